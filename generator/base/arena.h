@@ -1,0 +1,44 @@
+// Memory for one run: a pool that is freed at once, and growable arrays that live in it.
+#ifndef ATENBIND_BASE_ARENA_H
+#define ATENBIND_BASE_ARENA_H
+
+#include <stddef.h>
+
+typedef struct {
+  struct ArenaBlock *blocks;
+  char *next;
+  size_t left;
+} Arena;
+
+// Returns zeroed memory. Never fails: exhaustion ends the process with status 2.
+void *arena_alloc(Arena *arena, size_t size);
+void arena_free(Arena *arena);
+
+// Returns `items`, or a larger copy if it has no room for one more.
+void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
+
+#define NEW(arena, type) ((type *)arena_alloc((arena), sizeof(type)))
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define VECTOR(type)                                                                               \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+
+// `value` must not read the vector that it is pushed to.
+#define PUSH(arena, vector, value)                                                                 \
+  ((vector).items = arena_grow((arena), (vector).items, (vector).count, &(vector).capacity,        \
+                               sizeof *(vector).items),                                            \
+   (vector).items[(vector).count++] = (value))
+
+// Declares `item` as a pointer to each element in turn.
+#define EACH(item, vector)                                                                         \
+  for (__typeof__(&*(vector).items) item = (vector).items;                                           \
+       item && item < (vector).items + (vector).count; item++)
+
+#define SORT(vector, compare)                                                                      \
+  ((vector).count ? qsort((vector).items, (vector).count, sizeof *(vector).items, compare)         \
+                  : (void)0)
+
+#endif

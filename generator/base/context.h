@@ -1,0 +1,35 @@
+// One run of the generator: its memory, its streams, and the diagnostics that it has collected.
+// Stages report an error and carry on, so that one run shows several.
+#ifndef ATENBIND_BASE_CONTEXT_H
+#define ATENBIND_BASE_CONTEXT_H
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+typedef struct {
+  const char *file; // NULL when the message is about no file
+  int line, column; // from 1; 0 when unknown
+} Location;
+
+#define NOWHERE ((Location){0})
+#define IN_FILE(path) ((Location){(path), 0, 0})
+
+typedef struct {
+  Arena *arena;
+  FILE *out, *err;
+  const char *data; // the folder that holds libtorch-decls/, targets/ and templates/
+  int errors;
+} Context;
+
+Context context_open(FILE *out, FILE *err, const char *data);
+void context_close(Context *context);
+
+void error_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
+void warning_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
+void note_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
+
+// Shows `line` under the last diagnostic, with a caret at `offset`.
+void show_caret(Context *context, const char *line, size_t offset);
+
+#endif

@@ -1,0 +1,11 @@
+// Asks another program a question.
+#ifndef ATENBIND_BASE_PROCESS_H
+#define ATENBIND_BASE_PROCESS_H
+
+#include "base/text.h"
+
+// Runs `arguments`, which end with NULL, from PATH and with no shell. Returns the first line of
+// its standard output, or NULL if it is missing or fails.
+const char *first_line_of(Arena *arena, const char *const *arguments);
+
+#endif

@@ -1,0 +1,96 @@
+// atenbind.yaml. A value from it counts only where no flag gave one.
+#include "base/files.h"
+#include "cli/options.h"
+
+typedef struct {
+  Context *context;
+  const Node *root;
+  const char *folder;
+} Config;
+
+static const char *get_path(const Config *config, const char *key) {
+  Arena *arena = config->context->arena;
+  const char *text =
+      node_text(config->context, node_get(config->root, key), format(arena, "'%s'", key));
+  return text ? path_join(arena, config->folder, text) : NULL;
+}
+
+static Strings get_list(const Config *config, const char *key, bool are_paths) {
+  Arena *arena = config->context->arena;
+  Nodes nodes = node_texts(config->context, node_get(config->root, key), format(arena, "'%s'", key));
+  Strings texts = {0};
+  EACH (node, nodes)
+    PUSH(arena, texts, are_paths ? path_join(arena, config->folder, (*node)->text) : (*node)->text);
+  return texts;
+}
+
+static bool check_format(const Config *config) {
+  const Node *node = node_get(config->root, "format");
+  const char *text = node_text(config->context, node, "'format'");
+  if (text && !same(text, format(config->context->arena, "%d", CONFIG_FORMAT)))
+    error_at(config->context, node->where,
+             "this configuration has format %s, and this atenbind reads format %d; if that is "
+             "newer, upgrade atenbind",
+             text, CONFIG_FORMAT);
+  return !config->context->errors;
+}
+
+static void apply_source(const Config *config, Options *options) {
+  Source source = {get_path(config, "decls"), get_path(config, "libtorch"),
+                   get_list(config, "yaml", true)};
+  if (source.decls && source.libtorch)
+    error_at(config->context, node_get(config->root, "libtorch")->where,
+             "give either 'decls' or 'libtorch', not both");
+  // What is no path may be a bundled release.
+  if (source.decls && !is_folder(source.decls) && !is_file(source.decls) &&
+      is_digit(*node_get(config->root, "decls")->text))
+    source.decls = node_get(config->root, "decls")->text;
+  if (!options->source.decls && !options->source.libtorch && !options->source.yamls.count)
+    options->source = source;
+  options->extensions = get_list(config, "extensions", true);
+}
+
+static void apply_choices(const Config *config, Options *options) {
+  Context *context = config->context;
+  Strings targets = get_list(config, "targets", false), only = get_list(config, "only", false);
+  EACH (target, targets) {
+    const char *folder = path_join(context->arena, config->folder, *target);
+    if (strchr(*target, '/') || is_file(path_join(context->arena, folder, "target.lua")))
+      *target = folder;
+  }
+  const char *output = get_path(config, "output"), *templates = get_path(config, "templates");
+  bool keep_going = node_flag(context, node_get(config->root, "keep_going"), "'keep_going'");
+  options->targets = options->targets.count ? options->targets : targets;
+  options->only = options->only.count ? options->only : only;
+  if (!options->output)
+    options->output = output ? output : path_join(context->arena, config->folder, "out");
+  options->templates = options->templates ? options->templates : templates;
+  options->keep_going = options->keep_going || keep_going;
+}
+
+static const Node *get_map(const Config *config, const char *key) {
+  const Node *node = node_get(config->root, key);
+  return node_pairs(config->context, node, format(config->context->arena, "'%s'", key)).count ? node
+                                                                                              : NULL;
+}
+
+bool apply_config(Context *context, Options *options) {
+  const char *path = options->config ? options->config : CONFIG_FILE;
+  if (!options->config && (options->no_config || !is_file(path)))
+    return true;
+  Config config = {context, read_yaml(context, path), path_parent(context->arena, path)};
+  if (!config.root)
+    return false;
+  node_pairs(context, config.root, "a configuration");
+  if (!check_format(&config))
+    return false;
+  refuse_unknown_keys(context, config.root,
+                      "format decls libtorch yaml extensions targets only output templates "
+                      "keep_going names settings");
+  apply_source(&config, options);
+  apply_choices(&config, options);
+  options->config_folder = config.folder;
+  options->names = get_map(&config, "names");
+  options->settings = get_map(&config, "settings");
+  return !context->errors;
+}

@@ -1,0 +1,51 @@
+// What the user asked for: the command line, laid over the project's atenbind.yaml.
+#ifndef ATENBIND_CLI_OPTIONS_H
+#define ATENBIND_CLI_OPTIONS_H
+
+#include "read/yaml.h"
+
+enum { EXIT_OK = 0, EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2 };
+
+#define CONFIG_FILE "atenbind.yaml"
+enum { CONFIG_FORMAT = 1 };
+
+typedef struct {
+  const char *decls, *libtorch;
+  Strings yamls;
+} Source;
+
+typedef struct {
+  Strings operands;
+  Strings flags; // as given, for repeating them in a hint
+  Source source;
+  Strings extensions, targets, only;
+  const char *output, *templates, *format, *config;
+  bool keep_going, no_config, help;
+  bool output_from_flag;
+  const char *config_folder; // that the file's paths are relative to
+  const Node *names, *settings;
+} Options;
+
+typedef struct {
+  const char *name;
+  int (*run)(Context *context, const Options *options);
+  const char *usage, *summary;
+  const char *flags; // the ones it takes, separated by spaces
+  size_t operands;
+  const char *examples;
+} Command;
+
+typedef struct {
+  const char *name, *value, *summary; // `value` is NULL for a switch
+} Flag;
+
+// These lists end with a NULL name.
+extern const Command COMMANDS[];
+extern const Flag FLAGS[];
+
+// Both return false after reporting errors.
+bool parse_options(Context *context, const Command *command, int count, char **words,
+                   Options *options);
+bool apply_config(Context *context, Options *options);
+
+#endif

@@ -1,0 +1,71 @@
+// atenbind ir and atenbind show: the IR for a program, and for a person.
+#include "cli/commands.h"
+#include "cli/source.h"
+#include "cli/targets.h"
+#include "ir/export.h"
+
+int run_ir(Context *context, const Options *options) {
+  const Api *api = load_api(context, options, options->source);
+  if (!api)
+    return EXIT_BAD_INPUT;
+  export_json(context->arena, api, context->out);
+  return EXIT_OK;
+}
+
+static const char *letters(Arena *arena, const char *name) {
+  return lower_case(arena, join(arena, split(arena, name, "_"), ""));
+}
+
+// PyTorch's name comes first. Failing that, `name` may be the short name in any spelling.
+static Functions find_functions(Context *context, const Api *api, const char *name) {
+  Arena *arena = context->arena;
+  Functions exact = {0}, respelled = {0}, lists[] = {api->operators, api->runtime};
+  Strings known = {0};
+  const char *wanted = letters(arena, name);
+  for (size_t i = 0; i < COUNT(lists); i++)
+    EACH (function, lists[i]) {
+      const char *full = (*function)->schema->name;
+      const char *family = copy_bytes(arena, full, strcspn(full, "."));
+      if (same(name, full) || same(name, family))
+        PUSH(arena, exact, *function);
+      else if (same(wanted, letters(arena, (*function)->short_name)))
+        PUSH(arena, respelled, *function);
+      PUSH(arena, known, strchr(name, '.') ? full : family);
+    }
+  if (!exact.count && !respelled.count)
+    error_at(context, NOWHERE, "there is no operator '%s'%s", name, near_miss(arena, name, known));
+  return exact.count ? exact : respelled;
+}
+
+static void add_signature(Text *text, const char *target, const char *signature) {
+  Strings lines = split_lines(text->arena, signature);
+  EACH (line, lines)
+    text_printf(text, "  %-9s %s\n", line == lines.items ? target : "", *line);
+}
+
+int run_show(Context *context, const Options *options) {
+  Options whole = *options;
+  whole.only = (Strings){0};
+  ChosenTargets chosen = choose_targets(context, options);
+  const Api *api = context->errors ? NULL : load_api(context, &whole, options->source);
+  if (!api)
+    return EXIT_BAD_INPUT;
+  const char *name = options->operands.items[0];
+  Functions found = find_functions(context, api, name + (starts_with(name, "aten::") ? 6 : 0));
+  Text *texts = arena_alloc(context->arena, found.count * sizeof *texts);
+  for (size_t i = 0; i < found.count; i++) {
+    texts[i].arena = context->arena;
+    text_printf(&texts[i], "%s%s\n", i ? "\n" : "", found.items[i]->schema->text);
+  }
+  EACH (choice, chosen) {
+    Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
+    for (size_t i = 0; target && i < found.count; i++) {
+      const char *signature = spell_function(target, "signature", found.items[i]);
+      add_signature(&texts[i], choice->spec.name, signature ? signature : "");
+    }
+    close_target(target);
+  }
+  for (size_t i = 0; !context->errors && i < found.count; i++)
+    fputs(text_string(&texts[i]), context->out);
+  return EXIT_OK;
+}

@@ -1,0 +1,20 @@
+// Which targets a command works with, and where each one writes.
+#ifndef ATENBIND_CLI_TARGETS_H
+#define ATENBIND_CLI_TARGETS_H
+
+#include "cli/options.h"
+#include "emit/target.h"
+
+typedef struct {
+  TargetSpec spec;
+  const char *output;
+} ChosenTarget;
+
+typedef VECTOR(ChosenTarget) ChosenTargets;
+
+Strings bundled_targets(Context *context);
+
+// Reports errors to the context.
+ChosenTargets choose_targets(Context *context, const Options *options);
+
+#endif

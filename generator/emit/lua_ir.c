@@ -1,0 +1,136 @@
+#include "emit/lua_ir.h"
+
+#include "ir/export.h"
+
+#include <lauxlib.h>
+
+enum { DEEPEST_RECORD = 16 };
+
+typedef struct {
+  Sink sink;
+  lua_State *lua;
+  Arena *arena;
+  int depth;
+  struct {
+    const char *key, *record;
+    int length;
+  } open[DEEPEST_RECORD];
+} LuaSink;
+
+static int unknown_key(lua_State *lua) {
+  Arena *arena = lua_touserdata(lua, lua_upvalueindex(1));
+  Strings keys = {0};
+  for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+    if (lua_type(lua, -2) == LUA_TSTRING)
+      PUSH(arena, keys, lua_tostring(lua, -2));
+  sort_unique(&keys);
+  const char *key = luaL_tolstring(lua, 2, NULL);
+  return luaL_error(lua, "unknown %s '%s'%s", lua_tostring(lua, lua_upvalueindex(2)), key,
+                    near_miss(arena, key, keys));
+}
+
+static void push_strict_metatable(lua_State *lua, Arena *arena, const char *noun) {
+  lua_createtable(lua, 0, 1);
+  lua_pushlightuserdata(lua, arena);
+  lua_pushstring(lua, noun);
+  lua_pushcclosure(lua, unknown_key, 2);
+  lua_setfield(lua, -2, "__index");
+}
+
+void make_strict(lua_State *lua, Arena *arena, const char *noun) {
+  push_strict_metatable(lua, arena, noun);
+  lua_setmetatable(lua, -2);
+}
+
+// Moves the value on top of the stack into the table under it.
+static void store(LuaSink *self, const char *key) {
+  if (key)
+    lua_setfield(self->lua, -2, key);
+  else if (self->depth)
+    lua_rawseti(self->lua, -2, ++self->open[self->depth - 1].length);
+}
+
+static void open_table(Sink *sink, const char *key, const char *record) {
+  LuaSink *self = (LuaSink *)sink;
+  lua_createtable(self->lua, 0, !record ? 0 : same(record, "function") ? 32 : 8);
+  self->open[self->depth].key = key;
+  self->open[self->depth].record = record;
+  self->open[self->depth++].length = 0;
+}
+
+static void open_array(Sink *sink, const char *key) { open_table(sink, key, NULL); }
+
+static void close_array(Sink *sink) {
+  LuaSink *self = (LuaSink *)sink;
+  store(self, self->open[--self->depth].key);
+}
+
+static void close_record(Sink *sink, const void *identity) {
+  LuaSink *self = (LuaSink *)sink;
+  lua_State *lua = self->lua;
+  const char *record = self->open[self->depth - 1].record;
+  if (lua_getfield(lua, LUA_REGISTRYINDEX, record) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    push_strict_metatable(lua, self->arena, format(self->arena, "%s field", record));
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, record);
+  }
+  lua_setmetatable(lua, -2);
+  if (identity) {
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, identity);
+  }
+  close_array(sink);
+}
+
+static void flag(Sink *sink, const char *key, bool value) {
+  lua_pushboolean(((LuaSink *)sink)->lua, value);
+  store((LuaSink *)sink, key);
+}
+
+static void text(Sink *sink, const char *key, const char *value) {
+  if (value)
+    lua_pushstring(((LuaSink *)sink)->lua, value);
+  else
+    lua_pushboolean(((LuaSink *)sink)->lua, false);
+  store((LuaSink *)sink, key);
+}
+
+static void integer(Sink *sink, const char *key, int value) {
+  lua_pushinteger(((LuaSink *)sink)->lua, value);
+  store((LuaSink *)sink, key);
+}
+
+static void refer(Sink *sink, const char *key, const void *identity, const char *name) {
+  (void)name;
+  push_record(((LuaSink *)sink)->lua, identity);
+  store((LuaSink *)sink, key);
+}
+
+void push_api(lua_State *lua, Arena *arena, const Api *api) {
+  luaL_checkstack(lua, 2 * DEEPEST_RECORD, NULL);
+  LuaSink sink = {{open_table, open_array, close_record, close_array, text, flag, integer, refer},
+                  .lua = lua,
+                  .arena = arena};
+  export_api(arena, api, &sink.sink);
+}
+
+void push_record(lua_State *lua, const void *record) {
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, record);
+}
+
+const char *function_name_at(lua_State *lua, int index) {
+  if (!luaL_getmetafield(lua, index = lua_absindex(lua, index), "__index"))
+    return NULL;
+  lua_pop(lua, 1);
+  lua_getmetatable(lua, index);
+  lua_getfield(lua, LUA_REGISTRYINDEX, "function");
+  bool is_function = lua_rawequal(lua, -1, -2);
+  lua_pop(lua, 2);
+  if (!is_function)
+    return NULL;
+  lua_getfield(lua, index, "name");
+  const char *name = lua_tostring(lua, -1); // the record keeps it alive
+  lua_pop(lua, 1);
+  return name;
+}

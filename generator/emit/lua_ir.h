@@ -1,0 +1,21 @@
+// The IR as Lua tables. An absent value is `false`, so that an unknown field can be an error.
+#ifndef ATENBIND_EMIT_LUA_IR_H
+#define ATENBIND_EMIT_LUA_IR_H
+
+#include "ir/ir.h"
+
+#include <lua.h>
+
+void push_api(lua_State *lua, Arena *arena, const Api *api);
+
+// Pushes the table that push_api made for a record.
+void push_record(lua_State *lua, const void *record);
+
+// The operator's name if the value at `index` is a function's record, and NULL otherwise.
+const char *function_name_at(lua_State *lua, int index);
+
+// Makes reading an unknown key of the table on top of the stack an error. `noun` completes
+// "unknown ...": `global`, `setting`.
+void make_strict(lua_State *lua, Arena *arena, const char *noun);
+
+#endif

@@ -1,0 +1,197 @@
+#include "emit/target.h"
+
+#include "emit/host.h"
+#include "emit/lua_ir.h"
+
+#include <lauxlib.h>
+
+struct Target {
+  lua_State *lua;
+  Host host;
+  const Api *api;
+  Callers callers;
+  // The question and the answer of spell_function.
+  const char *aspect, *spelling;
+  const Function *function;
+};
+
+static void check_keys(lua_State *lua, Arena *arena, int table, const char *known) {
+  Strings keys = split(arena, known, " ");
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 2)) {
+    const char *key = luaL_tolstring(lua, -2, NULL);
+    if (!contains(keys, key))
+      luaL_error(lua, "the target has the unknown key '%s'%s", key, near_miss(arena, key, keys));
+  }
+}
+
+static void check_interface(lua_State *lua, Arena *arena, int table) {
+  if (!lua_istable(lua, table))
+    luaL_error(lua, "target.lua must return a table");
+  lua_getfield(lua, table, "interface");
+  if (lua_tointeger(lua, -1) != TARGET_INTERFACE)
+    luaL_error(lua, "the target says 'interface = %s', and this atenbind has interface %d",
+               luaL_tolstring(lua, -1, NULL), TARGET_INTERFACE);
+  check_keys(lua, arena, table, "interface settings callers name signature generate");
+  static const char *const needed[] = {"name", "signature", "generate"};
+  for (size_t i = 0; i < COUNT(needed); i++)
+    if (lua_getfield(lua, table, needed[i]) != LUA_TFUNCTION)
+      luaL_error(lua, "the target lacks the function '%s'", needed[i]);
+  lua_settop(lua, table);
+}
+
+static bool take_flag(lua_State *lua, int table, const char *key) {
+  lua_getfield(lua, table, key);
+  return lua_toboolean(lua, -1);
+}
+
+static void read_callers(lua_State *lua, Target *target, int table) {
+  int callers = table + 1;
+  if (lua_getfield(lua, table, "callers") == LUA_TTABLE) {
+    check_keys(lua, target->host.context->arena, callers,
+               "names_arguments orders_defaults always_takes_options");
+    target->callers = (Callers){take_flag(lua, callers, "names_arguments"),
+                                take_flag(lua, callers, "orders_defaults"),
+                                take_flag(lua, callers, "always_takes_options")};
+  }
+  lua_settop(lua, table);
+}
+
+static bool matches_pattern(lua_State *lua, const char *value, int setting) {
+  lua_getglobal(lua, "string");
+  lua_getfield(lua, -1, "find");
+  lua_pushstring(lua, value);
+  lua_getfield(lua, setting, "pattern");
+  lua_call(lua, 2, 1);
+  return lua_toboolean(lua, -1);
+}
+
+// Each setting is declared as `name = { default = "...", pattern = "..." }`.
+static void apply_settings(lua_State *lua, Target *target, int table) {
+  Context *context = target->host.context;
+  const TargetSpec *spec = target->host.spec;
+  int values = table + 1, declared = table + 2, errors = context->errors;
+  lua_getglobal(lua, "settings");
+  if (lua_getfield(lua, table, "settings") != LUA_TTABLE) {
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+  }
+  Strings names = split(context->arena, "output templates", " ");
+  for (lua_pushnil(lua); lua_next(lua, declared); lua_settop(lua, declared + 1)) {
+    const char *name = luaL_tolstring(lua, -2, NULL);
+    if (!lua_istable(lua, -2) || lua_getfield(lua, -2, "default") != LUA_TSTRING)
+      luaL_error(lua, "the setting '%s' needs a 'default' and a 'pattern'", name);
+    lua_setfield(lua, values, name);
+    PUSH(context->arena, names, format(context->arena, "%s", name));
+  }
+  sort_unique(&names);
+  EACH (given, spec->settings) {
+    const char *name = given->key->text, *value = node_text(context, given->value, "a setting");
+    if (lua_getfield(lua, declared, name) != LUA_TTABLE)
+      error_at(context, given->key->where, "the target %s has no setting '%s'; it has %s",
+               spec->name, name, join(context->arena, names, ", "));
+    else if (!value || !matches_pattern(lua, value, declared + 1))
+      error_at(context, given->value->where, "'%s' is not a valid %s for the target %s",
+               value ? value : "", name, spec->name);
+    lua_pushstring(lua, value);
+    lua_setfield(lua, values, name);
+    lua_settop(lua, declared);
+  }
+  lua_settop(lua, values);
+  make_strict(lua, context->arena, "setting");
+  if (context->errors > errors)
+    give_up(lua);
+}
+
+static int load(lua_State *lua) {
+  Target *target = lua_touserdata(lua, 1);
+  Arena *arena = target->host.context->arena;
+  // Nearly all that the export makes stays alive, so collecting during it only costs time.
+  lua_gc(lua, LUA_GCSTOP);
+  push_api(lua, arena, target->api);
+  lua_gc(lua, LUA_GCRESTART);
+  lua_setglobal(lua, "api");
+  lua_newtable(lua);
+  lua_setglobal(lua, "settings");
+  open_host(lua, &target->host);
+  run_lua_file(lua, &target->host, path_join(arena, target->host.spec->folder, "target.lua"));
+  int table = lua_gettop(lua);
+  check_interface(lua, arena, table);
+  read_callers(lua, target, table);
+  apply_settings(lua, target, table);
+  lua_pushvalue(lua, table);
+  lua_setfield(lua, LUA_REGISTRYINDEX, "target");
+  return 0;
+}
+
+static bool check_overrides(Context *context, const TargetSpec *spec) {
+  int errors = context->errors;
+  if (!is_folder(spec->overrides))
+    error_at(context, IN_FILE(spec->overrides), "there is no such folder of templates");
+  Strings names = list_folder(context->arena, spec->overrides);
+  Strings known = list_folder(context->arena, spec->templates);
+  EACH (name, names)
+    if (ends_with(*name, ".tmpl") && !contains(known, *name))
+      error_at(context, IN_FILE(path_join(context->arena, spec->overrides, *name)),
+               "the target %s has no such template to replace; it has %s", spec->name,
+               join(context->arena, known, ", "));
+  return context->errors == errors;
+}
+
+Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
+  if (spec->overrides && !check_overrides(context, spec))
+    return NULL;
+  Target *target = NEW(context->arena, Target);
+  *target = (Target){
+      .lua = luaL_newstate(),
+      .host = {.context = context,
+               .spec = spec,
+               .rendered.arena = context->arena,
+               .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
+      .api = api};
+  if (call_protected(target->lua, &target->host, load, target))
+    return target;
+  close_target(target);
+  return NULL;
+}
+
+static void push_entry(lua_State *lua, const char *name) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, "target");
+  lua_getfield(lua, -1, name);
+}
+
+static int generate(lua_State *lua) {
+  push_entry(lua, "generate");
+  lua_call(lua, 0, 0);
+  return 0;
+}
+
+bool run_target(Target *target, Output *output) {
+  target->host.output = output;
+  bool ok = call_protected(target->lua, &target->host, generate, target);
+  target->host.output = NULL;
+  return ok;
+}
+
+static int spell(lua_State *lua) {
+  Target *target = lua_touserdata(lua, 1);
+  push_entry(lua, target->aspect);
+  push_record(lua, target->function);
+  lua_call(lua, 1, 1);
+  if (lua_type(lua, -1) != LUA_TSTRING)
+    return luaL_error(lua, "the target's '%s' must return text", target->aspect);
+  target->spelling = format(target->host.context->arena, "%s", lua_tostring(lua, -1));
+  return 0;
+}
+
+const char *spell_function(Target *target, const char *aspect, const Function *function) {
+  target->aspect = aspect;
+  target->function = function;
+  return call_protected(target->lua, &target->host, spell, target) ? target->spelling : NULL;
+}
+
+Callers target_callers(const Target *target) { return target->callers; }
+
+void close_target(Target *target) {
+  if (target)
+    lua_close(target->lua);
+}

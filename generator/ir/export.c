@@ -1,0 +1,168 @@
+#include "ir/export.h"
+
+#include <inttypes.h>
+
+static const char *const VARIANT_NAMES[] = {"functional", "in_place", "out", "mutable"};
+static const char *const ORIGIN_NAMES[] = {"operator", "extension", "runtime", "query", "predicate"};
+static const char *const VISIBILITY_NAMES[] = {"public", "private", "internal"};
+static const char *const DEFAULT_NAMES[] = {"none", "bool", "int", "float", "string", "enum", "list"};
+
+#define REFER(sink, key, record, label)                                                            \
+  ((record) ? (sink)->refer(sink, key, record, (record)->label) : (sink)->text(sink, key, NULL))
+
+static void export_strings(Sink *sink, const char *key, Strings strings) {
+  sink->open_array(sink, key);
+  EACH (string, strings)
+    sink->text(sink, NULL, *string);
+  sink->close_array(sink);
+}
+
+static void export_enum(Sink *sink, const Enum *enumeration) {
+  sink->open_record(sink, NULL, "enum");
+  sink->text(sink, "name", enumeration->name);
+  sink->text(sink, "short_name", enumeration->short_name);
+  sink->open_array(sink, "members");
+  EACH (member, enumeration->members) {
+    sink->open_record(sink, NULL, "member");
+    sink->text(sink, "name", member->name);
+    sink->text(sink, "short_name", member->short_name);
+    sink->text(sink, "qualified_name", member->qualified_name);
+    sink->integer(sink, "value", member->value);
+    sink->close_record(sink, member);
+  }
+  sink->close_array(sink);
+  sink->close_record(sink, enumeration);
+}
+
+static void export_type(Sink *sink, const Type *type) {
+  sink->open_record(sink, NULL, "type");
+  sink->text(sink, "key", type->key);
+  sink->text(sink, "kind", KIND_NAMES[type->kind]);
+  sink->text(sink, "name", type->name);
+  sink->flag(sink, "optional", type->optional);
+  REFER(sink, "element", type->element, key);
+  REFER(sink, "plain", type->optional ? type->plain : NULL, key);
+  sink->text(sink, "c_type", type->c_type);
+  sink->text(sink, "c_optional_type", type->c_optional_type);
+  sink->close_record(sink, type);
+}
+
+// A type comes after those that it refers to.
+static void export_types(Sink *sink, const Api *api) {
+  sink->open_array(sink, "types");
+  for (int depth = 0; depth < 4; depth++)
+    EACH (type, api->types)
+      if (2 * (*type)->list + (*type)->optional == depth)
+        export_type(sink, *type);
+  sink->close_array(sink);
+}
+
+static void export_default(Sink *sink, const char *key, const Default *value) {
+  sink->open_record(sink, key, "default");
+  sink->text(sink, "kind", DEFAULT_NAMES[value->kind]);
+  sink->text(sink, "text", value->text);
+  REFER(sink, "member", value->member, qualified_name);
+  sink->open_array(sink, "items");
+  EACH (item, value->items)
+    export_default(sink, NULL, item);
+  sink->close_array(sink);
+  sink->close_record(sink, NULL);
+}
+
+static void export_parameter(Sink *sink, const Parameter *parameter) {
+  sink->open_record(sink, NULL, "parameter");
+  sink->text(sink, "name", parameter->name);
+  sink->text(sink, "short_name", parameter->short_name);
+  REFER(sink, "type", parameter->type, key);
+  if (parameter->default_value)
+    export_default(sink, "default", parameter->default_value);
+  else
+    sink->text(sink, "default", NULL);
+  sink->integer(sink, "size", parameter->size);
+  sink->flag(sink, "keyword_only", parameter->keyword_only);
+  sink->flag(sink, "mutated", parameter->mutated);
+  sink->close_record(sink, parameter);
+}
+
+static void export_parameters(Sink *sink, const Function *function) {
+  sink->open_array(sink, "parameters");
+  EACH (parameter, function->parameters)
+    export_parameter(sink, parameter);
+  sink->close_array(sink);
+  for (int defaulted = 0; defaulted < 2; defaulted++) {
+    sink->open_array(sink, defaulted ? "defaulted" : "required");
+    EACH (parameter, function->parameters)
+      if ((parameter->default_value != NULL) == defaulted)
+        REFER(sink, NULL, parameter, name);
+    sink->close_array(sink);
+  }
+  REFER(sink, "receiver", function->receiver, name);
+}
+
+static void export_results(Sink *sink, const Function *function) {
+  sink->open_array(sink, "results");
+  EACH (result, function->results) {
+    sink->open_record(sink, NULL, "result");
+    sink->text(sink, "name", result->name);
+    sink->text(sink, "short_name", result->short_name);
+    REFER(sink, "type", result->type, key);
+    REFER(sink, "aliases", result->aliases, name);
+    sink->flag(sink, "is_argument", result->is_argument);
+    sink->close_record(sink, NULL);
+  }
+  sink->close_array(sink);
+}
+
+static void export_function(Arena *arena, Sink *sink, const Function *function) {
+  sink->open_record(sink, NULL, "function");
+  sink->text(sink, "name", function->schema->name);
+  sink->text(sink, "schema", function->schema->text);
+  sink->text(sink, "doc", function->doc);
+  sink->text(sink, "origin", ORIGIN_NAMES[function->origin]);
+  sink->text(sink, "visibility", VISIBILITY_NAMES[function->visibility]);
+  sink->text(sink, "short_name", function->short_name);
+  sink->text(sink, "method_name", function->method_name);
+  sink->text(sink, "family", function->family);
+  export_strings(sink, "overloads", function->overloads);
+  sink->flag(sink, "overloadable", function->overloadable);
+  sink->flag(sink, "property", function->property);
+  sink->text(sink, "variant", VARIANT_NAMES[function->variant]);
+  sink->open_record(sink, "variants", "variants");
+  for (Variant variant = 0; variant < VARIANT_COUNT; variant++) {
+    const Function *other = function->variants[variant];
+    sink->text(sink, VARIANT_NAMES[variant], other ? other->schema->name : NULL);
+  }
+  sink->close_record(sink, NULL);
+  export_parameters(sink, function);
+  export_results(sink, function);
+  export_strings(sink, "tags", function->declaration->tags);
+  export_strings(sink, "backends", function->declaration->backends);
+  sink->text(sink, "python_module", function->declaration->module);
+  sink->text(sink, "id", format(arena, "0x%016" PRIx64, function->id));
+  sink->text(sink, "symbol", function->symbol);
+  sink->text(sink, "c_signature", function->c_signature);
+  sink->text(sink, "kernel", function->kernel);
+  sink->close_record(sink, function);
+}
+
+static void export_functions(Arena *arena, Sink *sink, const char *key, Functions functions) {
+  sink->open_array(sink, key);
+  EACH (function, functions)
+    export_function(arena, sink, *function);
+  sink->close_array(sink);
+}
+
+void export_api(Arena *arena, const Api *api, Sink *sink) {
+  sink->open_record(sink, NULL, "api");
+  sink->integer(sink, "ir_version", IR_VERSION);
+  sink->text(sink, "libtorch_version", api->version);
+  export_strings(sink, "objects", api->objects);
+  sink->open_array(sink, "enums");
+  EACH (enumeration, api->enums)
+    export_enum(sink, *enumeration);
+  sink->close_array(sink);
+  export_types(sink, api);
+  export_functions(arena, sink, "operators", api->operators);
+  export_functions(arena, sink, "runtime", api->runtime);
+  sink->close_record(sink, api);
+}

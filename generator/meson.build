@@ -1,0 +1,102 @@
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+# libclang has no pkg-config file. These are the places of Debian, Homebrew and conda.
+llvm_prefixes = get_option('llvm') != '' ? [get_option('llvm')] : []
+llvm_config = find_program('llvm-config', required: false)
+if llvm_config.found()
+  llvm_prefixes += run_command(llvm_config, '--prefix', check: true).stdout().strip()
+endif
+foreach age : range(17)
+  llvm_prefixes += '/usr/lib/llvm-@0@'.format(30 - age)
+endforeach
+llvm_prefixes += ['/opt/homebrew/opt/llvm', '/usr/local/opt/llvm', '/usr/local', '/usr']
+llvm = ''
+foreach prefix : llvm_prefixes
+  if llvm == '' and fs.is_file(prefix / 'include/clang-c/Index.h')
+    llvm = prefix
+  endif
+endforeach
+if llvm == ''
+  error('libclang was not found: install libclang-dev (Homebrew: llvm), or give -Dllvm=PREFIX')
+endif
+libclang = declare_dependency(
+  compile_args: ['-isystem', llvm / 'include'],
+  dependencies: cc.find_library('clang', dirs: llvm / 'lib'),
+)
+
+generator_dependencies = [
+  libclang,
+  dependency('yaml-0.1', include_type: 'system'),
+  dependency('lua5.4', 'lua-5.4', 'lua5.5', 'lua', version: '>=5.4', include_type: 'system'),
+  cc.find_library('m', required: false),
+]
+
+generator_arguments = [
+  '-D_XOPEN_SOURCE=700',
+  '-DATENBIND_VERSION="@0@"'.format(meson.project_version()),
+]
+if host_machine.system() == 'darwin'
+  sdk = run_command('xcrun', '--show-sdk-path', check: true).stdout().strip()
+  generator_arguments += ['-D_DARWIN_C_SOURCE', '-DATENBIND_SYSROOT="@0@"'.format(sdk)]
+endif
+
+generator_sources = files(
+  'base/arena.c',
+  'base/context.c',
+  'base/files.c',
+  'base/json.c',
+  'base/map.c',
+  'base/process.c',
+  'base/text.c',
+  'cli/commands.c',
+  'cli/config.c',
+  'cli/diff.c',
+  'cli/doctor.c',
+  'cli/generate.c',
+  'cli/import.c',
+  'cli/new_target.c',
+  'cli/options.c',
+  'cli/report_json.c',
+  'cli/report_prose.c',
+  'cli/show.c',
+  'cli/source.c',
+  'cli/targets.c',
+  'emit/host.c',
+  'emit/host_errors.c',
+  'emit/lua_ir.c',
+  'emit/output.c',
+  'emit/target.c',
+  'emit/template.c',
+  'emit/unified_diff.c',
+  'ir/abi.c',
+  'ir/build.c',
+  'ir/compare.c',
+  'ir/defaults.c',
+  'ir/export.c',
+  'ir/export_json.c',
+  'ir/links.c',
+  'ir/names.c',
+  'ir/tables.c',
+  'ir/types.c',
+  'read/autogen.c',
+  'read/decls.c',
+  'read/headers.c',
+  'read/locate.c',
+  'read/native_functions.c',
+  'read/schema_parse.c',
+  'read/schema_print.c',
+  'read/snapshot.c',
+  'read/variant.c',
+  'read/yaml.c',
+)
+
+generator_settings = declare_dependency(
+  compile_args: generator_arguments,
+  include_directories: '.',
+  dependencies: generator_dependencies,
+)
+generator = declare_dependency(
+  link_with: static_library('generator', generator_sources, dependencies: generator_settings),
+  dependencies: generator_settings,
+)

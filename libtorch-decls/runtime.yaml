@@ -1,0 +1,213 @@
+# What the bindings offer besides libtorch's operators. Each function is implemented once, in the
+# shim's backend/, and reaches every language as an operator does.
+#
+#   func      its schema
+#   doc       completes a sentence that starts with the function's name
+#   method    its name as a method, if that is not its own
+#   property  it only reads its receiver, so a language may spell it as a property
+#   internal  a language's own runtime wraps it in something more idiomatic
+#   fallback  it is left out when libtorch has an operator of that name
+#   tags      `repeatable`: it may be called again after running out of memory
+
+enums:
+  ErrorKind:
+    - Runtime
+    - Value
+    - Index
+    - Type
+    - NotImplemented
+    - LinearAlgebra
+    - OutOfMemory
+    - MissingBackend
+    - Handle
+    - Load
+
+functions:
+  # Tensors
+  - func: shape(Tensor self) -> int[]
+    doc: returns the size of each dimension.
+    property: true
+  - func: strides(Tensor self) -> int[]
+    doc: returns the step of each dimension, in elements.
+    property: true
+  - func: dtype(Tensor self) -> ScalarType
+    doc: returns the type of the elements.
+    property: true
+  - func: device_of(Tensor self) -> Device
+    doc: returns the device that holds the elements.
+    method: device
+    property: true
+  - func: layout_of(Tensor self) -> Layout
+    doc: returns how the elements are laid out.
+    method: layout
+    property: true
+  - func: storage_of(Tensor self) -> Storage
+    doc: returns the memory behind a tensor, which its views share.
+    method: storage
+  - func: element_size(Tensor self) -> int
+    doc: returns the size of one element in bytes.
+    property: true
+  - func: dim(Tensor self) -> int
+    doc: returns the number of dimensions.
+    fallback: true
+  - func: numel(Tensor self) -> int
+    doc: returns the number of elements.
+    fallback: true
+  - func: storage_offset(Tensor self) -> int
+    doc: returns the place of the first element in the storage.
+    fallback: true
+  - func: is_contiguous(Tensor self) -> bool
+    doc: tells whether the elements lie in row-major order with no gaps.
+    fallback: true
+  - func: to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
+    doc: returns the tensor on a device, copying it if it is elsewhere.
+    tags: repeatable
+  - func: to_text(Tensor self, int precision=4, int threshold=1000) -> str
+    doc: prints a tensor. One with more than threshold elements shows only its edges.
+  - func: storage_bytes(Storage self) -> int
+    doc: returns the size of a storage in bytes.
+    method: bytes
+    property: true
+
+  # Host data
+  - func: from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
+    doc: copies row-major data into a new CPU tensor, whose size must equal the data's.
+    internal: true
+    tags: repeatable
+  - func: host_length(Tensor self, ScalarType dtype) -> int
+    doc: checks that a tensor can be copied out as dtype, and returns its number of elements.
+    internal: true
+  - func: copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
+    doc: copies the logical values of a tensor to the start of a buffer, in row-major order.
+    internal: true
+    tags: repeatable
+
+  # Indexing. An index is an integer, a bool, a tensor, a list of integers, None for a new axis,
+  # the string "...", or a slice: a tuple of start, stop and step, each an integer or None.
+  - func: index_get(Tensor self, Any[] indices) -> Tensor
+    doc: is Python's self[indices].
+    internal: true
+    tags: repeatable
+  - func: index_set(Tensor self, Any[] indices, Any value) -> ()
+    doc: is Python's self[indices] = value, for a tensor or a number.
+    internal: true
+
+  # For languages with operators. Each side is a tensor or a number, and at least one is a tensor.
+  - func: arithmetic(str symbol, Any left, Any right) -> Tensor
+    doc: is Python's left + right, or the same with one of - * / % ** @.
+    internal: true
+    tags: repeatable
+  - func: arithmetic_negate(Tensor operand) -> Tensor
+    doc: is Python's -operand.
+    internal: true
+    tags: repeatable
+
+  # Autograd
+  - func: requires_grad(Tensor self) -> bool
+    doc: tells whether autograd records what is done with a tensor.
+    property: true
+  - func: backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
+    doc: adds the gradient of a tensor to each leaf that it was computed from.
+  - func: grad(Tensor self) -> Tensor?
+    doc: returns the gradient that backward has left on a tensor, if there is one.
+  - func: clear_grad(Tensor self) -> ()
+    doc: drops the gradient of a tensor.
+  - func: autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
+    doc: returns the gradients of outputs with respect to inputs. With create_graph they can be differentiated again.
+  - func: is_grad_enabled() -> bool
+    doc: tells whether autograd records the caller's operators.
+  - func: is_inference_mode_enabled() -> bool
+    doc: tells whether the caller is in inference mode.
+  - func: is_autocast_enabled(DeviceType device_type) -> bool
+    doc: tells whether the caller has autocast on for a kind of device.
+
+  # Random numbers
+  - func: manual_seed(int seed) -> ()
+    doc: seeds the default generator of every device.
+  - func: new_generator(int seed, Device? device=None) -> Generator
+    doc: returns a source of random numbers that is apart from the default one.
+  - func: generator_seed(Generator self) -> int
+    doc: returns the seed that a generator was last given.
+    method: seed
+    property: true
+  - func: generator_set_seed(Generator self, int seed) -> ()
+    doc: starts a generator again from a seed.
+    method: set_seed
+  - func: generator_state(Generator self) -> Tensor
+    doc: returns the state of a generator as a tensor of bytes.
+    method: state
+  - func: generator_set_state(Generator self, Tensor state) -> ()
+    doc: puts a generator back in an earlier state.
+    method: set_state
+
+  # The process
+  - func: libtorch_version() -> str
+    doc: returns the release of libtorch, such as 2.14.1.
+  - func: libtorch_config() -> str
+    doc: returns libtorch's account of how it was built.
+  - func: num_threads() -> int
+    doc: returns how many threads one operator may use.
+  - func: set_num_threads(int count) -> ()
+    doc: sets how many threads one operator may use, for every caller.
+  - func: num_interop_threads() -> int
+    doc: returns how many threads run the parallel parts of a model.
+  - func: set_num_interop_threads(int count) -> ()
+    doc: sets how many threads run the parallel parts of a model. It works once, before any has run.
+  - func: live_handles() -> int
+    doc: counts the tensors and other objects that have not been released.
+  - func: live_bytes() -> int
+    doc: adds up the memory of the live tensors, counting a storage once however many views it has.
+
+  # Devices
+  - func: parse_device(str name) -> Device
+    doc: reads the name of a device, such as cuda:1.
+  - func: device_name(Device device) -> str
+    doc: returns the name of a device, such as cuda:1.
+  - func: device_available(DeviceType device_type) -> bool
+    doc: tells whether there is a usable device of a kind.
+  - func: device_count(DeviceType device_type) -> int
+    doc: counts the usable devices of a kind.
+  - func: synchronize(Device device) -> ()
+    doc: waits for all the work that is queued on a device.
+  - func: empty_cache(DeviceType device_type) -> ()
+    doc: gives the unused memory that libtorch has cached back to the system.
+  - func: memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
+    doc: returns the bytes that an accelerator's allocator has handed out and reserved.
+  - func: current_stream(Device device) -> Stream
+    doc: returns the stream that operators on a device are queued on.
+  - func: stream_device(Stream self) -> Device
+    doc: returns the device of a stream.
+    method: device
+    property: true
+
+  # Files and models
+  - func: read_safetensors(str path) -> (str[] names, Tensor[] tensors)
+    doc: reads the tensors of a safetensors file onto the CPU.
+    internal: true
+    tags: repeatable
+  - func: read_safetensors_metadata(str path) -> (str[] keys, str[] values)
+    doc: reads the metadata of a safetensors file.
+    internal: true
+  - func: write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
+    doc: writes tensors and metadata to a safetensors file, replacing it only once that is done.
+    internal: true
+  - func: load_script_module(str path, Device? device=None) -> ScriptModule
+    doc: loads a TorchScript file. The file is a program, so load only one that you trust.
+  - func: script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
+    doc: calls a method of a TorchScript module.
+    method: run
+  - func: script_module_set_training(ScriptModule self, bool training) -> ()
+    doc: switches a TorchScript module between training and evaluation.
+    method: set_training
+  - func: script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
+    doc: returns the parameters of a TorchScript module.
+    method: parameters
+  - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+    doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.
+  - func: exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
+    doc: runs an exported model on its flattened inputs.
+    method: run
+  - func: load_library(str path) -> ()
+    doc: loads a shared library, which registers its operators.
+  - func: call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
+    doc: calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.

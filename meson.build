@@ -1,0 +1,25 @@
+project(
+  'atenbind',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'],
+)
+
+add_project_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', language: 'c')
+
+subdir('generator')
+
+data_folder = get_option('datadir') / 'atenbind'
+atenbind = executable(
+  'atenbind',
+  'generator/main.c',
+  c_args: [
+    '-DATENBIND_SOURCE_DATA="@0@"'.format(meson.project_source_root()),
+    '-DATENBIND_INSTALLED_DATA="@0@"'.format(get_option('prefix') / data_folder),
+  ],
+  dependencies: generator,
+  install: true,
+  install_rpath: llvm.startswith('/usr/lib/') or llvm == '/usr' ? '' : llvm / 'lib',
+)
