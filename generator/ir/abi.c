@@ -1,7 +1,7 @@
 #include "ir/abi.h"
 
 void name_c_types(Arena *arena, Type *type) {
-  static const char *const built_in[KIND_COUNT] = {[KIND_BOOL] = "bool",
+  static const char *const built_in[KIND_COUNT] = {[KIND_ANY] = "atb_value", [KIND_BOOL] = "bool",
                                                    [KIND_FLOAT] = "double",
                                                    [KIND_INT] = "int64_t",
                                                    [KIND_STRING] = "const char *"};

@@ -1,0 +1,126 @@
+-- How C spells the IR: names, prototypes, and the packing of arguments.
+local c = {}
+
+-- The words of C and C++, macros that system headers define, and the names that the functions use.
+local reserved = set([[
+  alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char16_t
+  char32_t char8_t class co_await co_return co_yield compl complex concept const const_cast
+  consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum
+  errno explicit export extern false far float for friend goto if imaginary inline int int32_t
+  int64_t interface linux long mutable namespace near new noexcept noreturn not not_eq nullptr
+  operator or or_eq private protected public register reinterpret_cast requires restrict return
+  short signed sizeof small static static_assert static_cast stderr stdin stdout struct switch
+  template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unix
+  unsigned using virtual void volatile wchar_t while xor xor_eq
+  arguments options omitted strlen
+]])
+
+function c.name(record)
+  local name = record.short_name
+  return (reserved[name] or name:find("^atb_")) and name .. "_" or name
+end
+
+function c.declare(type, name)
+  return type .. (type:sub(-1) == "*" and "" or " ") .. name
+end
+
+function c.outputs(fn)
+  return filter(fn.results, function(result)
+    return not result.is_argument
+  end)
+end
+
+-- A result's place is named after it, with underscores until no parameter has that name.
+function c.output_name(fn, result)
+  local name = c.name(result)
+  for _ = 1, 2 do
+    for _, parameter in ipairs(fn.required) do
+      name = c.name(parameter) == name and name .. "_" or name
+    end
+  end
+  return name
+end
+
+function c.prototype(fn)
+  local list = map(c.outputs(fn), function(result)
+    return c.declare(result.type.c_type, "*" .. c.output_name(fn, result))
+  end)
+  for _, parameter in ipairs(fn.required) do
+    list[#list + 1] = c.declare(parameter.type.c_type, c.name(parameter))
+  end
+  if #fn.defaulted > 0 then
+    list[#list + 1] = "const " .. fn.symbol .. "_options *options"
+  end
+  return "atb_error *" .. fn.symbol .. "(" .. (#list > 0 and join(list, ", ") or "void") .. ")"
+end
+
+-- Octal, because a hexadecimal escape would swallow the digits after it.
+function c.string(text)
+  return quote(text, function(_, character)
+    return (character:gsub(".", function(byte)
+      return ("\\%03o"):format(byte:byte())
+    end))
+  end)
+end
+
+local tags = {
+  bool = "ATB_BOOL", int = "ATB_INT", enum = "ATB_INT", float = "ATB_FLOAT", object = "ATB_HANDLE",
+  device = "ATB_DEVICE", string = "ATB_STRING", bytes = "ATB_BYTES",
+  bool_list = "ATB_BOOLS", int_list = "ATB_INTS", float_list = "ATB_FLOATS",
+  string_list = "ATB_STRINGS", tensor_list = "ATB_HANDLES", tensor_or_none_list = "ATB_HANDLES",
+  scalar_list = "ATB_LIST", any_list = "ATB_LIST",
+}
+
+local packers = { float = "REAL", device = "DEVICE", string = "STRING" }
+
+-- An initializer for the atb_value of an argument.
+function c.pack(parameter)
+  local type = parameter.type.plain or parameter.type
+  local value = (parameter.default and "options->" or "") .. c.name(parameter)
+  if type.key == "scalar" or type.key == "any" then
+    return value
+  end
+  local tag = lookup(tags, type)
+  if tag == "ATB_HANDLE" then
+    tag = parameter.default and "IF_NONZERO(" .. value .. ")" or tag
+  elseif parameter.default or parameter.type.optional then
+    tag, value = "IF_GIVEN(" .. value .. ", " .. tag .. ")", value .. ".value"
+  end
+  if type.element or type.kind == "bytes" then
+    local data, count = ".items, ", ".count)"
+    if not type.element then
+      data, count = ".data, ", ".size)"
+    end
+    return "DATA(" .. tag .. ", " .. value .. data .. value .. count
+  end
+  return (packers[type.kind] or "INTEGER") .. "(" .. tag .. ", " .. value .. ")"
+end
+
+function c.default(value)
+  if not value then
+    return "{0}"
+  elseif value.kind == "none" then
+    return "INTEGER(ATB_NONE, 0)"
+  elseif value.kind == "string" then
+    return ("DATA(ATB_STRING, %s, %d)"):format(c.string(value.text), #value.text)
+  elseif value.kind == "list" then
+    local items = #value.items > 0 and "((const atb_value[]){" .. join(value.items, ", ", c.default) .. "})"
+    return ("DATA(ATB_LIST, %s, %d)"):format(items or "NULL", #value.items)
+  end
+  local text = value.member and value.member.value or value.text
+  text = text == "-9223372036854775808" and "INT64_MIN" or text
+  return ("%s(%s, %s)"):format(packers[value.kind] or "INTEGER", tags[value.kind], text)
+end
+
+local letters = {
+  any = "v", scalar = "v", object = "h", bool = "b", int = "i", enum = "e", float = "f",
+  device = "d", string = "s",
+}
+
+-- The letter that tells atb_invoke how to store a result.
+function c.output_letter(result)
+  local type = result.type.plain or result.type
+  return type.element and lookup(letters, type.element):upper() or lookup(letters, type)
+end
+
+return c

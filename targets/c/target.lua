@@ -1,0 +1,77 @@
+-- The C shim: a public header, a front library in C, and a backend in C++ that calls libtorch.
+local c = require("spelling")
+
+-- Operators are split by their first letter, so a new one disturbs only its own files. Each C++
+-- file pays for libtorch's headers, so those are few.
+local PUBLIC_RANGES = "a-b c-e f-k l m-n o-r s t-z"
+local PRIVATE_RANGES = "a-e f g-z"
+local KERNEL_RANGES = "a-e f-l m-r s-z"
+
+local function part_of(fn)
+  if fn.visibility == "private" then
+    return "private_" .. letter_range(fn, PRIVATE_RANGES)
+  end
+  return "operators_" .. letter_range(fn, PUBLIC_RANGES)
+end
+
+local function claim_names(parts)
+  for _, path in ipairs(files("runtime/include")) do
+    for name in read(path):gsub("//[^\n]*", ""):gmatch("atb_[%w_]+") do
+      claim("C", name, "the shim")
+    end
+  end
+  for _, type in ipairs(api.types) do
+    claim("C", type.c_type, "the shim")
+    claim("C", type.c_optional_type, "the shim")
+  end
+  for _, part in ipairs(parts) do
+    for _, fn in ipairs(part.items) do
+      claim("C", fn.symbol, fn.name)
+      if #fn.defaulted > 0 then
+        claim("C", fn.symbol .. "_options", fn.name)
+      end
+    end
+  end
+end
+
+local function kernel_of(fn)
+  local owner = { operator = "at::_ops::%s::call", runtime = "runtime::%s" }
+  return (owner[fn.origin] or "ask_%s"):format(fn.kernel)
+end
+
+local function generate()
+  local parts = concat({ { key = "runtime", items = api.runtime } }, group(api.operators, part_of))
+  claim_names(parts)
+  local declared = filter(api.operators, function(fn)
+    return fn.kernel
+  end)
+  local kernels = concat({ { key = "runtime", items = api.runtime } }, group(declared, function(fn)
+    return "operators_" .. letter_range(fn, KERNEL_RANGES)
+  end))
+  local whole = { c = c, parts = parts, kernels = kernels, version = api.libtorch_version or "unknown" }
+
+  copy("runtime", "")
+  emit("include/atenbind.h", render("atenbind.h", whole))
+  emit("include/atenbind/enums.h", render("enums.h", whole))
+  emit("include/atenbind/types.h", render("types.h", whole))
+  emit("generated/meson.build", render("meson.build", whole))
+  emit("generated/tables.c", render("tables.c", whole))
+  emit("generated/kernel_tables.cpp", render("kernel_tables.cpp", whole))
+  for _, part in ipairs(parts) do
+    emit("include/atenbind/" .. part.key .. ".h", render("functions.h", { c = c, part = part }))
+    emit("generated/" .. part.key .. ".c", render("functions.c", { c = c, part = part }))
+  end
+  for _, part in ipairs(kernels) do
+    emit("generated/" .. part.key .. "_kernels.cpp", render("kernels.cpp", { part = part, kernel_of = kernel_of }))
+  end
+end
+
+return {
+  interface = 1,
+  callers = { always_takes_options = true },
+  name = function(fn)
+    return fn.symbol
+  end,
+  signature = c.prototype,
+  generate = generate,
+}

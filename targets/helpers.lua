@@ -1,0 +1,189 @@
+-- The helpers that every target and template sees as globals. docs/targets-reference.md lists them.
+
+local unordered_next = next
+
+-- Lua's own order differs from run to run, and output must not.
+function pairs(map)
+  local keys = {}
+  for key in unordered_next, map do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  local index = 0
+  return function()
+    index = index + 1
+    if keys[index] ~= nil then
+      return keys[index], map[keys[index]]
+    end
+  end
+end
+
+next, math.random, math.randomseed = nil, nil, nil
+
+function map(list, convert)
+  local result = {}
+  for index = 1, #list do
+    result[index] = convert(list[index], index)
+  end
+  return result
+end
+
+function filter(list, test)
+  local result = {}
+  for index = 1, #list do
+    if test(list[index]) then
+      result[#result + 1] = list[index]
+    end
+  end
+  return result
+end
+
+function join(list, separator, convert)
+  return table.concat(convert and map(list, convert) or list, separator)
+end
+
+function concat(...)
+  local result = {}
+  for _, list in ipairs({ ... }) do
+    table.move(list, 1, #list, #result + 1, result)
+  end
+  return result
+end
+
+function set(words)
+  local result = {}
+  for word in words:gmatch("%S+") do
+    result[word] = true
+  end
+  return result
+end
+
+local function remembering(compute)
+  local known = {}
+  return function(key)
+    local value = known[key]
+    if not value then
+      value = compute(key)
+      known[key] = value
+    end
+    return value
+  end
+end
+
+camel = remembering(function(name)
+  return (name:gsub("_(%w)", string.upper))
+end)
+
+pascal = remembering(function(name)
+  return (camel(name):gsub("^%l", string.upper))
+end)
+
+function pad(text, width)
+  return text .. (" "):rep(width - #text)
+end
+
+function widest(list, convert)
+  local width = 0
+  for index = 1, #list do
+    width = math.max(width, #convert(list[index]))
+  end
+  return width
+end
+
+function wrap(text, width)
+  if #text <= width then
+    return { text }
+  end
+  local lines = {}
+  for word in text:gmatch("%S+") do
+    if #lines > 0 and #lines[#lines] + #word < width then
+      lines[#lines] = lines[#lines] .. " " .. word
+    else
+      lines[#lines + 1] = word
+    end
+  end
+  return lines
+end
+
+-- Everything but letters, digits and harmless punctuation goes through `escape`.
+function quote(text, escape)
+  return '"' .. text:gsub("[^%w _.,:;=+/<>()%[%]!*|-][\128-\191]*", function(character)
+    return escape(utf8.codepoint(character), character)
+  end) .. '"'
+end
+
+-- Some compilers end a line at U+2028, and some refuse marks that reorder text.
+function comment(text)
+  return (text:gsub("[^ -~][\128-\191]*", function(character)
+    return ("U+%04X"):format(utf8.codepoint(character))
+  end))
+end
+
+function notes(fn)
+  local facts = {}
+  if fn.python_module then
+    facts[#facts + 1] = "Module: " .. fn.python_module .. "."
+  end
+  if #fn.backends > 0 then
+    facts[#facts + 1] = "Kernels: " .. join(fn.backends, ", ") .. "."
+  end
+  if #fn.tags > 0 then
+    facts[#facts + 1] = "Tags: " .. join(fn.tags, ", ") .. "."
+  end
+  return #facts > 0 and join(facts, " ")
+end
+
+function lookup(spellings, type)
+  local spelling = spellings[type.key] or not type.element and not type.optional and spellings[type.kind]
+  if not spelling then
+    error(("the type '%s' is not mapped; add '%s' to this table"):format(type.key, type.key))
+  end
+  return spelling
+end
+
+local claims = {}
+
+function claim(scope, name, owner)
+  claims[scope] = claims[scope] or {}
+  local rival = claims[scope][name]
+  if rival and rival ~= owner then
+    error(("the name '%s' in %s is wanted by both %s and %s; rename an operator under 'names' in "
+      .. "atenbind.yaml"):format(name, scope, rival, owner))
+  end
+  claims[scope][name] = owner
+  return name
+end
+
+function group(list, key_of)
+  local by_key = {}
+  for _, item in ipairs(list) do
+    local key = key_of(item)
+    by_key[key] = by_key[key] or { key = key, items = {} }
+    table.insert(by_key[key].items, item)
+  end
+  local groups = {}
+  for _, found in pairs(by_key) do
+    groups[#groups + 1] = found
+  end
+  return groups
+end
+
+function letter_range(fn, ranges)
+  local letter = fn.short_name:sub(1, 1)
+  for first, last in ranges:gmatch("(%l)%-?(%l?)") do
+    if letter >= first and letter <= (last == "" and first or last) then
+      return first .. (last == "" and "" or "_to_" .. last)
+    end
+  end
+  error(("the ranges '%s' lack the letter %s"):format(ranges, letter))
+end
+
+function copy(folder, destination, edit)
+  for _, path in ipairs(files(folder)) do
+    local to, text = (destination == "" and "" or destination .. "/") .. path:sub(#folder + 2), read(path)
+    if edit then
+      to, text = edit(to, text)
+    end
+    emit(to, text)
+  end
+end
