@@ -74,8 +74,9 @@ local function generate()
   for _, path in ipairs(files("runtime")) do
     emit_module(path:match("^runtime/(.*)%.hs$"):gsub("/", "."), (read(path):gsub("%f[%w]Torch%f[%W]", root)))
   end
-  emit_module("Internal.Enums", render("Enums.hs", { hs = hs }))
-  emit_module("Internal.Release", render("Release.hs", { hs = hs }))
+  for _, name in ipairs({ "Element", "Enums", "Release" }) do
+    emit_module("Internal." .. name, render(name .. ".hs", { hs = hs }))
+  end
   emit_module("Private", render("Private.hs", { modules = modules_in("Private") }))
 
   local facade = render("Main.hs", { modules = modules_in("Operators") })

@@ -1,19 +1,11 @@
-{-# LANGUAGE AllowAmbiguousTypes #-}
 {-# LANGUAGE BangPatterns #-}
-{-# LANGUAGE DefaultSignatures #-}
-{-# LANGUAGE FlexibleInstances #-}
-{-# LANGUAGE GeneralizedNewtypeDeriving #-}
 {-# LANGUAGE ScopedTypeVariables #-}
 {-# LANGUAGE TypeApplications #-}
 
 -- | Data between Haskell and tensors, always in row-major order. Nothing here converts: the type of
 -- the elements must be the tensor's.
 module Torch.Internal.Host
-  ( Element,
-    StorableElement,
-    Half (..),
-    BrainFloat (..),
-    fromList,
+  ( fromList,
     vector,
     toList,
     itemAs,
@@ -29,74 +21,14 @@ import Control.Monad (when, zipWithM_)
 import Data.ByteString (ByteString)
 import Data.ByteString.Internal (create)
 import Data.ByteString.Unsafe (unsafeUseAsCStringLen)
-import Data.Complex (Complex)
 import Foreign
-import Foreign.C (CBool)
 import Torch.Internal.Arg (Buffer (..))
-import Torch.Internal.Enums (ErrorKind (..), ScalarType (..))
+import Torch.Internal.Element
+import Torch.Internal.Enums (ErrorKind (..), ScalarType)
 import Torch.Internal.Error (refusal)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Primitives (copyToHost, fromHost, hostLength)
 import Torch.Runtime (dtype, elementSize)
-
--- | The bits of an element of a 'Float16' tensor.
-newtype Half = Half Word16 deriving (Eq, Show, Storable)
-
--- | The bits of an element of a 'Bfloat16' tensor.
-newtype BrainFloat = BrainFloat Word16 deriving (Eq, Show, Storable)
-
--- | A type that tensors can hold.
-class Element a where
-  elementType :: ScalarType
-
-  width :: Int
-  default width :: Storable a => Int
-  width = sizeOf (undefined :: a)
-
-  peekElement :: Ptr a -> Int -> IO a
-  default peekElement :: Storable a => Ptr a -> Int -> IO a
-  peekElement = peekElemOff
-
-  pokeElement :: Ptr a -> Int -> a -> IO ()
-  default pokeElement :: Storable a => Ptr a -> Int -> a -> IO ()
-  pokeElement = pokeElemOff
-
--- | An element that 'Storable' lays out as libtorch does. That is all but 'Bool': use 'CBool'.
-class Element a => StorableElement a
-
-instance Element Bool where
-  elementType = Bool
-  width = 1
-  peekElement pointer index = toBool <$> peekElemOff (castPtr pointer :: Ptr CBool) index
-  pokeElement pointer index = pokeElemOff (castPtr pointer :: Ptr CBool) index . fromBool
-
-instance Element CBool where elementType = Bool
-instance Element Int where elementType = Int64
-instance Element Int8 where elementType = Int8
-instance Element Int16 where elementType = Int16
-instance Element Int32 where elementType = Int32
-instance Element Int64 where elementType = Int64
-instance Element Word8 where elementType = Uint8
-instance Element Half where elementType = Float16
-instance Element BrainFloat where elementType = Bfloat16
-instance Element Float where elementType = Float32
-instance Element Double where elementType = Float64
-instance Element (Complex Float) where elementType = Complex64
-instance Element (Complex Double) where elementType = Complex128
-
-instance StorableElement CBool
-instance StorableElement Int
-instance StorableElement Int8
-instance StorableElement Int16
-instance StorableElement Int32
-instance StorableElement Int64
-instance StorableElement Word8
-instance StorableElement Half
-instance StorableElement BrainFloat
-instance StorableElement Float
-instance StorableElement Double
-instance StorableElement (Complex Float)
-instance StorableElement (Complex Double)
 
 -- | Makes a tensor of a shape from exactly as many elements.
 fromList :: forall a. Element a => [Int] -> [a] -> IO Tensor
