@@ -7,6 +7,10 @@ local helpers = {
   "map", "notes", "pad", "pascal", "quote", "set", "widest", "wrap",
 }
 read_globals = { "api", "emit", "files", "read", "render", "settings" }
-table.move(helpers, 1, #helpers, #read_globals + 1, read_globals)
+local replaced = { "pairs", "next", "math" }
+for _, name in ipairs(helpers) do
+  table.insert(read_globals, name)
+  table.insert(replaced, name)
+end
 
-files["targets/helpers.lua"] = { globals = { "pairs", "next", "math", table.unpack(helpers) } }
+files["targets/helpers.lua"] = { globals = replaced }

@@ -1,0 +1,147 @@
+# shellcheck shell=bash
+# What every script needs: where things are, how to speak, and how to install.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+CACHE=${ATENBIND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/atenbind}
+BUILD=$ROOT/build
+ATENBIND=$BUILD/atenbind
+# The suffix of a shared library.
+SO=so
+[ "$(uname -s)" != Darwin ] || SO=dylib
+export ROOT CACHE BUILD ATENBIND SO
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# Ends a check, or a toolchain's set-up, as skipped and says why.
+skip() {
+  printf '%s\n' "$*"
+  exit 77
+}
+
+# version_at_least HAVE NEED
+version_at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$2" ]; }
+
+# Runs a command while no other script is installing.
+alone() {
+  mkdir -p "$CACHE"
+  if has flock; then
+    (flock 9 && "$@") 9>"$CACHE/.lock"
+  else
+    "$@"
+  fi
+}
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_missing() {
+  local package
+  for package; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || echo "$package"
+  done
+}
+
+apt_get() {
+  as_root apt-get update -qq &&
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Homebrew's name for a Debian package, or nothing where Apple's tools have it.
+brew_name() {
+  case $1 in
+    ninja-build) echo ninja ;;
+    pkg-config) echo pkgconf ;;
+    libyaml-dev) echo libyaml ;;
+    libclang-dev | clang-tidy) echo llvm ;;
+    liblua5.4-dev) echo lua ;;
+    libcmocka-dev) echo cmocka ;;
+    nlohmann-json3-dev) echo nlohmann-json ;;
+    lua-check) echo luacheck ;;
+    meson | cmake | ghc | cabal-install | clang-format | shellcheck) echo "$1" ;;
+  esac
+}
+
+# apt_install PACKAGE...: installs those of Debian's packages that are missing.
+apt_install() {
+  local package missing=()
+  if has dpkg-query; then
+    for package in $(apt_missing "$@"); do missing+=("$package"); done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "installing from Debian: ${missing[*]}"
+    alone apt_get "${missing[@]}" || die "could not install ${missing[*]}"
+  elif has brew; then
+    for package; do
+      package=$(brew_name "$package")
+      [ -z "$package" ] || brew list --versions "$package" >/dev/null || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "installing from Homebrew: ${missing[*]}"
+    alone brew install "${missing[@]}" || die "could not install ${missing[*]}"
+  else
+    say "no apt or Homebrew here; assuming that you have what Debian calls: $*"
+  fi
+}
+
+conda_create() {
+  local prefix=$1 tool
+  shift
+  [ "$(cat "$prefix/.atenbind-specs" 2>/dev/null)" != "$*" ] || return 0
+  for tool in micromamba mamba conda; do has $tool && break; done
+  has "$tool" || die "installing $* needs micromamba, mamba or conda; install one of them"
+  say "installing from conda-forge into $prefix: $*"
+  rm -rf "$prefix"
+  "$tool" create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >&2 || return
+  printf '%s\n' "$*" >"$prefix/.atenbind-specs"
+}
+
+# conda_install NAME SPEC...: makes $CACHE/NAME an environment with those packages, once.
+conda_install() {
+  local name=$1
+  shift
+  [ "$(cat "$CACHE/$name/.atenbind-specs" 2>/dev/null)" != "$*" ] || return 0
+  alone conda_create "$CACHE/$name" "$@" || die "could not install $*"
+}
+
+# quietly COMMAND...: shows a command's output only if it fails.
+quietly() {
+  local output status=0
+  output=$("$@" 2>&1) || status=$?
+  [ $status -eq 0 ] || printf '%s\n' "$output" >&2
+  return $status
+}
+
+# is_fresh FILE INPUT...: is FILE newer than everything in the INPUT files and folders?
+is_fresh() {
+  local file=$1
+  shift
+  [ -e "$file" ] && [ -z "$(find "$@" -newer "$file" -print -quit)" ]
+}
+
+# meson_build FOLDER SOURCE OPTION...: sets a build up if its options changed, and compiles it.
+meson_build() {
+  local folder=$1 source=$2
+  shift 2
+  if [ ! -f "$folder/build.ninja" ]; then
+    quietly meson setup "$folder" "$source" "$@" || return
+  elif [ "$(cat "$folder/.options" 2>/dev/null)" != "$*" ]; then
+    quietly meson setup --reconfigure --clearcache "$folder" "$source" "$@" 2>/dev/null ||
+      quietly meson setup --wipe "$folder" "$source" "$@" || return
+  fi
+  printf '%s\n' "$*" >"$folder/.options"
+  quietly meson compile -C "$folder"
+}
+
+build_generator() {
+  apt_install gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev
+  [ -x "$ATENBIND" ] || say "building the generator"
+  [ -f "$BUILD/build.ninja" ] || quietly meson setup "$BUILD" "$ROOT" || die "meson setup failed"
+  quietly meson compile -C "$BUILD" atenbind:executable || die "the generator did not build"
+}

@@ -1,0 +1,1 @@
+- func: myops::scale(Tensor x, float k=2.0) -> Tensor

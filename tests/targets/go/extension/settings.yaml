@@ -1,0 +1,2 @@
+module: example.org/acme/tensors
+package: tensors
