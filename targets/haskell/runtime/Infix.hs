@@ -1,4 +1,5 @@
 {-# LANGUAGE GADTs #-}
+{-# LANGUAGE TypeOperators #-}
 
 -- | Python's arithmetic operators, to import unqualified. An operand is a tensor, a number of a known
 -- type, or an action that makes a tensor, so they chain:

@@ -1,0 +1,101 @@
+-- | What every case is written with.
+module Check
+  ( Case,
+    is,
+    holds,
+    near,
+    hasShape,
+    hasElements,
+    fails,
+    failsSaying,
+    floats,
+    ints,
+    grid,
+    variable,
+    number,
+    numbersIn,
+    inParallel,
+    leavesNoHandles,
+    residentBytes,
+  )
+where
+
+import Control.Concurrent (forkFinally, newEmptyMVar, putMVar, takeMVar)
+import Control.Exception (throwIO, try)
+import Control.Monad (forM, unless)
+import Data.List (isInfixOf)
+import GHC.Stack (HasCallStack)
+import System.IO (readFile')
+import System.Process (getCurrentPid, readProcess)
+import qualified Torch as T
+
+type Case = (String, IO ())
+
+infix 0 `is`, `hasShape`, `hasElements`
+
+holds :: HasCallStack => String -> Bool -> IO ()
+holds complaint condition = unless condition (error complaint)
+
+is :: (HasCallStack, Eq a, Show a) => IO a -> a -> IO ()
+action `is` expected = do
+  actual <- action
+  holds ("got " ++ show actual ++ ", not " ++ show expected) (actual == expected)
+
+near :: HasCallStack => Double -> [Double] -> [Double] -> IO ()
+near tolerance actual expected =
+  holds ("got " ++ show actual ++ ", not " ++ show expected) $
+    length actual == length expected && and (zipWith (\x y -> abs (x - y) <= tolerance) actual expected)
+
+hasShape :: HasCallStack => IO T.Tensor -> [Int] -> IO ()
+action `hasShape` expected = action >>= T.shape `is` expected
+
+hasElements :: (HasCallStack, T.Element a, Eq a, Show a) => IO T.Tensor -> [a] -> IO ()
+action `hasElements` expected = action >>= T.toList `is` expected
+
+fails :: HasCallStack => T.ErrorKind -> IO a -> IO ()
+fails kind = failsSaying kind ""
+
+failsSaying :: HasCallStack => T.ErrorKind -> String -> IO a -> IO ()
+failsSaying kind text action = try action >>= either check (const (error ("no error of " ++ show kind)))
+  where
+    check problem =
+      holds ("got " ++ show (T.errorKind problem) ++ ", " ++ show problem) $
+        T.errorKind problem == kind && text `isInfixOf` T.errorMessage problem
+
+floats :: [Float] -> IO T.Tensor
+floats = T.vector
+
+ints :: [Int] -> IO T.Tensor
+ints = T.vector
+
+-- | @[[0, 1, 2], [3, 4, 5]]@
+grid :: IO T.Tensor
+grid = T.fromList [2, 3] [0 .. 5 :: Int]
+
+variable :: [Float] -> IO T.Tensor
+variable elements = floats elements >>= T.setRequiresGrad
+
+number :: T.Tensor -> IO Double
+number tensor = realToFrac <$> (T.itemAs tensor :: IO Float)
+
+numbersIn :: FilePath -> IO [Double]
+numbersIn path = map read . words <$> readFile' path
+
+inParallel :: [IO a] -> IO [a]
+inParallel actions = do
+  boxes <- forM actions $ \action -> do
+    box <- newEmptyMVar
+    box <$ forkFinally action (putMVar box)
+  mapM takeMVar boxes >>= mapM (either throwIO pure)
+
+-- | The action must release all that it makes, with no help from a collection afterwards.
+leavesNoHandles :: HasCallStack => IO a -> IO ()
+leavesNoHandles action = do
+  before <- T.collect >> T.liveHandles
+  action >> T.liveHandles `is` before
+
+residentBytes :: IO Int
+residentBytes = do
+  process <- getCurrentPid
+  kilobytes <- readProcess "ps" ["-o", "rss=", "-p", show process] ""
+  pure $! 1024 * read kilobytes

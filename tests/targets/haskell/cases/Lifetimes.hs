@@ -1,0 +1,153 @@
+-- | The three ways to release: 'T.free', scopes and the garbage collector.
+module Lifetimes (cases, memoryCases) where
+
+import Check
+import Control.Concurrent (forkFinally, killThread, newEmptyMVar, putMVar, takeMVar, threadDelay)
+import Control.Exception (ErrorCall (..), evaluate, throwIO, try)
+import Control.Monad (forM, forM_, forever, replicateM, replicateM_)
+import qualified Data.ByteString as Bytes
+import System.FilePath ((</>))
+import qualified Torch as T
+
+cases :: [Case]
+cases =
+  [ ("use after free", useAfterFree),
+    ("a free that races with a use", racingFree),
+    ("in-place and out results", handedBack),
+    ("scopes", scopes),
+    ("a scope left by an exception", scopeAndException),
+    ("killed threads", killedThreads),
+    ("the garbage collector", collector),
+    ("running out of memory collects", outOfMemory),
+    ("views are not copies", views)
+  ]
+
+-- | These measure the process, which a sanitizer would distort.
+memoryCases :: FilePath -> [Case]
+memoryCases fixtures =
+  [ ("1,000 training steps", training fixtures),
+    ("a million calls, half of them failing", millionCalls),
+    ("4 MB tensors never freed", neverFreed)
+  ]
+
+useAfterFree :: IO ()
+useAfterFree = do
+  (x, generator) <- (,) <$> T.ones [2] <*> T.newGenerator 1
+  replicateM_ 2 (T.free x >> T.free generator)
+  fails T.KindHandle (T.relu x)
+  fails T.KindHandle (T.cat [x])
+  fails T.KindHandle (T.toList x :: IO [Float])
+  fails T.KindHandle (T.generatorSeed generator)
+  T.scope (T.keep x >>= T.unscope) >>= fails T.KindHandle . T.shape
+
+racingFree :: IO ()
+racingFree = forM_ [1 .. 300] $ \round' -> do
+  x <- T.ones [1000]
+  let use = forever (T.scope (T.sum x `hasElements` [1000 :: Float]))
+  inParallel [fails T.KindHandle use, threadDelay round' >> T.free x]
+
+handedBack :: IO ()
+handedBack = leavesNoHandles $ do
+  (x, out) <- (,) <$> T.ones [2] <*> T.zeros [2]
+  same <- T.addInPlace x x
+  written <- T.addOut same x out
+  pure out `hasElements` [4, 4 :: Float]
+  T.free same >> T.free written
+  fails T.KindHandle (T.shape x)
+
+scopes :: IO ()
+scopes = leavesNoHandles $ do
+  (inner, escaped) <- T.scope $ do
+    (dropped, kept, escaped) <- T.scope $ (,,) <$> T.ones [1] <*> (T.ones [2] >>= T.keep) <*> (T.ones [3] >>= T.unscope)
+    fails T.KindHandle (T.shape dropped)
+    pure kept `hasShape` [2]
+    pure (kept, escaped)
+  fails T.KindHandle (T.shape inner)
+  pure escaped `hasShape` [3]
+  T.free escaped
+
+scopeAndException :: IO ()
+scopeAndException = leavesNoHandles $ do
+  Left (ErrorCall message) <- try (T.scope (T.ones [4] >>= (`T.split` 1) >> throwIO (ErrorCall "stop")))
+  pure message `is` "stop"
+
+-- An exception from another thread can arrive at any point of a call.
+killedThreads :: IO ()
+killedThreads = do
+  leavesNoHandles (killAtRandom (T.scope work))
+  leavesNoHandles (killAtRandom work >> T.collect)
+  where
+    work = T.ones [50] >>= (`T.split` 1)
+    killAtRandom action = forM_ [1 .. 200] $ \delay -> do
+      done <- newEmptyMVar
+      thread <- forkFinally (forever action) (\_ -> putMVar done ())
+      threadDelay delay >> killThread thread >> takeMVar done
+
+collector :: IO ()
+collector = do
+  leavesNoHandles $ do
+    _ <- replicateM 100 (T.ones [1])
+    _ <- T.scope (T.ones [1] >>= T.keep)
+    _ <- T.scope (T.scope (T.newGenerator 1 >>= T.unscope))
+    T.collect
+  held <- forM [1 .. 100] $ \n -> T.scope (ints [n] >>= T.keep)
+  T.collect
+  T.cat held `hasElements` [1 .. 100 :: Int]
+
+outOfMemory :: IO ()
+outOfMemory = leavesNoHandles $ T.ones [1] >> fails T.KindOutOfMemory (T.empty [2 ^ (45 :: Int)])
+
+views :: IO ()
+views = T.scope $ do
+  before <- T.collect >> T.liveBytes
+  x <- T.zeros [1000]
+  replicateM_ 10 (T.view x [10, 100])
+  T.liveBytes `is` before + 4000
+
+-- Follows tests/reference/make_fixtures.py, call for call.
+training :: FilePath -> IO ()
+training fixtures = T.scope $ do
+  T.manualSeed 0
+  [x, y] <- mapM T.randn [[64, 8], [64, 1]]
+  let small shape = T.randn shape >>= (`T.mulScalar` 0.1)
+  weights@[w1, b1, w2, b2] <- mapM (>>= T.setRequiresGrad) [small [8, 16], T.zeros [16], small [16, 1], T.zeros [1]]
+  let step expected = T.scope $ do
+        hidden <- T.matmul x w1 >>= (`T.add` b1) >>= T.relu
+        loss <- T.matmul hidden w2 >>= (`T.add` b2) >>= (`T.mseLoss` y)
+        T.backward loss
+        T.noGrad . forM_ weights $ \weight -> do
+          Just gradient <- T.grad weight
+          T.subInPlaceWith T.subInPlaceOptions {T.subInPlaceAlpha = 0.05} weight gradient >>= T.clearGrad
+        number loss >>= \actual -> near 1e-5 [actual] [expected]
+  (early, late) <- splitAt 100 <$> numbersIn (fixtures </> "losses.txt")
+  pure (length late) `is` 900
+  before <- mapM_ step early >> residentBytes
+  leavesNoHandles (mapM_ step late)
+  before `grewLessThan` 8
+
+millionCalls :: IO ()
+millionCalls = do
+  [x, freed, misfit] <- mapM T.ones [[2], [2], [3]]
+  T.free freed
+  let pair kind other = T.add x x >>= T.free >> fails kind (T.add x other)
+      twenty = pair T.KindRuntime misfit >> replicateM_ 9 (pair T.KindHandle freed)
+  before <- replicateM_ 5000 twenty >> residentBytes
+  replicateM_ 45000 twenty
+  before `grewLessThan` 16
+
+neverFreed :: IO ()
+neverFreed = do
+  heap <- forM [1 .. 100] (evaluate . Bytes.replicate megabyte)
+  before <- residentBytes
+  replicateM_ 80 $ do
+    replicateM_ 250 (T.ones [megabyte] >>= (`T.view` [1024, 1024]))
+    before `grewLessThan` 1024
+  pure (map Bytes.last heap) `is` [1 .. 100]
+
+grewLessThan :: Int -> Int -> IO ()
+before `grewLessThan` megabytes = do
+  after <- residentBytes
+  holds ("memory grew by " ++ show (after - before) ++ " bytes") (after - before < megabytes * megabyte)
+
+megabyte :: Int
+megabyte = 1024 * 1024

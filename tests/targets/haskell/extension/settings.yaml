@@ -1,0 +1,2 @@
+module: Acme.Tensors
+package: acme-tensors

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# How the harness builds Haskell. docs/adding-a-target.md describes these functions.
+
+toolchain_setup() {
+  if ! has ghc || ! has cabal || ! version_at_least "$(ghc --numeric-version)" 9.0; then
+    apt_install ghc cabal-install
+  fi
+}
+
+# in_project FOLDER ARGUMENT...: runs cabal there with a home of its own, which knows no Hackage.
+in_project() (
+  cd "$1" || return
+  mkdir -p cabal-home
+  [ -e cabal-home/config ] || echo "jobs: 1" >cabal-home/config
+  CABAL_DIR=$PWD/cabal-home cabal "${@:2}"
+)
+
+package_name() { basename "$1"/*.cabal .cabal; }
+
+package_db() { echo "$1/dist-newstyle/packagedb/ghc-$(ghc --numeric-version)"; }
+
+build_package() {
+  local project
+  mkdir -p "$2"
+  project=$(printf 'packages: "%s"\n\npackage %s\n  ghc-options: -Werror\n' "$1" "$(package_name "$1")")
+  [ "$(cat "$2/cabal.project" 2>/dev/null)" = "$project" ] || printf '%s\n' "$project" >"$2/cabal.project"
+  quietly in_project "$2" build --offline all
+}
+
+# compile SOURCE PACKAGE WORK OUTPUT FLAG...: the programs that differ only in flags share objects.
+compile() {
+  local objects
+  objects=$3/programs/${1##*/}-$(cksum <<<"$1" | cut -d ' ' -f 1)
+  mkdir -p "$objects"
+  ghc -v0 -Wall -Werror -package-env - -package-db "$(package_db "$3")" -package "$(package_name "$2")" \
+    -i"$1" -outputdir "$objects" "${@:5}" "$1/Main.hs" -o "$4"
+}
+
+# The parallel collector spins while it waits, which is slow on a busy machine.
+build_program() { compile "$@" -threaded "-with-rtsopts=-N2 -qg"; }
+
+cases_pass_without_threaded() {
+  compile "$HERE/cases" "$1" "$2" "$2/cases-unthreaded"
+  "$2/cases-unthreaded" "$FIXTURES" "$2" threads lifetimes
+}
+
+ghci_prints_a_tensor() {
+  printf '%s\n' 'import qualified Torch as T' 'x <- T.arange 3' 'T.add x x' |
+    ghci -v0 -ignore-dot-ghci -package-env - -package-db "$(package_db "$2")" -package torch 2>&1 |
+    diff - <(echo "tensor([0, 2, 4])")
+}
+
+extra_checks() {
+  check "haskell: ghci prints a tensor" ghci_prints_a_tensor "$1" "$2"
+  check "haskell: the cases with threads, without -threaded" cases_pass_without_threaded "$1" "$2"
+}
+
+fresh_project_runs() {
+  mkdir -p "$2/app"
+  cp "$HERE/smoke/Main.hs" "$2/app"
+  printf 'packages: . "%s"\nactive-repositories: :none\n' "$1" >"$2/app/cabal.project"
+  cat >"$2/app/app.cabal" <<'END'
+cabal-version: 2.4
+name: app
+version: 0
+
+executable app
+  main-is: Main.hs
+  build-depends: base, torch
+  ghc-options: -threaded
+  default-language: Haskell2010
+END
+  in_project "$2/app" run -v0 app | diff - "$ROOT/tests/reference/smoke.txt"
+}
+
+# They join the fresh project, so that the package is compiled once.
+examples_build() {
+  printf 'packages: "%s"\n' "$ROOT/examples/haskell" >"$2/app/cabal.project.local"
+  quietly in_project "$2/app" build examples
+}
+
+consumer_checks() {
+  check "haskell: a fresh cabal project" fresh_project_runs "$1" "$2"
+  check "haskell: the examples build as they stand" examples_build "$1" "$2"
+}
+
+has_no_warnings() { compile "$1" "$ROOT/out/haskell" "$2" "$2/linted" -fno-code; }
+
+lint_sources() {
+  local program
+  check "ghc -Wall out/haskell" build_package "$ROOT/out/haskell" "$1"
+  for program in "$HERE"/{cases,smoke,bench} "$ROOT"/examples/haskell/{attention,lstm,serve}; do
+    check "ghc -Wall ${program#"$ROOT"/}" has_no_warnings "$program" "$1"
+  done
+}
