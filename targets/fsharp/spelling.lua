@@ -27,9 +27,8 @@ function fs.overload_name(fn)
   return fs.name(fn, fn.family .. (fn.variant == "in_place" and "_in_place" or ""))
 end
 
--- PyTorch has no methods that take `out`, and a chain of calls has no use for them.
 function fs.has_method(fn)
-  return fn.receiver and fn.visibility == "public" and fn.variant ~= "out"
+  return fn.receiver and fn.visibility == "public"
 end
 
 -- The header's own capitals, as in CUDA and BFloat16, unless users know the member by another name.

@@ -128,4 +128,5 @@ module HostData =
                 let item = Array.zeroCreate<'T> 1
                 Elements.copyOut tensor (Span item)
                 item[0]
-            | count -> raise (TorchException(ErrorKind.Value, "", "the tensor has " + string count + " elements, not one"))
+            | count ->
+                raise (TorchException(ErrorKind.Value, "", "the tensor has " + string count + " elements, not one"))

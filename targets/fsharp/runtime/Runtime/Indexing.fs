@@ -24,7 +24,8 @@ type TensorIndex private (value: Value) =
         let stop = last |> Option.filter ((<>) -1) |> Option.map (fun last -> int64 last + 1L)
         TensorIndex.Slice(?start = Option.map int64 first, ?stop = stop)
 
-    static member private Places(places: seq<int64>) = TensorIndex(Value.List [ for place in places -> Value.Int place ])
+    static member private Places(places: seq<int64>) =
+        TensorIndex(Value.List [ for place in places -> Value.Int place ])
 
     static member op_Implicit(place: int) = TensorIndex(Value.Int(int64 place))
     static member op_Implicit(place: int64) = TensorIndex(Value.Int place)
@@ -52,10 +53,12 @@ module internal Indices =
     let private start id (tensor: Tensor) (indices: TensorIndex[]) =
         Call.Start(id).Tensor(tensor).AnyList(indices |> Array.map _.Value)
 
+    let ofTensors (tensors: Tensor[]) : TensorIndex[] = [| for tensor in tensors -> TensorIndex.op_Implicit tensor |]
     let get tensor indices = (start Shim.IndexGet tensor indices).Run(1).TakeTensor()
     let set tensor indices (value: TensorOrNumber) = (start Shim.IndexSet tensor indices).Any(value.Value).Run()
 
 // A getter and a setter may differ in type only if they are in different modules.
+// The overloads for Tensor[] matter too: F# converts a list literal only in an overloaded call.
 [<AutoOpen>]
 module Assignment =
     type Tensor with
@@ -63,9 +66,19 @@ module Assignment =
         member tensor.Item
             with set ([<ParamArray>] indices: TensorIndex[]) (value: TensorOrNumber) = Indices.set tensor indices value
 
+        /// Python's tensor[indices] = value.
+        member tensor.Item
+            with set ([<ParamArray>] indices: Tensor[]) (value: Tensor) =
+                Indices.set tensor (Indices.ofTensors indices) (TensorOrNumber.op_Implicit value)
+
 [<AutoOpen>]
 module Indexing =
     type Tensor with
         /// Python's tensor[indices].
         member tensor.Item
             with get ([<ParamArray>] indices: TensorIndex[]): Tensor = Indices.get tensor indices
+
+        /// Python's tensor[indices].
+        member tensor.Item
+            with get ([<ParamArray>] indices: Tensor[]): Tensor =
+                Indices.get tensor (Indices.ofTensors indices)

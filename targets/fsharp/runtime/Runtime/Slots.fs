@@ -11,8 +11,10 @@ module Slot =
     let inline ofBool (flag: bool) = Slot(Tag.Bool, (if flag then 1L else 0L), 0L)
     let inline ofInt (number: int64) = Slot(Tag.Int, number, 0L)
     let inline ofFloat (number: float) = Slot(Tag.Float, BitConverter.DoubleToInt64Bits number, 0L)
-    let inline ofData tag (data: nativeptr<'T>) (count: int) = Slot(tag, int64 (NativePtr.toNativeInt data), int64 count)
     let ofDevice (device: Device) = Slot(Tag.Device, int64 device.Type, int64 (defaultArg device.Index -1))
+
+    let inline ofData tag (data: nativeptr<'T>) (count: int) =
+        Slot(tag, int64 (NativePtr.toNativeInt data), int64 count)
 
     let ofComplex (number: Complex) =
         Slot(Tag.Complex, BitConverter.DoubleToInt64Bits number.Real, BitConverter.DoubleToInt64Bits number.Imaginary)

@@ -1,0 +1,58 @@
+module Errors
+
+open Atenbind
+
+let run () =
+    test "not implemented" <| fun () ->
+        let flags = grid().to_dtype ScalarType.Bool
+        let error = errorOf (fun () -> flags.mm (flags.t ()))
+        (error.Kind, error.Operator, error.Message) |> equal (ErrorKind.NotImplemented, "mm", "mm: " + error.Reason)
+        require (error.Reason.Contains "Bool" && error.Reason.Length < 200) error.Reason
+        require (error.Backtrace.Length > error.Message.Length) "no backtrace"
+
+    test "linear algebra" <| fun () -> fails ErrorKind.LinearAlgebra "singular" (torch.zeros [ 2; 2 ]).linalg_inv
+    test "index" <| fun () -> fails ErrorKind.Index "index 9" (fun () -> torch.zeros([ 2 ]).select (0, 9))
+    test "out of memory" <| fun () -> fails ErrorKind.OutOfMemory "allocate" (fun () -> torch.empty [ 1L <<< 45 ])
+
+    test "missing backend" <| fun () ->
+        for kind in List.filter (torch.device_available >> not) [ DeviceType.CUDA; DeviceType.MPS ] do
+            fails ErrorKind.MissingBackend "built without" (fun () -> torch.zeros ([ 1 ], device = kind))
+
+    test "second backward" <| fun () ->
+        let y = torch.ones([ 1 ]).set_requires_grad().exp ()
+        y.backward ()
+        fails ErrorKind.Runtime "second time" (fun () -> y.backward ())
+
+    test "bad host copies" <| fun () ->
+        let x = torch.ones [ 3 ]
+        fails ErrorKind.Value "room for 2" (fun () -> x.copy_to [| 0f; 0f |])
+        fails ErrorKind.Value "Float" (fun () -> x.to_array<int> ())
+        fails ErrorKind.Value "System.Char" (fun () -> x.to_array<char> ())
+        fails ErrorKind.Value "meta" (fun () -> x.to_device(DeviceType.Meta).to_array<float32> ())
+        fails ErrorKind.Value "shape" (fun () -> torch.tensor ([ 1; 2; 3 ], [ 2; 2 ]))
+        fails ErrorKind.Value "not one" (fun () -> x.to_item<float32> ())
+        fails ErrorKind.Value "do not fit" (fun () -> x[0].expand([ 1L <<< 31 ]).to_array<float32> ())
+
+    test "bad arguments" <| fun () ->
+        let x = torch.ones [ 1 ]
+        fails ErrorKind.Value "99" (fun () -> x.to_dtype (enum 99))
+        fails ErrorKind.Value "" (fun () -> torch.autocast (DeviceType.CPU, enum 99))
+        fails ErrorKind.Type "string" (fun () -> x.gelu (approximate = null))
+        fails ErrorKind.Value "3 items" <| fun () -> x.native_layer_norm_backward (x, [ 1 ], x, x, x, x, [ true ])
+
+    test "freed and null handles" <| fun () ->
+        let x, freed = torch.ones [ 1 ], torch.ones [ 1 ]
+        freed.Dispose()
+        freed.Dispose()
+        string freed |> equal "tensor(freed)"
+
+        for bad in [ freed; Unchecked.defaultof<Tensor> ] do
+            fails ErrorKind.Handle "'self'" (fun () -> bad.relu ())
+            fails ErrorKind.Handle "'tensors'" (fun () -> torch.cat [ x; bad ])
+            fails ErrorKind.Handle "" (fun () -> bad.to_array<float32> ())
+            fails ErrorKind.Handle "" (fun () -> x[0] <- bad)
+            fails ErrorKind.Handle "" (fun () -> x[bad])
+            fails ErrorKind.Handle "" (fun () -> x + bad)
+            fails ErrorKind.Handle "" (fun () -> torch.unscope(bad).relu ())
+
+        fails ErrorKind.Handle "" (fun () -> Unchecked.defaultof<ScriptModule>.run [])

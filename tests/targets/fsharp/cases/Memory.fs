@@ -1,0 +1,141 @@
+module Memory
+
+open System
+open System.Runtime.CompilerServices
+open Atenbind
+
+let private residentMB () = Environment.WorkingSet >>> 20
+
+let private grewLessThan limit start =
+    require (residentMB () - start < limit) $"grew from {start} to {residentMB ()} MB"
+
+/// The live count, once earlier cases' garbage has gone.
+let private settled () =
+    GC.Collect()
+    GC.WaitForPendingFinalizers()
+    torch.live_handles ()
+
+/// Code that the JIT has not optimised keeps its temporaries alive until it returns.
+[<MethodImpl(MethodImplOptions.NoInlining)>]
+let private inOwnFrame (body: unit -> unit) = body ()
+
+let private scopes before =
+    let kept, unscoped =
+        use outer = torch.scope ()
+
+        let kept, dropped, unscoped =
+            use inner = torch.scope ()
+            inner.keep (torch.ones [ 1 ]), torch.ones [ 1 ], torch.unscope (torch.ones [ 1 ])
+
+        torch.live_handles () |> equal (before + 2L)
+        fails ErrorKind.Handle "freed" dropped.relu
+        outer.keep kept, unscoped
+
+    fails ErrorKind.Index "" <| fun () ->
+        use _ = torch.scope ()
+        torch.ones([ 1 ]).select (0, 9)
+
+    settled () |> equal (before + 2L)
+    List.iter (holds [ 1 ] [ 1f ]) [ kept; unscoped ]
+
+/// Follows tests/reference/make_fixtures.py.
+let private training () =
+    use _ = torch.scope ()
+    torch.manual_seed 0
+    let x, y = torch.randn [ 64; 8 ], torch.randn [ 64; 1 ]
+
+    let weights =
+        [ torch.randn [ 8; 16 ] * 0.1; torch.zeros [ 16 ]; torch.randn [ 16; 1 ] * 0.1; torch.zeros [ 1 ] ]
+        |> List.map _.set_requires_grad()
+
+    let step want =
+        use _ = torch.scope ()
+        let loss = ((x.matmul weights[0] + weights[1]).relu().matmul weights[2] + weights[3]).mse_loss y
+        loss.backward ()
+        use _ = torch.no_grad ()
+
+        for weight in weights do
+            weight.sub_(weight.grad().Value, alpha = 0.05).clear_grad ()
+
+        float loss |> near want 1e-5
+
+    let losses = numbersIn "losses.txt"
+    losses.Length |> equal 1000
+    let before = settled (), torch.live_bytes ()
+    Array.iter step losses[..99]
+    let resident = residentMB ()
+    Array.iter step losses[100..]
+    (torch.live_handles (), torch.live_bytes ()) |> equal before
+    grewLessThan 8L resident
+
+let private millionCalls () =
+    let x, freed, wrong = torch.ones [ 2 ], torch.ones [ 2 ], torch.ones [ 3 ]
+    freed.Dispose()
+
+    let rounds count =
+        for round in 1..count do
+            x.add(x).Dispose()
+            errorOf (fun () -> x.add (if round % 10 = 0 then wrong else freed)) |> ignore
+
+            // How much garbage .NET lets pile up depends on the processor's cache.
+            if round % 10_000 = 0 then
+                settled () |> ignore
+
+    rounds 100_000
+    let start = residentMB ()
+    rounds 400_000
+    grewLessThan 16L start
+
+let run () =
+    test "in-place, then free" <| fun () ->
+        let before = settled ()
+        let x = torch.ones [ 3 ]
+        require (obj.ReferenceEquals(x.add_ 1, x)) "an in-place operator made a new handle"
+        x.Dispose()
+        torch.live_handles () |> equal before
+
+    test "scopes" <| fun () ->
+        let before = settled ()
+        inOwnFrame (fun () -> scopes before)
+        settled () |> equal before
+
+    test "the collector frees what is unreachable, and only that" <| fun () ->
+        let before = settled ()
+        Array.init 200 (fun _ -> torch.ones [ 1 ]) |> Array.iter _.Dispose() // their backstops get used again
+        let held = torch.ones [ 1 ]
+        inOwnFrame (fun () -> Array.init 200 (fun _ -> torch.ones [ 1 ]) |> ignore)
+        settled () |> equal (before + 1L)
+        held |> holds [ 1 ] [ 1f ]
+
+    test "views are not copies" <| fun () ->
+        settled () |> ignore
+        let before = torch.live_bytes ()
+
+        using (torch.scope ()) <| fun _ ->
+            torch.zeros([ 1000 ]).view([ 10; 100 ]).t().detach () |> ignore
+            torch.live_bytes () |> equal (before + 4000L)
+
+        torch.live_bytes () |> equal before
+
+    test "out of memory collects, but only to repeat what is safe" <| fun () ->
+        let before = settled ()
+        inOwnFrame (fun () -> torch.ones [ 1 ] |> ignore)
+        fails ErrorKind.OutOfMemory "" (fun () -> torch.empty [ 1L <<< 45 ])
+        torch.live_handles () |> equal before
+        let collections = GC.CollectionCount 2
+        fails ErrorKind.OutOfMemory "" (fun () -> torch.rand [ 1L <<< 45 ])
+        fails ErrorKind.OutOfMemory "" (fun () -> torch.ones([ 1 ]).resize_ [ 1L <<< 45 ])
+        GC.CollectionCount 2 |> equal collections
+
+    test "1,000 training steps" training
+    test "a million calls, half of them failing" millionCalls
+
+    test "4 MB tensors never freed" <| fun () ->
+        let heap = Array.create (100 <<< 20) 1uy
+        let start = residentMB ()
+
+        for _ in 1..20_000 do
+            torch.ones([ 1 <<< 20 ]).view [ 1024; 1024 ] |> ignore
+            grewLessThan 1024L start
+
+        GC.KeepAlive heap

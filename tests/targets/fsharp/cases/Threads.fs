@@ -1,0 +1,158 @@
+module Threads
+
+open System
+open System.Threading
+open System.Threading.Tasks
+open Atenbind
+
+let private wait (work: Task) = work.GetAwaiter().GetResult()
+
+let private workers count (work: int -> Task) =
+    wait (Task.WhenAll [ for worker in 0 .. count - 1 -> Task.Run(fun () -> work worker) ])
+
+let private records (x: Tensor) = (x * 2).requires_grad
+
+let private modes () =
+    let x = torch.ones([ 2; 2 ]).set_requires_grad ()
+
+    let enter worker : IDisposable =
+        match worker % 4 with
+        | 0 -> null
+        | 1 -> torch.autocast (DeviceType.CPU, ScalarType.BFloat16)
+        | 2 -> torch.no_grad ()
+        | _ -> torch.inference_mode ()
+
+    let hasModesOf worker =
+        let y = x.mm x
+        equal (worker % 4 < 2, worker % 4 = 1) (records x, y.dtype = ScalarType.BFloat16)
+        equal (worker % 4 = 3) (y.is_inference ())
+
+    test "modes follow tasks, and do not leak between them" <| fun () ->
+        workers 16 <| fun worker ->
+            task {
+                use _ = enter worker
+
+                for _ in 1..200 do
+                    do! Task.Yield()
+                    hasModesOf worker
+            }
+
+    test "modes follow async workflows" <| fun () ->
+        let work worker =
+            async {
+                use _ = enter worker
+
+                for _ in 1..20 do
+                    do! Async.Sleep 1
+                    hasModesOf worker
+            }
+
+        List.init 16 work |> Async.Parallel |> Async.Ignore |> Async.RunSynchronously
+        hasModesOf 0
+
+    test "a waiting task's modes do not reach its caller" <| fun () ->
+        let gate = TaskCompletionSource()
+
+        let waiting =
+            task {
+                use _ = torch.no_grad ()
+                do! gate.Task
+                records x |> equal false
+            }
+
+        records x |> equal true
+        gate.SetResult()
+        wait waiting
+
+    test "a child that outlives a block loses its modes and its scope" <| fun () ->
+        let entered, gate = TaskCompletionSource(), TaskCompletionSource()
+
+        let child () =
+            task {
+                use _ = enter 1
+                records x |> equal false
+                entered.SetResult()
+                do! gate.Task
+                hasModesOf 1
+                return torch.ones [ 1 ]
+            }
+
+        let started =
+            use _ = torch.scope ()
+            use _ = torch.no_grad ()
+            let started = Task.Run<Tensor> child
+            Task.WaitAny(entered.Task, started) |> ignore
+            started
+
+        gate.SetResult()
+        started.Result |> holds [ 1 ] [ 1f ]
+
+    test "modes nest, and end on any exit" <| fun () ->
+        let failInside (enter: unit -> IDisposable) =
+            fails ErrorKind.Index "" <| fun () ->
+                use _ = enter ()
+                x.select (0, 9)
+
+        using (torch.no_grad ()) <| fun _ ->
+            using (torch.no_grad ()) ignore
+            records x |> equal false
+            using (torch.enable_grad ()) (fun _ -> records x) |> equal true
+            failInside torch.enable_grad
+            records x |> equal false
+
+        failInside (fun () -> torch.inference_mode ())
+        records x |> equal true
+        use _ = torch.autocast (DeviceType.CPU, ScalarType.BFloat16)
+        using (torch.no_autocast DeviceType.CPU) (fun _ -> torch.is_autocast_enabled DeviceType.CPU) |> equal false
+        torch.is_autocast_enabled DeviceType.CPU |> equal true
+
+let run () =
+    test "each worker gets its own errors" <| fun () ->
+        let x = torch.tensor [ 10; 20 ]
+
+        workers 64 <| fun worker ->
+            task {
+                for _ in 1..50 do
+                    fails ErrorKind.Index $"index {100 + worker} " (fun () -> x.select (0, int64 (100 + worker)))
+                    x + worker |> holds [ 2 ] [ 10 + worker; 20 + worker ]
+                    do! Task.Yield()
+            }
+
+    modes ()
+
+    test "a free races with uses" <| fun () ->
+        let rec useUntilFreed (x: Tensor) frees round =
+            task {
+                do! Task.Yield()
+
+                if frees && round = 3 then
+                    x.Dispose()
+
+                try
+                    x.sum().to_item<float32> () |> equal 1000f
+                    return! useUntilFreed x frees (round + 1)
+                with :? TorchException as error ->
+                    require (error.Kind = ErrorKind.Handle && error.Reason.Contains "freed") error.Message
+            }
+
+        for _ in 1..200 do
+            let x = torch.ones [ 1000 ]
+            workers 4 (fun worker -> useUntilFreed x (worker < 2) 0)
+
+    test "a long call does not stall the others" <| fun () ->
+        let big = torch.ones [ 2500; 2500 ]
+        let long = Task.Run(fun () -> big.mm(big).Dispose())
+        let mutable rounds = 0
+
+        while not long.IsCompleted do
+            GC.Collect 0 // which would wait for a call that kept its thread in managed mode
+            rounds <- rounds + 1
+            Thread.Sleep 1
+
+        wait long
+        require (rounds > 5) $"only {rounds} rounds ran during the call"
+
+    test "the thread count reaches every worker" <| fun () ->
+        for count in [ 2L; 1L ] do
+            torch.set_num_threads count
+            workers 8 (fun _ -> task { torch.num_threads () |> equal count })

@@ -1,0 +1,168 @@
+module Values
+
+open System
+open System.Numerics
+open Atenbind
+open Atenbind.Private
+
+let private arguments () =
+    test "defaulted Scalar" <| fun () -> torch.tensor([ -1.0 ]).leaky_relu 0.2 |> holds [ 1 ] [ -0.2 ]
+
+    test "no operator excluded" <| fun () ->
+        torch.tensor([ 3.0; 4.0 ]).linalg_vector_norm (ord = 1) |> holds [] [ 7.0 ]
+
+    test "zero is not unset" <| fun () ->
+        torch.add (torch.tensor [ 1.0 ], torch.tensor [ 1.0 ], alpha = 0) |> holds [ 1 ] [ 1.0 ]
+
+    test "empty-list default" <| fun () -> torch.zeros([ 1; 1; 28; 28 ]).max_pool2d [ 2; 2 ] |> shaped [ 1; 1; 14; 14 ]
+
+    test "omitted is not None" <| fun () ->
+        torch.randint(5, [ 2 ]).dtype |> equal ScalarType.Int64
+        torch.randint(5, [ 2 ], dtype = Optional.None).dtype |> equal ScalarType.Float32
+        torch.randint(5, [ 2 ], dtype = ScalarType.Int8).dtype |> equal ScalarType.Int8
+        torch.randint(5, [ 2 ], dtype = Some ScalarType.Int8).dtype |> equal ScalarType.Int8
+
+    test "None is not empty" <| fun () ->
+        grid().any_dims () |> shaped []
+        grid().any_dims [] |> shaped [ 2; 3 ]
+        grid().sum_dim Optional.None |> holds [] [ 15L ]
+
+    test "optional Scalar" <| fun () -> torch.tensor([ -1; 5 ]).clamp (max = 2) |> holds [ 2 ] [ -1; 2 ]
+
+    test "empty list" <| fun () ->
+        torch.zeros [] |> shaped []
+        grid().roll [ 1 ] |> holds [ 2; 3 ] [ 5L; 0L; 1L; 2L; 3L; 4L ]
+
+    test "every kind of integer list" <| fun () ->
+        let sizes = [ 2; 3 ]
+        torch.zeros sizes |> shaped sizes
+        torch.zeros [ 2L; 3L ] |> shaped sizes
+        torch.zeros [| 2; 3 |] |> shaped sizes
+        torch.zeros (grid ()).shape |> shaped sizes
+        torch.zeros (Seq.map int64 sizes) |> shaped sizes
+        grid().as_strided ((grid ()).shape, [ 0; 1 ]) |> holds sizes [ 0L; 1L; 2L; 0L; 1L; 2L ]
+        torch.tensor([ 0 ]).roll (List.replicate 1001 1, List.replicate 1001 0) |> holds [ 1 ] [ 0 ]
+
+    test "a lazy sequence that calls operators" <| fun () ->
+        torch.cat (seq { for number in 1..3 -> torch.full ([ 1 ], number) }, dim = 0) |> holds [ 3 ] [ 1L; 2L; 3L ]
+
+    test "list of optionals" <| fun () ->
+        grid().index [ None; Some(torch.tensor [ 2L ]) ] |> holds [ 2; 1 ] [ 2L; 5L ]
+
+    test "Scalar width" <| fun () ->
+        torch.tensor([ 0L ]).add((1L <<< 53) + 1L).item () |> equal (Scalar.Int 9007199254740993L)
+
+    test "Scalar kind" <| fun () ->
+        torch.full([ 1 ], 1).dtype |> equal ScalarType.Int64
+        torch.full([ 1 ], 1.0).dtype |> equal ScalarType.Float32
+        torch.full([ 1 ], true).dtype |> equal ScalarType.Bool
+        torch.full([ 1 ], Complex.ImaginaryOne).dtype |> equal ScalarType.Complex64
+
+    test "receiver is not first" <| fun () ->
+        torch.tensor([ 1; 2 ]).where (torch.tensor [ true; false ], torch.tensor [ 8; 9 ]) |> holds [ 2 ] [ 1; 9 ]
+
+    test "escapes in a default" <| fun () ->
+        torch._test_string_default (torch.ones [ 1 ]) |> ignore // the kernel checks both
+        torch._test_string_default (torch.ones [ 1 ], "\"'\\", "\"'\\") |> ignore
+        fails ErrorKind.Runtime "Default B failed" <| fun () -> torch._test_string_default (torch.ones [ 1 ], b = "x")
+
+    test "overloads" <| fun () ->
+        let x = torch.tensor ([ 1.0; 2.0; 3.0; 5.0 ], [ 2; 2 ])
+        x.sum () |> holds [] [ 11.0 ]
+        x.sum [ 1 ] |> holds [ 2 ] [ 3.0; 8.0 ]
+        x.sum ([ 1L ], keepdim = true) |> holds [ 2; 1 ] [ 3.0; 8.0 ]
+        x.var ([ 0 ], keepdim = true) |> holds [ 1; 2 ] [ 2.0; 4.5 ]
+        x.max 1 |> snd |> holds [ 2 ] [ 1L; 1L ]
+        x.clone().add_(1).mul_ x |> holds [ 2; 2 ] [ 2.0; 6.0; 12.0; 30.0 ]
+        x.div (2, "floor") |> holds [ 2; 2 ] [ 0.0; 1.0; 1.0; 2.0 ]
+        x.``to``(ScalarType.Int8).dtype |> equal ScalarType.Int8
+        torch.randint (4, 5, [ 1 ]) |> holds [ 1 ] [ 4L ]
+
+let private results () =
+    test "undefined results" <| fun () ->
+        let output, input, weight = torch.ones [ 1; 1; 2; 2 ], torch.ones [ 1; 1; 3; 3 ], torch.ones [ 1; 1; 2; 2 ]
+        let one, zero, mask = [ 1; 1 ], [ 0; 0 ], [ true; false; false ]
+
+        let ofInput, ofWeight, ofBias =
+            output.convolution_backward (input, weight, Optional.None, one, zero, one, false, zero, 1, mask)
+
+        ofInput |> shaped [ 1; 1; 3; 3 ]
+        [ ofInput.is_absent; ofWeight.is_absent; ofBias.is_absent ] |> equal [ false; true; true ]
+        fails ErrorKind.Handle "absent" ofWeight.relu
+        input.conv2d (weight, bias = ofBias) |> holds [ 1; 1; 2; 2 ] [ 4f; 4f; 4f; 4f ]
+
+    test "many results" <| fun () ->
+        let state = [ torch.zeros [ 1; 2; 4 ]; torch.zeros [ 1; 2; 4 ] ]
+        let weights = [ torch.ones [ 16; 3 ]; torch.ones [ 16; 4 ] ]
+        let output, h, c = torch.ones([ 5; 2; 3 ]).lstm (state, weights, false, 1, 0.0, false, false, false)
+        List.iter2 shaped [ [ 5; 2; 4 ]; [ 1; 2; 4 ]; [ 1; 2; 4 ] ] [ output; h; c ]
+
+let private syntax () =
+    test "slices" <| fun () ->
+        let x, y = torch.arange 5, grid ()
+        x[TensorIndex.Slice(0, step = 4)] |> holds [ 2 ] [ 0L; 4L ]
+        x[1..2] |> holds [ 2 ] [ 1L; 2L ]
+        x[-2 .. -1] |> holds [ 2 ] [ 3L; 4L ]
+        x[.. -4] |> holds [ 2 ] [ 0L; 1L ]
+        y[*, 1] |> holds [ 2 ] [ 1L; 4L ]
+        y[1, 1..] |> holds [ 2 ] [ 4L; 5L ]
+        y[TensorIndex.Ellipsis, TensorIndex.NewAxis, TensorIndex.Slice(1, -1)] |> holds [ 2; 1; 1 ] [ 1L; 4L ]
+        y[-1, [ 2; 0 ]] |> holds [ 2 ] [ 5L; 3L ]
+
+    test "mixed indices" <| fun () ->
+        let x, i = torch.zeros [ 2; 3; 4; 5 ], torch.arange 3
+        x[0, 1, i, i] |> shaped [ 3 ]
+
+    test "assignment" <| fun () ->
+        let x = grid ()
+        x[*, 0] <- 9
+        x[1, 1..] <- torch.tensor [ 7L; 8L ]
+        x[x.eq 2] <- 0
+        x[0, 1] <- x[1, 2]
+        x[1, [ 0; 2 ]] <- -1
+        x |> holds [ 2; 3 ] [ 9L; 8L; 0L; -1L; 7L; -1L ]
+
+    test "arithmetic" <| fun () ->
+        let x = torch.tensor [ 2.0; 4.0 ]
+        (x + x) * x - x / x |> holds [ 2 ] [ 7.0; 31.0 ]
+        1 - x * 2L + 8.0 / x |> holds [ 2 ] [ 1.0; -5.0 ]
+        -(x ** 2) % 3f |> holds [ 2 ] [ 2.0; 2.0 ]
+        (torch.arange 2 * 2).dtype |> equal ScalarType.Int64
+        (torch.arange 2 * 2.0).dtype |> equal ScalarType.Float32
+
+let private hostData () =
+    test "host copy" <| fun () ->
+        grid().t () |> holds [ 3; 2 ] [ 0L; 3L; 1L; 4L; 2L; 5L ]
+        torch.tensor([ 7 ]).expand [ 3 ] |> holds [ 3 ] [ 7; 7; 7 ]
+        torch.tensor ([ 2.5 ], []) |> holds [] [ 2.5 ]
+        torch.zeros [ 0; 3 ] |> holds [ 0; 3 ] List.empty<float32>
+        torch.tensor Array.empty<int> |> shaped [ 0 ]
+        torch.tensor([ Complex(1, 2) ]).conj () |> holds [ 1 ] [ Complex(1, -2) ]
+        torch.tensor (array2D [ [ 1; 2 ]; [ 3; 4 ] ]) |> holds [ 2; 2 ] [ 1; 2; 3; 4 ]
+        torch.tensor (ReadOnlySpan([| 1; 2; 3 |], 1, 2)) |> holds [ 2 ] [ 2; 3 ]
+        let buffer = [| 9f; 9f; 9f; 9f |]
+        torch.ones([ 2 ]).copy_to (buffer.AsSpan 1)
+        buffer |> equal [| 9f; 1f; 1f; 9f |]
+
+    test "host types" <| fun () ->
+        torch.tensor([ true; false ]).to_dtype ScalarType.Int8 |> holds [ 2 ] [ 1y; 0y ]
+        torch.tensor([ 200uy ]).to_dtype ScalarType.Int16 |> holds [ 1 ] [ 200s ]
+        torch.tensor([ 7us ]).to_dtype ScalarType.UInt32 |> holds [ 1 ] [ 7u ]
+        torch.tensor([ 7UL ]).to_dtype ScalarType.Bool |> holds [ 1 ] [ true ]
+        torch.tensor([ -3 ]).to_dtype ScalarType.Complex64 |> holds [ 1 ] [ Complex64(-3f, 0f) ]
+        let half = BitConverter.UInt16BitsToHalf 0x3e00us
+        torch.tensor([ half ]).to_dtype ScalarType.BFloat16 |> holds [ 1 ] [ { Bits = 0x3fc0us } ]
+        let ties = [ 1.00390625f; 1.01171875f; -0.1f ]
+        torch.tensor(ties).to_dtype ScalarType.BFloat16 |> holds [ 3 ] (List.map BFloat16.OfSingle ties)
+        float32 { Bits = 0x3fc0us } |> equal 1.5f
+
+    test "one element" <| fun () ->
+        let x = torch.full ([ 1; 1 ], 2.5)
+        (x.to_item<float32> (), float x, float32 x, int x) |> equal (2.5f, 2.5, 2.5f, 2)
+        int64 (torch.tensor [ Int64.MaxValue ]) |> equal Int64.MaxValue
+
+let run () =
+    arguments ()
+    results ()
+    syntax ()
+    hostData ()

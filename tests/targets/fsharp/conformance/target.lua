@@ -1,0 +1,12 @@
+-- F#'s conformance driver. tests/conformance/README.md has the protocol.
+local fs = require("../../../../targets/fsharp/spelling")
+
+return {
+  interface = 1,
+  name = fs.name,
+  signature = fs.name,
+  generate = function()
+    copy("runtime", "")
+    emit("Adapters.fs", render("Adapters.fs", { fs = fs }))
+  end,
+}

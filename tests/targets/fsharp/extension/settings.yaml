@@ -1,0 +1,2 @@
+namespace: Acme.Tensors
+package: Acme.Tensors
