@@ -125,19 +125,6 @@ is_fresh() {
   [ -e "$file" ] && [ -z "$(find "$@" -newer "$file" -print -quit)" ]
 }
 
-# meson_build FOLDER SOURCE OPTION...: sets a build up if its options changed, and compiles it.
-meson_build() {
-  local folder=$1 source=$2
-  shift 2
-  if [ ! -f "$folder/build.ninja" ]; then
-    quietly meson setup "$folder" "$source" "$@" || return
-  elif [ "$(cat "$folder/.options" 2>/dev/null)" != "$*" ]; then
-    quietly meson setup --reconfigure --clearcache "$folder" "$source" "$@" 2>/dev/null ||
-      quietly meson setup --wipe "$folder" "$source" "$@" || return
-  fi
-  printf '%s\n' "$*" >"$folder/.options"
-  quietly meson compile -C "$folder"
-}
 
 build_generator() {
   apt_install gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev

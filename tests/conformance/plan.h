@@ -1,0 +1,50 @@
+// A plan is a series of calls for a driver to make, and the judge of what comes back.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+#include <ATen/core/ivalue.h>
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+namespace conformance {
+
+struct Request {
+  std::string name; // empty at the end
+  std::map<std::string, c10::IValue> arguments;
+};
+
+struct Outcome {
+  std::vector<c10::IValue> results;
+  int64_t error_kind = -1; // -1 if the call succeeded
+  std::string message;
+};
+
+class Plan {
+public:
+  virtual ~Plan() = default;
+  virtual Request next() = 0;
+
+  // Says what is wrong with the outcome of the last request, or returns "".
+  virtual std::string judge(const Outcome &outcome) = 0;
+
+  // `wrong` has the operators that had a mismatch.
+  virtual std::string summary(const std::set<std::string> &wrong) = 0;
+};
+
+// `path` has one schema a line; only the names are taken from it.
+std::unique_ptr<Plan> argument_plan(const std::string &path);
+
+// `path` is what record.py wrote.
+std::unique_ptr<Plan> replay_plan(const std::string &path);
+
+inline c10::IValue make_list(const std::vector<c10::IValue> &items) {
+  c10::impl::GenericList list(c10::AnyType::get());
+  for (const c10::IValue &item : items)
+    list.push_back(item);
+  return list;
+}
+
+} // namespace conformance

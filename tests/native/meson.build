@@ -1,0 +1,29 @@
+# The tests' own C++, built against one libtorch.
+project(
+  'atenbind-tests',
+  'cpp',
+  default_options: ['warning_level=2', 'werror=true', 'debug=false', 'optimization=0'],
+)
+
+subdir('libtorch')
+
+shared_library(
+  'conformance',
+  '../conformance/arguments.cpp',
+  '../conformance/protocol.cpp',
+  '../conformance/samples.cpp',
+  '../conformance/replay.cpp',
+  dependencies: libtorch,
+  override_options: libtorch_options + ['unity=on'],
+)
+
+shared_library('myops', '../extension/myops.cpp', dependencies: libtorch, override_options: libtorch_options)
+
+executable(
+  'baseline',
+  '../benchmarks/baseline.cpp',
+  dependencies: [libtorch, dependency('threads')],
+  link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
+  override_options: libtorch_options + ['optimization=2'],
+  build_by_default: false,
+)

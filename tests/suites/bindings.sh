@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# each language's cases, examples and documented programs, against a real libtorch
+
+export FIXTURES=$WORK/fixtures
+
+make_fixtures() {
+  if ! is_fresh "$FIXTURES/truncated.pt2" tests/reference/make_fixtures.py "$LIBTORCH/include/ATen/Operators.h"; then
+    TORCHINDUCTOR_CACHE_DIR=$WORK/inductor "$PYTHON" tests/reference/make_fixtures.py "$FIXTURES"
+  fi
+}
+
+make_extension() {
+  build_native "$WORK/native" "libmyops.$SO"
+  mkdir -p "$FIXTURES"
+  cp "$WORK/native/libmyops.$SO" "$FIXTURES/libmyops.so"
+}
+
+cases_pass() {
+  rm -f "$PACKAGE_WORK/written.safetensors"
+  run_program "$HERE/cases" cases "$FIXTURES" "$PACKAGE_WORK" | tee "$PACKAGE_WORK/cases.txt"
+  sed -n 's/^cases: /# /p' "$PACKAGE_WORK/cases.txt"
+  "$PYTHON" tests/reference/judge.py safetensors "$FIXTURES" <"$PACKAGE_WORK/written.safetensors"
+}
+
+# example_passes NAME ARGUMENT...
+example_passes() {
+  run_program "$ROOT/examples/$TARGET/$1" "$@" | "$PYTHON" tests/reference/judge.py "$1" "$FIXTURES"
+}
+
+smoke_passes() { run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt; }
+
+# A line `<!-- tested: FILE -->` marks a program, and the fenced block after it is its output.
+documented_programs_run() {
+  local folder=$PACKAGE_WORK/documented program
+  is_fresh "$folder" "docs/$TARGET.md" || rm -rf "$folder"
+  [ -d "$folder" ] || awk -v folder="$folder" '
+    /^<!-- tested: / { place = folder "/" ++count; system("mkdir -p \"" place "\""); queue[1] = place "/" $3; queue[2] = place ".txt"; at = 1 }
+    /^```/ { inside = !inside; if (!inside && at) at = (at + 1) % 3; next }
+    inside && at { print > queue[at] }' "docs/$TARGET.md"
+  for program in "$folder"/*/; do
+    program=${program%/}
+    run_program "$program" "documented${program##*/}" | diff - "$program.txt"
+  done
+}
+
+test_binding() {
+  use_package
+  passed || return 0
+  check "$TARGET: the cases" cases_pass
+  check "$TARGET: the smoke program" smoke_passes
+  check "$TARGET: the programs of docs/$TARGET.md" documented_programs_run
+  [ ! -d "examples/$TARGET/lstm" ] || check "$TARGET: the LSTM example learns" example_passes lstm "$ROOT/examples/text.txt" 150
+  [ ! -d "examples/$TARGET/attention" ] ||
+    check "$TARGET: the attention example equals PyTorch" example_passes attention "$FIXTURES/attention.safetensors"
+  [ ! -d "examples/$TARGET/serve" ] || check "$TARGET: the serving example" example_passes serve "$FIXTURES/model.pt2"
+  extra_checks "$PACKAGE" "$PACKAGE_WORK"
+}
+
+run_suite() {
+  use_shim
+  passed || return 0
+  check "PyTorch writes the fixtures" make_fixtures &
+  check "the extension library builds" make_extension
+  wait
+  each_target test_binding
+}

@@ -1,0 +1,109 @@
+#include "cases.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+typedef struct {
+  pthread_t thread;
+  int number;
+  atb_tensor shared;
+  atb_scope scope;
+} Worker;
+
+static void run_workers(int count, void *(*work)(void *), atb_tensor shared) {
+  Worker workers[64];
+  for (int i = 0; i < count; i++) {
+    workers[i] = (Worker){.number = i, .shared = shared, .scope = atb_thread_scope()};
+    pthread_create(&workers[i].thread, NULL, work, &workers[i]);
+  }
+  for (int i = 0; i < count; i++)
+    pthread_join(workers[i].thread, NULL);
+}
+
+// All the workers share one scope, and every other one has no autograd.
+static void *mix_calls(void *argument) {
+  const Worker *worker = argument;
+  char phrase[32];
+  snprintf(phrase, sizeof phrase, "index %d ", 100 + worker->number);
+  atb_set_thread_scope(worker->scope);
+  atb_set_thread_modes(atb_modes_with_grad(0, worker->number % 2));
+  for (int round = 0; round < 50; round++) {
+    atb_tensor t;
+    bool records;
+    FAILS(atb_select(&t, worker->shared, 0, 100 + worker->number), INDEX, phrase);
+    OK(atb_relu(&t, worker->shared));
+    OK(atb_requires_grad(&records, t));
+    REQUIRE(records == worker->number % 2);
+  }
+  return NULL;
+}
+
+static void *race_with_free(void *argument) {
+  const Worker *worker = argument;
+  atb_error *error = NULL;
+  for (int round = 0; !error; round++) {
+    if (round == 20)
+      atb_free(worker->shared);
+    error = atb_sum(NULL, worker->shared, NULL);
+  }
+  FAILS(error, HANDLE, "freed");
+  return NULL;
+}
+
+void threads(void) {
+  atb_tensor x = ONES(2);
+  OK(atb_set_requires_grad(x, NULL));
+  run_workers(64, mix_calls, x);
+  for (int round = 0; round < 200; round++)
+    run_workers(4, race_with_free, ONES(1000));
+}
+
+static uint64_t flags_after(uint64_t function, const atb_value *arguments) {
+  atb_value result;
+  atb_frame frame = {function, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
+  atb_error_free(atb_call(&frame));
+  return frame.flags;
+}
+
+// The ids of `empty.memory_format`, `rand` and `alias`, which `atenbind ir` gives.
+static const uint64_t EMPTY = 0xd833b11134cc13fc, RAND = 0x855dfb0ab0225662, ALIAS = 0xe6f2db23917b00df;
+
+static void collection_requests(void) {
+  int64_t huge = INT64_C(1) << 45, four_megabytes = 1 << 20;
+  atb_value arguments[6] = {atb_data_value(ATB_INTS, &huge, 1)};
+  REQUIRE(flags_after(EMPTY, arguments) & ATB_RETRY);
+  REQUIRE(!(flags_after(RAND, arguments) & ATB_RETRY));
+
+  atb_collected();
+  arguments[0].data = &four_megabytes;
+  int copies = 1;
+  while (copies < 1000 && !(flags_after(EMPTY, arguments) & ATB_COLLECT))
+    copies++;
+  REQUIRE(copies > 32 && copies <= 65);
+  arguments[0] = atb_handle_value(ONES(four_megabytes));
+  for (int views = 0; views < 1000; views++)
+    REQUIRE(flags_after(ALIAS, arguments) == (ATB_USE_THREAD | ATB_SCOPED));
+}
+
+void lifetimes(void) {
+  atb_tensor x = ONES(3), t;
+  OK(atb_add_scalar_in_place(x, atb_int_value(1), NULL));
+  REQUIRE(live_handles() == 1);
+
+  atb_scope outer = atb_thread_scope(), inner = atb_scope_begin();
+  atb_tensor kept = ONES(1), dropped = ONES(1), own = ONES(1);
+  REQUIRE(!atb_scope_keep(inner, kept) && !atb_scope_keep(inner, x) && atb_unscope(own));
+  atb_scope_end(inner);
+  REQUIRE(atb_thread_scope() == outer && live_handles() == 3 && !atb_scope_close(inner));
+  FAILS(atb_relu(&t, dropped), HANDLE, "freed");
+  REQUIRE(atb_scope_keep(outer, kept) && atb_free(kept) && atb_free(own));
+
+  // AddressSanitizer reports what these leak.
+  for (int round = 0; round < 20000; round++) {
+    OK(atb_add(&t, x, x, NULL));
+    atb_free(t);
+    FAILS(atb_select(&t, x, 0, 9), INDEX, "index 9");
+  }
+  REQUIRE(live_handles() == 1);
+  collection_requests();
+}

@@ -1,0 +1,100 @@
+// The cases that other bindings got wrong, against the shim itself. C has no garbage collector, so
+// where the other languages collect, these check that the shim asks for it.
+//
+// usage: cases FIXTURES SCRATCH. It leaves SCRATCH/written.safetensors for PyTorch to read.
+#include "cases.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+static atomic_int right, wrong;
+static char **folders;
+
+void require(bool condition, const char *text, const char *file, int line) {
+  if (condition)
+    right++;
+  else if (wrong++ < 20)
+    printf("FAILED %s:%d: %s\n", file, line, text);
+}
+
+bool fails_with(atb_error *error, int64_t kind, const char *phrase) {
+  bool expected = error ? error->kind == kind && strstr(error->message, phrase) : kind < 0;
+  if (error && !expected)
+    printf("got error %d from %s: %s\n", (int)error->kind, error->function, error->message);
+  atb_error_free(error);
+  return expected;
+}
+
+bool prints(atb_tensor tensor, const char *text) {
+  const char *printed;
+  if (!fails_with(atb_to_text(&printed, tensor, NULL), -1, ""))
+    return false;
+  const char *at = printed;
+  for (; *at && (*at == *text || (*at == '\n' && *text == ' ')); text++)
+    at += *text == ' ' ? strspn(at, " \n") : 1;
+  bool equal = !*at && !*text;
+  if (!equal)
+    printf("got %s\n", printed);
+  atb_memory_free(printed);
+  return equal;
+}
+
+bool has_shape(atb_tensor tensor, atb_int_list shape) {
+  atb_int_list got;
+  OK(atb_shape(&got, tensor));
+  bool equal = got.count == shape.count && !memcmp(got.items, shape.items, 8 * shape.count);
+  atb_memory_free(got.items);
+  return equal;
+}
+
+atb_tensor from_items(void *items, size_t size, size_t item_size, atb_scalar_type dtype) {
+  atb_tensor tensor;
+  OK(atb_from_host(&tensor, (atb_bytes){items, (int64_t)size}, dtype, ATB_INT_LIST(size / item_size)));
+  return tensor;
+}
+
+atb_tensor ones(atb_int_list shape) {
+  atb_tensor tensor;
+  OK(atb_ones(&tensor, shape, NULL));
+  return tensor;
+}
+
+atb_tensor grid(void) {
+  atb_tensor tensor;
+  OK(atb_view(&tensor, INTS(0, 1, 2, 3, 4, 5), ATB_INT_LIST(2, 3)));
+  return tensor;
+}
+
+int64_t live_handles(void) {
+  int64_t count;
+  OK(atb_live_handles(&count));
+  return count;
+}
+
+static const char *path_in(const char *folder, const char *name) {
+  static char path[4096];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  return path;
+}
+
+const char *fixture(const char *name) { return path_in(folders[1], name); }
+
+const char *scratch(const char *name) { return path_in(folders[2], name); }
+
+int main(int argc, char **argv) {
+  if (argc != 3)
+    return 2;
+  folders = argv;
+  FAILS(atb_init(ATB_ABI_VERSION, "1.2.3"), LOAD, "libtorch 1.2.3 (ABI 1), but the shim for libtorch " ATB_LIBTORCH_VERSION);
+  OK(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION));
+  OK(atb_set_num_threads(1));
+  void (*const groups[])(void) = {values, failures, files, threads, lifetimes};
+  for (size_t i = 0; i < sizeof groups / sizeof *groups; i++) {
+    atb_scope scope = atb_scope_begin();
+    groups[i]();
+    atb_scope_end(scope);
+    REQUIRE(live_handles() == 0);
+  }
+  printf("cases: %d ok, %d wrong\n", right, wrong);
+  return wrong != 0;
+}

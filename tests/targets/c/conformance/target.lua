@@ -1,0 +1,12 @@
+-- C's conformance driver. tests/conformance/README.md has the protocol.
+local c = require("../../../../targets/c/spelling")
+
+return {
+  interface = 1,
+  name = c.prototype,
+  signature = c.prototype,
+  generate = function()
+    copy("runtime", "")
+    emit("adapters.c", render("adapters.c", { c = c }))
+  end,
+}

@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# How the harness builds C. The package is the shim, which the harness has built already.
+# tests/targets/go/toolchain.sh describes these functions.
+
+toolchain_setup() { has cc || skip "there is no C compiler"; }
+
+build_package() {
+  printf '#define ATB_WITH_PRIVATE\n#include <atenbind.h>\n' >"$2/header.c"
+  cc -std=c11 -pedantic -Wall -Wextra -Werror -fsyntax-only -I "$1/include" "$2/header.c"
+  c++ -xc++ -Wall -Wextra -Werror -fsyntax-only -I "$1/include" "$2/header.c"
+}
+
+# pkg-config escapes its answer for a shell.
+with_shim() {
+  local flags
+  flags=$(pkg-config --cflags --libs atenbind)
+  eval '"$@"' "$flags"
+}
+
+build_program() {
+  local level=-O2
+  [ ! -f "$1/adapters.c" ] || level=-O0
+  is_fresh "$4" "$1" "$2/include" && [ "$(cat "$4.shim")" = "$PKG_CONFIG_PATH" ] && return
+  with_shim cc -std=gnu11 "$level" -Wall -Wextra -Werror -pthread "${@:5}" "$1"/*.c -o "$4"
+  printf '%s\n' "$PKG_CONFIG_PATH" >"$4.shim"
+}
+
+# The backend may need only what libtorch and the system have, and the front must export each function.
+links_completely() {
+  local folder exported
+  folder=$(pkg-config --variable=libdir atenbind)
+  [ "$SO" = so ] || skip "this uses ldd"
+  ! ldd -r "$folder/libatenbind.so" "$folder/libatenbind_backend.so" 2>&1 | grep -E 'undefined|not found' || return
+  exported=$(nm -D --defined-only "$folder/libatenbind.so" | awk '{ print $2, $3 }' | sort)
+  diff <(echo "$exported") <(sed -n 's/^ATB_API [^(]*\(atb_[a-z0-9_]*\)(.*/T \1/p' "$1"/include/atenbind/*.h | sort)
+}
+
+# AddressSanitizer must see libstdc++ at start-up to follow exceptions, and it must be libtorch's.
+under_sanitizers() {
+  local first=()
+  install_shim "$1" "$2/sanitized" -Db_sanitize=address,undefined -Doptimization=0 -Db_lundef=false
+  [ ! -f "$LIBTORCH/lib/libstdc++.so.6" ] || first=("-Wl,--no-as-needed" "$LIBTORCH/lib/libstdc++.so.6" "-Wl,--allow-shlib-undefined,-rpath,$LIBTORCH/lib")
+  export PKG_CONFIG_PATH=$2/sanitized/lib/pkgconfig
+  build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"}
+  ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
+    "$2/cases-sanitized" "$FIXTURES" "$2"
+}
+
+extra_checks() {
+  check "c: the shim exports each function, and has no undefined symbol" links_completely "$1"
+  check "c: the cases, with the shim under AddressSanitizer and UBSan" under_sanitizers "$1" "$2"
+}
+
+builds_with_cmake() {
+  apt_install cmake
+  cp "$HERE/smoke/main.c" "$1"
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(app C)' 'find_package(atenbind REQUIRED)' \
+    'add_executable(app main.c)' 'target_link_libraries(app atenbind::atenbind)' >"$1/CMakeLists.txt"
+  cmake -S "$1" -B "$1/build" -G Ninja "-DCMAKE_PREFIX_PATH=$(pkg-config --variable=prefix atenbind)"
+  cmake --build "$1/build"
+  "$1/build/app" | diff - "$ROOT/tests/reference/smoke.txt"
+}
+
+builds_with_pkg_config() {
+  with_shim cc "$HERE/smoke/main.c" -o "$1/app"
+  "$1/app" | diff - "$ROOT/tests/reference/smoke.txt"
+}
+
+consumer_checks() {
+  check "c: a program built with pkg-config" builds_with_pkg_config "$2"
+  check "c: a CMake project" builds_with_cmake "$2"
+}
+
+# scripts/lint runs clang-format and clang-tidy on all the C and C++.
+lint_sources() { :; }
