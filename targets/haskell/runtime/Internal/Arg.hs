@@ -2,10 +2,11 @@
 {-# LANGUAGE ExistentialQuantification #-}
 
 -- | Arguments, and how they are laid out for the shim. Import it qualified.
-module Torch.Internal.Arg (Arg (..), Buffer (..), measure, writeAll) where
+module Torch.Internal.Arg (Arg (..), Buffer (..), Size (..), measure, writeAll) where
 
-import Control.Monad (zipWithM_)
+import Control.Monad (foldM)
 import Data.Complex (Complex (..))
+import Data.List (foldl')
 import Data.Maybe (fromMaybe)
 import Foreign
 import Torch.Internal.Abi
@@ -54,66 +55,99 @@ fromValue value = case value of
   TupleValue items -> Items TagTuple (map Value items)
   DictValue entries -> Items TagDict (concat [[Value key, Value item] | (key, item) <- entries])
 
--- | The bytes that 'writeAll' needs: a slot for each argument, and what the slots point to.
-measure :: [Arg] -> Int
-measure = go 0
-  where
-    go !total [] = total
-    go !total (argument : rest) = go (total + slotSize + spareFor argument) rest
+-- | How much memory some arguments need: their number, and the bytes that their slots point to.
+data Size = Size !Int !Int
 
+measure :: [Arg] -> Size
+measure = go 0 0
+  where
+    go !count !spare [] = Size count spare
+    go !count !spare (argument : rest) = go (count + 1) (spare + spareFor argument) rest
+{-# INLINE measure #-}
+
+-- | The commonest arguments are dealt with in line, here and in 'writeAll'.
 spareFor :: Arg -> Int
-spareFor argument = case argument of
+spareFor (Tensor _) = 0
+spareFor (Scalar _) = 0
+spareFor argument = spareForOther argument
+{-# INLINE spareFor #-}
+
+spareForOther :: Arg -> Int
+spareForOther argument = case argument of
   String text -> stringRoom text
   Ints numbers -> 8 * length numbers
   Value value -> spareFor (fromValue value)
   Maybe convert (Just value) -> spareFor (convert value)
-  List convert items -> measure (map convert items)
-  Items _ items -> measure items
+  List convert items -> room convert items
+  Items _ items -> room id items
   _ -> 0
+  where
+    room convert = foldl' (\total item -> total + slotSize + (spareFor $! convert item)) 0
+{-# NOINLINE spareForOther #-}
 
 -- | Rounded up, so that what follows stays aligned.
 stringRoom :: String -> Int
 stringRoom text = (4 * length text + 7) .&. complement 7
 
--- | Writes the slots of some arguments and, after them, what they point to. Returns the end.
-writeAll :: Ptr Slot -> [Arg] -> IO (Ptr Slot)
-writeAll start arguments = go start (slotAt start (length arguments)) arguments
+-- | Writes a slot for each item, and what they point to from @spare@ on. Returns the end of that.
+writeAll :: (a -> Arg) -> Ptr Slot -> Ptr Slot -> [a] -> IO (Ptr Slot)
+writeAll convert = go
   where
     go !_ !spare [] = pure spare
-    go !slot !spare (argument : rest) = write slot spare argument >>= \left -> go (slotAt slot 1) left rest
+    go !slot !spare (item : rest) = case convert item of
+      Tensor tensor -> writeObject slot tensor >> go (slotAt slot 1) spare rest
+      Scalar scalar -> writeScalar slot scalar >> go (slotAt slot 1) spare rest
+      argument -> write slot spare argument >>= \left -> go (slotAt slot 1) left rest
+{-# INLINE writeAll #-}
 
 write :: Ptr Slot -> Ptr Slot -> Arg -> IO (Ptr Slot)
 write !slot !spare argument = case argument of
-  None -> plain TagNone (0 :: Int)
-  Bool flag -> plain TagBool (fromEnum flag)
-  Int number -> plain TagInt number
-  Double number -> plain TagFloat number
-  Scalar (BoolScalar flag) -> plain TagBool (fromEnum flag)
-  Scalar (IntScalar number) -> plain TagInt number
-  Scalar (FloatScalar number) -> plain TagFloat number
-  Scalar (ComplexScalar (real :+ imaginary)) -> spare <$ fill TagComplex real imaginary
-  Enum member -> plain TagInt (enumValue member)
-  Tensor tensor -> plain TagHandle (handleOf (toReference tensor))
-  Object object -> plain TagHandle (handleOf (toReference object))
-  Device device -> spare <$ fill TagDevice (enumValue (deviceType device)) (fromMaybe (-1) (deviceIndex device))
-  Bytes (Buffer pointer size) -> spare <$ fill TagBytes pointer size
+  None -> spare <$ plain slot TagNone (0 :: Int)
+  Bool flag -> spare <$ plain slot TagBool (fromEnum flag)
+  Int number -> spare <$ plain slot TagInt number
+  Double number -> spare <$ plain slot TagFloat number
+  Scalar scalar -> spare <$ writeScalar slot scalar
+  Enum member -> spare <$ plain slot TagInt (enumValue member)
+  Tensor tensor -> spare <$ writeObject slot tensor
+  Object object -> spare <$ writeObject slot object
+  Device device -> spare <$ fill slot TagDevice (enumValue (deviceType device)) (fromMaybe (-1) (deviceIndex device))
+  Bytes (Buffer pointer size) -> spare <$ fill slot TagBytes pointer size
   String text -> do
     let bytes = Utf8.encode text
     pokeArray (castPtr spare) bytes
-    fill TagString spare (length bytes)
+    fill slot TagString spare (length bytes)
     pure $! spare `plusPtr` stringRoom text
   Ints numbers -> do
-    zipWithM_ (pokeWord spare) [0 ..] numbers
-    fill TagInts spare (length numbers)
-    pure $! spare `plusPtr` (8 * length numbers)
+    count <- foldM (\index number -> (index + 1) <$ pokeWord spare index number) 0 numbers
+    fill slot TagInts spare count
+    pure $! spare `plusPtr` (8 * count)
   Value value -> write slot spare (fromValue value)
-  Maybe convert value -> write slot spare (maybe None convert value)
-  List convert items -> write slot spare (Items TagList (map convert items))
-  Items tag items -> fill tag spare (length items) >> writeAll spare items
+  Maybe convert value -> write slot spare $! maybe None convert value
+  List convert items -> writeItems TagList convert items
+  Items tag items -> writeItems tag id items
   where
-    plain :: Storable a => Int64 -> a -> IO (Ptr Slot)
-    plain tag payload = spare <$ fill tag payload (0 :: Int)
-    fill :: (Storable a, Storable b) => Int64 -> a -> b -> IO ()
-    fill tag first second = pokeWord slot 0 tag >> pokeWord slot 1 first >> pokeWord slot 2 second
-    {-# INLINE plain #-}
-    {-# INLINE fill #-}
+    writeItems :: Int64 -> (a -> Arg) -> [a] -> IO (Ptr Slot)
+    writeItems tag convert items = do
+      fill slot tag spare (length items)
+      writeAll convert spare (slotAt spare (length items)) items
+{-# NOINLINE write #-}
+
+writeObject :: Object a => Ptr Slot -> a -> IO ()
+writeObject slot = plain slot TagHandle . handleOf . toReference
+{-# INLINE writeObject #-}
+
+writeScalar :: Ptr Slot -> Scalar -> IO ()
+writeScalar slot scalar = case scalar of
+  BoolScalar flag -> plain slot TagBool (fromEnum flag)
+  IntScalar number -> plain slot TagInt number
+  FloatScalar number -> plain slot TagFloat number
+  ComplexScalar (real :+ imaginary) -> fill slot TagComplex real imaginary
+{-# INLINE writeScalar #-}
+
+plain :: Storable a => Ptr Slot -> Int64 -> a -> IO ()
+plain slot tag payload = fill slot tag payload (0 :: Int)
+{-# INLINE plain #-}
+
+fill :: (Storable a, Storable b) => Ptr Slot -> Int64 -> a -> b -> IO ()
+fill slot tag first second = pokeWord slot 0 tag >> pokeWord slot 1 first >> pokeWord slot 2 second
+{-# INLINE fill #-}

@@ -6,6 +6,7 @@ module Torch.Internal.Call (call) where
 import Control.Exception (mask_, throwIO)
 import Control.Monad (when)
 import Foreign
+import GHC.ForeignPtr (mallocPlainForeignPtrBytes, unsafeForeignPtrToPtr)
 import Torch.Internal.Abi
 import Torch.Internal.Arg (Arg)
 import qualified Torch.Internal.Arg as Arg
@@ -19,25 +20,27 @@ import qualified Torch.Internal.Result as Result
 call :: Word -> [Arg] -> Result a -> IO a
 call !function arguments !result = do
   ensureLoaded
-  allocaBytesAligned (frameSize + Result.slotCount result * slotSize + Arg.measure arguments) 8 $ \frame -> do
-    let !results = frame `plusPtr` frameSize
-        !slots = slotAt results (Result.slotCount result)
-    _ <- Arg.writeAll slots arguments
-    Context owner modes <- currentContext
-    pokeWord frame 0 function
-    pokeWord frame 1 owner
-    pokeWord frame 2 modes
-    pokeWord frame 3 slots
-    pokeWord frame 4 results
-    -- From here, an asynchronous exception would leak the results or the error.
-    mask_ $ do
-      failure <- callAndRetry frame
-      touch arguments
-      flags <- peekWord frame 5
-      let tidy = when (flags `has` flagCollect) collect
-      if failure == nullPtr
-        then (Result.readAll result $! flags `has` flagScoped) results <* tidy
-        else takeError failure <* tidy >>= throwIO
+  let !(Arg.Size count spare) = Arg.measure arguments
+  memory <- mallocPlainForeignPtrBytes (frameSize + (count + Result.slotCount result) * slotSize + spare)
+  let !frame = unsafeForeignPtrToPtr memory
+      !results = frame `plusPtr` frameSize
+      !slots = slotAt results (Result.slotCount result)
+  _ <- Arg.writeAll id slots (slotAt slots count) arguments
+  Context owner modes <- currentContext
+  pokeWord frame 0 function
+  pokeWord frame 1 owner
+  pokeWord frame 2 modes
+  pokeWord frame 3 slots
+  pokeWord frame 4 results
+  -- From here, an asynchronous exception would leak the results or the error.
+  mask_ $ do
+    failure <- callAndRetry frame
+    touch arguments
+    flags <- peekWord frame 5
+    let finish = touchForeignPtr memory >> when (flags `has` flagCollect) collect
+    if failure == nullPtr
+      then (Result.readAll result $! flags `has` flagScoped) results <* finish
+      else takeError failure <* finish >>= throwIO
 {-# NOINLINE call #-}
 
 callAndRetry :: Ptr Frame -> IO (Ptr Failure)
