@@ -27,7 +27,7 @@ build_package() {
   quietly in_project "$2" build --offline all
 }
 
-# compile SOURCE PACKAGE WORK OUTPUT FLAG...: the programs that differ only in flags share objects.
+# compile SOURCE PACKAGE WORK OUTPUT FLAG...: programs that are only linked differently share objects.
 compile() {
   local objects
   objects=$3/programs/${1##*/}-$(cksum <<<"$1" | cut -d ' ' -f 1)
@@ -73,6 +73,8 @@ END
   in_project "$2/app" run -v0 app | diff - "$ROOT/tests/reference/smoke.txt"
 }
 
+repl_runs() { echo main | in_project "$2/app" repl -v0 app | diff - "$ROOT/tests/reference/smoke.txt"; }
+
 # They join the fresh project, so that the package is compiled once.
 examples_build() {
   printf 'packages: "%s"\n' "$ROOT/examples/haskell" >"$2/app/cabal.project.local"
@@ -81,6 +83,7 @@ examples_build() {
 
 consumer_checks() {
   check "haskell: a fresh cabal project" fresh_project_runs "$1" "$2"
+  check "haskell: cabal repl in that project" repl_runs "$1" "$2"
   check "haskell: the examples build as they stand" examples_build "$1" "$2"
 }
 

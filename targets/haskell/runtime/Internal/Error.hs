@@ -20,7 +20,8 @@ data TorchError = TorchError
   }
 
 instance Show TorchError where
-  show failure = errorOperator failure ++ ": " ++ errorMessage failure
+  show (TorchError _ "" message _) = message
+  show (TorchError _ operator message _) = operator ++ ": " ++ message
 
 instance Exception TorchError
 
