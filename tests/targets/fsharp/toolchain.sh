@@ -68,7 +68,14 @@ shim_is_found_or_explained() {
     PKG_CONFIG_LIBDIR=$2 PKG_CONFIG_PATH='' fails_saying "pkg-config: it does not know" "$2/finder"
 }
 
+overloads_resolve() {
+  "$ATENBIND" generate --no-config --target "$HERE/overloads" -o "$2"
+  build_program "$2/overloads" "$1" "$2" "$2/resolver"
+  "$2/resolver"
+}
+
 extra_checks() {
+  check "fsharp: plain literals choose the right overload" overloads_resolve "$1" "$2"
   check "fsharp: dotnet fsi prints a tensor" fsi_prints_a_tensor "$1" "$2"
   check "fsharp: the shim is found, or the error says what was tried" shim_is_found_or_explained "$1" "$2"
 }
