@@ -7,12 +7,10 @@ toolchain_setup() {
   fi
 }
 
-# in_project FOLDER ARGUMENT...: runs cabal there with a home of its own, which knows no Hackage.
+# in_project FOLDER ARGUMENT...: runs cabal there with a home of its own, and no Hackage.
 in_project() (
   cd "$1" || return
-  mkdir -p cabal-home
-  [ -e cabal-home/config ] || echo "jobs: 1" >cabal-home/config
-  CABAL_DIR=$PWD/cabal-home cabal "${@:2}"
+  CABAL_DIR=$PWD/cabal-home cabal --config-file=/dev/null "${@:2}"
 )
 
 package_name() { basename "$1"/*.cabal .cabal; }
@@ -58,7 +56,7 @@ extra_checks() {
 fresh_project_runs() {
   mkdir -p "$2/app"
   cp "$HERE/smoke/Main.hs" "$2/app"
-  printf 'packages: . "%s"\nactive-repositories: :none\n' "$1" >"$2/app/cabal.project"
+  printf 'packages: . "%s"\n' "$1" >"$2/app/cabal.project"
   cat >"$2/app/app.cabal" <<'END'
 cabal-version: 2.4
 name: app
