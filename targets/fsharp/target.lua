@@ -93,9 +93,6 @@ local function generate()
     end
   end
 
-  emit_module("Functions", filter(api.runtime, function(fn)
-    return fn.visibility ~= "internal"
-  end))
   -- These come first, so that they yield to the operator that owns the name.
   emit_module("Overloads", filter(api.operators, function(fn)
     return fn.overloadable
@@ -103,6 +100,10 @@ local function generate()
   for _, part in ipairs(group(api.operators, module_of)) do
     emit_module(part.key, part.items)
   end
+  -- Last, or the getter of the property `device` would hide the operator get_device.
+  emit_module("Functions", filter(api.runtime, function(fn)
+    return fn.visibility ~= "internal"
+  end))
 
   copy("runtime", "", function(path, text)
     return path, (text:gsub("%f[%w]Atenbind%f[%W]", settings.namespace))

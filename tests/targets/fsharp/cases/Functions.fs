@@ -32,6 +32,7 @@ let run () =
 
     test "devices and version" <| fun () ->
         torch.ones([ 1 ]).device |> equal Device.CPU
+        torch.ones([ 1 ]).get_device () |> equal -1L
         torch.parse_device "cuda:1" |> equal (Device(DeviceType.CUDA, 1))
         string (Device(DeviceType.CUDA, 1)) |> equal "cuda:1"
         torch.device_count DeviceType.CPU |> equal 1L

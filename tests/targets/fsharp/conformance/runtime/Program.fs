@@ -36,7 +36,11 @@ let spellingsOf (words: string[]) =
     if receiver = "-" then
         statics
     else
-        let methods = named (fun name -> $"Tensor.{name}") [| receiver; yield! Array.except [ receiver ] names |]
+        // The result tells the method get_device from the getter of the property device.
+        let methods =
+            named (fun name -> $"Tensor.{name}") [| receiver; yield! Array.except [ receiver ] names |]
+            |> List.filter (fun spelling -> spelling.Member.ReturnType = statics.Head.Member.ReturnType)
+
         List.zip statics methods |> List.collect (fun (first, second) -> [ first; second ])
 
 let adapters =

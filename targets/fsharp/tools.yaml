@@ -1,0 +1,1 @@
+dotnet --version: install the .NET 10 SDK
