@@ -23,3 +23,15 @@ atenbind = executable(
   install: true,
   install_rpath: llvm.startswith('/usr/lib/') or llvm == '/usr' ? '' : llvm / 'lib',
 )
+
+foreach folder : ['libtorch-decls', 'starter', 'targets', 'templates']
+  install_subdir(folder, install_dir: data_folder)
+endforeach
+install_man('docs/atenbind.1')
+install_data(
+  'packaging/completion.bash',
+  rename: 'atenbind',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+
+subdir('tests')

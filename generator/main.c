@@ -27,8 +27,9 @@ static const char *find_data(Arena *arena) {
     return chosen;
   char self[PATH_MAX];
   const char *places[] = {
-      find_self(self) ? path_join(arena, path_parent(arena, path_parent(arena, self)), "share/atenbind")
-                      : ATENBIND_INSTALLED_DATA,
+      find_self(self)
+          ? path_join(arena, path_parent(arena, path_parent(arena, self)), "share/atenbind")
+          : ATENBIND_INSTALLED_DATA,
       ATENBIND_SOURCE_DATA};
   for (size_t i = 0; i < COUNT(places); i++)
     if (is_folder(path_join(arena, places[i], "libtorch-decls")))

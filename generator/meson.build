@@ -82,6 +82,7 @@ generator_sources = files(
   'read/autogen.c',
   'read/decls.c',
   'read/headers.c',
+  'read/inspect.c',
   'read/locate.c',
   'read/native_functions.c',
   'read/schema_parse.c',

@@ -34,7 +34,7 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 
 // Declares `item` as a pointer to each element in turn.
 #define EACH(item, vector)                                                                         \
-  for (__typeof__(&*(vector).items) item = (vector).items;                                           \
+  for (__typeof__(&*(vector).items) item = (vector).items;                                         \
        item && item < (vector).items + (vector).count; item++)
 
 #define SORT(vector, compare)                                                                      \

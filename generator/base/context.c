@@ -45,9 +45,13 @@ void error_at(Context *context, Location where, const char *pattern, ...) {
   REPORT("error");
 }
 
-void warning_at(Context *context, Location where, const char *pattern, ...) { REPORT("warning"); }
+void warning_at(Context *context, Location where, const char *pattern, ...) {
+  REPORT("warning");
+}
 
-void note_at(Context *context, Location where, const char *pattern, ...) { REPORT("note"); }
+void note_at(Context *context, Location where, const char *pattern, ...) {
+  REPORT("note");
+}
 
 void show_caret(Context *context, const char *line, size_t offset) {
   if (context->errors > MOST_ERRORS_SHOWN)

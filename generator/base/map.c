@@ -14,7 +14,9 @@ static struct MapEntry *find(const Map *map, const char *key) {
   return &map->entries[index];
 }
 
-void *map_get(const Map *map, const char *key) { return map->count ? find(map, key)->value : NULL; }
+void *map_get(const Map *map, const char *key) {
+  return map->count ? find(map, key)->value : NULL;
+}
 
 static void grow(Arena *arena, Map *map) {
   Map old = *map;

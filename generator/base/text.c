@@ -15,7 +15,9 @@ void text_add_bytes(Text *text, const char *bytes, size_t length) {
   text->data[text->length] = '\0';
 }
 
-void text_add(Text *text, const char *string) { text_add_bytes(text, string, strlen(string)); }
+void text_add(Text *text, const char *string) {
+  text_add_bytes(text, string, strlen(string));
+}
 
 void text_printf(Text *text, const char *pattern, ...) {
   va_list arguments;
@@ -24,7 +26,9 @@ void text_printf(Text *text, const char *pattern, ...) {
   va_end(arguments);
 }
 
-const char *text_string(const Text *text) { return text->data ? text->data : ""; }
+const char *text_string(const Text *text) {
+  return text->data ? text->data : "";
+}
 
 char *copy_bytes(Arena *arena, const char *bytes, size_t length) {
   return memcpy(arena_alloc(arena, length + 1), bytes, length);
@@ -72,7 +76,9 @@ bool is_identifier(const char *string) {
   return *string && !is_digit(*string);
 }
 
-static char lower(char c) { return (char)(is_upper(c) ? c - 'A' + 'a' : c); }
+static char lower(char c) {
+  return (char)(is_upper(c) ? c - 'A' + 'a' : c);
+}
 
 const char *lower_case(Arena *arena, const char *string) {
   char *copy = copy_bytes(arena, string, strlen(string));
@@ -154,7 +160,9 @@ uint64_t hash_string(const char *string) {
 
 enum { LONGEST_WORD = 64 };
 
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+static size_t smaller(size_t a, size_t b) {
+  return a < b ? a : b;
+}
 
 // Edits needed, counting a swap of neighbours as one and ignoring case.
 static size_t distance(const char *a, const char *b) {

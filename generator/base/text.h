@@ -30,16 +30,26 @@ char *copy_bytes(Arena *arena, const char *bytes, size_t length);
 const char *format(Arena *arena, const char *pattern, ...) PRINTF(2);
 const char *format_list(Arena *arena, const char *pattern, va_list arguments);
 
-static inline bool same(const char *a, const char *b) { return strcmp(a, b) == 0; }
+static inline bool same(const char *a, const char *b) {
+  return strcmp(a, b) == 0;
+}
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 const char *without_suffix(Arena *arena, const char *string, const char *suffix);
 
 // These ignore the locale, so output does not depend on it.
-static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-static inline bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
-static inline bool is_word(char c) { return is_digit(c) || is_lower(c) || is_upper(c) || c == '_'; }
+static inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+static inline bool is_lower(char c) {
+  return c >= 'a' && c <= 'z';
+}
+static inline bool is_upper(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+static inline bool is_word(char c) {
+  return is_digit(c) || is_lower(c) || is_upper(c) || c == '_';
+}
 bool is_identifier(const char *string);
 const char *lower_case(Arena *arena, const char *string);
 

@@ -33,8 +33,8 @@ const Command COMMANDS[] = {
      SOURCE_FLAGS "--target" CONFIG_FLAGS, 1,
      "  atenbind show softmax\n"
      "  atenbind show sum.dim_IntList --decls 2.10.0\n"},
-    {"new-target", run_new_target, "NAME [-o DIR]", "write a small working target to DIR/NAME", "-o",
-     1,
+    {"new-target", run_new_target, "NAME [-o DIR]", "write a small working target to DIR/NAME",
+     "-o", 1,
      "  atenbind new-target zig\n"
      "  atenbind generate --target zig\n"},
     {"doctor", run_doctor, "[--libtorch DIR]", "say what was found, what is wrong, and the fix",
@@ -52,7 +52,7 @@ static void print_overview(Context *context, FILE *stream) {
     fprintf(stream, "  %-12s%s\n", command->name, command->summary);
   fprintf(stream,
           "\nBundled targets: %s\n"
-          "Exit status: 0 for success, 1 for a difference or a fault found, 2 for bad input.\n"
+          "Exit status: 0 for success, 1 if check finds a difference, 2 for bad usage or input.\n"
           "'atenbind help COMMAND' gives flags and examples; 'atenbind --version' the version.\n",
           join(context->arena, bundled_targets(context), ", "));
 }
@@ -82,7 +82,8 @@ static const Command *find_command(Context *context, const char *name) {
     PUSH(context->arena, names, command->name);
   }
   const char *hint = near_miss(context->arena, name, names);
-  error_at(context, NOWHERE, "unknown command '%s'%s", name, *hint ? hint : "; see atenbind --help");
+  error_at(context, NOWHERE, "unknown command '%s'%s", name,
+           *hint ? hint : "; see atenbind --help");
   return NULL;
 }
 

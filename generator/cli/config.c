@@ -17,7 +17,8 @@ static const char *get_path(const Config *config, const char *key) {
 
 static Strings get_list(const Config *config, const char *key, bool are_paths) {
   Arena *arena = config->context->arena;
-  Nodes nodes = node_texts(config->context, node_get(config->root, key), format(arena, "'%s'", key));
+  Nodes nodes =
+      node_texts(config->context, node_get(config->root, key), format(arena, "'%s'", key));
   Strings texts = {0};
   EACH (node, nodes)
     PUSH(arena, texts, are_paths ? path_join(arena, config->folder, (*node)->text) : (*node)->text);
@@ -70,8 +71,9 @@ static void apply_choices(const Config *config, Options *options) {
 
 static const Node *get_map(const Config *config, const char *key) {
   const Node *node = node_get(config->root, key);
-  return node_pairs(config->context, node, format(config->context->arena, "'%s'", key)).count ? node
-                                                                                              : NULL;
+  return node_pairs(config->context, node, format(config->context->arena, "'%s'", key)).count
+             ? node
+             : NULL;
 }
 
 bool apply_config(Context *context, Options *options) {

@@ -15,7 +15,8 @@ int run_import(Context *context, const Options *options) {
     return EXIT_BAD_INPUT;
   // An unknown type is best reported now, at its line in libtorch. A collision of names is left
   // for `generate`, which knows the project's own names.
-  if (!build_api(context, decls, (BuildOptions){.keep_going = options->keep_going, .types_only = true}))
+  if (!build_api(context, decls,
+                 (BuildOptions){.keep_going = options->keep_going, .types_only = true}))
     return EXIT_BAD_INPUT;
   const char *path = path_join(context->arena, options->output, SNAPSHOT_FILE);
   if (!write_file(context, path, print_snapshot(context->arena, decls)))

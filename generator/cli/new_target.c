@@ -20,7 +20,8 @@ static void copy_folder(Context *context, const char *from, const char *to, cons
   Arena *arena = context->arena;
   Strings entries = list_folder(arena, from);
   EACH (entry, entries) {
-    const char *source = path_join(arena, from, *entry), *copy = path_join(arena, to, *entry), *text;
+    const char *source = path_join(arena, from, *entry), *copy = path_join(arena, to, *entry),
+               *text;
     if (is_folder(source))
       copy_folder(context, source, copy, name);
     else if (!context->errors && (text = read_text(context, source)))
@@ -39,8 +40,7 @@ int run_new_target(Context *context, const Options *options) {
   else if (is_file(folder) || list_folder(context->arena, folder).count)
     error_at(context, IN_FILE(folder), "this exists already; choose another name, or -o DIR");
   else
-    copy_folder(context, path_join(context->arena, context->data, "starter"), folder,
-                name);
+    copy_folder(context, path_join(context->arena, context->data, "starter"), folder, name);
   if (context->errors)
     return EXIT_BAD_INPUT;
   fprintf(context->out, "Wrote %s. Try it with: atenbind generate --target %s%s\n", folder,

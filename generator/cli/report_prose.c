@@ -70,7 +70,8 @@ static void print_table_head(const Writer *writer, bool with_details) {
   fputc('\n', writer->out);
 }
 
-static void print_section(const Writer *writer, const char *title, Items all, Visibility visibility) {
+static void print_section(const Writer *writer, const char *title, Items all,
+                          Visibility visibility) {
   Items items = select_items(writer, all, visibility);
   if (!items.count)
     return;
@@ -103,8 +104,9 @@ static void print_verdicts(const Writer *writer) {
                      count_breaks(report->changed, i, VISIBILITY_PRIVATE);
     fprintf(writer->out, "%s%s: ", writer->markdown ? "- " : "  ", report->languages.items[i]);
     if (removed + changed + private)
-      fprintf(writer->out, "those of %zu removed and %zu changed public functions, and %zu private\n",
-              removed, changed, private);
+      fprintf(writer->out,
+              "those of %zu removed and %zu changed public functions, and %zu private\n", removed,
+              changed, private);
     else
       fputs("none\n", writer->out);
   }
@@ -113,7 +115,8 @@ static void print_verdicts(const Writer *writer) {
 static void print_header_changes(const Writer *writer) {
   const Comparison *comparison = &writer->report->comparison;
   const char *bullet = writer->markdown ? "- " : "  ";
-  if (comparison->members.count + comparison->runtime_added.count + comparison->runtime_removed.count)
+  if (comparison->members.count + comparison->runtime_added.count +
+      comparison->runtime_removed.count)
     print_heading(writer, "Enums and queries");
   EACH (change, comparison->members) {
     const Member *member = change->after ? change->after : change->before;

@@ -123,7 +123,8 @@ Decls *load_decls(Context *context, Source source, Strings extensions, bool sear
     if (!contains(source.yamls, *path)) {
       Decls *read = read_native_functions(context, *path);
       if (!is_extension(read))
-        error_at(context, IN_FILE(*path), "an extension's operators need a namespace: myops::scale");
+        error_at(context, IN_FILE(*path),
+                 "an extension's operators need a namespace: myops::scale");
       PUSH(context->arena, added, read);
     }
 
@@ -147,8 +148,9 @@ Api *load_api(Context *context, const Options *options, Source source) {
   if (!decls || (context->errors && !decls->operators.count))
     return NULL;
   // After a malformed schema the rest are still checked, so that one run shows every error.
-  Api *api = build_api(context, decls,
-                       (BuildOptions){options->names, context->errors ? (Strings){0} : options->only,
-.keep_going = options->keep_going});
+  Api *api =
+      build_api(context, decls,
+                (BuildOptions){options->names, context->errors ? (Strings){0} : options->only,
+                               .keep_going = options->keep_going});
   return context->errors ? NULL : api;
 }

@@ -33,14 +33,15 @@ static bool find_target(Context *context, const char *word, TargetSpec *spec) {
   else if (is_folder(word))
     error_at(context, IN_FILE(word), "this folder has no target.lua");
   else
-    error_at(context, NOWHERE, "unknown target '%s'%s\n  Give one of %s, or a target's folder.", word,
-             near_miss(context->arena, word, known), join(context->arena, known, ", "));
+    error_at(context, NOWHERE, "unknown target '%s'%s\n  Give one of %s, or a target's folder.",
+             word, near_miss(context->arena, word, known), join(context->arena, known, ", "));
   if (!spec->folder)
     return false;
   // A target keeps its templates with it, or beside `targets/` as the bundled ones do.
   spec->templates = path_join(context->arena, spec->folder, "templates");
   const char *tree = path_parent(context->arena, path_parent(context->arena, spec->folder));
-  const char *beside = path_join(context->arena, tree, format(context->arena, "templates/%s", spec->name));
+  const char *beside =
+      path_join(context->arena, tree, format(context->arena, "templates/%s", spec->name));
   if (!is_folder(spec->templates) && is_folder(beside))
     spec->templates = beside;
   return true;

@@ -10,7 +10,9 @@
 static const char *const HIDDEN_GLOBALS[] = {"collectgarbage", "dofile", "load",  "loadfile",
                                              "pcall",          "warn",   "xpcall"};
 
-static Host *host_of(lua_State *lua) { return lua_touserdata(lua, lua_upvalueindex(1)); }
+static Host *host_of(lua_State *lua) {
+  return lua_touserdata(lua, lua_upvalueindex(1));
+}
 
 static const char *in_target(lua_State *lua, const char *path) {
   return path_join(host_of(lua)->context->arena, host_of(lua)->spec->folder, path);
@@ -194,8 +196,9 @@ void open_host(lua_State *lua, Host *host) {
                                        {LUA_TABLIBNAME, luaopen_table},
                                        {LUA_UTF8LIBNAME, luaopen_utf8}};
   static const luaL_Reg functions[] = {
-      {"emit", host_emit},     {"files", host_files},     {"print", host_print}, {"read", host_read},
-      {"render", host_render}, {"require", host_require}, {NULL, NULL}};
+      {"emit", host_emit}, {"files", host_files},   {"print", host_print},
+      {"read", host_read}, {"render", host_render}, {"require", host_require},
+      {NULL, NULL}};
   for (size_t i = 0; i < COUNT(libraries); i++) {
     luaL_requiref(lua, libraries[i].name, libraries[i].func, 1);
     lua_pop(lua, 1);

@@ -1,4 +1,5 @@
-// What a target's Lua can see and do. It has no `io` or `os`: it hands files to C, which writes them.
+// What a target's Lua can see and do. It has no `io` or `os`: it hands files to C, which writes
+// them.
 #ifndef ATENBIND_EMIT_HOST_H
 #define ATENBIND_EMIT_HOST_H
 

@@ -58,7 +58,9 @@ static void open_table(Sink *sink, const char *key, const char *record) {
   self->open[self->depth++].length = 0;
 }
 
-static void open_array(Sink *sink, const char *key) { open_table(sink, key, NULL); }
+static void open_array(Sink *sink, const char *key) {
+  open_table(sink, key, NULL);
+}
 
 static void close_array(Sink *sink) {
   LuaSink *self = (LuaSink *)sink;

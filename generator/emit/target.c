@@ -141,13 +141,13 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
   if (spec->overrides && !check_overrides(context, spec))
     return NULL;
   Target *target = NEW(context->arena, Target);
-  *target = (Target){
-      .lua = luaL_newstate(),
-      .host = {.context = context,
-               .spec = spec,
-               .rendered.arena = context->arena,
-               .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
-      .api = api};
+  *target =
+      (Target){.lua = luaL_newstate(),
+               .host = {.context = context,
+                        .spec = spec,
+                        .rendered.arena = context->arena,
+                        .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
+               .api = api};
   if (call_protected(target->lua, &target->host, load, target))
     return target;
   close_target(target);
@@ -189,7 +189,9 @@ const char *spell_function(Target *target, const char *aspect, const Function *f
   return call_protected(target->lua, &target->host, spell, target) ? target->spelling : NULL;
 }
 
-Callers target_callers(const Target *target) { return target->callers; }
+Callers target_callers(const Target *target) {
+  return target->callers;
+}
 
 void close_target(Target *target) {
   if (target)

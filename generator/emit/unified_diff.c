@@ -12,7 +12,9 @@ static bool agree(Strings a, size_t i, Strings b, size_t j) {
   return true;
 }
 
-static size_t at_most(size_t value, size_t limit) { return value < limit ? value : limit; }
+static size_t at_most(size_t value, size_t limit) {
+  return value < limit ? value : limit;
+}
 
 // The fewest lines to drop from each side, from `start`, for them to agree again.
 static bool resynchronise(Strings a, Strings b, size_t start, size_t *end_a, size_t *end_b) {

@@ -1,13 +1,14 @@
 #include "ir/abi.h"
 
 void name_c_types(Arena *arena, Type *type) {
-  static const char *const built_in[KIND_COUNT] = {[KIND_ANY] = "atb_value", [KIND_BOOL] = "bool",
+  static const char *const built_in[KIND_COUNT] = {[KIND_ANY] = "atb_value",
+                                                   [KIND_BOOL] = "bool",
                                                    [KIND_FLOAT] = "double",
                                                    [KIND_INT] = "int64_t",
                                                    [KIND_STRING] = "const char *"};
   const char *key = type->plain->key;
-  const char *plain = !type->list && built_in[type->kind] ? built_in[type->kind]
-                                                          : format(arena, "atb_%s", key);
+  const char *plain =
+      !type->list && built_in[type->kind] ? built_in[type->kind] : format(arena, "atb_%s", key);
   // A handle and a tagged value have a None of their own.
   bool has_none = !type->list && (type->kind == KIND_OBJECT || type->kind == KIND_SCALAR ||
                                   type->kind == KIND_ANY);
@@ -49,8 +50,8 @@ static const char *c_signature(Arena *arena, const Function *function) {
 
 void define_abi(Arena *arena, Function *function) {
   function->id = identify(arena, function);
-  function->symbol = format(arena, "atb_%s%s",
-                            function->visibility == VISIBILITY_PRIVATE ? "private_" : "",
-                            function->short_name);
+  function->symbol =
+      format(arena, "atb_%s%s", function->visibility == VISIBILITY_PRIVATE ? "private_" : "",
+             function->short_name);
   function->c_signature = c_signature(arena, function);
 }

@@ -88,10 +88,10 @@ static const char *add_result(Builder *builder, Function *function, const Argume
   const char *fallback = function->schema->results.count == 1
                              ? "result"
                              : format(builder->arena, "result%zu", function->results.count);
-  Result result = {
-      .name = written->name,
-      .short_name = unique_name(builder->arena, taken, written->name ? written->name : fallback),
-      .type = resolve_type(&builder->types, written, true, &problem)};
+  Result result = {.name = written->name,
+                   .short_name =
+                       unique_name(builder->arena, taken, written->name ? written->name : fallback),
+                   .type = resolve_type(&builder->types, written, true, &problem)};
   EACH (parameter, function->parameters)
     if (alias && parameter->alias && same(alias, parameter->alias))
       result.aliases = parameter;

@@ -14,7 +14,8 @@ static const Argument *as_written(const Function *function, const Parameter *par
 static bool same_default(const Default *a, const Default *b) {
   if (!a || !b)
     return a == b;
-  if (a->kind != b->kind || a->items.count != b->items.count || (a->text && !same(a->text, b->text)))
+  if (a->kind != b->kind || a->items.count != b->items.count ||
+      (a->text && !same(a->text, b->text)))
     return false;
   for (size_t i = 0; i < a->items.count; i++)
     if (!same_default(&a->items.items[i], &b->items.items[i]))

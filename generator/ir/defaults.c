@@ -86,10 +86,11 @@ const Default *decode_default(TypeSet *types, const Parameter *parameter, const 
   if (decode(types, parameter->type, parameter->size, literal, value))
     return value;
   bool may_be_new = parameter->type->kind == KIND_ENUM && literal->kind == LITERAL_WORD;
-  *problem = format(types->arena, "the default %s of '%s' is no value of its type%s", literal->text,
-                    parameter->name,
-                    may_be_new ? format(types->arena, "\n  If it is new, add it under 'words' in %s",
-                                        types->tables->types_path)
-                               : "");
+  *problem =
+      format(types->arena, "the default %s of '%s' is no value of its type%s", literal->text,
+             parameter->name,
+             may_be_new ? format(types->arena, "\n  If it is new, add it under 'words' in %s",
+                                 types->tables->types_path)
+                        : "");
   return NULL;
 }

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 
 static const char *const VARIANT_NAMES[] = {"functional", "in_place", "out", "mutable"};
-static const char *const ORIGIN_NAMES[] = {"operator", "extension", "runtime", "query", "predicate"};
+static const char *const ORIGIN_NAMES[] = {"operator", "extension", "runtime", "query",
+                                           "predicate"};
 static const char *const VISIBILITY_NAMES[] = {"public", "private", "internal"};
-static const char *const DEFAULT_NAMES[] = {"none", "bool", "int", "float", "string", "enum", "list"};
+static const char *const DEFAULT_NAMES[] = {"none",   "bool", "int", "float",
+                                            "string", "enum", "list"};
 
 #define REFER(sink, key, record, label)                                                            \
   ((record) ? (sink)->refer(sink, key, record, (record)->label) : (sink)->text(sink, key, NULL))

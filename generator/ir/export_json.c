@@ -7,27 +7,35 @@ typedef struct {
   Json json;
 } JsonSink;
 
-static Json *json_of(Sink *sink) { return &((JsonSink *)sink)->json; }
+static Json *json_of(Sink *sink) {
+  return &((JsonSink *)sink)->json;
+}
 
 static void open_record(Sink *sink, const char *key, const char *record) {
   (void)record;
   json_open(json_of(sink), key, '{');
 }
 
-static void open_array(Sink *sink, const char *key) { json_open(json_of(sink), key, '['); }
+static void open_array(Sink *sink, const char *key) {
+  json_open(json_of(sink), key, '[');
+}
 
 static void close_record(Sink *sink, const void *identity) {
   (void)identity;
   json_close(json_of(sink), '}');
 }
 
-static void close_array(Sink *sink) { json_close(json_of(sink), ']'); }
+static void close_array(Sink *sink) {
+  json_close(json_of(sink), ']');
+}
 
 static void text(Sink *sink, const char *key, const char *value) {
   json_string(json_of(sink), key, value);
 }
 
-static void flag(Sink *sink, const char *key, bool value) { json_bool(json_of(sink), key, value); }
+static void flag(Sink *sink, const char *key, bool value) {
+  json_bool(json_of(sink), key, value);
+}
 
 static void integer(Sink *sink, const char *key, int value) {
   char digits[16];

@@ -61,14 +61,22 @@ static const char *call_key(Arena *arena, const Function *function) {
   return text_string(&key);
 }
 
+static bool has_family_name(Arena *arena, const Function *function) {
+  const char *mark = function->variant == VARIANT_IN_PLACE ? "_in_place" : "";
+  return same(function->short_name, format(arena, "%s%s", function->family, mark));
+}
+
+// Of overloads that a call cannot tell apart, the family's name goes to the one that has it
+// already, or else to the one that takes the most: `arange(start, end, step=1)`.
 void find_overloadable(Arena *arena, Functions operators) {
   Functions **rivals = group_by(arena, operators, call_key);
   for (size_t i = 0; i < operators.count; i++) {
     Function *function = operators.items[i];
-    bool in_place = function->variant == VARIANT_IN_PLACE;
-    const char *shared = format(arena, "%s%s", function->family, in_place ? "_in_place" : "");
-    function->overloadable = function->visibility == VISIBILITY_PUBLIC &&
-                             function->variant != VARIANT_OUT && rivals[i]->count == 1 &&
-                             !same(function->short_name, shared);
+    function->overloadable =
+        function->visibility == VISIBILITY_PUBLIC && function->variant != VARIANT_OUT;
+    EACH (rival, *rivals[i])
+      if (has_family_name(arena, *rival) ||
+          (*rival != function && (*rival)->parameters.count >= function->parameters.count))
+        function->overloadable = false;
   }
 }

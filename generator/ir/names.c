@@ -5,11 +5,17 @@ static const char *letters(Arena *arena, bool private, const char *name) {
   return format(arena, "%s%s", private ? "_" : "", join(arena, split(arena, name, "_"), ""));
 }
 
-static bool starts_private(const char *name) { return name[0] == '_' && name[1] != '_'; }
+static bool starts_private(const char *name) {
+  return name[0] == '_' && name[1] != '_';
+}
 
-bool is_private(const Schema *schema) { return starts_private(schema->base); }
+bool is_private(const Schema *schema) {
+  return starts_private(schema->base);
+}
 
-static bool marked_in_place(const char *base) { return ends_with(base, "_") && !is_dunder(base); }
+static bool marked_in_place(const char *base) {
+  return ends_with(base, "_") && !is_dunder(base);
+}
 
 Namer open_namer(Arena *arena, const Tables *tables) {
   Namer namer = {.arena = arena, .tables = tables};
@@ -60,9 +66,8 @@ const char *short_name(const Namer *namer, const Schema *schema) {
     return name;
 
   const char *words = format(arena, "%s_%s", family_name(arena, schema), schema->overload);
-  const char *mark = variant_of(schema) == VARIANT_IN_PLACE || marked_in_place(schema->base)
-                         ? "in_place"
-                         : "";
+  const char *mark =
+      variant_of(schema) == VARIANT_IN_PLACE || marked_in_place(schema->base) ? "in_place" : "";
   name = snake_case(arena, format(arena, "%s_%s", words, mark));
   // A newcomer yields to the table. `default` is PyTorch's word for the unnamed overload.
   if (map_get(&namer->implied, letters(arena, private, name)))

@@ -43,8 +43,8 @@ static void load_names(Context *context, Tables *tables, const Node *root) {
 static void load_function(Context *context, Tables *tables, const Node *node) {
   refuse_unknown_keys(context, node, "func doc method property internal fallback tags");
   const char *source = node_text(context, node_get(node, "func"), "'func'");
-  const Schema *schema =
-      parse_schema(context, source ? source : "", source ? node_get(node, "func")->where : node->where);
+  const Schema *schema = parse_schema(context, source ? source : "",
+                                      source ? node_get(node, "func")->where : node->where);
   if (!schema)
     return;
   RuntimeEntry entry = {
@@ -98,10 +98,11 @@ void add_header_functions(Context *context, Tables *tables, const Decls *decls) 
   Arena *arena = context->arena;
   EACH (query, decls->queries) {
     const char *feature = *query + strlen("has");
-    add_question(context, tables, format(arena, "has_%s() -> bool", lower_case(arena, feature)),
-                 (RuntimeEntry){.origin = ORIGIN_QUERY,
-                                .kernel = *query,
-                                .doc = format(arena, "tells whether libtorch can use %s.", feature)});
+    add_question(
+        context, tables, format(arena, "has_%s() -> bool", lower_case(arena, feature)),
+        (RuntimeEntry){.origin = ORIGIN_QUERY,
+                       .kernel = *query,
+                       .doc = format(arena, "tells whether libtorch can use %s.", feature)});
   }
   EACH (predicate, decls->predicates)
     add_question(context, tables, format(arena, "%s(Tensor self) -> bool", *predicate),

@@ -71,8 +71,8 @@ static const Type *optional_of(TypeSet *types, const Type *plain) {
 static const Type *list_of(TypeSet *types, const Type *element) {
   Type type = *element;
   // `optional_tensor_list` would be a list that may be None.
-  type.key = format(types->arena, element->optional ? "%s_or_none_list" : "%s_list",
-                    element->plain->key);
+  type.key =
+      format(types->arena, element->optional ? "%s_or_none_list" : "%s_list", element->plain->key);
   type.list = true;
   type.optional = false;
   type.element = element;
@@ -82,7 +82,8 @@ static const Type *list_of(TypeSet *types, const Type *element) {
 static const Type *base_type(TypeSet *types, const char *base) {
   const Enum *enumeration = map_get(&types->enums, base);
   if (enumeration)
-    return intern(types, (Type){enumeration->short_name, base, KIND_ENUM, .enumeration = enumeration});
+    return intern(types,
+                  (Type){enumeration->short_name, base, KIND_ENUM, .enumeration = enumeration});
   const char *kind_name = map_get(&types->tables->kinds, base);
   for (Kind kind = 0; kind_name && kind < KIND_COUNT; kind++)
     if (kind != KIND_ENUM && same(kind_name, KIND_NAMES[kind]))

@@ -32,7 +32,8 @@ static Schema *functional_variant(Arena *arena, const Schema *source, const char
     const Argument *argument = &source->arguments.items[i];
     if (!is_out_argument(argument) && !is_tensor_option(source->arguments, i))
       PUSH(arena, schema->arguments, unannotated(*argument));
-    if (is_written(argument->type) && !uses_annotation(source->results, argument->type.annotation)) {
+    if (is_written(argument->type) &&
+        !uses_annotation(source->results, argument->type.annotation)) {
       Argument result = {.type = argument->type, .name = format(arena, "%s_out", argument->name)};
       PUSH(arena, schema->results, unannotated(result));
     }
@@ -90,7 +91,8 @@ static Schema *out_variant(Arena *arena, const Schema *source, const char *base)
 
 Schema *derive_variant(Arena *arena, const Schema *source, const char *name) {
   const char *base = plain_base(arena, source);
-  Schema *candidates[] = {functional_variant(arena, source, base), out_variant(arena, source, base)};
+  Schema *candidates[] = {functional_variant(arena, source, base),
+                          out_variant(arena, source, base)};
   for (size_t i = 0; i < COUNT(candidates); i++) {
     print_schema(arena, candidates[i]);
     if (same(candidates[i]->name, name))

@@ -182,9 +182,9 @@ Decls *read_headers(Context *context, const char *include) {
   Reader reader = {.context = context, .decls = NEW(context->arena, Decls), .space = ""};
   // Every release parses as C++20, and the newest need it.
   const char *const arguments[] = {
-    "-xc++", "-std=c++20", "-w", "-ferror-limit=0", "-I", include,
+      "-xc++",     "-std=c++20",     "-w", "-ferror-limit=0", "-I", include,
 #ifdef ATENBIND_SYSROOT
-    "-isysroot", ATENBIND_SYSROOT,
+      "-isysroot", ATENBIND_SYSROOT,
 #endif
   };
   struct CXUnsavedFile probe = {PROBE_NAME, PROBE, sizeof PROBE - 1};

@@ -63,7 +63,8 @@ Libtorch require_libtorch(Context *context, const char *folder) {
   bool from_variable = !folder && variable && *variable;
   Libtorch found;
   if (folder || from_variable) {
-    found = folder ? find_libtorch(context->arena, folder) : try_source(context, "LIBTORCH", variable);
+    found =
+        folder ? find_libtorch(context->arena, folder) : try_source(context, "LIBTORCH", variable);
     folder = folder ? folder : variable;
     if (!found.root)
       error_at(context, IN_FILE(folder),

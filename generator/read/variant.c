@@ -1,12 +1,16 @@
 #include "read/variant.h"
 
-bool is_written(SchemaType type) { return type.annotation && strchr(type.annotation, '!'); }
+bool is_written(SchemaType type) {
+  return type.annotation && strchr(type.annotation, '!');
+}
 
 bool is_out_argument(const Argument *argument) {
   return argument->keyword_only && is_written(argument->type);
 }
 
-bool is_dunder(const char *base) { return starts_with(base, "__") && ends_with(base, "__"); }
+bool is_dunder(const char *base) {
+  return starts_with(base, "__") && ends_with(base, "__");
+}
 
 Variant variant_of(const Schema *schema) {
   Variant variant = VARIANT_FUNCTIONAL;

@@ -1,4 +1,5 @@
-// The variants of one computation (`add.Tensor`, `add_.Tensor`, `add.out`), told from their schemas.
+// The variants of one computation (`add.Tensor`, `add_.Tensor`, `add.out`), told from their
+// schemas.
 #ifndef ATENBIND_READ_VARIANT_H
 #define ATENBIND_READ_VARIANT_H
 

@@ -205,7 +205,8 @@ void refuse_unknown_keys(Context *context, const Node *map, const char *known) {
     if (!contains(keys, pair->key->text)) {
       const char *hint = near_miss(context->arena, pair->key->text, keys);
       error_at(context, pair->key->where, "unknown key '%s'%s", pair->key->text,
-               *hint ? hint
-                     : format(context->arena, "; the keys are %s", join(context->arena, keys, ", ")));
+               *hint
+                   ? hint
+                   : format(context->arena, "; the keys are %s", join(context->arena, keys, ", ")));
     }
 }

@@ -3,7 +3,7 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${ATENBIND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/atenbind}
-BUILD=$ROOT/build
+BUILD=${ATENBIND_BUILD:-$ROOT/build}
 ATENBIND=$BUILD/atenbind
 # The suffix of a shared library.
 SO=so
@@ -126,8 +126,10 @@ is_fresh() {
 }
 
 
+GENERATOR_PACKAGES=(gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev)
+
 build_generator() {
-  apt_install gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev
+  apt_install "${GENERATOR_PACKAGES[@]}"
   [ -x "$ATENBIND" ] || say "building the generator"
   [ -f "$BUILD/build.ninja" ] || quietly meson setup "$BUILD" "$ROOT" || die "meson setup failed"
   quietly meson compile -C "$BUILD" atenbind:executable || die "the generator did not build"

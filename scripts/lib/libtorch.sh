@@ -22,6 +22,7 @@ use_libtorch() {
   # In a virtualenv, the headers are inside the package.
   [ -d "$prefix/include/ATen" ] ||
     LIBTORCH=$("$PYTHON" -c "import importlib.util as u; print(u.find_spec('torch').submodule_search_locations[0])")
+  export OMP_NUM_THREADS=1 # several tests run at once
   unset LD_LIBRARY_PATH DYLD_LIBRARY_PATH
 }
 

@@ -33,7 +33,8 @@ Work in_threads(size_t count) {
 }
 
 Work training() {
-  std::vector<at::Tensor> w = {at::ones({128, 256}), at::ones({256}), at::ones({256, 10}), at::ones({10})};
+  std::vector<at::Tensor> w = {at::ones({128, 256}), at::ones({256}), at::ones({256, 10}),
+                               at::ones({10})};
   for (at::Tensor &weight : w)
     weight.mul_(0.01).requires_grad_();
   return times([w, x = at::ones({64, 128}), y = at::ones({64, 10})] {
@@ -53,9 +54,15 @@ int main() {
   const std::vector<float> host(25'000'000, 1);
   const std::map<std::string, Work> works = {
       {"add", times([&] { a.add(b); })},
-      {"conv2d", times([&] { at::conv2d(image, kernel, {}, {2, 2}, {1, 1}); })},
-      {"cat", times([&] { at::cat({grid, grid, grid}, 1); })},
-      {"sum", times([&] { grid.sum({0, 2}, true); })},
+      {"conv2d", times([&] {
+         at::conv2d(image, kernel, {}, {2, 2}, {1, 1});
+       })},
+      {"cat", times([&] {
+         at::cat({grid, grid, grid}, 1);
+       })},
+      {"sum", times([&] {
+         grid.sum({0, 2}, true);
+       })},
       {"train", training()},
       {"threads_1", in_threads(1)},
       {"threads_2", in_threads(2)},
@@ -70,6 +77,7 @@ int main() {
   for (int64_t count = 0; std::cin >> work >> count;) {
     auto start = std::chrono::steady_clock::now();
     works.at(work)(count);
-    std::cout << std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count() << std::endl;
+    std::cout << std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()
+              << std::endl;
   }
 }

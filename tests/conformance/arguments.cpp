@@ -37,7 +37,9 @@ bool can_be_empty(const c10::Argument &argument) {
 
 // Bools cannot all differ in one call. Over the patterns each is both true and false, and each
 // differs from every other at least once.
-bool flag_for(int pattern, int index) { return pattern < 2 ? pattern : index >> (pattern - 2) & 1; }
+bool flag_for(int pattern, int index) {
+  return pattern < 2 ? pattern : index >> (pattern - 2) & 1;
+}
 
 std::deque<Pass> passes_for(const c10::FunctionSchema &schema) {
   const auto &arguments = schema.arguments();
@@ -150,11 +152,13 @@ private:
   }
 
   c10::IValue make_result(Sampler &sampler, const c10::Argument &result, const Pass &pass) {
-    for (size_t i = 0; result.alias_info() && result.alias_info()->isWrite() && i < expected_.size(); i++)
+    for (size_t i = 0;
+         result.alias_info() && result.alias_info()->isWrite() && i < expected_.size(); i++)
       if (const c10::AliasInfo *alias = schema_->arguments()[i].alias_info();
           alias && alias->beforeSets() == result.alias_info()->beforeSets())
         return expected_[i];
-    if (result.type()->kind() == c10::TypeKind::TensorType && pass.pattern == 1 && results_.size() == 1)
+    if (result.type()->kind() == c10::TypeKind::TensorType && pass.pattern == 1 &&
+        results_.size() == 1)
       return at::Tensor(); // an absent result must keep its place
     c10::IValue value = sampler.make(result, pass.pattern % 2).received;
     if (!value.isList())

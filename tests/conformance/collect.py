@@ -35,7 +35,9 @@ class Collector(TorchDispatchMode):
         self.expect_error = False
 
     def __torch_dispatch__(self, func, _types, args=(), kwargs=None):
-        given = dict(zip((argument.name for argument in func._schema.arguments), args)) | (kwargs or {})
+        given = dict(zip((argument.name for argument in func._schema.arguments), args)) | (
+            kwargs or {}
+        )
         leaves = tree_leaves(list(given.values()))
         dtype = next((leaf.dtype for leaf in leaves if isinstance(leaf, torch.Tensor)), None)
         seen = self.seen[func, dtype, self.expect_error]
@@ -63,7 +65,9 @@ def attempt(collector, function, *args, **kwargs):
 
 
 def backward(output):
-    total = sum(leaf.sum().abs() for leaf in tree_leaves(output) if getattr(leaf, "requires_grad", False))
+    total = sum(
+        leaf.sum().abs() for leaf in tree_leaves(output) if getattr(leaf, "requires_grad", False)
+    )
     total.backward()
 
 
@@ -76,7 +80,11 @@ def run_operator(collector, op):
                     attempt(collector, variant, sample.input, *sample.args, **sample.kwargs)
     if op.supports_autograd and torch.float32 in op.supported_dtypes("cpu"):
         for sample in some(op.sample_inputs, "cpu", torch.float32, requires_grad=True):
-            attempt(collector, backward, attempt(collector, op.op, sample.input, *sample.args, **sample.kwargs))
+            attempt(
+                collector,
+                backward,
+                attempt(collector, op.op, sample.input, *sample.args, **sample.kwargs),
+            )
     collector.expect_error = True
     with torch.inference_mode():
         for error in some(op.error_inputs, "cpu") if op.error_inputs_func else []:
@@ -88,7 +96,11 @@ def run_operator(collector, op):
 def run_foreach(collector, op):
     for dtype in (torch.float32, torch.int64):
         for sample in some(op.sample_inputs, "cpu", dtype, num_input_tensors=[2]):
-            keywords = {key: value for key, value in sample.kwargs.items() if key in ("alpha", "ord", "value", "scalars")}
+            keywords = {
+                key: value
+                for key, value in sample.kwargs.items()
+                if key in ("alpha", "ord", "value", "scalars")
+            }
             for variant in filter(None, (op.method_variant, op.inplace_variant)):
                 attempt(collector, variant, sample.input, *sample.args, **keywords)
 
@@ -97,7 +109,12 @@ def run_module(collector, info):
     arguments = {"device": "cpu", "dtype": torch.float32, "requires_grad": True, "training": True}
     for sample in some(info.module_inputs_func, info, **arguments):
         if call := sample.forward_input:
-            module = attempt(collector, info.module_cls, *sample.constructor_input.args, **sample.constructor_input.kwargs)
+            module = attempt(
+                collector,
+                info.module_cls,
+                *sample.constructor_input.args,
+                **sample.constructor_input.kwargs,
+            )
             attempt(collector, backward, attempt(collector, module, *call.args, **call.kwargs))
             with torch.inference_mode():
                 attempt(collector, module, *call.args, **call.kwargs)

@@ -39,7 +39,13 @@ def dtype_name(dtype):
 
 def check_plain(tensor):
     plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.layout == torch.strided
-    if not plain or not tensor.is_cpu or tensor.is_quantized or tensor.is_nested or tensor._is_zerotensor():
+    if (
+        not plain
+        or not tensor.is_cpu
+        or tensor.is_quantized
+        or tensor.is_nested
+        or tensor._is_zerotensor()
+    ):
         raise Unsupported
     if tensor.untyped_storage().nbytes() > LARGEST_STORAGE or tensor.numel() > LARGEST_STORAGE:
         raise Unsupported
@@ -49,9 +55,13 @@ def encode_tensor(tensor, storages):
     check_plain(tensor)
     storage = tensor.untyped_storage()
     is_new = storage._cdata not in storages
-    head = dtype_name(tensor.dtype) + struct.pack("<q", storages.setdefault(storage._cdata, len(storages)))
+    head = dtype_name(tensor.dtype) + struct.pack(
+        "<q", storages.setdefault(storage._cdata, len(storages))
+    )
     if is_new:
-        head += struct.pack("<q", storage.nbytes()) + ctypes.string_at(storage.data_ptr(), storage.nbytes())
+        head += struct.pack("<q", storage.nbytes()) + ctypes.string_at(
+            storage.data_ptr(), storage.nbytes()
+        )
     place = [tensor.storage_offset(), tensor.is_conj(), tensor.is_neg()]
     return b"t" + head + integers(tensor.shape) + integers(tensor.stride()) + integers(place)
 
@@ -82,7 +92,11 @@ def encode(value, storages=None):
         case torch.Tensor():
             return encode_tensor(value, storages)
         case list() | tuple():
-            return b"l" + struct.pack("<q", len(value)) + b"".join(encode(item, storages) for item in value)
+            return (
+                b"l"
+                + struct.pack("<q", len(value))
+                + b"".join(encode(item, storages) for item in value)
+            )
     raise Unsupported
 
 

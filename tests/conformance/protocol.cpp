@@ -76,7 +76,8 @@ void finish(const c10::OperatorHandle &, torch::jit::Stack *stack) {
 template <c10::BoxedKernel::BoxedKernelFunction *function>
 void define(torch::Library &library, const std::string &schema) {
   library.def(schema.c_str());
-  for (auto key : {c10::DispatchKey::CompositeExplicitAutograd, c10::DispatchKey::TESTING_ONLY_GenericMode})
+  for (auto key :
+       {c10::DispatchKey::CompositeExplicitAutograd, c10::DispatchKey::TESTING_ONLY_GenericMode})
     library.impl(schema.substr(0, schema.find('(')).c_str(),
                  torch::dispatch(key, torch::CppFunction::makeFromBoxedFunction<function>()));
 }

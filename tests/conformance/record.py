@@ -60,22 +60,39 @@ def run(func, given):
         kinds = [kind for error_type, kind in ERROR_KINDS if isinstance(error, error_type)]
         if not kinds or "Expected a value of type" in str(error):  # it never left Python
             raise Unsupported from error
-        return kinds[0], str(error).partition("\n")[0].replace("torch.", "\0").partition("\0")[0][:40], []
+        return (
+            kinds[0],
+            str(error).partition("\n")[0].replace("torch.", "\0").partition("\0")[0][:40],
+            [],
+        )
     count = len(func._schema.returns)
     return -1, "", [returned] if count == 1 else list(returned or [])
 
 
 def out_variants(func, given, results):
     """The samples seldom use `out=`, so each call is also made that way, into zeroed tensors."""
+
     def inputs(schema):
-        return [(argument.name, str(argument.type)) for argument in schema.arguments if not argument.is_out]
+        return [
+            (argument.name, str(argument.type))
+            for argument in schema.arguments
+            if not argument.is_out
+        ]
 
     packet = func.overloadpacket
     for other in (getattr(packet, overload) for overload in packet.overloads()):
         outs = [argument.name for argument in other._schema.arguments if argument.is_out]
-        if other is not func and outs and len(outs) == len(results) and inputs(other._schema) == inputs(func._schema):
+        if (
+            other is not func
+            and outs
+            and len(outs) == len(results)
+            and inputs(other._schema) == inputs(func._schema)
+        ):
             if None not in results:
-                yield other, given | dict(zip(outs, tree_map_only(torch.Tensor, torch.zeros_like, results)))
+                yield (
+                    other,
+                    given | dict(zip(outs, tree_map_only(torch.Tensor, torch.zeros_like, results))),
+                )
 
 
 class Recorder:
@@ -95,7 +112,9 @@ class Recorder:
             call = encode([name, list(given), values])
             kind, message, results = run(func, dict(zip(given, values)))
             with_values = not any(fnmatch.fnmatchcase(name, pattern) for pattern in self.exceptions)
-            self.file.write(call + encode([kind, message, results, values if kind < 0 else [], with_values]))
+            self.file.write(
+                call + encode([kind, message, results, values if kind < 0 else [], with_values])
+            )
         except Unsupported:
             return None
         if kind >= 0:
@@ -115,7 +134,9 @@ def main(operators_path, recording_path, unrun_path):
             if results := recorder.record(func, given):
                 for other, arguments in out_variants(func, given, results):
                     recorder.record(other, arguments)
-    Path(unrun_path).write_text("".join(f"{name}\n" for name in sorted(operators - recorder.succeeded)))
+    Path(unrun_path).write_text(
+        "".join(f"{name}\n" for name in sorted(operators - recorder.succeeded))
+    )
 
 
 if __name__ == "__main__":

@@ -185,6 +185,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Plan> replay_plan(const std::string &path) { return std::make_unique<ReplayPlan>(path); }
+std::unique_ptr<Plan> replay_plan(const std::string &path) {
+  return std::make_unique<ReplayPlan>(path);
+}
 
 } // namespace conformance

@@ -42,7 +42,8 @@ Sample Sampler::make(const c10::Argument &argument, const c10::TypePtr &type, bo
   }
 }
 
-Sample Sampler::make_list_of(const c10::Argument &argument, const c10::TypePtr &element, bool flag) {
+Sample Sampler::make_list_of(const c10::Argument &argument, const c10::TypePtr &element,
+                             bool flag) {
   std::vector<c10::IValue> items;
   for (int i = 0; i < argument.N().value_or(3); i++)
     if (element->kind() == TypeKind::OptionalType && i == 1)
@@ -52,7 +53,8 @@ Sample Sampler::make_list_of(const c10::Argument &argument, const c10::TypePtr &
   return {make_list(items), make_list(items)};
 }
 
-c10::IValue Sampler::make_plain(const c10::Argument &argument, const c10::TypePtr &type, bool flag) {
+c10::IValue Sampler::make_plain(const c10::Argument &argument, const c10::TypePtr &type,
+                                bool flag) {
   // Neither fits in 32 bits.
   const int64_t integer = (count_ % 2 ? 1 : -1) * ((int64_t{1} << 53) + 2 * count_ + 1);
   const double real = static_cast<double>(count_) + 0.1;
@@ -82,7 +84,8 @@ c10::IValue Sampler::make_plain(const c10::Argument &argument, const c10::TypePt
   case TypeKind::StringType:
     return (plain_strings_ ? "name" : "\"é\\ ") + std::to_string(count_);
   case TypeKind::DeviceObjType:
-    return c10::Device(variation_ % 2 ? c10::kCUDA : c10::kXPU, static_cast<c10::DeviceIndex>(count_));
+    return c10::Device(variation_ % 2 ? c10::kCUDA : c10::kXPU,
+                       static_cast<c10::DeviceIndex>(count_));
   case TypeKind::ScalarTypeType:
     return (count_ + variation_) % 12;
   case TypeKind::LayoutType:

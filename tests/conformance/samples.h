@@ -16,7 +16,8 @@ struct Sample {
 class Sampler {
 public:
   // `variation` shifts the kinds of Scalars. A Dimname must be an identifier.
-  Sampler(int variation, bool plain_strings) : variation_(variation), plain_strings_(plain_strings) {}
+  Sampler(int variation, bool plain_strings)
+      : variation_(variation), plain_strings_(plain_strings) {}
 
   // A value that is not None, and not the default. `flag` is the value if the type is bool.
   Sample make(const c10::Argument &argument, bool flag);

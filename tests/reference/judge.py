@@ -44,7 +44,9 @@ def serve(output, fixtures):
 def safetensors(output, fixtures):
     from safetensors import deserialize
 
-    assert dict(deserialize(output)) == dict(deserialize((fixtures / "good.safetensors").read_bytes()))
+    assert dict(deserialize(output)) == dict(
+        deserialize((fixtures / "good.safetensors").read_bytes())
+    )
     assert b'"__metadata__":{"format":"pt"}' in output
 
 

@@ -38,7 +38,9 @@ def training(folder):
 def sample_tensors():
     """Each is named after its dtype, and holds [[0, 1, 2], [3, 4, 5]] in it."""
     names = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64 complex64"
-    tensors = {name: torch.arange(6).reshape(2, 3).to(getattr(torch, name)) for name in names.split()}
+    tensors = {
+        name: torch.arange(6).reshape(2, 3).to(getattr(torch, name)) for name in names.split()
+    }
     return {**tensors, "empty": torch.zeros(0, 3), "scalar é": torch.tensor(7.0)}
 
 
@@ -117,11 +119,15 @@ def attention(folder):
 def exported(folder):
     """A model from [1, 8] to [1, 1], and its output for each worker's input, which is all i."""
     torch.manual_seed(2)
-    model = torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.ReLU(), torch.nn.Linear(16, 1)).eval()
+    model = torch.nn.Sequential(
+        torch.nn.Linear(8, 16), torch.nn.ReLU(), torch.nn.Linear(16, 1)
+    ).eval()
     with torch.no_grad():
         program = torch.export.export(model, (torch.zeros(1, 8),))
         torch._inductor.aoti_compile_and_package(program, package_path=str(folder / "model.pt2"))
-        write_numbers(folder / "served.txt", [model(torch.full((1, 8), float(i))).item() for i in range(32)])
+        write_numbers(
+            folder / "served.txt", [model(torch.full((1, 8), float(i))).item() for i in range(32)]
+        )
     truncate(folder / "model.pt2")
 
 

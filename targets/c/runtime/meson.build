@@ -86,6 +86,17 @@ front = shared_library(
   install: true,
 )
 
+executable(
+  'probe',
+  'front/probe.c',
+  include_directories: include,
+  link_with: front,
+  dependencies: system,
+  install: true,
+  install_dir: get_option('libdir') / 'atenbind',
+  install_rpath: is_apple ? '@loader_path/..' : '$ORIGIN/..',
+)
+
 install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
 
 import('pkgconfig').generate(

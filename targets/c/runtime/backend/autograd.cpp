@@ -4,7 +4,9 @@
 
 namespace atb::runtime {
 
-bool requires_grad(const Tensor &self) { return self.requires_grad(); }
+bool requires_grad(const Tensor &self) {
+  return self.requires_grad();
+}
 
 void backward(const Tensor &self, const Optional<Tensor> &gradient, Optional<bool> retain_graph,
               bool create_graph) {
@@ -12,7 +14,9 @@ void backward(const Tensor &self, const Optional<Tensor> &gradient, Optional<boo
 }
 
 // `grad()` would print a warning for a tensor that is no leaf.
-Tensor grad(const Tensor &self) { return self.requires_grad() && !self.is_leaf() && !self.retains_grad() ? Tensor() : self.grad(); }
+Tensor grad(const Tensor &self) {
+  return self.requires_grad() && !self.is_leaf() && !self.retains_grad() ? Tensor() : self.grad();
+}
 
 void clear_grad(const Tensor &self) {
   if (grad(self).defined())
@@ -21,7 +25,8 @@ void clear_grad(const Tensor &self) {
 
 std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
                                   const Optional<OptionalTensors> &grad_outputs,
-                                  Optional<bool> retain_graph, bool create_graph, bool allow_unused) {
+                                  Optional<bool> retain_graph, bool create_graph,
+                                  bool allow_unused) {
   if (outputs.empty() || inputs.empty())
     fail(ATB_KIND_VALUE, "there must be at least one output and one input");
   std::vector<Tensor> gradients;

@@ -20,15 +20,16 @@ c10::OperatorHandle find_operator(std::string name) {
   auto found = c10::Dispatcher::singleton().findSchema(
       {name.substr(0, dot), overload == "default" ? "" : overload});
   if (!found)
-    fail(ATB_KIND_NOT_IMPLEMENTED, "no operator '" + name +
-                                       "' is registered. If it is an extension's, load its library first");
+    fail(ATB_KIND_NOT_IMPLEMENTED,
+         "no operator '" + name +
+             "' is registered. If it is an extension's, load its library first");
   return *found;
 }
 
 bool same_types(const std::vector<c10::Argument> &a, const std::vector<c10::Argument> &b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const auto &x, const auto &y) {
-    return *x.type() == *y.type() &&
-           (x.alias_info() && x.alias_info()->isWrite()) == (y.alias_info() && y.alias_info()->isWrite());
+    return *x.type() == *y.type() && (x.alias_info() && x.alias_info()->isWrite()) ==
+                                         (y.alias_info() && y.alias_info()->isWrite());
   });
 }
 
@@ -55,10 +56,11 @@ c10::OperatorHandle find_declared(const atb_function &function) {
 bool hands_back_argument(const c10::FunctionSchema &schema, const c10::Argument &result) {
   const c10::AliasInfo *alias = result.alias_info();
   return alias && alias->isWrite() &&
-         std::any_of(schema.arguments().begin(), schema.arguments().end(), [&](const auto &argument) {
-           return argument.alias_info() && *argument.alias_info() == *alias &&
-                  *argument.type() == *result.type() && !argument.default_value();
-         });
+         std::any_of(schema.arguments().begin(), schema.arguments().end(),
+                     [&](const auto &argument) {
+                       return argument.alias_info() && *argument.alias_info() == *alias &&
+                              *argument.type() == *result.type() && !argument.default_value();
+                     });
 }
 
 c10::IValue convert_argument(const Any &any, const c10::Argument &parameter) {
@@ -79,14 +81,17 @@ std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_
   std::vector<c10::IValue> stack;
   for (size_t i = 0; first + i < parameters.size(); i++) {
     const c10::Argument &parameter = parameters[first + i];
-    size_t keyword = std::find(keywords.begin(), keywords.end(), parameter.name()) - keywords.begin();
+    size_t keyword =
+        std::find(keywords.begin(), keywords.end(), parameter.name()) - keywords.begin();
     keywords_used += i >= positional && keyword < keywords.size();
     if (i < positional || keyword < keywords.size())
-      stack.push_back(convert_argument(given[i < positional ? i : positional + keyword], parameter));
+      stack.push_back(
+          convert_argument(given[i < positional ? i : positional + keyword], parameter));
     else if (parameter.default_value())
       stack.push_back(parameter.default_value()->deepcopy());
     else
-      fail(ATB_KIND_TYPE, c10::str("the argument '", parameter.name(), "' is missing for ", schema));
+      fail(ATB_KIND_TYPE,
+           c10::str("the argument '", parameter.name(), "' is missing for ", schema));
   }
   if (keywords_used != keywords.size())
     fail(ATB_KIND_TYPE, c10::str("a keyword is unknown, or names a given argument, for ", schema));
@@ -98,11 +103,13 @@ void call_declared(Call &call) {
   const c10::FunctionSchema &schema = op.schema();
   std::vector<c10::IValue> stack;
   for (const c10::Argument &parameter : schema.arguments())
-    stack.push_back(convert_argument({&call, call.argument(static_cast<int>(stack.size()))}, parameter));
+    stack.push_back(
+        convert_argument({&call, call.argument(static_cast<int>(stack.size()))}, parameter));
   op.callBoxed(stack);
   int written = 0;
   for (size_t i = 0; i < stack.size() && i < schema.returns().size(); i++)
-    if (!hands_back_argument(schema, schema.returns()[i]) && written++ < call.function().result_count)
+    if (!hands_back_argument(schema, schema.returns()[i]) &&
+        written++ < call.function().result_count)
       write(call, call.add_result(), std::move(stack[i]));
   if (written != call.function().result_count)
     fail(ATB_KIND_LOAD, "the operator returned other results than the binding was generated for");

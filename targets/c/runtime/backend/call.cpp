@@ -16,9 +16,10 @@ std::string word_at(const char *words, int index) {
 }
 
 const char *describe(const atb_value &value) {
-  static const char *const kNames[] = {"nothing",  "None",     "a bool",   "an integer",
-                                       "a float",  "a complex number", "a handle", "a device",
-                                       "a string", "bytes",    "a list",   "a tuple", "a dict"};
+  static const char *const kNames[] = {
+      "nothing",          "None",     "a bool",   "an integer", "a float",
+      "a complex number", "a handle", "a device", "a string",   "bytes",
+      "a list",           "a tuple",  "a dict"};
   if (is_none(value))
     return "None";
   return value.tag < 0 || value.tag > ATB_STRINGS ? "an invalid value"

@@ -139,7 +139,8 @@ c10::SymIntArrayRef read(Call &call, const atb_value &value, As<c10::SymIntArray
   return c10::fromIntArrayRefSlow(read(call, value, As<at::IntArrayRef>{}));
 }
 
-at::OptionalSymIntArrayRef read(Call &call, const atb_value &value, As<at::OptionalSymIntArrayRef>) {
+at::OptionalSymIntArrayRef read(Call &call, const atb_value &value,
+                                As<at::OptionalSymIntArrayRef>) {
   return is_none(value) ? at::OptionalSymIntArrayRef()
                         : at::OptionalSymIntArrayRef(read(call, value, As<c10::SymIntArrayRef>{}));
 }
@@ -183,11 +184,17 @@ at::DimnameList read(Call &call, const atb_value &value, As<at::DimnameList>) {
 }
 #endif
 
-void write(Call &, atb_value &out, bool flag) { out = atb_bool_value(flag); }
+void write(Call &, atb_value &out, bool flag) {
+  out = atb_bool_value(flag);
+}
 
-void write(Call &, atb_value &out, int64_t number) { out = atb_int_value(number); }
+void write(Call &, atb_value &out, int64_t number) {
+  out = atb_int_value(number);
+}
 
-void write(Call &, atb_value &out, double number) { out = atb_float_value(number); }
+void write(Call &, atb_value &out, double number) {
+  out = atb_float_value(number);
+}
 
 void write(Call &, atb_value &out, const c10::SymInt &number) {
   out = atb_int_value(number.guard_int(__FILE__, __LINE__));
@@ -215,7 +222,9 @@ void write(Call &, atb_value &out, c10::Device device) {
   out = atb_make_value(ATB_DEVICE, static_cast<int64_t>(device.type()), device.index());
 }
 
-void write(Call &call, atb_value &out, at::Tensor &&tensor) { out = call.lend(std::move(tensor)); }
+void write(Call &call, atb_value &out, at::Tensor &&tensor) {
+  out = call.lend(std::move(tensor));
+}
 
 atb_value *write_items(atb_value &out, int64_t tag, size_t count) {
   auto *items = static_cast<atb_value *>(allocate(count, sizeof(atb_value)));

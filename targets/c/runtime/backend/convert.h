@@ -59,15 +59,29 @@ at::Dimname read(Call &, const atb_value &, As<at::Dimname>);
 at::DimnameList read(Call &, const atb_value &, As<at::DimnameList>);
 #endif
 
-inline Any read(Call &call, const atb_value &value, As<Any>) { return {&call, value}; }
-inline List read(Call &call, const atb_value &value, As<List>) { return {call, value}; }
+inline Any read(Call &call, const atb_value &value, As<Any>) {
+  return {&call, value};
+}
+inline List read(Call &call, const atb_value &value, As<List>) {
+  return {call, value};
+}
 
 // The number of members of each enum.
-constexpr int64_t count_of(As<at::ScalarType>) { return static_cast<int64_t>(at::ScalarType::Undefined); }
-constexpr int64_t count_of(As<at::Layout>) { return static_cast<int64_t>(at::Layout::NumOptions); }
-constexpr int64_t count_of(As<at::MemoryFormat>) { return static_cast<int64_t>(at::MemoryFormat::NumOptions); }
-constexpr int64_t count_of(As<at::QScheme>) { return static_cast<int64_t>(at::QScheme::COMPILE_TIME_NUM_QSCHEMES); }
-constexpr int64_t count_of(As<c10::DeviceType>) { return c10::COMPILE_TIME_MAX_DEVICE_TYPES; }
+constexpr int64_t count_of(As<at::ScalarType>) {
+  return static_cast<int64_t>(at::ScalarType::Undefined);
+}
+constexpr int64_t count_of(As<at::Layout>) {
+  return static_cast<int64_t>(at::Layout::NumOptions);
+}
+constexpr int64_t count_of(As<at::MemoryFormat>) {
+  return static_cast<int64_t>(at::MemoryFormat::NumOptions);
+}
+constexpr int64_t count_of(As<at::QScheme>) {
+  return static_cast<int64_t>(at::QScheme::COMPILE_TIME_NUM_QSCHEMES);
+}
+constexpr int64_t count_of(As<c10::DeviceType>) {
+  return c10::COMPILE_TIME_MAX_DEVICE_TYPES;
+}
 
 // libtorch indexes tables with its enums, so a value out of range must not reach it.
 template <class E> E to_enum(int64_t number) {
@@ -95,7 +109,8 @@ const T &read(Call &call, const atb_value &value, As<T>) {
   return boxed->value;
 }
 
-template <size_t N> std::array<bool, N> read(Call &call, const atb_value &value, As<std::array<bool, N>>) {
+template <size_t N>
+std::array<bool, N> read(Call &call, const atb_value &value, As<std::array<bool, N>>) {
   List list(call, value);
   if (list.size() != N)
     call.refuse(ATB_KIND_VALUE, "needs " + std::to_string(N) + " items");
@@ -109,7 +124,9 @@ template <class T> Optional<T> read(Call &call, const atb_value &value, As<Optio
   return is_none(value) ? Optional<T>() : Optional<T>(read(call, value, As<T>{}));
 }
 
-template <class T> decltype(auto) as(const Any &any) { return read(*any.call, any.value, As<T>{}); }
+template <class T> decltype(auto) as(const Any &any) {
+  return read(*any.call, any.value, As<T>{});
+}
 
 // A `write` fills in `out` as it goes, so that the call can free what a failure leaves.
 void write(Call &, atb_value &out, bool);

@@ -19,7 +19,9 @@ void require_backend(c10::DeviceType type) {
                                        c10::DeviceTypeName(type) + " backend");
 }
 
-bool is_accelerator(c10::DeviceType type) { return type != c10::kCPU && type != c10::kMeta; }
+bool is_accelerator(c10::DeviceType type) {
+  return type != c10::kCPU && type != c10::kMeta;
+}
 
 // Starts the backend, and gives the device its index.
 c10::Device resolve(c10::Device device) {
@@ -38,12 +40,14 @@ c10::Device resolve(c10::Device device) {
 }
 
 [[noreturn]] void lacks(const char *ability, c10::DeviceType type) {
-  fail(ATB_KIND_NOT_IMPLEMENTED, c10::str("libtorch " TORCH_VERSION " cannot ", ability, " for ", type));
+  fail(ATB_KIND_NOT_IMPLEMENTED,
+       c10::str("libtorch " TORCH_VERSION " cannot ", ability, " for ", type));
 }
 
 #if ATB_LIBTORCH_AT_LEAST(2, 9)
 c10::DeviceAllocator *caching_allocator(c10::DeviceType type) {
-  return is_accelerator(type) ? dynamic_cast<c10::DeviceAllocator *>(c10::GetAllocator(type)) : nullptr;
+  return is_accelerator(type) ? dynamic_cast<c10::DeviceAllocator *>(c10::GetAllocator(type))
+                              : nullptr;
 }
 #endif
 
@@ -56,17 +60,26 @@ std::string libtorch_version() {
   if (start == std::string::npos)
     return TORCH_VERSION;
   start += key.size();
-  std::string version = config.substr(start, config.find_first_not_of("0123456789.", start) - start);
+  std::string version =
+      config.substr(start, config.find_first_not_of("0123456789.", start) - start);
   return version.substr(0, version.find_last_not_of('.') + 1);
 }
 
-std::string libtorch_config() { return at::show_config(); }
+std::string libtorch_config() {
+  return at::show_config();
+}
 
-c10::Device parse_device(const std::string &name) { return {name}; }
+c10::Device parse_device(const std::string &name) {
+  return {name};
+}
 
-std::string device_name(c10::Device device) { return device.str(); }
+std::string device_name(c10::Device device) {
+  return device.str();
+}
 
-bool device_available(c10::DeviceType type) { return device_count(type) > 0; }
+bool device_available(c10::DeviceType type) {
+  return device_count(type) > 0;
+}
 
 int64_t device_count(c10::DeviceType type) {
   if (!c10::impl::hasDeviceGuardImpl(type))
@@ -118,9 +131,13 @@ c10::Stream current_stream(c10::Device device) {
   return c10::impl::getDeviceGuardImpl(device.type())->getStream(device);
 }
 
-c10::Device stream_device(const c10::Stream &self) { return self.device(); }
+c10::Device stream_device(const c10::Stream &self) {
+  return self.device();
+}
 
-void manual_seed(int64_t seed) { at::manual_seed(static_cast<uint64_t>(seed)); }
+void manual_seed(int64_t seed) {
+  at::manual_seed(static_cast<uint64_t>(seed));
+}
 
 at::Generator new_generator(int64_t seed, Optional<c10::Device> device) {
   if (!device || device->is_cpu())
@@ -132,7 +149,9 @@ at::Generator new_generator(int64_t seed, Optional<c10::Device> device) {
   return own;
 }
 
-int64_t generator_seed(const at::Generator &self) { return static_cast<int64_t>(self.current_seed()); }
+int64_t generator_seed(const at::Generator &self) {
+  return static_cast<int64_t>(self.current_seed());
+}
 
 void generator_set_seed(at::Generator self, int64_t seed) {
   std::lock_guard<std::mutex> lock(self.mutex());

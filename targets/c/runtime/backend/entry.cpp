@@ -1,4 +1,5 @@
-// The backend's entry points: finds a call's function, runs it, and turns what it throws into an error.
+// The backend's entry points: finds a call's function, runs it, and turns what it throws into an
+// error.
 #include "boxed.h"
 #include "kernel.h"
 #include "modes.h"
@@ -35,7 +36,9 @@ void invoke_mismatched(Call &, Erased) {
                       "shim was generated from; generate the shim from this libtorch");
 }
 
-void invoke_boxed(Call &call, Erased) { call_declared(call); }
+void invoke_boxed(Call &call, Erased) {
+  call_declared(call);
+}
 
 void join_tables(const atb_function *const *tables) {
   std::unordered_map<std::string_view, const Kernel *> kernels;
@@ -120,8 +123,8 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
   using namespace atb;
   try {
     static const std::string *loaded = new std::string(runtime::libtorch_version());
-    static const atb_backend backend = {TORCH_VERSION, loaded->c_str(), run,     release,
-                                        open_scope,    close_scope,     keep,    unscope,
+    static const atb_backend backend = {TORCH_VERSION, loaded->c_str(), run,        release,
+                                        open_scope,    close_scope,     keep,       unscope,
                                         set_autocast,  error_backtrace, free_error, collected};
     join_tables(tables);
     return &backend;

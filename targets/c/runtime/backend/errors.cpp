@@ -28,7 +28,9 @@ struct Error {
 
 atb_error no_memory{ATB_KIND_OUT_OF_MEMORY, "", "out of memory", nullptr};
 
-template <class T> bool is(const c10::Error &error) { return dynamic_cast<const T *>(&error); }
+template <class T> bool is(const c10::Error &error) {
+  return dynamic_cast<const T *>(&error);
+}
 
 atb_error_kind kind_of(const c10::Error &error) {
   if (is<c10::IndexError>(error))
@@ -95,7 +97,9 @@ void name_frames(Error &error) {
 
 } // namespace
 
-void fail(atb_error_kind kind, const std::string &message) { throw Failure(kind, message); }
+void fail(atb_error_kind kind, const std::string &message) {
+  throw Failure(kind, message);
+}
 
 atb_error *capture_error(const char *function, const std::string &lacking) noexcept {
   try {

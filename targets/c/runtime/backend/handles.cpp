@@ -83,7 +83,8 @@ Memory memory_of(const at::Tensor &tensor) noexcept {
   const c10::StorageImpl *storage = impl->unsafe_storage().unsafeGetStorageImpl();
   if (!storage)
     return {impl, bytes_without_storage(impl)};
-  bool has_none = storage->device_type() == c10::DeviceType::Meta || impl->has_symbolic_sizes_strides();
+  bool has_none =
+      storage->device_type() == c10::DeviceType::Meta || impl->has_symbolic_sizes_strides();
   return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes())};
 }
 

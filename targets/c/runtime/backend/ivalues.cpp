@@ -27,7 +27,8 @@ std::vector<c10::IValue> convert_items(const Any &any, const c10::TypePtr &type,
 
 // The type of every `step`th item, if they agree.
 c10::TypePtr common_type(const std::vector<c10::IValue> &items, size_t first, size_t step) {
-  c10::TypePtr type = first < items.size() ? unshapedType(items[first].type()) : c10::AnyType::get();
+  c10::TypePtr type =
+      first < items.size() ? unshapedType(items[first].type()) : c10::AnyType::get();
   for (size_t i = first; i < items.size(); i += step)
     if (!items[i].type()->isSubtypeOf(*type))
       return c10::AnyType::get();
@@ -52,8 +53,9 @@ c10::IValue convert_tuple(const Any &any, const c10::TypePtr &type, int depth) {
   if (type && items.size() != type->containedTypes().size())
     any.call->refuse(ATB_KIND_TYPE, "needs a " + type->annotation_str());
   auto tuple_type = type ? type->cast<c10::TupleType>() : nullptr;
-  return tuple_type && tuple_type->name() ? c10::ivalue::Tuple::createNamed(std::move(items), tuple_type)
-                                          : c10::ivalue::Tuple::create(std::move(items));
+  return tuple_type && tuple_type->name()
+             ? c10::ivalue::Tuple::createNamed(std::move(items), tuple_type)
+             : c10::ivalue::Tuple::create(std::move(items));
 }
 
 c10::IValue convert_dict(Any any, const c10::TypePtr &type, int depth) {
@@ -150,7 +152,9 @@ void write_all(Call &call, atb_value &out, int64_t tag, at::ArrayRef<c10::IValue
 
 } // namespace
 
-c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type) { return convert(any, type, 0); }
+c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type) {
+  return convert(any, type, 0);
+}
 
 void write(Call &call, atb_value &out, c10::IValue &&value) {
   if (value.isNone()) {

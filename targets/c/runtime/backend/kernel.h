@@ -25,7 +25,8 @@ template <class T> [[gnu::noinline]] decltype(auto) read_argument(Call &call, in
 }
 
 // An operator could point its `Tensor &` at another tensor, so it gets one of its own.
-template <> [[gnu::noinline]] inline decltype(auto) read_argument<at::Tensor &>(Call &call, int index) {
+template <>
+[[gnu::noinline]] inline decltype(auto) read_argument<at::Tensor &>(Call &call, int index) {
   return call.hold<at::Tensor>(read(call, call.argument(index), As<at::Tensor>{}));
 }
 
@@ -45,7 +46,8 @@ template <class R> struct Results {
 
 template <class... R> struct Results<std::tuple<R...>> {
   [[gnu::noinline]] static void add(Call &call, std::tuple<R...> &&results) {
-    std::apply([&](auto &...each) { (Results<R>::add(call, static_cast<R &&>(each)), ...); }, results);
+    std::apply([&](auto &...each) { (Results<R>::add(call, static_cast<R &&>(each)), ...); },
+               results);
   }
 };
 

@@ -50,7 +50,9 @@ c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::
   return (*found)(bind_arguments(found->function().getSchema(), 1, inputs, {}));
 }
 
-void script_module_set_training(const ScriptModule &self, bool training) { self->train(training); }
+void script_module_set_training(const ScriptModule &self, bool training) {
+  self->train(training);
+}
 
 NamedTensors script_module_parameters(const ScriptModule &self) {
   NamedTensors found;
@@ -67,7 +69,8 @@ NamedTensors script_module_parameters(const ScriptModule &self) {
 // set as the shim loads, because changing the environment is unsafe once libtorch has threads.
 [[maybe_unused]] static const int checks_inputs = setenv("AOTI_RUNTIME_CHECK_INPUTS", "1", 0);
 
-ExportedModel load_exported_model(const std::string &path, const std::string &name, int64_t runners) {
+ExportedModel load_exported_model(const std::string &path, const std::string &name,
+                                  int64_t runners) {
   if (runners < 1 || runners > 1024)
     fail(ATB_KIND_VALUE, "the number of runners must be from 1 to 1024");
   return load(path, "an AOTInductor package", [&](const std::string &file) {
@@ -95,7 +98,9 @@ ExportedModel load_exported_model(const std::string &, const std::string &, int6
   fail(ATB_KIND_NOT_IMPLEMENTED, "AOTInductor packages need libtorch 2.6; this is " TORCH_VERSION);
 }
 
-std::vector<Tensor> exported_model_run(const ExportedModel &, at::TensorList) { return {}; }
+std::vector<Tensor> exported_model_run(const ExportedModel &, at::TensorList) {
+  return {};
+}
 
 #endif
 

@@ -14,14 +14,20 @@ namespace {
 // the device type plus one, and the dtype; zero is unused.
 constexpr int kEntries = 4, kEntryBits = 14, kDtypeBits = 7;
 
-int shift_of(int entry) { return 2 + entry * kEntryBits; }
+int shift_of(int entry) {
+  return 2 + entry * kEntryBits;
+}
 uint64_t entry_at(atb_modes modes, int entry) {
   return modes >> shift_of(entry) & ((1U << kEntryBits) - 1);
 }
-int64_t device_in(uint64_t entry) { return static_cast<int64_t>(entry >> kDtypeBits) - 1; }
+int64_t device_in(uint64_t entry) {
+  return static_cast<int64_t>(entry >> kDtypeBits) - 1;
+}
 
 #if ATB_LIBTORCH_AT_LEAST(2, 4)
-bool has_autocast(c10::DeviceType type) { return at::autocast::is_autocast_available(type); }
+bool has_autocast(c10::DeviceType type) {
+  return at::autocast::is_autocast_available(type);
+}
 
 void switch_autocast(c10::DeviceType type, at::ScalarType dtype, bool enabled) {
   at::autocast::set_autocast_dtype(type, dtype);
@@ -37,7 +43,8 @@ void switch_autocast(c10::DeviceType type, at::ScalarType dtype, bool enabled) {
   (type == c10::kCPU    ? set_autocast_cpu_dtype
    : type == c10::kCUDA ? set_autocast_gpu_dtype
                         : set_autocast_xpu_dtype)(dtype);
-  c10::impl::tls_set_dispatch_key_excluded(get_autocast_dispatch_key_from_device_type(type), !enabled);
+  c10::impl::tls_set_dispatch_key_excluded(get_autocast_dispatch_key_from_device_type(type),
+                                           !enabled);
 }
 #endif
 
@@ -81,7 +88,9 @@ ModeGuard::ModeGuard(atb_modes modes) : modes_(modes) {
   switch_all(modes, true);
 }
 
-ModeGuard::~ModeGuard() { switch_all(modes_, false); }
+ModeGuard::~ModeGuard() {
+  switch_all(modes_, false);
+}
 
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept {
   try {
@@ -108,20 +117,30 @@ static int thread_count(int64_t count) {
   return static_cast<int>(count);
 }
 
-int64_t num_threads() { return at::get_num_threads(); }
+int64_t num_threads() {
+  return at::get_num_threads();
+}
 
 void set_num_threads(int64_t count) {
   at::set_num_threads(thread_count(count));
   chosen_threads.store(thread_count(count), std::memory_order_release);
 }
 
-int64_t num_interop_threads() { return static_cast<int64_t>(at::get_num_interop_threads()); }
+int64_t num_interop_threads() {
+  return static_cast<int64_t>(at::get_num_interop_threads());
+}
 
-void set_num_interop_threads(int64_t count) { at::set_num_interop_threads(thread_count(count)); }
+void set_num_interop_threads(int64_t count) {
+  at::set_num_interop_threads(thread_count(count));
+}
 
-bool is_grad_enabled() { return c10::GradMode::is_enabled(); }
+bool is_grad_enabled() {
+  return c10::GradMode::is_enabled();
+}
 
-bool is_inference_mode_enabled() { return c10::InferenceMode::is_enabled(); }
+bool is_inference_mode_enabled() {
+  return c10::InferenceMode::is_enabled();
+}
 
 bool is_autocast_enabled(c10::DeviceType type) {
   return has_autocast(type) && !c10::impl::tls_is_dispatch_key_excluded(

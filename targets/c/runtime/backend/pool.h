@@ -11,8 +11,12 @@
 namespace atb {
 
 // An id is a generation and an index. Index zero is never given out, so id zero is nothing.
-inline uint32_t index_of(uint64_t id) { return static_cast<uint32_t>(id); }
-inline uint32_t generation_of(uint64_t id) { return static_cast<uint32_t>(id >> 32); }
+inline uint32_t index_of(uint64_t id) {
+  return static_cast<uint32_t>(id);
+}
+inline uint32_t generation_of(uint64_t id) {
+  return static_cast<uint32_t>(id >> 32);
+}
 inline uint64_t make_id(uint32_t generation, uint32_t index) {
   return uint64_t{generation} << 32 | index;
 }

@@ -5,6 +5,12 @@
 #include <cstdlib>
 #include <utility>
 
+#ifdef __GLIBC__
+#include <fstream>
+#include <malloc.h>
+#include <unistd.h>
+#endif
+
 namespace atb {
 namespace {
 
@@ -16,6 +22,26 @@ std::atomic<bool> requested{false};
 
 // A thread that ends takes its unreported bytes with it, which is at most a batch.
 thread_local int64_t unreported = 0;
+
+#ifdef __GLIBC__
+int64_t resident_bytes() noexcept {
+  int64_t size = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> size >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+// glibc keeps freed memory in each thread's arena, between whatever small things outlived it.
+// Giving it back costs page faults later, so that waits until the process has really grown.
+void trim_heap() noexcept {
+  static std::atomic<int64_t> after_last_trim{0};
+  if (resident_bytes() - after_last_trim > budget * 3 / 2) {
+    malloc_trim(0);
+    after_last_trim = resident_bytes();
+  }
+}
+#else
+void trim_heap() noexcept {}
+#endif
 
 } // namespace
 
@@ -39,6 +65,7 @@ bool take_collection_request() noexcept {
 void note_collection(int64_t live_bytes) noexcept {
   budget.store(std::max(kLeastBudget, live_bytes / 2), std::memory_order_relaxed);
   debt.store(0, std::memory_order_relaxed);
+  trim_heap();
 }
 
 } // namespace atb

@@ -70,8 +70,8 @@ std::vector<std::string> spell(const Tensor &shown, int precision) {
   for (int64_t i = 0; i < integers.numel(); i++) {
     int64_t number = integers.const_data_ptr<int64_t>()[i];
     texts.push_back(shown.scalar_type() == at::kBool ? (number ? "true" : "false")
-                    : is_unsigned ? std::to_string(static_cast<uint64_t>(number))
-                                  : std::to_string(number));
+                    : is_unsigned                    ? std::to_string(static_cast<uint64_t>(number))
+                                                     : std::to_string(number));
   }
   return texts;
 }

@@ -69,7 +69,8 @@ Tensor grad(const Tensor &self);
 void clear_grad(const Tensor &self);
 std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
                                   const Optional<OptionalTensors> &grad_outputs,
-                                  Optional<bool> retain_graph, bool create_graph, bool allow_unused);
+                                  Optional<bool> retain_graph, bool create_graph,
+                                  bool allow_unused);
 
 // modes.cpp
 bool is_grad_enabled();
@@ -110,12 +111,14 @@ ScriptModule load_script_module(const std::string &path, Optional<c10::Device> d
 c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::string &method);
 void script_module_set_training(const ScriptModule &self, bool training);
 NamedTensors script_module_parameters(const ScriptModule &self);
-ExportedModel load_exported_model(const std::string &path, const std::string &name, int64_t runners);
+ExportedModel load_exported_model(const std::string &path, const std::string &name,
+                                  int64_t runners);
 std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs);
 
 // boxed.cpp
 void load_library(const std::string &path);
-std::vector<c10::IValue> call_operator(const std::string &name, List arguments, StringList keywords);
+std::vector<c10::IValue> call_operator(const std::string &name, List arguments,
+                                       StringList keywords);
 
 } // namespace runtime
 } // namespace atb

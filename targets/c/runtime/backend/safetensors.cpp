@@ -18,10 +18,12 @@ using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
 // By libtorch's name, since a release may lack some.
 constexpr std::pair<const char *, const char *> kDtypes[] = {
-    {"BOOL", "Bool"},  {"U8", "Byte"},    {"I8", "Char"},    {"I16", "Short"},
-    {"I32", "Int"},    {"I64", "Long"},   {"U16", "UInt16"}, {"U32", "UInt32"},
-    {"U64", "UInt64"}, {"F16", "Half"},   {"F32", "Float"},  {"F64", "Double"},
-    {"BF16", "BFloat16"}, {"C64", "ComplexFloat"}, {"F8_E4M3", "Float8_e4m3fn"}, {"F8_E5M2", "Float8_e5m2"}};
+    {"BOOL", "Bool"},          {"U8", "Byte"},          {"I8", "Char"},
+    {"I16", "Short"},          {"I32", "Int"},          {"I64", "Long"},
+    {"U16", "UInt16"},         {"U32", "UInt32"},       {"U64", "UInt64"},
+    {"F16", "Half"},           {"F32", "Float"},        {"F64", "Double"},
+    {"BF16", "BFloat16"},      {"C64", "ComplexFloat"}, {"F8_E4M3", "Float8_e4m3fn"},
+    {"F8_E5M2", "Float8_e5m2"}};
 
 at::ScalarType dtype_named(const std::string &name) {
   for (const auto &[in_file, in_libtorch] : kDtypes)
@@ -69,8 +71,8 @@ bool write_contents(FILE *file, const std::string &header, const std::vector<Ten
   bool written = fwrite(header.data(), 1, header.size(), file) == header.size();
   for (const Tensor &tensor : tensors) {
     Tensor plain = tensor.cpu().resolve_conj().resolve_neg().contiguous();
-    written = written && (!plain.nbytes() ||
-                          fwrite(plain.const_data_ptr(), 1, plain.nbytes(), file) == plain.nbytes());
+    written = written && (!plain.nbytes() || fwrite(plain.const_data_ptr(), 1, plain.nbytes(),
+                                                    file) == plain.nbytes());
   }
   return written && fflush(file) == 0 && fsync(fileno(file)) == 0;
 }
@@ -101,7 +103,8 @@ NamedTensors read_safetensors(const std::string &path) {
       auto *bytes = static_cast<uint8_t *>(tensor.data_ptr());
       read_exactly(file, bytes, tensor.nbytes());
       if (tensor.scalar_type() == at::kBool)
-        std::transform(bytes, bytes + tensor.nbytes(), bytes, [](uint8_t byte) { return byte != 0; });
+        std::transform(bytes, bytes + tensor.nbytes(), bytes,
+                       [](uint8_t byte) { return byte != 0; });
       std::get<0>(found).push_back(entry.name);
       std::get<1>(found).push_back(std::move(tensor));
     }
@@ -136,7 +139,8 @@ void write_safetensors(const std::string &path, StringList names, at::TensorList
   for (size_t i : order) {
     const Tensor &tensor = ordered.emplace_back(tensors[i]);
     uint64_t begin = header.entries.empty() ? 0 : header.entries.back().end;
-    auto size = static_cast<uint64_t>(host_length(tensor, tensor.scalar_type()) * tensor.element_size());
+    auto size =
+        static_cast<uint64_t>(host_length(tensor, tensor.scalar_type()) * tensor.element_size());
     header.entries.push_back(
         {names[i], name_of(tensor.scalar_type()), tensor.sizes().vec(), begin, begin + size});
   }

@@ -15,13 +15,15 @@ constexpr uint64_t kLongestHeader = 100000000; // the format's own limit
 constexpr size_t kMostDimensions = 64;
 constexpr char kMetadata[] = "__metadata__";
 
-[[noreturn]] void refuse(const std::string &problem) { throw std::invalid_argument(problem); }
+[[noreturn]] void refuse(const std::string &problem) {
+  throw std::invalid_argument(problem);
+}
 
 uint64_t element_size(const std::string &dtype) {
   static const std::map<std::string, uint64_t> kSizes = {
-      {"BOOL", 1}, {"U8", 1},  {"I8", 1},  {"F8_E4M3", 1}, {"F8_E5M2", 1}, {"U16", 2},
-      {"I16", 2},  {"F16", 2}, {"BF16", 2}, {"U32", 4},    {"I32", 4},     {"F32", 4},
-      {"U64", 8},  {"I64", 8}, {"F64", 8}, {"C64", 8}};
+      {"BOOL", 1}, {"U8", 1},  {"I8", 1},   {"F8_E4M3", 1}, {"F8_E5M2", 1}, {"U16", 2},
+      {"I16", 2},  {"F16", 2}, {"BF16", 2}, {"U32", 4},     {"I32", 4},     {"F32", 4},
+      {"U64", 8},  {"I64", 8}, {"F64", 8},  {"C64", 8}};
   auto found = kSizes.find(dtype);
   if (found == kSizes.end())
     refuse("has the unknown dtype '" + dtype + "'");
@@ -121,7 +123,8 @@ void check_coverage(std::vector<Entry> &entries, uint64_t data_size) {
   uint64_t covered = 0;
   for (const Entry &entry : entries) {
     if (entry.begin != covered)
-      refuse("tensor '" + entry.name + (entry.begin < covered ? "' overlaps another" : "' follows a gap"));
+      refuse("tensor '" + entry.name +
+             (entry.begin < covered ? "' overlaps another" : "' follows a gap"));
     if (entry.end > data_size)
       refuse("the file is truncated: tensor '" + entry.name + "' ends at byte " +
              std::to_string(entry.end) + " of " + std::to_string(data_size));
@@ -173,9 +176,8 @@ std::string print_header(const Header &header) {
   for (const Entry &entry : header.entries) {
     if (entry.name == kMetadata || root.contains(entry.name))
       refuse("the name '" + entry.name + "' is reserved, or given twice");
-    root[entry.name] = {{"dtype", entry.dtype},
-                        {"shape", entry.shape},
-                        {"data_offsets", {entry.begin, entry.end}}};
+    root[entry.name] = {
+        {"dtype", entry.dtype}, {"shape", entry.shape}, {"data_offsets", {entry.begin, entry.end}}};
   }
   if (!header.metadata.empty())
     root[kMetadata] = header.metadata;

@@ -52,7 +52,8 @@ bool change_owner(atb_handle handle, atb_scope from, atb_scope to) noexcept {
   Slot *slot = pin(handle);
   if (!slot)
     return false;
-  bool changed = from ? slot->owner.compare_exchange_strong(from, to) : slot->owner.exchange(to) != 0;
+  bool changed =
+      from ? slot->owner.compare_exchange_strong(from, to) : slot->owner.exchange(to) != 0;
   unpin(slot);
   return changed;
 }
@@ -113,6 +114,8 @@ bool keep(atb_scope id, atb_handle handle) noexcept {
          change_owner(handle, id, parent) && !adopt(parent, &handle, 1);
 }
 
-bool unscope(atb_handle handle) noexcept { return change_owner(handle, 0, 0); }
+bool unscope(atb_handle handle) noexcept {
+  return change_owner(handle, 0, 0);
+}
 
 } // namespace atb

@@ -12,13 +12,16 @@ namespace {
 
 using at::indexing::TensorIndex;
 
-bool is_tensor(const Any &any) { return any.value.tag == ATB_HANDLE || is_none(any.value); }
+bool is_tensor(const Any &any) {
+  return any.value.tag == ATB_HANDLE || is_none(any.value);
+}
 
 TensorIndex to_slice(const Any &any) {
   List parts(*any.call, any.value);
   if (parts.size() != 3)
     any.call->refuse(ATB_KIND_VALUE, "has a slice that is not start, stop and step");
-  return at::indexing::Slice(as<Optional<c10::SymInt>>(parts[0]), as<Optional<c10::SymInt>>(parts[1]),
+  return at::indexing::Slice(as<Optional<c10::SymInt>>(parts[0]),
+                             as<Optional<c10::SymInt>>(parts[1]),
                              as<Optional<c10::SymInt>>(parts[2]));
 }
 
@@ -45,7 +48,6 @@ TensorIndex to_index(const Any &any) {
   }
 }
 
-
 std::vector<TensorIndex> to_indices(const List &list) {
   std::vector<TensorIndex> indices;
   for (size_t i = 0; i < list.size(); i++) {
@@ -57,7 +59,8 @@ std::vector<TensorIndex> to_indices(const List &list) {
   return indices;
 }
 
-template <class Right> Tensor apply(c10::string_view symbol, const Tensor &left, const Right &right) {
+template <class Right>
+Tensor apply(c10::string_view symbol, const Tensor &left, const Right &right) {
   if (symbol == "+")
     return left.add(right);
   if (symbol == "-")
@@ -95,7 +98,9 @@ template <class T> const T &operand(const Any &any, int index) {
 
 } // namespace
 
-Tensor index_get(const Tensor &self, List indices) { return self.index(to_indices(indices)); }
+Tensor index_get(const Tensor &self, List indices) {
+  return self.index(to_indices(indices));
+}
 
 void index_set(const Tensor &self, List indices, Any value) {
   Tensor target = self;
@@ -113,6 +118,8 @@ Tensor arithmetic(c10::string_view symbol, Any left, Any right) {
   return apply(symbol, operand<Tensor>(left, 1), operand<Tensor>(right, 2));
 }
 
-Tensor arithmetic_negate(const Tensor &operand) { return operand.neg(); }
+Tensor arithmetic_negate(const Tensor &operand) {
+  return operand.neg();
+}
 
 } // namespace atb::runtime

@@ -8,37 +8,65 @@
 
 namespace atb::runtime {
 
-std::vector<int64_t> shape(const Tensor &self) { return self.sizes().vec(); }
+std::vector<int64_t> shape(const Tensor &self) {
+  return self.sizes().vec();
+}
 
-std::vector<int64_t> strides(const Tensor &self) { return self.strides().vec(); }
+std::vector<int64_t> strides(const Tensor &self) {
+  return self.strides().vec();
+}
 
-at::ScalarType dtype(const Tensor &self) { return self.scalar_type(); }
+at::ScalarType dtype(const Tensor &self) {
+  return self.scalar_type();
+}
 
-c10::Device device_of(const Tensor &self) { return self.device(); }
+c10::Device device_of(const Tensor &self) {
+  return self.device();
+}
 
-at::Layout layout_of(const Tensor &self) { return self.layout(); }
+at::Layout layout_of(const Tensor &self) {
+  return self.layout();
+}
 
-at::Storage storage_of(const Tensor &self) { return self.storage(); }
+at::Storage storage_of(const Tensor &self) {
+  return self.storage();
+}
 
-int64_t element_size(const Tensor &self) { return self.element_size(); }
+int64_t element_size(const Tensor &self) {
+  return self.element_size();
+}
 
-int64_t dim(const Tensor &self) { return self.dim(); }
+int64_t dim(const Tensor &self) {
+  return self.dim();
+}
 
-int64_t numel(const Tensor &self) { return self.numel(); }
+int64_t numel(const Tensor &self) {
+  return self.numel();
+}
 
-int64_t storage_offset(const Tensor &self) { return self.storage_offset(); }
+int64_t storage_offset(const Tensor &self) {
+  return self.storage_offset();
+}
 
-bool is_contiguous(const Tensor &self) { return self.is_contiguous(); }
+bool is_contiguous(const Tensor &self) {
+  return self.is_contiguous();
+}
 
 Tensor to_device(const Tensor &self, c10::Device device, bool non_blocking) {
   return self.to(device, self.scalar_type(), non_blocking);
 }
 
-int64_t storage_bytes(const at::Storage &self) { return static_cast<int64_t>(self.nbytes()); }
+int64_t storage_bytes(const at::Storage &self) {
+  return static_cast<int64_t>(self.nbytes());
+}
 
-int64_t live_handles() { return count_live_handles(); }
+int64_t live_handles() {
+  return count_live_handles();
+}
 
-int64_t live_bytes() { return count_live_bytes(); }
+int64_t live_bytes() {
+  return count_live_bytes();
+}
 
 Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape) {
   if (c10::isQIntType(dtype))
@@ -61,7 +89,8 @@ int64_t host_length(const Tensor &self, at::ScalarType dtype) {
   if (self.is_meta())
     fail(ATB_KIND_VALUE, "a meta tensor has no data to copy");
   if (self.layout() != at::kStrided || self.is_nested() || self.is_quantized())
-    fail(ATB_KIND_VALUE, "only a plain tensor can be copied: make it dense, or dequantize it, first");
+    fail(ATB_KIND_VALUE,
+         "only a plain tensor can be copied: make it dense, or dequantize it, first");
   if (self.scalar_type() != dtype)
     fail(ATB_KIND_VALUE, c10::str("the tensor holds ", self.scalar_type(), " elements, not ", dtype,
                                   "; convert it first"));

@@ -42,7 +42,9 @@ void atb_value_free(atb_value *value) {
   }
 }
 
-void atb_memory_free(const void *memory) { free((void *)memory); }
+void atb_memory_free(const void *memory) {
+  free((void *)memory);
+}
 
 atb_scope atb_scope_open(atb_scope parent) {
   const atb_backend *backend = atb_get_backend();
@@ -81,13 +83,21 @@ atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t
   return backend ? backend->set_autocast(modes, device_type, dtype) : atb_load_error();
 }
 
-atb_scope atb_thread_scope(void) { return thread.scope; }
+atb_scope atb_thread_scope(void) {
+  return thread.scope;
+}
 
-void atb_set_thread_scope(atb_scope scope) { thread.scope = scope; }
+void atb_set_thread_scope(atb_scope scope) {
+  thread.scope = scope;
+}
 
-atb_modes atb_thread_modes(void) { return thread.modes; }
+atb_modes atb_thread_modes(void) {
+  return thread.modes;
+}
 
-void atb_set_thread_modes(atb_modes modes) { thread.modes = modes; }
+void atb_set_thread_modes(atb_modes modes) {
+  thread.modes = modes;
+}
 
 void atb_collected(void) {
   const atb_backend *backend = atb_get_backend();

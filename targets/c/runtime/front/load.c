@@ -37,7 +37,8 @@ __attribute__((format(printf, 1, 2))) static void fail(const char *pattern, ...)
 
 static void beside(char *path, const char *file, const char *name) {
   const char *slash = strrchr(file, '/');
-  snprintf(path, LONGEST_PATH, "%.*s/%s", slash ? (int)(slash - file) : 1, slash ? file : ".", name);
+  snprintf(path, LONGEST_PATH, "%.*s/%s", slash ? (int)(slash - file) : 1, slash ? file : ".",
+           name);
 }
 
 // libtorch has no C function that gives its release, but its headers lie beside it.
@@ -100,7 +101,8 @@ static void explain(const char *backend, const char *cause) {
 static void load(void) {
   Dl_info self;
   char path[LONGEST_PATH], cause[LONGEST_PATH];
-  beside(path, dladdr(&load_error, &self) ? self.dli_fname : "", "libatenbind_backend" LIBRARY_SUFFIX);
+  beside(path, dladdr(&load_error, &self) ? self.dli_fname : "",
+         "libatenbind_backend" LIBRARY_SUFFIX);
   // MKL loads parts of itself later, and they expect its symbols to be global.
   void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
   void *symbol = library ? dlsym(library, "atb_open_backend") : NULL;
@@ -132,7 +134,9 @@ const atb_backend *atb_load_backend(void) {
   return atomic_load_explicit(&atb_loaded_backend, memory_order_acquire);
 }
 
-atb_error *atb_load_error(void) { return &load_error; }
+atb_error *atb_load_error(void) {
+  return &load_error;
+}
 
 atb_error *atb_init(int64_t abi_version, const char *libtorch_version) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

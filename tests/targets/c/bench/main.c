@@ -75,7 +75,9 @@ static void train(void) {
   atb_scope_end(scope);
 }
 
-static void copy_in(void) { check(atb_from_host(NULL, host, ATB_DTYPE_FLOAT32, ATB_INT_LIST(LARGE))); }
+static void copy_in(void) {
+  check(atb_from_host(NULL, host, ATB_DTYPE_FLOAT32, ATB_INT_LIST(LARGE)));
+}
 
 static void copy_out(void) {
   atb_bytes copy = {malloc(host.size), host.size};
@@ -96,9 +98,10 @@ static const struct {
   bool scoped; // 100 rounds to a scope
   int threads;
 } WORKS[] = {
-    {"add_scope", add, true, 0}, {"add_free", add_free, false, 0}, {"conv2d", conv2d, true, 0},
-    {"cat", cat, true, 0},       {"sum", sum, true, 0},            {"train", train, false, 0},
-    {"threads_1", NULL, false, 1}, {"threads_2", NULL, false, 2},
+    {"add_scope", add, true, 0},    {"add_free", add_free, false, 0},
+    {"conv2d", conv2d, true, 0},    {"cat", cat, true, 0},
+    {"sum", sum, true, 0},          {"train", train, false, 0},
+    {"threads_1", NULL, false, 1},  {"threads_2", NULL, false, 2},
     {"copy_in", copy_in, false, 0}, {"copy_out", copy_out, false, 0},
 };
 
@@ -131,7 +134,8 @@ static void set_up(void) {
   grid = ones(ATB_INT_LIST(2, 3, 4));
   x = ones(ATB_INT_LIST(64, 128));
   y = ones(ATB_INT_LIST(64, 10));
-  atb_int_list shapes[] = {ATB_INT_LIST(128, 256), ATB_INT_LIST(256), ATB_INT_LIST(256, 10), ATB_INT_LIST(10)};
+  atb_int_list shapes[] = {ATB_INT_LIST(128, 256), ATB_INT_LIST(256), ATB_INT_LIST(256, 10),
+                           ATB_INT_LIST(10)};
   for (int i = 0; i < 4; i++) {
     check(atb_mul_scalar_in_place(weights[i] = ones(shapes[i]), atb_float_value(0.01)));
     check(atb_set_requires_grad(weights[i], NULL));

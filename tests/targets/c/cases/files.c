@@ -33,7 +33,9 @@ static void models(void) {
   atb_value pair[] = {atb_handle_value(FLOATS(1, 2)), atb_int_value(10)};
   atb_value extras[] = {atb_string_value("add"), atb_data_value(ATB_LIST, pair, 1)};
   OK(atb_load_script_module(&module, fixture("nested.pt"), NULL));
-  OK(atb_script_module_run(&result, module, VALUES(atb_data_value(ATB_TUPLE, pair, 2), atb_data_value(ATB_DICT, extras, 2)), NULL));
+  OK(atb_script_module_run(
+      &result, module,
+      VALUES(atb_data_value(ATB_TUPLE, pair, 2), atb_data_value(ATB_DICT, extras, 2)), NULL));
   REQUIRE(result.tag == ATB_TUPLE && result.count == 3);
   if (result.tag == ATB_TUPLE)
     PRINTS(((const atb_value *)result.data)->handle, "tensor([13., 16.], requires_grad=true)");

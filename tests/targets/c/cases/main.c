@@ -49,7 +49,8 @@ bool has_shape(atb_tensor tensor, atb_int_list shape) {
 
 atb_tensor from_items(void *items, size_t size, size_t item_size, atb_scalar_type dtype) {
   atb_tensor tensor;
-  OK(atb_from_host(&tensor, (atb_bytes){items, (int64_t)size}, dtype, ATB_INT_LIST(size / item_size)));
+  OK(atb_from_host(&tensor, (atb_bytes){items, (int64_t)size}, dtype,
+                   ATB_INT_LIST(size / item_size)));
   return tensor;
 }
 
@@ -77,15 +78,20 @@ static const char *path_in(const char *folder, const char *name) {
   return path;
 }
 
-const char *fixture(const char *name) { return path_in(folders[1], name); }
+const char *fixture(const char *name) {
+  return path_in(folders[1], name);
+}
 
-const char *scratch(const char *name) { return path_in(folders[2], name); }
+const char *scratch(const char *name) {
+  return path_in(folders[2], name);
+}
 
 int main(int argc, char **argv) {
   if (argc != 3)
     return 2;
   folders = argv;
-  FAILS(atb_init(ATB_ABI_VERSION, "1.2.3"), LOAD, "libtorch 1.2.3 (ABI 1), but the shim for libtorch " ATB_LIBTORCH_VERSION);
+  FAILS(atb_init(ATB_ABI_VERSION, "1.2.3"), LOAD,
+        "libtorch 1.2.3 (ABI 1), but the shim for libtorch " ATB_LIBTORCH_VERSION);
   OK(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION));
   OK(atb_set_num_threads(1));
   void (*const groups[])(void) = {values, failures, files, threads, lifetimes};

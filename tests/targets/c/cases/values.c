@@ -6,7 +6,8 @@ static void defaults_and_optionals(void) {
   atb_tensor t;
   OK(atb_leaky_relu(&t, FLOATS(-1), &(atb_leaky_relu_options){atb_float_value(0.2)}));
   PRINTS(t, "tensor([-0.2000])");
-  OK(atb_linalg_vector_norm(&t, FLOATS(3, 4), &(atb_linalg_vector_norm_options){.ord = atb_int_value(1)}));
+  OK(atb_linalg_vector_norm(&t, FLOATS(3, 4),
+                            &(atb_linalg_vector_norm_options){.ord = atb_int_value(1)}));
   PRINTS(t, "tensor(7.)");
   OK(atb_add(&t, FLOATS(1), FLOATS(1), &(atb_add_options){atb_int_value(0)}));
   PRINTS(t, "tensor([1.])");
@@ -28,7 +29,9 @@ static void defaults_and_optionals(void) {
   OK(atb_clamp(&t, INTS(-1, 5), &(atb_clamp_options){atb_none_value(), atb_int_value(2)}));
   PRINTS(t, "tensor([-1, 2])");
   OK(atb_private_test_string_default(&t, ONES(1), NULL)); // the kernel checks both
-  FAILS(atb_private_test_string_default(&t, ONES(1), &(atb_private_test_string_default_options){.b = ATB_SOME("x")}), RUNTIME, "Default B");
+  FAILS(atb_private_test_string_default(
+            &t, ONES(1), &(atb_private_test_string_default_options){.b = ATB_SOME("x")}),
+        RUNTIME, "Default B");
 }
 
 static void lists_and_scalars(void) {
@@ -42,8 +45,10 @@ static void lists_and_scalars(void) {
   OK(atb_add_scalar(&t, INTS(0), atb_int_value((INT64_C(1) << 53) + 1), NULL));
   PRINTS(t, "tensor([9007199254740993])");
 
-  const atb_scalar kinds[] = {atb_int_value(1), atb_float_value(1), atb_bool_value(true), atb_complex_value(0, 1)};
-  const char *const printed[] = {"tensor([1])", "tensor([1.])", "tensor([true])", "tensor([0.+1.j], dtype=complex64)"};
+  const atb_scalar kinds[] = {atb_int_value(1), atb_float_value(1), atb_bool_value(true),
+                              atb_complex_value(0, 1)};
+  const char *const printed[] = {"tensor([1])", "tensor([1.])", "tensor([true])",
+                                 "tensor([0.+1.j], dtype=complex64)"};
   for (int i = 0; i < 4; i++) {
     OK(atb_full(&t, ATB_INT_LIST(1), kinds[i], NULL));
     PRINTS(t, printed[i]);
@@ -56,8 +61,8 @@ static void several_results(void) {
   atb_tensor a, b, c;
   atb_int_list pair = ATB_INT_LIST(1, 1), zeros = ATB_INT_LIST(0, 0);
   OK(atb_convolution_backward(&a, &b, &c, ONES(1, 1, 2, 2), ONES(1, 1, 3, 3), ONES(1, 1, 2, 2),
-                              (atb_optional_int_list)ATB_NO_VALUE, pair, zeros, pair, false, zeros, 1,
-                              (atb_bool_list)ATB_ITEMS(bool, true, false, false)));
+                              (atb_optional_int_list)ATB_NO_VALUE, pair, zeros, pair, false, zeros,
+                              1, (atb_bool_list)ATB_ITEMS(bool, true, false, false)));
   HAS_SHAPE(a, 1, 1, 3, 3);
   REQUIRE(!b && !c);
   OK(atb_lstm(&a, &b, &c, ONES(5, 2, 3), ATB_TENSOR_LIST(ONES(1, 2, 4), ONES(1, 2, 4)),
@@ -73,7 +78,8 @@ static void indexing_and_host_copies(void) {
   OK(atb_index_get(&t, INTS(0, 1, 2, 3, 4), VALUES(atb_data_value(ATB_TUPLE, slice, 3))));
   PRINTS(t, "tensor([0, 4])");
   atb_value places = atb_handle_value(INTS(0, 1, 2));
-  OK(atb_index_get(&t, ONES(2, 3, 4, 5), VALUES(atb_int_value(0), atb_int_value(1), places, places)));
+  OK(atb_index_get(&t, ONES(2, 3, 4, 5),
+                   VALUES(atb_int_value(0), atb_int_value(1), places, places)));
   HAS_SHAPE(t, 3);
 
   int64_t out[6] = {0};
@@ -111,11 +117,13 @@ void failures(void) {
   FAILS(atb_linalg_inv(&t, t), LINEAR_ALGEBRA, "singular");
   FAILS(atb_select(&t, ONES(2), 0, 9), INDEX, "index 9");
   FAILS(atb_empty(&t, ATB_INT_LIST(INT64_C(1) << 45), NULL), OUT_OF_MEMORY, "allocate");
-  for (atb_device_type type = ATB_DEVICE_CUDA; type <= ATB_DEVICE_MPS; type += ATB_DEVICE_MPS - ATB_DEVICE_CUDA) {
+  for (atb_device_type type = ATB_DEVICE_CUDA; type <= ATB_DEVICE_MPS;
+       type += ATB_DEVICE_MPS - ATB_DEVICE_CUDA) {
     bool available;
     OK(atb_device_available(&available, type));
     if (!available)
-      FAILS(atb_zeros(&t, NO_INTS, &(atb_zeros_options){.device = ATB_SOME({type, 0})}), MISSING_BACKEND, "built without");
+      FAILS(atb_zeros(&t, NO_INTS, &(atb_zeros_options){.device = ATB_SOME({type, 0})}),
+            MISSING_BACKEND, "built without");
   }
 
   float out[3];

@@ -18,9 +18,13 @@ static inline atb_value atb_make_value(int64_t tag, int64_t integer, int64_t cou
   return value;
 }
 
-static inline atb_value atb_bool_value(bool flag) { return atb_make_value(ATB_BOOL, flag, 0); }
+static inline atb_value atb_bool_value(bool flag) {
+  return atb_make_value(ATB_BOOL, flag, 0);
+}
 
-static inline atb_value atb_int_value(int64_t number) { return atb_make_value(ATB_INT, number, 0); }
+static inline atb_value atb_int_value(int64_t number) {
+  return atb_make_value(ATB_INT, number, 0);
+}
 
 static inline atb_value atb_float_value(double number) {
   atb_value value = atb_make_value(ATB_FLOAT, 0, 0);
@@ -35,7 +39,9 @@ static inline atb_value atb_complex_value(double real, double imaginary) {
   return value;
 }
 
-static inline atb_value atb_none_value(void) { return atb_make_value(ATB_NONE, 0, 0); }
+static inline atb_value atb_none_value(void) {
+  return atb_make_value(ATB_NONE, 0, 0);
+}
 
 static inline atb_value atb_handle_value(atb_handle handle) {
   return atb_make_value(ATB_HANDLE, (int64_t)handle, 0);
@@ -66,7 +72,8 @@ typedef struct {
 // None if there is no default.
 enum { ATB_GIVEN = 2 };
 
-// In an initializer: `.dim = ATB_SOME(1)`, `.dtype = ATB_NO_VALUE`, `.stride = ATB_SOME(ATB_ITEMS(int64_t, 2, 2))`.
+// In an initializer: `.dim = ATB_SOME(1)`, `.dtype = ATB_NO_VALUE`, `.stride =
+// ATB_SOME(ATB_ITEMS(int64_t, 2, 2))`.
 #define ATB_SOME(...)                                                                              \
   { ATB_GIVEN, __VA_ARGS__ }
 #define ATB_NO_VALUE                                                                               \
@@ -85,6 +92,8 @@ static inline atb_scope atb_scope_begin(void) {
   return scope;
 }
 
-static inline void atb_scope_end(atb_scope scope) { atb_set_thread_scope(atb_scope_close(scope)); }
+static inline void atb_scope_end(atb_scope scope) {
+  atb_set_thread_scope(atb_scope_close(scope));
+}
 
 #endif

@@ -35,7 +35,9 @@ atb_value argument(const char *name) {
   return atb_make_value(ATB_OMITTED, 0, 0);
 }
 
-void *scratch(size_t size) { return blocks[block_count++] = malloc(size + 1); }
+void *scratch(size_t size) {
+  return blocks[block_count++] = malloc(size + 1);
+}
 
 atb_generator make_generator(atb_value seed) {
   atb_generator generator = 0;

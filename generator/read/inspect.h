@@ -1,0 +1,16 @@
+// What an installed libtorch's files say about it, without parsing or loading any of them.
+#ifndef ATENBIND_READ_INSPECT_H
+#define ATENBIND_READ_INSPECT_H
+
+#include "read/locate.h"
+
+typedef struct {
+  const char *version; // NULL if the headers do not say
+  const char *abi;     // NULL if the libraries are missing
+  const char *standard;
+  Strings backends;
+} Inspection;
+
+Inspection inspect_libtorch(Context *context, Libtorch libtorch);
+
+#endif

@@ -1,0 +1,43 @@
+cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
+test_arguments = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+
+if cmocka.found()
+  support = static_library(
+    'support',
+    'unit/support.c',
+    c_args: test_arguments,
+    dependencies: [generator, cmocka],
+    build_by_default: false,
+  )
+  foreach name : ['base', 'schema', 'readers', 'headers', 'ir', 'compare', 'emit', 'properties']
+    program = executable(
+      'test_' + name,
+      'unit/test_@0@.c'.format(name),
+      c_args: test_arguments,
+      link_with: support,
+      dependencies: [generator, cmocka],
+      build_by_default: false,
+    )
+    test(name, program, suite: 'unit', timeout: 300)
+  endforeach
+endif
+
+test('golden', find_program('golden/run'), args: atenbind, suite: 'golden', timeout: 300)
+
+if get_option('libtorch') != ''
+  foreach suite : ['import', 'bindings', 'conformance']
+    test(
+      suite,
+      find_program('../scripts/test'),
+      args: suite,
+      env: {'LIBTORCH': get_option('libtorch'), 'ATENBIND_BUILD': meson.project_build_root()},
+      suite: 'libtorch',
+      is_parallel: false,
+      timeout: 0,
+    )
+  endforeach
+endif
+
+if get_option('fuzz')
+  subdir('fuzz')
+endif

@@ -1,0 +1,158 @@
+# shellcheck shell=bash
+# the commands as a user meets them, and that out/ is up to date; needs no libtorch
+
+# in_empty_folder COMMAND...
+in_empty_folder() {
+  local folder
+  folder=$(mktemp -d "${TMPDIR:-/tmp}/atenbind é test.XXXXXX")
+  # shellcheck disable=SC2064 # the folder is known now
+  trap "rm -rf '$folder'" EXIT
+  cd "$folder" || return
+  "$@"
+}
+
+# gives STATUS TEXT ARGUMENT...: atenbind must exit with STATUS, and print TEXT.
+gives() {
+  local wanted=$1 text=$2 output status=0
+  shift 2
+  output=$("$ATENBIND" "$@" 2>&1) || status=$?
+  [ "$status" -eq "$wanted" ] && [[ $output == *"$text"* ]] && return
+  printf 'atenbind %s\nshould give status %s and "%s", but gave %s:\n%s\n' "$*" "$wanted" "$text" "$status" "$output"
+  return 1
+}
+
+fingerprint() { find "$1" -type f -exec cksum {} + | sort; }
+
+two_operators() { printf -- '- func: %s\n' 'alpha(Tensor self) -> Tensor' 'zeta(Tensor self, int n=1) -> Tensor'; }
+
+usage_is_explained() {
+  local command
+  gives 0 "atenbind 0." --version
+  gives 2 "Commands:"
+  for command in $("$ATENBIND" --help | sed -n 's/^  \([a-z-]*\) .*/\1/p'); do
+    gives 0 "  atenbind $command" "$command" --help
+    tr -d '\134' <"$ROOT/docs/atenbind.1" | grep -q "^.BR $command "
+  done
+  gives 2 "did you mean 'generate'?" genrate
+  gives 2 "did you mean '--target'?" generate --taget go
+  gives 2 "did you mean 'haskell'?" generate --target haskel
+  gives 2 "did you mean 'softmax'?" show softmx
+  gives 2 "matches no operator; did you mean 'matmul'?" generate --only matmull
+  gives 2 "--only takes GLOB" generate --only
+  gives 2 "needs -o DIR" import
+  gives 0 "func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor" show sum
+  [ -z "$(ls)" ]
+}
+
+bad_input_leaves_the_output() {
+  two_operators >ops.yaml
+  gives 0 "2 operators" generate --yaml ops.yaml
+  fingerprint out >before
+  printf -- '- func: %s\n' 'broken(Tensor self -> Tensor' 'novel(Tensor self, Widget w) -> Tensor' >>ops.yaml
+  gives 2 "ops.yaml:3:28: error: malformed schema of 'broken'" generate --yaml ops.yaml
+  gives 2 "ops.yaml:4:28: error: operator 'novel': unknown type 'Widget'" generate --yaml ops.yaml
+  fingerprint out | diff - before
+  sed -i.bak /broken/d ops.yaml
+  gives 0 "operators skipped (1): novel" generate --yaml ops.yaml --keep-going
+  fingerprint out | diff - before
+  head -c 34000000 /dev/zero >huge.yaml
+  gives 2 "over the limit of 32 MiB" ir --yaml huge.yaml
+}
+
+check_tells_what_to_run() {
+  local flags=(--target go --only 'a*' -o 'my out')
+  gives 1 "missing: my out/go/go.mod" check "${flags[@]}"
+  [ -z "$(ls)" ]
+  gives 0 "files written" generate "${flags[@]}"
+  gives 0 "up to date" check "${flags[@]}"
+  gives 0 ": 0 files written, 0 removed" generate "${flags[@]}"
+  echo '// mine' | tee -a 'my out/go/go.mod' >'my out/go/mine.go'
+  gives 1 $'\n-// mine\n' check "${flags[@]}"
+  gives 1 "run: atenbind generate --target go --only 'a*' -o 'my out'" check "${flags[@]}"
+  gives 1 "stale: my out/go/operators_a.go" check --target go --only 'b*' -o 'my out'
+  gives 0 "1 removed" generate --target go --only 'b*' -o 'my out'
+  [ -f 'my out/go/mine.go' ]
+}
+
+interruptions_are_harmless() {
+  local delay
+  gives 0 "" generate --target c --only add
+  fingerprint out >before
+  (ulimit -f 64 && gives 2 "cannot write this file" generate --target c) # as on a full disk
+  fingerprint out | diff - before
+  for delay in 0.05 0.1 0.15 0.2 0.25 0.3; do
+    "$ATENBIND" generate --target c --decls 2.10.0 >/dev/null &
+    sleep $delay
+    kill -9 $! 2>/dev/null || true
+    wait $! || true
+    gives 0 "" generate --target c --only add
+    fingerprint out | diff - before
+  done
+}
+
+a_project_file_is_followed() {
+  mkdir -p project/mine/go
+  two_operators >project/ops.yaml
+  echo '- func: acme::twist(Tensor x) -> Tensor' >project/more.yaml
+  # shellcheck disable=SC2016 # a template
+  echo 'module ${settings.module} // mine' >project/mine/go/go.mod.tmpl
+  printf '%s\r\n' $'\xEF\xBB\xBFformat: 1' 'yaml: ops.yaml' 'extensions: [more.yaml]' 'targets: [c, "go"]' "only: ['z*', 'acme::*']" \
+    'output: gen' 'templates: mine' 'names: {zeta: omega}' 'settings:' '  go: {output: pkg, module: a.org/b, package: b}' >project/atenbind.yaml
+  gives 0 "2 operators in project/gen/c, project/pkg" generate --config project/atenbind.yaml
+  cd project
+  gives 0 "up to date" check
+  grep -q 'module a.org/b // mine' pkg/go.mod
+  grep -q '^func Omega' pkg/operators_o.go
+  grep -q '^func AcmeTwist' pkg/operators_a.go
+  gives 0 "1 operators in elsewhere/go" generate --target go --only alpha -o elsewhere
+  echo 'settings: {go: {module: "a b"}}' >atenbind.yaml
+  gives 2 "atenbind.yaml:1:26: error: 'a b' is not a valid module" generate
+  echo 'target: go' >atenbind.yaml
+  gives 2 "unknown key 'target'; did you mean 'targets'?" generate
+  echo 'format: 2' >atenbind.yaml
+  gives 2 "upgrade atenbind" generate
+}
+
+the_bundled_releases_differ() {
+  "$ATENBIND" diff 2.10.0 2.14.1 --format json >diff.json
+  [ "$(awk '/^  "/ { key = $1 } /^      "schema"/ { count[key]++ } END { print count["\"added\":"], count["\"removed\":"], count["\"changed\":"] }' diff.json)" = "39 120 7" ]
+  gives 0 "harmless (such as int to SymInt) and not listed" diff 2.10.0 2.14.1
+  gives 0 "### Private operators removed" diff 2.10.0 "$ROOT/libtorch-decls/2.14.1" --format markdown
+  gives 0 "0 added, 0 removed, 0 changed" diff 2.14.1 2.14.1
+}
+
+a_new_target_generates() {
+  gives 0 "Wrote targets/zig" new-target zig -o targets
+  gives 0 "3103 operators in out/zig" generate --target targets/zig
+  grep -q '^function add(self: Tensor, other: Tensor, alpha: Scalar = omitted) -> (Tensor)' out/zig/operators_a_to_e.zig
+  gives 2 "exists already" new-target zig -o targets
+  sed -i.bak 's/fn.schema/fn.shema/' targets/zig/templates/functions.tmpl
+  gives 2 "functions.tmpl:7:1: error: unknown function field 'shema'" generate --target targets/zig
+}
+
+# Each record's fields in export.c must be the rows of its table in the reference.
+the_reference_lists_every_field() {
+  "$ATENBIND" ir --only max.dim --only mse_loss | awk '
+    BEGIN { split("operators function runtime function enums enum members member types type parameters parameter results result default default items default variants variants", pairs); for (i = 1; i < 20; i += 2) record[pairs[i]] = pairs[i + 1]; owner[0] = "api" }
+    match($0, /^ *"[a-z_]*":/) { depth = index($0, "\"") - 1; key = substr($1, 2, length($1) - 3); print (depth == 2 ? "api" : owner[depth]), key
+      owner[depth + ($2 == "[" ? 4 : 2)] = record[key] }' | sort -u >exported
+  awk -F '|' '/^## / { record = "" } /^### / { record = substr($0, 5) }
+    record && $2 ~ /`/ { count = split($2, names, "`"); for (i = 2; i < count; i += 2) print record, names[i] }' \
+    "$ROOT/docs/targets-reference.md" | sort -u | diff exported -
+}
+
+the_readme_shows_real_output() {
+  # shellcheck disable=SC2016 # the README's own text
+  sed -n '/^\$ build\/atenbind show /,/^```/p' "$ROOT/README.md" | sed '1d;$d' >shown
+  "$ATENBIND" show softmax.int | diff shown -
+}
+
+run_suite() {
+  local name
+  check "out/ is what generate writes" "$ATENBIND" check
+  for name in usage_is_explained bad_input_leaves_the_output check_tells_what_to_run interruptions_are_harmless \
+    a_project_file_is_followed the_bundled_releases_differ a_new_target_generates the_reference_lists_every_field \
+    the_readme_shows_real_output; do
+    check "${name//_/ }" in_empty_folder $name
+  done
+}

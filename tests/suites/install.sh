@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# installing from a clone, an archive and a Debian package; fresh consumer projects; doctor
+
+# These use what is committed, in a folder outside the checkout.
+clone() { git clone -q "file://$ROOT" "$OUTSIDE/$1"; }
+
+install_from() {
+  meson setup "$1/build" "$1" --prefix "$2" -Dtests=disabled -Doptimization=0
+  meson install -C "$1/build"
+}
+
+# installation_works PREFIX: its sources are gone by now.
+installation_works() {
+  local atenbind=$1/bin/atenbind
+  cd "$(mktemp -d "$OUTSIDE/empty.XXXXXX")" || return
+  "$atenbind" generate
+  diff -r out "$OUTSIDE/committed/out"
+  "$atenbind" diff 2.10.0 2.14.1 | grep "39 added"
+  "$atenbind" new-target mine
+  "$atenbind" generate --target ./mine --only add
+  ls "$1"/share/man/man1/atenbind.1*
+  # shellcheck source=packaging/completion.bash
+  source "$1/share/bash-completion/completions/atenbind"
+  COMP_WORDS=(atenbind generate --ta) COMP_CWORD=2
+  _atenbind "$atenbind"
+  [ "${COMPREPLY[*]}" = --target ]
+}
+
+from_a_clone() {
+  clone source
+  install_from "$OUTSIDE/source" "$OUTSIDE/prefix é"
+  meson dist -C "$OUTSIDE/source/build" --no-tests --formats gztar
+  mv "$OUTSIDE"/source/build/meson-dist/*.tar.gz "$OUTSIDE/dist.tar.gz"
+  rm -rf "$OUTSIDE/source"
+  installation_works "$OUTSIDE/prefix é"
+}
+
+from_the_archive() {
+  mkdir "$OUTSIDE/unpacked"
+  tar -xf "$OUTSIDE/dist.tar.gz" -C "$OUTSIDE/unpacked" --strip-components 1
+  install_from "$OUTSIDE/unpacked" "$OUTSIDE/prefix2"
+  rm -rf "$OUTSIDE/unpacked"
+  installation_works "$OUTSIDE/prefix2"
+}
+
+from_a_debian_package() {
+  has dpkg-deb || skip "this system has no dpkg"
+  clone packaged
+  "$OUTSIDE/packaged/scripts/package" "$OUTSIDE"
+  rm -rf "$OUTSIDE/packaged"
+  dpkg-deb -f "$OUTSIDE"/atenbind_*.deb Depends | grep libclang
+  dpkg-deb -x "$OUTSIDE"/atenbind_*.deb "$OUTSIDE/system"
+  installation_works "$OUTSIDE/system/usr"
+}
+
+test_consumers() {
+  mkdir -p "$OUTSIDE/consumer-$TARGET"
+  consumer_checks "$ROOT/out/$TARGET" "$OUTSIDE/consumer-$TARGET"
+}
+
+# doctor_says STATUS PATTERN LIBTORCH
+doctor_says() {
+  local output status=0
+  output=$("$ATENBIND" doctor --libtorch "$3" 2>&1) || status=$?
+  echo "$output"
+  [ $status -eq "$1" ] && grep -q "$2" <<<"$output"
+}
+
+# The shim is linked again, to a libtorch behind a link that then goes away.
+doctor_sees_a_moved_libtorch() {
+  local moved=$WORK/moving/libtorch
+  mkdir -p "$WORK/moving"
+  ln -sfn "$LIBTORCH" "$moved"
+  "$ATENBIND" generate --no-config --target c --only add.Tensor -o "$WORK/moving"
+  LIBTORCH=$moved install_shim "$WORK/moving/c" "$WORK/moving/shim" -Dsafetensors=disabled -Dmodels=disabled -Doptimization=0
+  export PKG_CONFIG_PATH=$WORK/moving/shim/lib/pkgconfig
+  doctor_says 0 "works, and gives libtorch $RELEASE" "$moved"
+  rm "$moved"
+  doctor_says 2 "is no longer in $moved/lib.*build the shim again" "$LIBTORCH"
+}
+
+doctor_sees_another_release() {
+  local old=$CACHE/libtorch-2.10.0
+  conda_install libtorch-2.10.0 "pytorch=2.10.0=cpu_generic*"
+  doctor_says 2 "The shim is for libtorch $RELEASE, and the libtorch above is 2.10.0" "$old"
+  [ "$SO" != so ] || LD_LIBRARY_PATH=$old/lib doctor_says 2 "built for libtorch $RELEASE, but .* libtorch 2.10.0" "$LIBTORCH"
+}
+
+doctor_sees_an_old_libstdcxx() {
+  local system needed
+  [ "$SO" = so ] || skip "this is about libstdc++"
+  system=$(c++ -print-file-name=libstdc++.so.6)
+  needed=$(objdump -p "$LIBTORCH/lib/libtorch_cpu.so" | grep -o 'GLIBCXX_3[0-9.]*' | sort -V | tail -n 1)
+  ! grep -qa "$needed" "$system" || skip "the system's libstdc++ is new enough for this libtorch"
+  doctor_says 0 "caution.*LD_PRELOAD=" "$LIBTORCH"
+  LD_PRELOAD=$system doctor_says 2 "PROBLEM.*needs a newer libstdc++" "$LIBTORCH"
+}
+
+test_with_the_shim() {
+  each_target test_consumers
+  check "doctor: a moved libtorch" doctor_sees_a_moved_libtorch
+  check "doctor: another release" doctor_sees_another_release
+  check "doctor: an older libstdc++ loaded first" doctor_sees_an_old_libstdcxx
+}
+
+run_suite() {
+  OUTSIDE=$(mktemp -d)
+  check "the committed tree clones" clone committed
+  check "installed from a clone" from_a_clone
+  check "installed from the meson dist archive" from_the_archive
+  check "installed from a Debian package" from_a_debian_package
+  use_shim
+  ! passed || test_with_the_shim
+  chmod -R u+w "$OUTSIDE"
+  rm -rf "$OUTSIDE"
+}

@@ -1,0 +1,14 @@
+# shellcheck shell=bash
+# the generator's cmocka tests, plain and under AddressSanitizer and UBSan; needs no libtorch
+
+# unit_tests FOLDER [OPTION]...
+unit_tests() {
+  [ -f "$1/build.ninja" ] || meson setup "$1" "$ROOT" "${@:2}"
+  UBSAN_OPTIONS=halt_on_error=1 meson test -C "$1" --suite unit --print-errorlogs
+  echo "# $(grep -c '^\[ *OK \]' "$1/meson-logs/testlog.txt") tests"
+}
+
+run_suite() {
+  check "unit tests" unit_tests "$BUILD"
+  check "unit tests, under AddressSanitizer and UBSan" unit_tests "$WORK/sanitized" -Db_sanitize=address,undefined -Doptimization=0
+}

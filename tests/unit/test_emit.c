@@ -1,0 +1,116 @@
+// Templates, the Lua host, and the writing of files.
+#include "support.h"
+
+#include "emit/target.h"
+#include "emit/unified_diff.h"
+
+// Runs a target whose `generate` is `body`, on line 2, with `template` as t.tmpl.
+static Output *run(const char *body, const char *template) {
+  file("t/templates/t.tmpl", template);
+  file("t/target.lua", format(arena,
+                              "return { interface = 1, name = tostring, signature = tostring, "
+                              "generate = function()\n%s\nend }\n",
+                              body));
+  TargetSpec spec = {"t", "t", "t/templates", .overrides = NULL};
+  Target *target = open_target(context, &spec, api_of("f.g(int a) -> ()", (BuildOptions){0}));
+  Output *output = NEW(arena, Output);
+  output->folder = "out";
+  if (target)
+    run_target(target, output);
+  close_target(target);
+  return output;
+}
+
+static const char *render(const char *template) {
+  Output *output = run("emit('x', render('t', { n = 2 }))", template);
+  return output->files.count ? output->files.items[0].content.data : NULL;
+}
+
+TEST(templates_mix_text_and_lua) {
+  assert_string_equal(
+      render("% for i = 1, n do\r\n\"${i}\" \\ ${({ '}' })[1]}\r\n% end\n%% $${x} %d"),
+      "\"1\" \\ }\n\"2\" \\ }\n% ${x} %d\n");
+  assert_string_equal(render("% for key in pairs({ c = 1, a = 1, b = 1 }) do\n${key}\n% end"),
+                      "a\nb\nc\n");
+  assert_string_equal(render("${quote('a\"é?', function(code) return '<' .. code .. '>' end)} "
+                             "${comment('\\u{2028}')}"),
+                      "\"a<34><233><63>\" U+2028\n");
+}
+
+TEST(mistakes_have_the_line_and_the_operator) {
+  static const char *const rows[][2] = {
+      {"% for _, fn in ipairs(api.operators) do\n${fn.short_nam}\n% end",
+       "t/templates/t.tmpl:2:1: error: unknown function field 'short_nam'; did you mean "
+       "'short_name'? (while rendering 'f.g')"},
+      {"% local fn = api.operators[1]\n\n${lookup({}, fn.parameters[1].type)}",
+       "t.tmpl:3:1: error: the type 'int' is not mapped; add 'int' to this table (while rendering "
+       "'f.g')"},
+      {"\n% if n then\ntext\n", "t.tmpl:2:1: error: this block is not closed"},
+      {"a ${n\n", "t.tmpl:1:3: error: this '${' is not closed"},
+      {"${n} ${api.operators[1].doc}", "the value of ${...} number 2 on this line is false"},
+      {"${pascl('a')}", "unknown name 'pascl'; did you mean 'pascal'?"},
+      {"% total = 1", "declare it with 'local'"},
+      {"% claim('s', 'x', 'a')\n% claim('s', 'x', 'b')",
+       "t.tmpl:2:1: error: the name 'x' in s is wanted by both a and b"},
+      {"${io.open('x')}", "unknown name 'io'"},
+      {"${render('t')}", "overflow"},
+  };
+  for (size_t i = 0; i < COUNT(rows); i++) {
+    assert_null(render(rows[i][0]));
+    assert_error(rows[i][1]);
+  }
+}
+
+TEST(a_target_stays_inside_its_folder) {
+  run("emit('../x', '')", "");
+  assert_error("t/target.lua:2:1: error: '../x' is not a path inside the output folder");
+  run("emit('a', '') emit('A', '')", "");
+  assert_error("emitted twice");
+  run("end, generat = function()", "");
+  assert_error("unknown key 'generat'");
+}
+
+static Tally write_files(const char *body) {
+  Output *output = run(body, "");
+  Tally tally = {0};
+  write_outputs(context, (Outputs){&output, 1, 1}, &tally);
+  return tally;
+}
+
+TEST(only_changed_and_own_files_are_touched) {
+  write_files("emit('same', '1') emit('changed', '1') emit('old/stale', '1')");
+  file("out/mine", "");
+  file("out/.changed.atenbind-new", "left by a kill");
+  Tally tally = write_files("emit('same', '1') emit('changed', '2')");
+  assert_true(tally.written == 1 && tally.removed == 1 && tally.unchanged == 1);
+  assert_true(is_file("out/mine") && !is_folder("out/old") &&
+              !is_file("out/.changed.atenbind-new"));
+
+  file("outside", "");
+  file("out/" MANIFEST_FILE, "../outside\n");
+  write_files("emit('same', '1')");
+  assert_true(is_file("outside"));
+}
+
+TEST(a_failure_changes_nothing) {
+  write_files("emit('a', '1')");
+  file("out/b/obstacle", "");
+  write_files("emit('a', '2') emit('b', '2')");
+  assert_error("out/b: error: cannot write this file");
+  assert_int_equal(check_output(context, run("emit('a', '1')", "")), 0);
+  assert_false(is_file("out/.a.atenbind-new"));
+}
+
+TEST(check_tells_the_three_differences) {
+  write_files("emit('a', '1') emit('stale', '')");
+  assert_int_equal(check_output(context, run("emit('a', '2') emit('b', '')", "")), 3);
+  assert_string_equal(take_messages(),
+                      "changed: out/a\n--- out/a\n+++ out/a (generated)\n@@ -1,1 +1,1 @@\n-1\n+2\n"
+                      "missing: out/b\nstale: out/stale\n");
+  assert_string_equal(short_diff(arena, "p", "a\nb\nc\nd\ne\nf\n", "a\nb\nc\nX\nd\ne\nf\n"),
+                      "--- p\n+++ p (generated)\n@@ -2,4 +2,5 @@\n b\n c\n+X\n d\n e\n");
+}
+
+RUN(CASE(templates_mix_text_and_lua), CASE(mistakes_have_the_line_and_the_operator),
+    CASE(a_target_stays_inside_its_folder), CASE(only_changed_and_own_files_are_touched),
+    CASE(a_failure_changes_nothing), CASE(check_tells_the_three_differences))
