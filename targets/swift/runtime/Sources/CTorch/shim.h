@@ -1,0 +1,2 @@
+#include <atenbind/abi.h>
+#include <stdlib.h>
