@@ -38,6 +38,8 @@ if get_option('libtorch') != ''
   endforeach
 endif
 
+executable('parse_only', 'benchmarks/parse_only.c', dependencies: libclang, build_by_default: false)
+
 if get_option('fuzz')
   subdir('fuzz')
 endif

@@ -96,7 +96,7 @@ static size_t count_breaks(Items items, size_t language, Visibility visibility) 
 
 static void print_verdicts(const Writer *writer) {
   const Report *report = writer->report;
-  print_heading(writer, "Callers that break");
+  print_heading(writer, "What breaks");
   for (size_t i = 0; i < report->languages.count; i++) {
     size_t removed = count_breaks(report->removed, i, VISIBILITY_PUBLIC);
     size_t changed = count_breaks(report->changed, i, VISIBILITY_PUBLIC);
@@ -104,11 +104,10 @@ static void print_verdicts(const Writer *writer) {
                      count_breaks(report->changed, i, VISIBILITY_PRIVATE);
     fprintf(writer->out, "%s%s: ", writer->markdown ? "- " : "  ", report->languages.items[i]);
     if (removed + changed + private)
-      fprintf(writer->out,
-              "those of %zu removed and %zu changed public functions, and %zu private\n", removed,
-              changed, private);
+      fprintf(writer->out, "callers of %zu removed, %zu changed and %zu private operators\n",
+              removed, changed, private);
     else
-      fputs("none\n", writer->out);
+      fputs("nothing\n", writer->out);
   }
 }
 

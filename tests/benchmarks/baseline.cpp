@@ -2,6 +2,7 @@
 // it answers each line "WORK COUNT" with the nanoseconds that COUNT rounds of that work took.
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
+#include <c10/core/GradMode.h>
 
 #include <chrono>
 #include <iostream>

@@ -116,7 +116,11 @@ a_project_file_is_followed() {
 the_bundled_releases_differ() {
   "$ATENBIND" diff 2.10.0 2.14.1 --format json >diff.json
   [ "$(awk '/^  "/ { key = $1 } /^      "schema"/ { count[key]++ } END { print count["\"added\":"], count["\"removed\":"], count["\"changed\":"] }' diff.json)" = "39 120 7" ]
-  gives 0 "harmless (such as int to SymInt) and not listed" diff 2.10.0 2.14.1
+  two_operators >old.yaml
+  sed 's/int n/SymInt n/' old.yaml >new.yaml
+  gives 0 "1 is harmless (such as int to SymInt) and not listed" diff old.yaml new.yaml
+  sed 's/alpha(Tensor self/&, int n=0/' old.yaml >new.yaml
+  gives 0 $'alpha: new argument n=0\n    c atb_alpha (breaks), go Alpha' diff old.yaml new.yaml --target c --target go
   gives 0 "### Private operators removed" diff 2.10.0 "$ROOT/libtorch-decls/2.14.1" --format markdown
   gives 0 "0 added, 0 removed, 0 changed" diff 2.14.1 2.14.1
 }

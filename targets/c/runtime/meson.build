@@ -23,23 +23,22 @@ if generated_for != 'unknown'
   endif
 endif
 
+# Each of these takes a few nanoseconds off every call.
+foreach language : ['c', 'cpp']
+  faster = ['-fno-plt', '-fno-semantic-interposition', '-mtls-dialect=gnu2']
+  add_project_arguments(meson.get_compiler(language).get_supported_arguments(faster), language: language)
+endforeach
+
 include = include_directories('include')
 system = [dependency('threads'), cpp.find_library('dl', required: false)]
 
 backend_sources = files(
   'backend/autograd.cpp',
   'backend/boxed.cpp',
-  'backend/call.cpp',
-  'backend/convert.cpp',
+  'backend/core.cpp',
   'backend/devices.cpp',
-  'backend/entry.cpp',
-  'backend/errors.cpp',
-  'backend/handles.cpp',
   'backend/ivalues.cpp',
-  'backend/modes.cpp',
-  'backend/pressure.cpp',
   'backend/printing.cpp',
-  'backend/scopes.cpp',
   'backend/syntax.cpp',
   'backend/tensors.cpp',
 )

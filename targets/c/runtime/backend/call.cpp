@@ -27,7 +27,7 @@ const char *describe(const atb_value &value) {
                                                   : kNames[value.tag];
 }
 
-void free_memory(const atb_value &value) {
+[[gnu::noinline]] void free_memory(const atb_value &value) {
   bool holds_values = value.tag >= ATB_LIST && value.tag <= ATB_DICT;
   for (int64_t i = 0; holds_values && i < value.count; i++)
     free_memory(static_cast<const atb_value *>(value.data)[i]);
@@ -62,12 +62,6 @@ void *Call::allocate(size_t size) {
   return room_ + std::exchange(used_, used_ + size);
 }
 
-const atb_value &Call::argument(int index) {
-  current_ = index;
-  const atb_value &given = frame_.arguments[index];
-  return given.tag == ATB_OMITTED && function_.defaults ? function_.defaults[index] : given;
-}
-
 void Call::refuse(atb_error_kind kind, const std::string &problem) const {
   fail(kind, "argument '" + word_at(function_.parameters, current_) + "' " + problem);
 }
@@ -76,15 +70,23 @@ void Call::refuse_type(const atb_value &value, const char *expected) const {
   refuse(ATB_KIND_TYPE, std::string("needs ") + expected + ", not " + describe(value));
 }
 
-Slot &Call::borrow(const atb_value &value, const char *expected) {
+void Call::refuse_handle(const atb_value &value, const char *expected) const {
   if (is_none(value))
     refuse(ATB_KIND_HANDLE, std::string("needs ") + expected + ", but is nil or absent");
   if (value.tag != ATB_HANDLE)
     refuse_type(value, expected);
-  pins_.reserve(pins_.size() + 1);
   Slot *slot = pin(value.handle);
   if (!slot)
     refuse(ATB_KIND_HANDLE, "has been freed, by itself or with its scope");
+  unpin(slot);
+  refuse(ATB_KIND_HANDLE, std::string("needs ") + expected + ", not another object");
+}
+
+Slot &Call::borrow(const atb_value &value, const char *expected) {
+  pins_.reserve(pins_.size() + 1);
+  Slot *slot = value.tag == ATB_HANDLE ? pin(value.handle) : nullptr;
+  if (!slot)
+    refuse_handle(value, expected);
   pins_.push_back(slot);
   return *slot;
 }

@@ -17,10 +17,16 @@ public:
   Call &operator=(const Call &) = delete;
 
   // The argument, or its default. Errors are about this one until the next is asked for.
-  const atb_value &argument(int index);
+  const atb_value &argument(int index) {
+    current_ = index;
+    const atb_value &given = frame_.arguments[index];
+    return given.tag == ATB_OMITTED && function_.defaults ? function_.defaults[index] : given;
+  }
 
   [[noreturn]] void refuse(atb_error_kind kind, const std::string &problem) const;
-  [[noreturn]] void refuse_type(const atb_value &value, const char *expected) const;
+  [[noreturn, gnu::noinline]] void refuse_type(const atb_value &value, const char *expected) const;
+  [[noreturn, gnu::noinline]] void refuse_handle(const atb_value &value,
+                                                 const char *expected) const;
 
   // The slot stays as it is until the call ends.
   Slot &borrow(const atb_value &value, const char *expected);

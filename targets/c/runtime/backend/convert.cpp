@@ -107,10 +107,10 @@ c10::Device read(Call &call, const atb_value &value, As<c10::Device>) {
   return {type, type == c10::kCPU && index == 0 ? c10::DeviceIndex{-1} : index};
 }
 
-const at::Tensor &read(Call &call, const atb_value &value, As<at::Tensor>) {
+[[gnu::flatten]] const at::Tensor &read(Call &call, const atb_value &value, As<at::Tensor>) {
   const Slot &slot = call.borrow(value, "a tensor");
   if (slot.object)
-    call.refuse(ATB_KIND_HANDLE, "needs a tensor, not another object");
+    call.refuse_handle(value, "a tensor");
   return slot.tensor;
 }
 
@@ -222,7 +222,7 @@ void write(Call &, atb_value &out, c10::Device device) {
   out = atb_make_value(ATB_DEVICE, static_cast<int64_t>(device.type()), device.index());
 }
 
-void write(Call &call, atb_value &out, at::Tensor &&tensor) {
+[[gnu::flatten]] void write(Call &call, atb_value &out, at::Tensor &&tensor) {
   out = call.lend(std::move(tensor));
 }
 

@@ -105,7 +105,7 @@ template <class T, std::enable_if_t<kObjectName<T> != nullptr, int> = 0>
 const T &read(Call &call, const atb_value &value, As<T>) {
   auto *boxed = dynamic_cast<Boxed<T> *>(call.borrow(value, kObjectName<T>).object.get());
   if (!boxed)
-    call.refuse(ATB_KIND_HANDLE, std::string("needs ") + kObjectName<T> + ", not another object");
+    call.refuse_handle(value, kObjectName<T>);
   return boxed->value;
 }
 

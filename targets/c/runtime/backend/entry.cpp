@@ -87,7 +87,7 @@ void join_tables(const atb_function *const *tables) {
   entry.invoke(call, entry.target);
 }
 
-atb_error *run(atb_frame *frame) noexcept {
+[[gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
   const Entry &entry = find_entry(frame->function);
   if (!entry.function)
     return report_unknown();

@@ -20,7 +20,7 @@ Pool<Slot> slots;
 
 // Each thread keeps some unused slots, so that making and releasing a handle takes no lock.
 struct Spares {
-  static constexpr uint32_t kBatch = 128;
+  static constexpr uint32_t kBatch = 32; // small enough for the loader's fastest thread storage
   uint32_t count;
   bool enrolled;
   uint32_t indices[2 * kBatch];
@@ -109,7 +109,7 @@ bool frees_its_memory(const at::Tensor &tensor) noexcept {
   return tensor.use_count() == 1 && (!storage || storage.use_count() == 1);
 }
 
-void empty(Slot &slot, uint64_t state) noexcept {
+[[gnu::noinline]] void empty(Slot &slot, uint64_t state) noexcept {
   int64_t charged = slot.charged.load(std::memory_order_relaxed);
   add_pressure(-kHandleBytes - (charged && frees_its_memory(slot.tensor) ? charged : 0));
   slot.tensor.reset();
@@ -165,7 +165,7 @@ void unpin(Slot *slot) noexcept {
     empty(*slot, state);
 }
 
-void measure_again(Slot &slot) noexcept {
+[[gnu::noinline]] void measure_again(Slot &slot) noexcept {
   if (!slot.tensor.defined())
     return;
   Memory memory = memory_of(slot.tensor);
@@ -177,7 +177,7 @@ void measure_again(Slot &slot) noexcept {
   add_pressure(growth);
 }
 
-bool release(atb_handle handle) noexcept {
+[[gnu::flatten]] bool release(atb_handle handle) noexcept {
   Slot *slot = slots.find(index_of(handle));
   uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
   while (names_live(handle, state))

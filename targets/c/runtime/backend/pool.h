@@ -31,7 +31,7 @@ public:
   }
 
   // Fills `indices` with unused ones.
-  void take(uint32_t *indices, uint32_t count) {
+  [[gnu::noinline]] void take(uint32_t *indices, uint32_t count) {
     std::lock_guard<std::mutex> lock(mutex_);
     while (!unused_ || unused_->size() < count)
       grow();
@@ -39,7 +39,7 @@ public:
       indices[i] = unused_->back();
   }
 
-  void give_back(const uint32_t *indices, uint32_t count) noexcept {
+  [[gnu::noinline]] void give_back(const uint32_t *indices, uint32_t count) noexcept {
     std::lock_guard<std::mutex> lock(mutex_);
     unused_->insert(unused_->end(), indices, indices + count); // grow reserved the room
   }

@@ -52,6 +52,10 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
   atb_value results[MOST_RESULTS];
   atb_frame frame = {id, .arguments = arguments, .results = results, .flags = ATB_USE_THREAD};
   atb_error *error = atb_call(&frame);
+  if (!error && outputs[0] == 'h' && !outputs[1] && places[0]) { // by far the commonest
+    *(atb_handle *)places[0] = results[0].handle;
+    return NULL;
+  }
   for (size_t i = 0; outputs[i]; i++) {
     if (error)
       results[i] = atb_make_value(ATB_NONE, 0, 0); // so that cleaning up after it is safe

@@ -34,12 +34,11 @@ func option[T any](value any, to reflect.Type) (reflect.Value, bool) {
 	return reflect.ValueOf(torch.Some(convert(value, reflect.TypeFor[T]()).Interface().(T))), true
 }
 
-var options = []func(any, reflect.Type) (reflect.Value, bool){
-	option[bool], option[int], option[float64], option[string], option[torch.Device],
-	option[torch.ScalarType], option[torch.Layout], option[torch.MemoryFormat], option[torch.Reduction],
-}
-
 func convert(value any, to reflect.Type) reflect.Value {
+	options := []func(any, reflect.Type) (reflect.Value, bool){
+		option[bool], option[int], option[float64], option[string], option[torch.Device],
+		option[torch.ScalarType], option[torch.Layout], option[torch.MemoryFormat], option[torch.Reduction],
+	}
 	for _, option := range options {
 		if converted, ok := option(value, to); ok {
 			return converted
