@@ -83,6 +83,8 @@ bool apply_config(Context *context, Options *options) {
   Config config = {context, read_yaml(context, path), path_parent(context->arena, path)};
   if (!config.root)
     return false;
+  if (config.root->kind == NODE_NULL)
+    error_at(context, IN_FILE(path), "the configuration is empty; delete it, or write 'format: 1'");
   node_pairs(context, config.root, "a configuration");
   if (!check_format(&config))
     return false;

@@ -32,7 +32,9 @@ static void fail(Parser *parser, const char *message) {
 }
 
 static char peek(Parser *parser) {
-  parser->at += strspn(parser->at, " \t\r\n");
+  static const char no_break_space[] = "\xC2\xA0"; // as pasted from a web page
+  while (starts_with(parser->at += strspn(parser->at, " \t\r\n"), no_break_space))
+    parser->at += strlen(no_break_space);
   return *parser->at;
 }
 

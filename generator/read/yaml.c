@@ -130,11 +130,32 @@ static Node *read_node(Reader *reader, int depth) {
   return reader->failed ? NULL : node;
 }
 
+// YAML takes neither of these for a space, and neither can be seen.
+static void warn_of_false_spaces(Context *context, const char *path, const char *text) {
+  Location where = {path, 1, 1};
+  for (const char *at = text, *line = text, *indent_end = text + strspn(text, " "); *at; at++) {
+    bool in_indent = at == indent_end;
+    bool is_tab = *at == '\t' && in_indent && is_word(at[strspn(at, "\t ")]);
+    if (is_tab || (starts_with(at, "\xC2\xA0") && (in_indent || strchr(":-", at[-1])))) {
+      where.column = (int)(at - line) + 1;
+      warning_at(context, where, "this is %s, where YAML needs plain spaces",
+                 is_tab ? "a tab" : "a no-break space");
+      return;
+    }
+    if (*at == '\n') {
+      line = at + 1;
+      indent_end = line + strspn(line, " ");
+      where.line++;
+    }
+  }
+}
+
 const Node *read_yaml(Context *context, const char *path) {
   Bytes bytes = read_file(context, path);
   Reader reader = {.context = context, .path = path};
   if (!bytes.data || !yaml_parser_initialize(&reader.parser))
     return NULL;
+  warn_of_false_spaces(context, path, bytes.data);
   yaml_parser_set_input_string(&reader.parser, (const unsigned char *)bytes.data, bytes.length);
   Node *root = NEW(context->arena, Node);
   root->where = IN_FILE(path);

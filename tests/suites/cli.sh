@@ -109,6 +109,8 @@ a_project_file_is_followed() {
   gives 2 "atenbind.yaml:1:26: error: 'a b' is not a valid module" generate
   echo 'target: go' >atenbind.yaml
   gives 2 "unknown key 'target'; did you mean 'targets'?" generate
+  : >atenbind.yaml
+  gives 2 "the configuration is empty" generate
   echo 'format: 2' >atenbind.yaml
   gives 2 "upgrade atenbind" generate
 }

@@ -54,6 +54,7 @@ TEST(bad_yaml_is_explained) {
       {"- func: f() -> ()\n  func: g() -> ()\n", "the key 'func' is given twice"},
       {"- func: f() -> ()\n  tags: '*/'\n", "which is no name"},
       {"- func: f() -> ()\n---\n- func: g() -> ()\n", "a second YAML document"},
+      {"- func:\xC2\xA0g() -> ()\n", "n.yaml:1:8: warning: this is a no-break space"},
       {"- &a [*a]\n", "names no finished anchor"},
       {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nesting is over the limit"},
   };

@@ -19,7 +19,9 @@ TEST(canonical_schemas_print_back) {
 
 TEST(spacing_and_the_aten_namespace_do_not_matter) {
   assert_string_equal(
-      parse(" aten::f . g ( Tensor ( a ! ) x ,*,\n int [ 2 ] ? n = [ 1 , 2 ] )->( Tensor ) ")->text,
+      parse(
+          "\xC2\xA0 aten::f . g ( Tensor ( a ! ) x ,*,\n int [ 2 ] ? n = [ 1 , 2 ] )->( Tensor ) ")
+          ->text,
       "f.g(Tensor(a!) x, *, int[2]? n=[1,2]) -> Tensor");
 }
 
