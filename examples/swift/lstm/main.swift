@@ -1,6 +1,6 @@
 // Trains a character-level LSTM on a text file with Adam, then samples from it.
 //
-//     swift run lstm ../text.txt [STEPS]
+//     swift run lstm ../../text.txt [STEPS]
 
 import Foundation
 import Torch

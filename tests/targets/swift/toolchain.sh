@@ -15,8 +15,11 @@ build_package() {
 # SwiftPM would compile the package again for each program, so this links the objects of
 # build_package as Package.swift does. consumer_checks tests SwiftPM's own way.
 build_program() {
-  local built=$3/build/release libdir libtorch flags=(-Onone)
+  local built=$3/build/release libdir libtorch file sources=() flags=(-Onone)
   ! is_fresh "$4" "$1" "$built"/Modules/*.swiftmodule "$built"/*.build/*.o || return 0
+  for file in "$1"/*.swift; do
+    [ "${file##*/}" = Package.swift ] || sources+=("$file")
+  done
   [ "${1##*/}" != bench ] || flags=(-O)
   libdir=$(pkg-config --variable=libdir atenbind)
   libtorch=$(pkg-config --variable=libtorch atenbind)/lib
@@ -26,7 +29,7 @@ build_program() {
   swiftc -swift-version 6 -warnings-as-errors -wmo -module-name Program -module-cache-path "$3/modules" \
     -I "$built/Modules" -I "$2"/Sources/C*/ -I "$(pkg-config --variable=includedir atenbind)" \
     -L "$libdir" -latenbind -Xlinker -rpath -Xlinker "$libdir" "${flags[@]}" \
-    "$1"/*.swift "$built"/*.build/*.o -o "$4"
+    "${sources[@]}" "$built"/*.build/*.o -o "$4"
 }
 
 extra_checks() { :; }
@@ -36,7 +39,7 @@ example_package_runs() {
   mkdir -p "$2/examples" "$2/out"
   cp -R "$ROOT/examples/swift" "$2/examples"
   ln -s "$1" "$2/out/swift"
-  cd "$2/examples/swift" || return
+  cd "$2/examples/swift/lstm" || return
   swift build
   env -u LD_LIBRARY_PATH -u PKG_CONFIG_PATH .build/debug/lstm "$ROOT/examples/text.txt" 1 | grep '^step 1 loss'
 }
@@ -46,5 +49,5 @@ consumer_checks() {
 }
 
 lint_sources() {
-  check "swift format" swift format lint --strict --recursive "$ROOT/targets/swift" "$HERE" "$ROOT/examples/swift"/{Package.swift,lstm}
+  check "swift format" swift format lint --strict --recursive "$ROOT/targets/swift" "$HERE" "$ROOT/examples/swift"
 }

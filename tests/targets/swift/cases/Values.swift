@@ -54,6 +54,12 @@ import TorchPrivate
       numLayers: 1, dropout: 0, train: false, bidirectional: false, batchFirst: false)
     try equal([output.shape, h.shape, c.shape], [[5, 2, 4], [1, 2, 4], [1, 2, 4]])
   }
+  Case("long lists, and a call inside a call") {
+    struct Total: ScalarConvertible {
+      var scalar: Scalar { (try? cat((0..<500).map { try Tensor([$0]) }).sum().item()) ?? 0 }
+    }
+    try holds(Tensor([1]).add(Total(), alpha: 2), [1], [249_501])
+  }
   Case("overloads") {
     try holds(grid().sum(), [], [15])
     try holds(grid().sum(dim: [1], keepdim: true), [2, 1], [3, 12])

@@ -3,39 +3,39 @@
 // callers need no code to clean up.
 
 internal import CTorch
+import Synchronization
 
 private let loadFailure = atb_init(Int64(ATB_ABI_VERSION), generatedFor).map(TorchError.init)
-private let isLoaded = loadFailure == nil
+/// Quicker to read than a lazy global.
+private let isLoaded = Atomic(false)
 
+@inline(__always)
 func requireLibtorch() throws {
-  if !isLoaded, let loadFailure { throw loadFailure }
+  if isLoaded.load(ordering: .acquiring) { return }
+  if let loadFailure { throw loadFailure }
+  isLoaded.store(true, ordering: .releasing)
 }
 
 package struct Call {
-  /// The arguments follow this in memory, and the results follow them.
   private struct State {
     var frame: atb_frame
+    /// The next argument to put, and then the next result to take.
     var next: UnsafeMutablePointer<atb_value>
     var resultsLeft: Int
-    /// The newest block for a list or a string. Each block starts with the one before it.
-    var blocks: UnsafeMutableRawPointer?
-    /// Swift may release a list's objects as soon as it has been read.
-    var kept: ContiguousArray<Handle>?
+    let arena: UnsafeMutablePointer<Arena>
   }
 
   private let state: UnsafeMutablePointer<State>
 
   @inline(never)
   package init(_ function: UInt64, arguments: Int, results: Int) {
-    let size = MemoryLayout<State>.stride + (arguments + results) * MemoryLayout<atb_value>.stride
-    let memory = UnsafeMutableRawPointer.allocate(byteCount: size, alignment: 8)
-    let values = (memory + MemoryLayout<State>.stride)
-      .bindMemory(to: atb_value.self, capacity: arguments + results)
+    let arena = Arena.open()
+    state = arena.pointee.allocate(1, of: State.self)
+    let values = arena.pointee.allocate(arguments + results, of: atb_value.self)
     let frame = atb_frame(
       function: function, scope: 0, modes: 0, arguments: values, results: values + arguments,
       flags: 0)
-    state = memory.bindMemory(to: State.self, capacity: 1)
-    state.initialize(to: State(frame: frame, next: values, resultsLeft: results))
+    state.initialize(to: State(frame: frame, next: values, resultsLeft: results, arena: arena))
   }
 
   @inline(__always)
@@ -73,22 +73,12 @@ package struct Call {
     return result
   }
 
-  private func end() {
-    while let block = state.pointee.blocks {
-      state.pointee.blocks = block.load(as: UnsafeMutableRawPointer?.self)
-      block.deallocate()
-    }
-    state.deinitialize(count: 1).deallocate()
-  }
-
-  /// Memory that lasts as long as the call.
   @inline(__always)
-  private func allocate<T>(_ count: Int, of _: T.Type) -> UnsafeMutableBufferPointer<T> {
-    let block = UnsafeMutableRawPointer.allocate(
-      byteCount: 8 + count * MemoryLayout<T>.stride, alignment: 8)
-    block.storeBytes(of: state.pointee.blocks, as: UnsafeMutableRawPointer?.self)
-    state.pointee.blocks = block
-    return .init(start: (block + 8).bindMemory(to: T.self, capacity: count), count: count)
+  private func end() { Arena.close(state.pointee.arena) }
+
+  @inline(__always)
+  private func allocate<T>(_ count: Int, of type: T.Type) -> UnsafeMutableBufferPointer<T> {
+    .init(start: state.pointee.arena.pointee.allocate(count, of: type), count: count)
   }
 
   func encode<T>(_ list: [T], tag: Int = ATB_LIST, _ encodeItem: (T) -> atb_value) -> atb_value {
@@ -109,12 +99,9 @@ package struct Call {
     return atb_value(ATB_STRING, bytes.baseAddress, count: bytes.count)
   }
 
+  /// Swift may release a list's objects as soon as the list has been read.
   func encode(keeping object: Handle) -> atb_value {
-    if state.pointee.kept == nil {
-      state.pointee.kept = []
-      state.pointee.kept?.reserveCapacity(8)
-    }
-    state.pointee.kept?.append(object)
+    state.pointee.arena.pointee.keep(object)
     return atb_value(object)
   }
 

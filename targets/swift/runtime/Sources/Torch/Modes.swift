@@ -8,7 +8,12 @@ import Synchronization
 final class ModeBlock: Sendable {
   private static let innermost = TaskLocal<ModeBlock?>(wrappedValue: nil)
 
-  static var currentModes: atb_modes { innermost.get()?.modes ?? 0 }
+  /// While no block is open anywhere, a call need not look for its task's.
+  private static let openCount = Atomic(0)
+
+  static var currentModes: atb_modes {
+    openCount.load(ordering: .relaxed) == 0 ? 0 : innermost.get()?.modes ?? 0
+  }
 
   private let outer: ModeBlock?
   private let change: @Sendable (atb_modes) -> atb_modes
@@ -46,15 +51,22 @@ final class ModeBlock: Sendable {
     }
   }
 
+  private func close() {
+    isOpen.store(false, ordering: .relaxed)
+    Self.openCount.subtract(1, ordering: .relaxed)
+  }
+
   func run<Result>(_ body: () throws -> Result) rethrows -> Result {
-    defer { isOpen.store(false, ordering: .relaxed) }
+    Self.openCount.add(1, ordering: .relaxed)
+    defer { close() }
     return try Self.innermost.withValue(self, operation: body)
   }
 
   func run<Result>(
     isolation: isolated (any Actor)?, _ body: () async throws -> Result
   ) async rethrows -> Result {
-    defer { isOpen.store(false, ordering: .relaxed) }
+    Self.openCount.add(1, ordering: .relaxed)
+    defer { close() }
     return try await Self.innermost.withValue(self, operation: body, isolation: isolation)
   }
 }
