@@ -33,9 +33,11 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
    (vector).items[(vector).count++] = (value))
 
 // Declares `item` as a pointer to each element in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name
 #define EACH(item, vector)                                                                         \
   for (__typeof__(&*(vector).items) item = (vector).items;                                         \
        item && item < (vector).items + (vector).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define SORT(vector, compare)                                                                      \
   ((vector).count ? qsort((vector).items, (vector).count, sizeof *(vector).items, compare)         \

@@ -38,6 +38,7 @@ const char *format_list(Arena *arena, const char *pattern, va_list arguments) {
   char small[256];
   va_list first;
   va_copy(first, arguments);
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyzer loses track of va_copy
   int length = vsnprintf(small, sizeof small, pattern, first);
   va_end(first);
   if (length < (int)sizeof small)

@@ -46,7 +46,7 @@ void print_json_report(Context *context, const Report *report) {
   EACH (change, report->comparison.members) {
     json_open(&json, NULL, '{');
     json_string(&json, "enum", change->enumeration);
-    json_string(&json, "name", (change->after ? change->after : change->before)->name);
+    json_string(&json, "name", change->name);
     print_value(context->arena, &json, "old_value", change->before);
     print_value(context->arena, &json, "new_value", change->after);
     json_close(&json, '}');

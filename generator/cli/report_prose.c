@@ -118,13 +118,12 @@ static void print_header_changes(const Writer *writer) {
       comparison->runtime_removed.count)
     print_heading(writer, "Enums and queries");
   EACH (change, comparison->members) {
-    const Member *member = change->after ? change->after : change->before;
     const char *what = !change->before  ? "added"
                        : !change->after ? "removed, which breaks its users"
-                                        : format(writer->arena, "is %d, was %d", member->value,
-                                                 change->before->value);
+                                        : format(writer->arena, "is %d, was %d",
+                                                 change->after->value, change->before->value);
     fprintf(writer->out, "%s%s %s\n", bullet,
-            code(writer, format(writer->arena, "%s.%s", change->enumeration, member->name)), what);
+            code(writer, format(writer->arena, "%s.%s", change->enumeration, change->name)), what);
   }
   EACH (name, comparison->runtime_added)
     fprintf(writer->out, "%s%s added\n", bullet, code(writer, *name));

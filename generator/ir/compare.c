@@ -141,12 +141,14 @@ static void compare_enums(Arena *arena, const Api *before, const Api *after, Com
     EACH (member, (*enumeration)->members) {
       const Member *now = find_member(after, (*enumeration)->name, member->name);
       if (!now || now->value != member->value)
-        PUSH(arena, result->members, ((MemberChange){(*enumeration)->name, member, now}));
+        PUSH(arena, result->members,
+             ((MemberChange){(*enumeration)->name, member->name, member, now}));
     }
   EACH (enumeration, after->enums)
     EACH (member, (*enumeration)->members)
       if (!find_member(before, (*enumeration)->name, member->name))
-        PUSH(arena, result->members, ((MemberChange){(*enumeration)->name, NULL, member}));
+        PUSH(arena, result->members,
+             ((MemberChange){(*enumeration)->name, member->name, NULL, member}));
 }
 
 // The runtime's functions in `api` that `other` has in no form.

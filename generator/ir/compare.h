@@ -19,7 +19,7 @@ typedef struct {
 typedef VECTOR(Change) Changes;
 
 typedef struct {
-  const char *enumeration;
+  const char *enumeration, *name;
   const Member *before, *after; // one is NULL for an added or a removed member
 } MemberChange;
 

@@ -63,9 +63,9 @@ static void move_results_to_out(Arena *arena, const Schema *source, Schema *sche
     only_tensors = only_tensors && same(result->type.base, "Tensor") && !*result->type.suffix;
 
   char letter[] = "a!";
-  for (size_t i = 0; i < source->results.count; i++, letter[0] += letter[0] < 'z') {
+  for (size_t i = 0; i < source->results.count; i++) {
     Argument result = source->results.items[i];
-    while (letter[0] < 'z' && uses_annotation(source->arguments, letter))
+    while (letter[0] < 'z' && uses_annotation(schema->arguments, letter))
       letter[0]++;
     if (!same(result.type.base, "Tensor")) {
       PUSH(arena, schema->results, result);

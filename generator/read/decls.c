@@ -63,10 +63,10 @@ bool merge_sources(Context *context, Decls *headers, const Decls *yaml, const ch
   EACH (each, yaml->operators) {
     const Operator *op = *each;
     Operator *declared = map_get(&headers->by_name, op->schema->name);
-    if (op->schema->space && (declared = add_operator(context, headers, op->schema)))
-      copy_yaml_facts(declared, op);
+    if (op->schema->space)
+      declared = add_operator(context, headers, op->schema);
     // A derived operator is our reading of `autogen`, and the headers have libtorch's own.
-    else if (!op->derived && !declared)
+    if (!op->derived && !declared)
       PUSH(context->arena, only_yaml, op->schema->name);
     else if (!op->derived && !same(declared->schema->text, op->schema->text))
       PUSH(context->arena, unequal, op->schema->name);

@@ -74,7 +74,7 @@ static void read_map(Reader *reader, Node *node, int depth) {
   const Node *merged = NULL;
   while (advance(reader) && reader->event.type != YAML_MAPPING_END_EVENT) {
     Pair pair = {.key = read_node(reader, depth + 1)};
-    if (!advance(reader) || !(pair.value = read_node(reader, depth + 1)))
+    if (!pair.key || !advance(reader) || !(pair.value = read_node(reader, depth + 1)))
       return;
     if (pair.key->kind != NODE_TEXT)
       fail(reader, pair.key->where, "a key must be text");

@@ -57,6 +57,7 @@ list_operators() {
 use_shim() {
   use_libtorch
   export PKG_CONFIG_PATH=$WORK/shim/lib/pkgconfig
+  # shellcheck disable=SC2034 # `passed` reads it
   CHECK_STATUS=0
   [ -z "${SHIM_IS_BUILT:-}" ] || return 0
   say "building the shim against $LIBTORCH"

@@ -44,12 +44,12 @@ bool flag_for(int pattern, int index) {
 std::deque<Pass> passes_for(const c10::FunctionSchema &schema) {
   const auto &arguments = schema.arguments();
   auto any = [&](auto test) { return std::any_of(arguments.begin(), arguments.end(), test); };
-  std::deque<Pass> passes = {{0}, {1}};
-  for (int bit = 0; 1 << bit < std::count_if(arguments.begin(), arguments.end(), is_flag); bit++)
+  std::deque<Pass> passes = {{0}, {1}, {2}, {3}};
+  for (int bit = 2; 1 << bit < std::count_if(arguments.begin(), arguments.end(), is_flag); bit++)
     passes.push_back({2 + bit});
-  // Twice each, for the two styles.
+  // Once for each of the four styles.
   if (any([](const c10::Argument &argument) { return argument.default_value().has_value(); }))
-    passes.insert(passes.end(), {{0, true}, {1, true}});
+    passes.insert(passes.end(), {{0, true}, {1, true}, {2, true}, {3, true}});
   if (any(can_be_empty))
     passes.push_back({2, false, true});
   for (size_t i = 0; i < arguments.size(); i++)

@@ -99,7 +99,7 @@ a_project_file_is_followed() {
   printf '%s\r\n' $'\xEF\xBB\xBFformat: 1' 'yaml: ops.yaml' 'extensions: [more.yaml]' 'targets: [c, "go"]' "only: ['z*', 'acme::*']" \
     'output: gen' 'templates: mine' 'names: {zeta: omega}' 'settings:' '  go: {output: pkg, module: a.org/b, package: b}' >project/atenbind.yaml
   gives 0 "2 operators in project/gen/c, project/pkg" generate --config project/atenbind.yaml
-  cd project
+  cd project || return
   gives 0 "up to date" check
   grep -q 'module a.org/b // mine' pkg/go.mod
   grep -q '^func Omega' pkg/operators_o.go

@@ -32,16 +32,7 @@ endforeach
 include = include_directories('include')
 system = [dependency('threads'), cpp.find_library('dl', required: false)]
 
-backend_sources = files(
-  'backend/autograd.cpp',
-  'backend/boxed.cpp',
-  'backend/core.cpp',
-  'backend/devices.cpp',
-  'backend/ivalues.cpp',
-  'backend/printing.cpp',
-  'backend/syntax.cpp',
-  'backend/tensors.cpp',
-)
+backend_sources = files('backend/units/core.cpp', 'backend/units/runtime.cpp')
 left_out = []
 json = dependency('nlohmann_json', required: get_option('safetensors'), include_type: 'system')
 if json.found()

@@ -47,7 +47,7 @@ build_program() {
 }
 
 fsi_prints_a_tensor() {
-  printf '#r "%s";;\nopen Atenbind;;\ntorch.arange 3 * 2;;\n' "$(assembly_of "$1" "$2")" |
+  printf '#r "%s";;\nopen Atenbind;;\ntorch.arange 3 * 2;;\n#quit;;\n' "$(assembly_of "$1" "$2")" |
     dotnet fsi --nologo | grep -F 'val it: Tensor = tensor([0, 2, 4])'
 }
 

@@ -13,7 +13,7 @@
 namespace atb {
 namespace {
 
-struct Entry {
+struct Route {
   uint64_t id = 0;
   const atb_function *function = nullptr;
   void (*invoke)(Call &, Erased) = nullptr;
@@ -21,14 +21,14 @@ struct Entry {
 };
 
 // Open addressing by id, which is a hash already. It is written once, before any call.
-Entry *entries = nullptr;
-uint64_t entry_mask = 0;
+Route *routes = nullptr;
+uint64_t route_mask = 0;
 
-Entry &find_entry(uint64_t id) {
+Route &find_route(uint64_t id) {
   uint64_t index = id >> 32;
-  while (entries[index & entry_mask].id && entries[index & entry_mask].id != id)
+  while (routes[index & route_mask].id && routes[index & route_mask].id != id)
     index++;
-  return entries[index & entry_mask];
+  return routes[index & route_mask];
 }
 
 void invoke_mismatched(Call &, Erased) {
@@ -50,16 +50,16 @@ void join_tables(const atb_function *const *tables) {
     for (const atb_function *function = *tables; function->id; function++)
       functions.push_back(function);
 
-  while (entry_mask < 2 * functions.size())
-    entry_mask = 2 * entry_mask + 1;
-  entries = new Entry[entry_mask + 1];
+  while (route_mask < 2 * functions.size())
+    route_mask = 2 * route_mask + 1;
+  routes = new Route[route_mask + 1];
   for (const atb_function *function : functions) {
-    Entry entry{function->id, function, function->schema ? invoke_boxed : invoke_mismatched};
+    Route route{function->id, function, function->schema ? invoke_boxed : invoke_mismatched};
     const Kernel *kernel = kernels[function->name];
     if (kernel && kernel->parameter_count == function->parameter_count &&
         kernel->result_count == function->result_count)
-      entry = {function->id, function, kernel->invoke, kernel->function};
-    find_entry(function->id) = entry;
+      route = {function->id, function, kernel->invoke, kernel->function};
+    find_route(function->id) = route;
   }
 }
 
@@ -82,23 +82,23 @@ void join_tables(const atb_function *const *tables) {
   }
 }
 
-[[gnu::noinline]] void invoke_in_modes(const Entry &entry, Call &call, atb_modes modes) {
+[[gnu::noinline]] void invoke_in_modes(const Route &route, Call &call, atb_modes modes) {
   ModeGuard guard(modes);
-  entry.invoke(call, entry.target);
+  route.invoke(call, route.target);
 }
 
 [[gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
-  const Entry &entry = find_entry(frame->function);
-  if (!entry.function)
+  const Route &route = find_route(frame->function);
+  if (!route.function)
     return report_unknown();
   atb_error *error = nullptr;
-  Call call(*frame, *entry.function);
+  Call call(*frame, *route.function);
   try {
     follow_thread_count();
     if (frame->modes)
-      invoke_in_modes(entry, call, frame->modes);
+      invoke_in_modes(route, call, frame->modes);
     else
-      entry.invoke(call, entry.target);
+      route.invoke(call, route.target);
     call.finish();
   } catch (...) {
     error = report(*frame, call);

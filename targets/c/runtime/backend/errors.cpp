@@ -112,7 +112,7 @@ atb_error *capture_error(const char *function, const std::string &lacking) noexc
     if (!lacking.empty() && kind != ATB_KIND_HANDLE) {
       kind = ATB_KIND_MISSING_BACKEND;
       error->message = "this libtorch (" TORCH_VERSION ") was built without the " + lacking +
-                       " backend: " + error->message.substr(0, error->message.find_first_of("\n"));
+                       " backend: " + error->message.substr(0, error->message.find('\n'));
       // The dispatcher goes on to guess at causes, and to list every backend that it has.
       error->message.erase(std::min(error->message.find(" This could be"), error->message.size()));
     }

@@ -11,8 +11,10 @@
 
 #ifdef __APPLE__
 #define LIBRARY_SUFFIX ".dylib"
+#define LIBRARY_PATH "DYLD_LIBRARY_PATH"
 #else
 #define LIBRARY_SUFFIX ".so"
+#define LIBRARY_PATH "LD_LIBRARY_PATH"
 #endif
 
 #define LIBTORCH_FOLDER ATB_LIBTORCH_ROOT "/lib"
@@ -62,7 +64,7 @@ static void read_release(const char *library, char release[LONGEST_VERSION]) {
 
 // The libtorch that the backend gets: one that the library path offers, else the one of the build.
 static void find_libtorch(char *path) {
-  const char *folders = getenv("LD_LIBRARY_PATH");
+  const char *folders = getenv(LIBRARY_PATH);
   while (folders && *folders) {
     size_t length = strcspn(folders, ":");
     snprintf(path, LONGEST_PATH, "%.*s/" LIBTORCH_FILE, (int)length, folders);
