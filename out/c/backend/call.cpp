@@ -1,0 +1,146 @@
+#include "call.h"
+
+#include "scopes.h"
+
+#include <atenbind/values.h>
+
+#include <c10/core/impl/DeviceGuardImplInterface.h>
+
+namespace atb {
+namespace {
+
+std::string word_at(const char *words, int index) {
+  for (; index && strchr(words, ' '); index--)
+    words = strchr(words, ' ') + 1;
+  return {words, strcspn(words, " ")};
+}
+
+const char *describe(const atb_value &value) {
+  static const char *const kNames[] = {
+      "nothing",          "None",     "a bool",   "an integer", "a float",
+      "a complex number", "a handle", "a device", "a string",   "bytes",
+      "a list",           "a tuple",  "a dict"};
+  if (is_none(value))
+    return "None";
+  return value.tag < 0 || value.tag > ATB_STRINGS ? "an invalid value"
+         : value.tag > ATB_DICT                   ? "a list"
+                                                  : kNames[value.tag];
+}
+
+[[gnu::noinline]] void free_memory(const atb_value &value) {
+  bool holds_values = value.tag >= ATB_LIST && value.tag <= ATB_DICT;
+  for (int64_t i = 0; holds_values && i < value.count; i++)
+    free_memory(static_cast<const atb_value *>(value.data)[i]);
+  if (holds_values || value.tag == ATB_STRING)
+    free(const_cast<void *>(value.data));
+}
+
+} // namespace
+
+Call::~Call() {
+  while (Holder *held = held_) {
+    held_ = held->next;
+    held->~Holder();
+    if (reinterpret_cast<uintptr_t>(held) - reinterpret_cast<uintptr_t>(room_) >= sizeof room_)
+      operator delete(held);
+  }
+  for (Slot *slot : pins_) {
+    if (function_.mutates)
+      measure_again(*slot);
+    unpin(slot);
+  }
+  for (atb_handle handle : made_)
+    release(handle);
+  for (int i = 0; i < result_count_; i++)
+    free_memory(frame_.results[i]);
+}
+
+void *Call::allocate(size_t size) {
+  size = (size + alignof(std::max_align_t) - 1) & ~(alignof(std::max_align_t) - 1);
+  if (size > sizeof room_ - used_)
+    return operator new(size);
+  return room_ + std::exchange(used_, used_ + size);
+}
+
+void Call::refuse(atb_error_kind kind, const std::string &problem) const {
+  fail(kind, "argument '" + word_at(function_.parameters, current_) + "' " + problem);
+}
+
+void Call::refuse_type(const atb_value &value, const char *expected) const {
+  refuse(ATB_KIND_TYPE, std::string("needs ") + expected + ", not " + describe(value));
+}
+
+void Call::refuse_handle(const atb_value &value, const char *expected) const {
+  if (is_none(value))
+    refuse(ATB_KIND_HANDLE, std::string("needs ") + expected + ", but is nil or absent");
+  if (value.tag != ATB_HANDLE)
+    refuse_type(value, expected);
+  Slot *slot = pin(value.handle);
+  if (!slot)
+    refuse(ATB_KIND_HANDLE, "has been freed, by itself or with its scope");
+  unpin(slot);
+  refuse(ATB_KIND_HANDLE, std::string("needs ") + expected + ", not another object");
+}
+
+Slot &Call::borrow(const atb_value &value, const char *expected) {
+  pins_.reserve(pins_.size() + 1);
+  Slot *slot = value.tag == ATB_HANDLE ? pin(value.handle) : nullptr;
+  if (!slot)
+    refuse_handle(value, expected);
+  pins_.push_back(slot);
+  return *slot;
+}
+
+atb_value Call::lend(at::Tensor &&tensor) {
+  if (!tensor.defined())
+    return atb_none_value();
+  atb_handle &handle = made_.emplace_back(0);
+  return atb_handle_value(handle = make_handle(std::move(tensor), pins_, frame_.scope));
+}
+
+atb_value Call::lend(std::unique_ptr<Object> object) {
+  atb_handle &handle = made_.emplace_back(0);
+  return atb_handle_value(handle = make_handle(std::move(object), frame_.scope));
+}
+
+void Call::finish() noexcept {
+  if (frame_.scope && !made_.empty() && adopt(frame_.scope, made_.data(), made_.size()))
+    frame_.flags |= ATB_SCOPED;
+  made_.clear();
+  result_count_ = 0;
+}
+
+void Call::note_device(c10::DeviceType type) {
+  if (type != c10::DeviceType::CPU && !c10::impl::hasDeviceGuardImpl(type))
+    lacking_ = type;
+}
+
+std::string Call::lacking_backend() const {
+  return lacking_ == c10::DeviceType::CPU ? "" : c10::DeviceTypeName(lacking_);
+}
+
+List::List(Call &call, const atb_value &value) : call_(&call), value_(value) {
+  if (!is_list(value))
+    call.refuse_type(value, "a list");
+  if (value.count < 0 || (value.count && !value.data))
+    call.refuse(ATB_KIND_VALUE, "is a list with no data or a negative length");
+}
+
+Any List::operator[](size_t index) const {
+  switch (value_.tag) {
+  case ATB_BOOLS:
+    return {call_, atb_bool_value(static_cast<const uint8_t *>(value_.data)[index] != 0)};
+  case ATB_INTS:
+    return {call_, atb_int_value(static_cast<const int64_t *>(value_.data)[index])};
+  case ATB_FLOATS:
+    return {call_, atb_float_value(static_cast<const double *>(value_.data)[index])};
+  case ATB_HANDLES:
+    return {call_, atb_handle_value(static_cast<const atb_handle *>(value_.data)[index])};
+  case ATB_STRINGS:
+    return {call_, atb_string_value(static_cast<const char *const *>(value_.data)[index])};
+  default:
+    return {call_, static_cast<const atb_value *>(value_.data)[index]};
+  }
+}
+
+} // namespace atb

@@ -1,0 +1,107 @@
+// One call in progress: it lends its arguments, and collects its results.
+#pragma once
+
+#include "../front/bridge.h"
+#include "errors.h"
+#include "handles.h"
+
+#include <cstddef>
+
+namespace atb {
+
+class Call {
+public:
+  Call(atb_frame &frame, const atb_function &function) : frame_(frame), function_(function) {}
+  ~Call();
+  Call(const Call &) = delete;
+  Call &operator=(const Call &) = delete;
+
+  // The argument, or its default. Errors are about this one until the next is asked for.
+  const atb_value &argument(int index) {
+    current_ = index;
+    const atb_value &given = frame_.arguments[index];
+    return given.tag == ATB_OMITTED && function_.defaults ? function_.defaults[index] : given;
+  }
+
+  [[noreturn]] void refuse(atb_error_kind kind, const std::string &problem) const;
+  [[noreturn, gnu::noinline]] void refuse_type(const atb_value &value, const char *expected) const;
+  [[noreturn, gnu::noinline]] void refuse_handle(const atb_value &value,
+                                                 const char *expected) const;
+
+  // The slot stays as it is until the call ends.
+  Slot &borrow(const atb_value &value, const char *expected);
+
+  // Makes something that lasts until the call ends, so that arguments can be plain views.
+  template <class T, class... A> T &hold(A &&...arguments) {
+    struct Held : Holder {
+      explicit Held(A &&...given) : value(std::forward<A>(given)...) {}
+      T value;
+    };
+    auto *held = new (allocate(sizeof(Held))) Held(std::forward<A>(arguments)...);
+    held->next = std::exchange(held_, held);
+    return held->value;
+  }
+
+  atb_value lend(at::Tensor &&tensor);
+  atb_value lend(std::unique_ptr<Object> object);
+
+  // The next result, which starts as None.
+  atb_value &add_result() { return frame_.results[result_count_++] = atb_value{ATB_NONE, {}, {}}; }
+
+  // Hands the results over. Without this, the destructor takes them back.
+  void finish() noexcept;
+
+  void note_device(c10::DeviceType type);
+
+  // A backend that an argument named and this libtorch lacks, or "".
+  std::string lacking_backend() const;
+
+  const atb_function &function() const { return function_; }
+
+private:
+  struct Holder {
+    virtual ~Holder() = default;
+    Holder *next = nullptr;
+  };
+
+  void *allocate(size_t size);
+
+  atb_frame &frame_;
+  const atb_function &function_;
+  int current_ = 0, result_count_ = 0;
+  c10::DeviceType lacking_ = c10::DeviceType::CPU;
+  Pins pins_;
+  c10::SmallVector<atb_handle, 8> made_;
+  Holder *held_ = nullptr;
+  size_t used_ = 0;
+  alignas(std::max_align_t) char room_[1024];
+};
+
+// A value of any type, for the functions that look at it themselves.
+struct Any {
+  Call *call;
+  atb_value value;
+};
+
+// A list in any of its forms, or a tuple.
+class List {
+public:
+  List(Call &call, const atb_value &value);
+  size_t size() const { return static_cast<size_t>(value_.count); }
+  Any operator[](size_t index) const;
+
+private:
+  Call *call_;
+  atb_value value_;
+};
+
+inline bool is_none(const atb_value &value) {
+  return value.tag == ATB_NONE || value.tag == ATB_OMITTED ||
+         (value.tag == ATB_HANDLE && !value.handle);
+}
+
+inline bool is_list(const atb_value &value) {
+  return value.tag >= ATB_LIST && value.tag <= ATB_STRINGS && value.tag != ATB_DICT;
+}
+
+} // namespace atb

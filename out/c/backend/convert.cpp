@@ -1,0 +1,235 @@
+#include "convert.h"
+
+#include <atenbind/values.h>
+
+namespace atb {
+namespace {
+
+template <class T> at::ArrayRef<T> read_items(Call &call, const atb_value &value) {
+  List list(call, value);
+  auto &items = call.hold<c10::SmallVector<T, 6>>();
+  items.reserve(list.size());
+  for (size_t i = 0; i < list.size(); i++)
+    items.push_back(as<T>(list[i]));
+  return items;
+}
+
+void check_data(Call &call, const atb_value &value, int64_t tag, const char *expected) {
+  if (value.tag != tag)
+    call.refuse_type(value, expected);
+  if (value.count < 0 || (value.count && !value.data))
+    call.refuse(ATB_KIND_VALUE, "has no data or a negative length");
+}
+
+void *allocate(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (!memory)
+    throw std::bad_alloc();
+  return memory;
+}
+
+} // namespace
+
+bool read(Call &call, const atb_value &value, As<bool>) {
+  if (value.tag != ATB_BOOL)
+    call.refuse_type(value, "a bool");
+  return value.integer != 0;
+}
+
+int64_t read(Call &call, const atb_value &value, As<int64_t>) {
+  if (value.tag != ATB_INT)
+    call.refuse_type(value, "an integer");
+  return value.integer;
+}
+
+c10::DeviceIndex read(Call &call, const atb_value &value, As<c10::DeviceIndex>) {
+  int64_t index = read(call, value, As<int64_t>{});
+  if (index < -1 || index > std::numeric_limits<c10::DeviceIndex>::max())
+    call.refuse(ATB_KIND_VALUE, "has the device index " + std::to_string(index) + ", out of range");
+  return static_cast<c10::DeviceIndex>(index);
+}
+
+double read(Call &call, const atb_value &value, As<double>) {
+  if (value.tag == ATB_INT)
+    return static_cast<double>(value.integer);
+  if (value.tag != ATB_FLOAT)
+    call.refuse_type(value, "a float");
+  return value.real;
+}
+
+c10::SymInt read(Call &call, const atb_value &value, As<c10::SymInt>) {
+  return read(call, value, As<int64_t>{});
+}
+
+const at::Scalar &read(Call &call, const atb_value &value, As<at::Scalar>) {
+  switch (value.tag) {
+  case ATB_BOOL:
+    return call.hold<at::Scalar>(value.integer != 0);
+  case ATB_INT:
+    return call.hold<at::Scalar>(value.integer);
+  case ATB_FLOAT:
+    return call.hold<at::Scalar>(value.real);
+  case ATB_COMPLEX:
+    return call.hold<at::Scalar>(c10::complex<double>(value.real, value.imaginary));
+  default:
+    call.refuse_type(value, "a number");
+  }
+}
+
+const std::string &read(Call &call, const atb_value &value, As<std::string>) {
+  check_data(call, value, ATB_STRING, "a string");
+  return call.hold<std::string>(value.count ? static_cast<const char *>(value.data) : "",
+                                static_cast<size_t>(value.count));
+}
+
+// A copy, because some kernels read a view as if a NUL ended it.
+c10::string_view read(Call &call, const atb_value &value, As<c10::string_view>) {
+  return read(call, value, As<std::string>{});
+}
+
+Bytes read(Call &call, const atb_value &value, As<Bytes>) {
+  check_data(call, value, ATB_BYTES, "bytes");
+  return {const_cast<void *>(value.data), static_cast<size_t>(value.count)};
+}
+
+c10::Device read(Call &call, const atb_value &value, As<c10::Device>) {
+  if (value.tag == ATB_STRING) {
+    c10::Device named(read(call, value, As<std::string>{}));
+    call.note_device(named.type());
+    return named;
+  }
+  if (value.tag != ATB_DEVICE)
+    call.refuse_type(value, "a device");
+  auto type = to_enum<c10::DeviceType>(value.integer);
+  auto index = read(call, atb_int_value(value.count), As<c10::DeviceIndex>{});
+  call.note_device(type);
+  // A zeroed device is the CPU, which libtorch gives no index.
+  return {type, type == c10::kCPU && index == 0 ? c10::DeviceIndex{-1} : index};
+}
+
+[[gnu::flatten]] const at::Tensor &read(Call &call, const atb_value &value, As<at::Tensor>) {
+  const Slot &slot = call.borrow(value, "a tensor");
+  if (slot.object)
+    call.refuse_handle(value, "a tensor");
+  return slot.tensor;
+}
+
+const Optional<at::Tensor> &read(Call &call, const atb_value &value, As<Optional<at::Tensor>>) {
+  return is_none(value) ? call.hold<Optional<at::Tensor>>()
+                        : call.hold<Optional<at::Tensor>>(read(call, value, As<at::Tensor>{}));
+}
+
+const Optional<at::Scalar> &read(Call &call, const atb_value &value, As<Optional<at::Scalar>>) {
+  return is_none(value) ? call.hold<Optional<at::Scalar>>()
+                        : call.hold<Optional<at::Scalar>>(read(call, value, As<at::Scalar>{}));
+}
+
+at::IntArrayRef read(Call &call, const atb_value &value, As<at::IntArrayRef>) {
+  if (value.tag == ATB_INTS)
+    return {static_cast<const int64_t *>(value.data), List(call, value).size()};
+  return read_items<int64_t>(call, value);
+}
+
+at::OptionalIntArrayRef read(Call &call, const atb_value &value, As<at::OptionalIntArrayRef>) {
+  return is_none(value) ? at::OptionalIntArrayRef()
+                        : at::OptionalIntArrayRef(read(call, value, As<at::IntArrayRef>{}));
+}
+
+c10::SymIntArrayRef read(Call &call, const atb_value &value, As<c10::SymIntArrayRef>) {
+  return c10::fromIntArrayRefSlow(read(call, value, As<at::IntArrayRef>{}));
+}
+
+at::OptionalSymIntArrayRef read(Call &call, const atb_value &value,
+                                As<at::OptionalSymIntArrayRef>) {
+  return is_none(value) ? at::OptionalSymIntArrayRef()
+                        : at::OptionalSymIntArrayRef(read(call, value, As<c10::SymIntArrayRef>{}));
+}
+
+at::ArrayRef<double> read(Call &call, const atb_value &value, As<at::ArrayRef<double>>) {
+  return read_items<double>(call, value);
+}
+
+at::ArrayRef<at::Scalar> read(Call &call, const atb_value &value, As<at::ArrayRef<at::Scalar>>) {
+  return read_items<at::Scalar>(call, value);
+}
+
+at::ArrayRef<std::string> read(Call &call, const atb_value &value, As<at::ArrayRef<std::string>>) {
+  return read_items<std::string>(call, value);
+}
+
+at::TensorList read(Call &call, const atb_value &value, As<at::TensorList>) {
+  return read_items<at::Tensor>(call, value);
+}
+
+const at::ITensorListRef &read(Call &call, const atb_value &value, As<at::ITensorListRef>) {
+  return call.hold<at::ITensorListRef>(read_items<at::Tensor>(call, value));
+}
+
+const OptionalTensors &read(Call &call, const atb_value &value, As<OptionalTensors>) {
+  List list(call, value);
+  auto &tensors = call.hold<OptionalTensors>();
+  for (size_t i = 0; i < list.size(); i++)
+    tensors.push_back(as<Optional<at::Tensor>>(list[i]));
+  return tensors;
+}
+
+#ifdef ATB_HAS_DIMNAME
+at::Dimname read(Call &call, const atb_value &value, As<at::Dimname>) {
+  const std::string &name = read(call, value, As<std::string>{});
+  return name == "*" ? at::Dimname::wildcard() : at::Dimname::fromSymbol(at::Symbol::dimname(name));
+}
+
+at::DimnameList read(Call &call, const atb_value &value, As<at::DimnameList>) {
+  return read_items<at::Dimname>(call, value);
+}
+#endif
+
+void write(Call &, atb_value &out, bool flag) {
+  out = atb_bool_value(flag);
+}
+
+void write(Call &, atb_value &out, int64_t number) {
+  out = atb_int_value(number);
+}
+
+void write(Call &, atb_value &out, double number) {
+  out = atb_float_value(number);
+}
+
+void write(Call &, atb_value &out, const c10::SymInt &number) {
+  out = atb_int_value(number.guard_int(__FILE__, __LINE__));
+}
+
+void write(Call &, atb_value &out, const c10::SymBool &flag) {
+  out = atb_bool_value(flag.guard_bool(__FILE__, __LINE__));
+}
+
+void write(Call &, atb_value &out, const at::Scalar &scalar) {
+  if (scalar.isComplex())
+    out = atb_complex_value(scalar.toComplexDouble().real(), scalar.toComplexDouble().imag());
+  else if (scalar.isFloatingPoint())
+    out = atb_float_value(scalar.toDouble());
+  else
+    out = scalar.isBoolean() ? atb_bool_value(scalar.toBool()) : atb_int_value(scalar.toLong());
+}
+
+void write(Call &, atb_value &out, const std::string &text) {
+  void *copy = memcpy(allocate(text.size() + 1, 1), text.c_str(), text.size() + 1);
+  out = atb_data_value(ATB_STRING, copy, static_cast<int64_t>(text.size()));
+}
+
+void write(Call &, atb_value &out, c10::Device device) {
+  out = atb_make_value(ATB_DEVICE, static_cast<int64_t>(device.type()), device.index());
+}
+
+[[gnu::flatten]] void write(Call &call, atb_value &out, at::Tensor &&tensor) {
+  out = call.lend(std::move(tensor));
+}
+
+atb_value *write_items(atb_value &out, int64_t tag, size_t count) {
+  auto *items = static_cast<atb_value *>(allocate(count, sizeof(atb_value)));
+  out = atb_data_value(tag, items, static_cast<int64_t>(count));
+  return items;
+}
+
+} // namespace atb

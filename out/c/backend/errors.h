@@ -1,0 +1,20 @@
+// From C++ exceptions to atb_error.
+#pragma once
+
+#include <atenbind/enums.h>
+
+#include <string>
+
+namespace atb {
+
+// Throws an error of the shim's own.
+[[noreturn]] void fail(atb_error_kind kind, const std::string &message);
+
+// Describes the exception that is being handled. `lacking` names a backend that the call asked
+// for and this libtorch does not have, or is empty.
+atb_error *capture_error(const char *function, const std::string &lacking = {}) noexcept;
+
+const char *error_backtrace(const atb_error *error) noexcept;
+void free_error(atb_error *error) noexcept;
+
+} // namespace atb

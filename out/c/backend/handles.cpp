@@ -1,0 +1,216 @@
+#include "handles.h"
+
+#include "pool.h"
+#include "pressure.h"
+
+#include <ATen/SparseCsrTensorImpl.h>
+#include <ATen/SparseTensorImpl.h>
+
+#include <unordered_map>
+
+namespace atb {
+namespace {
+
+constexpr uint64_t kLive = uint64_t{1} << 31, kPins = kLive - 1;
+
+// What a small tensor costs beyond its elements, so that many of those also bring a collection.
+constexpr int64_t kHandleBytes = 512;
+
+Pool<Slot> slots;
+
+// Each thread keeps some unused slots, so that making and releasing a handle takes no lock.
+struct Spares {
+  static constexpr uint32_t kBatch = 32; // small enough for the loader's fastest thread storage
+  uint32_t count;
+  bool enrolled;
+  uint32_t indices[2 * kBatch];
+};
+
+thread_local Spares spares;
+
+// Apart from Spares, because a thread_local with a destructor is checked on every use.
+struct Reaper {
+  ~Reaper() { slots.give_back(spares.indices, std::exchange(spares.count, 0)); }
+};
+
+[[gnu::noinline]] void enrol(Spares &mine) noexcept {
+  thread_local Reaper reaper;
+  mine.enrolled = true;
+}
+
+Slot &take_slot() {
+  Spares &mine = spares;
+  if (!mine.count) {
+    slots.take(mine.indices, Spares::kBatch);
+    mine.count = Spares::kBatch;
+    enrol(mine);
+  }
+  uint32_t index = mine.indices[--mine.count];
+  Slot &slot = *slots.find(index);
+  slot.index = index;
+  return slot;
+}
+
+void return_slot(uint32_t index) noexcept {
+  Spares &mine = spares;
+  if (!mine.enrolled)
+    enrol(mine);
+  if (mine.count == 2 * Spares::kBatch) {
+    mine.count = Spares::kBatch;
+    slots.give_back(mine.indices + mine.count, Spares::kBatch);
+  }
+  mine.indices[mine.count++] = index;
+}
+
+struct Memory {
+  const void *identity;
+  int64_t bytes;
+};
+
+Memory memory_of(const at::Tensor &tensor) noexcept;
+
+[[gnu::noinline]] int64_t bytes_without_storage(c10::TensorImpl *impl) noexcept {
+  if (auto *sparse = dynamic_cast<at::SparseTensorImpl *>(impl))
+    return memory_of(sparse->values()).bytes + memory_of(sparse->indices()).bytes;
+  if (auto *sparse = dynamic_cast<at::SparseCsrTensorImpl *>(impl))
+    return memory_of(sparse->values()).bytes + memory_of(sparse->plain_indices()).bytes +
+           memory_of(sparse->compressed_indices()).bytes;
+  return impl->is_mkldnn() ? impl->numel() * static_cast<int64_t>(impl->itemsize()) : 0;
+}
+
+Memory memory_of(const at::Tensor &tensor) noexcept {
+  c10::TensorImpl *impl = tensor.unsafeGetTensorImpl();
+  const c10::StorageImpl *storage = impl->unsafe_storage().unsafeGetStorageImpl();
+  if (!storage)
+    return {impl, bytes_without_storage(impl)};
+  bool has_none =
+      storage->device_type() == c10::DeviceType::Meta || impl->has_symbolic_sizes_strides();
+  return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes())};
+}
+
+void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
+  slot.storage.store(memory.identity, std::memory_order_relaxed);
+  slot.bytes.store(memory.bytes, std::memory_order_relaxed);
+  slot.charged.store(charged, std::memory_order_relaxed);
+}
+
+atb_handle publish(Slot &slot, Memory memory, int64_t charged, atb_scope owner) noexcept {
+  note_memory(slot, memory, charged);
+  add_pressure(kHandleBytes + charged);
+  slot.owner.store(owner, std::memory_order_relaxed);
+  uint64_t state = slot.state.load(std::memory_order_relaxed);
+  slot.state.store(state | kLive, std::memory_order_release);
+  return make_id(generation_of(state), slot.index);
+}
+
+// Memory that a view or a graph still holds stays counted: those may be garbage too.
+bool frees_its_memory(const at::Tensor &tensor) noexcept {
+  const c10::Storage &storage = tensor.unsafeGetTensorImpl()->unsafe_storage();
+  return tensor.use_count() == 1 && (!storage || storage.use_count() == 1);
+}
+
+[[gnu::noinline]] void empty(Slot &slot, uint64_t state) noexcept {
+  int64_t charged = slot.charged.load(std::memory_order_relaxed);
+  add_pressure(-kHandleBytes - (charged && frees_its_memory(slot.tensor) ? charged : 0));
+  slot.tensor.reset();
+  slot.object.reset();
+  // A slot that has used up its generations is retired, so that no handle ever comes back.
+  if (generation_of(state) == UINT32_MAX)
+    return;
+  slot.state.store(make_id(generation_of(state) + 1, 0), std::memory_order_relaxed);
+  return_slot(slot.index);
+}
+
+bool names_live(atb_handle handle, uint64_t state) {
+  return generation_of(state) == generation_of(handle) && (state & kLive);
+}
+
+template <class Visit> void each_live(Visit visit) {
+  for (uint32_t index = 1, end = slots.end(); index < end; index++)
+    if (Slot *slot = slots.find(index); slot->state.load(std::memory_order_acquire) & kLive)
+      visit(*slot);
+}
+
+} // namespace
+
+atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner) {
+  Memory memory = memory_of(tensor);
+  int64_t charged = memory.bytes;
+  for (const Slot *argument : arguments)
+    if (argument->storage.load(std::memory_order_relaxed) == memory.identity)
+      charged = 0;
+  Slot &slot = take_slot();
+  slot.tensor = std::move(tensor);
+  return publish(slot, memory, charged, owner);
+}
+
+atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner) {
+  Slot &slot = take_slot();
+  slot.object = std::move(object);
+  return publish(slot, {nullptr, 0}, 0, owner);
+}
+
+Slot *pin(atb_handle handle) noexcept {
+  Slot *slot = slots.find(index_of(handle));
+  uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
+  while (names_live(handle, state))
+    if (slot->state.compare_exchange_weak(state, state + 1, std::memory_order_acquire))
+      return slot;
+  return nullptr;
+}
+
+void unpin(Slot *slot) noexcept {
+  uint64_t state = slot->state.fetch_sub(1, std::memory_order_acq_rel) - 1;
+  if (!(state & (kLive | kPins)))
+    empty(*slot, state);
+}
+
+[[gnu::noinline]] void measure_again(Slot &slot) noexcept {
+  if (!slot.tensor.defined())
+    return;
+  Memory memory = memory_of(slot.tensor);
+  int64_t growth = memory.bytes - slot.bytes.load(std::memory_order_relaxed);
+  if (!growth && memory.identity == slot.storage.load(std::memory_order_relaxed))
+    return;
+  growth = std::max<int64_t>(growth, 0);
+  note_memory(slot, memory, slot.charged.load(std::memory_order_relaxed) + growth);
+  add_pressure(growth);
+}
+
+[[gnu::flatten]] bool release(atb_handle handle) noexcept {
+  Slot *slot = slots.find(index_of(handle));
+  uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
+  while (names_live(handle, state))
+    if (slot->state.compare_exchange_weak(state, state & ~kLive, std::memory_order_acq_rel)) {
+      if (!(state & kPins))
+        empty(*slot, state);
+      return true;
+    }
+  return false;
+}
+
+bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {
+  const Slot *slot = slots.find(index_of(handle));
+  return slot && names_live(handle, slot->state.load(std::memory_order_acquire)) &&
+         slot->owner.load(std::memory_order_relaxed) == scope;
+}
+
+int64_t count_live_handles() noexcept {
+  int64_t count = 0;
+  each_live([&](const Slot &) { count++; });
+  return count;
+}
+
+int64_t count_live_bytes() {
+  std::unordered_map<const void *, int64_t> sizes;
+  each_live([&](const Slot &slot) {
+    int64_t &size = sizes[slot.storage.load(std::memory_order_relaxed)];
+    size = std::max(size, slot.bytes.load(std::memory_order_relaxed));
+  });
+  int64_t total = 0;
+  for (const auto &entry : sizes)
+    total += entry.second;
+  return total;
+}
+
+} // namespace atb

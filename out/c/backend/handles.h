@@ -1,0 +1,56 @@
+// The table behind handles. A call pins the slots of its arguments, and a slot that is released
+// while pinned is emptied by the last call to leave it. So a release may race with a use.
+#pragma once
+
+#include <atenbind/abi.h>
+
+#include <ATen/core/Tensor.h>
+
+#include <atomic>
+#include <memory>
+
+namespace atb {
+
+// Whatever a handle names that is not a tensor.
+struct Object {
+  virtual ~Object() = default;
+};
+
+template <class T> struct Boxed : Object {
+  explicit Boxed(T boxed) : value(std::move(boxed)) {}
+  T value;
+};
+
+struct alignas(64) Slot {
+  std::atomic<uint64_t> state{0}; // its generation, whether it is live, and its pins
+  at::Tensor tensor;
+  std::unique_ptr<Object> object;
+  std::atomic<atb_scope> owner{0};
+  // The tensor's memory is noted here, so that counting it never touches a tensor in use.
+  std::atomic<const void *> storage{nullptr};
+  std::atomic<int64_t> bytes{0};
+  std::atomic<int64_t> charged{0}; // the part of that which this handle added to the pressure
+  uint32_t index = 0;
+};
+
+// The slots that one call has pinned.
+using Pins = c10::SmallVector<Slot *, 32>;
+
+// A tensor that shares its memory with one of the `arguments` is a view, and adds no pressure.
+atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner);
+atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner);
+
+// Returns null if the handle is not live.
+Slot *pin(atb_handle handle) noexcept;
+void unpin(Slot *slot) noexcept;
+
+// After an operator that may have resized the slot's tensor.
+void measure_again(Slot &slot) noexcept;
+
+bool release(atb_handle handle) noexcept;
+bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
+
+int64_t count_live_handles() noexcept;
+int64_t count_live_bytes();
+
+} // namespace atb

@@ -1,0 +1,77 @@
+// Calls a C++ function with a call's arguments. The function's address is data, so this is
+// compiled once for each distinct signature, and not once for each operator.
+#pragma once
+
+#include "convert.h"
+
+#include <tuple>
+
+namespace atb {
+
+using Erased = void (*)();
+
+struct Kernel {
+  const char *name; // null ends a table
+  void (*invoke)(Call &, Erased);
+  Erased function;
+  int parameter_count, result_count;
+};
+
+// The tables of all kernels, ending with null.
+extern const Kernel *const kKernelTables[];
+
+template <class T> [[gnu::noinline]] decltype(auto) read_argument(Call &call, int index) {
+  return read(call, call.argument(index), As<T>{});
+}
+
+// An operator could point its `Tensor &` at another tensor, so it gets one of its own.
+template <>
+[[gnu::noinline]] inline decltype(auto) read_argument<at::Tensor &>(Call &call, int index) {
+  return call.hold<at::Tensor>(read(call, call.argument(index), As<at::Tensor>{}));
+}
+
+template <class T>
+using Parameter = std::conditional_t<std::is_same_v<T, at::Tensor &>, T, std::decay_t<T>>;
+
+// A reference is an argument handed back, which the caller has a handle to already.
+template <class R> constexpr int kResultCount = !std::is_reference_v<R> && !std::is_void_v<R>;
+template <class... R> constexpr int kResultCount<std::tuple<R...>> = (kResultCount<R> + ...);
+
+template <class R> struct Results {
+  [[gnu::noinline]] static void add(Call &call, R &&result) {
+    if constexpr (kResultCount<R> != 0)
+      write(call, call.add_result(), std::move(result));
+  }
+};
+
+template <class... R> struct Results<std::tuple<R...>> {
+  [[gnu::noinline]] static void add(Call &call, std::tuple<R...> &&results) {
+    std::apply([&](auto &...each) { (Results<R>::add(call, static_cast<R &&>(each)), ...); },
+               results);
+  }
+};
+
+template <class Signature, class Indices = void> struct Invoker;
+
+template <class R, class... A>
+struct Invoker<R(A...)> : Invoker<R(A...), std::index_sequence_for<A...>> {};
+
+template <class R, class... A, size_t... I> struct Invoker<R(A...), std::index_sequence<I...>> {
+  static constexpr int kParameters = sizeof...(A), kResults = kResultCount<R>;
+
+  static void invoke([[maybe_unused]] Call &call, Erased erased) {
+    auto *function = reinterpret_cast<R (*)(A...)>(erased);
+    if constexpr (kResults == 0)
+      function(read_argument<Parameter<A>>(call, I)...);
+    else
+      Results<R>::add(call, function(read_argument<Parameter<A>>(call, I)...));
+  }
+};
+
+} // namespace atb
+
+#define ATB_KERNEL(name, function)                                                                 \
+  {                                                                                                \
+    name, atb::Invoker<decltype(function)>::invoke, reinterpret_cast<atb::Erased>(&(function)),    \
+        atb::Invoker<decltype(function)>::kParameters, atb::Invoker<decltype(function)>::kResults  \
+  }

@@ -1,0 +1,23 @@
+// What differs between releases of libtorch, where more than one file needs it.
+#pragma once
+
+#include <torch/version.h>
+
+#define ATB_LIBTORCH_AT_LEAST(major, minor)                                                        \
+  (TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= (major)*100 + (minor))
+
+#if ATB_LIBTORCH_AT_LEAST(2, 4)
+#include <optional>
+#else
+#include <c10/util/Optional.h>
+#endif
+
+namespace atb {
+
+#if ATB_LIBTORCH_AT_LEAST(2, 4)
+template <class T> using Optional = std::optional<T>;
+#else
+template <class T> using Optional = c10::optional<T>;
+#endif
+
+} // namespace atb

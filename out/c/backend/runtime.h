@@ -1,0 +1,124 @@
+// The functions of libtorch-decls/runtime.yaml, which says what each does. They are plain C++:
+// kernel.h converts their arguments and results, as it does for libtorch's operators.
+#pragma once
+
+#include "convert.h"
+
+#include <tuple>
+
+namespace torch::jit {
+struct Module;
+}
+
+namespace atb {
+
+struct Exported;
+using ScriptModule = std::shared_ptr<torch::jit::Module>;
+using ExportedModel = std::shared_ptr<Exported>;
+template <> inline constexpr const char *kObjectName<ScriptModule> = "a TorchScript module";
+template <> inline constexpr const char *kObjectName<ExportedModel> = "an exported model";
+
+// The system would read a path only up to a NUL.
+inline const char *checked_path(const std::string &path) {
+  if (path.find('\0') != std::string::npos)
+    fail(ATB_KIND_VALUE, "a path holds a NUL character");
+  return path.c_str();
+}
+
+namespace runtime {
+
+using at::Tensor;
+using Strings = std::vector<std::string>;
+using StringList = at::ArrayRef<std::string>;
+using NamedTensors = std::tuple<Strings, std::vector<Tensor>>;
+
+// tensors.cpp
+std::vector<int64_t> shape(const Tensor &self);
+std::vector<int64_t> strides(const Tensor &self);
+at::ScalarType dtype(const Tensor &self);
+c10::Device device_of(const Tensor &self);
+at::Layout layout_of(const Tensor &self);
+at::Storage storage_of(const Tensor &self);
+int64_t element_size(const Tensor &self);
+int64_t dim(const Tensor &self);
+int64_t numel(const Tensor &self);
+int64_t storage_offset(const Tensor &self);
+bool is_contiguous(const Tensor &self);
+Tensor to_device(const Tensor &self, c10::Device device, bool non_blocking);
+int64_t storage_bytes(const at::Storage &self);
+Tensor from_host(Bytes data, at::ScalarType dtype, at::IntArrayRef shape);
+int64_t host_length(const Tensor &self, at::ScalarType dtype);
+void copy_to_host(const Tensor &self, at::ScalarType dtype, Bytes buffer);
+int64_t live_handles();
+int64_t live_bytes();
+
+// printing.cpp
+std::string to_text(const Tensor &self, int64_t precision, int64_t threshold);
+
+// syntax.cpp
+Tensor index_get(const Tensor &self, List indices);
+void index_set(const Tensor &self, List indices, Any value);
+Tensor arithmetic(c10::string_view symbol, Any left, Any right);
+Tensor arithmetic_negate(const Tensor &operand);
+
+// autograd.cpp
+bool requires_grad(const Tensor &self);
+void backward(const Tensor &self, const Optional<Tensor> &gradient, Optional<bool> retain_graph,
+              bool create_graph);
+Tensor grad(const Tensor &self);
+void clear_grad(const Tensor &self);
+std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
+                                  const Optional<OptionalTensors> &grad_outputs,
+                                  Optional<bool> retain_graph, bool create_graph,
+                                  bool allow_unused);
+
+// modes.cpp
+bool is_grad_enabled();
+bool is_inference_mode_enabled();
+bool is_autocast_enabled(c10::DeviceType type);
+int64_t num_threads();
+void set_num_threads(int64_t count);
+int64_t num_interop_threads();
+void set_num_interop_threads(int64_t count);
+
+// devices.cpp
+std::string libtorch_version();
+std::string libtorch_config();
+c10::Device parse_device(const std::string &name);
+std::string device_name(c10::Device device);
+bool device_available(c10::DeviceType type);
+int64_t device_count(c10::DeviceType type);
+void synchronize(c10::Device device);
+void empty_cache(c10::DeviceType type);
+std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device);
+c10::Stream current_stream(c10::Device device);
+c10::Device stream_device(const c10::Stream &self);
+void manual_seed(int64_t seed);
+at::Generator new_generator(int64_t seed, Optional<c10::Device> device);
+int64_t generator_seed(const at::Generator &self);
+void generator_set_seed(at::Generator self, int64_t seed);
+Tensor generator_state(at::Generator self);
+void generator_set_state(at::Generator self, const Tensor &state);
+
+// safetensors.cpp
+NamedTensors read_safetensors(const std::string &path);
+std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path);
+void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
+                       StringList keys, StringList values);
+
+// models.cpp
+ScriptModule load_script_module(const std::string &path, Optional<c10::Device> device);
+c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::string &method);
+void script_module_set_training(const ScriptModule &self, bool training);
+NamedTensors script_module_parameters(const ScriptModule &self);
+ExportedModel load_exported_model(const std::string &path, const std::string &name,
+                                  int64_t runners);
+std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs);
+
+// boxed.cpp
+void load_library(const std::string &path);
+std::vector<c10::IValue> call_operator(const std::string &name, List arguments,
+                                       StringList keywords);
+
+} // namespace runtime
+} // namespace atb

@@ -1,0 +1,106 @@
+// The functions of abi.h. Most only pass the call on to the backend.
+#include "load.h"
+
+#include <stdlib.h>
+
+static _Thread_local struct {
+  atb_scope scope;
+  atb_modes modes;
+} thread;
+
+atb_error *atb_call(atb_frame *frame) {
+  const atb_backend *backend = atb_get_backend();
+  if (frame->flags & ATB_USE_THREAD) {
+    frame->scope = thread.scope;
+    frame->modes = thread.modes;
+  }
+  frame->flags &= ATB_USE_THREAD;
+  return backend ? backend->call(frame) : atb_load_error();
+}
+
+bool atb_free(atb_handle handle) {
+  const atb_backend *backend = atb_get_backend();
+  return backend && backend->free_handle(handle);
+}
+
+const char *atb_error_backtrace(const atb_error *error) {
+  return error && error->internal ? atb_get_backend()->error_backtrace(error) : "";
+}
+
+void atb_error_free(atb_error *error) {
+  if (error && error->internal)
+    atb_get_backend()->error_free(error);
+}
+
+void atb_value_free(atb_value *value) {
+  bool holds_values = value->tag >= ATB_LIST && value->tag <= ATB_DICT;
+  for (int64_t i = 0; holds_values && i < value->count; i++)
+    atb_value_free((atb_value *)value->data + i);
+  if (holds_values || value->tag == ATB_STRING) {
+    free((void *)value->data);
+    value->tag = ATB_NONE;
+  }
+}
+
+void atb_memory_free(const void *memory) {
+  free((void *)memory);
+}
+
+atb_scope atb_scope_open(atb_scope parent) {
+  const atb_backend *backend = atb_get_backend();
+  return backend ? backend->scope_open(parent) : 0;
+}
+
+atb_scope atb_scope_close(atb_scope scope) {
+  const atb_backend *backend = atb_get_backend();
+  return backend ? backend->scope_close(scope) : 0;
+}
+
+bool atb_scope_keep(atb_scope scope, atb_handle handle) {
+  const atb_backend *backend = atb_get_backend();
+  return backend && backend->scope_keep(scope, handle);
+}
+
+bool atb_unscope(atb_handle handle) {
+  const atb_backend *backend = atb_get_backend();
+  return backend && backend->unscope(handle);
+}
+
+static atb_modes with_bits(atb_modes modes, atb_modes bits, bool set) {
+  return set ? modes | bits : modes & ~bits;
+}
+
+atb_modes atb_modes_with_grad(atb_modes modes, bool enabled) {
+  return with_bits(modes, ATB_MODE_NO_GRAD, !enabled);
+}
+
+atb_modes atb_modes_with_inference(atb_modes modes, bool enabled) {
+  return with_bits(modes, ATB_MODE_NO_GRAD | ATB_MODE_INFERENCE, enabled);
+}
+
+atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) {
+  const atb_backend *backend = atb_get_backend();
+  return backend ? backend->set_autocast(modes, device_type, dtype) : atb_load_error();
+}
+
+atb_scope atb_thread_scope(void) {
+  return thread.scope;
+}
+
+void atb_set_thread_scope(atb_scope scope) {
+  thread.scope = scope;
+}
+
+atb_modes atb_thread_modes(void) {
+  return thread.modes;
+}
+
+void atb_set_thread_modes(atb_modes modes) {
+  thread.modes = modes;
+}
+
+void atb_collected(void) {
+  const atb_backend *backend = atb_get_backend();
+  if (backend)
+    backend->collected();
+}

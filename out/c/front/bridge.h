@@ -1,0 +1,50 @@
+// Between the shim's two libraries. The front is plain C and needs no libtorch, so it always
+// loads, and can say why the backend does not. It holds what the schemas say; the backend holds
+// the C++ calls, and joins the two by name.
+#ifndef ATENBIND_BRIDGE_H
+#define ATENBIND_BRIDGE_H
+
+#include <atenbind/abi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  ATB_IS_RUNTIME = 1,   // not an operator of libtorch
+  ATB_IS_REPEATABLE = 2 // of the runtime's functions; the dispatcher knows about operators
+};
+
+typedef struct {
+  uint64_t id; // zero ends a table
+  const char *name;
+  const char *parameters;    // their names, separated by spaces
+  const atb_value *defaults; // one for each parameter, or NULL if none has one
+  const char *schema;        // set if the function is found through the dispatcher
+  uint8_t parameter_count, result_count, mutates, flags;
+} atb_function;
+
+typedef struct {
+  const char *built_for, *loaded; // releases of libtorch
+  atb_error *(*call)(atb_frame *frame);
+  bool (*free_handle)(atb_handle handle);
+  atb_scope (*scope_open)(atb_scope parent);
+  atb_scope (*scope_close)(atb_scope scope);
+  bool (*scope_keep)(atb_scope scope, atb_handle handle);
+  bool (*unscope)(atb_handle handle);
+  atb_error *(*set_autocast)(atb_modes *modes, int64_t device_type, int64_t dtype);
+  const char *(*error_backtrace)(const atb_error *error);
+  void (*error_free)(atb_error *error);
+  void (*collected)(void);
+} atb_backend;
+
+enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above these are autocast's
+
+// The backend's only export. `tables` ends with NULL. Returns NULL if memory runs out.
+ATB_API const atb_backend *atb_open_backend(const atb_function *const *tables);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

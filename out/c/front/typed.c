@@ -1,0 +1,70 @@
+#include "typed.h"
+
+enum { MOST_RESULTS = 32 };
+
+// Every atb_*_list has this layout.
+typedef struct {
+  const void *items;
+  int64_t count;
+} List;
+
+static void release_handles(const atb_value *value) {
+  if (value->tag == ATB_HANDLE)
+    atb_free(value->handle);
+  else if (value->tag >= ATB_LIST && value->tag <= ATB_DICT)
+    for (int64_t i = 0; i < value->count; i++)
+      release_handles((const atb_value *)value->data + i);
+}
+
+// Keeps the first word of each item, in the memory that the list came in.
+static List pack(const atb_value *list, bool as_values) {
+  const atb_value *items = list->data;
+  for (int64_t i = 0; !as_values && i < list->count; i++) {
+    int64_t word = items[i].integer;
+    memcpy((char *)items + i * sizeof word, &word, sizeof word);
+  }
+  return (List){items, list->count};
+}
+
+static void store(char type, const atb_value *value, void *place) {
+  if (type == 'h' || type == 'i') {
+    *(int64_t *)place = value->integer;
+  } else if (type == 'v') {
+    *(atb_value *)place = *value;
+  } else if (type == 'b') {
+    *(bool *)place = value->integer;
+  } else if (type == 'e') {
+    *(int32_t *)place = (int32_t)value->integer;
+  } else if (type == 'f') {
+    *(double *)place = value->real;
+  } else if (type == 'd') {
+    *(atb_device *)place = (atb_device){(int32_t)value->integer, (int32_t)value->count};
+  } else if (type == 's') {
+    *(const char **)place = value->data;
+  } else {
+    List list = pack(value, type == 'V');
+    memcpy(place, &list, sizeof list);
+  }
+}
+
+atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
+                      void *const *places) {
+  atb_value results[MOST_RESULTS];
+  atb_frame frame = {id, .arguments = arguments, .results = results, .flags = ATB_USE_THREAD};
+  atb_error *error = atb_call(&frame);
+  if (!error && outputs[0] == 'h' && !outputs[1] && places[0]) { // by far the commonest
+    *(atb_handle *)places[0] = results[0].handle;
+    return NULL;
+  }
+  for (size_t i = 0; outputs[i]; i++) {
+    if (error)
+      results[i] = atb_make_value(ATB_NONE, 0, 0); // so that cleaning up after it is safe
+    if (places[i]) {
+      store(outputs[i], &results[i], places[i]);
+    } else {
+      release_handles(&results[i]);
+      atb_value_free(&results[i]);
+    }
+  }
+  return error;
+}

@@ -1,0 +1,164 @@
+// The core of the C ABI: values, handles, errors, scopes and modes, and the one entry point that
+// every function goes through. C programs include <atenbind.h>, which adds the typed functions.
+//
+// Every function here may be called from any thread, and none lets an exception out.
+#ifndef ATENBIND_ABI_H
+#define ATENBIND_ABI_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(ATB_BUILDING)
+#define ATB_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define ATB_API __declspec(dllimport)
+#else
+#define ATB_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Goes up when this file changes in a way that old callers cannot follow.
+#define ATB_ABI_VERSION 1
+
+// Handles ----------------------------------------------------------------------------------------
+
+// Names a tensor or another object. A released handle is never valid again, so using one is an
+// error and not a crash. Zero is no object: it stands for None, and for an absent result.
+typedef uint64_t atb_handle;
+
+// Releases a handle; a call that is still using it finishes first. Returns false, and does
+// nothing, if it was not live.
+ATB_API bool atb_free(atb_handle handle);
+
+// Errors -----------------------------------------------------------------------------------------
+
+// A function that can fail returns NULL or an error, which the caller frees.
+typedef struct atb_error {
+  int64_t kind;         // an atb_error_kind
+  const char *function; // the operator's name, such as "add.Tensor"; never NULL
+  const char *message;
+  void *internal;
+} atb_error;
+
+// The C++ backtrace, or "". It lives as long as the error. The first call is slow.
+ATB_API const char *atb_error_backtrace(const atb_error *error);
+ATB_API void atb_error_free(atb_error *error);
+
+// Values -----------------------------------------------------------------------------------------
+
+enum {
+  ATB_OMITTED, // the argument takes its default
+  ATB_NONE,
+  ATB_BOOL,    // integer
+  ATB_INT,     // integer; also a member of an enum
+  ATB_FLOAT,   // real
+  ATB_COMPLEX, // real, imaginary
+  ATB_HANDLE,  // handle
+  ATB_DEVICE,  // integer is its type, and count its index or -1
+  ATB_STRING,  // data is count bytes of UTF-8; a result has a NUL after them
+  ATB_BYTES,   // data is count bytes
+  ATB_LIST,    // data is count values
+  ATB_TUPLE,   // the same
+  ATB_DICT,    // data is count values: a key, its value, the next key, and so on
+  // An argument may be a list in one of these packed forms. A result never is.
+  ATB_BOOLS,   // bool
+  ATB_INTS,    // int64_t
+  ATB_FLOATS,  // double
+  ATB_HANDLES, // atb_handle
+  ATB_STRINGS  // const char *, each ending with a NUL
+};
+
+// Three 64-bit words on every platform.
+typedef struct atb_value {
+  int64_t tag;
+  union {
+    int64_t integer;
+    double real;
+    atb_handle handle;
+    const void *data;
+  };
+  union {
+    int64_t count;
+    double imaginary;
+  };
+} atb_value;
+
+// Frees the memory of a result's strings and lists. The handles in it stay live.
+ATB_API void atb_value_free(atb_value *value);
+
+// Frees a string, or the items of a list, that a typed function returned.
+ATB_API void atb_memory_free(const void *memory);
+
+// Scopes -----------------------------------------------------------------------------------------
+
+// A scope owns the handles that are made in it, and releases them when it closes. Zero is no
+// scope, and a closed scope counts as none. Several threads may use one scope.
+typedef uint64_t atb_scope;
+
+ATB_API atb_scope atb_scope_open(atb_scope parent);
+
+// Returns the scope's parent.
+ATB_API atb_scope atb_scope_close(atb_scope scope);
+
+// If `scope` owns the handle, its parent takes over. Returns true if that left the handle with
+// no scope, so that it is now the caller's to release.
+ATB_API bool atb_scope_keep(atb_scope scope, atb_handle handle);
+
+// Takes a handle out of whichever scope owns it. Returns true if one did.
+ATB_API bool atb_unscope(atb_handle handle);
+
+// Modes ------------------------------------------------------------------------------------------
+
+// Grad mode, inference mode and autocast, as one value. Zero is libtorch's default. The shim
+// applies them for the length of each call, so they never stay on a thread.
+typedef uint64_t atb_modes;
+
+ATB_API atb_modes atb_modes_with_grad(atb_modes modes, bool enabled);
+ATB_API atb_modes atb_modes_with_inference(atb_modes modes, bool enabled);
+
+// Turns autocast on for a device type, or off if `dtype` is -1.
+ATB_API atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype);
+
+// The scope and modes of the calling thread, which the typed functions use.
+ATB_API atb_scope atb_thread_scope(void);
+ATB_API void atb_set_thread_scope(atb_scope scope);
+ATB_API atb_modes atb_thread_modes(void);
+ATB_API void atb_set_thread_modes(atb_modes modes);
+
+// Calls ------------------------------------------------------------------------------------------
+
+// Loads libtorch, and checks that it, the shim and the caller were made for each other. The first
+// call loads it anyway, but cannot check the caller.
+ATB_API atb_error *atb_init(int64_t abi_version, const char *libtorch_version);
+
+enum {
+  ATB_USE_THREAD = 1, // set by the caller: use the thread's scope and modes, not the frame's
+  ATB_SCOPED = 2,     // a scope owns the results
+  ATB_COLLECT = 4,    // much memory waits on the host's garbage collector: run it
+  ATB_RETRY = 8       // memory ran out, and the call is safe to repeat after collecting
+};
+
+typedef struct atb_frame {
+  uint64_t function; // its id in the IR
+  atb_scope scope;
+  atb_modes modes;
+  const atb_value *arguments; // one for each parameter, in the schema's order
+  atb_value *results;         // room for each result that is not an argument handed back
+  uint64_t flags;
+} atb_frame;
+
+// Arguments are borrowed for the call. Results belong to the caller, or to the scope. After an
+// error there are none.
+ATB_API atb_error *atb_call(atb_frame *frame);
+
+// Tells the shim that the collector has run and its finalizers have finished.
+ATB_API void atb_collected(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+project(
+  'atenbind-shim',
+  ['c', 'cpp'],
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false', 'libdir=lib'],
+)
+
+subdir('libtorch')
+subdir('generated')
+
+# A patch release adds no operator, so only the first two numbers must agree.
+if generated_for != 'unknown'
+  wanted = generated_for.split('.')
+  if not libtorch_version.startswith('@0@.@1@.'.format(wanted[0], wanted[1]))
+    error(
+      'This shim was generated for libtorch @0@, but @1@ is libtorch @2@.'.format(
+        generated_for,
+        libtorch_root,
+        libtorch_version,
+      ),
+      'Run: atenbind generate --libtorch', libtorch_root,
+    )
+  endif
+endif
+
+# Each of these takes a few nanoseconds off every call.
+foreach language : ['c', 'cpp']
+  faster = ['-fno-plt', '-fno-semantic-interposition', '-mtls-dialect=gnu2']
+  add_project_arguments(meson.get_compiler(language).get_supported_arguments(faster), language: language)
+endforeach
+
+include = include_directories('include')
+system = [dependency('threads'), cpp.find_library('dl', required: false)]
+
+backend_sources = files('backend/units/core.cpp', 'backend/units/runtime.cpp')
+left_out = []
+json = dependency('nlohmann_json', required: get_option('safetensors'), include_type: 'system')
+if json.found()
+  backend_sources += files('backend/safetensors.cpp', 'backend/safetensors_header.cpp')
+else
+  left_out += '-DATB_WITHOUT_SAFETENSORS'
+endif
+if get_option('models').allowed()
+  backend_sources += files('backend/models.cpp')
+else
+  left_out += '-DATB_WITHOUT_MODELS'
+endif
+if left_out != []
+  backend_sources += files('backend/left_out.cpp')
+endif
+
+backend = shared_library(
+  'atenbind_backend',
+  backend_sources + generated_backend,
+  cpp_args: left_out,
+  cpp_pch: 'backend/pch/common.h',
+  include_directories: include,
+  dependencies: [libtorch, json, system],
+  override_options: libtorch_options,
+  gnu_symbol_visibility: 'inlineshidden',
+  install: true,
+)
+
+front = shared_library(
+  'atenbind',
+  ['front/abi.c', 'front/load.c', 'front/typed.c', generated_front],
+  c_args: [
+    '-D_GNU_SOURCE',
+    '-DATB_BUILDING',
+    '-DATB_BUILT_FOR="@0@"'.format(libtorch_version),
+    '-DATB_LIBTORCH_ROOT="@0@"'.format(libtorch_root),
+  ],
+  include_directories: include,
+  dependencies: system,
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+)
+
+executable(
+  'probe',
+  'front/probe.c',
+  include_directories: include,
+  link_with: front,
+  dependencies: system,
+  install: true,
+  install_dir: get_option('libdir') / 'atenbind',
+  install_rpath: is_apple ? '@loader_path/..' : '$ORIGIN/..',
+)
+
+install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+
+import('pkgconfig').generate(
+  name: 'atenbind',
+  description: 'Every operator of libtorch, for C',
+  version: libtorch_version,
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-latenbind'],
+  variables: {'libtorch': libtorch_root},
+)
+
+configure_file(
+  input: 'cmake/atenbind-config.cmake.in',
+  output: 'atenbind-config.cmake',
+  configuration: {
+    'LIBRARY': get_option('prefix') / get_option('libdir') / fs.name(front.full_path()),
+    'INCLUDE': get_option('prefix') / get_option('includedir'),
+    'VERSION': libtorch_version,
+  },
+  install_dir: get_option('libdir') / 'cmake/atenbind',
+)
+
+summary({
+  'libtorch': libtorch_version + ' in ' + libtorch_root,
+  'C++ standard': libtorch_standard,
+  'safetensors': json.found(),
+  'models': get_option('models').allowed(),
+})

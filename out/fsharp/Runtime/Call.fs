@@ -1,0 +1,157 @@
+namespace Atenbind
+
+open System
+open System.Runtime.InteropServices
+open System.Text
+open Microsoft.FSharp.NativeInterop
+
+module internal Pinned =
+    let array<'T> (length: int) : 'T[] = GC.AllocateUninitializedArray<'T>(length, pinned = true)
+
+    let start (items: 'T[]) : nativeptr<'T> =
+        let first = &MemoryMarshal.GetArrayDataReference items
+        NativePtr.ofVoidPtr (Runtime.CompilerServices.Unsafe.AsPointer(&first))
+
+/// One call to the shim: Start, a method for each argument, Run, and then a Take for each result.
+/// A thread uses the same one again and again, so that a call allocates only its results.
+[<Sealed; AllowNullLiteral>]
+type internal Call private () =
+    [<Literal>]
+    static let RoomSize = 2048
+
+    [<ThreadStatic; DefaultValue>]
+    static val mutable private reusable: Call
+
+    let mutable busy = false
+    let mutable functionId = 0UL
+    let mutable arguments = Pinned.array<Slot> 32
+    let mutable given = 0
+    let mutable results = Pinned.array<Slot> 16
+    let mutable taken = 0
+    let mutable scoped = false
+
+    // Holds the contents of lists and strings.
+    let room = Pinned.array<int64> (RoomSize / 8)
+    let mutable used = 0
+
+    // What the garbage collector must leave alone until the call returns.
+    let held = ResizeArray<obj>()
+
+    member private _.Busy = busy
+
+    member private _.Reset(id: uint64) =
+        busy <- true
+        functionId <- id
+        given <- 0
+        used <- 0
+
+    static member Start(id: uint64) : Call =
+        let mutable call = Call.reusable
+
+        // It is busy if a lazy sequence among its arguments calls an operator, or has raised.
+        if isNull call || call.Busy then
+            Loader.ensureLoaded ()
+            call <- Call()
+            Call.reusable <- call
+
+        call.Reset id
+        call
+
+    /// Memory that stays in place until the call returns.
+    member _.Reserve<'T when 'T: unmanaged>(count: int) : nativeptr<'T> =
+        let words = Checked.int ((int64 count * int64 sizeof<'T> + 7L) / 8L)
+
+        if words < room.Length - used then
+            used <- used + words
+            NativePtr.add (Pinned.start room) (used - words) |> NativePtr.toVoidPtr |> NativePtr.ofVoidPtr
+        else
+            let more = Pinned.array<int64> words
+            held.Add more
+            Pinned.start more |> NativePtr.toVoidPtr |> NativePtr.ofVoidPtr
+
+    member _.OfHandle(handle: Handle) =
+        if obj.ReferenceEquals(handle, null) then
+            Slot(Tag.Handle, 0L, 0L)
+        else
+            if not (isNull handle.Backstop) then
+                held.Add handle
+
+            Slot(Tag.Handle, int64 handle.Id, 0L)
+
+    member call.OfString(text: string) =
+        if isNull text then
+            Slot(Tag.None, 0L, 0L)
+        else
+            let size = Encoding.UTF8.GetByteCount text
+            let data = call.Reserve<byte> size
+            Encoding.UTF8.GetBytes(text.AsSpan(), Span<byte>(NativePtr.toVoidPtr data, size)) |> ignore
+            Slot(Tag.String, int64 (NativePtr.toNativeInt data), int64 size)
+
+    member call.Add(argument: Slot) : Call =
+        if given = arguments.Length then
+            let more = Pinned.array<Slot> (2 * given)
+            arguments.CopyTo(more, 0)
+            arguments <- more
+
+        arguments[given] <- argument
+        given <- given + 1
+        call
+
+    static member private Collect() =
+        GC.Collect()
+        GC.WaitForPendingFinalizers()
+        Native.atb_collected ()
+
+    member private _.Attempt(flags: byref<uint64>) : nativeint =
+        let block = Block.Current
+
+        let mutable frame =
+            { Function = functionId
+              Scope = Block.ScopeOf block
+              Modes = Block.ModesOf block
+              Arguments = Pinned.start arguments
+              Results = Pinned.start results
+              Flags = 0UL }
+
+        let error = Native.atb_call &&frame
+        flags <- frame.Flags
+        error
+
+    /// Calls the function, which has `count` results, or raises its error.
+    member call.Run(count: int) : Call =
+        if count > results.Length then
+            results <- Pinned.array<Slot> count
+
+        let mutable flags = 0UL
+        let mutable error = call.Attempt &flags
+
+        if error <> 0n && flags &&& Flag.Retry <> 0UL then
+            Native.atb_error_free error
+            Call.Collect()
+            error <- call.Attempt &flags
+
+        held.Clear()
+        busy <- false
+        taken <- 0
+        scoped <- flags &&& Flag.Scoped <> 0UL
+
+        if flags &&& Flag.Collect <> 0UL then
+            Call.Collect()
+
+        if error <> 0n then
+            raise (TorchException.Of error)
+
+        call
+
+    /// Calls a function that has no results of its own.
+    member call.Run() : unit = call.Run 0 |> ignore
+
+    /// Whether a scope owns the results.
+    member _.Scoped = scoped
+
+    member _.Take() : Slot =
+        taken <- taken + 1
+        results[taken - 1]
+
+    /// The result that Take would give.
+    member _.Next: Slot = results[taken]

@@ -1,0 +1,3 @@
+module atenbind/torch
+
+go 1.25

@@ -1,0 +1,76 @@
+package abi
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// An Object is a handle of the shim. Its methods take a nil receiver.
+type Object struct {
+	handle uint64
+	guard  atomic.Pointer[guard] // nil while a scope owns the handle, and once it is freed
+}
+
+// A guard frees the handle in its cell when it is collected. Registering a cleanup costs as much
+// as a small operator, so a guard whose object is freed by hand goes on to serve another.
+type guard struct{ cell *atomic.Uint64 }
+
+var guards = sync.Pool{New: func() any {
+	g := &guard{new(atomic.Uint64)}
+	runtime.AddCleanup(g, freeCell, g.cell)
+	return g
+}}
+
+func freeCell(cell *atomic.Uint64) {
+	if handle := cell.Load(); handle != 0 {
+		freeHandle(handle)
+	}
+}
+
+func (o *Object) leaveToCollector() {
+	g := guards.Get().(*guard)
+	g.cell.Store(o.handle)
+	o.guard.Store(g)
+}
+
+// Free releases the handle. Doing that again does nothing.
+func (o *Object) Free() {
+	if o == nil {
+		return
+	}
+	freeHandle(o.handle)
+	if g := o.guard.Swap(nil); g != nil && g.cell.CompareAndSwap(o.handle, 0) {
+		guards.Put(g)
+	}
+}
+
+// Keep passes the object from a scope to its parent, or to the collector.
+func (o *Object) Keep(scope uint64) {
+	if o != nil && keepHandle(scope, o.handle) {
+		o.leaveToCollector()
+	}
+}
+
+// Unscope passes the object from any scope to the collector.
+func (o *Object) Unscope() {
+	if o != nil && unscopeHandle(o.handle) {
+		o.leaveToCollector()
+	}
+}
+
+// Collect releases the objects that are no longer reachable.
+func Collect() {
+	runtime.GC()
+	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
+	metrics.Read(counts)
+	// Another package's cleanup may block, so the wait has an end.
+	queued, deadline := counts[0].Value.Uint64(), time.Now().Add(2*time.Second)
+	for counts[1].Value.Uint64() < queued && time.Now().Before(deadline) {
+		time.Sleep(50 * time.Microsecond)
+		metrics.Read(counts[1:])
+	}
+	noteCollection()
+}

@@ -1,0 +1,48 @@
+-- | Python's brackets, through libtorch's own indexing.
+module Torch.Internal.Indexing (Index (..), getItem, setItem, setItemScalar) where
+
+import Torch.Internal.Objects (Tensor)
+import Torch.Internal.Primitives (indexGet, indexSet)
+import Torch.Internal.Values
+
+-- | One of the things between the brackets.
+data Index
+  = -- | @x[i]@; a negative one counts from the end.
+    At Int
+  | -- | @x[:]@
+    All
+  | -- | @x[start:stop:step]@
+    Slice (Maybe Int) (Maybe Int) Int
+  | -- | @x[None]@
+    NewAxis
+  | -- | @x[...]@
+    Ellipsis
+  | -- | @x[[i, j]]@
+    Indices [Int]
+  | -- | A tensor of places, or a mask.
+    ByTensor Tensor
+  | -- | @x[True]@
+    ByBool Bool
+
+toValue :: Index -> Value
+toValue index = case index of
+  At place -> IntValue place
+  All -> toValue (Slice Nothing Nothing 1)
+  Slice start stop step -> TupleValue (map (maybe NoneValue IntValue) [start, stop, Just step])
+  NewAxis -> NoneValue
+  Ellipsis -> StringValue "..."
+  Indices places -> ListValue (map IntValue places)
+  ByTensor tensor -> TensorValue tensor
+  ByBool flag -> BoolValue flag
+
+-- | Python's @tensor[indices]@.
+getItem :: Tensor -> [Index] -> IO Tensor
+getItem tensor = indexGet tensor . map toValue
+
+-- | Python's @tensor[indices] = value@.
+setItem :: Tensor -> [Index] -> Tensor -> IO ()
+setItem tensor indices = indexSet tensor (map toValue indices) . TensorValue
+
+-- | Python's @tensor[indices] = number@.
+setItemScalar :: Tensor -> [Index] -> Scalar -> IO ()
+setItemScalar tensor indices = indexSet tensor (map toValue indices) . scalarValue

@@ -1,0 +1,13 @@
+-- | All that a generated module sees unqualified. It has no function that an operator could clash with.
+module Torch.Internal.Prelude
+  ( module Prelude,
+    module Torch.Internal.Enums,
+    module Torch.Internal.Objects,
+    module Torch.Internal.Values,
+  )
+where
+
+import Torch.Internal.Enums hiding (enumValue)
+import Torch.Internal.Objects (ExportedModel, Generator, ScriptModule, Storage, Stream, Tensor)
+import Torch.Internal.Values (Device, Scalar (..), Value)
+import Prelude (Bool (..), Double, IO, Int, Maybe (..), String, (<$>), (<*>))

@@ -1,0 +1,149 @@
+{-# LANGUAGE BangPatterns #-}
+
+-- | Readers for the results of a call. Import it qualified.
+module Torch.Internal.Result
+  ( Result (Same),
+    slotCount,
+    readAll,
+    none,
+    bool,
+    int,
+    double,
+    scalar,
+    enum,
+    device,
+    string,
+    object,
+    tensor,
+    value,
+    maybe,
+    list,
+  )
+where
+
+import Control.Exception (throwIO)
+import Control.Monad (unless, (<$!>))
+import Data.Complex (Complex (..))
+import Foreign
+import Torch.Internal.Abi
+import Torch.Internal.Enums (Enumeration, ErrorKind (KindValue))
+import Torch.Internal.Error (findMember, refusal)
+import Torch.Internal.Objects
+import qualified Torch.Internal.Utf8 as Utf8
+import Torch.Internal.Values
+import Prelude hiding (maybe)
+
+data Result a
+  = -- | An argument that is handed back. It takes no slot.
+    Same a
+  | -- | Reads a number of slots, given whether a scope owns their handles.
+    Slots !Int (Bool -> Ptr Slot -> IO a)
+
+instance Functor Result where
+  fmap convert result = Same convert <*> result
+
+instance Applicative Result where
+  pure = Same
+  first <*> second = Slots (slotCount first + slotCount second) $ \scoped slots ->
+    readAll first scoped slots <*> readAll second scoped (slotAt slots (slotCount first))
+  {-# NOINLINE (<*>) #-}
+
+slotCount :: Result a -> Int
+slotCount (Same _) = 0
+slotCount (Slots count _) = count
+
+-- | Takes over the handles and the memory in the slots. Exceptions must be masked.
+readAll :: Result a -> Bool -> Ptr Slot -> IO a
+readAll (Same result) _ _ = pure result
+readAll (Slots _ reader) scoped slots = reader scoped slots
+
+plain :: (Ptr Slot -> IO a) -> Result a
+plain reader = Slots 1 (const reader)
+
+-- | Chooses a reader by the tag of a slot.
+byTag :: (Int64 -> Result a) -> Result a
+byTag choose = Slots 1 $ \scoped slot -> peekWord slot 0 >>= \tag -> readAll (choose tag) scoped slot
+
+none :: Result ()
+none = Same ()
+
+bool :: Result Bool
+bool = plain $ \slot -> (/= (0 :: Int64)) <$!> peekWord slot 1
+
+int :: Result Int
+int = plain (`peekWord` 1)
+
+double :: Result Double
+double = plain (`peekWord` 1)
+
+complex :: Result (Complex Double)
+complex = plain $ \slot -> (:+) <$> peekWord slot 1 <*> peekWord slot 2
+
+scalar :: Result Scalar
+scalar = byTag $ \tag -> case tag of
+  TagBool -> BoolScalar <$> bool
+  TagInt -> IntScalar <$> int
+  TagFloat -> FloatScalar <$> double
+  _ -> ComplexScalar <$> complex
+
+enum :: Enumeration a => Result a
+enum = plain $ \slot -> do
+  number <- peekWord slot 1
+  case findMember number of
+    Just member -> pure member
+    Nothing -> throwIO (refusal KindValue "result" ("this package has no name for the value " ++ show number))
+{-# NOINLINE enum #-}
+
+device :: Result Device
+device = Slots 1 $ \scoped slot -> do
+  kind <- readAll enum scoped slot
+  index <- peekWord slot 2
+  pure (Device kind (if index < 0 then Nothing else Just index))
+
+string :: Result String
+string = plain $ \slot -> do
+  text <- (,) <$> peekWord slot 1 <*> peekWord slot 2
+  Utf8.decode text <* atbValueFree slot
+
+object :: Object a => Result a
+object = Slots 1 $ \scoped slot -> do
+  tag <- peekWord slot 0
+  handle <- if tag == TagHandle then peekWord slot 1 else pure 0
+  reference <- newReference handle
+  unless (scoped || handle == 0) (attachBackstop reference)
+  pure $! fromReference reference
+{-# INLINE object #-}
+
+tensor :: Result Tensor
+tensor = object
+{-# NOINLINE tensor #-}
+
+value :: Result Value
+value = byTag $ \tag -> case tag of
+  TagBool -> BoolValue <$> bool
+  TagInt -> IntValue <$> int
+  TagFloat -> FloatValue <$> double
+  TagComplex -> ComplexValue <$> complex
+  TagHandle -> TensorValue <$> tensor
+  TagDevice -> DeviceValue <$> device
+  TagString -> StringValue <$> string
+  TagList -> ListValue <$> list value
+  TagTuple -> TupleValue <$> list value
+  TagDict -> DictValue . pairs <$> list value
+  _ -> Same NoneValue
+  where
+    pairs (key : item : rest) = (key, item) : pairs rest
+    pairs _ = []
+
+maybe :: Result a -> Result (Maybe a)
+maybe present = byTag $ \tag -> if tag == TagNone then Same Nothing else Just <$> present
+{-# NOINLINE maybe #-}
+
+list :: Result a -> Result [a]
+list item = Slots 1 $ \scoped slot -> do
+  items <- peekWord slot 1
+  let readBefore 0 later = pure later
+      readBefore !end later = readAll item scoped (slotAt items (end - 1)) >>= readBefore (end - 1) . (: later)
+  count <- peekWord slot 2
+  readBefore count [] <* atbValueFree slot
+{-# NOINLINE list #-}

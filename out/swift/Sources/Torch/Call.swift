@@ -1,0 +1,125 @@
+// One call of the shim. A generated function makes a Call, puts each argument, runs it, and takes
+// each result. Its memory goes with the last result, or with the error, so that the thousands of
+// callers need no code to clean up.
+
+internal import CTorch
+import Synchronization
+
+private let loadFailure = atb_init(Int64(ATB_ABI_VERSION), generatedFor).map(TorchError.init)
+/// Quicker to read than a lazy global.
+private let isLoaded = Atomic(false)
+
+@inline(__always)
+func requireLibtorch() throws {
+  if isLoaded.load(ordering: .acquiring) { return }
+  if let loadFailure { throw loadFailure }
+  isLoaded.store(true, ordering: .releasing)
+}
+
+package struct Call {
+  private struct State {
+    var frame: atb_frame
+    /// The next argument to put, and then the next result to take.
+    var next: UnsafeMutablePointer<atb_value>
+    var resultsLeft: Int
+    let arena: UnsafeMutablePointer<Arena>
+  }
+
+  private let state: UnsafeMutablePointer<State>
+
+  @inline(never)
+  package init(_ function: UInt64, arguments: Int, results: Int) {
+    let arena = Arena.open()
+    state = arena.pointee.allocate(1, of: State.self)
+    let values = arena.pointee.allocate(arguments + results, of: atb_value.self)
+    let frame = atb_frame(
+      function: function, scope: 0, modes: 0, arguments: values, results: values + arguments,
+      flags: 0)
+    state.initialize(to: State(frame: frame, next: values, resultsLeft: results, arena: arena))
+  }
+
+  @inline(__always)
+  func put<T>(_ argument: T, _ encode: (T) -> atb_value) -> Call {
+    let value = encode(argument)
+    state.pointee.next.initialize(to: value)
+    state.pointee.next += 1
+    return self
+  }
+
+  /// ARC leaves no garbage, so the shim's requests to collect and to retry go unanswered.
+  @inline(never) @discardableResult
+  package func run() throws -> Call {
+    do {
+      try requireLibtorch()
+      var frame = state.pointee.frame
+      frame.modes = ModeBlock.currentModes
+      if let error = atb_call(&frame) { throw TorchError(error) }
+    } catch {
+      end()
+      throw error
+    }
+    if state.pointee.resultsLeft == 0 { end() }
+    return self
+  }
+
+  @inline(__always)
+  func take<T>(_ decode: (atb_value) -> T) -> T {
+    let slot = state.pointee.next
+    let result = decode(slot.pointee)
+    if slot.pointee.tag >= ATB_STRING { atb_value_free(slot) }
+    state.pointee.next += 1
+    state.pointee.resultsLeft -= 1
+    if state.pointee.resultsLeft == 0 { end() }
+    return result
+  }
+
+  @inline(__always)
+  private func end() { Arena.close(state.pointee.arena) }
+
+  @inline(__always)
+  private func allocate<T>(_ count: Int, of type: T.Type) -> UnsafeMutableBufferPointer<T> {
+    .init(start: state.pointee.arena.pointee.allocate(count, of: type), count: count)
+  }
+
+  func encode<T>(_ list: [T], tag: Int = ATB_LIST, _ encodeItem: (T) -> atb_value) -> atb_value {
+    let items = allocate(list.count, of: atb_value.self)
+    for index in list.indices { items.initializeElement(at: index, to: encodeItem(list[index])) }
+    return atb_value(tag, items.baseAddress, count: items.count)
+  }
+
+  func encode(integers: [Int]) -> atb_value {
+    let items = allocate(integers.count, of: Int.self)
+    _ = items.initialize(fromContentsOf: integers)
+    return atb_value(ATB_INTS, items.baseAddress, count: items.count)
+  }
+
+  func encode(text: String) -> atb_value {
+    let bytes = allocate(text.utf8.count, of: UInt8.self)
+    _ = bytes.initialize(fromContentsOf: text.utf8)
+    return atb_value(ATB_STRING, bytes.baseAddress, count: bytes.count)
+  }
+
+  /// Swift may release a list's objects as soon as the list has been read.
+  func encode(keeping object: Handle) -> atb_value {
+    state.pointee.arena.pointee.keep(object)
+    return atb_value(object)
+  }
+
+  func encode(_ value: Value) -> atb_value {
+    switch value {
+    case .none: atb_value(ATB_NONE, 0)
+    case .bool(let value): atb_value(Scalar.bool(value))
+    case .int(let value): atb_value(Scalar.int(value))
+    case .float(let value): atb_value(Scalar.float(value))
+    case .complex(let value): atb_value(Scalar.complex(value))
+    case .string(let text): encode(text: text)
+    case .device(let device): atb_value(device)
+    case .tensor(let tensor): encode(keeping: tensor)
+    case .object(let object): encode(keeping: object)
+    case .list(let items): encode(items) { encode($0) }
+    case .tuple(let items): encode(items, tag: ATB_TUPLE) { encode($0) }
+    case .dictionary(let pairs):
+      encode(pairs.flatMap { [$0.key, $0.value] }, tag: ATB_DICT) { encode($0) }
+    }
+  }
+}

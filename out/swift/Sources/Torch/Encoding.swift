@@ -1,0 +1,79 @@
+// Swift's values as the shim's, and back. Those that need memory are written by Call.
+
+internal import CTorch
+
+extension atb_value {
+  @inline(__always)
+  init(_ tag: Int, _ integer: Int, count: Int = 0) {
+    self.init()
+    self.tag = Int64(tag)
+    self.integer = Int64(integer)
+    self.count = Int64(count)
+  }
+
+  @inline(__always)
+  init(_ tag: Int, _ data: UnsafeRawPointer?, count: Int) {
+    self.init(tag, Int(bitPattern: data), count: count)
+  }
+
+  @inline(__always)
+  init(_ object: Handle) {
+    self.init(object.isAbsent ? ATB_NONE : ATB_HANDLE, Int(truncatingIfNeeded: object.handle))
+  }
+
+  init(_ device: Device) {
+    self.init(ATB_DEVICE, device.type.rawValue, count: device.index ?? -1)
+  }
+
+  @inline(__always)
+  init(_ scalar: Scalar) {
+    switch scalar {
+    case .bool(let value): self.init(ATB_BOOL, value ? 1 : 0)
+    case .int(let value): self.init(ATB_INT, value)
+    case .float(let value):
+      self.init(ATB_FLOAT, 0)
+      real = value
+    case .complex(let value):
+      self.init(ATB_COMPLEX, 0)
+      real = value.real
+      imaginary = value.imaginary
+    }
+  }
+
+  var object: atb_handle { tag == ATB_HANDLE ? handle : 0 }
+
+  var device: Device {
+    Device(DeviceType(rawValue: Int(integer)), index: count < 0 ? nil : Int(count))
+  }
+
+  var text: String {
+    String(decoding: UnsafeRawBufferPointer(start: data, count: Int(count)), as: UTF8.self)
+  }
+
+  var items: UnsafeBufferPointer<atb_value> {
+    UnsafeBufferPointer(start: data?.assumingMemoryBound(to: atb_value.self), count: Int(count))
+  }
+
+  var scalar: Scalar {
+    switch Int(tag) {
+    case ATB_BOOL: .bool(integer != 0)
+    case ATB_INT: .int(Int(integer))
+    case ATB_FLOAT: .float(real)
+    default: .complex(Complex128(real: real, imaginary: imaginary))
+    }
+  }
+
+  var dynamic: Value {
+    switch Int(tag) {
+    case ATB_BOOL, ATB_INT, ATB_FLOAT, ATB_COMPLEX: Value(scalar)
+    case ATB_HANDLE: .tensor(Tensor(owning: handle))
+    case ATB_DEVICE: .device(device)
+    case ATB_STRING: .string(text)
+    case ATB_LIST: .list(items.map(\.dynamic))
+    case ATB_TUPLE: .tuple(items.map(\.dynamic))
+    case ATB_DICT:
+      .dictionary((0..<items.count / 2).map { (items[2 * $0].dynamic, items[2 * $0 + 1].dynamic) })
+    default: .none
+    }
+  }
+}

@@ -1,0 +1,40 @@
+internal import CTorch
+
+/// What every function of this package throws.
+public struct TorchError: Error, CustomStringConvertible {
+  private final class Native: @unchecked Sendable {
+    let pointer: UnsafeMutablePointer<atb_error>
+
+    init(_ pointer: UnsafeMutablePointer<atb_error>) { self.pointer = pointer }
+
+    deinit { atb_error_free(pointer) }
+  }
+
+  public let kind: ErrorKind
+  /// The operator that failed, such as `add.Tensor`.
+  public let operatorName: String
+  public let message: String
+  private let native: Native?
+
+  init(_ error: UnsafeMutablePointer<atb_error>) {
+    kind = ErrorKind(rawValue: Int(error.pointee.kind))
+    operatorName = String(cString: error.pointee.function)
+    message = String(cString: error.pointee.message)
+    native = Native(error)
+  }
+
+  init(_ kind: ErrorKind, _ message: String) {
+    self.kind = kind
+    self.message = message
+    operatorName = ""
+    native = nil
+  }
+
+  /// The C++ backtrace, which may be empty. The first reading is slow.
+  public var backtrace: String {
+    guard let native else { return "" }
+    return withExtendedLifetime(native) { String(cString: atb_error_backtrace(native.pointer)) }
+  }
+
+  public var description: String { operatorName.isEmpty ? message : "\(operatorName): \(message)" }
+}

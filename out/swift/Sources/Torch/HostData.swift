@@ -1,0 +1,80 @@
+internal import CTorch
+
+/// A Swift type whose memory is that of one of libtorch's element types.
+public protocol TensorElement: BitwiseCopyable {
+  static var dtype: ScalarType { get }
+}
+
+/// An element of the dtype `bfloat16`: the upper half of a Float.
+public struct BFloat16: Hashable, Sendable, BitwiseCopyable {
+  public var bitPattern: UInt16
+
+  public init(bitPattern: UInt16) { self.bitPattern = bitPattern }
+}
+
+/// Asks for the memory only if it is so much that the system may refuse it. An optimiser would
+/// drop the request, and assume that it succeeds.
+@_optimize(none)
+private func canAllocate(_ bytes: Int) -> Bool {
+  guard bytes >= 1 << 30 else { return true }
+  guard let memory = malloc(bytes) else { return false }
+  free(memory)
+  return true
+}
+
+extension Tensor {
+  /// Copies row-major elements into a new CPU tensor. With no shape it has one dimension.
+  public convenience init<Element: TensorElement>(_ elements: [Element], shape: [Int]? = nil) throws
+  {
+    let made = try elements.withUnsafeBytes {
+      try Internal.fromHost(data: $0, dtype: Element.dtype, shape: shape ?? [elements.count])
+    }
+    self.init(owning: made.disown())
+  }
+
+  /// Makes a tensor with no dimensions.
+  public convenience init(_ element: some TensorElement) throws {
+    try self.init([element], shape: [])
+  }
+
+  /// Copies the elements out in row-major order. `Element` must match the dtype.
+  public func toArray<Element: TensorElement>(of _: Element.Type = Element.self) throws -> [Element]
+  {
+    let length = try Internal.hostLength(self, dtype: Element.dtype)
+    // An expanded tensor can be larger than any memory, and an Array that cannot allocate traps.
+    guard canAllocate(length * MemoryLayout<Element>.stride) else {
+      throw TorchError(.outOfMemory, "cannot allocate an array of \(length) elements")
+    }
+    return try Array(unsafeUninitializedCapacity: length) { buffer, count in
+      try Internal.copyToHost(self, dtype: Element.dtype, buffer: UnsafeRawBufferPointer(buffer))
+      count = length
+    }
+  }
+
+  /// Copies the elements to the start of an array. `Element` must match the dtype.
+  public func copyElements<Element: TensorElement>(into array: inout [Element]) throws {
+    try array.withUnsafeMutableBytes {
+      try Internal.copyToHost(self, dtype: Element.dtype, buffer: UnsafeRawBufferPointer($0))
+    }
+  }
+
+  /// Returns the only element. `Element` must match the dtype.
+  public func toValue<Element: TensorElement>(of _: Element.Type = Element.self) throws -> Element {
+    let length = try Internal.hostLength(self, dtype: Element.dtype)
+    guard length == 1, let element = try toArray(of: Element.self).first else {
+      throw TorchError(.value, "the tensor has \(length) elements, not one")
+    }
+    return element
+  }
+}
+
+extension Tensor: CustomStringConvertible {
+  /// The tensor, much as Python prints it.
+  public var description: String {
+    do {
+      return isAbsent ? "tensor(absent)" : try toText()
+    } catch {
+      return "tensor(invalid: \(error))"
+    }
+  }
+}
