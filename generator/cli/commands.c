@@ -41,7 +41,7 @@ const Command COMMANDS[] = {
      "--libtorch", 0,
      "  atenbind doctor\n"
      "  atenbind doctor --libtorch .venv\n"},
-    {NULL},
+    {0},
 };
 
 static void print_overview(Context *context, FILE *stream) {

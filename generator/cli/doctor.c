@@ -43,9 +43,11 @@ static const char *examine_libtorch(Doctor *doctor, const char *folder) {
   return found.version;
 }
 
+// Returns "" if there is no shim. pkg-config escapes spaces, and this undoes that.
 static const char *shim_variable(const Doctor *doctor, const char *option) {
-  return first_line_of(doctor->arena,
-                       (const char *const[]){"pkg-config", option, "atenbind", NULL});
+  const char *value =
+      first_line_of(doctor->arena, (const char *const[]){"pkg-config", option, "atenbind", NULL});
+  return join(doctor->arena, split(doctor->arena, value ? value : "", "\\"), "");
 }
 
 static void examine_loading(Doctor *doctor, const char *probe) {
@@ -67,7 +69,7 @@ static void examine_loading(Doctor *doctor, const char *probe) {
 static void examine_shim(Doctor *doctor, const char *release) {
   fputs("\nshim\n", doctor->context->out);
   const char *version = shim_variable(doctor, "--modversion");
-  if (!version) {
+  if (!*version) {
     fact(doctor, "not found",
          "pkg-config knows no atenbind. Run 'atenbind generate --libtorch DIR' and "
          "'sh out/c/install.sh DIR', and set PKG_CONFIG_PATH as that says.");
@@ -75,11 +77,8 @@ static void examine_shim(Doctor *doctor, const char *release) {
   }
   const char *folder = shim_variable(doctor, "--variable=libdir");
   const char *libtorch = shim_variable(doctor, "--variable=libtorch");
-  // pkg-config escapes spaces.
-  folder = join(doctor->arena, split(doctor->arena, folder ? folder : "", "\\"), "");
   fact(doctor, "folder", folder);
-  fact(doctor, "built for",
-       format(doctor->arena, "libtorch %s in %s", version, libtorch ? libtorch : "?"));
+  fact(doctor, "built for", format(doctor->arena, "libtorch %s in %s", version, libtorch));
   if (release && !same(release, version))
     problem(doctor, format(doctor->arena,
                            "The shim is for libtorch %s, and the libtorch above is %s. To move to "

@@ -5,6 +5,7 @@ strides, offsets and sharing survive. Within one record, each storage is written
 """
 
 import ctypes
+import functools
 import struct
 
 import torch
@@ -33,8 +34,9 @@ def text(string):
     return struct.pack("<q", len(content)) + content
 
 
-def dtype_name(dtype):
-    return text(str(dtype).removeprefix("torch."))
+@functools.cache
+def dtype_number(dtype):
+    return torch.ops.prim.dtype(torch.empty(0, dtype=dtype))
 
 
 def check_plain(tensor):
@@ -55,8 +57,8 @@ def encode_tensor(tensor, storages):
     check_plain(tensor)
     storage = tensor.untyped_storage()
     is_new = storage._cdata not in storages
-    head = dtype_name(tensor.dtype) + struct.pack(
-        "<q", storages.setdefault(storage._cdata, len(storages))
+    head = struct.pack(
+        "<qq", dtype_number(tensor.dtype), storages.setdefault(storage._cdata, len(storages))
     )
     if is_new:
         head += struct.pack("<q", storage.nbytes()) + ctypes.string_at(
@@ -84,7 +86,7 @@ def encode(value, storages=None):
         case torch.device() if value.type == "cpu":
             return b"d" + text(value.type)
         case torch.dtype():
-            return b"e" + dtype_name(value)
+            return encode(dtype_number(value))
         case torch.layout() if value in LAYOUTS:
             return encode(LAYOUTS.index(value))
         case torch.memory_format():

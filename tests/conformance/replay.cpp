@@ -44,16 +44,9 @@ private:
     return read;
   }
 
-  at::ScalarType dtype() {
-    std::string name = text();
-    for (int i = 0; i < static_cast<int>(at::ScalarType::Undefined); i++)
-      if (c10::getDtypeNames(static_cast<at::ScalarType>(i)).first == name)
-        return static_cast<at::ScalarType>(i);
-    throw std::runtime_error("unknown dtype " + name);
-  }
-
   at::Tensor tensor() {
-    at::Tensor read = at::empty({0}, at::TensorOptions(dtype()));
+    at::Tensor read =
+        at::empty({0}, at::TensorOptions(static_cast<at::ScalarType>(number<int64_t>())));
     auto storage = static_cast<size_t>(number<int64_t>());
     if (storage == storages_.size()) {
       at::Tensor bytes = at::empty({number<int64_t>()}, at::kByte);
@@ -83,8 +76,6 @@ private:
       return text();
     case 'd':
       return c10::Device(text());
-    case 'e':
-      return dtype();
     case 't':
       return tensor();
     default:
