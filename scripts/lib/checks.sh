@@ -98,3 +98,9 @@ each_target() {
   done
   wait
 }
+
+# doc_blocks PAGE HEADING LANGUAGE: the fenced blocks of that language in one section of a page.
+doc_blocks() {
+  awk -v heading="## $2" -v fence="\`\`\`$3" '
+    /^## / { wanted = $0 == heading } /^```/ { inside = wanted && $0 == fence; next } inside' "$ROOT/$1" | grep .
+}

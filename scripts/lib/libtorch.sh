@@ -12,7 +12,9 @@ use_libtorch() {
   local prefix variant=cpu_mkl
   [ "$(uname -m)" = x86_64 ] || variant=cpu_generic
   for prefix in "${LIBTORCH:-}" "${CONDA_PREFIX:-}" "${VIRTUAL_ENV:-}" ""; do
-    [ -n "$prefix" ] && python_fits "$prefix/bin/python" && break
+    [ -n "$prefix" ] || continue
+    python_fits "$prefix/bin/python" && break
+    say "not using $prefix: the tests need a Python with PyTorch $RELEASE and safetensors"
   done
   if [ -z "$prefix" ]; then
     conda_install "libtorch-$RELEASE" "pytorch=$RELEASE=$variant*" safetensors

@@ -153,12 +153,24 @@ the_readme_shows_real_output() {
   "$ATENBIND" show softmax.int | diff shown -
 }
 
+the_documented_configuration_works() {
+  doc_blocks docs/adding-a-target.md "1. Generate something" sh >guide.sh
+  PATH=$BUILD:$PATH sh -e guide.sh
+  doc_blocks docs/commands.md Configuration yaml >atenbind.yaml
+  doc_blocks docs/commands.md Extensions yaml >myops.yaml
+  cp -R "$ROOT/libtorch-decls/2.14.1" decls
+  mkdir -p my-templates/go
+  gives 0 "in out/c, internal/torch, out/zig" generate
+  grep -q '^func Vnorm(' internal/torch/operators_v.go
+  grep -q '^func MyopsScale(' internal/torch/operators_m.go
+}
+
 run_suite() {
   local name
   check "out/ is what generate writes" "$ATENBIND" check
   for name in usage_is_explained bad_input_leaves_the_output check_tells_what_to_run interruptions_are_harmless \
     a_project_file_is_followed the_bundled_releases_differ a_new_target_generates the_reference_lists_every_field \
-    the_readme_shows_real_output; do
+    the_readme_shows_real_output the_documented_configuration_works; do
     check "${name//_/ }" in_empty_folder $name
   done
 }

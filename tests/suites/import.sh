@@ -60,6 +60,20 @@ the_environment_is_searched() {
   PATH=$(dirname "$PYTHON"):$PATH says "from the current Python" "$ATENBIND" doctor
 }
 
+# The guide's project starts on the older bundled release. Building the shim is the other suites' job.
+the_upgrade_guide_works() {
+  mkdir "$IMPORT/project"
+  cd "$IMPORT/project" || return
+  ln -s "$(dirname "$(dirname "$PYTHON")")" .venv
+  export PATH=$BUILD:$PATH
+  doc_blocks docs/upgrading.md "Setting up" sh | sh -e
+  cp "$ROOT/libtorch-decls/2.10.0/snapshot.txt" decls
+  ! atenbind check >/dev/null || return
+  doc_blocks docs/upgrading.md Upgrading sh | grep -v install.sh | sh -e
+  grep "^## libtorch 2.10.0 to $RELEASE" pull-request.md
+  atenbind check
+}
+
 run_suite() {
   use_libtorch
   IMPORT=$WORK/import YAML=$(yaml_of "$(dirname "$(dirname "$PYTHON")")")
@@ -69,5 +83,6 @@ run_suite() {
   check "the headers alone, and the YAML alone, give the same signatures" each_source_is_enough
   check "a shuffled YAML gives the same bytes" order_does_not_matter
   check "sources from different releases get one error" mixed_sources_are_refused
+  check "the commands of docs/upgrading.md" the_upgrade_guide_works
   check "a libtorch is found without the flag" the_environment_is_searched
 }

@@ -53,6 +53,16 @@ from_a_debian_package() {
   installation_works "$OUTSIDE/system/usr"
 }
 
+# The README's last command, in a home whose ~/.local is the shim that is built already.
+the_readme_runs_a_program() {
+  mkdir -p "$OUTSIDE/home"
+  ln -s "$WORK/shim" "$OUTSIDE/home/.local"
+  doc_blocks README.md "From a libtorch to a running program" sh | tail -n 1 |
+    HOME=$OUTSIDE/home GOCACHE=$OUTSIDE/consumer-go/cache PKG_CONFIG_PATH='' bash -e | grep '^sample:'
+}
+
+test_readme() { check "the README's example" the_readme_runs_a_program; }
+
 test_consumers() {
   mkdir -p "$OUTSIDE/consumer-$TARGET"
   consumer_checks "$ROOT/out/$TARGET" "$OUTSIDE/consumer-$TARGET"
@@ -98,6 +108,7 @@ doctor_sees_an_old_libstdcxx() {
 
 test_with_the_shim() {
   each_target test_consumers
+  with_toolchain go test_readme
   check "doctor: a moved libtorch" doctor_sees_a_moved_libtorch
   check "doctor: another release" doctor_sees_another_release
   check "doctor: an older libstdc++ loaded first" doctor_sees_an_old_libstdcxx
