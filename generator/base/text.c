@@ -187,7 +187,7 @@ static size_t distance(const char *a, const char *b) {
 
 const char *near_miss(Arena *arena, const char *word, Strings candidates) {
   const char *best = NULL;
-  size_t least = (strlen(word) + 2) / 3 + 1;
+  size_t least = (strlen(word) + 1) / 3 + 1;
   EACH (candidate, candidates) {
     size_t edits = distance(word, *candidate);
     if (edits < least) {

@@ -17,10 +17,9 @@ void name_c_types(Arena *arena, Type *type) {
 }
 
 // The id covers all that caller and shim must agree on, so a binding cannot reach a function
-// with another signature.
+// with another signature. A fallback has the id of the operator that it stands in for.
 static uint64_t identify(Arena *arena, const Function *function) {
   Text text = {.arena = arena};
-  text_add(&text, function->origin <= ORIGIN_EXTENSION ? "operator " : "runtime ");
   text_add(&text, function->schema->name);
   EACH (parameter, function->parameters)
     text_printf(&text, " %s:%s", parameter->name, parameter->type->key);

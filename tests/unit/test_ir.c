@@ -97,6 +97,9 @@ TEST(collisions_name_both_sides) {
 }
 
 TEST(an_operator_replaces_a_fallback) {
+  // A subset that has the fallback must run on a shim that has the operator.
+  assert_true(function_named(api_of("f() -> ()", PLAIN), "dim")->id ==
+              build("dim(Tensor self) -> int")->id);
   assert_int_equal(function_named(api_of("f() -> ()", PLAIN), "is_cpu")->origin, ORIGIN_PREDICATE);
   assert_int_equal(function_named(api_of("is_cpu(Tensor self) -> bool", PLAIN), "is_cpu")->origin,
                    ORIGIN_OPERATOR);

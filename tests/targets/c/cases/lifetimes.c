@@ -66,8 +66,8 @@ static uint64_t flags_after(uint64_t function, const atb_value *arguments) {
 }
 
 // The ids of `empty.memory_format`, `rand` and `alias`, which `atenbind ir` gives.
-static const uint64_t EMPTY = 0xd833b11134cc13fc, RAND = 0x855dfb0ab0225662,
-                      ALIAS = 0xe6f2db23917b00df;
+static const uint64_t EMPTY = 0xc278f2e87ace360a, RAND = 0x51f3f0d3cd16b778,
+                      ALIAS = 0x21e683db7b9d9d55;
 
 static void collection_requests(void) {
   int64_t huge = INT64_C(1) << 45, four_megabytes = 1 << 20;
