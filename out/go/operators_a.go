@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 func Abs(self *Tensor) (*Tensor, error) {
-	c := begin(0x5a9eb80944f62c77)
+	c := begin(0xe445fefd78b846e9)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) Abs() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AbsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb350fe55ce6b44ab)
+	c := begin(0xf1c763740e459a91)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -51,7 +51,7 @@ func (t *Tensor) AbsOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func AbsInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x967b214477065681)
+	c := begin(0x0b97d8b25302961b)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -70,7 +70,7 @@ func (t *Tensor) AbsInPlace() *Tensor {
 //
 //	absolute(Tensor self) -> Tensor
 func Absolute(self *Tensor) (*Tensor, error) {
-	c := begin(0x333332500aa26668)
+	c := begin(0xcc4baf7d9a015382)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -89,7 +89,7 @@ func (t *Tensor) Absolute() *Tensor {
 //
 //	absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func AbsoluteOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x51e3096220ff7436)
+	c := begin(0x1a94398129cf524c)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -109,7 +109,7 @@ func (t *Tensor) AbsoluteOut(out *Tensor) *Tensor {
 //
 //	absolute_(Tensor(a!) self) -> Tensor(a!)
 func AbsoluteInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xcedd6580494eb554)
+	c := begin(0x533f5fc67be23a5e)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -130,7 +130,7 @@ func (t *Tensor) AbsoluteInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Acos(self *Tensor) (*Tensor, error) {
-	c := begin(0x19025d1f41207083)
+	c := begin(0x47a541601cf87bcd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -151,7 +151,7 @@ func (t *Tensor) Acos() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x53999267f6591d87)
+	c := begin(0xe4ca17ca0d8b84a5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -173,7 +173,7 @@ func (t *Tensor) AcosOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbc256a14e219a6dd)
+	c := begin(0x796fe1e191a3d54f)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -194,7 +194,7 @@ func (t *Tensor) AcosInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Acosh(self *Tensor) (*Tensor, error) {
-	c := begin(0x049673dd6843ad65)
+	c := begin(0x6a56e8bd95039c83)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -215,7 +215,7 @@ func (t *Tensor) Acosh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x61b1a9cb25ef5c2d)
+	c := begin(0x3feadbdcf47d6187)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -237,7 +237,7 @@ func (t *Tensor) AcoshOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9c57a843418ebbc7)
+	c := begin(0x54a0672dd45b8add)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -258,7 +258,7 @@ func (t *Tensor) AcoshInPlace() *Tensor {
 //
 // Tags: core.
 func AdaptiveAvgPool1d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x7857bcb384fee5f9)
+	c := begin(0x48273cf3c37b6d23)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -280,7 +280,7 @@ func (t *Tensor) AdaptiveAvgPool1d(outputSize []int) *Tensor {
 //
 // Tags: generated.
 func AdaptiveAvgPool1dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x67ead11c2c1db8ad)
+	c := begin(0x579290e23374643b)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -303,7 +303,7 @@ func (t *Tensor) AdaptiveAvgPool1dOut(outputSize []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func AdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x89fc53853c80026c)
+	c := begin(0x7e5d16ae37658c2a)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -325,7 +325,7 @@ func (t *Tensor) AdaptiveAvgPool2d(outputSize []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x94841d432276b7ce)
+	c := begin(0xf978d53e48df3700)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -348,7 +348,7 @@ func (t *Tensor) AdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func AdaptiveAvgPool3d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0xff335f4cb56e521f)
+	c := begin(0x2a16cf34cf9d25dd)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -370,7 +370,7 @@ func (t *Tensor) AdaptiveAvgPool3d(outputSize []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
 func AdaptiveAvgPool3dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc23c860adaa89567)
+	c := begin(0x5508e5a6813218e1)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -393,7 +393,7 @@ func (t *Tensor) AdaptiveAvgPool3dOut(outputSize []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xccd35d040ffbeecf)
+	c := begin(0xeaf4162a9ec4f359)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(gradInput)
@@ -414,7 +414,7 @@ func (t *Tensor) AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, gradInput *Ten
 //
 //	adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
 func AdaptiveMaxPool1d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0xa59fffe6efb1fd04)
+	c := begin(0x7a8205adec4d115a)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -436,7 +436,7 @@ func (t *Tensor) AdaptiveMaxPool1d(outputSize []int) (*Tensor, *Tensor) {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0xccfb593551d8ea69)
+	c := begin(0x68721eabb8374d1b)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -458,7 +458,7 @@ func (t *Tensor) AdaptiveMaxPool2d(outputSize []int) (*Tensor, *Tensor) {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xba7ca8fdf4a0ed02)
+	c := begin(0xc8fd0706524a8754)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -482,7 +482,7 @@ func (t *Tensor) AdaptiveMaxPool2dOut(outputSize []int, out *Tensor, indices *Te
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
-	c := begin(0x7aa4f324504a4b06)
+	c := begin(0x42b10d308a691a50)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(indices)
@@ -505,7 +505,7 @@ func (t *Tensor) AdaptiveMaxPool2dBackward(gradOutput *Tensor, indices *Tensor) 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xca9063bafe165376)
+	c := begin(0xdf325cd7818b0e0c)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(indices)
@@ -529,7 +529,7 @@ func (t *Tensor) AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, indices *Tenso
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
-	c := begin(0x3901e05a40d399d2)
+	c := begin(0x68719e31005e86ac)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -551,7 +551,7 @@ func (t *Tensor) AdaptiveMaxPool3d(outputSize []int) (*Tensor, *Tensor) {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc1177305754cf211)
+	c := begin(0x2015659302d8452b)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -575,7 +575,7 @@ func (t *Tensor) AdaptiveMaxPool3dOut(outputSize []int, out *Tensor, indices *Te
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
-	c := begin(0xc001b98cfe127c2d)
+	c := begin(0x1794696d8682e59f)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(indices)
@@ -598,7 +598,7 @@ func (t *Tensor) AdaptiveMaxPool3dBackward(gradOutput *Tensor, indices *Tensor) 
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x3ac5649f875f4adf)
+	c := begin(0x1218758b136832e5)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(indices)
@@ -627,7 +627,7 @@ type AddScalarOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func AddScalar(self *Tensor, other Scalar, options ...AddScalarOptions) (*Tensor, error) {
-	c := begin(0x5dc2bafabd567904)
+	c := begin(0x17e8c773d879b962)
 	var o AddScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -659,7 +659,7 @@ type AddScalarOutOptions struct {
 //
 // Tags: generated.
 func AddScalarOut(self *Tensor, other Scalar, out *Tensor, options ...AddScalarOutOptions) (*Tensor, error) {
-	c := begin(0xb1c3b7839ccc09f9)
+	c := begin(0x10ef13633f7cf893)
 	var o AddScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -692,7 +692,7 @@ type AddOptions struct {
 //
 // Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Add(self *Tensor, other *Tensor, options ...AddOptions) (*Tensor, error) {
-	c := begin(0xbf243b7838f75b52)
+	c := begin(0xa0bb7a8393e878b0)
 	var o AddOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -724,7 +724,7 @@ type AddOutOptions struct {
 //
 // Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 func AddOut(self *Tensor, other *Tensor, out *Tensor, options ...AddOutOptions) (*Tensor, error) {
-	c := begin(0x23c98cec82fd6319)
+	c := begin(0xc2749cc5c37b3c93)
 	var o AddOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -757,7 +757,7 @@ type AddScalarInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func AddScalarInPlace(self *Tensor, other Scalar, options ...AddScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0x281cf1872e53bed6)
+	c := begin(0xfa7f480c9321a304)
 	var o AddScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -789,7 +789,7 @@ type AddInPlaceOptions struct {
 //
 // Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 func AddInPlace(self *Tensor, other *Tensor, options ...AddInPlaceOptions) (*Tensor, error) {
-	c := begin(0x1dde402a22c19efc)
+	c := begin(0xf107ae1bdb0b65ba)
 	var o AddInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -822,7 +822,7 @@ type AddbmmOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Addbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions) (*Tensor, error) {
-	c := begin(0x075e679831b90a71)
+	c := begin(0x094edd2d8260c95f)
 	var o AddbmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -857,7 +857,7 @@ type AddbmmOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...AddbmmOutOptions) (*Tensor, error) {
-	c := begin(0xf152e9ce3d6df715)
+	c := begin(0xb8a6417c1152bfaf)
 	var o AddbmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -893,7 +893,7 @@ type AddbmmInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf0639476b533477f)
+	c := begin(0x2ec1aecd9f7d6f1d)
 	var o AddbmmInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -927,7 +927,7 @@ type AddcdivOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Addcdiv(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOptions) (*Tensor, error) {
-	c := begin(0xc3f58b7c0dae5e98)
+	c := begin(0x6c1bf952f26ea16e)
 	var o AddcdivOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -960,7 +960,7 @@ type AddcdivOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcdivOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcdivOutOptions) (*Tensor, error) {
-	c := begin(0xdee8cf50d018f472)
+	c := begin(0x7b55ad12f32ccb7c)
 	var o AddcdivOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -994,7 +994,7 @@ type AddcdivInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcdivInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivInPlaceOptions) (*Tensor, error) {
-	c := begin(0x4ec7bd0b7e31b026)
+	c := begin(0x3bc28d7f71e21d6c)
 	var o AddcdivInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1027,7 +1027,7 @@ type AddcmulOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Addcmul(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOptions) (*Tensor, error) {
-	c := begin(0x8a52304452f1d377)
+	c := begin(0x0673efc6a9bc9111)
 	var o AddcmulOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1060,7 +1060,7 @@ type AddcmulOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcmulOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcmulOutOptions) (*Tensor, error) {
-	c := begin(0xe4ba83a4ec210e27)
+	c := begin(0xb7cb2b22d9a01c7d)
 	var o AddcmulOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1094,7 +1094,7 @@ type AddcmulInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcmulInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulInPlaceOptions) (*Tensor, error) {
-	c := begin(0x4dd0509ca19c7663)
+	c := begin(0x1dac575329ee5f6d)
 	var o AddcmulInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1128,7 +1128,7 @@ type AddmmOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Addmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) (*Tensor, error) {
-	c := begin(0x988c73e845f15e1f)
+	c := begin(0x56829647932f93ed)
 	var o AddmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1163,7 +1163,7 @@ type AddmmDtypeOptions struct {
 //
 // Kernels: CUDA, XPU.
 func AddmmDtype(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, options ...AddmmDtypeOptions) (*Tensor, error) {
-	c := begin(0xb8fe5999347105d1)
+	c := begin(0xd0bc79a0a9610c1f)
 	var o AddmmDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1199,7 +1199,7 @@ type AddmmDtypeOutOptions struct {
 //
 // Kernels: CUDA, XPU.
 func AddmmDtypeOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor, options ...AddmmDtypeOutOptions) (*Tensor, error) {
-	c := begin(0x3e85c85144632ecc)
+	c := begin(0x05868c1c698d7d36)
 	var o AddmmDtypeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1236,7 +1236,7 @@ type AddmmOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func AddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...AddmmOutOptions) (*Tensor, error) {
-	c := begin(0x72d84bef11a1b167)
+	c := begin(0xf2a105705a830119)
 	var o AddmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1272,7 +1272,7 @@ type AddmmInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func AddmmInPlace(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0x76551d4bcd0b375d)
+	c := begin(0x1bdcb25f32d11b6b)
 	var o AddmmInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1307,7 +1307,7 @@ type AddmvOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func Addmv(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvOptions) (*Tensor, error) {
-	c := begin(0xdae36444f0c7d87b)
+	c := begin(0x9d19b586f6cb2e69)
 	var o AddmvOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1342,7 +1342,7 @@ type AddmvOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func AddmvOut(self *Tensor, mat *Tensor, vec *Tensor, out *Tensor, options ...AddmvOutOptions) (*Tensor, error) {
-	c := begin(0x617683c34a618ea7)
+	c := begin(0xa524a5b580390219)
 	var o AddmvOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1378,7 +1378,7 @@ type AddmvInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func AddmvInPlace(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvInPlaceOptions) (*Tensor, error) {
-	c := begin(0xe2f756c520e4f787)
+	c := begin(0x7f7be2f3eba35655)
 	var o AddmvInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1413,7 +1413,7 @@ type AddrOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 func Addr(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) (*Tensor, error) {
-	c := begin(0x872cafa74ec400af)
+	c := begin(0x26c6fa1f56f7839d)
 	var o AddrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1448,7 +1448,7 @@ type AddrOutOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 func AddrOut(self *Tensor, vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...AddrOutOptions) (*Tensor, error) {
-	c := begin(0x57ed97823f9d00d7)
+	c := begin(0x1f459fdd9984bd59)
 	var o AddrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1484,7 +1484,7 @@ type AddrInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func AddrInPlace(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceOptions) (*Tensor, error) {
-	c := begin(0x1820f47ca6831eed)
+	c := begin(0x330b3df27c941fcb)
 	var o AddrInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1511,7 +1511,7 @@ func (t *Tensor) AddrInPlace(vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceO
 //
 //	adjoint(Tensor(a) self) -> Tensor(a)
 func Adjoint(self *Tensor) (*Tensor, error) {
-	c := begin(0x101f6b2d4d5b19ac)
+	c := begin(0x886cda3daf7e8fea)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1532,7 +1532,7 @@ func (t *Tensor) Adjoint() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func AffineGridGenerator(theta *Tensor, size []int, alignCorners bool) (*Tensor, error) {
-	c := begin(0x9aa41d9072f0f07a)
+	c := begin(0xcbcd8f81740487e8)
 	c.putTensor(theta)
 	c.putIntList(size)
 	c.putBool(alignCorners)
@@ -1555,7 +1555,7 @@ func (t *Tensor) AffineGridGenerator(size []int, alignCorners bool) *Tensor {
 //
 // Tags: generated.
 func AffineGridGeneratorOut(theta *Tensor, size []int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x3f027edc49a14f98)
+	c := begin(0xb568050b7d106c5a)
 	c.putTensor(theta)
 	c.putIntList(size)
 	c.putBool(alignCorners)
@@ -1577,7 +1577,7 @@ func (t *Tensor) AffineGridGeneratorOut(size []int, alignCorners bool, out *Tens
 //
 //	affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
 func AffineGridGeneratorBackward(grad *Tensor, size []int, alignCorners bool) (*Tensor, error) {
-	c := begin(0xa9d0ac5bc0ddbec6)
+	c := begin(0x6587a712d54b0df4)
 	c.putTensor(grad)
 	c.putIntList(size)
 	c.putBool(alignCorners)
@@ -1600,7 +1600,7 @@ func (t *Tensor) AffineGridGeneratorBackward(size []int, alignCorners bool) *Ten
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func Alias(self *Tensor) (*Tensor, error) {
-	c := begin(0xe6f2db23917b00df)
+	c := begin(0x21e683db7b9d9d55)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1621,7 +1621,7 @@ func (t *Tensor) Alias() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func AliasCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xcc2f972ca93223d5)
+	c := begin(0x89611ce29ba4dc23)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1642,7 +1642,7 @@ func (t *Tensor) AliasCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func AliasCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd59f759810b2605d)
+	c := begin(0x7692f37e7ebcf227)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1664,7 +1664,7 @@ func (t *Tensor) AliasCopyOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func All(self *Tensor) (*Tensor, error) {
-	c := begin(0x9e6bdddd6a3e0ac0)
+	c := begin(0xa6d175b4d518387a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1685,7 +1685,7 @@ func (t *Tensor) All() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func AllOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x68adb3beee2daaaa)
+	c := begin(0xb77c49878627512c)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1712,7 +1712,7 @@ type AllDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
 func AllDim(self *Tensor, dim int, options ...AllDimOptions) (*Tensor, error) {
-	c := begin(0x38c0e6523d0e34c0)
+	c := begin(0xd4047c1b2cb91226)
 	var o AllDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1745,7 +1745,7 @@ type AllDimsOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AllDims(self *Tensor, options ...AllDimsOptions) (*Tensor, error) {
-	c := begin(0x5ca7d238a8c88ae9)
+	c := begin(0xc685480bcb04958f)
 	var o AllDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1778,7 +1778,7 @@ type AllDimsOutOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AllDimsOut(self *Tensor, out *Tensor, options ...AllDimsOutOptions) (*Tensor, error) {
-	c := begin(0xe1302e1272f6a09c)
+	c := begin(0x9717e481ba1b747e)
 	var o AllDimsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1811,7 +1811,7 @@ type AllDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func AllDimOut(self *Tensor, dim int, out *Tensor, options ...AllDimOutOptions) (*Tensor, error) {
-	c := begin(0xade10b6b62d61296)
+	c := begin(0xbc54af8dfa281024)
 	var o AllDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1846,7 +1846,7 @@ type AllcloseOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
 func Allclose(self *Tensor, other *Tensor, options ...AllcloseOptions) (bool, error) {
-	c := begin(0x970eb7bb22110ea1)
+	c := begin(0xe068911406367323)
 	var o AllcloseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1875,7 +1875,7 @@ func (t *Tensor) Allclose(other *Tensor, options ...AllcloseOptions) bool {
 //
 // Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func AlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x6d67767ab923460f)
+	c := begin(0xe8579a26881189a1)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBool(train)
@@ -1898,7 +1898,7 @@ func (t *Tensor) AlphaDropout(p float64, train bool) *Tensor {
 //
 // Tags: nondeterministic_seeded.
 func AlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x07dd3c853179261b)
+	c := begin(0x72b905f885639905)
 	c.putTensor(self)
 	c.putFloat(p)
 	c.putBool(train)
@@ -1927,7 +1927,7 @@ type AmaxOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Amax(self *Tensor, options ...AmaxOptions) (*Tensor, error) {
-	c := begin(0xccffc465a20343f5)
+	c := begin(0x34f5e59f9747a117)
 	var o AmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1960,7 +1960,7 @@ type AmaxOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AmaxOut(self *Tensor, out *Tensor, options ...AmaxOutOptions) (*Tensor, error) {
-	c := begin(0x7db6753abffd23c1)
+	c := begin(0x8053c08703ab7baf)
 	var o AmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1994,7 +1994,7 @@ type AminOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Amin(self *Tensor, options ...AminOptions) (*Tensor, error) {
-	c := begin(0xa33e2602112f3af3)
+	c := begin(0x6f0c2823887781b1)
 	var o AminOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2027,7 +2027,7 @@ type AminOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AminOut(self *Tensor, out *Tensor, options ...AminOutOptions) (*Tensor, error) {
-	c := begin(0x69f0729c917dd2cb)
+	c := begin(0x04ecd496aa60a8dd)
 	var o AminOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2061,7 +2061,7 @@ type AminmaxOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func Aminmax(self *Tensor, options ...AminmaxOptions) (min *Tensor, max *Tensor, err error) {
-	c := begin(0x5215b595e13ac89e)
+	c := begin(0x526e30a92dc9cefc)
 	var o AminmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2094,7 +2094,7 @@ type AminmaxOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AminmaxOut(self *Tensor, min *Tensor, max *Tensor, options ...AminmaxOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x02d13b9e442ed31c)
+	c := begin(0x6824579f3ee2132e)
 	var o AminmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2123,7 +2123,7 @@ func (t *Tensor) AminmaxOut(min *Tensor, max *Tensor, options ...AminmaxOutOptio
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 func Angle(self *Tensor) (*Tensor, error) {
-	c := begin(0x80e0338d92af680c)
+	c := begin(0x79c1bee5438001de)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2144,7 +2144,7 @@ func (t *Tensor) Angle() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 func AngleOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0bb9fae3bd46a26a)
+	c := begin(0x44e77c33d26e6d68)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2166,7 +2166,7 @@ func (t *Tensor) AngleOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 func Any(self *Tensor) (*Tensor, error) {
-	c := begin(0x7a508e8d3d5b3315)
+	c := begin(0x2640abf1ef3fa60b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2187,7 +2187,7 @@ func (t *Tensor) Any() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AnyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x68da07a246f58255)
+	c := begin(0x7710e95f2b0e4223)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2214,7 +2214,7 @@ type AnyDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func AnyDim(self *Tensor, dim int, options ...AnyDimOptions) (*Tensor, error) {
-	c := begin(0x0a6e34b7d5a4a527)
+	c := begin(0xbca8072b6c6828f1)
 	var o AnyDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2247,7 +2247,7 @@ type AnyDimsOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
 func AnyDims(self *Tensor, options ...AnyDimsOptions) (*Tensor, error) {
-	c := begin(0x379cd4f52394c2e0)
+	c := begin(0xcc0abdeb552c304a)
 	var o AnyDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2280,7 +2280,7 @@ type AnyDimsOutOptions struct {
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AnyDimsOut(self *Tensor, out *Tensor, options ...AnyDimsOutOptions) (*Tensor, error) {
-	c := begin(0xa1d71117d960b413)
+	c := begin(0x05dcfd317c68c959)
 	var o AnyDimsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2313,7 +2313,7 @@ type AnyDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AnyDimOut(self *Tensor, dim int, out *Tensor, options ...AnyDimOutOptions) (*Tensor, error) {
-	c := begin(0x8da61acc67d23357)
+	c := begin(0x00c2431dfe2654f9)
 	var o AnyDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2349,7 +2349,7 @@ type ArangeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
-	c := begin(0x31e85687b8411245)
+	c := begin(0x3aa3889b0614d36f)
 	var o ArangeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2369,7 +2369,7 @@ func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func ArangeOut(end Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xce385a0e21eeff8f)
+	c := begin(0xd77ac165802172c9)
 	c.putScalar(end)
 	c.putTensor(out)
 	c.Run()
@@ -2390,7 +2390,7 @@ type ArangeStartOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func ArangeStart(start Scalar, end Scalar, options ...ArangeStartOptions) (*Tensor, error) {
-	c := begin(0x8a393fb93b6fadcf)
+	c := begin(0x367bad3ab27899e9)
 	var o ArangeStartOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2416,7 +2416,7 @@ type ArangeStepOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, Meta, XPU.
 func ArangeStepOut(start Scalar, end Scalar, out *Tensor, options ...ArangeStepOutOptions) (*Tensor, error) {
-	c := begin(0x76a1bbcd3d9e843e)
+	c := begin(0xeea7640df963081c)
 	var o ArangeStepOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2444,7 +2444,7 @@ type ArangeStepOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func ArangeStep(start Scalar, end Scalar, options ...ArangeStepOptions) (*Tensor, error) {
-	c := begin(0xed295fea31a9ecee)
+	c := begin(0x0228bf0050950c50)
 	var o ArangeStepOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2464,7 +2464,7 @@ func ArangeStep(start Scalar, end Scalar, options ...ArangeStepOptions) (*Tensor
 //
 //	arccos(Tensor self) -> Tensor
 func Arccos(self *Tensor) (*Tensor, error) {
-	c := begin(0x38c0dbf1c84cdd96)
+	c := begin(0xcb75cc5f64af2980)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2483,7 +2483,7 @@ func (t *Tensor) Arccos() *Tensor {
 //
 //	arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArccosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x07b5e4e4e6e11890)
+	c := begin(0x164762a66607955e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2503,7 +2503,7 @@ func (t *Tensor) ArccosOut(out *Tensor) *Tensor {
 //
 //	arccos_(Tensor(a!) self) -> Tensor(a!)
 func ArccosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x68c602dcb9bf5fd2)
+	c := begin(0x5917ee6f4adfb12c)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2522,7 +2522,7 @@ func (t *Tensor) ArccosInPlace() *Tensor {
 //
 //	arccosh(Tensor self) -> Tensor
 func Arccosh(self *Tensor) (*Tensor, error) {
-	c := begin(0x8ff2f3c75295c0de)
+	c := begin(0x860f785b5557ce3c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2541,7 +2541,7 @@ func (t *Tensor) Arccosh() *Tensor {
 //
 //	arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArccoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7d66abfabc959a68)
+	c := begin(0x1c6b58cad567b21a)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2561,7 +2561,7 @@ func (t *Tensor) ArccoshOut(out *Tensor) *Tensor {
 //
 //	arccosh_(Tensor(a!) self) -> Tensor(a!)
 func ArccoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xaa10ff6e4244e4da)
+	c := begin(0x6ea630d4e85ec028)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2580,7 +2580,7 @@ func (t *Tensor) ArccoshInPlace() *Tensor {
 //
 //	arcsin(Tensor self) -> Tensor
 func Arcsin(self *Tensor) (*Tensor, error) {
-	c := begin(0x2f50ecaeb88ad3cf)
+	c := begin(0x9d423a1be1057475)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2599,7 +2599,7 @@ func (t *Tensor) Arcsin() *Tensor {
 //
 //	arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArcsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdb9538670dca71d3)
+	c := begin(0x07f5b45e07a3d07d)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2619,7 +2619,7 @@ func (t *Tensor) ArcsinOut(out *Tensor) *Tensor {
 //
 //	arcsin_(Tensor(a!) self) -> Tensor(a!)
 func ArcsinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xd56f30b2a6c6bf99)
+	c := begin(0x9b8ee866ecceba37)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2638,7 +2638,7 @@ func (t *Tensor) ArcsinInPlace() *Tensor {
 //
 //	arcsinh(Tensor self) -> Tensor
 func Arcsinh(self *Tensor) (*Tensor, error) {
-	c := begin(0x8f88a02be6a78439)
+	c := begin(0x03e85c5f4a861ecb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2657,7 +2657,7 @@ func (t *Tensor) Arcsinh() *Tensor {
 //
 //	arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArcsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x521be3d04aa85721)
+	c := begin(0xb604b58994c457bf)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2677,7 +2677,7 @@ func (t *Tensor) ArcsinhOut(out *Tensor) *Tensor {
 //
 //	arcsinh_(Tensor(a!) self) -> Tensor(a!)
 func ArcsinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x8d4a1bf9d7e5d70b)
+	c := begin(0xcbb99c8446b10a85)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2696,7 +2696,7 @@ func (t *Tensor) ArcsinhInPlace() *Tensor {
 //
 //	arctan(Tensor self) -> Tensor
 func Arctan(self *Tensor) (*Tensor, error) {
-	c := begin(0xe2539f4e1386495a)
+	c := begin(0xb119740e4d58908c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2715,7 +2715,7 @@ func (t *Tensor) Arctan() *Tensor {
 //
 //	arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArctanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb8ce8556fdff9754)
+	c := begin(0x1c35c37c81bfa3ea)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2735,7 +2735,7 @@ func (t *Tensor) ArctanOut(out *Tensor) *Tensor {
 //
 //	arctan2(Tensor self, Tensor other) -> Tensor
 func Arctan2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x09f332cc6d8ee447)
+	c := begin(0xe92ba78668c25e89)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2755,7 +2755,7 @@ func (t *Tensor) Arctan2(other *Tensor) *Tensor {
 //
 //	arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func Arctan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x54aab5a4063ccd2b)
+	c := begin(0x9148acb7dda56529)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2776,7 +2776,7 @@ func (t *Tensor) Arctan2Out(other *Tensor, out *Tensor) *Tensor {
 //
 //	arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func Arctan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb7ffac42679725b9)
+	c := begin(0x41ce6327ef1cb4e3)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2796,7 +2796,7 @@ func (t *Tensor) Arctan2InPlace(other *Tensor) *Tensor {
 //
 //	arctan_(Tensor(a!) self) -> Tensor(a!)
 func ArctanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7fc7fd6ba555b756)
+	c := begin(0xab0f0b6faf5ab518)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2815,7 +2815,7 @@ func (t *Tensor) ArctanInPlace() *Tensor {
 //
 //	arctanh(Tensor self) -> Tensor
 func Arctanh(self *Tensor) (*Tensor, error) {
-	c := begin(0xc33b8656955565da)
+	c := begin(0x85483a9842123ab0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2834,7 +2834,7 @@ func (t *Tensor) Arctanh() *Tensor {
 //
 //	arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func ArctanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x61e48546cac1b4d4)
+	c := begin(0x85c37569c2db0c0e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2854,7 +2854,7 @@ func (t *Tensor) ArctanhOut(out *Tensor) *Tensor {
 //
 //	arctanh_(Tensor(a!) self) -> Tensor(a!)
 func ArctanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x38c6289db67a90d6)
+	c := begin(0xdd4152aaeb2660fc)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2881,7 +2881,7 @@ type ArgmaxOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Argmax(self *Tensor, options ...ArgmaxOptions) (*Tensor, error) {
-	c := begin(0x1776c675597f48a8)
+	c := begin(0xb20065a273653a9a)
 	var o ArgmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2914,7 +2914,7 @@ type ArgmaxOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ArgmaxOut(self *Tensor, out *Tensor, options ...ArgmaxOutOptions) (*Tensor, error) {
-	c := begin(0x7899b5280a53264a)
+	c := begin(0xa907d6e97a791ab0)
 	var o ArgmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2948,7 +2948,7 @@ type ArgminOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Argmin(self *Tensor, options ...ArgminOptions) (*Tensor, error) {
-	c := begin(0xdd9a0f766a5ba532)
+	c := begin(0x549e81a1902e6020)
 	var o ArgminOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2981,7 +2981,7 @@ type ArgminOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ArgminOut(self *Tensor, out *Tensor, options ...ArgminOutOptions) (*Tensor, error) {
-	c := begin(0xaefad29dc035c238)
+	c := begin(0x4b397601e2764e92)
 	var o ArgminOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3013,7 +3013,7 @@ type ArgsortOptions struct {
 //
 //	argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 func Argsort(self *Tensor, options ...ArgsortOptions) (*Tensor, error) {
-	c := begin(0xb8249d7f9b7e8972)
+	c := begin(0x20c451e4836d3464)
 	var o ArgsortOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3044,7 +3044,7 @@ type ArgsortStableOptions struct {
 //
 //	argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
 func ArgsortStable(self *Tensor, stable bool, options ...ArgsortStableOptions) (*Tensor, error) {
-	c := begin(0xf2c5e0f78c34f066)
+	c := begin(0xae76266a0cb5ee40)
 	var o ArgsortStableOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3076,7 +3076,7 @@ type ArgsortStableOutOptions struct {
 //
 //	argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
 func ArgsortStableOut(self *Tensor, stable bool, out *Tensor, options ...ArgsortStableOutOptions) (*Tensor, error) {
-	c := begin(0x67131a684dff865b)
+	c := begin(0x4673b171d25c7f51)
 	var o ArgsortStableOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3105,7 +3105,7 @@ func (t *Tensor) ArgsortStableOut(stable bool, out *Tensor, options ...ArgsortSt
 //
 // Tags: dynamic_output_shape.
 func Argwhere(self *Tensor) (*Tensor, error) {
-	c := begin(0x435b6972b94e0abe)
+	c := begin(0xa8169457cbbbbb8c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3131,7 +3131,7 @@ type AsStridedOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
 func AsStrided(self *Tensor, size []int, stride []int, options ...AsStridedOptions) (*Tensor, error) {
-	c := begin(0xd85b794ed14fcee2)
+	c := begin(0x8d71cf584ce03c1c)
 	var o AsStridedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3164,7 +3164,7 @@ type AsStridedInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
 func AsStridedInPlace(self *Tensor, size []int, stride []int, options ...AsStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x24aed31313955c70)
+	c := begin(0x50c7a347ac7a60ba)
 	var o AsStridedInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3197,7 +3197,7 @@ type AsStridedCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func AsStridedCopy(self *Tensor, size []int, stride []int, options ...AsStridedCopyOptions) (*Tensor, error) {
-	c := begin(0x8b16118aeee8608c)
+	c := begin(0x5d14ea4d1ae619fe)
 	var o AsStridedCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3230,7 +3230,7 @@ type AsStridedCopyOutOptions struct {
 //
 // Tags: generated, view_copy.
 func AsStridedCopyOut(self *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedCopyOutOptions) (*Tensor, error) {
-	c := begin(0xfaf7028ec85773b6)
+	c := begin(0x4f36ca08091c9a34)
 	var o AsStridedCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3264,7 +3264,7 @@ type AsStridedScatterOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func AsStridedScatter(self *Tensor, src *Tensor, size []int, stride []int, options ...AsStridedScatterOptions) (*Tensor, error) {
-	c := begin(0x504e7addc4a14570)
+	c := begin(0xe5df8c314688e416)
 	var o AsStridedScatterOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3298,7 +3298,7 @@ type AsStridedScatterOutOptions struct {
 //
 // Tags: generated.
 func AsStridedScatterOut(self *Tensor, src *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedScatterOutOptions) (*Tensor, error) {
-	c := begin(0x40c3098f38fd3496)
+	c := begin(0x93110af56d8b7150)
 	var o AsStridedScatterOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3328,7 +3328,7 @@ func (t *Tensor) AsStridedScatterOut(src *Tensor, size []int, stride []int, out 
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Asin(self *Tensor) (*Tensor, error) {
-	c := begin(0x48dc724c9e8185d6)
+	c := begin(0x7da556d99eab2cd4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3349,7 +3349,7 @@ func (t *Tensor) Asin() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x992813ff86ba4550)
+	c := begin(0x0709d6e43999ffe2)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3371,7 +3371,7 @@ func (t *Tensor) AsinOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbcd3595872778812)
+	c := begin(0x23707d47d3bfadc0)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3392,7 +3392,7 @@ func (t *Tensor) AsinInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Asinh(self *Tensor) (*Tensor, error) {
-	c := begin(0xa488c0455df7ff1e)
+	c := begin(0xbfe818c5314b1758)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3413,7 +3413,7 @@ func (t *Tensor) Asinh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x55da74e3e1ab1828)
+	c := begin(0xd6ee4defa6363626)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3435,7 +3435,7 @@ func (t *Tensor) AsinhOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5ed95bc54e241e1a)
+	c := begin(0x80886f0492a64224)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3456,7 +3456,7 @@ func (t *Tensor) AsinhInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Atan(self *Tensor) (*Tensor, error) {
-	c := begin(0xae259b590c257813)
+	c := begin(0xc3c333e4dde3b6ed)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3477,7 +3477,7 @@ func (t *Tensor) Atan() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb1ca3819b0c6d2d7)
+	c := begin(0x024396cf3c2263c5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3499,7 +3499,7 @@ func (t *Tensor) AtanOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Atan2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1a9d24baea2178ae)
+	c := begin(0x018856e046a2a178)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -3521,7 +3521,7 @@ func (t *Tensor) Atan2(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Atan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdf0c88586952b610)
+	c := begin(0x1a7fc93d02643bf6)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -3544,7 +3544,7 @@ func (t *Tensor) Atan2Out(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Atan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5dfc08fe91c0aaba)
+	c := begin(0x6a950bf9969e94f4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -3566,7 +3566,7 @@ func (t *Tensor) Atan2InPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2db000c79a60944d)
+	c := begin(0x2b8023f6c9ce642f)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3587,7 +3587,7 @@ func (t *Tensor) AtanInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Atanh(self *Tensor) (*Tensor, error) {
-	c := begin(0x705dd08f88289495)
+	c := begin(0x4dab49d7b7875ca3)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3608,7 +3608,7 @@ func (t *Tensor) Atanh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4c0eaf45dd0bf09d)
+	c := begin(0x19ccb98685077ba7)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3630,7 +3630,7 @@ func (t *Tensor) AtanhOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5dd435aba38acc17)
+	c := begin(0x4bae83ea8d4421bd)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3651,7 +3651,7 @@ func (t *Tensor) AtanhInPlace() *Tensor {
 //
 // Tags: maybe_aliasing_or_mutating.
 func Atleast1d(self *Tensor) (*Tensor, error) {
-	c := begin(0x01fb4b61a414305f)
+	c := begin(0xf397738150321385)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3670,7 +3670,7 @@ func (t *Tensor) Atleast1d() *Tensor {
 //
 //	atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
 func Atleast1dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x9d0c917555aad5fe)
+	c := begin(0x35c20576cff7b248)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3682,7 +3682,7 @@ func Atleast1dSequence(tensors []*Tensor) ([]*Tensor, error) {
 //
 // Tags: maybe_aliasing_or_mutating.
 func Atleast2d(self *Tensor) (*Tensor, error) {
-	c := begin(0x2985e14a8ddb0030)
+	c := begin(0x73a0aba8726931f2)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3701,7 +3701,7 @@ func (t *Tensor) Atleast2d() *Tensor {
 //
 //	atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
 func Atleast2dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xa05340398b6fd3a1)
+	c := begin(0xf5e46ac375b39c97)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3713,7 +3713,7 @@ func Atleast2dSequence(tensors []*Tensor) ([]*Tensor, error) {
 //
 // Tags: maybe_aliasing_or_mutating.
 func Atleast3d(self *Tensor) (*Tensor, error) {
-	c := begin(0x3a2234a17f753541)
+	c := begin(0x0c36cfb1e55bf163)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3732,7 +3732,7 @@ func (t *Tensor) Atleast3d() *Tensor {
 //
 //	atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
 func Atleast3dSequence(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xabf43053462be96c)
+	c := begin(0xd2d3cf5c89924d0a)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3752,7 +3752,7 @@ type AvgPool1dOptions struct {
 //
 // Tags: core.
 func AvgPool1d(self *Tensor, kernelSize []int, options ...AvgPool1dOptions) (*Tensor, error) {
-	c := begin(0xe43a200b5b3248b5)
+	c := begin(0x4e2a19e2aeba4eaf)
 	var o AvgPool1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3790,7 +3790,7 @@ type AvgPool1dOutOptions struct {
 //
 // Tags: generated.
 func AvgPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool1dOutOptions) (*Tensor, error) {
-	c := begin(0x5e278c44dab240f5)
+	c := begin(0xd5bd5718e96baa13)
 	var o AvgPool1dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3830,7 +3830,7 @@ type AvgPool2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 func AvgPool2d(self *Tensor, kernelSize []int, options ...AvgPool2dOptions) (*Tensor, error) {
-	c := begin(0x38b665dbcb347de7)
+	c := begin(0x0e81e7e76f46ba79)
 	var o AvgPool2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3870,7 +3870,7 @@ type AvgPool2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool2dOutOptions) (*Tensor, error) {
-	c := begin(0x6a5ad81d456059af)
+	c := begin(0xf73eb420709c3435)
 	var o AvgPool2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3902,7 +3902,7 @@ func (t *Tensor) AvgPool2dOut(kernelSize []int, out *Tensor, options ...AvgPool2
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func AvgPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
-	c := begin(0x37cdb1718c6a95e4)
+	c := begin(0x4a043ca5cf697122)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3930,7 +3930,7 @@ func (t *Tensor) AvgPool2dBackward(gradOutput *Tensor, kernelSize []int, stride 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xdcbb92e89db9202c)
+	c := begin(0x2dd2be04a6975dae)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3968,7 +3968,7 @@ type AvgPool3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 func AvgPool3d(self *Tensor, kernelSize []int, options ...AvgPool3dOptions) (*Tensor, error) {
-	c := begin(0xe9e97dc7b84db3c6)
+	c := begin(0xa1be68a0da1993c0)
 	var o AvgPool3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4008,7 +4008,7 @@ type AvgPool3dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool3dOutOptions) (*Tensor, error) {
-	c := begin(0xcc3e8abfa6f76284)
+	c := begin(0x6e132a2b165ca0d2)
 	var o AvgPool3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4040,7 +4040,7 @@ func (t *Tensor) AvgPool3dOut(kernelSize []int, out *Tensor, options ...AvgPool3
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
-	c := begin(0x2f1b8190ae34ffa9)
+	c := begin(0xbb2684a444747147)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -4068,7 +4068,7 @@ func (t *Tensor) AvgPool3dBackward(gradOutput *Tensor, kernelSize []int, stride 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xde63d7e9af94f5ef)
+	c := begin(0xaf35f3822fb50c61)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)

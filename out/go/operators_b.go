@@ -14,7 +14,7 @@ type BaddbmmOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func Baddbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptions) (*Tensor, error) {
-	c := begin(0x014c806b9be6f529)
+	c := begin(0x104a23fa3e32e0df)
 	var o BaddbmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -49,7 +49,7 @@ type BaddbmmDtypeOptions struct {
 //
 // Kernels: CUDA, XPU.
 func BaddbmmDtype(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, options ...BaddbmmDtypeOptions) (*Tensor, error) {
-	c := begin(0x979707fab872f8bb)
+	c := begin(0xdd3f94eb7618c0b9)
 	var o BaddbmmDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -85,7 +85,7 @@ type BaddbmmDtypeOutOptions struct {
 //
 // Kernels: CUDA, XPU.
 func BaddbmmDtypeOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, out *Tensor, options ...BaddbmmDtypeOutOptions) (*Tensor, error) {
-	c := begin(0xba3c1bf27856952a)
+	c := begin(0x78284e2d62e6c20c)
 	var o BaddbmmDtypeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -122,7 +122,7 @@ type BaddbmmOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func BaddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...BaddbmmOutOptions) (*Tensor, error) {
-	c := begin(0x354458c88f0ce0dd)
+	c := begin(0xdf33baa2077f7e2f)
 	var o BaddbmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -158,7 +158,7 @@ type BaddbmmInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func BaddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmInPlaceOptions) (*Tensor, error) {
-	c := begin(0xe062191c3d600717)
+	c := begin(0xe5830658407ed19d)
 	var o BaddbmmInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -195,7 +195,7 @@ type BartlettWindowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor, error) {
-	c := begin(0x5f732e93a24bf127)
+	c := begin(0x3a88a77f77fa1fb9)
 	var o BartlettWindowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -215,7 +215,7 @@ func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor
 //
 // Tags: generated.
 func BartlettWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf83d50f595e385e5)
+	c := begin(0x93e82c2e62e98e17)
 	c.putInt(windowLength)
 	c.putTensor(out)
 	c.Run()
@@ -236,7 +236,7 @@ type BartlettWindowPeriodicOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func BartlettWindowPeriodic(windowLength int, periodic bool, options ...BartlettWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x4f1bfd08cfb94521)
+	c := begin(0xd3c302d52dddc0fb)
 	var o BartlettWindowPeriodicOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -257,7 +257,7 @@ func BartlettWindowPeriodic(windowLength int, periodic bool, options ...Bartlett
 //
 // Tags: generated.
 func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x37570cde351cb5cc)
+	c := begin(0x950bf42a44d3dae6)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putTensor(out)
@@ -271,7 +271,7 @@ func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 //
 // Tags: maybe_aliasing_or_mutating.
 func BatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*Tensor, error) {
-	c := begin(0xebd3365b819232c9)
+	c := begin(0xed1cfe9f36a3b0b3)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -300,7 +300,7 @@ func (t *Tensor) BatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, ru
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func BatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, update bool, eps float64, outputMask []bool, reserve *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x4ca709834ccb4dae)
+	c := begin(0x07b45d7550f121e0)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -331,7 +331,7 @@ func (t *Tensor) BatchNormBackward(input *Tensor, weight *Tensor, runningMean *T
 //
 // Kernels: CUDA, XPU.
 func BatchNormBackwardElemt(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor) (*Tensor, error) {
-	c := begin(0x00ef17dd922178f2)
+	c := begin(0xc704fceb3903f42c)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -359,7 +359,7 @@ func (t *Tensor) BatchNormBackwardElemt(input *Tensor, mean *Tensor, invstd *Ten
 //
 // Tags: generated.
 func BatchNormBackwardElemtOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e4a94d44ecba228)
+	c := begin(0x2f610d7ff4d74226)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -388,7 +388,7 @@ func (t *Tensor) BatchNormBackwardElemtOut(input *Tensor, mean *Tensor, invstd *
 //
 // Kernels: CUDA, XPU.
 func BatchNormBackwardReduce(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x9677ffc425097d12)
+	c := begin(0x22cc0e32ef090894)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -416,7 +416,7 @@ func (t *Tensor) BatchNormBackwardReduce(input *Tensor, mean *Tensor, invstd *Te
 //
 // Tags: generated.
 func BatchNormBackwardReduceOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb8e3c4488ee3e844)
+	c := begin(0xaf51b9237f21d5e6)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -448,7 +448,7 @@ func (t *Tensor) BatchNormBackwardReduceOut(input *Tensor, mean *Tensor, invstd 
 //
 // Kernels: CUDA, XPU.
 func BatchNormElemt(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64) (*Tensor, error) {
-	c := begin(0xe0c7ed0fb88a4eb2)
+	c := begin(0xe3f0bc25ff030444)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -474,7 +474,7 @@ func (t *Tensor) BatchNormElemt(weight *Tensor, bias *Tensor, mean *Tensor, invs
 //
 // Kernels: CUDA, XPU.
 func BatchNormElemtOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x3d27a42994393fd4)
+	c := begin(0x6f7ae905d1c89c62)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -501,7 +501,7 @@ func (t *Tensor) BatchNormElemtOut(weight *Tensor, bias *Tensor, mean *Tensor, i
 //
 // Kernels: CUDA, XPU.
 func BatchNormGatherStats(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int) (*Tensor, *Tensor, error) {
-	c := begin(0x88df415a0fee6b7e)
+	c := begin(0x4371d935645283f0)
 	c.putTensor(input)
 	c.putTensor(mean)
 	c.putTensor(invstd)
@@ -529,7 +529,7 @@ func (t *Tensor) BatchNormGatherStats(mean *Tensor, invstd *Tensor, runningMean 
 //
 // Tags: generated.
 func BatchNormGatherStatsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x1d1e4ca18215ca25)
+	c := begin(0xe2832923f2d82d97)
 	c.putTensor(input)
 	c.putTensor(mean)
 	c.putTensor(invstd)
@@ -559,7 +559,7 @@ func (t *Tensor) BatchNormGatherStatsOut(mean *Tensor, invstd *Tensor, runningMe
 //
 // Kernels: CUDA, XPU.
 func BatchNormGatherStatsWithCounts(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x20798f6929bf4b2b)
+	c := begin(0x139c68bbdc030ca9)
 	c.putTensor(input)
 	c.putTensor(mean)
 	c.putTensor(invstd)
@@ -587,7 +587,7 @@ func (t *Tensor) BatchNormGatherStatsWithCounts(mean *Tensor, invstd *Tensor, ru
 //
 // Tags: generated.
 func BatchNormGatherStatsWithCountsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x17476fd71164cd68)
+	c := begin(0x7d219c5a4675a266)
 	c.putTensor(input)
 	c.putTensor(mean)
 	c.putTensor(invstd)
@@ -617,7 +617,7 @@ func (t *Tensor) BatchNormGatherStatsWithCountsOut(mean *Tensor, invstd *Tensor,
 //
 // Kernels: CUDA, XPU.
 func BatchNormStats(input *Tensor, eps float64) (*Tensor, *Tensor, error) {
-	c := begin(0xa50b3625851e2421)
+	c := begin(0x289b547c1b465a87)
 	c.putTensor(input)
 	c.putFloat(eps)
 	c.Run()
@@ -639,7 +639,7 @@ func (t *Tensor) BatchNormStats(eps float64) (*Tensor, *Tensor) {
 //
 // Tags: generated.
 func BatchNormStatsOut(input *Tensor, eps float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xe08b11014a7f8dfa)
+	c := begin(0x276bfdfe412a6eb0)
 	c.putTensor(input)
 	c.putFloat(eps)
 	c.putTensor(out0)
@@ -663,7 +663,7 @@ func (t *Tensor) BatchNormStatsOut(eps float64, out0 *Tensor, out1 *Tensor) (*Te
 //
 // Kernels: CPU, CUDA, XPU.
 func BatchNormUpdateStats(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64) (*Tensor, *Tensor, error) {
-	c := begin(0xf6377d2bb538de0d)
+	c := begin(0x55d21fa0aa5b4983)
 	c.putTensor(input)
 	c.putTensor(runningMean)
 	c.putTensor(runningVar)
@@ -687,7 +687,7 @@ func (t *Tensor) BatchNormUpdateStats(runningMean *Tensor, runningVar *Tensor, m
 //
 // Tags: generated.
 func BatchNormUpdateStatsOut(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x301175b2e75557d6)
+	c := begin(0x51aeb07a47286074)
 	c.putTensor(input)
 	c.putTensor(runningMean)
 	c.putTensor(runningVar)
@@ -718,7 +718,7 @@ type BernoulliOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func Bernoulli(self *Tensor, options ...BernoulliOptions) (*Tensor, error) {
-	c := begin(0xc57d7012899af15c)
+	c := begin(0x5553c1a7a1f40fa6)
 	var o BernoulliOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -749,7 +749,7 @@ type BernoulliTensorOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func BernoulliTensor(self *Tensor, p *Tensor, options ...BernoulliTensorOptions) (*Tensor, error) {
-	c := begin(0xad8f73482bc23e74)
+	c := begin(0x4da7345cf432dcd6)
 	var o BernoulliTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -781,7 +781,7 @@ type BernoulliTensorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func BernoulliTensorOut(self *Tensor, p *Tensor, out *Tensor, options ...BernoulliTensorOutOptions) (*Tensor, error) {
-	c := begin(0x1a4a7c942848c195)
+	c := begin(0x873327e8515909db)
 	var o BernoulliTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -815,7 +815,7 @@ type BernoulliPOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func BernoulliPOut(self *Tensor, out *Tensor, options ...BernoulliPOutOptions) (*Tensor, error) {
-	c := begin(0x16f8d19e382e9a07)
+	c := begin(0x9854c4a773e97cd5)
 	var o BernoulliPOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -848,7 +848,7 @@ type BernoulliOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliOut(self *Tensor, out *Tensor, options ...BernoulliOutOptions) (*Tensor, error) {
-	c := begin(0xba3c966d868d8732)
+	c := begin(0x0a8e0d191051f618)
 	var o BernoulliOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -880,7 +880,7 @@ type BernoulliPOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
 func BernoulliP(self *Tensor, p float64, options ...BernoulliPOptions) (*Tensor, error) {
-	c := begin(0x01b992f53fbfa8a2)
+	c := begin(0x64eed39429b9caec)
 	var o BernoulliPOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -912,7 +912,7 @@ type BernoulliTensorInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliTensorInPlace(self *Tensor, p *Tensor, options ...BernoulliTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf3bb326893a1d224)
+	c := begin(0xd3f8ae373c34b10e)
 	var o BernoulliTensorInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -945,7 +945,7 @@ type BernoulliInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliInPlace(self *Tensor, options ...BernoulliInPlaceOptions) (*Tensor, error) {
-	c := begin(0x75214fc47f8e5aac)
+	c := begin(0xcea0ba99b4108efe)
 	var o BernoulliInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -975,7 +975,7 @@ type BilinearOptions struct {
 //
 //	bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
 func Bilinear(input1 *Tensor, input2 *Tensor, weight *Tensor, options ...BilinearOptions) (*Tensor, error) {
-	c := begin(0x24c4cbb9ff71edf5)
+	c := begin(0x7e151f0fe94e324b)
 	var o BilinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1009,7 +1009,7 @@ type BinaryCrossEntropyOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropy(self *Tensor, target *Tensor, options ...BinaryCrossEntropyOptions) (*Tensor, error) {
-	c := begin(0x346fc661be4e0611)
+	c := begin(0xbf40551093407cc3)
 	var o BinaryCrossEntropyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1043,7 +1043,7 @@ type BinaryCrossEntropyOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyOutOptions) (*Tensor, error) {
-	c := begin(0x2437dee2d90cfa59)
+	c := begin(0x560c2d8c6dbd77bf)
 	var o BinaryCrossEntropyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1078,7 +1078,7 @@ type BinaryCrossEntropyBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyBackward(gradOutput *Tensor, self *Tensor, target *Tensor, options ...BinaryCrossEntropyBackwardOptions) (*Tensor, error) {
-	c := begin(0x65d169cc3f2a14b0)
+	c := begin(0xa319c0b32a396686)
 	var o BinaryCrossEntropyBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1113,7 +1113,7 @@ type BinaryCrossEntropyBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, gradInput *Tensor, options ...BinaryCrossEntropyBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x9b3fbc7b35298fe0)
+	c := begin(0xa7f9bc9af9f8e372)
 	var o BinaryCrossEntropyBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1150,7 +1150,7 @@ type BinaryCrossEntropyWithLogitsOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func BinaryCrossEntropyWithLogits(self *Tensor, target *Tensor, options ...BinaryCrossEntropyWithLogitsOptions) (*Tensor, error) {
-	c := begin(0xf306ca57dcb8f392)
+	c := begin(0x9c10ec5945b6c420)
 	var o BinaryCrossEntropyWithLogitsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1186,7 +1186,7 @@ type BinaryCrossEntropyWithLogitsOutOptions struct {
 //
 // Tags: generated.
 func BinaryCrossEntropyWithLogitsOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyWithLogitsOutOptions) (*Tensor, error) {
-	c := begin(0xe9c30944e3341f98)
+	c := begin(0x5bc293335d7ba19a)
 	var o BinaryCrossEntropyWithLogitsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1222,7 +1222,7 @@ type BincountOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func Bincount(self *Tensor, options ...BincountOptions) (*Tensor, error) {
-	c := begin(0xdc60aac0c5c3679d)
+	c := begin(0x6e1b7b2829272433)
 	var o BincountOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1255,7 +1255,7 @@ type BincountOutOptions struct {
 //
 // Tags: generated.
 func BincountOut(self *Tensor, out *Tensor, options ...BincountOutOptions) (*Tensor, error) {
-	c := begin(0x5184526d1f7dc061)
+	c := begin(0x32fa80c900c45f13)
 	var o BincountOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1288,7 +1288,7 @@ type BinomialOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func Binomial(count *Tensor, prob *Tensor, options ...BinomialOptions) (*Tensor, error) {
-	c := begin(0xdabf594bace112ba)
+	c := begin(0x5ce28d79b58a5d04)
 	var o BinomialOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1320,7 +1320,7 @@ type BinomialOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func BinomialOut(count *Tensor, prob *Tensor, out *Tensor, options ...BinomialOutOptions) (*Tensor, error) {
-	c := begin(0x348abe00d037d01c)
+	c := begin(0xf442c20574e8fb1a)
 	var o BinomialOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1348,7 +1348,7 @@ func (t *Tensor) BinomialOut(prob *Tensor, out *Tensor, options ...BinomialOutOp
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xd0b2ab3ee4b90ec2)
+	c := begin(0x07ae2b66b9681e20)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1370,7 +1370,7 @@ func (t *Tensor) BitwiseAndScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x8fce074c5679276c)
+	c := begin(0x51e6ca22ede453aa)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -1383,7 +1383,7 @@ func BitwiseAndScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x18d7fee879373193)
+	c := begin(0x5244b8e13caa087d)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1397,7 +1397,7 @@ func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x30ac7da0bc3b46d5)
+	c := begin(0x020bd70f8c3de637)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1420,7 +1420,7 @@ func (t *Tensor) BitwiseAndScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x9cfeca837a5e93e4)
+	c := begin(0xae7f5c1808f13472)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1442,7 +1442,7 @@ func (t *Tensor) BitwiseAnd(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0d8d3c15248b44eb)
+	c := begin(0x9e8d1baf6e02f81d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1465,7 +1465,7 @@ func (t *Tensor) BitwiseAndOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x1ecfbdd9ec09ab92)
+	c := begin(0x4653786376337ee8)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1487,7 +1487,7 @@ func (t *Tensor) BitwiseAndScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xe04e9b4ff85b8c14)
+	c := begin(0x40fe172d35546bca)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1509,7 +1509,7 @@ func (t *Tensor) BitwiseAndInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x98b2c79b85070d03)
+	c := begin(0x9487d1fb326a4f01)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -1522,7 +1522,7 @@ func BitwiseLeftShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf9329c294906c616)
+	c := begin(0x44664a5495fad3b8)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1536,7 +1536,7 @@ func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x581a644a43da3421)
+	c := begin(0xf32a84de95cbf9a7)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1558,7 +1558,7 @@ func (t *Tensor) BitwiseLeftShift(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x051d50a97573473b)
+	c := begin(0xcda583739edc43d1)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1580,7 +1580,7 @@ func (t *Tensor) BitwiseLeftShiftScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x92c15339bb859786)
+	c := begin(0x2bd6d72f8c496060)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1603,7 +1603,7 @@ func (t *Tensor) BitwiseLeftShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8770d169a34930a8)
+	c := begin(0x034b22a226a672b2)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1626,7 +1626,7 @@ func (t *Tensor) BitwiseLeftShiftOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc121ea2297623b27)
+	c := begin(0xdeb8f420c151926d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1648,7 +1648,7 @@ func (t *Tensor) BitwiseLeftShiftInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x0f62e6eb51b9926f)
+	c := begin(0x4a318c89510a513d)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1670,7 +1670,7 @@ func (t *Tensor) BitwiseLeftShiftScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseNot(self *Tensor) (*Tensor, error) {
-	c := begin(0xddef6d3896b5570e)
+	c := begin(0x41bc117c0163b150)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1691,7 +1691,7 @@ func (t *Tensor) BitwiseNot() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7f488a0898028418)
+	c := begin(0x2b32f388193151ae)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1713,7 +1713,7 @@ func (t *Tensor) BitwiseNotOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseNotInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7978e67af84cd4aa)
+	c := begin(0x5b846a4e454b115c)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1734,7 +1734,7 @@ func (t *Tensor) BitwiseNotInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xad9855eec7211060)
+	c := begin(0x5bb5a21407d8f88e)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1756,7 +1756,7 @@ func (t *Tensor) BitwiseOrScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x424c650335829bea)
+	c := begin(0x65027352fe56c668)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -1769,7 +1769,7 @@ func BitwiseOrScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3f6afae54c6e0cbd)
+	c := begin(0xd9b4f02c94f8e63f)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1783,7 +1783,7 @@ func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb1bf3cea709f3377)
+	c := begin(0xc9b8b255d7ccdde1)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1806,7 +1806,7 @@ func (t *Tensor) BitwiseOrScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xd7162564f37f01b2)
+	c := begin(0xa6a9c0dae14425f0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1828,7 +1828,7 @@ func (t *Tensor) BitwiseOr(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x604cc14840dd495d)
+	c := begin(0x5bf41661b76eb517)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1851,7 +1851,7 @@ func (t *Tensor) BitwiseOrOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xa3621b3e84863328)
+	c := begin(0xa57d19010038dfde)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1873,7 +1873,7 @@ func (t *Tensor) BitwiseOrScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa95b23ca5d8a2d0a)
+	c := begin(0xb390efe45d8b7c70)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1895,7 +1895,7 @@ func (t *Tensor) BitwiseOrInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x75dd4ae37bc942fc)
+	c := begin(0x263bd36423ac0482)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -1908,7 +1908,7 @@ func BitwiseRightShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) 
 //
 // Tags: generated.
 func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe8e01e8525f5f083)
+	c := begin(0xc2caa8bb74c82ec5)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1922,7 +1922,7 @@ func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xd9f4188a671f7314)
+	c := begin(0x3626214c531ca28a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1944,7 +1944,7 @@ func (t *Tensor) BitwiseRightShift(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x79576c015b480144)
+	c := begin(0xdbc7d57a7a50c202)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1966,7 +1966,7 @@ func (t *Tensor) BitwiseRightShiftScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x7a183ed3aed9389b)
+	c := begin(0x52433e1b9601b215)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1989,7 +1989,7 @@ func (t *Tensor) BitwiseRightShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x804c6fd24d62a8bb)
+	c := begin(0x9078b682569390c5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2012,7 +2012,7 @@ func (t *Tensor) BitwiseRightShiftOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x0efd97fcde98d164)
+	c := begin(0x8670fcd5fa87fc42)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2034,7 +2034,7 @@ func (t *Tensor) BitwiseRightShiftInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x22a7f69c2d2c348e)
+	c := begin(0x6209716f664fff7c)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2056,7 +2056,7 @@ func (t *Tensor) BitwiseRightShiftScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb641fcb042adbbde)
+	c := begin(0x1e920ee2fa3e44b8)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2078,7 +2078,7 @@ func (t *Tensor) BitwiseXorScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0xd436707215453c98)
+	c := begin(0xe18e37b45e093f02)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -2091,7 +2091,7 @@ func BitwiseXorScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb7e69a03da68a68f)
+	c := begin(0x7198f52c90ea8645)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2105,7 +2105,7 @@ func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd3b1c5af514b9711)
+	c := begin(0xb9d2bb0cbf68b0df)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -2128,7 +2128,7 @@ func (t *Tensor) BitwiseXorScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func BitwiseXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfdc03bade58b8140)
+	c := begin(0x5f862979c26d1a0a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2150,7 +2150,7 @@ func (t *Tensor) BitwiseXor(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xef9a1f879cf23707)
+	c := begin(0x3d0d5fd6cf616f45)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2173,7 +2173,7 @@ func (t *Tensor) BitwiseXorOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x179dfa5fc3ad388e)
+	c := begin(0x96d3f66ce165f5a0)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2195,7 +2195,7 @@ func (t *Tensor) BitwiseXorScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x54886e8bb81a0ae0)
+	c := begin(0x2061aafeca2f7ec2)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2225,7 +2225,7 @@ type BlackmanWindowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor, error) {
-	c := begin(0xdeb2ec08d1fca234)
+	c := begin(0xa4a1f56bb3f7f8be)
 	var o BlackmanWindowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2245,7 +2245,7 @@ func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor
 //
 // Tags: generated.
 func BlackmanWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x81d4d0a575836138)
+	c := begin(0xc8b71cd82030781a)
 	c.putInt(windowLength)
 	c.putTensor(out)
 	c.Run()
@@ -2266,7 +2266,7 @@ type BlackmanWindowPeriodicOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...BlackmanWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x6ab7f6eb70bbd990)
+	c := begin(0x50234fd968dafb7a)
 	var o BlackmanWindowPeriodicOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2287,7 +2287,7 @@ func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...Blackman
 //
 // Tags: generated.
 func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x355dea4255c93fa7)
+	c := begin(0xa59ee3036022d589)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putTensor(out)
@@ -2301,7 +2301,7 @@ func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 //
 // Kernels: CompositeExplicitAutograd.
 func BlockDiag(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xb02843a1cfa55bb3)
+	c := begin(0x3bf50d4dc26fe415)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2313,7 +2313,7 @@ func BlockDiag(tensors []*Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x43869bba3403b56b)
+	c := begin(0x9acde769098c4d61)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()
@@ -2326,7 +2326,7 @@ func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Bmm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x3eb9bd18136d117c)
+	c := begin(0x310489272683bce2)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.Run()
@@ -2348,7 +2348,7 @@ func (t *Tensor) Bmm(mat2 *Tensor) *Tensor {
 //
 // Kernels: CUDA, XPU.
 func BmmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
-	c := begin(0x0e2e921cc35f7942)
+	c := begin(0x3d4781189c5b7088)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putScalarType(outDtype)
@@ -2371,7 +2371,7 @@ func (t *Tensor) BmmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 //
 // Kernels: CUDA, XPU.
 func BmmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x0545e7fd47811abb)
+	c := begin(0x207460f4cc3b9ead)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putScalarType(outDtype)
@@ -2395,7 +2395,7 @@ func (t *Tensor) BmmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Te
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func BmmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xec85ea24fdf943aa)
+	c := begin(0xf22922e4cc1321b4)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putTensor(out)
@@ -2416,7 +2416,7 @@ func (t *Tensor) BmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 //
 //	broadcast_tensors(Tensor[] tensors) -> Tensor[]
 func BroadcastTensors(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x0a243914892411f3)
+	c := begin(0x106e2e487762b4c1)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2428,7 +2428,7 @@ func BroadcastTensors(tensors []*Tensor) ([]*Tensor, error) {
 //
 // Kernels: CompositeImplicitAutograd.
 func BroadcastTo(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0xc4f9641cd9de5133)
+	c := begin(0xf61ec0db001bfdbd)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -2456,7 +2456,7 @@ type BucketizeScalarOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func BucketizeScalar(self Scalar, boundaries *Tensor, options ...BucketizeScalarOptions) (*Tensor, error) {
-	c := begin(0x4e0c0b89f223823e)
+	c := begin(0xf73ecad5a03552ec)
 	var o BucketizeScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2481,7 +2481,7 @@ type BucketizeScalarOutOptions struct {
 //
 // Tags: generated.
 func BucketizeScalarOut(self Scalar, boundaries *Tensor, out *Tensor, options ...BucketizeScalarOutOptions) (*Tensor, error) {
-	c := begin(0x9aeaff47d89bafa7)
+	c := begin(0x530136f91537daa1)
 	var o BucketizeScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2507,7 +2507,7 @@ type BucketizeOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Bucketize(self *Tensor, boundaries *Tensor, options ...BucketizeOptions) (*Tensor, error) {
-	c := begin(0xf97e329ff62840ba)
+	c := begin(0x7c16b795f315b9d8)
 	var o BucketizeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2541,7 +2541,7 @@ type BucketizeOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func BucketizeOut(self *Tensor, boundaries *Tensor, out *Tensor, options ...BucketizeOutOptions) (*Tensor, error) {
-	c := begin(0xe4c91620c02e5493)
+	c := begin(0x0c0e1ac61ae64125)
 	var o BucketizeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -6,7 +6,7 @@ package torch
 //
 //	can_cast(ScalarType from_, ScalarType to) -> bool
 func CanCast(from ScalarType, to ScalarType) (bool, error) {
-	c := begin(0x434d0ba23904a757)
+	c := begin(0x06919652577fa7b1)
 	c.putScalarType(from)
 	c.putScalarType(to)
 	c.Run()
@@ -19,7 +19,7 @@ func CanCast(from ScalarType, to ScalarType) (bool, error) {
 //
 // Tags: maybe_aliasing_or_mutating.
 func CartesianProd(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x38030bb4ea7bf378)
+	c := begin(0xb20126dd470dc05e)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -36,7 +36,7 @@ type CatOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 func Cat(tensors []*Tensor, options ...CatOptions) (*Tensor, error) {
-	c := begin(0xf95ff381eb9dead1)
+	c := begin(0x7ce563813e2b9753)
 	var o CatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -58,7 +58,7 @@ type CatOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func CatOut(tensors []*Tensor, out *Tensor, options ...CatOutOptions) (*Tensor, error) {
-	c := begin(0xb3ccfc7f117340ad)
+	c := begin(0xd9dd4cd43be9a613)
 	var o CatOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -83,7 +83,7 @@ type CauchyOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func Cauchy(self *Tensor, options ...CauchyOptions) (*Tensor, error) {
-	c := begin(0xfb0c16f55191f196)
+	c := begin(0xf7cd24e96d4cabb4)
 	var o CauchyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -118,7 +118,7 @@ type CauchyOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func CauchyOut(self *Tensor, out *Tensor, options ...CauchyOutOptions) (*Tensor, error) {
-	c := begin(0xdffe6564b20e6b20)
+	c := begin(0x8cdec419ed4aabe2)
 	var o CauchyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -154,7 +154,7 @@ type CauchyInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func CauchyInPlace(self *Tensor, options ...CauchyInPlaceOptions) (*Tensor, error) {
-	c := begin(0x48a10fa81d98b72e)
+	c := begin(0x081e5c093b8e50ec)
 	var o CauchyInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -182,7 +182,7 @@ func (t *Tensor) CauchyInPlace(options ...CauchyInPlaceOptions) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func CcolIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0xd0ff9214aaa2fff6)
+	c := begin(0x9e4e0a8730dee490)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -203,7 +203,7 @@ func (t *Tensor) CcolIndices() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func CcolIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x17c2404f9cdfe572)
+	c := begin(0xf58871e4ad973954)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -224,7 +224,7 @@ func (t *Tensor) CcolIndicesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func CcolIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe51559a8e13bba7c)
+	c := begin(0x4b0ff4c6ae21ed62)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -250,7 +250,7 @@ type CdistOptions struct {
 //
 //	cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
 func Cdist(x1 *Tensor, x2 *Tensor, options ...CdistOptions) (*Tensor, error) {
-	c := begin(0x2f0ddc702ff3a89f)
+	c := begin(0x7e5729f2d8263bad)
 	var o CdistOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -278,7 +278,7 @@ func (t *Tensor) Cdist(x2 *Tensor, options ...CdistOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Ceil(self *Tensor) (*Tensor, error) {
-	c := begin(0xa624b46c06c364fc)
+	c := begin(0x183eb6231f40528e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -299,7 +299,7 @@ func (t *Tensor) Ceil() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func CeilOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb07ffd969e2fcb5a)
+	c := begin(0xda41ad2793002e98)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -321,7 +321,7 @@ func (t *Tensor) CeilOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func CeilInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7a3dbc6e7e80ede8)
+	c := begin(0xdfcd106c9f35032a)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -347,7 +347,7 @@ type CeluOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Celu(self *Tensor, options ...CeluOptions) (*Tensor, error) {
-	c := begin(0x5f54505f1a017fc2)
+	c := begin(0xa0fe27cde40155c0)
 	var o CeluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -378,7 +378,7 @@ type CeluOutOptions struct {
 //
 // Tags: generated.
 func CeluOut(self *Tensor, out *Tensor, options ...CeluOutOptions) (*Tensor, error) {
-	c := begin(0xca2497b702710c30)
+	c := begin(0x06a89da40c0a28c2)
 	var o CeluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -410,7 +410,7 @@ type CeluInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CeluInPlace(self *Tensor, options ...CeluInPlaceOptions) (*Tensor, error) {
-	c := begin(0xdf2cfbeeef1afec8)
+	c := begin(0x391a23529423769e)
 	var o CeluInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -434,7 +434,7 @@ func (t *Tensor) CeluInPlace(options ...CeluInPlaceOptions) *Tensor {
 //
 //	chain_matmul(Tensor[] matrices) -> Tensor
 func ChainMatmul(matrices []*Tensor) (*Tensor, error) {
-	c := begin(0x02125ab89aef1074)
+	c := begin(0x19357f44fa098b36)
 	c.putTensorList(matrices)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -444,7 +444,7 @@ func ChainMatmul(matrices []*Tensor) (*Tensor, error) {
 //
 //	chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
 func ChainMatmulOut(matrices []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e622eccba8bf87a)
+	c := begin(0xe9236610785ac350)
 	c.putTensorList(matrices)
 	c.putTensor(out)
 	c.Run()
@@ -460,7 +460,7 @@ type ChalfOptions struct {
 //
 //	chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 func Chalf(self *Tensor, options ...ChalfOptions) (*Tensor, error) {
-	c := begin(0xde6a93165de60270)
+	c := begin(0xb2eed6d89c2e7fe2)
 	var o ChalfOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -486,7 +486,7 @@ func (t *Tensor) Chalf(options ...ChalfOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, QuantizedCPU, XPU.
 func ChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
-	c := begin(0x1788acaf1ad4696b)
+	c := begin(0x865e85d118dc896d)
 	c.putTensor(self)
 	c.putInt(groups)
 	c.Run()
@@ -508,7 +508,7 @@ func (t *Tensor) ChannelShuffle(groups int) *Tensor {
 //
 // Tags: generated.
 func ChannelShuffleOut(self *Tensor, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x966c4a7db738a11b)
+	c := begin(0x6cbd6dc662426d91)
 	c.putTensor(self)
 	c.putInt(groups)
 	c.putTensor(out)
@@ -536,7 +536,7 @@ type CholeskyInverseOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func CholeskyInverse(self *Tensor, options ...CholeskyInverseOptions) (*Tensor, error) {
-	c := begin(0x8e2daa1f3c069416)
+	c := begin(0xfeca0dcd632634f0)
 	var o CholeskyInverseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -567,7 +567,7 @@ type CholeskyInverseOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func CholeskyInverseOut(self *Tensor, out *Tensor, options ...CholeskyInverseOutOptions) (*Tensor, error) {
-	c := begin(0x2f8bbbb007858c38)
+	c := begin(0x29bd55e70f9bb536)
 	var o CholeskyInverseOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -599,7 +599,7 @@ type CholeskySolveOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func CholeskySolve(self *Tensor, input2 *Tensor, options ...CholeskySolveOptions) (*Tensor, error) {
-	c := begin(0xb9378ef2f545dc24)
+	c := begin(0xb564614d10424c5e)
 	var o CholeskySolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -631,7 +631,7 @@ type CholeskySolveOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func CholeskySolveOut(self *Tensor, input2 *Tensor, out *Tensor, options ...CholeskySolveOutOptions) (*Tensor, error) {
-	c := begin(0x3e1a5fb4c029223e)
+	c := begin(0xba7d4e1cb3e39bcc)
 	var o CholeskySolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -657,7 +657,7 @@ func (t *Tensor) CholeskySolveOut(input2 *Tensor, out *Tensor, options ...Choles
 //
 //	choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
 func ChooseQparamsOptimized(input *Tensor, numel int, nBins int, ratio float64, bitWidth int) (*Tensor, *Tensor, error) {
-	c := begin(0x2f080ab46a9504fb)
+	c := begin(0x90a9f2bea4acbea1)
 	c.putTensor(input)
 	c.putInt(numel)
 	c.putInt(nBins)
@@ -687,7 +687,7 @@ type ChunkOptions struct {
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Chunk(self *Tensor, chunks int, options ...ChunkOptions) ([]*Tensor, error) {
-	c := begin(0x4c1b0fa5947d0b65)
+	c := begin(0x3a6cc52eb293083b)
 	var o ChunkOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -720,7 +720,7 @@ type ClampOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Clamp(self *Tensor, options ...ClampOptions) (*Tensor, error) {
-	c := begin(0xc0c741b64dc20192)
+	c := begin(0xafd8df21448a6ab4)
 	var o ClampOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -753,7 +753,7 @@ type ClampTensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func ClampTensor(self *Tensor, options ...ClampTensorOptions) (*Tensor, error) {
-	c := begin(0xee7b13c961f8caa1)
+	c := begin(0x65869127eaeb84fb)
 	var o ClampTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -786,7 +786,7 @@ type ClampTensorOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampTensorOut(self *Tensor, out *Tensor, options ...ClampTensorOutOptions) (*Tensor, error) {
-	c := begin(0xe7a966bd3ca711e6)
+	c := begin(0x7bacfaf9f2c0bce4)
 	var o ClampTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -820,7 +820,7 @@ type ClampOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampOut(self *Tensor, out *Tensor, options ...ClampOutOptions) (*Tensor, error) {
-	c := begin(0x7854ceceab9fdaa0)
+	c := begin(0xa8154cc89bb29c06)
 	var o ClampOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -854,7 +854,7 @@ type ClampInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampInPlace(self *Tensor, options ...ClampInPlaceOptions) (*Tensor, error) {
-	c := begin(0xcaac65ab51f5e252)
+	c := begin(0xf08d3d4cf1ddd764)
 	var o ClampInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -887,7 +887,7 @@ type ClampTensorInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampTensorInPlace(self *Tensor, options ...ClampTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2f3d704f63818947)
+	c := begin(0x416c1af11e05a041)
 	var o ClampTensorInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -914,7 +914,7 @@ func (t *Tensor) ClampTensorInPlace(options ...ClampTensorInPlaceOptions) *Tenso
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMax(self *Tensor, max Scalar) (*Tensor, error) {
-	c := begin(0x8e355a14765a686d)
+	c := begin(0x3c0927dfc278436b)
 	c.putTensor(self)
 	c.putScalar(max)
 	c.Run()
@@ -936,7 +936,7 @@ func (t *Tensor) ClampMax(max Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensor(self *Tensor, max *Tensor) (*Tensor, error) {
-	c := begin(0x959cfce6b95f82bf)
+	c := begin(0xc9013fbbbbc85679)
 	c.putTensor(self)
 	c.putTensor(max)
 	c.Run()
@@ -958,7 +958,7 @@ func (t *Tensor) ClampMaxTensor(max *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensorOut(self *Tensor, max *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdd5dd9aed522a082)
+	c := begin(0x624dc21ea8d8e628)
 	c.putTensor(self)
 	c.putTensor(max)
 	c.putTensor(out)
@@ -981,7 +981,7 @@ func (t *Tensor) ClampMaxTensorOut(max *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMaxOut(self *Tensor, max Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x4563ea66916fbe89)
+	c := begin(0x228a23ee7920a6c3)
 	c.putTensor(self)
 	c.putScalar(max)
 	c.putTensor(out)
@@ -1004,7 +1004,7 @@ func (t *Tensor) ClampMaxOut(max Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMaxInPlace(self *Tensor, max Scalar) (*Tensor, error) {
-	c := begin(0x50fd4c14c2bdf885)
+	c := begin(0xc2ffd5782ee4ec0b)
 	c.putTensor(self)
 	c.putScalar(max)
 	c.Run()
@@ -1026,7 +1026,7 @@ func (t *Tensor) ClampMaxInPlace(max Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensorInPlace(self *Tensor, max *Tensor) (*Tensor, error) {
-	c := begin(0x786e25040e76f095)
+	c := begin(0x3922122144576c0f)
 	c.putTensor(self)
 	c.putTensor(max)
 	c.Run()
@@ -1048,7 +1048,7 @@ func (t *Tensor) ClampMaxTensorInPlace(max *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMin(self *Tensor, min Scalar) (*Tensor, error) {
-	c := begin(0xe286ea695aaffae1)
+	c := begin(0x044d07ed9a40a53f)
 	c.putTensor(self)
 	c.putScalar(min)
 	c.Run()
@@ -1070,7 +1070,7 @@ func (t *Tensor) ClampMin(min Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensor(self *Tensor, min *Tensor) (*Tensor, error) {
-	c := begin(0x3edc739a6652ec4f)
+	c := begin(0x57567747eb63ab49)
 	c.putTensor(self)
 	c.putTensor(min)
 	c.Run()
@@ -1092,7 +1092,7 @@ func (t *Tensor) ClampMinTensor(min *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensorOut(self *Tensor, min *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0cc285d394d8bb2a)
+	c := begin(0xe49eeace7dc0fa20)
 	c.putTensor(self)
 	c.putTensor(min)
 	c.putTensor(out)
@@ -1115,7 +1115,7 @@ func (t *Tensor) ClampMinTensorOut(min *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMinOut(self *Tensor, min Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x4e669abd25826639)
+	c := begin(0x038da53ef5386f53)
 	c.putTensor(self)
 	c.putScalar(min)
 	c.putTensor(out)
@@ -1138,7 +1138,7 @@ func (t *Tensor) ClampMinOut(min Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMinInPlace(self *Tensor, min Scalar) (*Tensor, error) {
-	c := begin(0x1f98fe34aa6a4649)
+	c := begin(0x4377e29e95c8f85f)
 	c.putTensor(self)
 	c.putScalar(min)
 	c.Run()
@@ -1160,7 +1160,7 @@ func (t *Tensor) ClampMinInPlace(min Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensorInPlace(self *Tensor, min *Tensor) (*Tensor, error) {
-	c := begin(0x9d701e3aeebe8a29)
+	c := begin(0x85c9576e5c620153)
 	c.putTensor(self)
 	c.putTensor(min)
 	c.Run()
@@ -1188,7 +1188,7 @@ type ClipOptions struct {
 //
 // Tags: pointwise.
 func Clip(self *Tensor, options ...ClipOptions) (*Tensor, error) {
-	c := begin(0xf69a9a8cb2f826a5)
+	c := begin(0xc75a18bb9abd3d33)
 	var o ClipOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1221,7 +1221,7 @@ type ClipTensorOptions struct {
 //
 // Tags: pointwise.
 func ClipTensor(self *Tensor, options ...ClipTensorOptions) (*Tensor, error) {
-	c := begin(0xba5d6c203226c0b8)
+	c := begin(0x43b2da236b513356)
 	var o ClipTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1252,7 +1252,7 @@ type ClipTensorOutOptions struct {
 //
 //	clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 func ClipTensorOut(self *Tensor, out *Tensor, options ...ClipTensorOutOptions) (*Tensor, error) {
-	c := begin(0x789c6be411a9c759)
+	c := begin(0x7dc864c97477b79b)
 	var o ClipTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1286,7 +1286,7 @@ type ClipOutOptions struct {
 //
 // Tags: pointwise.
 func ClipOut(self *Tensor, out *Tensor, options ...ClipOutOptions) (*Tensor, error) {
-	c := begin(0xa5abfb02325cdd89)
+	c := begin(0x091628cd608870c3)
 	var o ClipOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1320,7 +1320,7 @@ type ClipInPlaceOptions struct {
 //
 // Tags: pointwise.
 func ClipInPlace(self *Tensor, options ...ClipInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfbba4d1cb523d85f)
+	c := begin(0xeddcf4dd22ed9465)
 	var o ClipInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1353,7 +1353,7 @@ type ClipTensorInPlaceOptions struct {
 //
 // Tags: pointwise.
 func ClipTensorInPlace(self *Tensor, options ...ClipTensorInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfc7fc412f963ee6c)
+	c := begin(0xd8338528e6abbd32)
 	var o ClipTensorInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1385,7 +1385,7 @@ type CloneOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 func Clone(self *Tensor, options ...CloneOptions) (*Tensor, error) {
-	c := begin(0x7cf31a0fc43c10eb)
+	c := begin(0x98f0be06d3a4b9e1)
 	var o CloneOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1416,7 +1416,7 @@ type CloneOutOptions struct {
 //
 // Tags: generated.
 func CloneOut(self *Tensor, out *Tensor, options ...CloneOutOptions) (*Tensor, error) {
-	c := begin(0x354802e04834728f)
+	c := begin(0x5d5b1e674b26d459)
 	var o CloneOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1441,7 +1441,7 @@ func (t *Tensor) CloneOut(out *Tensor, options ...CloneOutOptions) *Tensor {
 //
 //	coalesce(Tensor(a) self) -> Tensor(a)
 func Coalesce(self *Tensor) (*Tensor, error) {
-	c := begin(0x8029019454536bc2)
+	c := begin(0x3c72c5981864c708)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1462,7 +1462,7 @@ func (t *Tensor) Coalesce() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Col2im(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
-	c := begin(0x9d16006513ef0227)
+	c := begin(0xfb555cebaff44415)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putIntList(kernelSize)
@@ -1488,7 +1488,7 @@ func (t *Tensor) Col2im(outputSize []int, kernelSize []int, dilation []int, padd
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Col2imOut(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xdf33e434b27f1c5f)
+	c := begin(0xa4d75299312c1561)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putIntList(kernelSize)
@@ -1515,7 +1515,7 @@ func (t *Tensor) Col2imOut(outputSize []int, kernelSize []int, dilation []int, p
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func ColIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x30a5c3a3c5aa791b)
+	c := begin(0x05b7c1f27eb64d9d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1536,7 +1536,7 @@ func (t *Tensor) ColIndices() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ColIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x43c1848f047f6ba9)
+	c := begin(0x0a14acd9f30889ab)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1557,7 +1557,7 @@ func (t *Tensor) ColIndicesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func ColIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa402eba77ac3ced1)
+	c := begin(0xbeceb4d27444071f)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1577,7 +1577,7 @@ func (t *Tensor) ColIndicesCopyOut(out *Tensor) *Tensor {
 //
 //	column_stack(Tensor[] tensors) -> Tensor
 func ColumnStack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x3cf7587d75497b53)
+	c := begin(0x426a7734a9dc8ca9)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1587,7 +1587,7 @@ func ColumnStack(tensors []*Tensor) (*Tensor, error) {
 //
 //	column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 func ColumnStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xebe39889fc17338b)
+	c := begin(0x2ceffc0db8452505)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()
@@ -1604,7 +1604,7 @@ type CombinationsOptions struct {
 //
 //	combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
 func Combinations(self *Tensor, options ...CombinationsOptions) (*Tensor, error) {
-	c := begin(0x69567ae415ee4a7f)
+	c := begin(0x20ae22816168e891)
 	var o CombinationsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1631,7 +1631,7 @@ func (t *Tensor) Combinations(options ...CombinationsOptions) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func Complex(real *Tensor, imag *Tensor) (*Tensor, error) {
-	c := begin(0x57709256ee113e5c)
+	c := begin(0xe9befc37fa1ce2e2)
 	c.putTensor(real)
 	c.putTensor(imag)
 	c.Run()
@@ -1653,7 +1653,7 @@ func (t *Tensor) Complex(imag *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ComplexOut(real *Tensor, imag *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x93cd42490eed9316)
+	c := begin(0xa8818f30086322d0)
 	c.putTensor(real)
 	c.putTensor(imag)
 	c.putTensor(out)
@@ -1679,7 +1679,7 @@ type ConcatOptions struct {
 //
 //	concat(Tensor[] tensors, int dim=0) -> Tensor
 func Concat(tensors []*Tensor, options ...ConcatOptions) (*Tensor, error) {
-	c := begin(0x076a50ddb3290be3)
+	c := begin(0x815b5fc9bf5534f5)
 	var o ConcatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1699,7 +1699,7 @@ type ConcatOutOptions struct {
 //
 //	concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 func ConcatOut(tensors []*Tensor, out *Tensor, options ...ConcatOutOptions) (*Tensor, error) {
-	c := begin(0xc5ab801f4efd7c23)
+	c := begin(0x883ef417a99676f1)
 	var o ConcatOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1720,7 +1720,7 @@ type ConcatenateOptions struct {
 //
 //	concatenate(Tensor[] tensors, int dim=0) -> Tensor
 func Concatenate(tensors []*Tensor, options ...ConcatenateOptions) (*Tensor, error) {
-	c := begin(0x6adecbd9bbd82a48)
+	c := begin(0x7ecba17ea406100a)
 	var o ConcatenateOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1740,7 +1740,7 @@ type ConcatenateOutOptions struct {
 //
 //	concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 func ConcatenateOut(tensors []*Tensor, out *Tensor, options ...ConcatenateOutOptions) (*Tensor, error) {
-	c := begin(0xa68905e4baed5d8a)
+	c := begin(0x0ae51943dde61a20)
 	var o ConcatenateOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1756,7 +1756,7 @@ func ConcatenateOut(tensors []*Tensor, out *Tensor, options ...ConcatenateOutOpt
 //
 //	conj(Tensor(a) self) -> Tensor(a)
 func Conj(self *Tensor) (*Tensor, error) {
-	c := begin(0xeb33a59751b7198b)
+	c := begin(0x2b78225e6d532211)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1777,7 +1777,7 @@ func (t *Tensor) Conj() *Tensor {
 //
 // Tags: maybe_aliasing_or_mutating, pointwise.
 func ConjPhysical(self *Tensor) (*Tensor, error) {
-	c := begin(0x46ff792251935f99)
+	c := begin(0x8286710d726696ff)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1798,7 +1798,7 @@ func (t *Tensor) ConjPhysical() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ConjPhysicalOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3bfc6cfff57a6f01)
+	c := begin(0x3eae5f7e97b54443)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1820,7 +1820,7 @@ func (t *Tensor) ConjPhysicalOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func ConjPhysicalInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2df2372ec208c3ab)
+	c := begin(0x6dbe93424da58d69)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1846,7 +1846,7 @@ type ConstantPadNdOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, MPS. Tags: core.
 func ConstantPadNd(self *Tensor, pad []int, options ...ConstantPadNdOptions) (*Tensor, error) {
-	c := begin(0x2ff673f2681a112a)
+	c := begin(0x1752488f3e902d40)
 	var o ConstantPadNdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1878,7 +1878,7 @@ type ConstantPadNdOutOptions struct {
 //
 // Tags: generated.
 func ConstantPadNdOut(self *Tensor, pad []int, out *Tensor, options ...ConstantPadNdOutOptions) (*Tensor, error) {
-	c := begin(0xc81ea39323e407a0)
+	c := begin(0x8c892103611e776a)
 	var o ConstantPadNdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1909,7 +1909,7 @@ type ContiguousOptions struct {
 //
 //	contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 func Contiguous(self *Tensor, options ...ContiguousOptions) (*Tensor, error) {
-	c := begin(0xccecfceac8ad8927)
+	c := begin(0x61d97007c24f3fa9)
 	var o ContiguousOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1944,7 +1944,7 @@ type Conv1dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv1d(input *Tensor, weight *Tensor, options ...Conv1dOptions) (*Tensor, error) {
-	c := begin(0xff67fbd95c63b1c7)
+	c := begin(0xf433a306bd074ac9)
 	var o Conv1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1984,7 +1984,7 @@ type Conv1dPaddingOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv1dPadding(input *Tensor, weight *Tensor, options ...Conv1dPaddingOptions) (*Tensor, error) {
-	c := begin(0x4c1afd7920f1ede5)
+	c := begin(0xf5255d1a3dd52227)
 	var o Conv1dPaddingOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2024,7 +2024,7 @@ type Conv2dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv2d(input *Tensor, weight *Tensor, options ...Conv2dOptions) (*Tensor, error) {
-	c := begin(0xf4084fa4ae46b628)
+	c := begin(0xeb9b70e26192cd5e)
 	var o Conv2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2064,7 +2064,7 @@ type Conv2dPaddingOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv2dPadding(input *Tensor, weight *Tensor, options ...Conv2dPaddingOptions) (*Tensor, error) {
-	c := begin(0xae6794894d5a22ee)
+	c := begin(0x939b2d2e51fab224)
 	var o Conv2dPaddingOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2104,7 +2104,7 @@ type Conv3dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv3d(input *Tensor, weight *Tensor, options ...Conv3dOptions) (*Tensor, error) {
-	c := begin(0x97bb966e231bcff5)
+	c := begin(0x71cef272fb4a50ab)
 	var o Conv3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2144,7 +2144,7 @@ type Conv3dPaddingOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func Conv3dPadding(input *Tensor, weight *Tensor, options ...Conv3dPaddingOptions) (*Tensor, error) {
-	c := begin(0xe7aa689cdd035adb)
+	c := begin(0xa440700a2373b311)
 	var o Conv3dPaddingOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2175,7 +2175,7 @@ func (t *Tensor) Conv3dPadding(weight *Tensor, options ...Conv3dPaddingOptions) 
 //
 // Module: nn. Kernels: CUDA.
 func ConvDepthwise3d(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int) (*Tensor, error) {
-	c := begin(0xb2616fa4486e74e5)
+	c := begin(0x47f8d3882aface4f)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -2202,7 +2202,7 @@ func (t *Tensor) ConvDepthwise3d(weight *Tensor, kernelSize []int, bias *Tensor,
 //
 // Tags: generated.
 func ConvDepthwise3dOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x6e93ccd023465171)
+	c := begin(0xbaf7ba327b37cd3f)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -2235,7 +2235,7 @@ type ConvTbcOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func ConvTbc(self *Tensor, weight *Tensor, bias *Tensor, options ...ConvTbcOptions) (*Tensor, error) {
-	c := begin(0x631e529081a18216)
+	c := begin(0xb7b4f49188433c60)
 	var o ConvTbcOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2268,7 +2268,7 @@ type ConvTbcOutOptions struct {
 //
 // Tags: generated.
 func ConvTbcOut(self *Tensor, weight *Tensor, bias *Tensor, out *Tensor, options ...ConvTbcOutOptions) (*Tensor, error) {
-	c := begin(0x7be3721a375af468)
+	c := begin(0x501aade3fa77a2e6)
 	var o ConvTbcOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2295,7 +2295,7 @@ func (t *Tensor) ConvTbcOut(weight *Tensor, bias *Tensor, out *Tensor, options .
 //
 //	conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
 func ConvTbcBackward(self *Tensor, input *Tensor, weight *Tensor, bias *Tensor, pad int) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xe84f71ec657c515f)
+	c := begin(0xaf17b0d02193ec99)
 	c.putTensor(self)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2330,7 +2330,7 @@ type ConvTranspose1dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func ConvTranspose1d(input *Tensor, weight *Tensor, options ...ConvTranspose1dOptions) (*Tensor, error) {
-	c := begin(0xa9831edc838c762c)
+	c := begin(0x6ea66a94dd0050d6)
 	var o ConvTranspose1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2372,7 +2372,7 @@ type ConvTranspose2dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func ConvTranspose2d(input *Tensor, weight *Tensor, options ...ConvTranspose2dOptions) (*Tensor, error) {
-	c := begin(0xb59c38b968f5b8c9)
+	c := begin(0xe02d741cc79ab157)
 	var o ConvTranspose2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2414,7 +2414,7 @@ type ConvTranspose3dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func ConvTranspose3d(input *Tensor, weight *Tensor, options ...ConvTranspose3dOptions) (*Tensor, error) {
-	c := begin(0x49f475d58e4c549c)
+	c := begin(0xe80a89d04c754f52)
 	var o ConvTranspose3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2446,7 +2446,7 @@ func (t *Tensor) ConvTranspose3d(weight *Tensor, options ...ConvTranspose3dOptio
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Convolution(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
-	c := begin(0x2bb4437e2b869ca8)
+	c := begin(0x2647941b48b9dd76)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2475,7 +2475,7 @@ func (t *Tensor) Convolution(weight *Tensor, bias *Tensor, stride []int, padding
 //
 // Tags: generated.
 func ConvolutionOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x208bc2afd6c98606)
+	c := begin(0x6237480aa308d9f0)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2505,7 +2505,7 @@ func (t *Tensor) ConvolutionOut(weight *Tensor, bias *Tensor, stride []int, padd
 //
 // Kernels: CUDA, CompositeExplicitAutograd. Tags: core.
 func ConvolutionBackward(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc4ab827550ffcd94)
+	c := begin(0x51dce11b5fafbee2)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2536,7 +2536,7 @@ func (t *Tensor) ConvolutionBackward(input *Tensor, weight *Tensor, biasSizes []
 //
 // Tags: generated.
 func ConvolutionBackwardOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc4102bd68d753697)
+	c := begin(0xd3c2e23daadb5431)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2570,7 +2570,7 @@ func (t *Tensor) ConvolutionBackwardOut(input *Tensor, weight *Tensor, biasSizes
 //
 // Kernels: CompositeExplicitAutograd.
 func ConvolutionBackwardOverrideable(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (gradInput *Tensor, gradWeight *Tensor, gradBias *Tensor, err error) {
-	c := begin(0xf5a1c5ae661fc7b2)
+	c := begin(0x5dec629e4cd548e8)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2600,7 +2600,7 @@ func (t *Tensor) ConvolutionBackwardOverrideable(input *Tensor, weight *Tensor, 
 //
 // Tags: generated.
 func ConvolutionBackwardOverrideableOut(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x0f903267ef02062d)
+	c := begin(0x3131405b6b4fd4ff)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2633,7 +2633,7 @@ func (t *Tensor) ConvolutionBackwardOverrideableOut(input *Tensor, weight *Tenso
 //
 // Kernels: CompositeExplicitAutograd.
 func ConvolutionOverrideable(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
-	c := begin(0x0c9707e20dfe2bc7)
+	c := begin(0x6bef7138ac949931)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2662,7 +2662,7 @@ func (t *Tensor) ConvolutionOverrideable(weight *Tensor, bias *Tensor, stride []
 //
 // Tags: generated.
 func ConvolutionOverrideableOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x167c1df83bccc40b)
+	c := begin(0x4cb5666d7ed13d09)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2697,7 +2697,7 @@ type CopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
 func Copy(self *Tensor, src *Tensor, options ...CopyOptions) (*Tensor, error) {
-	c := begin(0x507633d2b3f58904)
+	c := begin(0x400dab35703752c6)
 	var o CopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2729,7 +2729,7 @@ type CopyOutOptions struct {
 //
 // Tags: generated.
 func CopyOut(self *Tensor, src *Tensor, out *Tensor, options ...CopyOutOptions) (*Tensor, error) {
-	c := begin(0x6873d2d7c561069e)
+	c := begin(0xa6f3e6d55af4b5c4)
 	var o CopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2762,7 +2762,7 @@ type CopyInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func CopyInPlace(self *Tensor, src *Tensor, options ...CopyInPlaceOptions) (*Tensor, error) {
-	c := begin(0x4c99d27f4886544e)
+	c := begin(0x73c1b7e848202930)
 	var o CopyInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2794,7 +2794,7 @@ type CopySparseToSparseOptions struct {
 //
 // Tags: generated.
 func CopySparseToSparse(self *Tensor, src *Tensor, options ...CopySparseToSparseOptions) (*Tensor, error) {
-	c := begin(0xe0335add402f033c)
+	c := begin(0x497ccc49618db6ba)
 	var o CopySparseToSparseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2826,7 +2826,7 @@ type CopySparseToSparseOutOptions struct {
 //
 // Tags: generated.
 func CopySparseToSparseOut(self *Tensor, src *Tensor, out *Tensor, options ...CopySparseToSparseOutOptions) (*Tensor, error) {
-	c := begin(0xfa8c342ca79a02e6)
+	c := begin(0xdb6780a235a63f28)
 	var o CopySparseToSparseOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2859,7 +2859,7 @@ type CopySparseToSparseInPlaceOptions struct {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func CopySparseToSparseInPlace(self *Tensor, src *Tensor, options ...CopySparseToSparseInPlaceOptions) (*Tensor, error) {
-	c := begin(0x720f8088fe10f986)
+	c := begin(0xdbce70c25b31c004)
 	var o CopySparseToSparseInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2886,7 +2886,7 @@ func (t *Tensor) CopySparseToSparseInPlace(src *Tensor, options ...CopySparseToS
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CopysignScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xbb83876025773aa1)
+	c := begin(0xeaafb305d3a27203)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2908,7 +2908,7 @@ func (t *Tensor) CopysignScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CopysignScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0f3aa86e02a0a150)
+	c := begin(0x91492e3a83cece7e)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -2931,7 +2931,7 @@ func (t *Tensor) CopysignScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Copysign(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa709121bf3684513)
+	c := begin(0x149446d46bec51e5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2953,7 +2953,7 @@ func (t *Tensor) Copysign(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CopysignOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x19b8ea9bf72ad102)
+	c := begin(0x14b912a25830e2a0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2976,7 +2976,7 @@ func (t *Tensor) CopysignOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func CopysignScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x61c0b045dfaeb09f)
+	c := begin(0x6aa1db51799eec41)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2998,7 +2998,7 @@ func (t *Tensor) CopysignScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CopysignInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1875d84c62067819)
+	c := begin(0x7c40a1ee44a803eb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -3018,7 +3018,7 @@ func (t *Tensor) CopysignInPlace(other *Tensor) *Tensor {
 //
 //	corrcoef(Tensor self) -> Tensor
 func Corrcoef(self *Tensor) (*Tensor, error) {
-	c := begin(0x0f6e587d802ce2d2)
+	c := begin(0x40ded81565c94bc4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3039,7 +3039,7 @@ func (t *Tensor) Corrcoef() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 func Cos(self *Tensor) (*Tensor, error) {
-	c := begin(0x412998742435b4bc)
+	c := begin(0x2f21fccdd9d74c62)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3060,7 +3060,7 @@ func (t *Tensor) Cos() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func CosOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x85dd88aa145ecd9a)
+	c := begin(0x061dc282459f87ac)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3082,7 +3082,7 @@ func (t *Tensor) CosOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func CosInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x3b5fa159441ec7a8)
+	c := begin(0x9dd965f9a3458a7e)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3103,7 +3103,7 @@ func (t *Tensor) CosInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Cosh(self *Tensor) (*Tensor, error) {
-	c := begin(0xb9740c8c6ba0e380)
+	c := begin(0xe9df64abea0c1962)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3124,7 +3124,7 @@ func (t *Tensor) Cosh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x817de99c16b4635e)
+	c := begin(0x0e2f9ad78888beac)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3146,7 +3146,7 @@ func (t *Tensor) CoshOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CoshInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x647411f8b9872f2c)
+	c := begin(0xbfcdf2809338997e)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3171,7 +3171,7 @@ type CosineEmbeddingLossOptions struct {
 //
 //	cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 func CosineEmbeddingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options ...CosineEmbeddingLossOptions) (*Tensor, error) {
-	c := begin(0x64b7d58d94a302ae)
+	c := begin(0x877f1e6678f79d14)
 	var o CosineEmbeddingLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3204,7 +3204,7 @@ type CosineSimilarityOptions struct {
 //
 //	cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
 func CosineSimilarity(x1 *Tensor, x2 *Tensor, options ...CosineSimilarityOptions) (*Tensor, error) {
-	c := begin(0x1461203556f936f9)
+	c := begin(0x13fdd189879c7c37)
 	var o CosineSimilarityOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3237,7 +3237,7 @@ type CountNonzeroOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: reduction.
 func CountNonzero(self *Tensor, options ...CountNonzeroOptions) (*Tensor, error) {
-	c := begin(0x2d208142c7dce56a)
+	c := begin(0xe82b9ca08714a710)
 	var o CountNonzeroOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3263,7 +3263,7 @@ func (t *Tensor) CountNonzero(options ...CountNonzeroOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func CountNonzeroDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0xe38582e5d06772d4)
+	c := begin(0x741c77b9100d9fea)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.Run()
@@ -3285,7 +3285,7 @@ func (t *Tensor) CountNonzeroDims(dim []int) *Tensor {
 //
 // Tags: generated.
 func CountNonzeroDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8a761152468e3db7)
+	c := begin(0x15e23ed6ad3f1ac9)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putTensor(out)
@@ -3313,7 +3313,7 @@ type CountNonzeroOutOptions struct {
 //
 // Tags: generated.
 func CountNonzeroOut(self *Tensor, out *Tensor, options ...CountNonzeroOutOptions) (*Tensor, error) {
-	c := begin(0x9066e6b71b8c2a70)
+	c := begin(0x2db5e162704e774a)
 	var o CountNonzeroOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3345,7 +3345,7 @@ type CovOptions struct {
 //
 //	cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
 func Cov(self *Tensor, options ...CovOptions) (*Tensor, error) {
-	c := begin(0x0ae0b3cace6baabd)
+	c := begin(0xc32805f3b18c9eef)
 	var o CovOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3376,7 +3376,7 @@ type CrossOptions struct {
 //
 //	cross(Tensor self, Tensor other, int? dim=None) -> Tensor
 func Cross(self *Tensor, other *Tensor, options ...CrossOptions) (*Tensor, error) {
-	c := begin(0x4b95e1a785ea7982)
+	c := begin(0x428ff5e86e221a8c)
 	var o CrossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3406,7 +3406,7 @@ type CrossOutOptions struct {
 //
 //	cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func CrossOut(self *Tensor, other *Tensor, out *Tensor, options ...CrossOutOptions) (*Tensor, error) {
-	c := begin(0xaed754a37629c4b0)
+	c := begin(0x11b0b02ed28202c6)
 	var o CrossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3442,7 +3442,7 @@ type CrossEntropyLossOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func CrossEntropyLoss(self *Tensor, target *Tensor, options ...CrossEntropyLossOptions) (*Tensor, error) {
-	c := begin(0xf9aa82ccd84413a8)
+	c := begin(0xf35dc58a5b36a4a6)
 	var o CrossEntropyLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3472,7 +3472,7 @@ func (t *Tensor) CrossEntropyLoss(target *Tensor, options ...CrossEntropyLossOpt
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func CrowIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x3d61abf53a801e80)
+	c := begin(0x14db9321d8d70546)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3493,7 +3493,7 @@ func (t *Tensor) CrowIndices() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func CrowIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xac146e6ffe86eb44)
+	c := begin(0x52fe7e10c4bcebc2)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3514,7 +3514,7 @@ func (t *Tensor) CrowIndicesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func CrowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x881beb46365e5512)
+	c := begin(0x2cfaee421e4fce0c)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3541,7 +3541,7 @@ type CtcLossOptions struct {
 //
 //	ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 func CtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) (*Tensor, error) {
-	c := begin(0xad044f0905591257)
+	c := begin(0x64bbb19e9fe4ac2d)
 	var o CtcLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3577,7 +3577,7 @@ type CtcLossTensorOptions struct {
 //
 //	ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 func CtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, options ...CtcLossTensorOptions) (*Tensor, error) {
-	c := begin(0x9013b7a663133db5)
+	c := begin(0x12d8f6ec6bbd507f)
 	var o CtcLossTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3608,7 +3608,7 @@ func (t *Tensor) CtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLeng
 //
 // Kernels: CUDA.
 func CudnnAffineGridGenerator(theta *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
-	c := begin(0xcb52a14479276d92)
+	c := begin(0x9ae3038afd0fc7a4)
 	c.putTensor(theta)
 	c.putInt(n)
 	c.putInt(c_)
@@ -3633,7 +3633,7 @@ func (t *Tensor) CudnnAffineGridGenerator(n int, c_ int, h int, w int) *Tensor {
 //
 // Tags: generated.
 func CudnnAffineGridGeneratorOut(theta *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
-	c := begin(0x35405b7d9d185c5c)
+	c := begin(0x8f9664c8fbab680a)
 	c.putTensor(theta)
 	c.putInt(n)
 	c.putInt(c_)
@@ -3659,7 +3659,7 @@ func (t *Tensor) CudnnAffineGridGeneratorOut(n int, c_ int, h int, w int, out *T
 //
 // Kernels: CUDA.
 func CudnnAffineGridGeneratorBackward(grad *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
-	c := begin(0x9532c05206ce120a)
+	c := begin(0xdc830fb347a688d4)
 	c.putTensor(grad)
 	c.putInt(n)
 	c.putInt(c_)
@@ -3684,7 +3684,7 @@ func (t *Tensor) CudnnAffineGridGeneratorBackward(n int, c_ int, h int, w int) *
 //
 // Tags: generated.
 func CudnnAffineGridGeneratorBackwardOut(grad *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
-	c := begin(0xcac16c38dbbb1a78)
+	c := begin(0x205d9ef372731166)
 	c.putTensor(grad)
 	c.putInt(n)
 	c.putInt(c_)
@@ -3710,7 +3710,7 @@ func (t *Tensor) CudnnAffineGridGeneratorBackwardOut(n int, c_ int, h int, w int
 //
 // Kernels: CUDA.
 func CudnnBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf06595e2d2896bc3)
+	c := begin(0x74f22a8cb7b23489)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -3738,7 +3738,7 @@ func (t *Tensor) CudnnBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tenso
 //
 // Kernels: CUDA.
 func CudnnBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x74e91870639dd93d)
+	c := begin(0x1318beb6f5774beb)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -3770,7 +3770,7 @@ func (t *Tensor) CudnnBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Te
 //
 // Kernels: CUDA.
 func CudnnBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x38489c074b759574)
+	c := begin(0xb3b29e01aaa1ec36)
 	c.putTensor(input)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3799,7 +3799,7 @@ func (t *Tensor) CudnnBatchNormBackward(gradOutput *Tensor, weight *Tensor, runn
 //
 // Tags: generated.
 func CudnnBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xbdcab8ad4a7fea03)
+	c := begin(0x46fdb7f8e164ba19)
 	c.putTensor(input)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3831,7 +3831,7 @@ func (t *Tensor) CudnnBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, r
 //
 // Kernels: CUDA.
 func CudnnConvolution(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
-	c := begin(0x647edd1e12d43fec)
+	c := begin(0x7d87e0f645c04602)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)
@@ -3860,7 +3860,7 @@ func (t *Tensor) CudnnConvolution(weight *Tensor, padding []int, stride []int, d
 //
 // Kernels: CUDA.
 func CudnnConvolutionOut(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xdc07b08ec879f1ba)
+	c := begin(0xa6c0594f0b907dac)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)
@@ -3890,7 +3890,7 @@ func (t *Tensor) CudnnConvolutionOut(weight *Tensor, padding []int, stride []int
 //
 // Kernels: CUDA.
 func CudnnConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x342e995140e76798)
+	c := begin(0x56fa3c03cc7b3e0e)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(z)
@@ -3919,7 +3919,7 @@ func (t *Tensor) CudnnConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scalar
 //
 // Tags: generated.
 func CudnnConvolutionAddReluOut(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x99646f745d787c96)
+	c := begin(0x5a118d4fb1402220)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(z)
@@ -3949,7 +3949,7 @@ func (t *Tensor) CudnnConvolutionAddReluOut(weight *Tensor, z *Tensor, alpha Sca
 //
 // Kernels: CUDA.
 func CudnnConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x0b0f82d72d1b8e00)
+	c := begin(0x5bc230c62ffe0c0e)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -3976,7 +3976,7 @@ func (t *Tensor) CudnnConvolutionRelu(weight *Tensor, bias *Tensor, stride []int
 //
 // Tags: generated.
 func CudnnConvolutionReluOut(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1dc6ee8eb3dc94a2)
+	c := begin(0x4fda4be24db1be34)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -4004,7 +4004,7 @@ func (t *Tensor) CudnnConvolutionReluOut(weight *Tensor, bias *Tensor, stride []
 //
 // Kernels: CUDA.
 func CudnnConvolutionTranspose(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
-	c := begin(0x5def230a363a1d03)
+	c := begin(0xf603b3c59b203f41)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)
@@ -4034,7 +4034,7 @@ func (t *Tensor) CudnnConvolutionTranspose(weight *Tensor, padding []int, output
 //
 // Tags: generated.
 func CudnnConvolutionTransposeOut(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x60658336cc915a1f)
+	c := begin(0xb341e19d591eb7a1)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)
@@ -4065,7 +4065,7 @@ func (t *Tensor) CudnnConvolutionTransposeOut(weight *Tensor, padding []int, out
 //
 // Kernels: CUDA.
 func CudnnGridSampler(self *Tensor, grid *Tensor) (*Tensor, error) {
-	c := begin(0x95dec219e0647504)
+	c := begin(0x687c2b91520b874a)
 	c.putTensor(self)
 	c.putTensor(grid)
 	c.Run()
@@ -4087,7 +4087,7 @@ func (t *Tensor) CudnnGridSampler(grid *Tensor) *Tensor {
 //
 // Tags: generated.
 func CudnnGridSamplerOut(self *Tensor, grid *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x36438ab17405bca6)
+	c := begin(0x59f40cc598046c68)
 	c.putTensor(self)
 	c.putTensor(grid)
 	c.putTensor(out)
@@ -4110,7 +4110,7 @@ func (t *Tensor) CudnnGridSamplerOut(grid *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CUDA.
 func CudnnGridSamplerBackward(self *Tensor, grid *Tensor, gradOutput *Tensor) (gradSelf *Tensor, gradGrid *Tensor, err error) {
-	c := begin(0x075115ee31c7ce70)
+	c := begin(0xd0673238d2386ca6)
 	c.putTensor(self)
 	c.putTensor(grid)
 	c.putTensor(gradOutput)
@@ -4133,7 +4133,7 @@ func (t *Tensor) CudnnGridSamplerBackward(grid *Tensor, gradOutput *Tensor) (gra
 //
 // Tags: generated.
 func CudnnGridSamplerBackwardOut(self *Tensor, grid *Tensor, gradOutput *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x5ceaccbfa1463be7)
+	c := begin(0xc41c8ab05b196b35)
 	c.putTensor(self)
 	c.putTensor(grid)
 	c.putTensor(gradOutput)
@@ -4156,7 +4156,7 @@ func (t *Tensor) CudnnGridSamplerBackwardOut(grid *Tensor, gradOutput *Tensor, o
 //
 //	cudnn_is_acceptable(Tensor self) -> bool
 func CudnnIsAcceptable(self *Tensor) (bool, error) {
-	c := begin(0x64d62a564f860e14)
+	c := begin(0xb16b18ae9907ced6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -4177,7 +4177,7 @@ func (t *Tensor) CudnnIsAcceptable() bool {
 //
 // Kernels: CompositeExplicitAutograd.
 func Cummax(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xc8817169abd47864)
+	c := begin(0xecfc49d0a226fbe2)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -4199,7 +4199,7 @@ func (t *Tensor) Cummax(dim int) (values *Tensor, indices *Tensor) {
 //
 // Kernels: CompositeExplicitAutograd.
 func CummaxOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xe5a76b55553ba2ed)
+	c := begin(0xb24e20963b7a560b)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(values)
@@ -4221,7 +4221,7 @@ func (t *Tensor) CummaxOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *
 //
 //	cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
 func CummaxminBackward(grad *Tensor, input *Tensor, indices *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xa135cde60c24b9fc)
+	c := begin(0x6f5ce2ab6046fd1a)
 	c.putTensor(grad)
 	c.putTensor(input)
 	c.putTensor(indices)
@@ -4245,7 +4245,7 @@ func (t *Tensor) CummaxminBackward(input *Tensor, indices *Tensor, dim int) *Ten
 //
 // Kernels: CompositeExplicitAutograd.
 func Cummin(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x5ab6ef1cb1ffdb02)
+	c := begin(0x08fbba3b0c72ba94)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -4267,7 +4267,7 @@ func (t *Tensor) Cummin(dim int) (values *Tensor, indices *Tensor) {
 //
 // Kernels: CompositeExplicitAutograd.
 func CumminOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x3474cd86e096ed2b)
+	c := begin(0x5a1b1d4e6e468e7d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(values)
@@ -4296,7 +4296,7 @@ type CumprodOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Cumprod(self *Tensor, dim int, options ...CumprodOptions) (*Tensor, error) {
-	c := begin(0xa83a7f839d854efe)
+	c := begin(0xc73a90413ce1f0ec)
 	var o CumprodOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4328,7 +4328,7 @@ type CumprodOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CumprodOut(self *Tensor, dim int, out *Tensor, options ...CumprodOutOptions) (*Tensor, error) {
-	c := begin(0xa45caabfe9709a48)
+	c := begin(0x2f93d447f314e402)
 	var o CumprodOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4361,7 +4361,7 @@ type CumprodInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CumprodInPlace(self *Tensor, dim int, options ...CumprodInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf50c8b25f498702a)
+	c := begin(0x141517b79d531b08)
 	var o CumprodInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4386,7 +4386,7 @@ func (t *Tensor) CumprodInPlace(dim int, options ...CumprodInPlaceOptions) *Tens
 //
 //	cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
 func CumprodBackward(grad *Tensor, input *Tensor, dim int, output *Tensor) (*Tensor, error) {
-	c := begin(0x1dc7c6c65a367ca7)
+	c := begin(0x6faa98d9747acebd)
 	c.putTensor(grad)
 	c.putTensor(input)
 	c.putInt(dim)
@@ -4415,7 +4415,7 @@ type CumsumOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Cumsum(self *Tensor, dim int, options ...CumsumOptions) (*Tensor, error) {
-	c := begin(0x6bc2e0b68e564f24)
+	c := begin(0x3a7fd619ae2869aa)
 	var o CumsumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4447,7 +4447,7 @@ type CumsumOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CumsumOut(self *Tensor, dim int, out *Tensor, options ...CumsumOutOptions) (*Tensor, error) {
-	c := begin(0x693d670646a508aa)
+	c := begin(0xa8ce6f9fa9f612b4)
 	var o CumsumOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4480,7 +4480,7 @@ type CumsumInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CumsumInPlace(self *Tensor, dim int, options ...CumsumInPlaceOptions) (*Tensor, error) {
-	c := begin(0xe3ea775df00a56c0)
+	c := begin(0x629d4d3e38fa1446)
 	var o CumsumInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4511,7 +4511,7 @@ type CumulativeTrapezoidOptions struct {
 //
 //	cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 func CumulativeTrapezoid(y *Tensor, options ...CumulativeTrapezoidOptions) (*Tensor, error) {
-	c := begin(0x52198df1d32d98eb)
+	c := begin(0x909683a66c9b4be5)
 	var o CumulativeTrapezoidOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4541,7 +4541,7 @@ type CumulativeTrapezoidXOptions struct {
 //
 //	cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func CumulativeTrapezoidX(y *Tensor, x *Tensor, options ...CumulativeTrapezoidXOptions) (*Tensor, error) {
-	c := begin(0x2849bd5ffd9408f6)
+	c := begin(0xe2727de4ab12f114)
 	var o CumulativeTrapezoidXOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -6,7 +6,7 @@ package torch
 //
 //	data(Tensor self) -> Tensor
 func Data(self *Tensor) (*Tensor, error) {
-	c := begin(0x86bc0fd3534c6b7d)
+	c := begin(0x711834ea0043bf53)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -27,7 +27,7 @@ func (t *Tensor) Data() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2rad(self *Tensor) (*Tensor, error) {
-	c := begin(0xe21882c2b14bf16a)
+	c := begin(0x3ef2af8f58b0a608)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -48,7 +48,7 @@ func (t *Tensor) Deg2rad() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2radOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc28422abd54c0be4)
+	c := begin(0x338cedd90d7e49d6)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -70,7 +70,7 @@ func (t *Tensor) Deg2radOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2radInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x3ab7732ccd3bf746)
+	c := begin(0x6e34e3803887b9b4)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -91,7 +91,7 @@ func (t *Tensor) Deg2radInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func DenseDim(self *Tensor) (int, error) {
-	c := begin(0x70b88d0b3ca50c69)
+	c := begin(0xc1f1e9f93bab4437)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -112,7 +112,7 @@ func (t *Tensor) DenseDim() int {
 //
 // Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 func Dequantize(self *Tensor) (*Tensor, error) {
-	c := begin(0xb35d45a97b0599ab)
+	c := begin(0xf367c7249806a5e1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -133,7 +133,7 @@ func (t *Tensor) Dequantize() *Tensor {
 //
 // Tags: generated.
 func DequantizeOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4afcf0592b5847ec)
+	c := begin(0x24af7d8c872f56ae)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -155,7 +155,7 @@ func (t *Tensor) DequantizeOut(out *Tensor) *Tensor {
 //
 // Kernels: QuantizedCPU.
 func DequantizeTensors(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0xa9e2983ae06a003b)
+	c := begin(0xaca373242a169fc9)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -167,7 +167,7 @@ func DequantizeTensors(tensors []*Tensor) ([]*Tensor, error) {
 //
 // Tags: generated.
 func DequantizeTensorsOut(tensors []*Tensor, out []*Tensor) error {
-	c := begin(0x044f8424026906e6)
+	c := begin(0x24b01cecd6a5c6ec)
 	c.putTensorList(tensors)
 	c.putTensorList(out)
 	c.Run()
@@ -178,7 +178,7 @@ func DequantizeTensorsOut(tensors []*Tensor, out []*Tensor) error {
 //
 //	det(Tensor self) -> Tensor
 func Det(self *Tensor) (*Tensor, error) {
-	c := begin(0xe4a8bb1384970a56)
+	c := begin(0x3128bdb2c48d3580)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -199,7 +199,7 @@ func (t *Tensor) Det() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Detach(self *Tensor) (*Tensor, error) {
-	c := begin(0x89c4a391c7ad1fae)
+	c := begin(0xbf4e17f4a4066890)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -220,7 +220,7 @@ func (t *Tensor) Detach() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func DetachInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x16ae5697be2fe58a)
+	c := begin(0x8b021fc6d385bc9c)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -241,7 +241,7 @@ func (t *Tensor) DetachInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func DetachCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xc5e16a35b4ce1bea)
+	c := begin(0xfaa5718c4e874554)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -262,7 +262,7 @@ func (t *Tensor) DetachCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func DetachCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x097322f3bdcc3364)
+	c := begin(0x60f3f635837ad162)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -287,7 +287,7 @@ type DiagOptions struct {
 //
 //	diag(Tensor self, int diagonal=0) -> Tensor
 func Diag(self *Tensor, options ...DiagOptions) (*Tensor, error) {
-	c := begin(0xd89545b4942c3128)
+	c := begin(0x39ef4e2d720e47ea)
 	var o DiagOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -316,7 +316,7 @@ type DiagOutOptions struct {
 //
 //	diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func DiagOut(self *Tensor, out *Tensor, options ...DiagOutOptions) (*Tensor, error) {
-	c := begin(0xb91831946888ca76)
+	c := begin(0xf79651572bc28d84)
 	var o DiagOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -350,7 +350,7 @@ type DiagEmbedOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func DiagEmbed(self *Tensor, options ...DiagEmbedOptions) (*Tensor, error) {
-	c := begin(0x6cdc01576cc57b53)
+	c := begin(0xbf52bd1d8742ada5)
 	var o DiagEmbedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -385,7 +385,7 @@ type DiagEmbedOutOptions struct {
 //
 // Tags: generated.
 func DiagEmbedOut(self *Tensor, out *Tensor, options ...DiagEmbedOutOptions) (*Tensor, error) {
-	c := begin(0x93a8778727cbe50f)
+	c := begin(0xc1cc576df783f53d)
 	var o DiagEmbedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -417,7 +417,7 @@ type DiagflatOptions struct {
 //
 //	diagflat(Tensor self, int offset=0) -> Tensor
 func Diagflat(self *Tensor, options ...DiagflatOptions) (*Tensor, error) {
-	c := begin(0x756155435a673471)
+	c := begin(0xde46b6998e3c4d63)
 	var o DiagflatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -450,7 +450,7 @@ type DiagonalOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Diagonal(self *Tensor, options ...DiagonalOptions) (*Tensor, error) {
-	c := begin(0x9a6b04c6a3b55f01)
+	c := begin(0x5c5d031486c00a43)
 	var o DiagonalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -478,7 +478,7 @@ func (t *Tensor) Diagonal(options ...DiagonalOptions) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func DiagonalBackward(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int) (*Tensor, error) {
-	c := begin(0xab1dabaf7cbbfc04)
+	c := begin(0x161be1d56d0464a6)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(offset)
@@ -503,7 +503,7 @@ func (t *Tensor) DiagonalBackward(inputSizes []int, offset int, dim1 int, dim2 i
 //
 // Tags: generated.
 func DiagonalBackwardOut(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int, out *Tensor) (*Tensor, error) {
-	c := begin(0xb514401880a8e09e)
+	c := begin(0x2783d4effc7b26cc)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(offset)
@@ -536,7 +536,7 @@ type DiagonalCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func DiagonalCopy(self *Tensor, options ...DiagonalCopyOptions) (*Tensor, error) {
-	c := begin(0xcf3383a42de9e51d)
+	c := begin(0x038bd37e8e2178a7)
 	var o DiagonalCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -571,7 +571,7 @@ type DiagonalCopyOutOptions struct {
 //
 // Tags: generated, view_copy.
 func DiagonalCopyOut(self *Tensor, out *Tensor, options ...DiagonalCopyOutOptions) (*Tensor, error) {
-	c := begin(0xf24594423cc16925)
+	c := begin(0xc6856917cae8c003)
 	var o DiagonalCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -607,7 +607,7 @@ type DiagonalScatterOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func DiagonalScatter(self *Tensor, src *Tensor, options ...DiagonalScatterOptions) (*Tensor, error) {
-	c := begin(0x7bb64078f4b89189)
+	c := begin(0x00f285826a2032f7)
 	var o DiagonalScatterOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -643,7 +643,7 @@ type DiagonalScatterOutOptions struct {
 //
 // Tags: generated.
 func DiagonalScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...DiagonalScatterOutOptions) (*Tensor, error) {
-	c := begin(0x5e55f39f179756cd)
+	c := begin(0x12c41a1d89a00507)
 	var o DiagonalScatterOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -679,7 +679,7 @@ type DiffOptions struct {
 //
 //	diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
 func Diff(self *Tensor, options ...DiffOptions) (*Tensor, error) {
-	c := begin(0x4d8879fcc831ec50)
+	c := begin(0x6245a272d0c606ba)
 	var o DiffOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -714,7 +714,7 @@ type DiffOutOptions struct {
 //
 //	diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
 func DiffOut(self *Tensor, out *Tensor, options ...DiffOutOptions) (*Tensor, error) {
-	c := begin(0xd70a03952f5834da)
+	c := begin(0xde428a80ff025180)
 	var o DiffOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -744,7 +744,7 @@ func (t *Tensor) DiffOut(out *Tensor, options ...DiffOutOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Digamma(self *Tensor) (*Tensor, error) {
-	c := begin(0xf00cb8168523ff7f)
+	c := begin(0x1a7176110435c695)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -765,7 +765,7 @@ func (t *Tensor) Digamma() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func DigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd9b49a07db2f05c3)
+	c := begin(0x5e8fcfeed412a69d)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -787,7 +787,7 @@ func (t *Tensor) DigammaOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func DigammaInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x4bedccb9ed2eaae9)
+	c := begin(0xbabfbb969e867217)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -806,7 +806,7 @@ func (t *Tensor) DigammaInPlace() *Tensor {
 //
 //	dim(Tensor self) -> int
 func Dim(self *Tensor) (int, error) {
-	c := begin(0x4c2eea7bc0677e55)
+	c := begin(0x8308c8ffced53a0f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -832,7 +832,7 @@ type DistOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Dist(self *Tensor, other *Tensor, options ...DistOptions) (*Tensor, error) {
-	c := begin(0x5b20185394da153c)
+	c := begin(0xd677345570382c5a)
 	var o DistOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -864,7 +864,7 @@ type DistOutOptions struct {
 //
 // Tags: generated.
 func DistOut(self *Tensor, other *Tensor, out *Tensor, options ...DistOutOptions) (*Tensor, error) {
-	c := begin(0x51f4e10394b31a8e)
+	c := begin(0x7917808865543168)
 	var o DistOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -892,7 +892,7 @@ func (t *Tensor) DistOut(other *Tensor, out *Tensor, options ...DistOutOptions) 
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 func DivScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x93bf54a0eaef87c4)
+	c := begin(0xb2f0345eb81784ea)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -914,7 +914,7 @@ func (t *Tensor) DivScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func DivScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xb2c81c96b5649106)
+	c := begin(0xdf85ffabbc2386f8)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putStringOpt(roundingMode)
@@ -937,7 +937,7 @@ func (t *Tensor) DivScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 //
 // Tags: generated.
 func DivScalarModeOut(self *Tensor, other Scalar, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0xb3d4fce649eab7d9)
+	c := begin(0x9fab7ac91ec4b64f)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putStringOpt(roundingMode)
@@ -961,7 +961,7 @@ func (t *Tensor) DivScalarModeOut(other Scalar, roundingMode Opt[string], out *T
 //
 // Tags: generated.
 func DivScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x78e577bf3c87341b)
+	c := begin(0x5d08a3b56f09d9ed)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -984,7 +984,7 @@ func (t *Tensor) DivScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Div(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1e58b933620c8cf6)
+	c := begin(0x656ffae38502822c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1006,7 +1006,7 @@ func (t *Tensor) Div(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func DivMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x92bb07a9ebd8aee2)
+	c := begin(0xdab42fb0916fe4ac)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1029,7 +1029,7 @@ func (t *Tensor) DivMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x028c4d10e87ab33b)
+	c := begin(0xa200682732ad0bbd)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1052,7 +1052,7 @@ func (t *Tensor) DivOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0x03630fb9b75e6875)
+	c := begin(0x42d42b6dd632add3)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1076,7 +1076,7 @@ func (t *Tensor) DivModeOut(other *Tensor, roundingMode Opt[string], out *Tensor
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func DivScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x7f48aa0381724acc)
+	c := begin(0x376a48ae4584dada)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1098,7 +1098,7 @@ func (t *Tensor) DivScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func DivScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x708846c652415314)
+	c := begin(0x89a638daac9b18e6)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putStringOpt(roundingMode)
@@ -1121,7 +1121,7 @@ func (t *Tensor) DivScalarModeInPlace(other Scalar, roundingMode Opt[string]) *T
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8699af3c2de553be)
+	c := begin(0xc3ecba1b2a6f429c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1143,7 +1143,7 @@ func (t *Tensor) DivInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xb918bd74fdc3cf88)
+	c := begin(0xd0de1e827b5215a2)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1164,7 +1164,7 @@ func (t *Tensor) DivModeInPlace(other *Tensor, roundingMode Opt[string]) *Tensor
 //
 //	divide.Scalar(Tensor self, Scalar other) -> Tensor
 func DivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x0b0879f9b420a6d0)
+	c := begin(0xb12751b071856622)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1184,7 +1184,7 @@ func (t *Tensor) DivideScalar(other Scalar) *Tensor {
 //
 //	divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 func DivideScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xa8c800260f211b72)
+	c := begin(0xbc05ceb6f5600310)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putStringOpt(roundingMode)
@@ -1205,7 +1205,7 @@ func (t *Tensor) DivideScalarMode(other Scalar, roundingMode Opt[string]) *Tenso
 //
 //	divide.Tensor(Tensor self, Tensor other) -> Tensor
 func Divide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x41b2cf726ac04662)
+	c := begin(0x7c173b458d0bf944)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1225,7 +1225,7 @@ func (t *Tensor) Divide(other *Tensor) *Tensor {
 //
 //	divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 func DivideMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0xab5efeaabb8e867e)
+	c := begin(0x214489f13b4ef7e4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1246,7 +1246,7 @@ func (t *Tensor) DivideMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 //
 //	divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func DivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb8ce2f625eaadf97)
+	c := begin(0xa9a06c8a678ebfa5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1267,7 +1267,7 @@ func (t *Tensor) DivideOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 func DivideModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
-	c := begin(0x42c99d8bfd8d61e1)
+	c := begin(0x21343c5c225aa43b)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1289,7 +1289,7 @@ func (t *Tensor) DivideModeOut(other *Tensor, roundingMode Opt[string], out *Ten
 //
 //	divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func DivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x037b70222a74bab8)
+	c := begin(0x8ee16f64f8a37f32)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1309,7 +1309,7 @@ func (t *Tensor) DivideScalarInPlace(other Scalar) *Tensor {
 //
 //	divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 func DivideScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x8cdce0bb364d5270)
+	c := begin(0xf4b49bc1bd196cde)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putStringOpt(roundingMode)
@@ -1330,7 +1330,7 @@ func (t *Tensor) DivideScalarModeInPlace(other Scalar, roundingMode Opt[string])
 //
 //	divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func DivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x03af87036250729a)
+	c := begin(0x3b07910bcef811b4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1350,7 +1350,7 @@ func (t *Tensor) DivideInPlace(other *Tensor) *Tensor {
 //
 //	divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 func DivideModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
-	c := begin(0x22fb1cb4a5790984)
+	c := begin(0x0975cd52f06da37a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putStringOpt(roundingMode)
@@ -1373,7 +1373,7 @@ func (t *Tensor) DivideModeInPlace(other *Tensor, roundingMode Opt[string]) *Ten
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Dot(self *Tensor, tensor *Tensor) (*Tensor, error) {
-	c := begin(0x1c7e1247be560c44)
+	c := begin(0x00d88daa1d7763ce)
 	c.putTensor(self)
 	c.putTensor(tensor)
 	c.Run()
@@ -1395,7 +1395,7 @@ func (t *Tensor) Dot(tensor *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func DotOut(self *Tensor, tensor *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbea477c68e731df6)
+	c := begin(0xaa5ac87475b7d584)
 	c.putTensor(self)
 	c.putTensor(tensor)
 	c.putTensor(out)
@@ -1418,7 +1418,7 @@ func (t *Tensor) DotOut(tensor *Tensor, out *Tensor) *Tensor {
 //
 // Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func Dropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x79b8a535065c22a0)
+	c := begin(0xd4cc405f69273966)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBool(train)
@@ -1441,7 +1441,7 @@ func (t *Tensor) Dropout(p float64, train bool) *Tensor {
 //
 // Tags: nondeterministic_seeded.
 func DropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x8e364ec4c61328b0)
+	c := begin(0x61d9e52ca14ce276)
 	c.putTensor(self)
 	c.putFloat(p)
 	c.putBool(train)
@@ -1462,7 +1462,7 @@ func (t *Tensor) DropoutInPlace(p float64, train bool) *Tensor {
 //
 //	dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func DsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0x7bcf1135ded3e1c4)
+	c := begin(0xb9873cef23f76ec6)
 	c.putTensor(self)
 	c.putIntList(indices)
 	c.Run()
@@ -1482,7 +1482,7 @@ func (t *Tensor) DsplitIndices(indices []int) []*Tensor {
 //
 //	dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func Dsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0x498b617d7d2a3f78)
+	c := begin(0x52d28e5f67d985de)
 	c.putTensor(self)
 	c.putInt(sections)
 	c.Run()
@@ -1502,7 +1502,7 @@ func (t *Tensor) Dsplit(sections int) []*Tensor {
 //
 //	dstack(Tensor[] tensors) -> Tensor
 func Dstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x6941a5632deb4df6)
+	c := begin(0xa8c777fbb0624874)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1512,7 +1512,7 @@ func Dstack(tensors []*Tensor) (*Tensor, error) {
 //
 //	dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 func DstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4e7f26df656e0d2c)
+	c := begin(0xb8e622b657d1514e)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()

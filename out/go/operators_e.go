@@ -11,7 +11,7 @@ type EinsumOptions struct {
 //
 //	einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
 func Einsum(equation string, tensors []*Tensor, options ...EinsumOptions) (*Tensor, error) {
-	c := begin(0xaff2b26cee3429e4)
+	c := begin(0xa3501c92db1c48c6)
 	var o EinsumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -36,7 +36,7 @@ type EluOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Elu(self *Tensor, options ...EluOptions) (*Tensor, error) {
-	c := begin(0xa4e3d1fa40864b78)
+	c := begin(0xf8fc09fda27eb566)
 	var o EluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -71,7 +71,7 @@ type EluOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluOut(self *Tensor, out *Tensor, options ...EluOutOptions) (*Tensor, error) {
-	c := begin(0x1dbde539c3ac93a2)
+	c := begin(0xa5ae6f813e435a74)
 	var o EluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -107,7 +107,7 @@ type EluInPlaceOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func EluInPlace(self *Tensor, options ...EluInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2bc0664797c0b154)
+	c := begin(0x19a0633eb91a5d6a)
 	var o EluInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -135,7 +135,7 @@ func (t *Tensor) EluInPlace(options ...EluInPlaceOptions) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluBackward(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor) (*Tensor, error) {
-	c := begin(0xdd6557926de35bbf)
+	c := begin(0x66355cca946c31cd)
 	c.putTensor(gradOutput)
 	c.putScalar(alpha)
 	c.putScalar(scale)
@@ -161,7 +161,7 @@ func (t *Tensor) EluBackward(alpha Scalar, scale Scalar, inputScale Scalar, isRe
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluBackwardOut(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x188dc70a24493155)
+	c := begin(0xa8acaf8b105a167f)
 	c.putTensor(gradOutput)
 	c.putScalar(alpha)
 	c.putScalar(scale)
@@ -195,7 +195,7 @@ type EmbeddingOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func Embedding(weight *Tensor, indices *Tensor, options ...EmbeddingOptions) (*Tensor, error) {
-	c := begin(0x25caa4a5cff40cf0)
+	c := begin(0x2ff7c822bfc0bca2)
 	var o EmbeddingOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -231,7 +231,7 @@ type EmbeddingOutOptions struct {
 //
 // Tags: generated.
 func EmbeddingOut(weight *Tensor, indices *Tensor, out *Tensor, options ...EmbeddingOutOptions) (*Tensor, error) {
-	c := begin(0xc4742f6cf74aa36a)
+	c := begin(0x455ab43538c36d58)
 	var o EmbeddingOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -261,7 +261,7 @@ func (t *Tensor) EmbeddingOut(indices *Tensor, out *Tensor, options ...Embedding
 //
 // Kernels: CompositeImplicitAutograd.
 func EmbeddingBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, sparse bool) (*Tensor, error) {
-	c := begin(0x5776088e7b307fd5)
+	c := begin(0x94158e2f6874aebf)
 	c.putTensor(grad)
 	c.putTensor(indices)
 	c.putInt(numWeights)
@@ -294,7 +294,7 @@ type EmbeddingBagOptions struct {
 //
 //	embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
 func EmbeddingBag(weight *Tensor, indices *Tensor, offsets *Tensor, options ...EmbeddingBagOptions) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xbb1c9152882fc790)
+	c := begin(0x3aa0b45ef702788e)
 	var o EmbeddingBagOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -324,7 +324,7 @@ func (t *Tensor) EmbeddingBag(indices *Tensor, offsets *Tensor, options ...Embed
 //
 //	embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 func EmbeddingBagPaddingIdx(weight *Tensor, indices *Tensor, offsets *Tensor, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *Tensor, includeLastOffset bool, paddingIdx Opt[int]) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xace84293f0781d70)
+	c := begin(0xdcc540198d02e806)
 	c.putTensor(weight)
 	c.putTensor(indices)
 	c.putTensor(offsets)
@@ -353,7 +353,7 @@ func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleG
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func EmbeddingDenseBackward(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) (*Tensor, error) {
-	c := begin(0xdc218460a06695a3)
+	c := begin(0x6696df27e5a79059)
 	c.putTensor(gradOutput)
 	c.putTensor(indices)
 	c.putInt(numWeights)
@@ -378,7 +378,7 @@ func (t *Tensor) EmbeddingDenseBackward(indices *Tensor, numWeights int, padding
 //
 // Tags: generated.
 func EmbeddingDenseBackwardOut(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x61706104b1417f0f)
+	c := begin(0xe2eb569a4eedc331)
 	c.putTensor(gradOutput)
 	c.putTensor(indices)
 	c.putInt(numWeights)
@@ -404,7 +404,7 @@ func (t *Tensor) EmbeddingDenseBackwardOut(indices *Tensor, numWeights int, padd
 //
 // Tags: generated.
 func EmbeddingRenorm(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
-	c := begin(0x2be57dfa8f86b0fa)
+	c := begin(0x64f382ff36e468a8)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putFloat(maxNorm)
@@ -428,7 +428,7 @@ func (t *Tensor) EmbeddingRenorm(indices *Tensor, maxNorm float64, normType floa
 //
 // Tags: generated.
 func EmbeddingRenormOut(self *Tensor, indices *Tensor, maxNorm float64, normType float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x66e0791e05ce7e14)
+	c := begin(0xc123465d69280696)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putFloat(maxNorm)
@@ -453,7 +453,7 @@ func (t *Tensor) EmbeddingRenormOut(indices *Tensor, maxNorm float64, normType f
 //
 // Kernels: CPU, CUDA, XPU.
 func EmbeddingRenormInPlace(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
-	c := begin(0x4a5297ccf22afd26)
+	c := begin(0xd5e6c976d1e4274c)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putFloat(maxNorm)
@@ -475,7 +475,7 @@ func (t *Tensor) EmbeddingRenormInPlace(indices *Tensor, maxNorm float64, normTy
 //
 //	embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 func EmbeddingSparseBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) (*Tensor, error) {
-	c := begin(0x589f226574662f46)
+	c := begin(0xd0512f8961269260)
 	c.putTensor(grad)
 	c.putTensor(indices)
 	c.putInt(numWeights)
@@ -509,7 +509,7 @@ type EmptyOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, QuantizedCPU, QuantizedCUDA, QuantizedMeta, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: core.
 func Empty(size []int, options ...EmptyOptions) (*Tensor, error) {
-	c := begin(0xd833b11134cc13fc)
+	c := begin(0xc278f2e87ace360a)
 	var o EmptyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -533,7 +533,7 @@ type EmptyOutOptions struct {
 //
 //	empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func EmptyOut(size []int, out *Tensor, options ...EmptyOutOptions) (*Tensor, error) {
-	c := begin(0x90683cb982e600a9)
+	c := begin(0x0a7a83b7f9ec93cb)
 	var o EmptyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -560,7 +560,7 @@ type EmptyLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func EmptyLike(self *Tensor, options ...EmptyLikeOptions) (*Tensor, error) {
-	c := begin(0xcbce9484c6b7ab73)
+	c := begin(0x03f68ca226b3e18d)
 	var o EmptyLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -595,7 +595,7 @@ type EmptyLikeOutOptions struct {
 //
 // Tags: generated.
 func EmptyLikeOut(self *Tensor, out *Tensor, options ...EmptyLikeOutOptions) (*Tensor, error) {
-	c := begin(0x2eaffb7f781d4d59)
+	c := begin(0xdd682ec0cd32d393)
 	var o EmptyLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -630,7 +630,7 @@ type EmptyPermutedOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOptions) (*Tensor, error) {
-	c := begin(0xb1d4406f3c3279e5)
+	c := begin(0x57900a979f6b64f7)
 	var o EmptyPermutedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -651,7 +651,7 @@ func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOpt
 //
 // Tags: generated.
 func EmptyPermutedOut(size []int, physicalLayout []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xbdc7749be1a4f63b)
+	c := begin(0x21f03801369a8f0d)
 	c.putIntList(size)
 	c.putIntList(physicalLayout)
 	c.putTensor(out)
@@ -674,7 +674,7 @@ type EmptyQuantizedOptions struct {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func EmptyQuantized(size []int, qtensor *Tensor, options ...EmptyQuantizedOptions) (*Tensor, error) {
-	c := begin(0x4a81c0ce6fd5ba6c)
+	c := begin(0x0c99f2e76a334ba2)
 	var o EmptyQuantizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -701,7 +701,7 @@ type EmptyQuantizedOutOptions struct {
 //
 // Tags: generated.
 func EmptyQuantizedOut(size []int, qtensor *Tensor, out *Tensor, options ...EmptyQuantizedOutOptions) (*Tensor, error) {
-	c := begin(0x6ce2fe59fb300048)
+	c := begin(0x26a16038e076a20e)
 	var o EmptyQuantizedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -728,7 +728,7 @@ type EmptyStridedOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Tensor, error) {
-	c := begin(0x321de146c64515e9)
+	c := begin(0x66acee4a3214a6ff)
 	var o EmptyStridedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -749,7 +749,7 @@ func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Te
 //
 // Tags: generated.
 func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xac69c50f10b79a9b)
+	c := begin(0x86a69b265a490ef1)
 	c.putIntList(size)
 	c.putIntList(stride)
 	c.putTensor(out)
@@ -763,7 +763,7 @@ func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func EqScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x147b48bbd5fdd293)
+	c := begin(0xf1c7c6b1155c67c1)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -785,7 +785,7 @@ func (t *Tensor) EqScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func EqScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xdb0e8cc13717aaee)
+	c := begin(0x7a34fa9410c56d30)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -808,7 +808,7 @@ func (t *Tensor) EqScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func Eq(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xaa964787b7958f35)
+	c := begin(0xb7e2f0b3c6a81633)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -830,7 +830,7 @@ func (t *Tensor) Eq(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func EqOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6d02c1d2cdcd867c)
+	c := begin(0xf041f894cb64b72e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -853,7 +853,7 @@ func (t *Tensor) EqOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func EqScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xf0f393f1bab7f431)
+	c := begin(0x244be0ac0b067f7f)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -875,7 +875,7 @@ func (t *Tensor) EqScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func EqInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x4c6c9af8acf493db)
+	c := begin(0xf2d7169e228005f9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -897,7 +897,7 @@ func (t *Tensor) EqInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 func Equal(self *Tensor, other *Tensor) (bool, error) {
-	c := begin(0xea23719ce7af57eb)
+	c := begin(0xa754a78981c000d1)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -919,7 +919,7 @@ func (t *Tensor) Equal(other *Tensor) bool {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Erf(self *Tensor) (*Tensor, error) {
-	c := begin(0xef4046c4fa176e4c)
+	c := begin(0xbd08e1279fe90666)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -940,7 +940,7 @@ func (t *Tensor) Erf() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb629942839470e2a)
+	c := begin(0x1e50fd52264fcbe0)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -962,7 +962,7 @@ func (t *Tensor) ErfOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x1f0d92554caa89d8)
+	c := begin(0xcbca0f46bff19582)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -983,7 +983,7 @@ func (t *Tensor) ErfInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Erfc(self *Tensor) (*Tensor, error) {
-	c := begin(0x846cfdce10534df5)
+	c := begin(0x6f1d7feccd3b3e47)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1004,7 +1004,7 @@ func (t *Tensor) Erfc() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9c386e1f306bf4fd)
+	c := begin(0x240e92830bc486bb)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1026,7 +1026,7 @@ func (t *Tensor) ErfcOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ErfcInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x71ccf8e8221ff2b7)
+	c := begin(0x65e2f458f3558e31)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1047,7 +1047,7 @@ func (t *Tensor) ErfcInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Erfinv(self *Tensor) (*Tensor, error) {
-	c := begin(0x3bd0e48ce8d9a9b3)
+	c := begin(0x3983ddc6ad9f13e9)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1068,7 +1068,7 @@ func (t *Tensor) Erfinv() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x64bcec481b0e1d77)
+	c := begin(0xccfcff941664d191)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1090,7 +1090,7 @@ func (t *Tensor) ErfinvOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfinvInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xfae570d4558dd6ad)
+	c := begin(0xc007fd34a11ba51b)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1111,7 +1111,7 @@ func (t *Tensor) ErfinvInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Exp(self *Tensor) (*Tensor, error) {
-	c := begin(0xa1fbe595acdb63bc)
+	c := begin(0x22d4f07e3f97900e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1132,7 +1132,7 @@ func (t *Tensor) Exp() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb20f0b4db4d4ca9a)
+	c := begin(0x771c4e87cd92bf18)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1154,7 +1154,7 @@ func (t *Tensor) ExpOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2(self *Tensor) (*Tensor, error) {
-	c := begin(0x883679ee7d846ffa)
+	c := begin(0x71d0f021ec78242c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1175,7 +1175,7 @@ func (t *Tensor) Exp2() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7d247b89a0f8b774)
+	c := begin(0x06bb33fcb656690a)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1197,7 +1197,7 @@ func (t *Tensor) Exp2Out(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf7aa5ac701bd2db6)
+	c := begin(0xa2c649d6e223e5f8)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1218,7 +1218,7 @@ func (t *Tensor) Exp2InPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ExpInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xc0526c3a1c120ca8)
+	c := begin(0x1b12cd31e18287aa)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1244,7 +1244,7 @@ type ExpandOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Expand(self *Tensor, size []int, options ...ExpandOptions) (*Tensor, error) {
-	c := begin(0x2ab0cd000d47e105)
+	c := begin(0x74cb8475fa1487bb)
 	var o ExpandOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1269,7 +1269,7 @@ func (t *Tensor) Expand(size []int, options ...ExpandOptions) *Tensor {
 //
 //	expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 func ExpandAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8cc98d24443a09bd)
+	c := begin(0x5157e6f803c1355b)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1296,7 +1296,7 @@ type ExpandCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ExpandCopy(self *Tensor, size []int, options ...ExpandCopyOptions) (*Tensor, error) {
-	c := begin(0x5524566f8c773d7f)
+	c := begin(0xc16258df79802385)
 	var o ExpandCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1328,7 +1328,7 @@ type ExpandCopyOutOptions struct {
 //
 // Tags: generated, view_copy.
 func ExpandCopyOut(self *Tensor, size []int, out *Tensor, options ...ExpandCopyOutOptions) (*Tensor, error) {
-	c := begin(0x8cfac6d310e52887)
+	c := begin(0xf6c34fac24f35b69)
 	var o ExpandCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1356,7 +1356,7 @@ func (t *Tensor) ExpandCopyOut(size []int, out *Tensor, options ...ExpandCopyOut
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Expm1(self *Tensor) (*Tensor, error) {
-	c := begin(0x2e9813ef31e1876e)
+	c := begin(0x36c347dcd59899f8)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1377,7 +1377,7 @@ func (t *Tensor) Expm1() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Expm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4a31fd4829e20678)
+	c := begin(0x4b446ac3ee33e546)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1399,7 +1399,7 @@ func (t *Tensor) Expm1Out(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Expm1InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5b565266ef5c7d4a)
+	c := begin(0x58d8e1a48ad95404)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1426,7 +1426,7 @@ type ExponentialOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func Exponential(self *Tensor, options ...ExponentialOptions) (*Tensor, error) {
-	c := begin(0xad7c6f3eba851259)
+	c := begin(0xfb9c364f2f66e8a7)
 	var o ExponentialOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1459,7 +1459,7 @@ type ExponentialOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func ExponentialOut(self *Tensor, out *Tensor, options ...ExponentialOutOptions) (*Tensor, error) {
-	c := begin(0x9e4d356ec52d1e41)
+	c := begin(0x2ff61de950d090a3)
 	var o ExponentialOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1493,7 +1493,7 @@ type ExponentialInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func ExponentialInPlace(self *Tensor, options ...ExponentialInPlaceOptions) (*Tensor, error) {
-	c := begin(0x491e6afe5c11e1df)
+	c := begin(0xebc3b262c752a565)
 	var o ExponentialInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1528,7 +1528,7 @@ type EyeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Eye(n int, options ...EyeOptions) (*Tensor, error) {
-	c := begin(0x161f8d00a7b84544)
+	c := begin(0xff6bf7a949ff0a3a)
 	var o EyeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1556,7 +1556,7 @@ type EyeMOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
-	c := begin(0xe6e8d10ddc6b21ed)
+	c := begin(0x727474c027c02de7)
 	var o EyeMOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1577,7 +1577,7 @@ func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU.
 func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
-	c := begin(0xbd7f08e31fce6e0c)
+	c := begin(0xae49dde2e51d7376)
 	c.putInt(n)
 	c.putInt(m)
 	c.putTensor(out)
@@ -1591,7 +1591,7 @@ func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU.
 func EyeOut(n int, out *Tensor) (*Tensor, error) {
-	c := begin(0x0f655d83de5eba48)
+	c := begin(0x60b970247da1e8ce)
 	c.putInt(n)
 	c.putTensor(out)
 	c.Run()

@@ -6,7 +6,7 @@ package torch
 //
 //	fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
 func FakeQuantizePerChannelAffine(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0xeff91308b2ed7cd5)
+	c := begin(0x1da5da3180f1c7b7)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -33,7 +33,7 @@ func (t *Tensor) FakeQuantizePerChannelAffine(scale *Tensor, zeroPoint *Tensor, 
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerChannelAffineCachemask(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
-	c := begin(0xd862d98dee3d2f83)
+	c := begin(0xa714fdbc3609f225)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -60,7 +60,7 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemask(scale *Tensor, zeroPoint 
 //
 // Tags: generated.
 func FakeQuantizePerChannelAffineCachemaskOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x92998810695beb4c)
+	c := begin(0x9a071d849f28992e)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -87,7 +87,7 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemaskOut(scale *Tensor, zeroPoi
 //
 //	fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func FakeQuantizePerChannelAffineCachemaskBackward(grad *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0xf94e2b71045130f6)
+	c := begin(0x66446673e6340aac)
 	c.putTensor(grad)
 	c.putTensor(mask)
 	c.Run()
@@ -107,7 +107,7 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemaskBackward(mask *Tensor) *Te
 //
 //	fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
 func FakeQuantizePerTensorAffine(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0x211c806016ec8772)
+	c := begin(0x63c722a704dcee90)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -131,7 +131,7 @@ func (t *Tensor) FakeQuantizePerTensorAffine(scale float64, zeroPoint int, quant
 //
 //	fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
 func FakeQuantizePerTensorAffineTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, quantMin int, quantMax int) (*Tensor, error) {
-	c := begin(0x17f46615fcb4be80)
+	c := begin(0xff1a873d402b9296)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -156,7 +156,7 @@ func (t *Tensor) FakeQuantizePerTensorAffineTensorQparams(scale *Tensor, zeroPoi
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerTensorAffineCachemask(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
-	c := begin(0xb29e6c30c68ad5fe)
+	c := begin(0x6b84caaa01b57944)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -182,7 +182,7 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemask(scale float64, zeroPoint i
 //
 // Tags: generated.
 func FakeQuantizePerTensorAffineCachemaskOut(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xc51d4aa021195545)
+	c := begin(0x56a79bb5a19deb8b)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -208,7 +208,7 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemaskOut(scale float64, zeroPoin
 //
 //	fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func FakeQuantizePerTensorAffineCachemaskBackward(grad *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0xc2b1f0eb46d52726)
+	c := begin(0x29057c6c851ab27c)
 	c.putTensor(grad)
 	c.putTensor(mask)
 	c.Run()
@@ -228,7 +228,7 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemaskBackward(mask *Tensor) *Ten
 //
 //	fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
 func FbgemmLinearFp16Weight(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
-	c := begin(0x53a07a08f6995454)
+	c := begin(0x9836270b78f224be)
 	c.putTensor(input)
 	c.putTensor(packedWeight)
 	c.putTensor(bias)
@@ -249,7 +249,7 @@ func (t *Tensor) FbgemmLinearFp16Weight(packedWeight *Tensor, bias *Tensor) *Ten
 //
 //	fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
 func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0x196f4dc65ffe57ee)
+	c := begin(0xb2063848b710df50)
 	c.putTensor(input)
 	c.putTensor(packedWeight)
 	c.putTensor(bias)
@@ -271,7 +271,7 @@ func (t *Tensor) FbgemmLinearFp16WeightOut(packedWeight *Tensor, bias *Tensor, o
 //
 //	fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
 func FbgemmLinearFp16WeightFp32Activation(input *Tensor, packedWeight *Tensor, bias *Tensor) (*Tensor, error) {
-	c := begin(0xe99bc1391d5cdbb4)
+	c := begin(0xbcfd90918f17fe56)
 	c.putTensor(input)
 	c.putTensor(packedWeight)
 	c.putTensor(bias)
@@ -293,7 +293,7 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias
 //
 //	fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
 func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor, bias *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0xc796f1aee7f38592)
+	c := begin(0x65236d3b8e8c3664)
 	c.putTensor(input)
 	c.putTensor(packedWeight)
 	c.putTensor(bias)
@@ -315,7 +315,7 @@ func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, b
 //
 //	fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func FbgemmLinearInt8Weight(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
-	c := begin(0xa93ea46f7030e7a7)
+	c := begin(0x9e55cd13d4e7c2f5)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(packed)
@@ -340,7 +340,7 @@ func (t *Tensor) FbgemmLinearInt8Weight(weight *Tensor, packed *Tensor, colOffse
 //
 //	fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func FbgemmLinearInt8WeightFp32Activation(input *Tensor, weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) (*Tensor, error) {
-	c := begin(0x539608624a0d275a)
+	c := begin(0x9bff6af2d12db534)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(packed)
@@ -365,7 +365,7 @@ func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Te
 //
 //	fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
 func FbgemmLinearQuantizeWeight(input *Tensor) (*Tensor, *Tensor, float64, int, error) {
-	c := begin(0x38d566839324d984)
+	c := begin(0x1a099257bb19a546)
 	c.putTensor(input)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.takeFloat(), c.takeInt(), c.End()
@@ -384,7 +384,7 @@ func (t *Tensor) FbgemmLinearQuantizeWeight() (*Tensor, *Tensor, float64, int) {
 //
 //	fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 func FbgemmPackGemmMatrixFp16(input *Tensor) (*Tensor, error) {
-	c := begin(0xbb0b539a5b1eff7a)
+	c := begin(0x754aaea2d6594d0c)
 	c.putTensor(input)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -403,7 +403,7 @@ func (t *Tensor) FbgemmPackGemmMatrixFp16() *Tensor {
 //
 //	fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 func FbgemmPackQuantizedMatrix(input *Tensor) (*Tensor, error) {
-	c := begin(0x9674daa8804c069d)
+	c := begin(0xa4fe76848ea4d247)
 	c.putTensor(input)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -422,7 +422,7 @@ func (t *Tensor) FbgemmPackQuantizedMatrix() *Tensor {
 //
 //	fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 func FbgemmPackQuantizedMatrixKn(input *Tensor, k int, n int) (*Tensor, error) {
-	c := begin(0x200a66778b2fdb55)
+	c := begin(0x890d8ea0adf4d9df)
 	c.putTensor(input)
 	c.putInt(k)
 	c.putInt(n)
@@ -445,7 +445,7 @@ func (t *Tensor) FbgemmPackQuantizedMatrixKn(k int, n int) *Tensor {
 //
 // Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func FeatureAlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xa6e2612e8787885e)
+	c := begin(0x1bf2614570378ac4)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBool(train)
@@ -468,7 +468,7 @@ func (t *Tensor) FeatureAlphaDropout(p float64, train bool) *Tensor {
 //
 // Tags: nondeterministic_seeded.
 func FeatureAlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xebb1a204305cb32e)
+	c := begin(0xb1ee4cd9f4a5dd3c)
 	c.putTensor(self)
 	c.putFloat(p)
 	c.putBool(train)
@@ -491,7 +491,7 @@ func (t *Tensor) FeatureAlphaDropoutInPlace(p float64, train bool) *Tensor {
 //
 // Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func FeatureDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0x687924b8a021bcf1)
+	c := begin(0xbd06b6aaffe8414b)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBool(train)
@@ -514,7 +514,7 @@ func (t *Tensor) FeatureDropout(p float64, train bool) *Tensor {
 //
 // Tags: nondeterministic_seeded.
 func FeatureDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
-	c := begin(0xcad4aa572d249e95)
+	c := begin(0x5c9a0fd2252c331f)
 	c.putTensor(self)
 	c.putFloat(p)
 	c.putBool(train)
@@ -544,7 +544,7 @@ type FftFftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFft(self *Tensor, options ...FftFftOptions) (*Tensor, error) {
-	c := begin(0x0a405832ff933939)
+	c := begin(0x57c35c972bcd9843)
 	var o FftFftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -579,7 +579,7 @@ type FftFftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFftOut(self *Tensor, out *Tensor, options ...FftFftOutOptions) (*Tensor, error) {
-	c := begin(0xdab49d0e6906dddd)
+	c := begin(0xe24c53dc5f25355b)
 	var o FftFftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -615,7 +615,7 @@ type FftFft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFft2(self *Tensor, options ...FftFft2Options) (*Tensor, error) {
-	c := begin(0x7b70c1cb61f6aff4)
+	c := begin(0x334cb97bedd45fc6)
 	var o FftFft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -650,7 +650,7 @@ type FftFft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFft2Out(self *Tensor, out *Tensor, options ...FftFft2OutOptions) (*Tensor, error) {
-	c := begin(0x81de5ad9a9dac76e)
+	c := begin(0xa9e3b8a428a1de94)
 	var o FftFft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -688,7 +688,7 @@ type FftFftfreqOptions struct {
 //
 // Module: fft. Kernels: CompositeExplicitAutograd.
 func FftFftfreq(n int, options ...FftFftfreqOptions) (*Tensor, error) {
-	c := begin(0x896aa2abe51b76a8)
+	c := begin(0xda8430cd7f39cf1e)
 	var o FftFftfreqOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -714,7 +714,7 @@ type FftFftfreqOutOptions struct {
 //
 // Module: fft. Kernels: CompositeExplicitAutograd.
 func FftFftfreqOut(n int, out *Tensor, options ...FftFftfreqOutOptions) (*Tensor, error) {
-	c := begin(0xfb87372766ce8d18)
+	c := begin(0x5197c25f08c1d5fe)
 	var o FftFftfreqOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -739,7 +739,7 @@ type FftFftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFftn(self *Tensor, options ...FftFftnOptions) (*Tensor, error) {
-	c := begin(0xb7183928b7229e91)
+	c := begin(0xf9b58e85f6d8ae77)
 	var o FftFftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -774,7 +774,7 @@ type FftFftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftFftnOut(self *Tensor, out *Tensor, options ...FftFftnOutOptions) (*Tensor, error) {
-	c := begin(0xa218fa15425a2a21)
+	c := begin(0x4ccf1cbc6a13b1c3)
 	var o FftFftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -808,7 +808,7 @@ type FftFftshiftOptions struct {
 //
 // Module: fft.
 func FftFftshift(self *Tensor, options ...FftFftshiftOptions) (*Tensor, error) {
-	c := begin(0x45dd94a489398007)
+	c := begin(0x599cdfc68047e869)
 	var o FftFftshiftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -841,7 +841,7 @@ type FftHfftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfft(self *Tensor, options ...FftHfftOptions) (*Tensor, error) {
-	c := begin(0xcec94b4bb9851c1d)
+	c := begin(0x34fd5a151f12b0a3)
 	var o FftHfftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -876,7 +876,7 @@ type FftHfftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfftOut(self *Tensor, out *Tensor, options ...FftHfftOutOptions) (*Tensor, error) {
-	c := begin(0x9375c27b78a6ee91)
+	c := begin(0x8d3aa6ccfe0643bb)
 	var o FftHfftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -912,7 +912,7 @@ type FftHfft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfft2(self *Tensor, options ...FftHfft2Options) (*Tensor, error) {
-	c := begin(0xe12c82e7464629c8)
+	c := begin(0x78ec968a41220fa6)
 	var o FftHfft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -947,7 +947,7 @@ type FftHfft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfft2Out(self *Tensor, out *Tensor, options ...FftHfft2OutOptions) (*Tensor, error) {
-	c := begin(0x5db12d4c96c7daf2)
+	c := begin(0x213c26a2c563d4f4)
 	var o FftHfft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -983,7 +983,7 @@ type FftHfftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfftn(self *Tensor, options ...FftHfftnOptions) (*Tensor, error) {
-	c := begin(0x25011e565ad0e7a5)
+	c := begin(0x8aea4a7eb693ea17)
 	var o FftHfftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1018,7 +1018,7 @@ type FftHfftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftHfftnOut(self *Tensor, out *Tensor, options ...FftHfftnOutOptions) (*Tensor, error) {
-	c := begin(0xc5b7d38596752cb5)
+	c := begin(0xb90793041ca459e3)
 	var o FftHfftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1054,7 +1054,7 @@ type FftIfftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfft(self *Tensor, options ...FftIfftOptions) (*Tensor, error) {
-	c := begin(0x6eee18face2bb8cc)
+	c := begin(0x6f86ecec0477bf0a)
 	var o FftIfftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1089,7 +1089,7 @@ type FftIfftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfftOut(self *Tensor, out *Tensor, options ...FftIfftOutOptions) (*Tensor, error) {
-	c := begin(0x8fc1dc27e0218b8e)
+	c := begin(0x59ac88dfc25b9d10)
 	var o FftIfftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1125,7 +1125,7 @@ type FftIfft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfft2(self *Tensor, options ...FftIfft2Options) (*Tensor, error) {
-	c := begin(0x3450b8776ca7427b)
+	c := begin(0x560a73e22709b679)
 	var o FftIfft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1160,7 +1160,7 @@ type FftIfft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfft2Out(self *Tensor, out *Tensor, options ...FftIfft2OutOptions) (*Tensor, error) {
-	c := begin(0x03d25f9f3e0f7db3)
+	c := begin(0x6c534e9b4df096dd)
 	var o FftIfft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1196,7 +1196,7 @@ type FftIfftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfftn(self *Tensor, options ...FftIfftnOptions) (*Tensor, error) {
-	c := begin(0xc730cdc099139b80)
+	c := begin(0x2fc0b62e0eadf8ca)
 	var o FftIfftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1231,7 +1231,7 @@ type FftIfftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIfftnOut(self *Tensor, out *Tensor, options ...FftIfftnOutOptions) (*Tensor, error) {
-	c := begin(0x3cbff8ac76619d56)
+	c := begin(0xaa7b23f8bff980dc)
 	var o FftIfftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1265,7 +1265,7 @@ type FftIfftshiftOptions struct {
 //
 // Module: fft.
 func FftIfftshift(self *Tensor, options ...FftIfftshiftOptions) (*Tensor, error) {
-	c := begin(0xd3013b22ce8a5c0c)
+	c := begin(0x949b06c75edb47da)
 	var o FftIfftshiftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1298,7 +1298,7 @@ type FftIhfftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfft(self *Tensor, options ...FftIhfftOptions) (*Tensor, error) {
-	c := begin(0x05b17c2dfae6d926)
+	c := begin(0x9fc63f0028fdb1e0)
 	var o FftIhfftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1333,7 +1333,7 @@ type FftIhfftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfftOut(self *Tensor, out *Tensor, options ...FftIhfftOutOptions) (*Tensor, error) {
-	c := begin(0x405f359a59fadc2c)
+	c := begin(0xb7c10868c4ee5112)
 	var o FftIhfftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1369,7 +1369,7 @@ type FftIhfft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfft2(self *Tensor, options ...FftIhfft2Options) (*Tensor, error) {
-	c := begin(0x5275c9558d858d05)
+	c := begin(0xff93f09087a533af)
 	var o FftIhfft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1404,7 +1404,7 @@ type FftIhfft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfft2Out(self *Tensor, out *Tensor, options ...FftIhfft2OutOptions) (*Tensor, error) {
-	c := begin(0x7d87f5670b4e5da9)
+	c := begin(0xdb43e76ab78beb57)
 	var o FftIhfft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1440,7 +1440,7 @@ type FftIhfftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfftn(self *Tensor, options ...FftIhfftnOptions) (*Tensor, error) {
-	c := begin(0x4b93ffbc1c6635f6)
+	c := begin(0x5f450320b2b9e364)
 	var o FftIhfftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1475,7 +1475,7 @@ type FftIhfftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIhfftnOut(self *Tensor, out *Tensor, options ...FftIhfftnOutOptions) (*Tensor, error) {
-	c := begin(0xabef749d80ada1b8)
+	c := begin(0x3818bf951735812a)
 	var o FftIhfftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1511,7 +1511,7 @@ type FftIrfftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfft(self *Tensor, options ...FftIrfftOptions) (*Tensor, error) {
-	c := begin(0x45e13e0aec87aa34)
+	c := begin(0x11a0638c37655952)
 	var o FftIrfftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1546,7 +1546,7 @@ type FftIrfftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfftOut(self *Tensor, out *Tensor, options ...FftIrfftOutOptions) (*Tensor, error) {
-	c := begin(0xd85eec437886c386)
+	c := begin(0x551c6fa052440008)
 	var o FftIrfftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1582,7 +1582,7 @@ type FftIrfft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfft2(self *Tensor, options ...FftIrfft2Options) (*Tensor, error) {
-	c := begin(0xbe7e7d11fc3d9023)
+	c := begin(0x12330e15b4ba0161)
 	var o FftIrfft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1617,7 +1617,7 @@ type FftIrfft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfft2Out(self *Tensor, out *Tensor, options ...FftIrfft2OutOptions) (*Tensor, error) {
-	c := begin(0xb2d5b43ed0a48eeb)
+	c := begin(0xc142c743cd5a6f15)
 	var o FftIrfft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1653,7 +1653,7 @@ type FftIrfftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfftn(self *Tensor, options ...FftIrfftnOptions) (*Tensor, error) {
-	c := begin(0x1c5871699a3bc228)
+	c := begin(0x6ed0f5f25a2229b2)
 	var o FftIrfftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1688,7 +1688,7 @@ type FftIrfftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftIrfftnOut(self *Tensor, out *Tensor, options ...FftIrfftnOutOptions) (*Tensor, error) {
-	c := begin(0x9c47ce89f3a48bee)
+	c := begin(0x5ffc20624ef69cb4)
 	var o FftIrfftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1724,7 +1724,7 @@ type FftRfftOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfft(self *Tensor, options ...FftRfftOptions) (*Tensor, error) {
-	c := begin(0xe6f6a14e7aa570e7)
+	c := begin(0x63cb2fc573c98279)
 	var o FftRfftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1759,7 +1759,7 @@ type FftRfftOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfftOut(self *Tensor, out *Tensor, options ...FftRfftOutOptions) (*Tensor, error) {
-	c := begin(0xaf2e1eb8d08e1adf)
+	c := begin(0x67f17da51628bb9d)
 	var o FftRfftOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1795,7 +1795,7 @@ type FftRfft2Options struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfft2(self *Tensor, options ...FftRfft2Options) (*Tensor, error) {
-	c := begin(0x86fc87be320f2a8a)
+	c := begin(0x50f9dc179fed76b4)
 	var o FftRfft2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1830,7 +1830,7 @@ type FftRfft2OutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfft2Out(self *Tensor, out *Tensor, options ...FftRfft2OutOptions) (*Tensor, error) {
-	c := begin(0x23d803c85c0a6968)
+	c := begin(0x93981259c1827aae)
 	var o FftRfft2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1868,7 +1868,7 @@ type FftRfftfreqOptions struct {
 //
 // Module: fft. Kernels: CompositeExplicitAutograd.
 func FftRfftfreq(n int, options ...FftRfftfreqOptions) (*Tensor, error) {
-	c := begin(0x7cd46cb4e5c234a2)
+	c := begin(0xc8ad97f9b66767e8)
 	var o FftRfftfreqOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1894,7 +1894,7 @@ type FftRfftfreqOutOptions struct {
 //
 // Module: fft. Kernels: CompositeExplicitAutograd.
 func FftRfftfreqOut(n int, out *Tensor, options ...FftRfftfreqOutOptions) (*Tensor, error) {
-	c := begin(0xb097b999336f5692)
+	c := begin(0x724df2e89624dad8)
 	var o FftRfftfreqOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1919,7 +1919,7 @@ type FftRfftnOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfftn(self *Tensor, options ...FftRfftnOptions) (*Tensor, error) {
-	c := begin(0x4824d1ac7bcfcffb)
+	c := begin(0x38e295b9a66d8fd1)
 	var o FftRfftnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1954,7 +1954,7 @@ type FftRfftnOutOptions struct {
 //
 // Module: fft. Kernels: CompositeImplicitAutograd.
 func FftRfftnOut(self *Tensor, out *Tensor, options ...FftRfftnOutOptions) (*Tensor, error) {
-	c := begin(0x73cd8ef3c2edc5a7)
+	c := begin(0xe1448b30bd5894e1)
 	var o FftRfftnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1983,7 +1983,7 @@ func (t *Tensor) FftRfftnOut(out *Tensor, options ...FftRfftnOutOptions) *Tensor
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Fill(self *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x0c5fc3758f752791)
+	c := begin(0xb117f1d39523c637)
 	c.putTensor(self)
 	c.putScalar(value)
 	c.Run()
@@ -2005,7 +2005,7 @@ func (t *Tensor) Fill(value Scalar) *Tensor {
 //
 // Tags: generated.
 func FillOut(self *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x7d66b19b72419af0)
+	c := begin(0x0ab5a0e8b0b3c4f2)
 	c.putTensor(self)
 	c.putScalar(value)
 	c.putTensor(out)
@@ -2028,7 +2028,7 @@ func (t *Tensor) FillOut(value Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func FillTensor(self *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x14eb14ade4f26b7f)
+	c := begin(0x6d0706cb7031d94d)
 	c.putTensor(self)
 	c.putTensor(value)
 	c.Run()
@@ -2050,7 +2050,7 @@ func (t *Tensor) FillTensor(value *Tensor) *Tensor {
 //
 // Tags: generated.
 func FillTensorOut(self *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaae8b9c57272b4f2)
+	c := begin(0x9a32df412150f14c)
 	c.putTensor(self)
 	c.putTensor(value)
 	c.putTensor(out)
@@ -2073,7 +2073,7 @@ func (t *Tensor) FillTensorOut(value *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
 func FillInPlace(self *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x7ac93fb5179506c5)
+	c := begin(0x6e659e02a7d81023)
 	c.putTensor(self)
 	c.putScalar(value)
 	c.Run()
@@ -2095,7 +2095,7 @@ func (t *Tensor) FillInPlace(value Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 func FillTensorInPlace(self *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x2dc170ef83a9d843)
+	c := begin(0x94857d5929d55849)
 	c.putTensor(self)
 	c.putTensor(value)
 	c.Run()
@@ -2120,7 +2120,7 @@ type FillDiagonalInPlaceOptions struct {
 //
 //	fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
 func FillDiagonalInPlace(self *Tensor, fillValue Scalar, options ...FillDiagonalInPlaceOptions) (*Tensor, error) {
-	c := begin(0x383604994adb9e27)
+	c := begin(0xed585176935aa9c9)
 	var o FillDiagonalInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2145,7 +2145,7 @@ func (t *Tensor) FillDiagonalInPlace(fillValue Scalar, options ...FillDiagonalIn
 //
 //	fix(Tensor self) -> Tensor
 func Fix(self *Tensor) (*Tensor, error) {
-	c := begin(0xb5ae19687780ce80)
+	c := begin(0x4e3aac7789cb2f5e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2164,7 +2164,7 @@ func (t *Tensor) Fix() *Tensor {
 //
 //	fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func FixOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xecc448e98224d45e)
+	c := begin(0x8f3874a2a6bbcde8)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2184,7 +2184,7 @@ func (t *Tensor) FixOut(out *Tensor) *Tensor {
 //
 //	fix_(Tensor(a!) self) -> Tensor(a!)
 func FixInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7e9a9b6209ae082c)
+	c := begin(0x709c27523761c45a)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2209,7 +2209,7 @@ type FlattenOptions struct {
 //
 //	flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 func Flatten(self *Tensor, options ...FlattenOptions) (*Tensor, error) {
-	c := begin(0x8df10ec18bdce903)
+	c := begin(0x25855b1d1716a459)
 	var o FlattenOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2236,7 +2236,7 @@ func (t *Tensor) Flatten(options ...FlattenOptions) *Tensor {
 //
 // Module: nn.
 func FlattenDenseTensors(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0xf5d32d900048f0bf)
+	c := begin(0xcb0688e454847d11)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2248,7 +2248,7 @@ func FlattenDenseTensors(tensors []*Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 func Flip(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x8badd9c5091b28e7)
+	c := begin(0x4f4f4ff9170d6535)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.Run()
@@ -2270,7 +2270,7 @@ func (t *Tensor) Flip(dims []int) *Tensor {
 //
 // Tags: generated.
 func FlipOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8b1d7f7a811b8fc7)
+	c := begin(0xc0c50cb1e0c9cd81)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.putTensor(out)
@@ -2291,7 +2291,7 @@ func (t *Tensor) FlipOut(dims []int, out *Tensor) *Tensor {
 //
 //	fliplr(Tensor self) -> Tensor
 func Fliplr(self *Tensor) (*Tensor, error) {
-	c := begin(0xbd2e3675e537202c)
+	c := begin(0x1817525a4a3adf9a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2310,7 +2310,7 @@ func (t *Tensor) Fliplr() *Tensor {
 //
 //	flipud(Tensor self) -> Tensor
 func Flipud(self *Tensor) (*Tensor, error) {
-	c := begin(0x1e4e7c6e7102dd03)
+	c := begin(0xe89439c424986cf5)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2331,7 +2331,7 @@ func (t *Tensor) Flipud() *Tensor {
 //
 // Tags: pointwise.
 func FloatPowerScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x5c378c25935e2f6c)
+	c := begin(0x8fd755d08a025ca6)
 	c.putScalar(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -2344,7 +2344,7 @@ func FloatPowerScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 //
 // Tags: pointwise.
 func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbc7977153bf887a5)
+	c := begin(0x65d253cbdb3c2653)
 	c.putScalar(self)
 	c.putTensor(exponent)
 	c.putTensor(out)
@@ -2358,7 +2358,7 @@ func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tenso
 //
 // Tags: pointwise.
 func FloatPowerScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x2ca38d850d6e6344)
+	c := begin(0x724909240a2c1e26)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -2380,7 +2380,7 @@ func (t *Tensor) FloatPowerScalar(exponent Scalar) *Tensor {
 //
 // Tags: pointwise.
 func FloatPowerScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0666a163b3ab5de5)
+	c := begin(0xa96cae231ba50f7b)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.putTensor(out)
@@ -2403,7 +2403,7 @@ func (t *Tensor) FloatPowerScalarOut(exponent Scalar, out *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func FloatPower(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x96324603682edcfc)
+	c := begin(0xe18b60afaeca6286)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -2425,7 +2425,7 @@ func (t *Tensor) FloatPower(exponent *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func FloatPowerOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc1a7aba278ee8ca5)
+	c := begin(0xa77c72688073b14b)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.putTensor(out)
@@ -2448,7 +2448,7 @@ func (t *Tensor) FloatPowerOut(exponent *Tensor, out *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func FloatPowerScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x64f32cc84622f0e8)
+	c := begin(0xfaed8091dfe4383a)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -2470,7 +2470,7 @@ func (t *Tensor) FloatPowerScalarInPlace(exponent Scalar) *Tensor {
 //
 // Tags: pointwise.
 func FloatPowerInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x3f9c82868b13e938)
+	c := begin(0x02d04e14a784fa52)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -2492,7 +2492,7 @@ func (t *Tensor) FloatPowerInPlace(exponent *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Floor(self *Tensor) (*Tensor, error) {
-	c := begin(0x2cd7c9743772f3c9)
+	c := begin(0x96c9a465301e1edb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2513,7 +2513,7 @@ func (t *Tensor) Floor() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FloorOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8153805eedae1671)
+	c := begin(0xca8ef8d7b58c7b8f)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2535,7 +2535,7 @@ func (t *Tensor) FloorOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FloorInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x23faf8155fbdc3bb)
+	c := begin(0x151196bc60b145f5)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2556,7 +2556,7 @@ func (t *Tensor) FloorInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfdda63d48f36529e)
+	c := begin(0x10294440c48f1ce4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2578,7 +2578,7 @@ func (t *Tensor) FloorDivide(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func FloorDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc80f691ccedd9fa3)
+	c := begin(0xf1615ac2901246b1)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2600,7 +2600,7 @@ func (t *Tensor) FloorDivideScalar(other Scalar) *Tensor {
 //
 // Tags: generated.
 func FloorDivideScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xe39a9673be722e5e)
+	c := begin(0x6c8fef1a5da67c80)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -2623,7 +2623,7 @@ func (t *Tensor) FloorDivideScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x492a971ff6215580)
+	c := begin(0x2c8100b5ef96db52)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2646,7 +2646,7 @@ func (t *Tensor) FloorDivideOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func FloorDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x188787bf08a448a1)
+	c := begin(0xfc19726ca6af67cf)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2668,7 +2668,7 @@ func (t *Tensor) FloorDivideScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdb1600aedfb9274b)
+	c := begin(0x74f40fc95acbf409)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2690,7 +2690,7 @@ func (t *Tensor) FloorDivideInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Fmax(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x259718fb092b539c)
+	c := begin(0x08e6508096c71936)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2712,7 +2712,7 @@ func (t *Tensor) Fmax(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func FmaxOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xae22980fce0132da)
+	c := begin(0x55e30a737b4f7e48)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2735,7 +2735,7 @@ func (t *Tensor) FmaxOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Fmin(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x4312ed5ece4dc3be)
+	c := begin(0x28e1469dbc42e844)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2757,7 +2757,7 @@ func (t *Tensor) Fmin(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func FminOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x19e0e6d3512cbca0)
+	c := begin(0xec47e7fb9c5b5f32)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2780,7 +2780,7 @@ func (t *Tensor) FminOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func FmodScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x57dc763a178f6bef)
+	c := begin(0xa439db55f8454785)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2802,7 +2802,7 @@ func (t *Tensor) FmodScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func FmodScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x3a8871d822a8b1aa)
+	c := begin(0x5c44bbef2be47154)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -2825,7 +2825,7 @@ func (t *Tensor) FmodScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Fmod(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x69b9af437010d6b1)
+	c := begin(0x205508b1880f5137)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2847,7 +2847,7 @@ func (t *Tensor) Fmod(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func FmodOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x43574d0dce34b658)
+	c := begin(0xeda6aab780c7a9a2)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2870,7 +2870,7 @@ func (t *Tensor) FmodOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func FmodScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x0d3bba4d7af5594d)
+	c := begin(0xc4443da5fb71be83)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2892,7 +2892,7 @@ func (t *Tensor) FmodScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func FmodInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x22d7edc17296fc17)
+	c := begin(0x3031078b22d6f01d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2914,7 +2914,7 @@ func (t *Tensor) FmodInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Frac(self *Tensor) (*Tensor, error) {
-	c := begin(0x79906f631b93487d)
+	c := begin(0xf2772da0f65cf4e7)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2935,7 +2935,7 @@ func (t *Tensor) Frac() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FracOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1bb9c7b36fe94a95)
+	c := begin(0x9c5b410cb6e59cdb)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2957,7 +2957,7 @@ func (t *Tensor) FracOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FracInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5a965f61e5813ddf)
+	c := begin(0x7dcd31c6f8976691)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2978,7 +2978,7 @@ func (t *Tensor) FracInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x68266daff67cd8c7)
+	c := begin(0x922e6d36da7e1b01)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(outputSize)
@@ -3002,7 +3002,7 @@ func (t *Tensor) FractionalMaxPool2d(kernelSize []int, outputSize []int, randomS
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x054b59f2062d2e28)
+	c := begin(0xffcfa89b1aeb89da)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(outputSize)
@@ -3028,7 +3028,7 @@ func (t *Tensor) FractionalMaxPool2dOut(kernelSize []int, outputSize []int, rand
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
-	c := begin(0x70892013f20fe115)
+	c := begin(0x3054e64474506187)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3053,7 +3053,7 @@ func (t *Tensor) FractionalMaxPool2dBackward(gradOutput *Tensor, kernelSize []in
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe01effe2c029a54f)
+	c := begin(0x56ac30a0d5246a55)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3079,7 +3079,7 @@ func (t *Tensor) FractionalMaxPool2dBackwardOut(gradOutput *Tensor, kernelSize [
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xd5b2f2e464378716)
+	c := begin(0xcad3d546a91b66d0)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(outputSize)
@@ -3103,7 +3103,7 @@ func (t *Tensor) FractionalMaxPool3d(kernelSize []int, outputSize []int, randomS
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x67a9a5a54fc05591)
+	c := begin(0x517948bb48eab053)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(outputSize)
@@ -3129,7 +3129,7 @@ func (t *Tensor) FractionalMaxPool3dOut(kernelSize []int, outputSize []int, rand
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
-	c := begin(0x976ff893fa1a7906)
+	c := begin(0xefb05f5167d7cb88)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3154,7 +3154,7 @@ func (t *Tensor) FractionalMaxPool3dBackward(gradOutput *Tensor, kernelSize []in
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x1ba4706d527d02b6)
+	c := begin(0xefeb95ee344ababc)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -3180,7 +3180,7 @@ func (t *Tensor) FractionalMaxPool3dBackwardOut(gradOutput *Tensor, kernelSize [
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Frexp(self *Tensor) (mantissa *Tensor, exponent *Tensor, err error) {
-	c := begin(0x4ff0cd400ec04ce4)
+	c := begin(0x8b039d83dfa320ea)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -3201,7 +3201,7 @@ func (t *Tensor) Frexp() (mantissa *Tensor, exponent *Tensor) {
 //
 // Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func FrexpOut(self *Tensor, mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x2e39094409e16d8a)
+	c := begin(0xc60559f5d0b3da90)
 	c.putTensor(self)
 	c.putTensor(mantissa)
 	c.putTensor(exponent)
@@ -3227,7 +3227,7 @@ type FrobeniusNormOptions struct {
 //
 //	frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 func FrobeniusNorm(self *Tensor, dim []int, options ...FrobeniusNormOptions) (*Tensor, error) {
-	c := begin(0x4611d0acb8805866)
+	c := begin(0xc30401b8f3cbe15c)
 	var o FrobeniusNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3257,7 +3257,7 @@ type FrobeniusNormOutOptions struct {
 //
 //	frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...FrobeniusNormOutOptions) (*Tensor, error) {
-	c := begin(0x2679dd4d6765ef88)
+	c := begin(0xd45e68bae1b5eb26)
 	var o FrobeniusNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3295,7 +3295,7 @@ type FromFileOptions struct {
 //
 // Kernels: CPU.
 func FromFile(filename string, options ...FromFileOptions) (*Tensor, error) {
-	c := begin(0x00a3cf6d6327a992)
+	c := begin(0xdd3ccee75ffe48b0)
 	var o FromFileOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3323,7 +3323,7 @@ type FromFileOutOptions struct {
 //
 // Tags: generated.
 func FromFileOut(filename string, out *Tensor, options ...FromFileOutOptions) (*Tensor, error) {
-	c := begin(0x5daf6e3e956ddeba)
+	c := begin(0xcd0bd13f45856478)
 	var o FromFileOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3350,7 +3350,7 @@ type FullOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error) {
-	c := begin(0x023325b0c0163bd3)
+	c := begin(0x9e33e16d37cf6121)
 	var o FullOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3371,7 +3371,7 @@ func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error)
 //
 // Kernels: CompositeExplicitAutograd.
 func FullOut(size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x2013c301918f3719)
+	c := begin(0x402807fc6add65a7)
 	c.putIntList(size)
 	c.putScalar(fillValue)
 	c.putTensor(out)
@@ -3394,7 +3394,7 @@ type FullLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func FullLike(self *Tensor, fillValue Scalar, options ...FullLikeOptions) (*Tensor, error) {
-	c := begin(0xdc599a760aca2e2c)
+	c := begin(0xc7ebd88cf5efc3ea)
 	var o FullLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3430,7 +3430,7 @@ type FullLikeOutOptions struct {
 //
 // Tags: generated.
 func FullLikeOut(self *Tensor, fillValue Scalar, out *Tensor, options ...FullLikeOutOptions) (*Tensor, error) {
-	c := begin(0xfa7b82ad0d9aeff0)
+	c := begin(0x525863752fd4f0f6)
 	var o FullLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3462,7 +3462,7 @@ type FusedMovingAvgObsFakeQuantOptions struct {
 //
 //	fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
 func FusedMovingAvgObsFakeQuant(self *Tensor, observerOn *Tensor, fakeQuantOn *Tensor, runningMin *Tensor, runningMax *Tensor, scale *Tensor, zeroPoint *Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFakeQuantOptions) (*Tensor, error) {
-	c := begin(0x324bf064fa49c77e)
+	c := begin(0xc418758610d4d840)
 	var o FusedMovingAvgObsFakeQuantOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -13,7 +13,7 @@ type GatherOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Gather(self *Tensor, dim int, index *Tensor, options ...GatherOptions) (*Tensor, error) {
-	c := begin(0x2f340266d0abe7c3)
+	c := begin(0x62d1e2f1f6dadaa1)
 	var o GatherOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -46,7 +46,7 @@ type GatherOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func GatherOut(self *Tensor, dim int, index *Tensor, out *Tensor, options ...GatherOutOptions) (*Tensor, error) {
-	c := begin(0x1f6767dbf33464cf)
+	c := begin(0xbfd5414d6c833749)
 	var o GatherOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -73,7 +73,7 @@ func (t *Tensor) GatherOut(dim int, index *Tensor, out *Tensor, options ...Gathe
 //
 //	gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
 func GatherBackward(grad *Tensor, self *Tensor, dim int, index *Tensor, sparseGrad bool) (*Tensor, error) {
-	c := begin(0x4368d6c84443e12c)
+	c := begin(0x636bc200bc6ef992)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.putInt(dim)
@@ -98,7 +98,7 @@ func (t *Tensor) GatherBackward(grad *Tensor, dim int, index *Tensor, sparseGrad
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Gcd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x2a611faa2ec00548)
+	c := begin(0x4c209855e007258a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -120,7 +120,7 @@ func (t *Tensor) Gcd(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func GcdOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x555754bea51ccb86)
+	c := begin(0x0680a08841ab41fc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -143,7 +143,7 @@ func (t *Tensor) GcdOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func GcdInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x2d077c1376654a24)
+	c := begin(0xcc99b15a1ed87036)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -165,7 +165,7 @@ func (t *Tensor) GcdInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func GeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x178c3d5c4d1c24fd)
+	c := begin(0x407fb5d6431c7647)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -187,7 +187,7 @@ func (t *Tensor) GeScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x9b7a7666d09ff2fc)
+	c := begin(0xb979659668fcc6f2)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -210,7 +210,7 @@ func (t *Tensor) GeScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Ge(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x70e7e80050ede74f)
+	c := begin(0x41f7030bbddcfd09)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -232,7 +232,7 @@ func (t *Tensor) Ge(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x38dddaf3225903ca)
+	c := begin(0xcc69154855f842c0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -255,7 +255,7 @@ func (t *Tensor) GeOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x74121a6b66efcf3b)
+	c := begin(0xc30890ac43615545)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -277,7 +277,7 @@ func (t *Tensor) GeScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xcaddc2dc203a6615)
+	c := begin(0x945557cbb0c0b1ef)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -304,7 +304,7 @@ type GeluOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
 func Gelu(self *Tensor, options ...GeluOptions) (*Tensor, error) {
-	c := begin(0x58c30c09892c3291)
+	c := begin(0xec60d0caa53c2883)
 	var o GeluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -335,7 +335,7 @@ type GeluOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GeluOut(self *Tensor, out *Tensor, options ...GeluOutOptions) (*Tensor, error) {
-	c := begin(0xa534547c7b3b3d19)
+	c := begin(0x5ee36498fe082e6f)
 	var o GeluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -367,7 +367,7 @@ type GeluInPlaceOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
 func GeluInPlace(self *Tensor, options ...GeluInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf57bdefdc3fd5313)
+	c := begin(0x28e293f51a069115)
 	var o GeluInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -398,7 +398,7 @@ type GeluBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func GeluBackward(gradOutput *Tensor, self *Tensor, options ...GeluBackwardOptions) (*Tensor, error) {
-	c := begin(0x91226a3f3435a634)
+	c := begin(0x892edfd6bcfcae12)
 	var o GeluBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -430,7 +430,7 @@ type GeluBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GeluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...GeluBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xbda189bab617af86)
+	c := begin(0x312c765cbc968328)
 	var o GeluBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -463,7 +463,7 @@ type GeometricOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func Geometric(self *Tensor, p float64, options ...GeometricOptions) (*Tensor, error) {
-	c := begin(0x5572ae97d7ffacb7)
+	c := begin(0x694f9183beddf1fd)
 	var o GeometricOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -495,7 +495,7 @@ type GeometricOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func GeometricOut(self *Tensor, p float64, out *Tensor, options ...GeometricOutOptions) (*Tensor, error) {
-	c := begin(0xc7af8d6f2a98683f)
+	c := begin(0xea198f2c3e9d81e1)
 	var o GeometricOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -528,7 +528,7 @@ type GeometricInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func GeometricInPlace(self *Tensor, p float64, options ...GeometricInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf4ff030306e78e91)
+	c := begin(0x62fb15fc8aceaa37)
 	var o GeometricInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -555,7 +555,7 @@ func (t *Tensor) GeometricInPlace(p float64, options ...GeometricInPlaceOptions)
 //
 // Kernels: CPU, CUDA, MPS.
 func Geqrf(self *Tensor) (a *Tensor, tau *Tensor, err error) {
-	c := begin(0x77c5f02258afd7fb)
+	c := begin(0xc126040994851195)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -576,7 +576,7 @@ func (t *Tensor) Geqrf() (a *Tensor, tau *Tensor) {
 //
 // Kernels: CPU, CUDA, MPS.
 func GeqrfOut(self *Tensor, a *Tensor, tau *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x68d391fb3f7476ed)
+	c := begin(0x975433f5d97eb393)
 	c.putTensor(self)
 	c.putTensor(a)
 	c.putTensor(tau)
@@ -597,7 +597,7 @@ func (t *Tensor) GeqrfOut(a *Tensor, tau *Tensor) (*Tensor, *Tensor) {
 //
 //	ger(Tensor self, Tensor vec2) -> Tensor
 func Ger(self *Tensor, vec2 *Tensor) (*Tensor, error) {
-	c := begin(0x91d5e702eae10b92)
+	c := begin(0xec556700c7c9265c)
 	c.putTensor(self)
 	c.putTensor(vec2)
 	c.Run()
@@ -617,7 +617,7 @@ func (t *Tensor) Ger(vec2 *Tensor) *Tensor {
 //
 //	ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7a3b33718134ec7c)
+	c := begin(0x28556c9bda497602)
 	c.putTensor(self)
 	c.putTensor(vec2)
 	c.putTensor(out)
@@ -638,7 +638,7 @@ func (t *Tensor) GerOut(vec2 *Tensor, out *Tensor) *Tensor {
 //
 //	get_device(Tensor self) -> int
 func GetDevice(self *Tensor) (int, error) {
-	c := begin(0x3fc2585b819c04e4)
+	c := begin(0xa8793ad4482d1302)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -664,7 +664,7 @@ type GluOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Glu(self *Tensor, options ...GluOptions) (*Tensor, error) {
-	c := begin(0xeaa2c0e4234221b8)
+	c := begin(0xd1245320593abe8e)
 	var o GluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -695,7 +695,7 @@ type GluOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluOut(self *Tensor, out *Tensor, options ...GluOutOptions) (*Tensor, error) {
-	c := begin(0xda9a8f57b9862446)
+	c := begin(0xc128d16867881ae0)
 	var o GluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -722,7 +722,7 @@ func (t *Tensor) GluOut(out *Tensor, options ...GluOutOptions) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluBackward(gradOutput *Tensor, self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xa710f0bce3a8c287)
+	c := begin(0xb720e2e9d455be59)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putInt(dim)
@@ -745,7 +745,7 @@ func (t *Tensor) GluBackward(gradOutput *Tensor, dim int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluBackwardOut(gradOutput *Tensor, self *Tensor, dim int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x1fd2b85ae3ad2cb9)
+	c := begin(0xf58db9d93967c1c7)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putInt(dim)
@@ -769,7 +769,7 @@ func (t *Tensor) GluBackwardOut(gradOutput *Tensor, dim int, gradInput *Tensor) 
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func GluBackwardJvp(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x3974881a666c3de4)
+	c := begin(0x600c7208ddeff09e)
 	c.putTensor(gradX)
 	c.putTensor(gradGlu)
 	c.putTensor(x)
@@ -795,7 +795,7 @@ func (t *Tensor) GluBackwardJvp(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx
 //
 // Tags: generated.
 func GluBackwardJvpOut(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x87839e55c08534e6)
+	c := begin(0x9fee208de398ae64)
 	c.putTensor(gradX)
 	c.putTensor(gradGlu)
 	c.putTensor(x)
@@ -822,7 +822,7 @@ func (t *Tensor) GluBackwardJvpOut(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor,
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func GluJvp(glu *Tensor, x *Tensor, dx *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xfffd93f937c39191)
+	c := begin(0x48a490ebc4a8d9df)
 	c.putTensor(glu)
 	c.putTensor(x)
 	c.putTensor(dx)
@@ -846,7 +846,7 @@ func (t *Tensor) GluJvp(x *Tensor, dx *Tensor, dim int) *Tensor {
 //
 // Tags: generated.
 func GluJvpOut(glu *Tensor, x *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x11563a393509012d)
+	c := begin(0x47f7775aa2374a0f)
 	c.putTensor(glu)
 	c.putTensor(x)
 	c.putTensor(dx)
@@ -874,7 +874,7 @@ type GradientDimsOptions struct {
 //
 //	gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
 func GradientDims(self *Tensor, dim []int, options ...GradientDimsOptions) ([]*Tensor, error) {
-	c := begin(0xca55c8ecca98dfb2)
+	c := begin(0x6f8da00c0978f2c8)
 	var o GradientDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -904,7 +904,7 @@ type GradientSpacingDimsOptions struct {
 //
 //	gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
 func GradientSpacingDims(self *Tensor, spacing Scalar, dim []int, options ...GradientSpacingDimsOptions) ([]*Tensor, error) {
-	c := begin(0xd5e9601f4bb37ee3)
+	c := begin(0x8d3d372f743a4381)
 	var o GradientSpacingDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -937,7 +937,7 @@ type GradientOptions struct {
 //
 //	gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
 func Gradient(self *Tensor, options ...GradientOptions) ([]*Tensor, error) {
-	c := begin(0x5879437c9ac46a34)
+	c := begin(0x024f09c35b85af5a)
 	var o GradientOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -968,7 +968,7 @@ type GradientSpacingsDimsOptions struct {
 //
 //	gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 func GradientSpacingsDims(self *Tensor, spacing []Scalar, dim []int, options ...GradientSpacingsDimsOptions) ([]*Tensor, error) {
-	c := begin(0x8da9747d7cb6e992)
+	c := begin(0x08ec1d2a29f02c04)
 	var o GradientSpacingsDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1000,7 +1000,7 @@ type GradientSpacingsOptions struct {
 //
 //	gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 func GradientSpacings(self *Tensor, spacing []Scalar, options ...GradientSpacingsOptions) ([]*Tensor, error) {
-	c := begin(0x4395187e07a94d3a)
+	c := begin(0x2a9b29bd9ad75b48)
 	var o GradientSpacingsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1031,7 +1031,7 @@ type GradientCoordinatesDimsOptions struct {
 //
 //	gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 func GradientCoordinatesDims(self *Tensor, spacing []*Tensor, dim []int, options ...GradientCoordinatesDimsOptions) ([]*Tensor, error) {
-	c := begin(0xa9b5c5f20e2d87cc)
+	c := begin(0xbdc02f0687b9cb86)
 	var o GradientCoordinatesDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1063,7 +1063,7 @@ type GradientCoordinatesOptions struct {
 //
 //	gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 func GradientCoordinates(self *Tensor, spacing []*Tensor, options ...GradientCoordinatesOptions) ([]*Tensor, error) {
-	c := begin(0xd8c2c6c1535e3625)
+	c := begin(0x879434e27b033f2f)
 	var o GradientCoordinatesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1089,7 +1089,7 @@ func (t *Tensor) GradientCoordinates(spacing []*Tensor, options ...GradientCoord
 //
 //	greater.Scalar(Tensor self, Scalar other) -> Tensor
 func GreaterScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x05dc6b0ae7a95cf1)
+	c := begin(0xde59a562a71e7007)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1109,7 +1109,7 @@ func (t *Tensor) GreaterScalar(other Scalar) *Tensor {
 //
 //	greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func GreaterScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x21007cb8874f36c0)
+	c := begin(0xe876272cc13d26b2)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1130,7 +1130,7 @@ func (t *Tensor) GreaterScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 //	greater.Tensor(Tensor self, Tensor other) -> Tensor
 func Greater(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x19b2d5643dd7af23)
+	c := begin(0xf172e05c850280c9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1150,7 +1150,7 @@ func (t *Tensor) Greater(other *Tensor) *Tensor {
 //
 //	greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func GreaterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x90962f4ecf62b6fe)
+	c := begin(0xe4b4112f05977180)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1171,7 +1171,7 @@ func (t *Tensor) GreaterOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func GreaterScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x49401bbbdcbf730f)
+	c := begin(0xa264c116ccfd8d05)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1191,7 +1191,7 @@ func (t *Tensor) GreaterScalarInPlace(other Scalar) *Tensor {
 //
 //	greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func GreaterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6c82377e5b260249)
+	c := begin(0x5f7af4ae092233af)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1211,7 +1211,7 @@ func (t *Tensor) GreaterInPlace(other *Tensor) *Tensor {
 //
 //	greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func GreaterEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x0ba59fd15fe836be)
+	c := begin(0x4488dc2c84313b38)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1231,7 +1231,7 @@ func (t *Tensor) GreaterEqualScalar(other Scalar) *Tensor {
 //
 //	greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func GreaterEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xc72566ed68849031)
+	c := begin(0x1082213bbe4ffc5f)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1252,7 +1252,7 @@ func (t *Tensor) GreaterEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 //	greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func GreaterEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1cc622c2ed00aca0)
+	c := begin(0x857cf6c34c60108a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1272,7 +1272,7 @@ func (t *Tensor) GreaterEqual(other *Tensor) *Tensor {
 //
 //	greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func GreaterEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6a0c1b9294969a27)
+	c := begin(0x93bcc605ce48bac5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1293,7 +1293,7 @@ func (t *Tensor) GreaterEqualOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func GreaterEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x12740b75fcf6c6ae)
+	c := begin(0x7f8211ab25c1ad20)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1313,7 +1313,7 @@ func (t *Tensor) GreaterEqualScalarInPlace(other Scalar) *Tensor {
 //
 //	greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func GreaterEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfb1f96bc6d24c300)
+	c := begin(0x090fc63d0e8b3642)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1333,7 +1333,7 @@ func (t *Tensor) GreaterEqualInPlace(other *Tensor) *Tensor {
 //
 //	grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func GridSampler(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0x9948dc0852acc0e8)
+	c := begin(0xfc022f0d1f3bf1d2)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -1358,7 +1358,7 @@ func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode in
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 func GridSampler2d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0xdb48f114167e320b)
+	c := begin(0xb7aede0adbba76e1)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -1383,7 +1383,7 @@ func (t *Tensor) GridSampler2d(grid *Tensor, interpolationMode int, paddingMode 
 //
 // Tags: generated.
 func GridSampler2dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x107d530b5db2e6c7)
+	c := begin(0xd397586493cb9081)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -1409,7 +1409,7 @@ func (t *Tensor) GridSampler2dOut(grid *Tensor, interpolationMode int, paddingMo
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler2dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0xe06ea4acffc17cd6)
+	c := begin(0x7316fa9e58ef00d4)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(grid)
@@ -1436,7 +1436,7 @@ func (t *Tensor) GridSampler2dBackward(input *Tensor, grid *Tensor, interpolatio
 //
 // Tags: generated.
 func GridSampler2dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x7880021cf52fc419)
+	c := begin(0xdfc61a94afbd618f)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(grid)
@@ -1465,7 +1465,7 @@ func (t *Tensor) GridSampler2dBackwardOut(input *Tensor, grid *Tensor, interpola
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler3d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
-	c := begin(0x520b2b9d1149043a)
+	c := begin(0x3c0eab59e122a8e0)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -1490,7 +1490,7 @@ func (t *Tensor) GridSampler3d(grid *Tensor, interpolationMode int, paddingMode 
 //
 // Tags: generated.
 func GridSampler3dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x710fd3b9112b59f4)
+	c := begin(0x21855c128439f04e)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -1516,7 +1516,7 @@ func (t *Tensor) GridSampler3dOut(grid *Tensor, interpolationMode int, paddingMo
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler3dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x60236a849015442f)
+	c := begin(0xae808433a23a5915)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(grid)
@@ -1543,7 +1543,7 @@ func (t *Tensor) GridSampler3dBackward(input *Tensor, grid *Tensor, interpolatio
 //
 // Tags: generated.
 func GridSampler3dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xd069f1df4faaeec0)
+	c := begin(0x41555bd686ed0b76)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(grid)
@@ -1578,7 +1578,7 @@ type GroupNormOptions struct {
 //
 //	group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
 func GroupNorm(input *Tensor, numGroups int, options ...GroupNormOptions) (*Tensor, error) {
-	c := begin(0x967bc219ae78b398)
+	c := begin(0xdba15ad4671258ba)
 	var o GroupNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1608,7 +1608,7 @@ func (t *Tensor) GroupNorm(numGroups int, options ...GroupNormOptions) *Tensor {
 //
 // Tags: nondeterministic_seeded.
 func GruPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0x42ce9b131a835d9d)
+	c := begin(0x45d60c95c5a5cc9b)
 	c.putTensor(data)
 	c.putTensor(batchSizes)
 	c.putTensor(hx)
@@ -1637,7 +1637,7 @@ func (t *Tensor) GruPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, has
 //
 // Tags: nondeterministic_seeded.
 func Gru(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0xda06f3ef27b4bad6)
+	c := begin(0x394d26c6ce1e8050)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensorList(params)
@@ -1670,7 +1670,7 @@ type GruCellOptions struct {
 //
 //	gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func GruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCellOptions) (*Tensor, error) {
-	c := begin(0x70b95a2d3e69ef7b)
+	c := begin(0x97c13455fde90365)
 	var o GruCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1700,7 +1700,7 @@ func (t *Tensor) GruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCel
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func GtScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x586af9f349d7867e)
+	c := begin(0x91dc64eb332b4728)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1722,7 +1722,7 @@ func (t *Tensor) GtScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x64eeccd902bf39f1)
+	c := begin(0x8682c041a0e5adef)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1745,7 +1745,7 @@ func (t *Tensor) GtScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Gt(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdfa2d9ce7b145d60)
+	c := begin(0xab27f964966958ba)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1767,7 +1767,7 @@ func (t *Tensor) Gt(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf770f53f8e496be7)
+	c := begin(0x0c15e214c6721095)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1790,7 +1790,7 @@ func (t *Tensor) GtOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x7312f4d514bd296e)
+	c := begin(0x8cee7b119f16b670)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1812,7 +1812,7 @@ func (t *Tensor) GtScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x563b343bc6097bc0)
+	c := begin(0x46beb51ceee64c92)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()

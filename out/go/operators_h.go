@@ -16,7 +16,7 @@ type HammingWindowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, error) {
-	c := begin(0x7f33b66c3464b848)
+	c := begin(0x1aab9d473e091646)
 	var o HammingWindowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -36,7 +36,7 @@ func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, 
 //
 // Tags: generated.
 func HammingWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x3534b91e66acd03c)
+	c := begin(0xfc1c15b17546ddf2)
 	c.putInt(windowLength)
 	c.putTensor(out)
 	c.Run()
@@ -57,7 +57,7 @@ type HammingWindowPeriodicOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodic(windowLength int, periodic bool, options ...HammingWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x1847f992089f872c)
+	c := begin(0x79591b212ed4d262)
 	var o HammingWindowPeriodicOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -86,7 +86,7 @@ type HammingWindowPeriodicAlphaOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodicAlpha(windowLength int, periodic bool, alpha float64, options ...HammingWindowPeriodicAlphaOptions) (*Tensor, error) {
-	c := begin(0x7399c7c3eee47ad3)
+	c := begin(0xe6b5dd993141aa79)
 	var o HammingWindowPeriodicAlphaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -116,7 +116,7 @@ type HammingWindowPeriodicAlphaBetaOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float64, beta float64, options ...HammingWindowPeriodicAlphaBetaOptions) (*Tensor, error) {
-	c := begin(0x0a1957ed263dac3e)
+	c := begin(0xf66c29f94b6372e4)
 	var o HammingWindowPeriodicAlphaBetaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -139,7 +139,7 @@ func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float
 //
 // Tags: generated.
 func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha float64, beta float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x474997c34a1953ab)
+	c := begin(0xda2085cb9be92cd9)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putFloat(alpha)
@@ -155,7 +155,7 @@ func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha fl
 //
 // Tags: generated.
 func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x3fe4906f51d775fe)
+	c := begin(0x7d0f94b0dce5593c)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putFloat(alpha)
@@ -170,7 +170,7 @@ func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float6
 //
 // Tags: generated.
 func HammingWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xc110d654a86f57f3)
+	c := begin(0x6c34e38df20ee4e1)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putTensor(out)
@@ -192,7 +192,7 @@ type HannWindowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error) {
-	c := begin(0xba3839e9736e2bee)
+	c := begin(0xd676546ba1a9c108)
 	var o HannWindowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -212,7 +212,7 @@ func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error)
 //
 // Tags: generated.
 func HannWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1419a40634755f6a)
+	c := begin(0xc402181390c83e7c)
 	c.putInt(windowLength)
 	c.putTensor(out)
 	c.Run()
@@ -233,7 +233,7 @@ type HannWindowPeriodicOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x0903331ef2016daa)
+	c := begin(0x517a3405a46d506c)
 	var o HannWindowPeriodicOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -254,7 +254,7 @@ func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPe
 //
 // Tags: generated.
 func HannWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x39bcedbbf05ff6b9)
+	c := begin(0xbe09fe4c925f8833)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putTensor(out)
@@ -273,7 +273,7 @@ type HardshrinkOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Hardshrink(self *Tensor, options ...HardshrinkOptions) (*Tensor, error) {
-	c := begin(0xabe2d1a1d1bd91cb)
+	c := begin(0xcdd6915d6f049235)
 	var o HardshrinkOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -304,7 +304,7 @@ type HardshrinkOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkOut(self *Tensor, out *Tensor, options ...HardshrinkOutOptions) (*Tensor, error) {
-	c := begin(0x8565404b9c73afff)
+	c := begin(0xaf266e35f8300bd5)
 	var o HardshrinkOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -331,7 +331,7 @@ func (t *Tensor) HardshrinkOut(out *Tensor, options ...HardshrinkOutOptions) *Te
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkBackward(gradOut *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
-	c := begin(0x5d631c910bcd46df)
+	c := begin(0xd348548e87ebb679)
 	c.putTensor(gradOut)
 	c.putTensor(self)
 	c.putScalar(lambd)
@@ -354,7 +354,7 @@ func (t *Tensor) HardshrinkBackward(gradOut *Tensor, lambd Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkBackwardOut(gradOut *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x86397f766c3d68c5)
+	c := begin(0x9bc71735039440ab)
 	c.putTensor(gradOut)
 	c.putTensor(self)
 	c.putScalar(lambd)
@@ -378,7 +378,7 @@ func (t *Tensor) HardshrinkBackwardOut(gradOut *Tensor, lambd Scalar, gradInput 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func Hardsigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0x3126ecc1d1e27828)
+	c := begin(0x9be6c124f84f0afa)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -399,7 +399,7 @@ func (t *Tensor) Hardsigmoid() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func HardsigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9a99c0df4afb3f76)
+	c := begin(0xbc7c6d10acf43874)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -421,7 +421,7 @@ func (t *Tensor) HardsigmoidOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func HardsigmoidInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x32a8369836395014)
+	c := begin(0x029415731d7596b6)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -442,7 +442,7 @@ func (t *Tensor) HardsigmoidInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardsigmoidBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x8acc8e2b9fdaa09b)
+	c := begin(0x09f01d9e886eb531)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -464,7 +464,7 @@ func (t *Tensor) HardsigmoidBackward(gradOutput *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardsigmoidBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x39eca53df4956a73)
+	c := begin(0x5f3b3a5555b7fbd5)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(gradInput)
@@ -487,7 +487,7 @@ func (t *Tensor) HardsigmoidBackwardOut(gradOutput *Tensor, gradInput *Tensor) *
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Hardswish(self *Tensor) (*Tensor, error) {
-	c := begin(0x924c3f88fc00544a)
+	c := begin(0x40890eff73390b4c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -508,7 +508,7 @@ func (t *Tensor) Hardswish() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe8b5c28e782f5a44)
+	c := begin(0x1c83f6e1f5a3b52a)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -530,7 +530,7 @@ func (t *Tensor) HardswishOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x94ddb5b22bf9b266)
+	c := begin(0x09ab7d9561ae88d8)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -551,7 +551,7 @@ func (t *Tensor) HardswishInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0xb6ad7cd6abbf2741)
+	c := begin(0x0cbd9dcfe6b886a7)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -573,7 +573,7 @@ func (t *Tensor) HardswishBackward(gradOutput *Tensor) *Tensor {
 //
 // Tags: generated.
 func HardswishBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x09e161ec144ac681)
+	c := begin(0x0304ae18eae759f3)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -602,7 +602,7 @@ type HardtanhOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 func Hardtanh(self *Tensor, options ...HardtanhOptions) (*Tensor, error) {
-	c := begin(0xeb73d26e0474702b)
+	c := begin(0xb2a09bb5f50ffc55)
 	var o HardtanhOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -635,7 +635,7 @@ type HardtanhOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func HardtanhOut(self *Tensor, out *Tensor, options ...HardtanhOutOptions) (*Tensor, error) {
-	c := begin(0x023d0670d9c52e9b)
+	c := begin(0x36bf3fd67a3decd9)
 	var o HardtanhOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -669,7 +669,7 @@ type HardtanhInPlaceOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func HardtanhInPlace(self *Tensor, options ...HardtanhInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2bc267c52dcc923d)
+	c := begin(0x29d08c7d02f50ee7)
 	var o HardtanhInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -696,7 +696,7 @@ func (t *Tensor) HardtanhInPlace(options ...HardtanhInPlaceOptions) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardtanhBackward(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar) (*Tensor, error) {
-	c := begin(0xc22b1274180b90f0)
+	c := begin(0xf745ea990f6139de)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(minVal)
@@ -720,7 +720,7 @@ func (t *Tensor) HardtanhBackward(gradOutput *Tensor, minVal Scalar, maxVal Scal
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardtanhBackwardOut(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xa948f9fe6643bd5a)
+	c := begin(0x98dee7a42f3e736c)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(minVal)
@@ -752,7 +752,7 @@ type HashTensorOptions struct {
 //
 // Kernels: CPU, CUDA.
 func HashTensor(self *Tensor, options ...HashTensorOptions) (*Tensor, error) {
-	c := begin(0x565925d8f8f9c072)
+	c := begin(0x6ac9f7e94e36ec60)
 	var o HashTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -787,7 +787,7 @@ type HashTensorOutOptions struct {
 //
 // Kernels: CPU, CUDA.
 func HashTensorOut(self *Tensor, out *Tensor, options ...HashTensorOutOptions) (*Tensor, error) {
-	c := begin(0x7533ef7634aab2f0)
+	c := begin(0x7429c95461a1dbea)
 	var o HashTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -816,7 +816,7 @@ func (t *Tensor) HashTensorOut(out *Tensor, options ...HashTensorOutOptions) *Te
 //
 // Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func Heaviside(self *Tensor, values *Tensor) (*Tensor, error) {
-	c := begin(0x8ab74489199623a6)
+	c := begin(0xa856e9c0aa8f2a14)
 	c.putTensor(self)
 	c.putTensor(values)
 	c.Run()
@@ -838,7 +838,7 @@ func (t *Tensor) Heaviside(values *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func HeavisideOut(self *Tensor, values *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1cd4c76e224fbb8c)
+	c := begin(0x49ee30ece01b047e)
 	c.putTensor(self)
 	c.putTensor(values)
 	c.putTensor(out)
@@ -861,7 +861,7 @@ func (t *Tensor) HeavisideOut(values *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, XPU.
 func HeavisideInPlace(self *Tensor, values *Tensor) (*Tensor, error) {
-	c := begin(0x745fde99a6619dd0)
+	c := begin(0x9a918d306e7536d6)
 	c.putTensor(self)
 	c.putTensor(values)
 	c.Run()
@@ -887,7 +887,7 @@ type HingeEmbeddingLossOptions struct {
 //
 //	hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
 func HingeEmbeddingLoss(self *Tensor, target *Tensor, options ...HingeEmbeddingLossOptions) (*Tensor, error) {
-	c := begin(0xbb45e0d843f2a98a)
+	c := begin(0x2f75790b25cf3d04)
 	var o HingeEmbeddingLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -922,7 +922,7 @@ type HistcOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Histc(self *Tensor, options ...HistcOptions) (*Tensor, error) {
-	c := begin(0x22bf778c603f8d4f)
+	c := begin(0x32838a5109060da5)
 	var o HistcOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -957,7 +957,7 @@ type HistcOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func HistcOut(self *Tensor, out *Tensor, options ...HistcOutOptions) (*Tensor, error) {
-	c := begin(0x8bcda29b6b9da4d7)
+	c := begin(0x3663d2bd8645c2d9)
 	var o HistcOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -994,7 +994,7 @@ type HistogramOptions struct {
 //
 // Kernels: CPU, MPS, XPU.
 func Histogram(self *Tensor, options ...HistogramOptions) (hist *Tensor, binEdges *Tensor, err error) {
-	c := begin(0xce509ffe6d8e0a31)
+	c := begin(0xa1c804a044f947b3)
 	var o HistogramOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1031,7 +1031,7 @@ type HistogramOutOptions struct {
 //
 // Kernels: CPU, MPS, XPU.
 func HistogramOut(self *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x58a0e249aceeeeca)
+	c := begin(0xfd0b3c0f90c3a5f8)
 	var o HistogramOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1068,7 +1068,7 @@ type HistogramEdgesOptions struct {
 //
 // Kernels: CPU, MPS, XPU.
 func HistogramEdges(self *Tensor, bins *Tensor, options ...HistogramEdgesOptions) (hist *Tensor, binEdges *Tensor, err error) {
-	c := begin(0x56aa2ea85fc5ff6b)
+	c := begin(0x847a5c1c04949de9)
 	var o HistogramEdgesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1102,7 +1102,7 @@ type HistogramEdgesOutOptions struct {
 //
 // Kernels: CPU, MPS, XPU.
 func HistogramEdgesOut(self *Tensor, bins *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramEdgesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x998075e9d16dd3ca)
+	c := begin(0xadfa93e6fa1caeb4)
 	var o HistogramEdgesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1137,7 +1137,7 @@ type HistogramddOptions struct {
 //
 //	histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func Histogramdd(self *Tensor, bins []int, options ...HistogramddOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0x72c744fa66fe11ba)
+	c := begin(0xa2741b76341e1b8c)
 	var o HistogramddOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1171,7 +1171,7 @@ type HistogramddEdgesOptions struct {
 //
 //	histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func HistogramddEdges(self *Tensor, bins []*Tensor, options ...HistogramddEdgesOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0xd710f18e5a4a6914)
+	c := begin(0xf8277c5d31e1b73e)
 	var o HistogramddEdgesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1205,7 +1205,7 @@ type HistogramddIntBinsOptions struct {
 //
 //	histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func HistogramddIntBins(self *Tensor, bins int, options ...HistogramddIntBinsOptions) (hist *Tensor, binEdges []*Tensor, err error) {
-	c := begin(0xebdd011a3a7f03b3)
+	c := begin(0xf4f8ffc7bf4674ad)
 	var o HistogramddIntBinsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1232,7 +1232,7 @@ func (t *Tensor) HistogramddIntBins(bins int, options ...HistogramddIntBinsOptio
 //
 //	hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func HsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0x3d2eb7fe4a0a6bb0)
+	c := begin(0x763b0b6bb67d2582)
 	c.putTensor(self)
 	c.putIntList(indices)
 	c.Run()
@@ -1252,7 +1252,7 @@ func (t *Tensor) HsplitIndices(indices []int) []*Tensor {
 //
 //	hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func Hsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0x54637c2f27a95404)
+	c := begin(0x4d9f0e52cb33d10a)
 	c.putTensor(self)
 	c.putInt(sections)
 	c.Run()
@@ -1274,7 +1274,7 @@ func (t *Tensor) Hsplit(sections int) []*Tensor {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func Hspmm(mat1 *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x75e48faac66082cc)
+	c := begin(0x88f4c6ad0e6a6dba)
 	c.putTensor(mat1)
 	c.putTensor(mat2)
 	c.Run()
@@ -1296,7 +1296,7 @@ func (t *Tensor) Hspmm(mat2 *Tensor) *Tensor {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func HspmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb0a127ad102dbc02)
+	c := begin(0x3f156ce2d0ec1ad4)
 	c.putTensor(mat1)
 	c.putTensor(mat2)
 	c.putTensor(out)
@@ -1317,7 +1317,7 @@ func (t *Tensor) HspmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 //
 //	hstack(Tensor[] tensors) -> Tensor
 func Hstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x33cf9ae9e8dd059a)
+	c := begin(0x19f81f2f08065cd8)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1327,7 +1327,7 @@ func Hstack(tensors []*Tensor) (*Tensor, error) {
 //
 //	hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 func HstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdb321d62718e0980)
+	c := begin(0x4fea1fd172536612)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()
@@ -1346,7 +1346,7 @@ type HuberLossOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLoss(self *Tensor, target *Tensor, options ...HuberLossOptions) (*Tensor, error) {
-	c := begin(0x8357c909dcf8d3c3)
+	c := begin(0xcdd0ce6fbbe1af0d)
 	var o HuberLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1380,7 +1380,7 @@ type HuberLossOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLossOut(self *Tensor, target *Tensor, out *Tensor, options ...HuberLossOutOptions) (*Tensor, error) {
-	c := begin(0x7d8a46766ed780cb)
+	c := begin(0x23a2db6f8aa74c31)
 	var o HuberLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1409,7 +1409,7 @@ func (t *Tensor) HuberLossOut(target *Tensor, out *Tensor, options ...HuberLossO
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func HuberLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64) (*Tensor, error) {
-	c := begin(0x1226d6dfe2de9424)
+	c := begin(0xfbbd173b6e19518a)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -1434,7 +1434,7 @@ func (t *Tensor) HuberLossBackward(gradOutput *Tensor, target *Tensor, reduction
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xa40afb5a7e7a8a95)
+	c := begin(0xd4614fb4e828644f)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -1460,7 +1460,7 @@ func (t *Tensor) HuberLossBackwardOut(gradOutput *Tensor, target *Tensor, reduct
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Hypot(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x6c2ffe1661e058a0)
+	c := begin(0x62dbabbbe01e7a5e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1482,7 +1482,7 @@ func (t *Tensor) Hypot(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func HypotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa003a2d0ac3c26ee)
+	c := begin(0xe71c68d135f2fcc0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1505,7 +1505,7 @@ func (t *Tensor) HypotOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func HypotInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x176156a99edb41dc)
+	c := begin(0xa0a55a24ade86b0a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()

@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0(self *Tensor) (*Tensor, error) {
-	c := begin(0x7128581b57a94a6c)
+	c := begin(0xfbe012e1f90ed702)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) I0() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbf57b40b3edf4fca)
+	c := begin(0x030150f24f2d14cc)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -51,7 +51,7 @@ func (t *Tensor) I0Out(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf79f155bbd30b738)
+	c := begin(0x1d296dff4fc040de)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -72,7 +72,7 @@ func (t *Tensor) I0InPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Igamma(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x23b1a43fea0ac3d4)
+	c := begin(0x1e451f823e5c85ee)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -94,7 +94,7 @@ func (t *Tensor) Igamma(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe574beb3aad137c2)
+	c := begin(0xaf1c318c0284b5d0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -117,7 +117,7 @@ func (t *Tensor) IgammaOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammaInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb2b4946271b85a20)
+	c := begin(0x1299355939b37cfa)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -139,7 +139,7 @@ func (t *Tensor) IgammaInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Igammac(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x92465a64d6ac8265)
+	c := begin(0x23cbfcccee3b5ce7)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -161,7 +161,7 @@ func (t *Tensor) Igammac(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammacOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2552ea6688b670b5)
+	c := begin(0x130fc135bb9c42cb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -184,7 +184,7 @@ func (t *Tensor) IgammacOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammacInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x87383542f480b08f)
+	c := begin(0xe6d6de34de1bc199)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -206,7 +206,7 @@ func (t *Tensor) IgammacInPlace(other *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Im2col(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
-	c := begin(0x211da485568a7822)
+	c := begin(0x86af84c9314e3fc4)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(dilation)
@@ -231,7 +231,7 @@ func (t *Tensor) Im2col(kernelSize []int, dilation []int, padding []int, stride 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Im2colOut(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1fec04ec84a43194)
+	c := begin(0xc48f523d9ffce972)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
 	c.putIntList(dilation)
@@ -255,7 +255,7 @@ func (t *Tensor) Im2colOut(kernelSize []int, dilation []int, padding []int, stri
 //
 //	imag(Tensor(a) self) -> Tensor(a)
 func Imag(self *Tensor) (*Tensor, error) {
-	c := begin(0x67e46c1956cef15f)
+	c := begin(0x835bd56a91d79509)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -276,7 +276,7 @@ func (t *Tensor) Imag() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
 func Index(self *Tensor, indices []*Tensor) (*Tensor, error) {
-	c := begin(0x4ce6abad05bb97d2)
+	c := begin(0xe00f0c0d42d4a2ec)
 	c.putTensor(self)
 	c.putTensorOrNoneList(indices)
 	c.Run()
@@ -298,7 +298,7 @@ func (t *Tensor) Index(indices []*Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexOut(self *Tensor, indices []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8dc40d99bf7ced23)
+	c := begin(0x1e852683bf351b79)
 	c.putTensor(self)
 	c.putTensorOrNoneList(indices)
 	c.putTensor(out)
@@ -326,7 +326,7 @@ type IndexAddOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexAdd(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddOptions) (*Tensor, error) {
-	c := begin(0xf71e74e71b1d3251)
+	c := begin(0x0a37b42eca6aac3f)
 	var o IndexAddOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -360,7 +360,7 @@ type IndexAddOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexAddOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor, options ...IndexAddOutOptions) (*Tensor, error) {
-	c := begin(0xa0c1ca8a8d908fb5)
+	c := begin(0x3cac47f3da1d3c47)
 	var o IndexAddOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -395,7 +395,7 @@ type IndexAddInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexAddInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddInPlaceOptions) (*Tensor, error) {
-	c := begin(0xda8d3aa3d43cdf4b)
+	c := begin(0xb2094f9d54b16671)
 	var o IndexAddInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -424,7 +424,7 @@ func (t *Tensor) IndexAddInPlace(dim int, index *Tensor, source *Tensor, options
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopy(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0xd6e198b6d9203391)
+	c := begin(0x04dba70f6dec9c8f)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -448,7 +448,7 @@ func (t *Tensor) IndexCopy(dim int, index *Tensor, source *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopyOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x03a76bfabe5b1c61)
+	c := begin(0x0d2dac7a241f67e3)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -473,7 +473,7 @@ func (t *Tensor) IndexCopyOut(dim int, index *Tensor, source *Tensor, out *Tenso
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopyInPlace(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0xb38a5aea07695f25)
+	c := begin(0x29179e73e0293053)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -497,7 +497,7 @@ func (t *Tensor) IndexCopyInPlace(dim int, index *Tensor, source *Tensor) *Tenso
 //
 // Kernels: CompositeExplicitAutograd.
 func IndexFill(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xa6d34603cf14affa)
+	c := begin(0xef195771e6a5bbc4)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -521,7 +521,7 @@ func (t *Tensor) IndexFill(dim int, index *Tensor, value Scalar) *Tensor {
 //
 // Tags: generated.
 func IndexFillOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x4729de472c91a1cb)
+	c := begin(0xc09ada660d793791)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -546,7 +546,7 @@ func (t *Tensor) IndexFillOut(dim int, index *Tensor, value Scalar, out *Tensor)
 //
 // Kernels: CompositeExplicitAutograd.
 func IndexFillTensor(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0xa7dfe39b3725f002)
+	c := begin(0x76e2d23a012f2de4)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -570,7 +570,7 @@ func (t *Tensor) IndexFillTensor(dim int, index *Tensor, value *Tensor) *Tensor 
 //
 // Tags: generated.
 func IndexFillTensorOut(self *Tensor, dim int, index *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x72fbe36bff255533)
+	c := begin(0x7a9adee855f674a9)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -595,7 +595,7 @@ func (t *Tensor) IndexFillTensorOut(dim int, index *Tensor, value *Tensor, out *
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexFillInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x26d7a8f4c0ca632a)
+	c := begin(0x7a2f5cace9273dcc)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -619,7 +619,7 @@ func (t *Tensor) IndexFillInPlace(dim int, index *Tensor, value Scalar) *Tensor 
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexFillTensorInPlace(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x765f54f63c385ba2)
+	c := begin(0xdbb50b7df23d78bc)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -648,7 +648,7 @@ type IndexPutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func IndexPut(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutOptions) (*Tensor, error) {
-	c := begin(0x92e9571fe79602dc)
+	c := begin(0xfa60140a3db00b46)
 	var o IndexPutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -681,7 +681,7 @@ type IndexPutOutOptions struct {
 //
 // Tags: generated.
 func IndexPutOut(self *Tensor, indices []*Tensor, values *Tensor, out *Tensor, options ...IndexPutOutOptions) (*Tensor, error) {
-	c := begin(0x19cf6623c51fa25a)
+	c := begin(0x128436b56cdc5ff8)
 	var o IndexPutOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -715,7 +715,7 @@ type IndexPutInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func IndexPutInPlace(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutInPlaceOptions) (*Tensor, error) {
-	c := begin(0xdf81691d539801de)
+	c := begin(0x2eff909f96f55a88)
 	var o IndexPutInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -748,7 +748,7 @@ type IndexReduceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduce(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceOptions) (*Tensor, error) {
-	c := begin(0x8348e8f116657ca6)
+	c := begin(0x334a1cb1e22087d4)
 	var o IndexReduceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -783,7 +783,7 @@ type IndexReduceOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduceOut(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, out *Tensor, options ...IndexReduceOutOptions) (*Tensor, error) {
-	c := begin(0x3aa12aa36d8ef038)
+	c := begin(0xf3027cab5a04ddca)
 	var o IndexReduceOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -819,7 +819,7 @@ type IndexReduceInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduceInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceInPlaceOptions) (*Tensor, error) {
-	c := begin(0xc837480e0720ceac)
+	c := begin(0x85563816c7be97d2)
 	var o IndexReduceInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -849,7 +849,7 @@ func (t *Tensor) IndexReduceInPlace(dim int, index *Tensor, source *Tensor, redu
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 func IndexSelect(self *Tensor, dim int, index *Tensor) (*Tensor, error) {
-	c := begin(0xa69b16c0c28cdada)
+	c := begin(0x567ed90df10e276c)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -872,7 +872,7 @@ func (t *Tensor) IndexSelect(dim int, index *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func IndexSelectOut(self *Tensor, dim int, index *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x325624341185ede0)
+	c := begin(0x6eb9641c9ad51cee)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -896,7 +896,7 @@ func (t *Tensor) IndexSelectOut(dim int, index *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd.
 func IndexSelectBackward(grad *Tensor, selfSizes []int, dim int, index *Tensor) (*Tensor, error) {
-	c := begin(0xb90f272c0e7be2bb)
+	c := begin(0xa9d21728c5c80271)
 	c.putTensor(grad)
 	c.putIntList(selfSizes)
 	c.putInt(dim)
@@ -920,7 +920,7 @@ func (t *Tensor) IndexSelectBackward(selfSizes []int, dim int, index *Tensor) *T
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Indices(self *Tensor) (*Tensor, error) {
-	c := begin(0x834e68ed7ab7baba)
+	c := begin(0xa528d67d2f55cb90)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -941,7 +941,7 @@ func (t *Tensor) Indices() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func IndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x6ec2e3dac7fc458e)
+	c := begin(0x7319a8df9a388e54)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -962,7 +962,7 @@ func (t *Tensor) IndicesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func IndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x49fdfe79e2753798)
+	c := begin(0x0540a7fa67c93c62)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -984,7 +984,7 @@ func (t *Tensor) IndicesCopyOut(out *Tensor) *Tensor {
 //
 // Module: nn.
 func InfinitelyDifferentiableGeluBackward(grad *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x6ea63cf011508b5a)
+	c := begin(0x178dd2b6b560d6e4)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.Run()
@@ -1004,7 +1004,7 @@ func (t *Tensor) InfinitelyDifferentiableGeluBackward(grad *Tensor) *Tensor {
 //
 //	inner(Tensor self, Tensor other) -> Tensor
 func Inner(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3b773797bebe50fa)
+	c := begin(0x07e39edb9db3fac8)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1024,7 +1024,7 @@ func (t *Tensor) Inner(other *Tensor) *Tensor {
 //
 //	inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func InnerOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x024c35e016763c6c)
+	c := begin(0xba45be37fe210406)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1045,7 +1045,7 @@ func (t *Tensor) InnerOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
 func InstanceNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, useInputStats bool, momentum float64, eps float64, cudnnEnabled bool) (*Tensor, error) {
-	c := begin(0xfb4d9f173a49535e)
+	c := begin(0x23075080de3f2a98)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -1074,7 +1074,7 @@ func (t *Tensor) InstanceNorm(weight *Tensor, bias *Tensor, runningMean *Tensor,
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func IntRepr(self *Tensor) (*Tensor, error) {
-	c := begin(0xec509969f9f13154)
+	c := begin(0x4947b09bd148a7b2)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1095,7 +1095,7 @@ func (t *Tensor) IntRepr() *Tensor {
 //
 // Tags: generated.
 func IntReprOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x14400488fd1f5562)
+	c := begin(0xe1de1fe970675c3c)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1115,7 +1115,7 @@ func (t *Tensor) IntReprOut(out *Tensor) *Tensor {
 //
 //	inverse(Tensor self) -> Tensor
 func Inverse(self *Tensor) (*Tensor, error) {
-	c := begin(0xa81e193b1d14d70f)
+	c := begin(0x8038312a4cfb8dc1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1134,7 +1134,7 @@ func (t *Tensor) Inverse() *Tensor {
 //
 //	inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func InverseOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x13e346e3a2574393)
+	c := begin(0x432d9f4c0b20f499)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1156,7 +1156,7 @@ func (t *Tensor) InverseOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func IsCoalesced(self *Tensor) (bool, error) {
-	c := begin(0xf1e4ac607dd3e832)
+	c := begin(0xbe5d9c34f366a13c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1175,7 +1175,7 @@ func (t *Tensor) IsCoalesced() bool {
 //
 //	is_complex(Tensor self) -> bool
 func IsComplex(self *Tensor) (bool, error) {
-	c := begin(0x322db1a59f91725b)
+	c := begin(0x8e48c6f9dd87d6d5)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1194,7 +1194,7 @@ func (t *Tensor) IsComplex() bool {
 //
 //	is_conj(Tensor self) -> bool
 func IsConj(self *Tensor) (bool, error) {
-	c := begin(0x94ae35959d655a0d)
+	c := begin(0xcd32332ebde2f383)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1213,7 +1213,7 @@ func (t *Tensor) IsConj() bool {
 //
 //	is_contiguous(Tensor self) -> bool
 func IsContiguous(self *Tensor) (bool, error) {
-	c := begin(0x0ae3132cd7e89c67)
+	c := begin(0x970491a4ace55afd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1232,7 +1232,7 @@ func (t *Tensor) IsContiguous() bool {
 //
 //	is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
 func IsContiguousMemoryFormat(self *Tensor, memoryFormat MemoryFormat) (bool, error) {
-	c := begin(0xc8893ce298376c14)
+	c := begin(0xf3d1775b815b635a)
 	c.putTensor(self)
 	c.putMemoryFormat(memoryFormat)
 	c.Run()
@@ -1252,7 +1252,7 @@ func (t *Tensor) IsContiguousMemoryFormat(memoryFormat MemoryFormat) bool {
 //
 //	is_distributed(Tensor self) -> bool
 func IsDistributed(self *Tensor) (bool, error) {
-	c := begin(0xbe2eaaf0324b8382)
+	c := begin(0xe3f9f303836a7cf0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1271,7 +1271,7 @@ func (t *Tensor) IsDistributed() bool {
 //
 //	is_floating_point(Tensor self) -> bool
 func IsFloatingPoint(self *Tensor) (bool, error) {
-	c := begin(0xa5125ef2bcec742c)
+	c := begin(0x40c2ad03806af74e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1290,7 +1290,7 @@ func (t *Tensor) IsFloatingPoint() bool {
 //
 //	is_inference(Tensor self) -> bool
 func IsInference(self *Tensor) (bool, error) {
-	c := begin(0x825f362110d145e0)
+	c := begin(0xa3460ca1dbb83166)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1309,7 +1309,7 @@ func (t *Tensor) IsInference() bool {
 //
 //	is_leaf(Tensor self) -> bool
 func IsLeaf(self *Tensor) (bool, error) {
-	c := begin(0x9bc0a2decb8ed0c7)
+	c := begin(0x86e5f9f36927ffa9)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1328,7 +1328,7 @@ func (t *Tensor) IsLeaf() bool {
 //
 //	is_neg(Tensor self) -> bool
 func IsNeg(self *Tensor) (bool, error) {
-	c := begin(0xf0c5851be815e989)
+	c := begin(0xdad806182d896b03)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1347,7 +1347,7 @@ func (t *Tensor) IsNeg() bool {
 //
 //	is_nonzero(Tensor self) -> bool
 func IsNonzero(self *Tensor) (bool, error) {
-	c := begin(0x55775e811e666bda)
+	c := begin(0x4a326b33499fe634)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1373,7 +1373,7 @@ type IsPinnedOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 func IsPinned(self *Tensor, options ...IsPinnedOptions) (bool, error) {
-	c := begin(0xdff8af9fa41bb418)
+	c := begin(0x9bdfa991df830fc6)
 	var o IsPinnedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1399,7 +1399,7 @@ func (t *Tensor) IsPinned(options ...IsPinnedOptions) bool {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func IsSameSize(self *Tensor, other *Tensor) (bool, error) {
-	c := begin(0x5d25e1aea494ce5e)
+	c := begin(0x42211779e2402cd8)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1421,7 +1421,7 @@ func (t *Tensor) IsSameSize(other *Tensor) bool {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsSetTo(self *Tensor, tensor *Tensor) (bool, error) {
-	c := begin(0x9f4ca526308fe633)
+	c := begin(0x250fa726d3c9b369)
 	c.putTensor(self)
 	c.putTensor(tensor)
 	c.Run()
@@ -1441,7 +1441,7 @@ func (t *Tensor) IsSetTo(tensor *Tensor) bool {
 //
 //	is_signed(Tensor self) -> bool
 func IsSigned(self *Tensor) (bool, error) {
-	c := begin(0x5d4d291e0561cfe7)
+	c := begin(0x5dbd1f2c3130a719)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1460,7 +1460,7 @@ func (t *Tensor) IsSigned() bool {
 //
 //	is_vulkan_available() -> bool
 func IsVulkanAvailable() (bool, error) {
-	c := begin(0x822a297c874077e1)
+	c := begin(0x3d7986bc41624903)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1476,7 +1476,7 @@ type IscloseOptions struct {
 //
 //	isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
 func Isclose(self *Tensor, other *Tensor, options ...IscloseOptions) (*Tensor, error) {
-	c := begin(0x7778d659412e70ff)
+	c := begin(0xc227286d1bf915fd)
 	var o IscloseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1505,7 +1505,7 @@ func (t *Tensor) Isclose(other *Tensor, options ...IscloseOptions) *Tensor {
 //
 // Tags: pointwise.
 func Isfinite(self *Tensor) (*Tensor, error) {
-	c := begin(0xa25c58764ad5a1c2)
+	c := begin(0xea43e02f8e2cb124)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1532,7 +1532,7 @@ type IsinScalarTensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarTensor(element Scalar, testElements *Tensor, options ...IsinScalarTensorOptions) (*Tensor, error) {
-	c := begin(0xc12a939cf5c81e2e)
+	c := begin(0x55b4591b5fede98c)
 	var o IsinScalarTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1557,7 +1557,7 @@ type IsinScalarTensorOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarTensorOut(element Scalar, testElements *Tensor, out *Tensor, options ...IsinScalarTensorOutOptions) (*Tensor, error) {
-	c := begin(0x6ae228af8c5728e5)
+	c := begin(0xcf304aeeff8bcaa7)
 	var o IsinScalarTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1583,7 +1583,7 @@ type IsinScalarOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalar(elements *Tensor, testElement Scalar, options ...IsinScalarOptions) (*Tensor, error) {
-	c := begin(0xfcb53fd768273c9a)
+	c := begin(0x8b4fd9dadfa0bdb8)
 	var o IsinScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1617,7 +1617,7 @@ type IsinScalarOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarOut(elements *Tensor, testElement Scalar, out *Tensor, options ...IsinScalarOutOptions) (*Tensor, error) {
-	c := begin(0xd130d1bce49dc299)
+	c := begin(0x6b03c970e22b3c33)
 	var o IsinScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1652,7 +1652,7 @@ type IsinOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Isin(elements *Tensor, testElements *Tensor, options ...IsinOptions) (*Tensor, error) {
-	c := begin(0xadf5cd836367a05f)
+	c := begin(0x461fe5211a2325ed)
 	var o IsinOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1686,7 +1686,7 @@ type IsinOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func IsinOut(elements *Tensor, testElements *Tensor, out *Tensor, options ...IsinOutOptions) (*Tensor, error) {
-	c := begin(0xbb68796accab8c88)
+	c := begin(0x116ac3309361faaa)
 	var o IsinOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1715,7 +1715,7 @@ func (t *Tensor) IsinOut(testElements *Tensor, out *Tensor, options ...IsinOutOp
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 func Isinf(self *Tensor) (*Tensor, error) {
-	c := begin(0x318260e61d365a78)
+	c := begin(0x16fc836a6206707e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1736,7 +1736,7 @@ func (t *Tensor) Isinf() *Tensor {
 //
 // Tags: generated.
 func IsinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x90b7e7f5a2e42ec6)
+	c := begin(0xf8a03341d1af4808)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1758,7 +1758,7 @@ func (t *Tensor) IsinfOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Isnan(self *Tensor) (*Tensor, error) {
-	c := begin(0xedceee3479c7abf2)
+	c := begin(0x4f7f13d8478acc18)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1779,7 +1779,7 @@ func (t *Tensor) Isnan() *Tensor {
 //
 // Tags: generated.
 func IsnanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc89eac9b682e75fc)
+	c := begin(0x34c495b2a6b2c266)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1801,7 +1801,7 @@ func (t *Tensor) IsnanOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Isneginf(self *Tensor) (*Tensor, error) {
-	c := begin(0x10426e0e0b3197b8)
+	c := begin(0x4d1d1b4843d94922)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1822,7 +1822,7 @@ func (t *Tensor) Isneginf() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func IsneginfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8afea304ca202586)
+	c := begin(0x17a2be5fe24ef3ec)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1844,7 +1844,7 @@ func (t *Tensor) IsneginfOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Isposinf(self *Tensor) (*Tensor, error) {
-	c := begin(0xc8e69ed52a193c48)
+	c := begin(0x8597e51f0e7af88a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1865,7 +1865,7 @@ func (t *Tensor) Isposinf() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func IsposinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6138eb15d7388496)
+	c := begin(0xd4750691a874cb04)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1885,7 +1885,7 @@ func (t *Tensor) IsposinfOut(out *Tensor) *Tensor {
 //
 //	isreal(Tensor self) -> Tensor
 func Isreal(self *Tensor) (*Tensor, error) {
-	c := begin(0xc4a8a26cd18683e5)
+	c := begin(0x47253bc0a58f6a2b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1916,7 +1916,7 @@ type IstftOptions struct {
 //
 //	istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
 func Istft(self *Tensor, nFft int, options ...IstftOptions) (*Tensor, error) {
-	c := begin(0xeed2c67898f08a47)
+	c := begin(0x51f40b612ce24099)
 	var o IstftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1950,7 +1950,7 @@ func (t *Tensor) Istft(nFft int, options ...IstftOptions) *Tensor {
 //
 // Tags: data_dependent_output.
 func Item(self *Tensor) (Scalar, error) {
-	c := begin(0xfa37983fe9f047c3)
+	c := begin(0x7b979c686878ed4d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeScalar(), c.End()

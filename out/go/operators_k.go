@@ -16,7 +16,7 @@ type KaiserWindowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func KaiserWindow(windowLength int, options ...KaiserWindowOptions) (*Tensor, error) {
-	c := begin(0x21cafc8a43ac91ce)
+	c := begin(0xeca74aa0e5c846ac)
 	var o KaiserWindowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -44,7 +44,7 @@ type KaiserWindowBetaOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...KaiserWindowBetaOptions) (*Tensor, error) {
-	c := begin(0x91d7203764a52fe3)
+	c := begin(0x5a33105483ae971d)
 	var o KaiserWindowBetaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -66,7 +66,7 @@ func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...
 //
 // Tags: generated.
 func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Tensor) (*Tensor, error) {
-	c := begin(0xcf785e55145234c8)
+	c := begin(0x3caa59668ca0265a)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putFloat(beta)
@@ -81,7 +81,7 @@ func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Ten
 //
 // Tags: generated.
 func KaiserWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
-	c := begin(0x897848458dbe07ca)
+	c := begin(0x4a61d8ec53931600)
 	c.putInt(windowLength)
 	c.putTensor(out)
 	c.Run()
@@ -102,7 +102,7 @@ type KaiserWindowPeriodicOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWindowPeriodicOptions) (*Tensor, error) {
-	c := begin(0x9f7068505ae87c0a)
+	c := begin(0x5526def9c439bc08)
 	var o KaiserWindowPeriodicOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -123,7 +123,7 @@ func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWind
 //
 // Tags: generated.
 func KaiserWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x12053261b38cb4d9)
+	c := begin(0x1d82706096f01faf)
 	c.putInt(windowLength)
 	c.putBool(periodic)
 	c.putTensor(out)
@@ -141,7 +141,7 @@ type KlDivOptions struct {
 //
 //	kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
 func KlDiv(self *Tensor, target *Tensor, options ...KlDivOptions) (*Tensor, error) {
-	c := begin(0x1642e481f4cb01f4)
+	c := begin(0x9f6cbfedb77968f2)
 	var o KlDivOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -167,7 +167,7 @@ func (t *Tensor) KlDiv(target *Tensor, options ...KlDivOptions) *Tensor {
 //
 //	kron(Tensor self, Tensor other) -> Tensor
 func Kron(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x222a23b433de92fc)
+	c := begin(0x5b6ea697af42529a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -187,7 +187,7 @@ func (t *Tensor) Kron(other *Tensor) *Tensor {
 //
 //	kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func KronOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4b63f1e913697e3a)
+	c := begin(0x64597eb94cb72f8c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -216,7 +216,7 @@ type KthvalueOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Kthvalue(self *Tensor, k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xe4f30cf45a8e533c)
+	c := begin(0x8964d0babc7cd6d2)
 	var o KthvalueOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -250,7 +250,7 @@ type KthvalueOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func KthvalueOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...KthvalueOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xff02835301671655)
+	c := begin(0x4e9c6737d1deb6c3)
 	var o KthvalueOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -13,7 +13,7 @@ type L1LossOptions struct {
 //
 // Module: nn.
 func L1Loss(self *Tensor, target *Tensor, options ...L1LossOptions) (*Tensor, error) {
-	c := begin(0x1db29e634b5a694e)
+	c := begin(0xab46472797054bb8)
 	var o L1LossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -48,7 +48,7 @@ type LayerNormOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func LayerNorm(input *Tensor, normalizedShape []int, options ...LayerNormOptions) (*Tensor, error) {
-	c := begin(0xae9ca111f04d4363)
+	c := begin(0x047cea8a0c0515e5)
 	var o LayerNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -78,7 +78,7 @@ func (t *Tensor) LayerNorm(normalizedShape []int, options ...LayerNormOptions) *
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lcm(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf9a52d677a2fc52a)
+	c := begin(0x56c1e8094607aa60)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -100,7 +100,7 @@ func (t *Tensor) Lcm(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LcmOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf7a1f24dd729e89c)
+	c := begin(0xff16c2d40567e62e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -123,7 +123,7 @@ func (t *Tensor) LcmOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LcmInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8d60322c44221a16)
+	c := begin(0x0e65d985e524189c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -145,7 +145,7 @@ func (t *Tensor) LcmInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Ldexp(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xef0de12fa2b6dd8a)
+	c := begin(0xefc85f6bbe42f454)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -167,7 +167,7 @@ func (t *Tensor) Ldexp(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LdexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x62ec6b5d6899d90f)
+	c := begin(0x171c97f261e810b5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -190,7 +190,7 @@ func (t *Tensor) LdexpOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LdexpInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa8a590d28881129d)
+	c := begin(0x980bc107d4ab508f)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -212,7 +212,7 @@ func (t *Tensor) LdexpInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func LeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x97b2fba60877835e)
+	c := begin(0x913185b6eb204ecc)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -234,7 +234,7 @@ func (t *Tensor) LeScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8ed17a34e7fa6591)
+	c := begin(0xc174adf3edf01d73)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -257,7 +257,7 @@ func (t *Tensor) LeScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Le(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xdf313aa3ab5548c0)
+	c := begin(0x232b9082ea03e79e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -279,7 +279,7 @@ func (t *Tensor) Le(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xaab9d40d33a10587)
+	c := begin(0xd5a85584ad4ba2e9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -302,7 +302,7 @@ func (t *Tensor) LeOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x7d063c88d80f2b0e)
+	c := begin(0x52e79cdb96286914)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -324,7 +324,7 @@ func (t *Tensor) LeScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb9f0b0b4cc7bfd60)
+	c := begin(0xd74fffac43de2006)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -351,7 +351,7 @@ type LeakyReluOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 func LeakyRelu(self *Tensor, options ...LeakyReluOptions) (*Tensor, error) {
-	c := begin(0x497ef64a1d25ba2f)
+	c := begin(0x5c38b8bb19a72e91)
 	var o LeakyReluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -382,7 +382,7 @@ type LeakyReluOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func LeakyReluOut(self *Tensor, out *Tensor, options ...LeakyReluOutOptions) (*Tensor, error) {
-	c := begin(0xb8777f6df812011b)
+	c := begin(0xdbb919f97066ffe1)
 	var o LeakyReluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -414,7 +414,7 @@ type LeakyReluInPlaceOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func LeakyReluInPlace(self *Tensor, options ...LeakyReluInPlaceOptions) (*Tensor, error) {
-	c := begin(0xda3e7e9033282c4b)
+	c := begin(0xa79c1bb036c2fb95)
 	var o LeakyReluInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -440,7 +440,7 @@ func (t *Tensor) LeakyReluInPlace(options ...LeakyReluInPlaceOptions) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LeakyReluBackward(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool) (*Tensor, error) {
-	c := begin(0x4cd91a8cbc7b4d4d)
+	c := begin(0xff2ea2331611aaf7)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(negativeSlope)
@@ -464,7 +464,7 @@ func (t *Tensor) LeakyReluBackward(gradOutput *Tensor, negativeSlope Scalar, sel
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LeakyReluBackwardOut(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x804c6dfe5e3d08ed)
+	c := begin(0xbcb425e68dc8e4fb)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(negativeSlope)
@@ -489,7 +489,7 @@ func (t *Tensor) LeakyReluBackwardOut(gradOutput *Tensor, negativeSlope Scalar, 
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lerp(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
-	c := begin(0x1de967856d53b8a2)
+	c := begin(0x6a3d962d2bf0f10c)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putScalar(weight)
@@ -512,7 +512,7 @@ func (t *Tensor) Lerp(end *Tensor, weight Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpOut(self *Tensor, end *Tensor, weight Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xffeb8a39e85095a5)
+	c := begin(0x67748bc6bbcd7e63)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putScalar(weight)
@@ -536,7 +536,7 @@ func (t *Tensor) LerpOut(end *Tensor, weight Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensor(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x19517038667d23b8)
+	c := begin(0x76a328668c3e8172)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putTensor(weight)
@@ -559,7 +559,7 @@ func (t *Tensor) LerpTensor(end *Tensor, weight *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensorOut(self *Tensor, end *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe5276a49f2ee5a87)
+	c := begin(0x202caa6cda0ba3e5)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putTensor(weight)
@@ -583,7 +583,7 @@ func (t *Tensor) LerpTensorOut(end *Tensor, weight *Tensor, out *Tensor) *Tensor
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpInPlace(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
-	c := begin(0x988446412d42fe22)
+	c := begin(0xdebb4ed45a24ad24)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putScalar(weight)
@@ -606,7 +606,7 @@ func (t *Tensor) LerpInPlace(end *Tensor, weight Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensorInPlace(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x19bae5c9897d8dd8)
+	c := begin(0xacd5d30a9f64939a)
 	c.putTensor(self)
 	c.putTensor(end)
 	c.putTensor(weight)
@@ -627,7 +627,7 @@ func (t *Tensor) LerpTensorInPlace(end *Tensor, weight *Tensor) *Tensor {
 //
 //	less.Scalar(Tensor self, Scalar other) -> Tensor
 func LessScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x48a52bb38274e2ac)
+	c := begin(0x76bd697b28a6c03a)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -647,7 +647,7 @@ func (t *Tensor) LessScalar(other Scalar) *Tensor {
 //
 //	less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func LessScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd6a8dddfd53dbc93)
+	c := begin(0x8e9e6dd0ea9e31dd)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -668,7 +668,7 @@ func (t *Tensor) LessScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 //	less.Tensor(Tensor self, Tensor other) -> Tensor
 func Less(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x9371b76ca894c37e)
+	c := begin(0x1b76d4ce809b677c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -688,7 +688,7 @@ func (t *Tensor) Less(other *Tensor) *Tensor {
 //
 //	less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func LessOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9a6c0ae4aab6f709)
+	c := begin(0x22f6382c6f0b0e53)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -709,7 +709,7 @@ func (t *Tensor) LessOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func LessScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6bd0d1006b906234)
+	c := begin(0x6a28a673dc89860a)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -729,7 +729,7 @@ func (t *Tensor) LessScalarInPlace(other Scalar) *Tensor {
 //
 //	less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func LessInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x4b761ddab8de82a6)
+	c := begin(0x67b1b7e636d5ff0c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -749,7 +749,7 @@ func (t *Tensor) LessInPlace(other *Tensor) *Tensor {
 //
 //	less_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func LessEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x87932dd5a6199cf3)
+	c := begin(0xa187405d9ca7b9cd)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -769,7 +769,7 @@ func (t *Tensor) LessEqualScalar(other Scalar) *Tensor {
 //
 //	less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func LessEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd072632d2ee9040e)
+	c := begin(0x588bdca97214542c)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -790,7 +790,7 @@ func (t *Tensor) LessEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 //	less_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func LessEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfa89e27156a18d95)
+	c := begin(0x8c598726708af29f)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -810,7 +810,7 @@ func (t *Tensor) LessEqual(other *Tensor) *Tensor {
 //
 //	less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func LessEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xea083a687ebc4f9c)
+	c := begin(0x43058ec3b02b2fba)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -831,7 +831,7 @@ func (t *Tensor) LessEqualOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func LessEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xd655b8e0aa032451)
+	c := begin(0xbcf51104fed161ab)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -851,7 +851,7 @@ func (t *Tensor) LessEqualScalarInPlace(other Scalar) *Tensor {
 //
 //	less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func LessEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xaf0dbef8432396fb)
+	c := begin(0x920da893896b3fc5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -873,7 +873,7 @@ func (t *Tensor) LessEqualInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lgamma(self *Tensor) (*Tensor, error) {
-	c := begin(0x6ec415baa4dda874)
+	c := begin(0xc1e4ddd756147fd6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -894,7 +894,7 @@ func (t *Tensor) Lgamma() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LgammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd07b1fc41041a702)
+	c := begin(0x911994a4c6ded350)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -916,7 +916,7 @@ func (t *Tensor) LgammaOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LgammaInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xeaa1e9c83e959020)
+	c := begin(0x8675620e011cc612)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -937,7 +937,7 @@ func (t *Tensor) LgammaInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func Lift(self *Tensor) (*Tensor, error) {
-	c := begin(0xdd9b0b99064cff28)
+	c := begin(0x5300ad3c9ab0e242)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -958,7 +958,7 @@ func (t *Tensor) Lift() *Tensor {
 //
 // Tags: generated.
 func LiftOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x44240057c29d4476)
+	c := begin(0x4a0159dfb74a198c)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -980,7 +980,7 @@ func (t *Tensor) LiftOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func LiftFresh(self *Tensor) (*Tensor, error) {
-	c := begin(0x6b545d2d4ee431a7)
+	c := begin(0xd084a898f5fc0789)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1001,7 +1001,7 @@ func (t *Tensor) LiftFresh() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func LiftFreshCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x58b9f8bf6b826d7d)
+	c := begin(0xe59afee85047ef1f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1022,7 +1022,7 @@ func (t *Tensor) LiftFreshCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func LiftFreshCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x58b5769d6e370995)
+	c := begin(0xbd8f7b15dd9cf063)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1052,7 +1052,7 @@ type LinalgPowsumOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, CompositeExplicitAutograd. Tags: reduction.
 func LinalgPowsum(self *Tensor, options ...LinalgPowsumOptions) (*Tensor, error) {
-	c := begin(0xd129145dd352c216)
+	c := begin(0xa6e9f3d272568c74)
 	var o LinalgPowsumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1086,7 +1086,7 @@ type LinalgCholeskyOptions struct {
 //
 // Module: linalg.
 func LinalgCholesky(self *Tensor, options ...LinalgCholeskyOptions) (*Tensor, error) {
-	c := begin(0xa13052b99c4d36a5)
+	c := begin(0xc1d0410b0a1f4ac3)
 	var o LinalgCholeskyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1117,7 +1117,7 @@ type LinalgCholeskyOutOptions struct {
 //
 // Module: linalg.
 func LinalgCholeskyOut(self *Tensor, out *Tensor, options ...LinalgCholeskyOutOptions) (*Tensor, error) {
-	c := begin(0x2b6ade5050d6532d)
+	c := begin(0x36a761b1b366ca97)
 	var o LinalgCholeskyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1150,7 +1150,7 @@ type LinalgCholeskyExOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgCholeskyEx(self *Tensor, options ...LinalgCholeskyExOptions) (l *Tensor, info *Tensor, err error) {
-	c := begin(0xca119b02cd5f2c88)
+	c := begin(0xa71990a8fa1cfafe)
 	var o LinalgCholeskyExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1183,7 +1183,7 @@ type LinalgCholeskyExOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgCholeskyExOut(self *Tensor, l *Tensor, info *Tensor, options ...LinalgCholeskyExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xcebf7d180c481892)
+	c := begin(0x7a96632cef5bd8a4)
 	var o LinalgCholeskyExOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1217,7 +1217,7 @@ type LinalgCondOptions struct {
 //
 // Module: linalg.
 func LinalgCond(self *Tensor, options ...LinalgCondOptions) (*Tensor, error) {
-	c := begin(0x28149ad4d9aa9cf0)
+	c := begin(0x8a1dd35ae24aff32)
 	var o LinalgCondOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1248,7 +1248,7 @@ type LinalgCondOutOptions struct {
 //
 // Module: linalg.
 func LinalgCondOut(self *Tensor, out *Tensor, options ...LinalgCondOutOptions) (*Tensor, error) {
-	c := begin(0xafd996d57824838e)
+	c := begin(0xd4e41e3508b2b0ec)
 	var o LinalgCondOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1275,7 +1275,7 @@ func (t *Tensor) LinalgCondOut(out *Tensor, options ...LinalgCondOutOptions) *Te
 //
 // Module: linalg.
 func LinalgCondStr(self *Tensor, p string) (*Tensor, error) {
-	c := begin(0x21ccf196db473366)
+	c := begin(0x51126a0e00d42528)
 	c.putTensor(self)
 	c.putString(p)
 	c.Run()
@@ -1297,7 +1297,7 @@ func (t *Tensor) LinalgCondStr(p string) *Tensor {
 //
 // Module: linalg.
 func LinalgCondStrOut(self *Tensor, p string, out *Tensor) (*Tensor, error) {
-	c := begin(0x6046e48a9a5ab8b9)
+	c := begin(0xd20f4a89ac929dd7)
 	c.putTensor(self)
 	c.putString(p)
 	c.putTensor(out)
@@ -1325,7 +1325,7 @@ type LinalgCrossOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
 func LinalgCross(self *Tensor, other *Tensor, options ...LinalgCrossOptions) (*Tensor, error) {
-	c := begin(0x5154978941355b25)
+	c := begin(0x2ad1c616107aaecb)
 	var o LinalgCrossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1357,7 +1357,7 @@ type LinalgCrossOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgCrossOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgCrossOutOptions) (*Tensor, error) {
-	c := begin(0xfffdfed003a85665)
+	c := begin(0xd974fdcf320cc6f7)
 	var o LinalgCrossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1385,7 +1385,7 @@ func (t *Tensor) LinalgCrossOut(other *Tensor, out *Tensor, options ...LinalgCro
 //
 // Module: linalg.
 func LinalgDet(a *Tensor) (*Tensor, error) {
-	c := begin(0x316114586cdcf877)
+	c := begin(0x22663c0dd73727b5)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1406,7 +1406,7 @@ func (t *Tensor) LinalgDet() *Tensor {
 //
 // Module: linalg.
 func LinalgDetOut(a *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb3718e6b68cc3497)
+	c := begin(0x4a14ed90cb8f4c29)
 	c.putTensor(a)
 	c.putTensor(out)
 	c.Run()
@@ -1435,7 +1435,7 @@ type LinalgDiagonalOptions struct {
 //
 // Module: linalg.
 func LinalgDiagonal(a *Tensor, options ...LinalgDiagonalOptions) (*Tensor, error) {
-	c := begin(0x973f97a3e88f442e)
+	c := begin(0xcd642705f168376c)
 	var o LinalgDiagonalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1463,7 +1463,7 @@ func (t *Tensor) LinalgDiagonal(options ...LinalgDiagonalOptions) *Tensor {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgEig(self *Tensor) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0xe3afbf01a98b1209)
+	c := begin(0x393c7165585b7e2b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -1484,7 +1484,7 @@ func (t *Tensor) LinalgEig() (eigenvalues *Tensor, eigenvectors *Tensor) {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigOut(self *Tensor, eigenvalues *Tensor, eigenvectors *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xd1980f73ef608b47)
+	c := begin(0x9d7498d7521bfc01)
 	c.putTensor(self)
 	c.putTensor(eigenvalues)
 	c.putTensor(eigenvectors)
@@ -1512,7 +1512,7 @@ type LinalgEighOptions struct {
 //
 // Module: linalg.
 func LinalgEigh(self *Tensor, options ...LinalgEighOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0x32dafe8bc4a4203e)
+	c := begin(0x21518afec3c0917c)
 	var o LinalgEighOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1543,7 +1543,7 @@ type LinalgEighOutOptions struct {
 //
 // Module: linalg.
 func LinalgEighOut(self *Tensor, eigvals *Tensor, eigvecs *Tensor, options ...LinalgEighOutOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
-	c := begin(0x16fd764eef5d9f72)
+	c := begin(0x9d2822b73a3ac31c)
 	var o LinalgEighOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1571,7 +1571,7 @@ func (t *Tensor) LinalgEighOut(eigvals *Tensor, eigvecs *Tensor, options ...Lina
 //
 // Module: linalg.
 func LinalgEigvals(self *Tensor) (*Tensor, error) {
-	c := begin(0xbf7a8fb0fc6716ee)
+	c := begin(0x111735994bc4a06c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1592,7 +1592,7 @@ func (t *Tensor) LinalgEigvals() *Tensor {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigvalsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xffc11214dcb0acf8)
+	c := begin(0x934a11205d8ab1ca)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1619,7 +1619,7 @@ type LinalgEigvalshOptions struct {
 //
 // Module: linalg.
 func LinalgEigvalsh(self *Tensor, options ...LinalgEigvalshOptions) (*Tensor, error) {
-	c := begin(0xd108c6c75d3677ed)
+	c := begin(0x449cce10350e7b07)
 	var o LinalgEigvalshOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1650,7 +1650,7 @@ type LinalgEigvalshOutOptions struct {
 //
 // Module: linalg.
 func LinalgEigvalshOut(self *Tensor, out *Tensor, options ...LinalgEigvalshOutOptions) (*Tensor, error) {
-	c := begin(0xa1dd8aa55948f775)
+	c := begin(0x9dcb6d7e1d9c6443)
 	var o LinalgEigvalshOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1677,7 +1677,7 @@ func (t *Tensor) LinalgEigvalshOut(out *Tensor, options ...LinalgEigvalshOutOpti
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgHouseholderProduct(input *Tensor, tau *Tensor) (*Tensor, error) {
-	c := begin(0xc7ac49211fadb4ee)
+	c := begin(0xe3e82cfae77a0600)
 	c.putTensor(input)
 	c.putTensor(tau)
 	c.Run()
@@ -1699,7 +1699,7 @@ func (t *Tensor) LinalgHouseholderProduct(tau *Tensor) *Tensor {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgHouseholderProductOut(input *Tensor, tau *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x327e05d5d2d93388)
+	c := begin(0x1b299bb7d5635ec6)
 	c.putTensor(input)
 	c.putTensor(tau)
 	c.putTensor(out)
@@ -1722,7 +1722,7 @@ func (t *Tensor) LinalgHouseholderProductOut(tau *Tensor, out *Tensor) *Tensor {
 //
 // Module: linalg.
 func LinalgInv(a *Tensor) (*Tensor, error) {
-	c := begin(0x0bfddf8581a0c789)
+	c := begin(0x0ba6e51afa7993df)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1743,7 +1743,7 @@ func (t *Tensor) LinalgInv() *Tensor {
 //
 // Module: linalg.
 func LinalgInvOut(a *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x96835e871b8e93ed)
+	c := begin(0xfd47a03ce34d1c8f)
 	c.putTensor(a)
 	c.putTensor(out)
 	c.Run()
@@ -1770,7 +1770,7 @@ type LinalgInvExOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgInvEx(a *Tensor, options ...LinalgInvExOptions) (inverse *Tensor, info *Tensor, err error) {
-	c := begin(0x20bb40f3d6bbbb16)
+	c := begin(0xca28494b941e6ba4)
 	var o LinalgInvExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1801,7 +1801,7 @@ type LinalgInvExOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgInvExOut(a *Tensor, inverse *Tensor, info *Tensor, options ...LinalgInvExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x14da7be8ff712680)
+	c := begin(0xb93a32d4947f753a)
 	var o LinalgInvExOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1834,7 +1834,7 @@ type LinalgLdlFactorOptions struct {
 //
 // Module: linalg.
 func LinalgLdlFactor(self *Tensor, options ...LinalgLdlFactorOptions) (ld *Tensor, pivots *Tensor, err error) {
-	c := begin(0xdf0638ed5c7ed5f7)
+	c := begin(0x872d8f24433931c9)
 	var o LinalgLdlFactorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1865,7 +1865,7 @@ type LinalgLdlFactorOutOptions struct {
 //
 // Module: linalg.
 func LinalgLdlFactorOut(self *Tensor, ld *Tensor, pivots *Tensor, options ...LinalgLdlFactorOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xde35311c3d41b746)
+	c := begin(0x8bd39822c2db67ec)
 	var o LinalgLdlFactorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1899,7 +1899,7 @@ type LinalgLdlFactorExOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlFactorEx(self *Tensor, options ...LinalgLdlFactorExOptions) (ld *Tensor, pivots *Tensor, info *Tensor, err error) {
-	c := begin(0x873db42f307e546a)
+	c := begin(0xd64dc8532835ce5c)
 	var o LinalgLdlFactorExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1932,7 +1932,7 @@ type LinalgLdlFactorExOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlFactorExOut(self *Tensor, ld *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLdlFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc9f9e7527ca41381)
+	c := begin(0x4fd2abb32e26183f)
 	var o LinalgLdlFactorExOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1967,7 +1967,7 @@ type LinalgLdlSolveOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlSolve(ld *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLdlSolveOptions) (*Tensor, error) {
-	c := begin(0x14ff1d21398fced5)
+	c := begin(0x898855b430fa1d8f)
 	var o LinalgLdlSolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2000,7 +2000,7 @@ type LinalgLdlSolveOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlSolveOut(ld *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLdlSolveOutOptions) (*Tensor, error) {
-	c := begin(0xec209b84c31dc1c5)
+	c := begin(0x6567a29eedd96813)
 	var o LinalgLdlSolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2035,7 +2035,7 @@ type LinalgLstsqOptions struct {
 //
 // Module: linalg. Kernels: CompositeExplicitAutograd. Tags: dynamic_output_shape.
 func LinalgLstsq(self *Tensor, b *Tensor, options ...LinalgLstsqOptions) (solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, err error) {
-	c := begin(0x9bf1a1477dc55119)
+	c := begin(0xf95c22a7b9836fcf)
 	var o LinalgLstsqOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2069,7 +2069,7 @@ type LinalgLstsqOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS. Tags: dynamic_output_shape.
 func LinalgLstsqOut(self *Tensor, b *Tensor, solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, options ...LinalgLstsqOutOptions) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xad338fdecdaba558)
+	c := begin(0x65f267448dae3eb2)
 	var o LinalgLstsqOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2106,7 +2106,7 @@ type LinalgLuOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgLu(a *Tensor, options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
-	c := begin(0x435304505efb52f5)
+	c := begin(0xe204e33b2edb7b0b)
 	var o LinalgLuOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2137,7 +2137,7 @@ type LinalgLuOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgLuOut(a *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LinalgLuOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x70e16fa3d34b18ce)
+	c := begin(0xf5233bd6a6ecdd94)
 	var o LinalgLuOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2171,7 +2171,7 @@ type LinalgLuFactorOptions struct {
 //
 // Module: linalg.
 func LinalgLuFactor(a *Tensor, options ...LinalgLuFactorOptions) (lu *Tensor, pivots *Tensor, err error) {
-	c := begin(0x0c1777d4964ba1d8)
+	c := begin(0x1a331f506df30b52)
 	var o LinalgLuFactorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2202,7 +2202,7 @@ type LinalgLuFactorOutOptions struct {
 //
 // Module: linalg.
 func LinalgLuFactorOut(a *Tensor, lu *Tensor, pivots *Tensor, options ...LinalgLuFactorOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x3422f2b1624d2c28)
+	c := begin(0x2c8027e217adbf46)
 	var o LinalgLuFactorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2236,7 +2236,7 @@ type LinalgLuFactorExOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuFactorEx(a *Tensor, options ...LinalgLuFactorExOptions) (lu *Tensor, pivots *Tensor, info *Tensor, err error) {
-	c := begin(0xf14002d981710f77)
+	c := begin(0xfb2e789c8db3adf9)
 	var o LinalgLuFactorExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2269,7 +2269,7 @@ type LinalgLuFactorExOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuFactorExOut(a *Tensor, lu *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLuFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa2b4e6799fe836ed)
+	c := begin(0xd2fd56373846fd03)
 	var o LinalgLuFactorExOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2305,7 +2305,7 @@ type LinalgLuSolveOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuSolve(lu *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLuSolveOptions) (*Tensor, error) {
-	c := begin(0xb9c0a13a637d7e64)
+	c := begin(0x1f8f6f837235048a)
 	var o LinalgLuSolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2340,7 +2340,7 @@ type LinalgLuSolveOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuSolveOut(lu *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLuSolveOutOptions) (*Tensor, error) {
-	c := begin(0x89eb1271e270682a)
+	c := begin(0x7c08d0783604482c)
 	var o LinalgLuSolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2370,7 +2370,7 @@ func (t *Tensor) LinalgLuSolveOut(pivots *Tensor, b *Tensor, out *Tensor, option
 //
 // Module: linalg.
 func LinalgMatmul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x3ec9f4602e8c67b2)
+	c := begin(0x931c1c5c23990688)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2392,7 +2392,7 @@ func (t *Tensor) LinalgMatmul(other *Tensor) *Tensor {
 //
 // Module: linalg.
 func LinalgMatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd3275ed09cf99e94)
+	c := begin(0x4c41a5f5e4fab546)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2415,7 +2415,7 @@ func (t *Tensor) LinalgMatmulOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgMatrixExp(self *Tensor) (*Tensor, error) {
-	c := begin(0x25606714a4765fa2)
+	c := begin(0xb65210bd587ce148)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2436,7 +2436,7 @@ func (t *Tensor) LinalgMatrixExp() *Tensor {
 //
 // Tags: generated.
 func LinalgMatrixExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa2ce5f638a969f6c)
+	c := begin(0x4220f03a4b2bc396)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2465,7 +2465,7 @@ type LinalgMatrixNormOrdOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixNormOrd(self *Tensor, ord Scalar, options ...LinalgMatrixNormOrdOptions) (*Tensor, error) {
-	c := begin(0x02363d1ee29e6331)
+	c := begin(0xfc78cf9cfd763ba7)
 	var o LinalgMatrixNormOrdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2501,7 +2501,7 @@ type LinalgMatrixNormOrdOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixNormOrdOut(self *Tensor, ord Scalar, out *Tensor, options ...LinalgMatrixNormOrdOutOptions) (*Tensor, error) {
-	c := begin(0x349387921e92a501)
+	c := begin(0x41028bd6847c0f03)
 	var o LinalgMatrixNormOrdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2539,7 +2539,7 @@ type LinalgMatrixNormOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixNorm(self *Tensor, options ...LinalgMatrixNormOptions) (*Tensor, error) {
-	c := begin(0x27cb2d9d7b627f6b)
+	c := begin(0xbfa18ab8bdd83fb5)
 	var o LinalgMatrixNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2576,7 +2576,7 @@ type LinalgMatrixNormOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixNormOut(self *Tensor, out *Tensor, options ...LinalgMatrixNormOutOptions) (*Tensor, error) {
-	c := begin(0x3ee160568f1fce60)
+	c := begin(0xa8f51f9da3585d9e)
 	var o LinalgMatrixNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2606,7 +2606,7 @@ func (t *Tensor) LinalgMatrixNormOut(out *Tensor, options ...LinalgMatrixNormOut
 //
 // Module: linalg.
 func LinalgMatrixPower(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x46f2d7b27ed18db9)
+	c := begin(0x683f3ec4c4357aaf)
 	c.putTensor(self)
 	c.putInt(n)
 	c.Run()
@@ -2628,7 +2628,7 @@ func (t *Tensor) LinalgMatrixPower(n int) *Tensor {
 //
 // Module: linalg.
 func LinalgMatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
-	c := begin(0xd147fd166a0c3ae5)
+	c := begin(0x294bb6e8f70021ff)
 	c.putTensor(self)
 	c.putInt(n)
 	c.putTensor(out)
@@ -2656,7 +2656,7 @@ type LinalgMatrixRankTolOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTol(self *Tensor, tol float64, options ...LinalgMatrixRankTolOptions) (*Tensor, error) {
-	c := begin(0x702128f7a0da0605)
+	c := begin(0x18a384d8d429cb5f)
 	var o LinalgMatrixRankTolOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2690,7 +2690,7 @@ type LinalgMatrixRankOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRank(self *Tensor, options ...LinalgMatrixRankOptions) (*Tensor, error) {
-	c := begin(0x85ddc0073eaf6880)
+	c := begin(0xdb4c524e311ebda6)
 	var o LinalgMatrixRankOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2725,7 +2725,7 @@ type LinalgMatrixRankOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankOut(self *Tensor, out *Tensor, options ...LinalgMatrixRankOutOptions) (*Tensor, error) {
-	c := begin(0xc52f7057954d4393)
+	c := begin(0xaa9a9cbf017fdf0d)
 	var o LinalgMatrixRankOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2761,7 +2761,7 @@ type LinalgMatrixRankTensorOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTensor(input *Tensor, options ...LinalgMatrixRankTensorOptions) (*Tensor, error) {
-	c := begin(0x1e312bacad1dfcc7)
+	c := begin(0xd8fbca6ecc3d7099)
 	var o LinalgMatrixRankTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2796,7 +2796,7 @@ type LinalgMatrixRankTensorOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTensorOut(input *Tensor, out *Tensor, options ...LinalgMatrixRankTensorOutOptions) (*Tensor, error) {
-	c := begin(0x83c7e4ac7713fc84)
+	c := begin(0xaacea5d97240c732)
 	var o LinalgMatrixRankTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2830,7 +2830,7 @@ type LinalgMatrixRankTolOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTolOut(self *Tensor, tol float64, out *Tensor, options ...LinalgMatrixRankTolOutOptions) (*Tensor, error) {
-	c := begin(0x34b93b9bdaaa4111)
+	c := begin(0x0a3c60ae71f1b0b7)
 	var o LinalgMatrixRankTolOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2863,7 +2863,7 @@ type LinalgMatrixRankTolTensorOutOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTolTensorOut(input *Tensor, tol *Tensor, out *Tensor, options ...LinalgMatrixRankTolTensorOutOptions) (*Tensor, error) {
-	c := begin(0x722477e42449f60e)
+	c := begin(0x9e87c4488dd74bc8)
 	var o LinalgMatrixRankTolTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2896,7 +2896,7 @@ type LinalgMatrixRankTolTensorOptions struct {
 //
 // Module: linalg.
 func LinalgMatrixRankTolTensor(input *Tensor, tol *Tensor, options ...LinalgMatrixRankTolTensorOptions) (*Tensor, error) {
-	c := begin(0x598c2841ce5ed0e9)
+	c := begin(0x6298453eaf455a1f)
 	var o LinalgMatrixRankTolTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2923,7 +2923,7 @@ func (t *Tensor) LinalgMatrixRankTolTensor(tol *Tensor, options ...LinalgMatrixR
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgMatrixSqrth(self *Tensor) (*Tensor, error) {
-	c := begin(0x8c2933f2685e30d7)
+	c := begin(0x095776f456ac2ea5)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2944,7 +2944,7 @@ func (t *Tensor) LinalgMatrixSqrth() *Tensor {
 //
 // Tags: generated.
 func LinalgMatrixSqrthOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6174c6fe4d65510b)
+	c := begin(0x94b8c1fd8864a5ed)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2966,7 +2966,7 @@ func (t *Tensor) LinalgMatrixSqrthOut(out *Tensor) *Tensor {
 //
 // Module: linalg.
 func LinalgMultiDot(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x271103a808bfd707)
+	c := begin(0xe48851d04553808d)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2978,7 +2978,7 @@ func LinalgMultiDot(tensors []*Tensor) (*Tensor, error) {
 //
 // Module: linalg.
 func LinalgMultiDotOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x38c522c17e5ac98f)
+	c := begin(0xe8f51e6b5d19a969)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()
@@ -2999,7 +2999,7 @@ type LinalgNormOptions struct {
 //
 // Module: linalg.
 func LinalgNorm(self *Tensor, options ...LinalgNormOptions) (*Tensor, error) {
-	c := begin(0x33f4ee77b1a40e01)
+	c := begin(0xf43a81135e0f6edb)
 	var o LinalgNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3035,7 +3035,7 @@ type LinalgNormStrOptions struct {
 //
 // Module: linalg.
 func LinalgNormStr(self *Tensor, ord string, options ...LinalgNormStrOptions) (*Tensor, error) {
-	c := begin(0xb3f139c8602fc790)
+	c := begin(0xd05c723b8519cbc2)
 	var o LinalgNormStrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3071,7 +3071,7 @@ type LinalgNormStrOutOptions struct {
 //
 // Module: linalg.
 func LinalgNormStrOut(self *Tensor, ord string, out *Tensor, options ...LinalgNormStrOutOptions) (*Tensor, error) {
-	c := begin(0xc9b195cd093a8f57)
+	c := begin(0x09edf734fc757b7d)
 	var o LinalgNormStrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3109,7 +3109,7 @@ type LinalgNormOutOptions struct {
 //
 // Module: linalg.
 func LinalgNormOut(self *Tensor, out *Tensor, options ...LinalgNormOutOptions) (*Tensor, error) {
-	c := begin(0x600432bdf85262b1)
+	c := begin(0x32f08d645ea1ab07)
 	var o LinalgNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3144,7 +3144,7 @@ type LinalgPinvRcondOptions struct {
 //
 // Module: linalg.
 func LinalgPinvRcond(self *Tensor, rcond float64, options ...LinalgPinvRcondOptions) (*Tensor, error) {
-	c := begin(0x9311dc7e6715cbb9)
+	c := begin(0x69d1422fed1ee3d7)
 	var o LinalgPinvRcondOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3178,7 +3178,7 @@ type LinalgPinvOptions struct {
 //
 // Module: linalg.
 func LinalgPinv(self *Tensor, options ...LinalgPinvOptions) (*Tensor, error) {
-	c := begin(0xd35a52dcd89a6503)
+	c := begin(0xd5b4787eb4a66ba1)
 	var o LinalgPinvOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3213,7 +3213,7 @@ type LinalgPinvOutOptions struct {
 //
 // Module: linalg.
 func LinalgPinvOut(self *Tensor, out *Tensor, options ...LinalgPinvOutOptions) (*Tensor, error) {
-	c := begin(0x514ef2efe8588a8a)
+	c := begin(0x0c25fc8acd15c614)
 	var o LinalgPinvOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3249,7 +3249,7 @@ type LinalgPinvTensorOptions struct {
 //
 // Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
 func LinalgPinvTensor(self *Tensor, options ...LinalgPinvTensorOptions) (*Tensor, error) {
-	c := begin(0x2108f00cbdcaa39e)
+	c := begin(0x0316acba3ead6750)
 	var o LinalgPinvTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3284,7 +3284,7 @@ type LinalgPinvTensorOutOptions struct {
 //
 // Module: linalg. Kernels: CompositeExplicitAutograd.
 func LinalgPinvTensorOut(self *Tensor, out *Tensor, options ...LinalgPinvTensorOutOptions) (*Tensor, error) {
-	c := begin(0x354c35b0afe15cbd)
+	c := begin(0xbfc44c43f5ef5f9b)
 	var o LinalgPinvTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3318,7 +3318,7 @@ type LinalgPinvRcondOutOptions struct {
 //
 // Module: linalg.
 func LinalgPinvRcondOut(self *Tensor, rcond float64, out *Tensor, options ...LinalgPinvRcondOutOptions) (*Tensor, error) {
-	c := begin(0x9a2e053928d3bbb9)
+	c := begin(0x3f539fb7d07185d3)
 	var o LinalgPinvRcondOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3351,7 +3351,7 @@ type LinalgPinvRcondTensorOutOptions struct {
 //
 // Module: linalg.
 func LinalgPinvRcondTensorOut(self *Tensor, rcond *Tensor, out *Tensor, options ...LinalgPinvRcondTensorOutOptions) (*Tensor, error) {
-	c := begin(0xcf820faddcf9951d)
+	c := begin(0x830d09262c5890ff)
 	var o LinalgPinvRcondTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3384,7 +3384,7 @@ type LinalgPinvRcondTensorOptions struct {
 //
 // Module: linalg.
 func LinalgPinvRcondTensor(self *Tensor, rcond *Tensor, options ...LinalgPinvRcondTensorOptions) (*Tensor, error) {
-	c := begin(0xf4b3a9b88611cbd6)
+	c := begin(0x3519b8e83d92f33c)
 	var o LinalgPinvRcondTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3411,7 +3411,7 @@ func (t *Tensor) LinalgPinvRcondTensor(rcond *Tensor, options ...LinalgPinvRcond
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgPolar(a *Tensor) (u *Tensor, h *Tensor, err error) {
-	c := begin(0x74326b357b5b10c7)
+	c := begin(0xb644e1bb92d086a1)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -3432,7 +3432,7 @@ func (t *Tensor) LinalgPolar() (u *Tensor, h *Tensor) {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgPolarOut(a *Tensor, u *Tensor, h *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xf45eef00080d6120)
+	c := begin(0x4ca612a21b1a9f4a)
 	c.putTensor(a)
 	c.putTensor(u)
 	c.putTensor(h)
@@ -3460,7 +3460,7 @@ type LinalgQrOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgQr(a *Tensor, options ...LinalgQrOptions) (q *Tensor, r *Tensor, err error) {
-	c := begin(0x5d1f194aab4de0a6)
+	c := begin(0x75ed743f6d9eb110)
 	var o LinalgQrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3491,7 +3491,7 @@ type LinalgQrOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgQrOut(a *Tensor, q *Tensor, r *Tensor, options ...LinalgQrOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x009be3a368bfd1b3)
+	c := begin(0x69e1754888e57a51)
 	var o LinalgQrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3519,7 +3519,7 @@ func (t *Tensor) LinalgQrOut(q *Tensor, r *Tensor, options ...LinalgQrOutOptions
 //
 // Module: linalg.
 func LinalgSlogdet(a *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
-	c := begin(0xf443107a8cc4075d)
+	c := begin(0x498169e4c5fb3003)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -3540,7 +3540,7 @@ func (t *Tensor) LinalgSlogdet() (sign *Tensor, logabsdet *Tensor) {
 //
 // Module: linalg.
 func LinalgSlogdetOut(a *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x9481c8dc80339d73)
+	c := begin(0xf93700f4aea7b199)
 	c.putTensor(a)
 	c.putTensor(sign)
 	c.putTensor(logabsdet)
@@ -3568,7 +3568,7 @@ type LinalgSolveOptions struct {
 //
 // Module: linalg.
 func LinalgSolve(a *Tensor, b *Tensor, options ...LinalgSolveOptions) (*Tensor, error) {
-	c := begin(0x7285ffdba29b8f15)
+	c := begin(0xa79f09103c3bfd17)
 	var o LinalgSolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3600,7 +3600,7 @@ type LinalgSolveOutOptions struct {
 //
 // Module: linalg.
 func LinalgSolveOut(a *Tensor, b *Tensor, out *Tensor, options ...LinalgSolveOutOptions) (*Tensor, error) {
-	c := begin(0xe01bab7e2ab64271)
+	c := begin(0x8cb42d9572bee6af)
 	var o LinalgSolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3634,7 +3634,7 @@ type LinalgSolveExOptions struct {
 //
 // Module: linalg.
 func LinalgSolveEx(a *Tensor, b *Tensor, options ...LinalgSolveExOptions) (result *Tensor, info *Tensor, err error) {
-	c := begin(0x32de1d90c8b0a8b2)
+	c := begin(0x5ff2400e9757ae24)
 	var o LinalgSolveExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3668,7 +3668,7 @@ type LinalgSolveExOutOptions struct {
 //
 // Module: linalg.
 func LinalgSolveExOut(a *Tensor, b *Tensor, result *Tensor, info *Tensor, options ...LinalgSolveExOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x0da7170d8518471b)
+	c := begin(0x93bbc1c93f3fa539)
 	var o LinalgSolveExOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3704,7 +3704,7 @@ type LinalgSolveTriangularOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveTriangular(self *Tensor, b *Tensor, upper bool, options ...LinalgSolveTriangularOptions) (*Tensor, error) {
-	c := begin(0xd5577e241269c83b)
+	c := begin(0xbe08b10886d870d9)
 	var o LinalgSolveTriangularOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3739,7 +3739,7 @@ type LinalgSolveTriangularOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveTriangularOut(self *Tensor, b *Tensor, upper bool, out *Tensor, options ...LinalgSolveTriangularOutOptions) (*Tensor, error) {
-	c := begin(0x8bf104c97b626eb7)
+	c := begin(0x67d168fbc632c9c9)
 	var o LinalgSolveTriangularOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3775,7 +3775,7 @@ type LinalgSvdOptions struct {
 //
 // Module: linalg.
 func LinalgSvd(a *Tensor, options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh *Tensor, err error) {
-	c := begin(0x918533f1248abf0d)
+	c := begin(0x84f5b30124fefc37)
 	var o LinalgSvdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3808,7 +3808,7 @@ type LinalgSvdOutOptions struct {
 //
 // Module: linalg.
 func LinalgSvdOut(a *Tensor, u *Tensor, s *Tensor, vh *Tensor, options ...LinalgSvdOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x9592dd7c06ec7de0)
+	c := begin(0xfb8bf4b39423f85a)
 	var o LinalgSvdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3843,7 +3843,7 @@ type LinalgSvdvalsOptions struct {
 //
 // Module: linalg.
 func LinalgSvdvals(a *Tensor, options ...LinalgSvdvalsOptions) (*Tensor, error) {
-	c := begin(0x06837235841af269)
+	c := begin(0xdc5fbc12cd010783)
 	var o LinalgSvdvalsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3874,7 +3874,7 @@ type LinalgSvdvalsOutOptions struct {
 //
 // Module: linalg.
 func LinalgSvdvalsOut(a *Tensor, out *Tensor, options ...LinalgSvdvalsOutOptions) (*Tensor, error) {
-	c := begin(0x4d757d1dd9395d19)
+	c := begin(0xf6594d6ff689407f)
 	var o LinalgSvdvalsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3906,7 +3906,7 @@ type LinalgTensorinvOptions struct {
 //
 // Module: linalg.
 func LinalgTensorinv(self *Tensor, options ...LinalgTensorinvOptions) (*Tensor, error) {
-	c := begin(0xd6a403047c918a0f)
+	c := begin(0xe0e71171c464ba4d)
 	var o LinalgTensorinvOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3937,7 +3937,7 @@ type LinalgTensorinvOutOptions struct {
 //
 // Module: linalg.
 func LinalgTensorinvOut(self *Tensor, out *Tensor, options ...LinalgTensorinvOutOptions) (*Tensor, error) {
-	c := begin(0xb39a748177b42e67)
+	c := begin(0xe73051a3e7d58901)
 	var o LinalgTensorinvOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3969,7 +3969,7 @@ type LinalgTensorsolveOptions struct {
 //
 // Module: linalg.
 func LinalgTensorsolve(self *Tensor, other *Tensor, options ...LinalgTensorsolveOptions) (*Tensor, error) {
-	c := begin(0xb6590b0eea546664)
+	c := begin(0x9effa1377afd85fa)
 	var o LinalgTensorsolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4001,7 +4001,7 @@ type LinalgTensorsolveOutOptions struct {
 //
 // Module: linalg.
 func LinalgTensorsolveOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgTensorsolveOutOptions) (*Tensor, error) {
-	c := begin(0x8c768a1e99cd4e32)
+	c := begin(0xdc7c931bff006afc)
 	var o LinalgTensorsolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4034,7 +4034,7 @@ type LinalgVanderOptions struct {
 //
 // Module: linalg. Kernels: CompositeImplicitAutograd.
 func LinalgVander(x *Tensor, options ...LinalgVanderOptions) (*Tensor, error) {
-	c := begin(0xa3c4580e8bed684d)
+	c := begin(0x17855af699fc80f3)
 	var o LinalgVanderOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4065,7 +4065,7 @@ type LinalgVecdotOptions struct {
 //
 // Module: linalg.
 func LinalgVecdot(x *Tensor, y *Tensor, options ...LinalgVecdotOptions) (*Tensor, error) {
-	c := begin(0x630fd75bda920f55)
+	c := begin(0x080f9624a355aec3)
 	var o LinalgVecdotOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4097,7 +4097,7 @@ type LinalgVecdotOutOptions struct {
 //
 // Module: linalg.
 func LinalgVecdotOut(x *Tensor, y *Tensor, out *Tensor, options ...LinalgVecdotOutOptions) (*Tensor, error) {
-	c := begin(0x7736a1bd333c8dc1)
+	c := begin(0x52fa7eecc68439e3)
 	var o LinalgVecdotOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4133,7 +4133,7 @@ type LinalgVectorNormOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, XPU. Tags: reduction.
 func LinalgVectorNorm(self *Tensor, options ...LinalgVectorNormOptions) (*Tensor, error) {
-	c := begin(0x672d1cfab0c8469c)
+	c := begin(0x6a7454666428ff3a)
 	var o LinalgVectorNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4170,7 +4170,7 @@ type LinalgVectorNormOutOptions struct {
 //
 // Module: linalg. Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func LinalgVectorNormOut(self *Tensor, out *Tensor, options ...LinalgVectorNormOutOptions) (*Tensor, error) {
-	c := begin(0x77bc7af7d6771cee)
+	c := begin(0x98be8ec3dec6e410)
 	var o LinalgVectorNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4205,7 +4205,7 @@ type LinearOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Linear(input *Tensor, weight *Tensor, options ...LinearOptions) (*Tensor, error) {
-	c := begin(0x3a9abb8d82660576)
+	c := begin(0x73134b726c777058)
 	var o LinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4237,7 +4237,7 @@ type LinearOutOptions struct {
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func LinearOut(input *Tensor, weight *Tensor, out *Tensor, options ...LinearOutOptions) (*Tensor, error) {
-	c := begin(0x5f9e9ec0ddef2a0c)
+	c := begin(0xde4a98414c46f6da)
 	var o LinearOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4265,7 +4265,7 @@ func (t *Tensor) LinearOut(weight *Tensor, out *Tensor, options ...LinearOutOpti
 //
 // Kernels: MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func LinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x61b7834404a18117)
+	c := begin(0x35c455cb78cf420d)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -4289,7 +4289,7 @@ func (t *Tensor) LinearBackward(gradOutput *Tensor, weight *Tensor, outputMask [
 //
 // Tags: generated.
 func LinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xee0dfe30feefddb8)
+	c := begin(0x4a4af511ac397aa2)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -4324,7 +4324,7 @@ type LinspaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Linspace(start Scalar, end Scalar, steps int, options ...LinspaceOptions) (*Tensor, error) {
-	c := begin(0xac9a87421576d592)
+	c := begin(0xafe6bd6a76a76f00)
 	var o LinspaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4354,7 +4354,7 @@ type LinspaceScalarTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LinspaceScalarTensorOptions) (*Tensor, error) {
-	c := begin(0xeb11cea552fb17f9)
+	c := begin(0x86fb044023aca767)
 	var o LinspaceScalarTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4376,7 +4376,7 @@ func LinspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...Linsp
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe06ec1761849fa68)
+	c := begin(0x71d64d263f42bd46)
 	c.putScalar(start)
 	c.putTensor(end)
 	c.putInt(steps)
@@ -4399,7 +4399,7 @@ type LinspaceTensorScalarOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LinspaceTensorScalarOptions) (*Tensor, error) {
-	c := begin(0x8581e3c4cf7a6821)
+	c := begin(0xf8d56b6522b93557)
 	var o LinspaceTensorScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4430,7 +4430,7 @@ func (t *Tensor) LinspaceTensorScalar(end Scalar, steps int, options ...Linspace
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8e8d026ec4bab0b0)
+	c := begin(0x0b5e5b4f511c0a56)
 	c.putTensor(start)
 	c.putScalar(end)
 	c.putInt(steps)
@@ -4462,7 +4462,7 @@ type LinspaceTensorTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LinspaceTensorTensorOptions) (*Tensor, error) {
-	c := begin(0xdbee7fb6c35fd051)
+	c := begin(0x171bb6c821a50c9f)
 	var o LinspaceTensorTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4493,7 +4493,7 @@ func (t *Tensor) LinspaceTensorTensor(end *Tensor, steps int, options ...Linspac
 //
 // Kernels: CompositeExplicitAutograd.
 func LinspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x2788a5ce3f9f7990)
+	c := begin(0x702d46d531f94b46)
 	c.putTensor(start)
 	c.putTensor(end)
 	c.putInt(steps)
@@ -4517,7 +4517,7 @@ func (t *Tensor) LinspaceTensorTensorOut(end *Tensor, steps int, out *Tensor) *T
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU.
 func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, error) {
-	c := begin(0x80aeec4ad57638ee)
+	c := begin(0x92f5292d297853bc)
 	c.putScalar(start)
 	c.putScalar(end)
 	c.putInt(steps)
@@ -4532,7 +4532,7 @@ func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, err
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Log(self *Tensor) (*Tensor, error) {
-	c := begin(0xe5cd9aecec10fcc5)
+	c := begin(0x60b6e4c83399309f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4553,7 +4553,7 @@ func (t *Tensor) Log() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6e216a232b9c7f8d)
+	c := begin(0x95e4b3633895cce3)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4575,7 +4575,7 @@ func (t *Tensor) LogOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Log10(self *Tensor) (*Tensor, error) {
-	c := begin(0x71a1943fd83822c4)
+	c := begin(0x2109336370e840c6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4596,7 +4596,7 @@ func (t *Tensor) Log10() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Log10Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x249d87150cda7392)
+	c := begin(0xaf9aff795757df40)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4618,7 +4618,7 @@ func (t *Tensor) Log10Out(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Log10InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x3aecf69bb9b16690)
+	c := begin(0x6225ce69e70031a2)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -4639,7 +4639,7 @@ func (t *Tensor) Log10InPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Log1p(self *Tensor) (*Tensor, error) {
-	c := begin(0xf4ab5cbc95841c04)
+	c := begin(0x9eab4341d2a93386)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4660,7 +4660,7 @@ func (t *Tensor) Log1p() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Log1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa8b198c03d721d52)
+	c := begin(0x6393db5da1521380)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4682,7 +4682,7 @@ func (t *Tensor) Log1pOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Log1pInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x3dceeae867da64d0)
+	c := begin(0xeff029331dca3662)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -4703,7 +4703,7 @@ func (t *Tensor) Log1pInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Log2(self *Tensor) (*Tensor, error) {
-	c := begin(0xbc2937347df3f4bd)
+	c := begin(0x8988891877641ff7)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4724,7 +4724,7 @@ func (t *Tensor) Log2() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Log2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4c8dc868472d3c55)
+	c := begin(0x90a6f956af91572b)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4746,7 +4746,7 @@ func (t *Tensor) Log2Out(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Log2InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbdad08b4cd7dc41f)
+	c := begin(0x7f1af7c665352d01)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -4767,7 +4767,7 @@ func (t *Tensor) Log2InPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf3fa6c61de375b67)
+	c := begin(0x2f9e35ed57bf0849)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -4795,7 +4795,7 @@ type LogNormalOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func LogNormal(self *Tensor, options ...LogNormalOptions) (*Tensor, error) {
-	c := begin(0x1a3f3863f8a0925e)
+	c := begin(0xd40d938d03ca39b8)
 	var o LogNormalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4830,7 +4830,7 @@ type LogNormalOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func LogNormalOut(self *Tensor, out *Tensor, options ...LogNormalOutOptions) (*Tensor, error) {
-	c := begin(0x05d8d0dc4c9ea5a4)
+	c := begin(0xfc68b9246dd5f5fa)
 	var o LogNormalOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4866,7 +4866,7 @@ type LogNormalInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func LogNormalInPlace(self *Tensor, options ...LogNormalInPlaceOptions) (*Tensor, error) {
-	c := begin(0x8c18564d62045a50)
+	c := begin(0xb79d73be2aa73cf2)
 	var o LogNormalInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4894,7 +4894,7 @@ func (t *Tensor) LogNormalInPlace(options ...LogNormalInPlaceOptions) *Tensor {
 //
 // Module: nn.
 func LogSigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0xf54356e1ff1f36ee)
+	c := begin(0x3d98d7dea67988b0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4915,7 +4915,7 @@ func (t *Tensor) LogSigmoid() *Tensor {
 //
 // Module: nn.
 func LogSigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x75a2a8983f1b0cf8)
+	c := begin(0x0bb23b5b6779d60e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4937,7 +4937,7 @@ func (t *Tensor) LogSigmoidOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidBackward(gradOutput *Tensor, self *Tensor, buffer *Tensor) (*Tensor, error) {
-	c := begin(0xac1a9be5f634ea8c)
+	c := begin(0xf01d1eed69ced896)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(buffer)
@@ -4960,7 +4960,7 @@ func (t *Tensor) LogSigmoidBackward(gradOutput *Tensor, buffer *Tensor) *Tensor 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidBackwardOut(gradOutput *Tensor, self *Tensor, buffer *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xbdcb295afeea3d14)
+	c := begin(0x1de7fafbe125aaca)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(buffer)
@@ -4984,7 +4984,7 @@ func (t *Tensor) LogSigmoidBackwardOut(gradOutput *Tensor, buffer *Tensor, gradI
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidForward(self *Tensor) (output *Tensor, buffer *Tensor, err error) {
-	c := begin(0xc087a58d03d251db)
+	c := begin(0x289b888dfb673219)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -5005,7 +5005,7 @@ func (t *Tensor) LogSigmoidForward() (output *Tensor, buffer *Tensor) {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidForwardOut(self *Tensor, output *Tensor, buffer *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xbd621856f8ae6969)
+	c := begin(0x5df0a4c0c9f866ff)
 	c.putTensor(self)
 	c.putTensor(output)
 	c.putTensor(buffer)
@@ -5031,7 +5031,7 @@ type LogSoftmaxOptions struct {
 //
 //	log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func LogSoftmax(self *Tensor, dim int, options ...LogSoftmaxOptions) (*Tensor, error) {
-	c := begin(0xbc826c932d2aa6c8)
+	c := begin(0xf5d32ad63dd3fc1a)
 	var o LogSoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5063,7 +5063,7 @@ type LogSoftmaxOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogSoftmaxOut(self *Tensor, dim int, out *Tensor, options ...LogSoftmaxOutOptions) (*Tensor, error) {
-	c := begin(0xbeb5e07d7caf867f)
+	c := begin(0x4f2209aec3f798b5)
 	var o LogSoftmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5091,7 +5091,7 @@ func (t *Tensor) LogSoftmaxOut(dim int, out *Tensor, options ...LogSoftmaxOutOpt
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x34b6979a8522017e)
+	c := begin(0xb745ca5c7e4ca358)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5113,7 +5113,7 @@ func (t *Tensor) Logaddexp(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogaddexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9b969a7df9a801e0)
+	c := begin(0x2667ad25517adad6)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5136,7 +5136,7 @@ func (t *Tensor) LogaddexpOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp2(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x07b5eb027117acae)
+	c := begin(0x8bd62fc42c105d90)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5158,7 +5158,7 @@ func (t *Tensor) Logaddexp2(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x362e65834b909210)
+	c := begin(0x71c5faeb9ae9f7de)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5181,7 +5181,7 @@ func (t *Tensor) Logaddexp2Out(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func Logcumsumexp(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xf5c22e0b5992cd5f)
+	c := begin(0xd4c81f24db12085d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -5203,7 +5203,7 @@ func (t *Tensor) Logcumsumexp(dim int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogcumsumexpOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x264883e64343bef3)
+	c := begin(0x0bc02729d936554d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(out)
@@ -5224,7 +5224,7 @@ func (t *Tensor) LogcumsumexpOut(dim int, out *Tensor) *Tensor {
 //
 //	logdet(Tensor self) -> Tensor
 func Logdet(self *Tensor) (*Tensor, error) {
-	c := begin(0x673cd5df1d508b76)
+	c := begin(0x38a45bcbb9f676bc)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5245,7 +5245,7 @@ func (t *Tensor) Logdet() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x0dbb38debce96de1)
+	c := begin(0xbb862dc095583bcf)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5267,7 +5267,7 @@ func (t *Tensor) LogicalAnd(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa63d511ea39b3b71)
+	c := begin(0x1084f8db0fb805c3)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5290,7 +5290,7 @@ func (t *Tensor) LogicalAndOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc57686ca1add9c1b)
+	c := begin(0xceecb7d92fe87f81)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5312,7 +5312,7 @@ func (t *Tensor) LogicalAndInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 func LogicalNot(self *Tensor) (*Tensor, error) {
-	c := begin(0x169846a43acdd472)
+	c := begin(0x473e6dd9da2f4144)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5333,7 +5333,7 @@ func (t *Tensor) LogicalNot() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x890c8401038e777c)
+	c := begin(0x8d0a4c310280b712)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5355,7 +5355,7 @@ func (t *Tensor) LogicalNotOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 func LogicalNotInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x0af4ffc8f7c7a22e)
+	c := begin(0x554225ebe35cd610)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -5376,7 +5376,7 @@ func (t *Tensor) LogicalNotInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa54c239aa624c7cf)
+	c := begin(0x478301c8d489e40d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5398,7 +5398,7 @@ func (t *Tensor) LogicalOr(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9824fc2b156e69c3)
+	c := begin(0x53b82372b0f61f2d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5421,7 +5421,7 @@ func (t *Tensor) LogicalOrOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb311f64420298381)
+	c := begin(0xa24f32b90be317f7)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5443,7 +5443,7 @@ func (t *Tensor) LogicalOrInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa5a33ca1e18cd305)
+	c := begin(0x37bcf16a03bbb14f)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5465,7 +5465,7 @@ func (t *Tensor) LogicalXor(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x738c95067ecb6e55)
+	c := begin(0xd77d65c48302be43)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5488,7 +5488,7 @@ func (t *Tensor) LogicalXorOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5e36430a4fe2426f)
+	c := begin(0x6f1018e6ea526c01)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5515,7 +5515,7 @@ type LogitOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Logit(self *Tensor, options ...LogitOptions) (*Tensor, error) {
-	c := begin(0xa4175766cc4300c7)
+	c := begin(0x5e8b7b2c560a4b0d)
 	var o LogitOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5546,7 +5546,7 @@ type LogitOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitOut(self *Tensor, out *Tensor, options ...LogitOutOptions) (*Tensor, error) {
-	c := begin(0xc9c036feb35a56d7)
+	c := begin(0x55e65d15c858aa91)
 	var o LogitOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5578,7 +5578,7 @@ type LogitInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func LogitInPlace(self *Tensor, options ...LogitInPlaceOptions) (*Tensor, error) {
-	c := begin(0x79a22a7eb4b958c5)
+	c := begin(0x65233444a403f8a3)
 	var o LogitInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5609,7 +5609,7 @@ type LogitBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitBackward(gradOutput *Tensor, self *Tensor, options ...LogitBackwardOptions) (*Tensor, error) {
-	c := begin(0xeacf7b5866e0fdc6)
+	c := begin(0x7e300f220eb25298)
 	var o LogitBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5641,7 +5641,7 @@ type LogitBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...LogitBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x79ca94bec19475a4)
+	c := begin(0xe17e25f6070f3542)
 	var o LogitBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5678,7 +5678,7 @@ type LogspaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Logspace(start Scalar, end Scalar, steps int, options ...LogspaceOptions) (*Tensor, error) {
-	c := begin(0x0d797415c7d1caa8)
+	c := begin(0xe033d3339dccff4a)
 	var o LogspaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5710,7 +5710,7 @@ type LogspaceScalarTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LogspaceScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x5db2dc6ac822c4dd)
+	c := begin(0x2a1c3831302cbc57)
 	var o LogspaceScalarTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5738,7 +5738,7 @@ type LogspaceScalarTensorOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor, options ...LogspaceScalarTensorOutOptions) (*Tensor, error) {
-	c := begin(0x539301aa20ed958a)
+	c := begin(0x7005d62367b26304)
 	var o LogspaceScalarTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5767,7 +5767,7 @@ type LogspaceTensorScalarOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LogspaceTensorScalarOptions) (*Tensor, error) {
-	c := begin(0xb5124c2561a70f8d)
+	c := begin(0xec69404d3b44586f)
 	var o LogspaceTensorScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5804,7 +5804,7 @@ type LogspaceTensorScalarOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor, options ...LogspaceTensorScalarOutOptions) (*Tensor, error) {
-	c := begin(0x3250ef1ca47921d2)
+	c := begin(0x499816b0da284f84)
 	var o LogspaceTensorScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5842,7 +5842,7 @@ type LogspaceTensorTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LogspaceTensorTensorOptions) (*Tensor, error) {
-	c := begin(0x95e42091b87bb5cd)
+	c := begin(0x1af4b29971de71b7)
 	var o LogspaceTensorTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5879,7 +5879,7 @@ type LogspaceTensorTensorOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func LogspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor, options ...LogspaceTensorTensorOutOptions) (*Tensor, error) {
-	c := begin(0xd52bcf82090260d2)
+	c := begin(0x8768938b32974904)
 	var o LogspaceTensorTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5913,7 +5913,7 @@ type LogspaceOutOptions struct {
 //
 // Kernels: CPU, CUDA, Meta, XPU.
 func LogspaceOut(start Scalar, end Scalar, steps int, out *Tensor, options ...LogspaceOutOptions) (*Tensor, error) {
-	c := begin(0x28a00ce209f85ca4)
+	c := begin(0xc1a6c43e06d3fa4e)
 	var o LogspaceOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5938,7 +5938,7 @@ type LogsumexpOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: reduction.
 func Logsumexp(self *Tensor, dim []int, options ...LogsumexpOptions) (*Tensor, error) {
-	c := begin(0x66d4592cb07d8778)
+	c := begin(0x5154cd205a590cf2)
 	var o LogsumexpOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5970,7 +5970,7 @@ type LogsumexpOutOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
 func LogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...LogsumexpOutOptions) (*Tensor, error) {
-	c := begin(0x091b8c5b1c7264c2)
+	c := begin(0xc007e5a441279828)
 	var o LogsumexpOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -5998,7 +5998,7 @@ func (t *Tensor) LogsumexpOut(dim []int, out *Tensor, options ...LogsumexpOutOpt
 //
 // Tags: nondeterministic_seeded.
 func LstmPacked(data *Tensor, batchSizes *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x88d8b6156dedfb89)
+	c := begin(0xcd1145a656a59cc7)
 	c.putTensor(data)
 	c.putTensor(batchSizes)
 	c.putTensorList(hx)
@@ -6027,7 +6027,7 @@ func (t *Tensor) LstmPacked(batchSizes *Tensor, hx []*Tensor, params []*Tensor, 
 //
 // Tags: nondeterministic_seeded.
 func Lstm(input *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xcf05cab3ebdc22ac)
+	c := begin(0x36e6d6099da73356)
 	c.putTensor(input)
 	c.putTensorList(hx)
 	c.putTensorList(params)
@@ -6060,7 +6060,7 @@ type LstmCellOptions struct {
 //
 //	lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 func LstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...LstmCellOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xf01f835d82a56da9)
+	c := begin(0x05ca53c759b3a20b)
 	var o LstmCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6090,7 +6090,7 @@ func (t *Tensor) LstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...Lst
 //
 // Kernels: MPS.
 func LstmMpsBackward(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, []*Tensor, []*Tensor, error) {
-	c := begin(0xfd4534883195b08f)
+	c := begin(0x6d36eb8d70695e6d)
 	c.putTensor(gradY)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
@@ -6116,7 +6116,7 @@ func LstmMpsBackward(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tens
 //
 // Tags: generated.
 func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *Tensor, out1 []*Tensor, out2 []*Tensor) error {
-	c := begin(0x096a7c3b389d77b6)
+	c := begin(0xce991ba6536da1e4)
 	c.putTensor(gradY)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
@@ -6145,7 +6145,7 @@ func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *T
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func LtScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x09e94ff50fd4bb5d)
+	c := begin(0x5cda784de12cc83b)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -6167,7 +6167,7 @@ func (t *Tensor) LtScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x35a8dcd79596751c)
+	c := begin(0xe54c2d1d96402a86)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -6190,7 +6190,7 @@ func (t *Tensor) LtScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Lt(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x672e5015b9fe55af)
+	c := begin(0x8abcc8aebbbcf1fd)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -6212,7 +6212,7 @@ func (t *Tensor) Lt(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb725228641d3e46a)
+	c := begin(0x123fa8637abde4d4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -6235,7 +6235,7 @@ func (t *Tensor) LtOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc5b487b9493290db)
+	c := begin(0x9db0fbdcad683199)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -6257,7 +6257,7 @@ func (t *Tensor) LtScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xea6270701ba3c635)
+	c := begin(0x2967b7871681f143)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -6277,7 +6277,7 @@ func (t *Tensor) LtInPlace(other *Tensor) *Tensor {
 //
 //	lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
 func LuSolve(self *Tensor, luData *Tensor, luPivots *Tensor) (*Tensor, error) {
-	c := begin(0x529e294b00de885b)
+	c := begin(0x28b21125f0f9fb7d)
 	c.putTensor(self)
 	c.putTensor(luData)
 	c.putTensor(luPivots)
@@ -6298,7 +6298,7 @@ func (t *Tensor) LuSolve(luData *Tensor, luPivots *Tensor) *Tensor {
 //
 //	lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
 func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8b70a2e91d85ae83)
+	c := begin(0xb63c8dea096828c1)
 	c.putTensor(self)
 	c.putTensor(luData)
 	c.putTensor(luPivots)
@@ -6328,7 +6328,7 @@ type LuUnpackOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LuUnpack(luData *Tensor, luPivots *Tensor, options ...LuUnpackOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
-	c := begin(0x929fab0615975728)
+	c := begin(0x8b4ad038c05335de)
 	var o LuUnpackOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6362,7 +6362,7 @@ type LuUnpackOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LuUnpackOut(luData *Tensor, luPivots *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LuUnpackOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa35cd880d4f92065)
+	c := begin(0xa879ebb6a5bdc63b)
 	var o LuUnpackOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -6,7 +6,7 @@ package torch
 //
 //	mH(Tensor(a) self) -> Tensor(a)
 func MH(self *Tensor) (*Tensor, error) {
-	c := begin(0x18da3330dd4fcc60)
+	c := begin(0x78ebb739bff9b866)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -25,7 +25,7 @@ func (t *Tensor) MH() *Tensor {
 //
 //	mT(Tensor(a) self) -> Tensor(a)
 func MT(self *Tensor) (*Tensor, error) {
-	c := begin(0xdbc09a3e089eb11c)
+	c := begin(0x2fb6fddbaf02b83a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -50,7 +50,7 @@ type MarginRankingLossOptions struct {
 //
 //	margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 func MarginRankingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options ...MarginRankingLossOptions) (*Tensor, error) {
-	c := begin(0x4c2ee1c7de099394)
+	c := begin(0x245656d80563fb96)
 	var o MarginRankingLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -79,7 +79,7 @@ func (t *Tensor) MarginRankingLoss(input2 *Tensor, target *Tensor, options ...Ma
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 func MaskedFill(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xc5408fccdd18e37c)
+	c := begin(0x13605699719e54de)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putScalar(value)
@@ -102,7 +102,7 @@ func (t *Tensor) MaskedFill(mask *Tensor, value Scalar) *Tensor {
 //
 // Tags: generated.
 func MaskedFillOut(self *Tensor, mask *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x2abdaa851301156f)
+	c := begin(0x1472f45f64670685)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putScalar(value)
@@ -126,7 +126,7 @@ func (t *Tensor) MaskedFillOut(mask *Tensor, value Scalar, out *Tensor) *Tensor 
 //
 // Kernels: CompositeExplicitAutograd.
 func MaskedFillTensor(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0x453823332e954fb2)
+	c := begin(0x1e84e1a4ce0517ec)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(value)
@@ -149,7 +149,7 @@ func (t *Tensor) MaskedFillTensor(mask *Tensor, value *Tensor) *Tensor {
 //
 // Tags: generated.
 func MaskedFillTensorOut(self *Tensor, mask *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x646989ba4fc79f51)
+	c := begin(0x5e7854b41675a43f)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(value)
@@ -173,7 +173,7 @@ func (t *Tensor) MaskedFillTensorOut(mask *Tensor, value *Tensor, out *Tensor) *
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func MaskedFillInPlace(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0x3d871f5654504a50)
+	c := begin(0x2b61c8f276809dc2)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putScalar(value)
@@ -196,7 +196,7 @@ func (t *Tensor) MaskedFillInPlace(mask *Tensor, value Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func MaskedFillTensorInPlace(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
-	c := begin(0xc6a659dd4438dbce)
+	c := begin(0x6dd42858af3558d8)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(value)
@@ -219,7 +219,7 @@ func (t *Tensor) MaskedFillTensorInPlace(mask *Tensor, value *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func MaskedScatter(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0xa94195a78dd78be6)
+	c := begin(0x3c9e9b4323b1dfe4)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(source)
@@ -242,7 +242,7 @@ func (t *Tensor) MaskedScatter(mask *Tensor, source *Tensor) *Tensor {
 //
 // Tags: generated.
 func MaskedScatterOut(self *Tensor, mask *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd507937e24fa5960)
+	c := begin(0xd69ae75a5b0f29ca)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(source)
@@ -266,7 +266,7 @@ func (t *Tensor) MaskedScatterOut(mask *Tensor, source *Tensor, out *Tensor) *Te
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func MaskedScatterInPlace(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x3b15a7eee2ffc140)
+	c := begin(0x3d1a8540c5c09b56)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(source)
@@ -289,7 +289,7 @@ func (t *Tensor) MaskedScatterInPlace(mask *Tensor, source *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func MaskedScatterBackward(gradOutput *Tensor, mask *Tensor, sizes []int) (*Tensor, error) {
-	c := begin(0x38df6dae26e2a474)
+	c := begin(0x9b722d3b10ac3be6)
 	c.putTensor(gradOutput)
 	c.putTensor(mask)
 	c.putIntList(sizes)
@@ -312,7 +312,7 @@ func (t *Tensor) MaskedScatterBackward(mask *Tensor, sizes []int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func MaskedSelect(self *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0xe97e9baf712b436e)
+	c := begin(0x8afb2371e202dc78)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.Run()
@@ -334,7 +334,7 @@ func (t *Tensor) MaskedSelect(mask *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func MaskedSelectOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9f39e271172b2584)
+	c := begin(0x26045269fdff1f3a)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(out)
@@ -355,7 +355,7 @@ func (t *Tensor) MaskedSelectOut(mask *Tensor, out *Tensor) *Tensor {
 //
 //	masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 func MaskedSelectBackward(grad *Tensor, input *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0xb0f8e9e72425aa11)
+	c := begin(0xefba438ca8d58f93)
 	c.putTensor(grad)
 	c.putTensor(input)
 	c.putTensor(mask)
@@ -378,7 +378,7 @@ func (t *Tensor) MaskedSelectBackward(input *Tensor, mask *Tensor) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Matmul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc85d26ed9f1fe8bc)
+	c := begin(0x35d9e676d734d082)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -400,7 +400,7 @@ func (t *Tensor) Matmul(other *Tensor) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func MatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf9ad0c23aebd107a)
+	c := begin(0x96e83b97ae621b64)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -423,7 +423,7 @@ func (t *Tensor) MatmulOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func MatmulBackward(grad *Tensor, self *Tensor, other *Tensor, mask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x1f987c79184569d7)
+	c := begin(0x800d31e2b4a64c65)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.putTensor(other)
@@ -447,7 +447,7 @@ func (t *Tensor) MatmulBackward(grad *Tensor, other *Tensor, mask []bool) (*Tens
 //
 // Tags: generated.
 func MatmulBackwardOut(grad *Tensor, self *Tensor, other *Tensor, mask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xbbe5d8176e7a28e0)
+	c := begin(0xc1390a8513b81936)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.putTensor(other)
@@ -471,7 +471,7 @@ func (t *Tensor) MatmulBackwardOut(grad *Tensor, other *Tensor, mask []bool, out
 //
 //	matrix_H(Tensor(a) self) -> Tensor(a)
 func MatrixH(self *Tensor) (*Tensor, error) {
-	c := begin(0x9602e72247d92a63)
+	c := begin(0x5d9154081d6d3a31)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -490,7 +490,7 @@ func (t *Tensor) MatrixH() *Tensor {
 //
 //	matrix_exp(Tensor self) -> Tensor
 func MatrixExp(self *Tensor) (*Tensor, error) {
-	c := begin(0x3c88adfe5d69b324)
+	c := begin(0xef009acd54fb8c92)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -509,7 +509,7 @@ func (t *Tensor) MatrixExp() *Tensor {
 //
 //	matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 func MatrixExpBackward(self *Tensor, grad *Tensor) (*Tensor, error) {
-	c := begin(0x0b44c7350000c337)
+	c := begin(0x22ef807197ca211d)
 	c.putTensor(self)
 	c.putTensor(grad)
 	c.Run()
@@ -529,7 +529,7 @@ func (t *Tensor) MatrixExpBackward(grad *Tensor) *Tensor {
 //
 //	matrix_power(Tensor self, int n) -> Tensor
 func MatrixPower(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x64f0054f795b1f13)
+	c := begin(0x9967088aeae9d449)
 	c.putTensor(self)
 	c.putInt(n)
 	c.Run()
@@ -549,7 +549,7 @@ func (t *Tensor) MatrixPower(n int) *Tensor {
 //
 //	matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
 func MatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1cde6d4aefddc903)
+	c := begin(0xe7f54c546be0a975)
 	c.putTensor(self)
 	c.putInt(n)
 	c.putTensor(out)
@@ -572,7 +572,7 @@ func (t *Tensor) MatrixPowerOut(n int, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Max(self *Tensor) (*Tensor, error) {
-	c := begin(0xe4a714bcbe79e89d)
+	c := begin(0x3cc3646766b5add7)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -598,7 +598,7 @@ type MaxDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 func MaxDim(self *Tensor, dim int, options ...MaxDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xb6ccbe2dd90847e8)
+	c := begin(0x52492a1171fa534a)
 	var o MaxDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -630,7 +630,7 @@ type MaxDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func MaxDimOut(self *Tensor, dim int, max *Tensor, maxValues *Tensor, options ...MaxDimOutOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xd8d2fb5e9fb28e88)
+	c := begin(0x1c004fb9086117fe)
 	var o MaxDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -659,7 +659,7 @@ func (t *Tensor) MaxDimOut(dim int, max *Tensor, maxValues *Tensor, options ...M
 //
 // Tags: pointwise.
 func MaxOther(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x65e653959aa885e0)
+	c := begin(0x8ccf5b9bf4533ede)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -681,7 +681,7 @@ func (t *Tensor) MaxOther(other *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func MaxOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x770bcdb0b819ddae)
+	c := begin(0xcbd8a3beb6258d34)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -704,7 +704,7 @@ func (t *Tensor) MaxOtherOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func MaxOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa9b7944ef7059441)
+	c := begin(0xf6e6368a148e94e3)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -732,7 +732,7 @@ type MaxPool1dOptions struct {
 //
 //	max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 func MaxPool1d(self *Tensor, kernelSize []int, options ...MaxPool1dOptions) (*Tensor, error) {
-	c := begin(0xb37772ab76919395)
+	c := begin(0x7a5f32f0e0a40dbf)
 	var o MaxPool1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -768,7 +768,7 @@ type MaxPool1dWithIndicesOptions struct {
 //
 //	max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 func MaxPool1dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool1dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x4fdb8aba3fe82521)
+	c := begin(0xc235f4d5da7302db)
 	var o MaxPool1dWithIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -806,7 +806,7 @@ type MaxPool2dOptions struct {
 //
 // Kernels: CompositeImplicitAutograd, MPS.
 func MaxPool2d(self *Tensor, kernelSize []int, options ...MaxPool2dOptions) (*Tensor, error) {
-	c := begin(0x4bce8225d5cfad14)
+	c := begin(0xab6f18a77f1df4ea)
 	var o MaxPool2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -844,7 +844,7 @@ type MaxPool2dBackwardOptions struct {
 //
 // Kernels: MPS.
 func MaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, options ...MaxPool2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x50f75a96296a7aa9)
+	c := begin(0xffc77102cc7bd803)
 	var o MaxPool2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -883,7 +883,7 @@ type MaxPool2dBackwardOutOptions struct {
 //
 // Tags: generated.
 func MaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, out *Tensor, options ...MaxPool2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x85d003fada7327a1)
+	c := begin(0xcac52ea10a0061bf)
 	var o MaxPool2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -923,7 +923,7 @@ type MaxPool2dWithIndicesOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool2dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool2dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x256bc01f045b763e)
+	c := begin(0x557ffad775cf5d24)
 	var o MaxPool2dWithIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -961,7 +961,7 @@ type MaxPool2dWithIndicesOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool2dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool2dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x5fb242d6e5c80881)
+	c := begin(0xb02de143e4f93497)
 	var o MaxPool2dWithIndicesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -993,7 +993,7 @@ func (t *Tensor) MaxPool2dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool2dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
-	c := begin(0x6030a920104c2b36)
+	c := begin(0x52d6440a0cbda560)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -1021,7 +1021,7 @@ func (t *Tensor) MaxPool2dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x41f6acc96afaa414)
+	c := begin(0x3362c3f7da241f22)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -1056,7 +1056,7 @@ type MaxPool3dOptions struct {
 //
 //	max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func MaxPool3d(self *Tensor, kernelSize []int, options ...MaxPool3dOptions) (*Tensor, error) {
-	c := begin(0x87080d96f45aab8b)
+	c := begin(0xef349a1bd59f41a9)
 	var o MaxPool3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1094,7 +1094,7 @@ type MaxPool3dWithIndicesOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool3dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool3dWithIndicesOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x7d9333c974bbe17f)
+	c := begin(0xc8707821ad2b923d)
 	var o MaxPool3dWithIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1132,7 +1132,7 @@ type MaxPool3dWithIndicesOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool3dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xcdbf24bed045df7c)
+	c := begin(0x857f4c3098fc83da)
 	var o MaxPool3dWithIndicesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1164,7 +1164,7 @@ func (t *Tensor) MaxPool3dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
-	c := begin(0x623b7e780053d7e1)
+	c := begin(0x616fa8ceb9b57973)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -1192,7 +1192,7 @@ func (t *Tensor) MaxPool3dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x3951cd5d6e9c066d)
+	c := begin(0xb3c66e83d8d7b463)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(kernelSize)
@@ -1221,7 +1221,7 @@ func (t *Tensor) MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxUnpool2d(self *Tensor, indices *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0x5c72cecf68de8bcc)
+	c := begin(0x91d5b8a174cf35f6)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putIntList(outputSize)
@@ -1244,7 +1244,7 @@ func (t *Tensor) MaxUnpool2d(indices *Tensor, outputSize []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxUnpool2dOut(self *Tensor, indices *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x3299aaff35cea01a)
+	c := begin(0xb9a45c55136787f0)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putIntList(outputSize)
@@ -1268,7 +1268,7 @@ func (t *Tensor) MaxUnpool2dOut(indices *Tensor, outputSize []int, out *Tensor) 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxUnpool3d(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int) (*Tensor, error) {
-	c := begin(0x27dfaee8b708458f)
+	c := begin(0x7a4e1e01adc7383d)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putIntList(outputSize)
@@ -1293,7 +1293,7 @@ func (t *Tensor) MaxUnpool3d(indices *Tensor, outputSize []int, stride []int, pa
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxUnpool3dOut(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x458688ed94c61d67)
+	c := begin(0xcaf27cc0be2fe1e1)
 	c.putTensor(self)
 	c.putTensor(indices)
 	c.putIntList(outputSize)
@@ -1319,7 +1319,7 @@ func (t *Tensor) MaxUnpool3dOut(indices *Tensor, outputSize []int, stride []int,
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Maximum(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x739525d327b84290)
+	c := begin(0x009681f64293c68a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1341,7 +1341,7 @@ func (t *Tensor) Maximum(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func MaximumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd0ec483f606df6de)
+	c := begin(0x25c128cf8ed134fc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1369,7 +1369,7 @@ type MeanOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, reduction.
 func Mean(self *Tensor, options ...MeanOptions) (*Tensor, error) {
-	c := begin(0x295f066f7bcc405a)
+	c := begin(0x2d7ca14d29e1bc64)
 	var o MeanOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1401,7 +1401,7 @@ type MeanDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
 func MeanDim(self *Tensor, dim []int, options ...MeanDimOptions) (*Tensor, error) {
-	c := begin(0x37531a70877af5dc)
+	c := begin(0x4760e6e29e8abe9a)
 	var o MeanDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1434,7 +1434,7 @@ type MeanOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: reduction.
 func MeanOut(self *Tensor, out *Tensor, options ...MeanOutOptions) (*Tensor, error) {
-	c := begin(0xa9784aed1b3c5b2f)
+	c := begin(0xee161ea69cf76f51)
 	var o MeanOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1467,7 +1467,7 @@ type MeanDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func MeanDimOut(self *Tensor, dim []int, out *Tensor, options ...MeanDimOutOptions) (*Tensor, error) {
-	c := begin(0xc491fe4f2a5d3eb2)
+	c := begin(0x958f27c809d5cff8)
 	var o MeanDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1496,7 +1496,7 @@ func (t *Tensor) MeanDimOut(dim []int, out *Tensor, options ...MeanDimOutOptions
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Median(self *Tensor) (*Tensor, error) {
-	c := begin(0x9ffdf3a25ecc31e3)
+	c := begin(0x4e6a9303a4b59655)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1522,7 +1522,7 @@ type MedianDimOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func MedianDim(self *Tensor, dim int, options ...MedianDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xd5240a2efe656df6)
+	c := begin(0xf65f5bb0133f70d0)
 	var o MedianDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1554,7 +1554,7 @@ type MedianDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func MedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...MedianDimOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x44c94608a7a221e0)
+	c := begin(0xdbf686d5617e03ca)
 	var o MedianDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1583,7 +1583,7 @@ func (t *Tensor) MedianDimOut(dim int, values *Tensor, indices *Tensor, options 
 //
 // Tags: generated.
 func MedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7c79c7d7df609867)
+	c := begin(0xe3812001ec7adfdd)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1603,7 +1603,7 @@ func (t *Tensor) MedianOut(out *Tensor) *Tensor {
 //
 //	meshgrid(Tensor[] tensors) -> Tensor[]
 func Meshgrid(tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x9cfc80365d8ae4b0)
+	c := begin(0xe29bda5964e3bc0a)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1613,7 +1613,7 @@ func Meshgrid(tensors []*Tensor) ([]*Tensor, error) {
 //
 //	meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
 func MeshgridIndexing(tensors []*Tensor, indexing string) ([]*Tensor, error) {
-	c := begin(0x4ca1e7e32e894ca7)
+	c := begin(0x579ff3ecd3b204dd)
 	c.putTensorList(tensors)
 	c.putString(indexing)
 	c.Run()
@@ -1626,7 +1626,7 @@ func MeshgridIndexing(tensors []*Tensor, indexing string) ([]*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Min(self *Tensor) (*Tensor, error) {
-	c := begin(0x39501971502cf04f)
+	c := begin(0x3d45812acfbc9115)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1652,7 +1652,7 @@ type MinDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 func MinDim(self *Tensor, dim int, options ...MinDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xc0105d0a26f28512)
+	c := begin(0xb6790fe15d02c710)
 	var o MinDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1684,7 +1684,7 @@ type MinDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func MinDimOut(self *Tensor, dim int, min *Tensor, minIndices *Tensor, options ...MinDimOutOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xe9b326b1368bdc1b)
+	c := begin(0xaa3a5651b3bc0ee9)
 	var o MinDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1713,7 +1713,7 @@ func (t *Tensor) MinDimOut(dim int, min *Tensor, minIndices *Tensor, options ...
 //
 // Tags: pointwise.
 func MinOther(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x8d65cabe91b4b3e6)
+	c := begin(0x8db4f72f0b93d068)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1735,7 +1735,7 @@ func (t *Tensor) MinOther(other *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func MinOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x906fd6f4cd3c2bdc)
+	c := begin(0x8a1fc4d8aeaa0236)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1758,7 +1758,7 @@ func (t *Tensor) MinOtherOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func MinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc3e15216da6d273b)
+	c := begin(0x66541b0a33f20cb9)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1780,7 +1780,7 @@ func (t *Tensor) MinOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Minimum(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xc709e9119be61e32)
+	c := begin(0x3e80118bebc4f218)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1802,7 +1802,7 @@ func (t *Tensor) Minimum(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func MinimumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbf2c7909b9012a14)
+	c := begin(0x8fa932449a754616)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1825,7 +1825,7 @@ func (t *Tensor) MinimumOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CUDA.
 func MiopenBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x975b4a0f724dfbc4)
+	c := begin(0x4c53094a0d0e223e)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -1853,7 +1853,7 @@ func (t *Tensor) MiopenBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 //
 // Tags: generated.
 func MiopenBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x9a0a0c0d2bd6c5cf)
+	c := begin(0xa27ab5711db58805)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -1884,7 +1884,7 @@ func (t *Tensor) MiopenBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 //
 // Kernels: CUDA.
 func MiopenBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa9d74f70f48e6015)
+	c := begin(0xeb078c060b8a88cb)
 	c.putTensor(input)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -1912,7 +1912,7 @@ func (t *Tensor) MiopenBatchNormBackward(gradOutput *Tensor, weight *Tensor, run
 //
 // Tags: generated.
 func MiopenBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb3c2eb1b7cbf4a6a)
+	c := begin(0x376cd83a812df01c)
 	c.putTensor(input)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -1943,7 +1943,7 @@ func (t *Tensor) MiopenBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, 
 //
 // Kernels: CUDA.
 func MiopenConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0x7e46342d557a2a3a)
+	c := begin(0xaf37f551b71f9830)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -1972,7 +1972,7 @@ func (t *Tensor) MiopenConvolution(weight *Tensor, bias *Tensor, padding []int, 
 //
 // Tags: generated.
 func MiopenConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x955f081bdb99d4cc)
+	c := begin(0x6bea3a1a6ec9f84e)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2002,7 +2002,7 @@ func (t *Tensor) MiopenConvolutionOut(weight *Tensor, bias *Tensor, padding []in
 //
 // Kernels: CUDA.
 func MiopenConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0xf97f058cd5b57d8c)
+	c := begin(0x5f9f9ae3263183f2)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(z)
@@ -2031,7 +2031,7 @@ func (t *Tensor) MiopenConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scala
 //
 // Kernels: CUDA.
 func MiopenConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0xa749fc7e0ecfbf14)
+	c := begin(0xa7b560ea74dc53f2)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2058,7 +2058,7 @@ func (t *Tensor) MiopenConvolutionRelu(weight *Tensor, bias *Tensor, stride []in
 //
 // Kernels: CUDA.
 func MiopenConvolutionTranspose(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0xb5a5103fba6f3a2d)
+	c := begin(0x19abea17d4a3e5db)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2088,7 +2088,7 @@ func (t *Tensor) MiopenConvolutionTranspose(weight *Tensor, bias *Tensor, paddin
 //
 // Tags: generated.
 func MiopenConvolutionTransposeOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x2a47802eaf67c18d)
+	c := begin(0xdced26ab4214eb9f)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2119,7 +2119,7 @@ func (t *Tensor) MiopenConvolutionTransposeOut(weight *Tensor, bias *Tensor, pad
 //
 // Kernels: CUDA.
 func MiopenCtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
-	c := begin(0x66e61c469ac308d6)
+	c := begin(0xac229df9a7f179c4)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -2146,7 +2146,7 @@ func (t *Tensor) MiopenCtcLoss(targets *Tensor, inputLengths []int, targetLength
 //
 // Kernels: CUDA.
 func MiopenCtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
-	c := begin(0xa787d1464bb247ff)
+	c := begin(0xc8de965ae8892405)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putTensor(inputLengths)
@@ -2173,7 +2173,7 @@ func (t *Tensor) MiopenCtcLossTensor(targets *Tensor, inputLengths *Tensor, targ
 //
 // Tags: generated.
 func MiopenCtcLossOut(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x90e6813d3c862e6d)
+	c := begin(0x4d2bcb4c9adf7343)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -2202,7 +2202,7 @@ func (t *Tensor) MiopenCtcLossOut(targets *Tensor, inputLengths []int, targetLen
 //
 // Kernels: CUDA.
 func MiopenDepthwiseConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
-	c := begin(0xa7663ff93d9a2374)
+	c := begin(0x9a57e2827c9a83e6)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2231,7 +2231,7 @@ func (t *Tensor) MiopenDepthwiseConvolution(weight *Tensor, bias *Tensor, paddin
 //
 // Tags: generated.
 func MiopenDepthwiseConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x6de06303e0ab4452)
+	c := begin(0xdd14df1f64617008)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2261,7 +2261,7 @@ func (t *Tensor) MiopenDepthwiseConvolutionOut(weight *Tensor, bias *Tensor, pad
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func MiopenRnn(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xe59740ab57da26f1)
+	c := begin(0xdbd5f13b17489b0f)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -2295,7 +2295,7 @@ func (t *Tensor) MiopenRnn(weight []*Tensor, weightStride0 int, hx *Tensor, cx *
 //
 // Tags: generated, nondeterministic_seeded.
 func MiopenRnnOut(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x0fb4cbe71029fdb9)
+	c := begin(0x09adbc962bf77717)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -2334,7 +2334,7 @@ func (t *Tensor) MiopenRnnOut(weight []*Tensor, weightStride0 int, hx *Tensor, c
 //
 // Kernels: CUDA.
 func MiopenRnnBackward(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, []*Tensor, error) {
-	c := begin(0x1e0e2cab571df47b)
+	c := begin(0xd2e0f793c953aa35)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -2375,7 +2375,7 @@ func (t *Tensor) MiopenRnnBackward(weight []*Tensor, weightStride0 int, weightBu
 //
 // Tags: generated.
 func MiopenRnnBackwardOut(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 []*Tensor) error {
-	c := begin(0x9cab5d0f105d1c65)
+	c := begin(0xc84181e5a1890827)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -2418,7 +2418,7 @@ func (t *Tensor) MiopenRnnBackwardOut(weight []*Tensor, weightStride0 int, weigh
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Mish(self *Tensor) (*Tensor, error) {
-	c := begin(0x6f0e611e1c6243ac)
+	c := begin(0x951eaf84e8131cee)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2439,7 +2439,7 @@ func (t *Tensor) Mish() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MishOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4fc80b4c31fbbf8a)
+	c := begin(0x72bc7a3a44391ef8)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2461,7 +2461,7 @@ func (t *Tensor) MishOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MishInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x22e02de40167a078)
+	c := begin(0x11137414e209c9ca)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2482,7 +2482,7 @@ func (t *Tensor) MishInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 func MishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0x98254e64b0230987)
+	c := begin(0x891555bbeb2bd94d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -2504,7 +2504,7 @@ func (t *Tensor) MishBackward(gradOutput *Tensor) *Tensor {
 //
 // Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
-	c := begin(0xf4d01e9583a1fbd3)
+	c := begin(0x0a41f25f4901e895)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -2526,7 +2526,7 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2d(outputSize []int) *Tensor {
 //
 // Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4683561737c7ad2b)
+	c := begin(0xd5a7a7e356c37389)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -2549,7 +2549,7 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tens
 //
 // Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0xad0a172f57a36a8b)
+	c := begin(0x82f70528b555874d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -2571,7 +2571,7 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor) *Tensor {
 //
 // Tags: generated.
 func MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x30f8301f97783887)
+	c := begin(0xb9b50ffb045b8c7d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -2594,7 +2594,7 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, out *Ten
 //
 // Kernels: CompositeExplicitAutograd.
 func MkldnnConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int) (*Tensor, error) {
-	c := begin(0x8738818d07404c79)
+	c := begin(0x4aac11ce2b2bbfa7)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2621,7 +2621,7 @@ func (t *Tensor) MkldnnConvolution(weight *Tensor, bias *Tensor, padding []int, 
 //
 // Tags: generated.
 func MkldnnConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
-	c := begin(0xb300dd8f46ece25d)
+	c := begin(0xf7a2df6fe98121ef)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -2654,7 +2654,7 @@ type MkldnnLinearOptions struct {
 //
 // Module: nn. Kernels: MkldnnCPU.
 func MkldnnLinear(self *Tensor, weight *Tensor, options ...MkldnnLinearOptions) (*Tensor, error) {
-	c := begin(0x7d171a6ceebb54d1)
+	c := begin(0xd800a4376d5c951f)
 	var o MkldnnLinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2686,7 +2686,7 @@ type MkldnnLinearOutOptions struct {
 //
 // Tags: generated.
 func MkldnnLinearOut(self *Tensor, weight *Tensor, out *Tensor, options ...MkldnnLinearOutOptions) (*Tensor, error) {
-	c := begin(0x321e5b30d0440335)
+	c := begin(0xd1b5f55b3750bedf)
 	var o MkldnnLinearOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2714,7 +2714,7 @@ func (t *Tensor) MkldnnLinearOut(weight *Tensor, out *Tensor, options ...MkldnnL
 //
 // Kernels: MkldnnCPU.
 func MkldnnLinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc3efec44a1d18220)
+	c := begin(0xb75ec9ce31bb9642)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -2738,7 +2738,7 @@ func (t *Tensor) MkldnnLinearBackward(gradOutput *Tensor, weight *Tensor, output
 //
 // Tags: generated.
 func MkldnnLinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb8e5f622e7222363)
+	c := begin(0xcd7494210134ba09)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -2765,7 +2765,7 @@ func (t *Tensor) MkldnnLinearBackwardOut(gradOutput *Tensor, weight *Tensor, out
 //
 // Kernels: MkldnnCPU.
 func MkldnnLinearBackwardInput(inputSize []int, gradOutput *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x40569cbfe0a5c4db)
+	c := begin(0x80c3a04a809dee79)
 	c.putIntList(inputSize)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -2779,7 +2779,7 @@ func MkldnnLinearBackwardInput(inputSize []int, gradOutput *Tensor, weight *Tens
 //
 // Tags: generated.
 func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x77f5bde1cf561c0f)
+	c := begin(0xede85cbdd11f04a9)
 	c.putIntList(inputSize)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -2794,7 +2794,7 @@ func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *T
 //
 // Kernels: MkldnnCPU.
 func MkldnnLinearBackwardWeights(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool) (*Tensor, *Tensor, error) {
-	c := begin(0x99d2ccfc96125c77)
+	c := begin(0x15815201f5fa3f01)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2818,7 +2818,7 @@ func (t *Tensor) MkldnnLinearBackwardWeights(input *Tensor, weight *Tensor, bias
 //
 // Tags: generated.
 func MkldnnLinearBackwardWeightsOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xe22e026752da7490)
+	c := begin(0x43998d504fca9922)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -2852,7 +2852,7 @@ type MkldnnMaxPool2dOptions struct {
 //
 // Kernels: MkldnnCPU.
 func MkldnnMaxPool2d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool2dOptions) (*Tensor, error) {
-	c := begin(0x29214710b1040dd9)
+	c := begin(0xe02c7d96446bda93)
 	var o MkldnnMaxPool2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2890,7 +2890,7 @@ type MkldnnMaxPool2dOutOptions struct {
 //
 // Tags: generated.
 func MkldnnMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dOutOptions) (*Tensor, error) {
-	c := begin(0x8b77d00a74bb7539)
+	c := begin(0x65fdb047b16859b7)
 	var o MkldnnMaxPool2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2929,7 +2929,7 @@ type MkldnnMaxPool2dBackwardOptions struct {
 //
 // Kernels: MkldnnCPU.
 func MkldnnMaxPool2dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x636450e3b4292eca)
+	c := begin(0xac19bd06be174108)
 	var o MkldnnMaxPool2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2969,7 +2969,7 @@ type MkldnnMaxPool2dBackwardOutOptions struct {
 //
 // Tags: generated.
 func MkldnnMaxPool2dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x64379e0ef2ed0f9c)
+	c := begin(0x62bdad31e9dd2ac6)
 	var o MkldnnMaxPool2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3010,7 +3010,7 @@ type MkldnnMaxPool3dOptions struct {
 //
 // Kernels: MkldnnCPU.
 func MkldnnMaxPool3d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool3dOptions) (*Tensor, error) {
-	c := begin(0xe169dc6d8feae39a)
+	c := begin(0x02ea024fce95809c)
 	var o MkldnnMaxPool3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3048,7 +3048,7 @@ type MkldnnMaxPool3dOutOptions struct {
 //
 // Tags: generated.
 func MkldnnMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dOutOptions) (*Tensor, error) {
-	c := begin(0xd95ebf32dbb718ec)
+	c := begin(0x0512c4c217f661ea)
 	var o MkldnnMaxPool3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3087,7 +3087,7 @@ type MkldnnMaxPool3dBackwardOptions struct {
 //
 // Kernels: MkldnnCPU.
 func MkldnnMaxPool3dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x82ca17acd4b8fe33)
+	c := begin(0x2982e26e99483009)
 	var o MkldnnMaxPool3dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3127,7 +3127,7 @@ type MkldnnMaxPool3dBackwardOutOptions struct {
 //
 // Tags: generated.
 func MkldnnMaxPool3dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xc2b07ec7566a9cc7)
+	c := begin(0x6033bf5f0aeeb049)
 	var o MkldnnMaxPool3dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3169,7 +3169,7 @@ type MkldnnReorderConv2dWeightOptions struct {
 //
 // Module: nn. Kernels: MkldnnCPU.
 func MkldnnReorderConv2dWeight(self *Tensor, options ...MkldnnReorderConv2dWeightOptions) (*Tensor, error) {
-	c := begin(0xae15cfdea738a6b5)
+	c := begin(0x077b76625c4062db)
 	var o MkldnnReorderConv2dWeightOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3208,7 +3208,7 @@ type MkldnnReorderConv2dWeightOutOptions struct {
 //
 // Tags: generated.
 func MkldnnReorderConv2dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv2dWeightOutOptions) (*Tensor, error) {
-	c := begin(0xbf2ed8be3aebf9f9)
+	c := begin(0x6597ae3dac97a06b)
 	var o MkldnnReorderConv2dWeightOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3248,7 +3248,7 @@ type MkldnnReorderConv3dWeightOptions struct {
 //
 // Module: nn. Kernels: MkldnnCPU.
 func MkldnnReorderConv3dWeight(self *Tensor, options ...MkldnnReorderConv3dWeightOptions) (*Tensor, error) {
-	c := begin(0x5cf54599af43a34c)
+	c := begin(0xfba7672fa427b952)
 	var o MkldnnReorderConv3dWeightOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3287,7 +3287,7 @@ type MkldnnReorderConv3dWeightOutOptions struct {
 //
 // Tags: generated.
 func MkldnnReorderConv3dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv3dWeightOutOptions) (*Tensor, error) {
-	c := begin(0xb2c665da74ce73e6)
+	c := begin(0x912923c2a60fd2a8)
 	var o MkldnnReorderConv3dWeightOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3318,7 +3318,7 @@ func (t *Tensor) MkldnnReorderConv3dWeightOut(out *Tensor, options ...MkldnnReor
 //
 // Kernels: CPU, MkldnnCPU.
 func MkldnnRnnLayer(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc350f028cb5cf53c)
+	c := begin(0xa00bf6fb090d3546)
 	c.putTensor(input)
 	c.putTensor(weight0)
 	c.putTensor(weight1)
@@ -3354,7 +3354,7 @@ func (t *Tensor) MkldnnRnnLayer(weight0 *Tensor, weight1 *Tensor, weight2 *Tenso
 //
 // Tags: generated.
 func MkldnnRnnLayerOut(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa5316d7f74a77e0e)
+	c := begin(0x303a6b939d179148)
 	c.putTensor(input)
 	c.putTensor(weight0)
 	c.putTensor(weight1)
@@ -3394,7 +3394,7 @@ func (t *Tensor) MkldnnRnnLayerOut(weight0 *Tensor, weight1 *Tensor, weight2 *Te
 //
 // Kernels: CPU.
 func MkldnnRnnLayerBackward(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xb021e1706253468a)
+	c := begin(0xcdab7254f3bf5304)
 	c.putTensor(input)
 	c.putTensor(weight1)
 	c.putTensor(weight2)
@@ -3437,7 +3437,7 @@ func (t *Tensor) MkldnnRnnLayerBackward(weight1 *Tensor, weight2 *Tensor, weight
 //
 // Tags: generated.
 func MkldnnRnnLayerBackwardOut(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor, out5 *Tensor, out6 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x95068301c6144351)
+	c := begin(0x217f8e1ab6a7782f)
 	c.putTensor(input)
 	c.putTensor(weight1)
 	c.putTensor(weight2)
@@ -3487,7 +3487,7 @@ func (t *Tensor) MkldnnRnnLayerBackwardOut(weight1 *Tensor, weight2 *Tensor, wei
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Mm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x66ad9e1447967154)
+	c := begin(0x441c3f262326ea62)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.Run()
@@ -3509,7 +3509,7 @@ func (t *Tensor) Mm(mat2 *Tensor) *Tensor {
 //
 // Kernels: CUDA, XPU.
 func MmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
-	c := begin(0x5df9e800f181f94a)
+	c := begin(0xef70ac1048434608)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putScalarType(outDtype)
@@ -3532,7 +3532,7 @@ func (t *Tensor) MmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 //
 // Kernels: CUDA, XPU.
 func MmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0xc0141bac8eda75d3)
+	c := begin(0x454810ebc499772d)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putScalarType(outDtype)
@@ -3556,7 +3556,7 @@ func (t *Tensor) MmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Ten
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func MmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdbd79c78e6ac8012)
+	c := begin(0x57a4038db8e88234)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putTensor(out)
@@ -3585,7 +3585,7 @@ type ModeOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func Mode(self *Tensor, options ...ModeOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x635e63a2ee41f1d5)
+	c := begin(0x6960fff5bc5b9df3)
 	var o ModeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3618,7 +3618,7 @@ type ModeOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func ModeOut(self *Tensor, values *Tensor, indices *Tensor, options ...ModeOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x93ecb42a31ab63ec)
+	c := begin(0xed89ee6647f660ba)
 	var o ModeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3645,7 +3645,7 @@ func (t *Tensor) ModeOut(values *Tensor, indices *Tensor, options ...ModeOutOpti
 //
 //	moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 func Moveaxis(self *Tensor, source int, destination int) (*Tensor, error) {
-	c := begin(0x524efa5f09d43b25)
+	c := begin(0x984bf152650f2f23)
 	c.putTensor(self)
 	c.putInt(source)
 	c.putInt(destination)
@@ -3666,7 +3666,7 @@ func (t *Tensor) Moveaxis(source int, destination int) *Tensor {
 //
 //	moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 func MoveaxisList(self *Tensor, source []int, destination []int) (*Tensor, error) {
-	c := begin(0x9aa1e531ebf7c265)
+	c := begin(0x9a2c881e415eb22f)
 	c.putTensor(self)
 	c.putIntList(source)
 	c.putIntList(destination)
@@ -3687,7 +3687,7 @@ func (t *Tensor) MoveaxisList(source []int, destination []int) *Tensor {
 //
 //	movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 func Movedim(self *Tensor, source int, destination int) (*Tensor, error) {
-	c := begin(0x7a950734d8768b7c)
+	c := begin(0x51cb816bd95953fa)
 	c.putTensor(self)
 	c.putInt(source)
 	c.putInt(destination)
@@ -3708,7 +3708,7 @@ func (t *Tensor) Movedim(source int, destination int) *Tensor {
 //
 //	movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 func MovedimList(self *Tensor, source []int, destination []int) (*Tensor, error) {
-	c := begin(0x5c734e99521db804)
+	c := begin(0x423f7d17ba81cb0e)
 	c.putTensor(self)
 	c.putIntList(source)
 	c.putIntList(destination)
@@ -3731,7 +3731,7 @@ func (t *Tensor) MovedimList(source []int, destination []int) *Tensor {
 //
 // Kernels: MPS.
 func MpsConvolutionBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x5754d168f92f8f6e)
+	c := begin(0x5e4b4c05ec1493a4)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3759,7 +3759,7 @@ func (t *Tensor) MpsConvolutionBackward(gradOutput *Tensor, weight *Tensor, padd
 //
 // Tags: generated.
 func MpsConvolutionBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xa654843628b4db9d)
+	c := begin(0x9643d4717f67dba7)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3790,7 +3790,7 @@ func (t *Tensor) MpsConvolutionBackwardOut(gradOutput *Tensor, weight *Tensor, p
 //
 // Kernels: MPS.
 func MpsConvolutionTransposeBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, error) {
-	c := begin(0x4f114c1fbd6f3cf6)
+	c := begin(0x3bf7e22c2e5043c8)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3819,7 +3819,7 @@ func (t *Tensor) MpsConvolutionTransposeBackward(gradOutput *Tensor, weight *Ten
 //
 // Tags: generated.
 func MpsConvolutionTransposeBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x3099488cd369b345)
+	c := begin(0xc8b1d7f164dd8cd7)
 	c.putTensor(self)
 	c.putTensor(gradOutput)
 	c.putTensor(weight)
@@ -3855,7 +3855,7 @@ type MseLossOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLoss(self *Tensor, target *Tensor, options ...MseLossOptions) (*Tensor, error) {
-	c := begin(0x1d91f06b43856490)
+	c := begin(0x3987b4bb790a89da)
 	var o MseLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3887,7 +3887,7 @@ type MseLossOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MseLossOutOptions) (*Tensor, error) {
-	c := begin(0x054d9cc40d11b5c6)
+	c := begin(0x0786c830396fbc1c)
 	var o MseLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3915,7 +3915,7 @@ func (t *Tensor) MseLossOut(target *Tensor, out *Tensor, options ...MseLossOutOp
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
-	c := begin(0x855918bd9dc9f553)
+	c := begin(0x5f4af9646f7406e9)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -3939,7 +3939,7 @@ func (t *Tensor) MseLossBackward(gradOutput *Tensor, target *Tensor, reduction R
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x7c44bb528542956f)
+	c := begin(0xb61a3280ecca1699)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -3962,7 +3962,7 @@ func (t *Tensor) MseLossBackwardOut(gradOutput *Tensor, target *Tensor, reductio
 //
 //	msort(Tensor self) -> Tensor
 func Msort(self *Tensor) (*Tensor, error) {
-	c := begin(0x4597346a72520e8c)
+	c := begin(0x53ced6c1a4cd347a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3981,7 +3981,7 @@ func (t *Tensor) Msort() *Tensor {
 //
 //	msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func MsortOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x66aad6c8cb57fdea)
+	c := begin(0x380fdcd5ad324cf4)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4003,7 +4003,7 @@ func (t *Tensor) MsortOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 func MulScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x33bf3987f5b5ddb5)
+	c := begin(0x653dd0a8ae1a48df)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -4025,7 +4025,7 @@ func (t *Tensor) MulScalar(other Scalar) *Tensor {
 //
 // Tags: generated.
 func MulScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb5771a0f8a529324)
+	c := begin(0x5608f40c4986a4fa)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -4048,7 +4048,7 @@ func (t *Tensor) MulScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Mul(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x84ba42c8d82cb067)
+	c := begin(0x6ba404d9ae30cd61)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -4070,7 +4070,7 @@ func (t *Tensor) Mul(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func MulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x692b6f26f430c786)
+	c := begin(0xe07b5fd13375b1bc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -4093,7 +4093,7 @@ func (t *Tensor) MulOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func MulScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x1bcdc29d7cd9e313)
+	c := begin(0x06d3601e13238a9d)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -4115,7 +4115,7 @@ func (t *Tensor) MulScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func MulInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xfd45010ffe99052d)
+	c := begin(0xdb3343cbcebe9867)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -4145,7 +4145,7 @@ type MultiMarginLossOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLoss(self *Tensor, target *Tensor, options ...MultiMarginLossOptions) (*Tensor, error) {
-	c := begin(0x0016b5665da6d04f)
+	c := begin(0xef20c7f52a9bfae9)
 	var o MultiMarginLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4183,7 +4183,7 @@ type MultiMarginLossOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultiMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0x413e11624ae95c1b)
+	c := begin(0x542a1e8c0ff65ac1)
 	var o MultiMarginLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4220,7 +4220,7 @@ type MultiMarginLossBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, options ...MultiMarginLossBackwardOptions) (*Tensor, error) {
-	c := begin(0xf2a70a78136e60f0)
+	c := begin(0xb7ddf02c5b1ce96e)
 	var o MultiMarginLossBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4257,7 +4257,7 @@ type MultiMarginLossBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, gradInput *Tensor, options ...MultiMarginLossBackwardOutOptions) (*Tensor, error) {
-	c := begin(0xc3968793fe183682)
+	c := begin(0xa054d676dfa0f5d4)
 	var o MultiMarginLossBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4294,7 +4294,7 @@ type MultilabelMarginLossOptions struct {
 //
 // Module: nn.
 func MultilabelMarginLoss(self *Tensor, target *Tensor, options ...MultilabelMarginLossOptions) (*Tensor, error) {
-	c := begin(0xb6c6e3ae99ac5c01)
+	c := begin(0x6b0be3b9ddedb693)
 	var o MultilabelMarginLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4326,7 +4326,7 @@ type MultilabelMarginLossOutOptions struct {
 //
 // Module: nn.
 func MultilabelMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultilabelMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0xaf839c75df740c71)
+	c := begin(0xb5e24f4543851e0f)
 	var o MultilabelMarginLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4354,7 +4354,7 @@ func (t *Tensor) MultilabelMarginLossOut(target *Tensor, out *Tensor, options ..
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor) (*Tensor, error) {
-	c := begin(0xce42cea0008c5ec3)
+	c := begin(0xb9114ef0d6e95e51)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -4379,7 +4379,7 @@ func (t *Tensor) MultilabelMarginLossBackward(gradOutput *Tensor, target *Tensor
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe04853a850e6369f)
+	c := begin(0xe6d512136db64af1)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -4405,7 +4405,7 @@ func (t *Tensor) MultilabelMarginLossBackwardOut(gradOutput *Tensor, target *Ten
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossForward(self *Tensor, target *Tensor, reduction Reduction) (output *Tensor, isTarget *Tensor, err error) {
-	c := begin(0x496f213becbff868)
+	c := begin(0xa9d2ca9ed00d7b6e)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putReduction(reduction)
@@ -4428,7 +4428,7 @@ func (t *Tensor) MultilabelMarginLossForward(target *Tensor, reduction Reduction
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossForwardOut(self *Tensor, target *Tensor, reduction Reduction, output *Tensor, isTarget *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x984d2356cc3cc9c8)
+	c := begin(0x1c21883ca70c49e2)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putReduction(reduction)
@@ -4459,7 +4459,7 @@ type MultinomialOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func Multinomial(self *Tensor, numSamples int, options ...MultinomialOptions) (*Tensor, error) {
-	c := begin(0x9766ab75cb8ede48)
+	c := begin(0x7d34223ad3b01582)
 	var o MultinomialOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4493,7 +4493,7 @@ type MultinomialOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func MultinomialOut(self *Tensor, numSamples int, out *Tensor, options ...MultinomialOutOptions) (*Tensor, error) {
-	c := begin(0x0e0730371da7f2c6)
+	c := begin(0xf1807764a71d1fe4)
 	var o MultinomialOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4520,7 +4520,7 @@ func (t *Tensor) MultinomialOut(numSamples int, out *Tensor, options ...Multinom
 //
 //	multiply.Scalar(Tensor self, Scalar other) -> Tensor
 func MultiplyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x63697d16138af4c5)
+	c := begin(0xeb8834650b7bd423)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -4540,7 +4540,7 @@ func (t *Tensor) MultiplyScalar(other Scalar) *Tensor {
 //
 //	multiply.Tensor(Tensor self, Tensor other) -> Tensor
 func Multiply(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x35826907a81d0b77)
+	c := begin(0x9acc23cc99760305)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -4560,7 +4560,7 @@ func (t *Tensor) Multiply(other *Tensor) *Tensor {
 //
 //	multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func MultiplyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x51c7eef28a33d1d6)
+	c := begin(0x50bfacae5d053e00)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -4581,7 +4581,7 @@ func (t *Tensor) MultiplyOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func MultiplyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xd93adb891946f4c3)
+	c := begin(0x72e0b08d971d2a21)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -4601,7 +4601,7 @@ func (t *Tensor) MultiplyScalarInPlace(other Scalar) *Tensor {
 //
 //	multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func MultiplyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb8a99b5bae6bf05d)
+	c := begin(0x356f297d6e3208cb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -4623,7 +4623,7 @@ func (t *Tensor) MultiplyInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func Mv(self *Tensor, vec *Tensor) (*Tensor, error) {
-	c := begin(0xa1202ca3e624fb25)
+	c := begin(0xcaf6ab936901780f)
 	c.putTensor(self)
 	c.putTensor(vec)
 	c.Run()
@@ -4645,7 +4645,7 @@ func (t *Tensor) Mv(vec *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func MvOut(self *Tensor, vec *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x29c951879b783515)
+	c := begin(0xf8475f5851fef27b)
 	c.putTensor(self)
 	c.putTensor(vec)
 	c.putTensor(out)
@@ -4668,7 +4668,7 @@ func (t *Tensor) MvOut(vec *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Mvlgamma(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0xdef694c8157f2780)
+	c := begin(0x25d720cacdad559e)
 	c.putTensor(self)
 	c.putInt(p)
 	c.Run()
@@ -4690,7 +4690,7 @@ func (t *Tensor) Mvlgamma(p int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func MvlgammaOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
-	c := begin(0xef673bd417e34ea6)
+	c := begin(0x41896f542cd556b8)
 	c.putTensor(self)
 	c.putInt(p)
 	c.putTensor(out)
@@ -4713,7 +4713,7 @@ func (t *Tensor) MvlgammaOut(p int, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func MvlgammaInPlace(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0x494ba2474540c6be)
+	c := begin(0x23bcc679f6feeac4)
 	c.putTensor(self)
 	c.putInt(p)
 	c.Run()

@@ -15,7 +15,7 @@ type NanToNumOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 func NanToNum(self *Tensor, options ...NanToNumOptions) (*Tensor, error) {
-	c := begin(0xa15b200a8d3e2539)
+	c := begin(0x305033e186251697)
 	var o NanToNumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -50,7 +50,7 @@ type NanToNumOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NanToNumOut(self *Tensor, out *Tensor, options ...NanToNumOutOptions) (*Tensor, error) {
-	c := begin(0xa2d749a83c90ac09)
+	c := begin(0xb3b2cebd4586d42b)
 	var o NanToNumOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -86,7 +86,7 @@ type NanToNumInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 func NanToNumInPlace(self *Tensor, options ...NanToNumInPlaceOptions) (*Tensor, error) {
-	c := begin(0x10b7e387dda466fd)
+	c := begin(0xdcccf84936e0e153)
 	var o NanToNumInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -119,7 +119,7 @@ type NanmeanOptions struct {
 //
 //	nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func Nanmean(self *Tensor, options ...NanmeanOptions) (*Tensor, error) {
-	c := begin(0x543d9d23788834cb)
+	c := begin(0x32dd4c5a53c98311)
 	var o NanmeanOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -152,7 +152,7 @@ type NanmeanOutOptions struct {
 //
 //	nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func NanmeanOut(self *Tensor, out *Tensor, options ...NanmeanOutOptions) (*Tensor, error) {
-	c := begin(0x272dfe3df15f66cf)
+	c := begin(0x934055ed1767b231)
 	var o NanmeanOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -181,7 +181,7 @@ func (t *Tensor) NanmeanOut(out *Tensor, options ...NanmeanOutOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Nanmedian(self *Tensor) (*Tensor, error) {
-	c := begin(0x72f3b0e6e8ff8cec)
+	c := begin(0xe6704b24faf14e32)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -207,7 +207,7 @@ type NanmedianDimOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NanmedianDim(self *Tensor, dim int, options ...NanmedianDimOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xbd8d4f8d11d92e0f)
+	c := begin(0x9179b498b8c49265)
 	var o NanmedianDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -239,7 +239,7 @@ type NanmedianDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NanmedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...NanmedianDimOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xe7cf343eb8182e59)
+	c := begin(0x198c9e44c8385d1f)
 	var o NanmedianDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -268,7 +268,7 @@ func (t *Tensor) NanmedianDimOut(dim int, values *Tensor, indices *Tensor, optio
 //
 // Tags: generated.
 func NanmedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdca8dda5ed2d3f4a)
+	c := begin(0x6586f255c0eab7bc)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -295,7 +295,7 @@ type NanquantileOptions struct {
 //
 //	nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func Nanquantile(self *Tensor, q *Tensor, options ...NanquantileOptions) (*Tensor, error) {
-	c := begin(0x1a9835b18e6ed851)
+	c := begin(0x58f082627fba2daf)
 	var o NanquantileOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -329,7 +329,7 @@ type NanquantileOutOptions struct {
 //
 //	nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func NanquantileOut(self *Tensor, q *Tensor, out *Tensor, options ...NanquantileOutOptions) (*Tensor, error) {
-	c := begin(0x8d8ca58bf6b4c561)
+	c := begin(0x97a2b540c4751ddb)
 	var o NanquantileOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -364,7 +364,7 @@ type NanquantileScalarOptions struct {
 //
 //	nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func NanquantileScalar(self *Tensor, q float64, options ...NanquantileScalarOptions) (*Tensor, error) {
-	c := begin(0x3bc30feb711b63ee)
+	c := begin(0x7af2337c77485dec)
 	var o NanquantileScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -398,7 +398,7 @@ type NanquantileScalarOutOptions struct {
 //
 //	nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func NanquantileScalarOut(self *Tensor, q float64, out *Tensor, options ...NanquantileScalarOutOptions) (*Tensor, error) {
-	c := begin(0xb3bb943d33345181)
+	c := begin(0x9cd5e745e62c5af3)
 	var o NanquantileScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -435,7 +435,7 @@ type NansumOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func Nansum(self *Tensor, options ...NansumOptions) (*Tensor, error) {
-	c := begin(0xa5605a898070008d)
+	c := begin(0xc7ea874e797ce567)
 	var o NansumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -470,7 +470,7 @@ type NansumOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NansumOut(self *Tensor, out *Tensor, options ...NansumOutOptions) (*Tensor, error) {
-	c := begin(0xffae5d1b1ea3de7d)
+	c := begin(0x3057cad9e521c0eb)
 	var o NansumOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -499,7 +499,7 @@ func (t *Tensor) NansumOut(out *Tensor, options ...NansumOutOptions) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Narrow(self *Tensor, dim int, start int, length int) (*Tensor, error) {
-	c := begin(0x877bf3b4074cb4c5)
+	c := begin(0x4fd6c2b6f326595b)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(start)
@@ -523,7 +523,7 @@ func (t *Tensor) Narrow(dim int, start int, length int) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd.
 func NarrowTensor(self *Tensor, dim int, start *Tensor, length int) (*Tensor, error) {
-	c := begin(0x8df421cf6049f67a)
+	c := begin(0xd3803375a4fb6938)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(start)
@@ -547,7 +547,7 @@ func (t *Tensor) NarrowTensor(dim int, start *Tensor, length int) *Tensor {
 //
 // Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
 func NarrowCopy(self *Tensor, dim int, start int, length int) (*Tensor, error) {
-	c := begin(0xf37ffce7bed29931)
+	c := begin(0xd0f06e240d5d43df)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(start)
@@ -571,7 +571,7 @@ func (t *Tensor) NarrowCopy(dim int, start int, length int) *Tensor {
 //
 // Kernels: CPU.
 func NarrowCopyOut(self *Tensor, dim int, start int, length int, out *Tensor) (*Tensor, error) {
-	c := begin(0x89227366bf5ad15d)
+	c := begin(0x49e0aafd3e2d6047)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(start)
@@ -596,7 +596,7 @@ func (t *Tensor) NarrowCopyOut(dim int, start int, length int, out *Tensor) *Ten
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func NativeBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc05eee7c7b34c633)
+	c := begin(0xe06731a6e6511429)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -624,7 +624,7 @@ func (t *Tensor) NativeBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, out *Tensor, saveMean *Tensor, saveInvstd *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x424eb1722b8bd730)
+	c := begin(0xf2ef2d668d0add32)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -655,7 +655,7 @@ func (t *Tensor) NativeBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func NativeBatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x45a72c2cff685728)
+	c := begin(0x0a4cbb02e5221472)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -685,7 +685,7 @@ func (t *Tensor) NativeBatchNormBackward(input *Tensor, weight *Tensor, runningM
 //
 // Tags: generated.
 func NativeBatchNormBackwardOut(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xc52c834a07486487)
+	c := begin(0x4d8101e68f603af5)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(weight)
@@ -718,7 +718,7 @@ func (t *Tensor) NativeBatchNormBackwardOut(input *Tensor, weight *Tensor, runni
 //
 // Kernels: CPU, CompositeImplicitAutograd.
 func NativeChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
-	c := begin(0x6187554c257ec1e1)
+	c := begin(0xfff01ae001bf5cf3)
 	c.putTensor(self)
 	c.putInt(groups)
 	c.Run()
@@ -740,7 +740,7 @@ func (t *Tensor) NativeChannelShuffle(groups int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
 func NativeDropout(input *Tensor, p float64, train Opt[bool]) (*Tensor, *Tensor, error) {
-	c := begin(0x09720d98898a1892)
+	c := begin(0x5c4a2d75dcf6a368)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBoolOpt(train)
@@ -763,7 +763,7 @@ func (t *Tensor) NativeDropout(p float64, train Opt[bool]) (*Tensor, *Tensor) {
 //
 // Tags: generated, nondeterministic_seeded.
 func NativeDropoutOut(input *Tensor, p float64, train Opt[bool], out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x89670339027de0c9)
+	c := begin(0x6d4d772af84c11a7)
 	c.putTensor(input)
 	c.putFloat(p)
 	c.putBoolOpt(train)
@@ -788,7 +788,7 @@ func (t *Tensor) NativeDropoutOut(p float64, train Opt[bool], out0 *Tensor, out1
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func NativeDropoutBackward(gradOutput *Tensor, mask *Tensor, scale float64) (*Tensor, error) {
-	c := begin(0xb0392253377f257d)
+	c := begin(0x78cb94c35258d4fb)
 	c.putTensor(gradOutput)
 	c.putTensor(mask)
 	c.putFloat(scale)
@@ -811,7 +811,7 @@ func (t *Tensor) NativeDropoutBackward(mask *Tensor, scale float64) *Tensor {
 //
 // Tags: generated.
 func NativeDropoutBackwardOut(gradOutput *Tensor, mask *Tensor, scale float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x952e12c3118239c9)
+	c := begin(0xcf9679b01f8c829b)
 	c.putTensor(gradOutput)
 	c.putTensor(mask)
 	c.putFloat(scale)
@@ -835,7 +835,7 @@ func (t *Tensor) NativeDropoutBackwardOut(mask *Tensor, scale float64, out *Tens
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU. Tags: core.
 func NativeGroupNorm(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x49f5567c0f667eb7)
+	c := begin(0x1d4b920af2dcd909)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -863,7 +863,7 @@ func (t *Tensor) NativeGroupNorm(weight *Tensor, bias *Tensor, n int, c_ int, hx
 //
 // Tags: generated.
 func NativeGroupNormOut(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x72f1e1aaecbeadfc)
+	c := begin(0xabf7f72787290122)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -894,7 +894,7 @@ func (t *Tensor) NativeGroupNormOut(weight *Tensor, bias *Tensor, n int, c_ int,
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func NativeGroupNormBackward(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x5be9f8d4e8648f5d)
+	c := begin(0xf2f0ba1439079a73)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -924,7 +924,7 @@ func (t *Tensor) NativeGroupNormBackward(input *Tensor, mean *Tensor, rstd *Tens
 //
 // Tags: generated.
 func NativeGroupNormBackwardOut(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x743ef96049229746)
+	c := begin(0x640b93014d0ebd78)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putTensor(mean)
@@ -957,7 +957,7 @@ func (t *Tensor) NativeGroupNormBackwardOut(input *Tensor, mean *Tensor, rstd *T
 //
 // Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
 func NativeLayerNorm(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x62f821e65315bee5)
+	c := begin(0x18f87dd7a0abdc1f)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
 	c.putTensor(weight)
@@ -982,7 +982,7 @@ func (t *Tensor) NativeLayerNorm(normalizedShape []int, weight *Tensor, bias *Te
 //
 // Tags: generated.
 func NativeLayerNormOut(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x004b453883c4c5fe)
+	c := begin(0x5350fcdd443e8a2c)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
 	c.putTensor(weight)
@@ -1010,7 +1010,7 @@ func (t *Tensor) NativeLayerNormOut(normalizedShape []int, weight *Tensor, bias 
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
 func NativeLayerNormBackward(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf0500aa492f674d8)
+	c := begin(0x022cde35cbae8076)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
@@ -1038,7 +1038,7 @@ func (t *Tensor) NativeLayerNormBackward(input *Tensor, normalizedShape []int, m
 //
 // Tags: generated.
 func NativeLayerNormBackwardOut(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x572c47f19b31995f)
+	c := begin(0x71794cf84a98f151)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
@@ -1074,7 +1074,7 @@ type NativeNormOptions struct {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func NativeNorm(self *Tensor, options ...NativeNormOptions) (*Tensor, error) {
-	c := begin(0x07bf65eec90cbe1f)
+	c := begin(0x6740c1e6996ed7a5)
 	var o NativeNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1100,7 +1100,7 @@ func (t *Tensor) NativeNorm(options ...NativeNormOptions) *Tensor {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func NativeNormDim(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType]) (*Tensor, error) {
-	c := begin(0x844e513cc7c5550e)
+	c := begin(0x916df458201bbd70)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putIntList(dim)
@@ -1125,7 +1125,7 @@ func (t *Tensor) NativeNormDim(p Scalar, dim []int, keepdim bool, dtype Opt[Scal
 //
 // Tags: generated.
 func NativeNormDimOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType], out *Tensor) (*Tensor, error) {
-	c := begin(0x08ac4c6f35ac8f29)
+	c := begin(0x4339a1046bb8c577)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putIntList(dim)
@@ -1156,7 +1156,7 @@ type NativeNormOutOptions struct {
 //
 // Tags: generated.
 func NativeNormOut(self *Tensor, out *Tensor, options ...NativeNormOutOptions) (*Tensor, error) {
-	c := begin(0xf3cbd3f3e12f114f)
+	c := begin(0x3803037ab97d0ef1)
 	var o NativeNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1183,7 +1183,7 @@ func (t *Tensor) NativeNormOut(out *Tensor, options ...NativeNormOutOptions) *Te
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func NeScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x856912da2e408b8c)
+	c := begin(0x52422c73b0cb3f9e)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1205,7 +1205,7 @@ func (t *Tensor) NeScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func NeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x9c5bb10b4989bf33)
+	c := begin(0xd6280f0a1a3ba8d1)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -1228,7 +1228,7 @@ func (t *Tensor) NeScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Ne(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x4ad6cb59886a525e)
+	c := begin(0xd731042982cb6300)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1250,7 +1250,7 @@ func (t *Tensor) Ne(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func NeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2727fbff4b19eaa9)
+	c := begin(0xa89495a8592b40c7)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1273,7 +1273,7 @@ func (t *Tensor) NeOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func NeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xbd30a0727b9016d4)
+	c := begin(0x274732882bba5d4e)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -1295,7 +1295,7 @@ func (t *Tensor) NeScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func NeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x27689d62861c18c6)
+	c := begin(0x06c21d10d67a70a0)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1317,7 +1317,7 @@ func (t *Tensor) NeInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Neg(self *Tensor) (*Tensor, error) {
-	c := begin(0x9c70c3c93dc75475)
+	c := begin(0x113ea80944ed00af)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1338,7 +1338,7 @@ func (t *Tensor) Neg() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NegOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8e6ec57ef747707d)
+	c := begin(0x91420bcc0b4bab33)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1360,7 +1360,7 @@ func (t *Tensor) NegOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NegInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5b30019fdabb5a37)
+	c := begin(0xef1587e3b5018839)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1379,7 +1379,7 @@ func (t *Tensor) NegInPlace() *Tensor {
 //
 //	negative(Tensor self) -> Tensor
 func Negative(self *Tensor) (*Tensor, error) {
-	c := begin(0xd1e8d900125d1fb6)
+	c := begin(0x3a4f09910304f808)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1398,7 +1398,7 @@ func (t *Tensor) Negative() *Tensor {
 //
 //	negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func NegativeOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5163eca75691f1b0)
+	c := begin(0x893a35c70c8c5fd6)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1418,7 +1418,7 @@ func (t *Tensor) NegativeOut(out *Tensor) *Tensor {
 //
 //	negative_(Tensor(a!) self) -> Tensor(a!)
 func NegativeInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x05de054349905ab2)
+	c := begin(0xf3c13d04a039bfb4)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1444,7 +1444,7 @@ type NestedToPaddedTensorOptions struct {
 //
 // Module: nested.
 func NestedToPaddedTensor(self *Tensor, padding float64, options ...NestedToPaddedTensorOptions) (*Tensor, error) {
-	c := begin(0x775e968a0c89a824)
+	c := begin(0xdfe69d430b2998da)
 	var o NestedToPaddedTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1479,7 +1479,7 @@ type NewEmptyOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NewEmpty(self *Tensor, size []int, options ...NewEmptyOptions) (*Tensor, error) {
-	c := begin(0x56848f5e75de494e)
+	c := begin(0xb2889cd506e52a18)
 	var o NewEmptyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1509,7 +1509,7 @@ func (t *Tensor) NewEmpty(size []int, options ...NewEmptyOptions) *Tensor {
 //
 // Tags: generated.
 func NewEmptyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xfa562aedbfb8942a)
+	c := begin(0xf726fc98ccd9272c)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -1540,7 +1540,7 @@ type NewEmptyStridedOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func NewEmptyStrided(self *Tensor, size []int, stride []int, options ...NewEmptyStridedOptions) (*Tensor, error) {
-	c := begin(0xe2dedd828fa6c32d)
+	c := begin(0x1c940f23164e7783)
 	var o NewEmptyStridedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1571,7 +1571,7 @@ func (t *Tensor) NewEmptyStrided(size []int, stride []int, options ...NewEmptySt
 //
 // Tags: generated.
 func NewEmptyStridedOut(self *Tensor, size []int, stride []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc999fa666c113963)
+	c := begin(0x8e8f581b4d5dc681)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putIntList(stride)
@@ -1603,7 +1603,7 @@ type NewFullOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NewFull(self *Tensor, size []int, fillValue Scalar, options ...NewFullOptions) (*Tensor, error) {
-	c := begin(0x8a269d3ca638a82d)
+	c := begin(0x338efc0526cb79a3)
 	var o NewFullOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1634,7 +1634,7 @@ func (t *Tensor) NewFull(size []int, fillValue Scalar, options ...NewFullOptions
 //
 // Tags: generated.
 func NewFullOut(self *Tensor, size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd7d00cf204fa19ff)
+	c := begin(0x881a28dcdb0fe0ad)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putScalar(fillValue)
@@ -1666,7 +1666,7 @@ type NewOnesOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NewOnes(self *Tensor, size []int, options ...NewOnesOptions) (*Tensor, error) {
-	c := begin(0xc7d9d649b7fca602)
+	c := begin(0xf1296e92ab566dec)
 	var o NewOnesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1696,7 +1696,7 @@ func (t *Tensor) NewOnes(size []int, options ...NewOnesOptions) *Tensor {
 //
 // Tags: generated.
 func NewOnesOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x57ea5da90e8db36e)
+	c := begin(0xe5a945a6af579090)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -1727,7 +1727,7 @@ type NewZerosOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NewZeros(self *Tensor, size []int, options ...NewZerosOptions) (*Tensor, error) {
-	c := begin(0xd4ee1231bce846e4)
+	c := begin(0x7dd64fa85f3d8cc6)
 	var o NewZerosOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1757,7 +1757,7 @@ func (t *Tensor) NewZeros(size []int, options ...NewZerosOptions) *Tensor {
 //
 // Tags: generated.
 func NewZerosOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x51a157b7da7f8d78)
+	c := begin(0x5045b6e23914ac32)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -1780,7 +1780,7 @@ func (t *Tensor) NewZerosOut(size []int, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Nextafter(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb7af3a7dba8e5131)
+	c := begin(0x93cdebc6b4718977)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1802,7 +1802,7 @@ func (t *Tensor) Nextafter(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func NextafterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc118940c0faa20c1)
+	c := begin(0x4ce4b3e85a359cdb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1825,7 +1825,7 @@ func (t *Tensor) NextafterOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func NextafterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa0b1d6d670f0b2cb)
+	c := begin(0x873b9d9986207409)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1854,7 +1854,7 @@ type NllLossOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func NllLoss(self *Tensor, target *Tensor, options ...NllLossOptions) (*Tensor, error) {
-	c := begin(0xf373a70087c71703)
+	c := begin(0xdb40f651d5d83189)
 	var o NllLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1890,7 +1890,7 @@ type NllLossOutOptions struct {
 //
 // Module: nn.
 func NllLossOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLossOutOptions) (*Tensor, error) {
-	c := begin(0xb5c8ff66d404d3eb)
+	c := begin(0x0eee79ce3ccd20ad)
 	var o NllLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1927,7 +1927,7 @@ type NllLoss2dOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func NllLoss2d(self *Tensor, target *Tensor, options ...NllLoss2dOptions) (*Tensor, error) {
-	c := begin(0x47e1865fe0b9ff99)
+	c := begin(0xb06adeb107847b73)
 	var o NllLoss2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1963,7 +1963,7 @@ type NllLoss2dOutOptions struct {
 //
 // Module: nn.
 func NllLoss2dOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLoss2dOutOptions) (*Tensor, error) {
-	c := begin(0x8c2e8ea550a8e8fd)
+	c := begin(0x5070bb74d935ef9b)
 	var o NllLoss2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1993,7 +1993,7 @@ func (t *Tensor) NllLoss2dOut(target *Tensor, out *Tensor, options ...NllLoss2dO
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLoss2dBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
-	c := begin(0xa5d3bb32e93f1e4c)
+	c := begin(0xf2bea3ea70f91b8e)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2020,7 +2020,7 @@ func (t *Tensor) NllLoss2dBackward(gradOutput *Tensor, target *Tensor, weight *T
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLoss2dBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x268056a4c3c33eaa)
+	c := begin(0x31b950b13f0cac00)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2048,7 +2048,7 @@ func (t *Tensor) NllLoss2dBackwardOut(gradOutput *Tensor, target *Tensor, weight
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLoss2dForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
-	c := begin(0xb95d49a5d6a6cfb4)
+	c := begin(0x760721223d6dc852)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putTensor(weight)
@@ -2073,7 +2073,7 @@ func (t *Tensor) NllLoss2dForward(target *Tensor, weight *Tensor, reduction Redu
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLoss2dForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xd91b1a3bd1d025ab)
+	c := begin(0x935cab1a03c0b601)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putTensor(weight)
@@ -2100,7 +2100,7 @@ func (t *Tensor) NllLoss2dForwardOut(target *Tensor, weight *Tensor, reduction R
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
-	c := begin(0xdad06185266b903e)
+	c := begin(0x1479b156144f98dc)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2127,7 +2127,7 @@ func (t *Tensor) NllLossBackward(gradOutput *Tensor, target *Tensor, weight *Ten
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xb9af71f6dbc87c70)
+	c := begin(0x7fec531c15a2e43a)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2155,7 +2155,7 @@ func (t *Tensor) NllLossBackwardOut(gradOutput *Tensor, target *Tensor, weight *
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLossForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
-	c := begin(0x438c3f79319544a2)
+	c := begin(0x28834284977743a4)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putTensor(weight)
@@ -2180,7 +2180,7 @@ func (t *Tensor) NllLossForward(target *Tensor, weight *Tensor, reduction Reduct
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func NllLossForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0xabb36125b0a6f6d1)
+	c := begin(0xfc1563f3faec141b)
 	c.putTensor(self)
 	c.putTensor(target)
 	c.putTensor(weight)
@@ -2214,7 +2214,7 @@ type NllLossNdOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func NllLossNd(self *Tensor, target *Tensor, options ...NllLossNdOptions) (*Tensor, error) {
-	c := begin(0xb7ab73531bfa45c6)
+	c := begin(0x6d9ad0eeaf410f30)
 	var o NllLossNdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2243,7 +2243,7 @@ func (t *Tensor) NllLossNd(target *Tensor, options ...NllLossNdOptions) *Tensor 
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 func Nonzero(self *Tensor) (*Tensor, error) {
-	c := begin(0x07f8fedc0e3bea9a)
+	c := begin(0xeade061e9ca9ac1c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2264,7 +2264,7 @@ func (t *Tensor) Nonzero() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func NonzeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x03b173ca97680714)
+	c := begin(0x3924dd4602d4f1fa)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2284,7 +2284,7 @@ func (t *Tensor) NonzeroOut(out *Tensor) *Tensor {
 //
 //	nonzero_numpy(Tensor self) -> Tensor[]
 func NonzeroNumpy(self *Tensor) ([]*Tensor, error) {
-	c := begin(0x23d2c37daa64c34f)
+	c := begin(0x674c133986024435)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2310,7 +2310,7 @@ type NonzeroStaticOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NonzeroStatic(self *Tensor, size int, options ...NonzeroStaticOptions) (*Tensor, error) {
-	c := begin(0x99d4086f091724d3)
+	c := begin(0x1220b2662c766999)
 	var o NonzeroStaticOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2342,7 +2342,7 @@ type NonzeroStaticOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NonzeroStaticOut(self *Tensor, size int, out *Tensor, options ...NonzeroStaticOutOptions) (*Tensor, error) {
-	c := begin(0xa04adf407174f3a3)
+	c := begin(0x45f6f66033eb9b0d)
 	var o NonzeroStaticOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2375,7 +2375,7 @@ type NormOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: reduction.
 func Norm(self *Tensor, options ...NormOptions) (*Tensor, error) {
-	c := begin(0xda2ba012d3279ed9)
+	c := begin(0x678d26bd048cb7cb)
 	var o NormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2406,7 +2406,7 @@ type NormDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 func NormDim(self *Tensor, p Scalar, dim []int, options ...NormDimOptions) (*Tensor, error) {
-	c := begin(0x57046bbe1b9151c1)
+	c := begin(0x3d03cc557618a037)
 	var o NormDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2434,7 +2434,7 @@ func (t *Tensor) NormDim(p Scalar, dim []int, options ...NormDimOptions) *Tensor
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 func NormDimDtype(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x3db40745f7fb3cfd)
+	c := begin(0x8149d1b7f7f12063)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putIntList(dim)
@@ -2459,7 +2459,7 @@ func (t *Tensor) NormDimDtype(p Scalar, dim []int, keepdim bool, dtype ScalarTyp
 //
 // Kernels: CompositeExplicitAutograd. Tags: reduction.
 func NormDtype(self *Tensor, p Scalar, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x9b11fe777453c07b)
+	c := begin(0x976facb5d2af9da9)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putScalarType(dtype)
@@ -2482,7 +2482,7 @@ func (t *Tensor) NormDtype(p Scalar, dtype ScalarType) *Tensor {
 //
 // Tags: generated.
 func NormDtypeOut(self *Tensor, p Scalar, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x71dcf25db7ea21f0)
+	c := begin(0x65e3fa5eb5413e52)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putScalarType(dtype)
@@ -2511,7 +2511,7 @@ type NormOutOptions struct {
 //
 // Tags: generated.
 func NormOut(self *Tensor, out *Tensor, options ...NormOutOptions) (*Tensor, error) {
-	c := begin(0x4d3c54c69bb8d694)
+	c := begin(0x1dbf8e9c65b74702)
 	var o NormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2538,7 +2538,7 @@ func (t *Tensor) NormOut(out *Tensor, options ...NormOutOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NormDimDtypeOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x39fad7de517ee7e7)
+	c := begin(0x3e515f4a56b7e3e1)
 	c.putTensor(self)
 	c.putScalarOrNil(p)
 	c.putIntList(dim)
@@ -2569,7 +2569,7 @@ type NormDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NormDimOut(self *Tensor, p Scalar, dim []int, out *Tensor, options ...NormDimOutOptions) (*Tensor, error) {
-	c := begin(0xe5403bb21a002e5f)
+	c := begin(0x572bb3accc7d4fa9)
 	var o NormDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2602,7 +2602,7 @@ type NormExceptDimOptions struct {
 //
 //	norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 func NormExceptDim(v *Tensor, options ...NormExceptDimOptions) (*Tensor, error) {
-	c := begin(0x313968eb1e51a024)
+	c := begin(0xf0da649e51c8f556)
 	var o NormExceptDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2634,7 +2634,7 @@ type NormalOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func Normal(mean *Tensor, std *Tensor, options ...NormalOptions) (*Tensor, error) {
-	c := begin(0xfd490433c8cf278d)
+	c := begin(0x6d2ad1706b3c30ef)
 	var o NormalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2666,7 +2666,7 @@ type NormalOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalOut(mean *Tensor, std *Tensor, out *Tensor, options ...NormalOutOptions) (*Tensor, error) {
-	c := begin(0x831f374c6e20a6ea)
+	c := begin(0xfdf4f485eec93f78)
 	var o NormalOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2700,7 +2700,7 @@ type NormalTensorFloatOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalTensorFloat(mean *Tensor, options ...NormalTensorFloatOptions) (*Tensor, error) {
-	c := begin(0xb7661063e528e675)
+	c := begin(0x1369e05ad1333e87)
 	var o NormalTensorFloatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2733,7 +2733,7 @@ type NormalTensorFloatOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalTensorFloatOut(mean *Tensor, out *Tensor, options ...NormalTensorFloatOutOptions) (*Tensor, error) {
-	c := begin(0xbb1a040fccce6220)
+	c := begin(0xd1e4d4ea40eff8f6)
 	var o NormalTensorFloatOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2766,7 +2766,7 @@ type NormalFloatTensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalFloatTensor(mean float64, std *Tensor, options ...NormalFloatTensorOptions) (*Tensor, error) {
-	c := begin(0x9a9f44d0aeee5ea9)
+	c := begin(0xc7168bb1fd15c943)
 	var o NormalFloatTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2789,7 +2789,7 @@ type NormalFloatTensorOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalFloatTensorOut(mean float64, std *Tensor, out *Tensor, options ...NormalFloatTensorOutOptions) (*Tensor, error) {
-	c := begin(0x23d809c986f10c98)
+	c := begin(0x06da3cf4065eb5f6)
 	var o NormalFloatTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2817,7 +2817,7 @@ type NormalFloatFloatOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func NormalFloatFloat(mean float64, std float64, size []int, options ...NormalFloatFloatOptions) (*Tensor, error) {
-	c := begin(0x31223da1b6a1a882)
+	c := begin(0xd1d3317d979e0760)
 	var o NormalFloatFloatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2845,7 +2845,7 @@ type NormalFloatFloatOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func NormalFloatFloatOut(mean float64, std float64, size []int, out *Tensor, options ...NormalFloatFloatOutOptions) (*Tensor, error) {
-	c := begin(0x34434258de2e79c5)
+	c := begin(0x1d9c2aba2ee1e42b)
 	var o NormalFloatFloatOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2872,7 +2872,7 @@ type NormalFunctionalOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func NormalFunctionalOut(self *Tensor, out *Tensor, options ...NormalFunctionalOutOptions) (*Tensor, error) {
-	c := begin(0xa037537aa184bf01)
+	c := begin(0xfad5bb652678794b)
 	var o NormalFunctionalOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2908,7 +2908,7 @@ type NormalInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: nondeterministic_seeded.
 func NormalInPlace(self *Tensor, options ...NormalInPlaceOptions) (*Tensor, error) {
-	c := begin(0xaebbdb78fed6be05)
+	c := begin(0x776a10a866783bdb)
 	var o NormalInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2943,7 +2943,7 @@ type NormalFunctionalOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func NormalFunctional(self *Tensor, options ...NormalFunctionalOptions) (*Tensor, error) {
-	c := begin(0x3735df770dce23c1)
+	c := begin(0x9570d6b4a1f9ab03)
 	var o NormalFunctionalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2969,7 +2969,7 @@ func (t *Tensor) NormalFunctional(options ...NormalFunctionalOptions) *Tensor {
 //
 //	not_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func NotEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x1eb92278eee65c1d)
+	c := begin(0xb2b6fabff5484133)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2989,7 +2989,7 @@ func (t *Tensor) NotEqualScalar(other Scalar) *Tensor {
 //
 //	not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func NotEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x44d8fe81f24c0bdc)
+	c := begin(0x9a074850ba55694e)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -3010,7 +3010,7 @@ func (t *Tensor) NotEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 //	not_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func NotEqual(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf7af44b66206166f)
+	c := begin(0xe2d4060bad0b16d5)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -3030,7 +3030,7 @@ func (t *Tensor) NotEqual(other *Tensor) *Tensor {
 //
 //	not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func NotEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x33977433e9e63c2a)
+	c := begin(0xbf6997e56b1638dc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -3051,7 +3051,7 @@ func (t *Tensor) NotEqualOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func NotEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xad5d73f2fd67b79b)
+	c := begin(0x78c5c16d9cae3d91)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -3071,7 +3071,7 @@ func (t *Tensor) NotEqualScalarInPlace(other Scalar) *Tensor {
 //
 //	not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func NotEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x639f6ab22f3efef5)
+	c := begin(0x1575db00eacd733b)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -3096,7 +3096,7 @@ type NuclearNormOptions struct {
 //
 //	nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 func NuclearNorm(self *Tensor, options ...NuclearNormOptions) (*Tensor, error) {
-	c := begin(0x9f6fa7afb184d667)
+	c := begin(0xd96675e5b5065499)
 	var o NuclearNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3125,7 +3125,7 @@ type NuclearNormDimOptions struct {
 //
 //	nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 func NuclearNormDim(self *Tensor, dim []int, options ...NuclearNormDimOptions) (*Tensor, error) {
-	c := begin(0x77fc1345066de6e7)
+	c := begin(0x6e801c4a6893ce89)
 	var o NuclearNormDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3155,7 +3155,7 @@ type NuclearNormDimOutOptions struct {
 //
 //	nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearNormDimOutOptions) (*Tensor, error) {
-	c := begin(0x51ae452a75d75bd8)
+	c := begin(0x190a3a8129041f86)
 	var o NuclearNormDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3186,7 +3186,7 @@ type NuclearNormOutOptions struct {
 //
 //	nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions) (*Tensor, error) {
-	c := begin(0x31c1ca2a90a50193)
+	c := begin(0xc7af82e78611a301)
 	var o NuclearNormOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3211,7 +3211,7 @@ func (t *Tensor) NuclearNormOut(out *Tensor, options ...NuclearNormOutOptions) *
 //
 //	numel(Tensor self) -> int
 func Numel(self *Tensor) (int, error) {
-	c := begin(0x7645afb854266b5c)
+	c := begin(0xf83eebad96da3cda)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -3230,7 +3230,7 @@ func (t *Tensor) Numel() int {
 //
 //	numpy_T(Tensor(a) self) -> Tensor(a)
 func NumpyT(self *Tensor) (*Tensor, error) {
-	c := begin(0x80a822d7d50b0c17)
+	c := begin(0x9c026642ee60f889)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()

@@ -6,7 +6,7 @@ package torch
 //
 //	__and__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x1d147d581a481bfe)
+	c := begin(0x3a1e6a9d5358dc6c)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -26,7 +26,7 @@ func (t *Tensor) OpAndScalar(other Scalar) *Tensor {
 //
 //	__and__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpAnd(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xa44c5d334b84f2e0)
+	c := begin(0x558eed07285a8b3e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -46,7 +46,7 @@ func (t *Tensor) OpAnd(other *Tensor) *Tensor {
 //
 //	__iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x98e2eac7d2a8bb68)
+	c := begin(0xad347089bee68f3a)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -66,7 +66,7 @@ func (t *Tensor) OpAndScalarInPlace(other Scalar) *Tensor {
 //
 //	__iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x938d899191c9a84a)
+	c := begin(0x7ceb8774056055fc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -88,7 +88,7 @@ func (t *Tensor) OpAndInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func OpLshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x8a49cacc9aa194a5)
+	c := begin(0xf5a0b546c3143287)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -110,7 +110,7 @@ func (t *Tensor) OpLshiftScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func OpLshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5934dce366093a4f)
+	c := begin(0x6903215744554aa1)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -130,7 +130,7 @@ func (t *Tensor) OpLshiftInPlace(other *Tensor) *Tensor {
 //
 //	__ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func OpOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xe4f5b2615a47925c)
+	c := begin(0xc66d9dd7ed07ed76)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -150,7 +150,7 @@ func (t *Tensor) OpOrScalarInPlace(other Scalar) *Tensor {
 //
 //	__ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func OpOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1f43d2954f81958e)
+	c := begin(0x268e932a44804c48)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -172,7 +172,7 @@ func (t *Tensor) OpOrInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func OpRshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x70749aeb4da025ab)
+	c := begin(0x3fc25138a4cfa669)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -194,7 +194,7 @@ func (t *Tensor) OpRshiftScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func OpRshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x458d3279d83a03c5)
+	c := begin(0xa0e684a3fb67f553)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -216,7 +216,7 @@ func (t *Tensor) OpRshiftInPlace(other *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func OpXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x6f9c0e963fe34a8c)
+	c := begin(0x0374cb93ade524b2)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -238,7 +238,7 @@ func (t *Tensor) OpXorScalarInPlace(other Scalar) *Tensor {
 //
 // Tags: pointwise.
 func OpXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x70ae8b938d00567e)
+	c := begin(0xaf9aed3a8439b734)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -260,7 +260,7 @@ func (t *Tensor) OpXorInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpLshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xd932cbb520c19695)
+	c := begin(0xeeff67d45893b04b)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -282,7 +282,7 @@ func (t *Tensor) OpLshiftScalar(other Scalar) *Tensor {
 //
 // Tags: generated.
 func OpLshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xe16caec2b40f2444)
+	c := begin(0x7057a03a0b6d6c36)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -305,7 +305,7 @@ func (t *Tensor) OpLshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpLshift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x95dc11e3694b26c7)
+	c := begin(0x125c7ec52537aacd)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -327,7 +327,7 @@ func (t *Tensor) OpLshift(other *Tensor) *Tensor {
 //
 // Tags: generated.
 func OpLshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x91975ee969590f92)
+	c := begin(0x3932516609fed5c4)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -348,7 +348,7 @@ func (t *Tensor) OpLshiftOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	__or__.Scalar(Tensor self, Scalar other) -> Tensor
 func OpOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xc1df14aee6ea7b8c)
+	c := begin(0xffcf35cb8c8c650a)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -368,7 +368,7 @@ func (t *Tensor) OpOrScalar(other Scalar) *Tensor {
 //
 //	__or__.Tensor(Tensor self, Tensor other) -> Tensor
 func OpOr(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x874ccd2e4114425e)
+	c := begin(0x238c30e1bcdba94c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -390,7 +390,7 @@ func (t *Tensor) OpOr(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpRshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x9830148108aa5053)
+	c := begin(0x3f23deea1c86c07d)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -412,7 +412,7 @@ func (t *Tensor) OpRshiftScalar(other Scalar) *Tensor {
 //
 // Tags: generated.
 func OpRshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x90573002e7a17eae)
+	c := begin(0x0e8e1ec531f67d7c)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -435,7 +435,7 @@ func (t *Tensor) OpRshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpRshift(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x69b267c0f4896af5)
+	c := begin(0x987f898e205882cf)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -457,7 +457,7 @@ func (t *Tensor) OpRshift(other *Tensor) *Tensor {
 //
 // Tags: generated.
 func OpRshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x98adb3216733493c)
+	c := begin(0xabf1835183af8e4a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -480,7 +480,7 @@ func (t *Tensor) OpRshiftOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func OpXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x56c4664335c56b06)
+	c := begin(0x6219a3f01f5c1fe0)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -502,7 +502,7 @@ func (t *Tensor) OpXorScalar(other Scalar) *Tensor {
 //
 // Tags: pointwise.
 func OpXor(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5339615702838248)
+	c := begin(0x8b9773664bba1132)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -529,7 +529,7 @@ type OneHotOptions struct {
 //
 // Module: nn. Tags: dynamic_output_shape.
 func OneHot(self *Tensor, options ...OneHotOptions) (*Tensor, error) {
-	c := begin(0xc381ff6937bdb4e7)
+	c := begin(0xc6d70fca98d51a39)
 	var o OneHotOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -563,7 +563,7 @@ type OnesOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, Meta.
 func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
-	c := begin(0xde7e4999a53e210c)
+	c := begin(0x850ed0fd2c1a63e6)
 	var o OnesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -583,7 +583,7 @@ func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func OnesOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x06bf7ecde8591324)
+	c := begin(0xcf6af33c63f76e8e)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -605,7 +605,7 @@ type OnesLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func OnesLike(self *Tensor, options ...OnesLikeOptions) (*Tensor, error) {
-	c := begin(0xc7919cf0d2387729)
+	c := begin(0x2265c48d641a62b3)
 	var o OnesLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -640,7 +640,7 @@ type OnesLikeOutOptions struct {
 //
 // Tags: generated.
 func OnesLikeOut(self *Tensor, out *Tensor, options ...OnesLikeOutOptions) (*Tensor, error) {
-	c := begin(0x421e3e9eeb4ae87f)
+	c := begin(0xad472688ab140619)
 	var o OnesLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -665,7 +665,7 @@ func (t *Tensor) OnesLikeOut(out *Tensor, options ...OnesLikeOutOptions) *Tensor
 //
 //	orgqr(Tensor self, Tensor input2) -> Tensor
 func Orgqr(self *Tensor, input2 *Tensor) (*Tensor, error) {
-	c := begin(0x837d5c8508a9402f)
+	c := begin(0x89fd35121642b9cd)
 	c.putTensor(self)
 	c.putTensor(input2)
 	c.Run()
@@ -685,7 +685,7 @@ func (t *Tensor) Orgqr(input2 *Tensor) *Tensor {
 //
 //	orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
 func OrgqrOut(self *Tensor, input2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x251c8ece285ff8e7)
+	c := begin(0x932fc6dc072ea041)
 	c.putTensor(self)
 	c.putTensor(input2)
 	c.putTensor(out)
@@ -714,7 +714,7 @@ type OrmqrOptions struct {
 //
 // Kernels: CPU, CUDA.
 func Ormqr(self *Tensor, input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) (*Tensor, error) {
-	c := begin(0xcb34cb9c96902b4d)
+	c := begin(0x90220fe15f9b4907)
 	var o OrmqrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -749,7 +749,7 @@ type OrmqrOutOptions struct {
 //
 // Kernels: CPU, CUDA.
 func OrmqrOut(self *Tensor, input2 *Tensor, input3 *Tensor, out *Tensor, options ...OrmqrOutOptions) (*Tensor, error) {
-	c := begin(0xde5a0d28f90eaf29)
+	c := begin(0xb92856371edaee47)
 	var o OrmqrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -777,7 +777,7 @@ func (t *Tensor) OrmqrOut(input2 *Tensor, input3 *Tensor, out *Tensor, options .
 //
 //	outer(Tensor self, Tensor vec2) -> Tensor
 func Outer(self *Tensor, vec2 *Tensor) (*Tensor, error) {
-	c := begin(0xd18d74261b2dc717)
+	c := begin(0xb2ae4aa0e91df589)
 	c.putTensor(self)
 	c.putTensor(vec2)
 	c.Run()
@@ -797,7 +797,7 @@ func (t *Tensor) Outer(vec2 *Tensor) *Tensor {
 //
 //	outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 func OuterOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9d008a30f25acfab)
+	c := begin(0x4402721f14776e49)
 	c.putTensor(self)
 	c.putTensor(vec2)
 	c.putTensor(out)
@@ -818,7 +818,7 @@ func (t *Tensor) OuterOut(vec2 *Tensor, out *Tensor) *Tensor {
 //
 //	output_nr(Tensor self) -> int
 func OutputNr(self *Tensor) (int, error) {
-	c := begin(0x1efcb2addcd23509)
+	c := begin(0x734e5ee24f1ad7bb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()

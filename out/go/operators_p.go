@@ -14,7 +14,7 @@ type PadOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func Pad(self *Tensor, pad []int, options ...PadOptions) (*Tensor, error) {
-	c := begin(0x6a4a078a5ed759c9)
+	c := begin(0x47921a3667452613)
 	var o PadOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -49,7 +49,7 @@ type PadSequenceOptions struct {
 //
 // Module: nn.
 func PadSequence(sequences []*Tensor, options ...PadSequenceOptions) (*Tensor, error) {
-	c := begin(0x4b0c87da4d487bfb)
+	c := begin(0xb833c851b7ece4e5)
 	var o PadSequenceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -73,7 +73,7 @@ type PairwiseDistanceOptions struct {
 //
 //	pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
 func PairwiseDistance(x1 *Tensor, x2 *Tensor, options ...PairwiseDistanceOptions) (*Tensor, error) {
-	c := begin(0x652f54d2823f6278)
+	c := begin(0xae7ec496526b7862)
 	var o PairwiseDistanceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -105,7 +105,7 @@ type PdistOptions struct {
 //
 //	pdist(Tensor self, float p=2) -> Tensor
 func Pdist(self *Tensor, options ...PdistOptions) (*Tensor, error) {
-	c := begin(0xf265368df7842173)
+	c := begin(0x1666c3519bbaa71d)
 	var o PdistOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -131,7 +131,7 @@ func (t *Tensor) Pdist(options ...PdistOptions) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 func Permute(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x74efa95e00da4b6c)
+	c := begin(0xf7ca9b3226f0ca4e)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.Run()
@@ -153,7 +153,7 @@ func (t *Tensor) Permute(dims []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func PermuteCopy(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x421b07f763524c56)
+	c := begin(0xd9ffe5f81242c178)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.Run()
@@ -175,7 +175,7 @@ func (t *Tensor) PermuteCopy(dims []int) *Tensor {
 //
 // Tags: generated, view_copy.
 func PermuteCopyOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x7710a35fea3bbc3c)
+	c := begin(0x0ee5332484a470ba)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.putTensor(out)
@@ -201,7 +201,7 @@ type PinMemoryOptions struct {
 //
 //	pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 func PinMemory(self *Tensor, options ...PinMemoryOptions) (*Tensor, error) {
-	c := begin(0x79b9873ef456edff)
+	c := begin(0x10b6a6b7e73d0af5)
 	var o PinMemoryOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -230,7 +230,7 @@ type PinverseOptions struct {
 //
 //	pinverse(Tensor self, float rcond=1e-15) -> Tensor
 func Pinverse(self *Tensor, options ...PinverseOptions) (*Tensor, error) {
-	c := begin(0x2a890107dc21b3bb)
+	c := begin(0x22e7372120a359e5)
 	var o PinverseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -256,7 +256,7 @@ func (t *Tensor) Pinverse(options ...PinverseOptions) *Tensor {
 //
 // Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 func PixelShuffle(self *Tensor, upscaleFactor int) (*Tensor, error) {
-	c := begin(0x8aa2f7b33862d2cf)
+	c := begin(0x1c4740f9dc674d99)
 	c.putTensor(self)
 	c.putInt(upscaleFactor)
 	c.Run()
@@ -278,7 +278,7 @@ func (t *Tensor) PixelShuffle(upscaleFactor int) *Tensor {
 //
 // Tags: generated.
 func PixelShuffleOut(self *Tensor, upscaleFactor int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc92655c3e40a156b)
+	c := begin(0x4f434595cea190e9)
 	c.putTensor(self)
 	c.putInt(upscaleFactor)
 	c.putTensor(out)
@@ -301,7 +301,7 @@ func (t *Tensor) PixelShuffleOut(upscaleFactor int, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 func PixelUnshuffle(self *Tensor, downscaleFactor int) (*Tensor, error) {
-	c := begin(0xacd957d991faf4c9)
+	c := begin(0x59333de7fb4c442b)
 	c.putTensor(self)
 	c.putInt(downscaleFactor)
 	c.Run()
@@ -323,7 +323,7 @@ func (t *Tensor) PixelUnshuffle(downscaleFactor int) *Tensor {
 //
 // Tags: generated.
 func PixelUnshuffleOut(self *Tensor, downscaleFactor int, out *Tensor) (*Tensor, error) {
-	c := begin(0x505987998ae8ee45)
+	c := begin(0x73b631fcdeee620b)
 	c.putTensor(self)
 	c.putInt(downscaleFactor)
 	c.putTensor(out)
@@ -351,7 +351,7 @@ type PoissonOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func Poisson(self *Tensor, options ...PoissonOptions) (*Tensor, error) {
-	c := begin(0x1eee9c62e75884e1)
+	c := begin(0x5559acbd3d334cdf)
 	var o PoissonOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -382,7 +382,7 @@ type PoissonOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func PoissonOut(self *Tensor, out *Tensor, options ...PoissonOutOptions) (*Tensor, error) {
-	c := begin(0x7a94631040b14109)
+	c := begin(0xe37fd40256ac4dd3)
 	var o PoissonOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -407,7 +407,7 @@ func (t *Tensor) PoissonOut(out *Tensor, options ...PoissonOutOptions) *Tensor {
 //
 //	poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
 func PoissonNllLoss(input *Tensor, target *Tensor, logInput bool, full bool, eps float64, reduction Reduction) (*Tensor, error) {
-	c := begin(0xe4edd9242a15700d)
+	c := begin(0x71a1adf4751692e7)
 	c.putTensor(input)
 	c.putTensor(target)
 	c.putBool(logInput)
@@ -433,7 +433,7 @@ func (t *Tensor) PoissonNllLoss(target *Tensor, logInput bool, full bool, eps fl
 //
 // Kernels: CompositeExplicitAutograd.
 func Polar(abs *Tensor, angle *Tensor) (*Tensor, error) {
-	c := begin(0x572997870d785691)
+	c := begin(0x4874b49d7f52e837)
 	c.putTensor(abs)
 	c.putTensor(angle)
 	c.Run()
@@ -455,7 +455,7 @@ func (t *Tensor) Polar(angle *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func PolarOut(abs *Tensor, angle *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9e1a37f8e8a24255)
+	c := begin(0x17f64713606647f7)
 	c.putTensor(abs)
 	c.putTensor(angle)
 	c.putTensor(out)
@@ -478,7 +478,7 @@ func (t *Tensor) PolarOut(angle *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Polygamma(n int, self *Tensor) (*Tensor, error) {
-	c := begin(0x2472b038cc9aa0a5)
+	c := begin(0x383d0d463f6c5d13)
 	c.putInt(n)
 	c.putTensor(self)
 	c.Run()
@@ -500,7 +500,7 @@ func (t *Tensor) Polygamma(n int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xa83de9043a52ce59)
+	c := begin(0x2b4f2f5e381ce0bb)
 	c.putInt(n)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -523,7 +523,7 @@ func (t *Tensor) PolygammaOut(n int, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func PolygammaInPlace(self *Tensor, n int) (*Tensor, error) {
-	c := begin(0x78194e886644741d)
+	c := begin(0x3947c8665dfecd53)
 	c.putTensor(self)
 	c.putInt(n)
 	c.Run()
@@ -545,7 +545,7 @@ func (t *Tensor) PolygammaInPlace(n int) *Tensor {
 //
 // Tags: pointwise.
 func Positive(self *Tensor) (*Tensor, error) {
-	c := begin(0x8749cea48b04e3fe)
+	c := begin(0xd55c291aaec0be08)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -566,7 +566,7 @@ func (t *Tensor) Positive() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func PowScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
-	c := begin(0xeb7111c3a289c1d2)
+	c := begin(0x9f4ec13598ce9664)
 	c.putScalar(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -579,7 +579,7 @@ func PowScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8d8185770a9539ff)
+	c := begin(0xd097bfb37684becd)
 	c.putScalar(self)
 	c.putTensor(exponent)
 	c.putTensor(out)
@@ -593,7 +593,7 @@ func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, erro
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func PowScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x133fdec5dbbae5c2)
+	c := begin(0x70724c9b843a983c)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -615,7 +615,7 @@ func (t *Tensor) PowScalar(exponent Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func PowScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x2d4f08c10ea49057)
+	c := begin(0xf4c0f3a18541772d)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.putTensor(out)
@@ -638,7 +638,7 @@ func (t *Tensor) PowScalarOut(exponent Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Pow(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0xcca2354f27c1a7b2)
+	c := begin(0x2cb41949c0823734)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -660,7 +660,7 @@ func (t *Tensor) Pow(exponent *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb2e9dce1f01f1697)
+	c := begin(0x7686d8ce318f198d)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.putTensor(out)
@@ -683,7 +683,7 @@ func (t *Tensor) PowOut(exponent *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func PowScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
-	c := begin(0x57bb53d5ff5a06a6)
+	c := begin(0xbf70aa955793fc00)
 	c.putTensor(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -705,7 +705,7 @@ func (t *Tensor) PowScalarInPlace(exponent Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
-	c := begin(0x63ef22da4739defe)
+	c := begin(0xdd8dd534c4e7b7b0)
 	c.putTensor(self)
 	c.putTensor(exponent)
 	c.Run()
@@ -725,7 +725,7 @@ func (t *Tensor) PowInPlace(exponent *Tensor) *Tensor {
 //
 //	prelu(Tensor self, Tensor weight) -> Tensor
 func Prelu(self *Tensor, weight *Tensor) (*Tensor, error) {
-	c := begin(0x38a1a1048d3f258a)
+	c := begin(0xc7ce6d3b693b9cec)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.Run()
@@ -752,7 +752,7 @@ type ProdOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Prod(self *Tensor, options ...ProdOptions) (*Tensor, error) {
-	c := begin(0x9bc70c538500e6fe)
+	c := begin(0xe8fb2c01d21813e4)
 	var o ProdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -784,7 +784,7 @@ type ProdDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func ProdDim(self *Tensor, dim int, options ...ProdDimOptions) (*Tensor, error) {
-	c := begin(0x096a62e2075bd4ec)
+	c := begin(0x1839fa5ed1a6fe6e)
 	var o ProdDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -818,7 +818,7 @@ type ProdDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ProdDimOut(self *Tensor, dim int, out *Tensor, options ...ProdDimOutOptions) (*Tensor, error) {
-	c := begin(0x0048d3aa90354ace)
+	c := begin(0x5a8017bd21a19220)
 	var o ProdDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -852,7 +852,7 @@ type ProdOutOptions struct {
 //
 // Tags: generated.
 func ProdOut(self *Tensor, out *Tensor, options ...ProdOutOptions) (*Tensor, error) {
-	c := begin(0xc44738f41520a958)
+	c := begin(0x0d86a2bbab637cd2)
 	var o ProdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -877,7 +877,7 @@ func (t *Tensor) ProdOut(out *Tensor, options ...ProdOutOptions) *Tensor {
 //
 //	promote_types(ScalarType type1, ScalarType type2) -> ScalarType
 func PromoteTypes(type1 ScalarType, type2 ScalarType) (ScalarType, error) {
-	c := begin(0xbcb79b477400ffad)
+	c := begin(0xc512392fdb040b67)
 	c.putScalarType(type1)
 	c.putScalarType(type2)
 	c.Run()
@@ -895,7 +895,7 @@ type PutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Put(self *Tensor, index *Tensor, source *Tensor, options ...PutOptions) (*Tensor, error) {
-	c := begin(0xa9be9be0cdf09dbf)
+	c := begin(0xe6174c5ba540f079)
 	var o PutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -928,7 +928,7 @@ type PutOutOptions struct {
 //
 // Tags: generated.
 func PutOut(self *Tensor, index *Tensor, source *Tensor, out *Tensor, options ...PutOutOptions) (*Tensor, error) {
-	c := begin(0x969282a3477c88c3)
+	c := begin(0x3efdefb8615e76b9)
 	var o PutOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -962,7 +962,7 @@ type PutInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func PutInPlace(self *Tensor, index *Tensor, source *Tensor, options ...PutInPlaceOptions) (*Tensor, error) {
-	c := begin(0x631adff705081711)
+	c := begin(0x6982ccea30f76983)
 	var o PutInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

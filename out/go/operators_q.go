@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelAxis(self *Tensor) (int, error) {
-	c := begin(0xbb26b61380655d32)
+	c := begin(0x28113ef9d29d8890)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) QPerChannelAxis() int {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelScales(self *Tensor) (*Tensor, error) {
-	c := begin(0x1f8c7e4c2b9a3392)
+	c := begin(0x224a001fd9f9a720)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -50,7 +50,7 @@ func (t *Tensor) QPerChannelScales() *Tensor {
 //
 // Tags: generated.
 func QPerChannelScalesOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6050b029dfbaa91c)
+	c := begin(0xb0b73750e0fcbe7e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -72,7 +72,7 @@ func (t *Tensor) QPerChannelScalesOut(out *Tensor) *Tensor {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelZeroPoints(self *Tensor) (*Tensor, error) {
-	c := begin(0x0f7744cca501ff03)
+	c := begin(0x9d3b8ff98305d24d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -93,7 +93,7 @@ func (t *Tensor) QPerChannelZeroPoints() *Tensor {
 //
 // Tags: generated.
 func QPerChannelZeroPointsOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x3f3522d2d805b107)
+	c := begin(0x77515bc57aa7f025)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -115,7 +115,7 @@ func (t *Tensor) QPerChannelZeroPointsOut(out *Tensor) *Tensor {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QScale(self *Tensor) (float64, error) {
-	c := begin(0xc4b8c054d070e50e)
+	c := begin(0xcd838b4153ec0eb0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeFloat(), c.End()
@@ -136,7 +136,7 @@ func (t *Tensor) QScale() float64 {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QZeroPoint(self *Tensor) (int, error) {
-	c := begin(0x948a439ad997229c)
+	c := begin(0x4f7a49a2bd2767e6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -157,7 +157,7 @@ func (t *Tensor) QZeroPoint() int {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func Qscheme(self *Tensor) (QScheme, error) {
-	c := begin(0x976ee7e03457eb35)
+	c := begin(0xf87011420f5bb7d3)
 	c.putTensor(self)
 	c.Run()
 	return c.takeQScheme(), c.End()
@@ -183,7 +183,7 @@ type QuantileOptions struct {
 //
 //	quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func Quantile(self *Tensor, q *Tensor, options ...QuantileOptions) (*Tensor, error) {
-	c := begin(0x17fe95b9923cb382)
+	c := begin(0xef59728210cf79e4)
 	var o QuantileOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -217,7 +217,7 @@ type QuantileOutOptions struct {
 //
 //	quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func QuantileOut(self *Tensor, q *Tensor, out *Tensor, options ...QuantileOutOptions) (*Tensor, error) {
-	c := begin(0x07e7e0877c0b99bc)
+	c := begin(0x423ad8e371859ef2)
 	var o QuantileOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -252,7 +252,7 @@ type QuantileScalarOptions struct {
 //
 //	quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func QuantileScalar(self *Tensor, q float64, options ...QuantileScalarOptions) (*Tensor, error) {
-	c := begin(0x8ab9e03f1462aa01)
+	c := begin(0x29c255f279c45a43)
 	var o QuantileScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -286,7 +286,7 @@ type QuantileScalarOutOptions struct {
 //
 //	quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func QuantileScalarOut(self *Tensor, q float64, out *Tensor, options ...QuantileScalarOutOptions) (*Tensor, error) {
-	c := begin(0xe48cc6ece648cf20)
+	c := begin(0xc869deced8ef414e)
 	var o QuantileScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -316,7 +316,7 @@ func (t *Tensor) QuantileScalarOut(q float64, out *Tensor, options ...QuantileSc
 //
 // Kernels: CPU, CUDA, XPU.
 func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) (*Tensor, error) {
-	c := begin(0xe9b3ca50a78be1c4)
+	c := begin(0x0e593b591b0372b2)
 	c.putTensor(self)
 	c.putTensor(scales)
 	c.putTensor(zeroPoints)
@@ -341,7 +341,7 @@ func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int
 //
 // Tags: generated.
 func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0xcb1f5b6ab546ec1a)
+	c := begin(0x397ffd95dbe2f3dc)
 	c.putTensor(self)
 	c.putTensor(scales)
 	c.putTensor(zeroPoints)
@@ -367,7 +367,7 @@ func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis 
 //
 // Kernels: CPU, CUDA, XPU.
 func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarType) (*Tensor, error) {
-	c := begin(0xdb2c61fd5ad512bd)
+	c := begin(0x1fbefa7b145649c7)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -391,7 +391,7 @@ func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarTyp
 //
 // Tags: generated.
 func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0x3745ab55d3482781)
+	c := begin(0x1896945ed5c83657)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -416,7 +416,7 @@ func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype Scalar
 //
 // Kernels: CPU, CUDA, XPU.
 func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x8d7fd53a118b451b)
+	c := begin(0xeae8f88196011d7d)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -440,7 +440,7 @@ func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor
 //
 // Tags: generated.
 func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0xce20f29272bac2b6)
+	c := begin(0x6b3aeaf301c9968c)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -465,7 +465,7 @@ func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Ten
 //
 // Kernels: CPU.
 func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType) ([]*Tensor, error) {
-	c := begin(0xc97671141f9ef804)
+	c := begin(0x7c7f456eebf8f92a)
 	c.putTensorList(tensors)
 	c.putTensor(scales)
 	c.putTensor(zeroPoints)
@@ -480,7 +480,7 @@ func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Ten
 //
 // Tags: generated.
 func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType, out []*Tensor) error {
-	c := begin(0xe191b11ac057982d)
+	c := begin(0xe90c7e1cd0499dd3)
 	c.putTensorList(tensors)
 	c.putTensor(scales)
 	c.putTensor(zeroPoints)
@@ -496,7 +496,7 @@ func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *
 //
 // Kernels: CPU, CUDA, XPU.
 func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) (*Tensor, error) {
-	c := begin(0xa74a45dd3070a85d)
+	c := begin(0xfa3a244178186d6b)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.putBool(reduceRange)
@@ -519,7 +519,7 @@ func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *T
 //
 // Tags: generated.
 func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange bool, out *Tensor) (*Tensor, error) {
-	c := begin(0xa4a6139187a1d699)
+	c := begin(0xf77a10fde3000e83)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.putBool(reduceRange)
@@ -543,7 +543,7 @@ func (t *Tensor) QuantizePerTensorDynamicOut(dtype ScalarType, reduceRange bool,
 //
 // Kernels: QuantizedCPU.
 func QuantizedBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int) (*Tensor, error) {
-	c := begin(0x6c209baecc515417)
+	c := begin(0xeea899d970666fc9)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -571,7 +571,7 @@ func (t *Tensor) QuantizedBatchNorm(weight *Tensor, bias *Tensor, mean *Tensor, 
 //
 // Tags: generated.
 func QuantizedBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int, out *Tensor) (*Tensor, error) {
-	c := begin(0x7e30106c6372ed9b)
+	c := begin(0xc05b5e7eec405fd9)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -598,7 +598,7 @@ func (t *Tensor) QuantizedBatchNormOut(weight *Tensor, bias *Tensor, mean *Tenso
 //
 //	quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedGruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0xdaf6580484f664cf)
+	c := begin(0x263ae399bad37005)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensor(wIh)
@@ -630,7 +630,7 @@ func (t *Tensor) QuantizedGruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Ten
 //
 //	quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)
 func QuantizedLstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, *Tensor, error) {
-	c := begin(0x10e1ab9a13125cd5)
+	c := begin(0x8cb077f2afeec263)
 	c.putTensor(input)
 	c.putTensorList(hx)
 	c.putTensor(wIh)
@@ -672,7 +672,7 @@ type QuantizedMaxPool1dOptions struct {
 //
 // Kernels: QuantizedCPU.
 func QuantizedMaxPool1d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool1dOptions) (*Tensor, error) {
-	c := begin(0xd76509f184ceac2b)
+	c := begin(0x27985c7d4138b859)
 	var o QuantizedMaxPool1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -710,7 +710,7 @@ type QuantizedMaxPool1dOutOptions struct {
 //
 // Tags: generated.
 func QuantizedMaxPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool1dOutOptions) (*Tensor, error) {
-	c := begin(0xa2a54d35da1cdcbf)
+	c := begin(0x7c505c6c557b1cb9)
 	var o QuantizedMaxPool1dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -749,7 +749,7 @@ type QuantizedMaxPool2dOptions struct {
 //
 // Kernels: QuantizedCPU, QuantizedCUDA.
 func QuantizedMaxPool2d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool2dOptions) (*Tensor, error) {
-	c := begin(0x2dd116cf294fbaf6)
+	c := begin(0xf6d8d6f3c1f18cb8)
 	var o QuantizedMaxPool2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -787,7 +787,7 @@ type QuantizedMaxPool2dOutOptions struct {
 //
 // Tags: generated.
 func QuantizedMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool2dOutOptions) (*Tensor, error) {
-	c := begin(0x38b2eeac86424c68)
+	c := begin(0x714e9b1c73fd9b06)
 	var o QuantizedMaxPool2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -826,7 +826,7 @@ type QuantizedMaxPool3dOptions struct {
 //
 // Kernels: QuantizedCPU.
 func QuantizedMaxPool3d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool3dOptions) (*Tensor, error) {
-	c := begin(0xc6b976ab6edf6bb5)
+	c := begin(0x18f24378167f1aaf)
 	var o QuantizedMaxPool3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -864,7 +864,7 @@ type QuantizedMaxPool3dOutOptions struct {
 //
 // Tags: generated.
 func QuantizedMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool3dOutOptions) (*Tensor, error) {
-	c := begin(0x99211b72a9d0f2b5)
+	c := begin(0x66b4c2486a354de3)
 	var o QuantizedMaxPool3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -893,7 +893,7 @@ func (t *Tensor) QuantizedMaxPool3dOut(kernelSize []int, out *Tensor, options ..
 //
 //	quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedRnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0x97cfdb1ef9f48934)
+	c := begin(0xbb3faa71f8761752)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensor(wIh)
@@ -925,7 +925,7 @@ func (t *Tensor) QuantizedRnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh 
 //
 //	quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func QuantizedRnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, error) {
-	c := begin(0x898d2eaa730e23cf)
+	c := begin(0x50c1a61ba8795add)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensor(wIh)

@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2deg(self *Tensor) (*Tensor, error) {
-	c := begin(0x15b0695406da4ae2)
+	c := begin(0x47d5267796155f70)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) Rad2deg() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2degOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x134c832796676b2c)
+	c := begin(0x3c3dfb9e52ecdc4e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -51,7 +51,7 @@ func (t *Tensor) Rad2degOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2degInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xccd856acf08b99fe)
+	c := begin(0xf28f2ed33c7e3fbc)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -80,7 +80,7 @@ type RandOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
 func Rand(size []int, options ...RandOptions) (*Tensor, error) {
-	c := begin(0x855dfb0ab0225662)
+	c := begin(0x51f3f0d3cd16b778)
 	var o RandOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -108,7 +108,7 @@ type RandGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandGenerator(size []int, generator *Generator, options ...RandGeneratorOptions) (*Tensor, error) {
-	c := begin(0x5e79641d430b1496)
+	c := begin(0x1678c5f252dab484)
 	var o RandGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -129,7 +129,7 @@ func RandGenerator(size []int, generator *Generator, options ...RandGeneratorOpt
 //
 // Tags: nondeterministic_seeded.
 func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0xa3c971261a3ba177)
+	c := begin(0x017702602c92c425)
 	c.putIntList(size)
 	c.putGenerator(generator)
 	c.putTensor(out)
@@ -143,7 +143,7 @@ func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, e
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe54257bd66b4f0ea)
+	c := begin(0xecd7bd58442b0c40)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -165,7 +165,7 @@ type RandLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandLike(self *Tensor, options ...RandLikeOptions) (*Tensor, error) {
-	c := begin(0x5f2fe7d1a73edc3f)
+	c := begin(0xf9ff5ccff009b9d5)
 	var o RandLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -204,7 +204,7 @@ type RandLikeGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandLikeGenerator(self *Tensor, generator *Generator, options ...RandLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0x3e573696ca92f90b)
+	c := begin(0xf1243854146cf0e9)
 	var o RandLikeGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -240,7 +240,7 @@ type RandLikeGeneratorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0xbc8b5ab7821a82d2)
+	c := begin(0xd5a7535d38fc00c0)
 	var o RandLikeGeneratorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -273,7 +273,7 @@ type RandLikeOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandLikeOut(self *Tensor, out *Tensor, options ...RandLikeOutOptions) (*Tensor, error) {
-	c := begin(0xe9a1907bbb8e9725)
+	c := begin(0x42ccde24eef4b88b)
 	var o RandLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -308,7 +308,7 @@ type RandintOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func Randint(high int, size []int, options ...RandintOptions) (*Tensor, error) {
-	c := begin(0x4e74ca65fc0953c2)
+	c := begin(0x74f8c897d48c5b60)
 	var o RandintOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -337,7 +337,7 @@ type RandintGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintGenerator(high int, size []int, generator *Generator, options ...RandintGeneratorOptions) (*Tensor, error) {
-	c := begin(0x66850f87fa0f150c)
+	c := begin(0xef544224556051c2)
 	var o RandintGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -359,7 +359,7 @@ func RandintGenerator(high int, size []int, generator *Generator, options ...Ran
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintGeneratorOut(high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0xdae34b3e41769abb)
+	c := begin(0x805a6bcee3944011)
 	c.putInt(high)
 	c.putIntList(size)
 	c.putGenerator(generator)
@@ -382,7 +382,7 @@ type RandintLowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLow(low int, high int, size []int, options ...RandintLowOptions) (*Tensor, error) {
-	c := begin(0x82da59b6583cc71d)
+	c := begin(0x1c8591dc295b72ef)
 	var o RandintLowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -412,7 +412,7 @@ type RandintLowGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLowGenerator(low int, high int, size []int, generator *Generator, options ...RandintLowGeneratorOptions) (*Tensor, error) {
-	c := begin(0xfebabbcaa76538cc)
+	c := begin(0x9e0fb25ee116b446)
 	var o RandintLowGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -435,7 +435,7 @@ func RandintLowGenerator(low int, high int, size []int, generator *Generator, op
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0x88c9d6650fd0821f)
+	c := begin(0xf23101565fa636b9)
 	c.putInt(low)
 	c.putInt(high)
 	c.putIntList(size)
@@ -451,7 +451,7 @@ func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator,
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x9ab9d5de7813e75a)
+	c := begin(0x8d098405518cc5a4)
 	c.putInt(low)
 	c.putInt(high)
 	c.putIntList(size)
@@ -466,7 +466,7 @@ func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) 
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintOut(high int, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf7ed4d1e970da74a)
+	c := begin(0x1ba6d740e75457b0)
 	c.putInt(high)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -489,7 +489,7 @@ type RandintLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLike(self *Tensor, high int, options ...RandintLikeOptions) (*Tensor, error) {
-	c := begin(0xae733ce1c528e823)
+	c := begin(0xc7230c69ed4f5609)
 	var o RandintLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -529,7 +529,7 @@ type RandintLikeTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeTensor(self *Tensor, high *Tensor, options ...RandintLikeTensorOptions) (*Tensor, error) {
-	c := begin(0x27acb2905b5b99d0)
+	c := begin(0x7ceb617eb7a785ee)
 	var o RandintLikeTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -569,7 +569,7 @@ type RandintLikeTensorGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeTensorGenerator(self *Tensor, high *Tensor, generator *Generator, options ...RandintLikeTensorGeneratorOptions) (*Tensor, error) {
-	c := begin(0x84c682e64a7e8293)
+	c := begin(0x55da73e13c0a9151)
 	var o RandintLikeTensorGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -606,7 +606,7 @@ type RandintLikeTensorGeneratorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeTensorGeneratorOut(self *Tensor, high *Tensor, generator *Generator, out *Tensor, options ...RandintLikeTensorGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0x712abb9d41071276)
+	c := begin(0x58fb3471e18a49a4)
 	var o RandintLikeTensorGeneratorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -640,7 +640,7 @@ type RandintLikeTensorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeTensorOut(self *Tensor, high *Tensor, out *Tensor, options ...RandintLikeTensorOutOptions) (*Tensor, error) {
-	c := begin(0x27b4d5cb244c873d)
+	c := begin(0x707ffc9efe3c3fbb)
 	var o RandintLikeTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -677,7 +677,7 @@ type RandintLikeGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeGenerator(self *Tensor, high int, generator *Generator, options ...RandintLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0x15ef8426d6aa49f1)
+	c := begin(0x5a55f196fb88681f)
 	var o RandintLikeGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -714,7 +714,7 @@ type RandintLikeGeneratorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeGeneratorOut(self *Tensor, high int, generator *Generator, out *Tensor, options ...RandintLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0x464d07f864465872)
+	c := begin(0x31d665d32efb7608)
 	var o RandintLikeGeneratorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -752,7 +752,7 @@ type RandintLikeLowOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeLow(self *Tensor, low int, high int, options ...RandintLikeLowOptions) (*Tensor, error) {
-	c := begin(0x6060c21ff8aa5679)
+	c := begin(0x2d208f0577b238c7)
 	var o RandintLikeLowOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -789,7 +789,7 @@ type RandintLikeLowOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeLowOut(self *Tensor, low int, high int, out *Tensor, options ...RandintLikeLowOutOptions) (*Tensor, error) {
-	c := begin(0x348d6b76d270bcf8)
+	c := begin(0xb154d8cbd61aae86)
 	var o RandintLikeLowOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -827,7 +827,7 @@ type RandintLikeLowGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeLowGenerator(self *Tensor, low int, high int, generator *Generator, options ...RandintLikeLowGeneratorOptions) (*Tensor, error) {
-	c := begin(0x517471433ded1798)
+	c := begin(0x2eb80d52863ccd56)
 	var o RandintLikeLowGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -865,7 +865,7 @@ type RandintLikeLowGeneratorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeLowGeneratorOut(self *Tensor, low int, high int, generator *Generator, out *Tensor, options ...RandintLikeLowGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0xd4fe7c57117f0551)
+	c := begin(0xda7e89da2d7d7ad7)
 	var o RandintLikeLowGeneratorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -900,7 +900,7 @@ type RandintLikeOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandintLikeOut(self *Tensor, high int, out *Tensor, options ...RandintLikeOutOptions) (*Tensor, error) {
-	c := begin(0x37b42d7e168261e9)
+	c := begin(0xfe48435d121ebc07)
 	var o RandintLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -936,7 +936,7 @@ type RandnOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
 func Randn(size []int, options ...RandnOptions) (*Tensor, error) {
-	c := begin(0xb229949c9f15e60c)
+	c := begin(0xe5a8fe15a63275b2)
 	var o RandnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -964,7 +964,7 @@ type RandnGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandnGenerator(size []int, generator *Generator, options ...RandnGeneratorOptions) (*Tensor, error) {
-	c := begin(0x9a0c8137f1177138)
+	c := begin(0x18880d26fde180a6)
 	var o RandnGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -985,7 +985,7 @@ func RandnGenerator(size []int, generator *Generator, options ...RandnGeneratorO
 //
 // Tags: nondeterministic_seeded.
 func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0x6f9efefc70ee1fb9)
+	c := begin(0x7c735dd6cf52ffc7)
 	c.putIntList(size)
 	c.putGenerator(generator)
 	c.putTensor(out)
@@ -999,7 +999,7 @@ func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, 
 //
 // Tags: nondeterministic_seeded.
 func RandnOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x0cba4275f27e1a24)
+	c := begin(0xaff7c666cc07ff5a)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -1021,7 +1021,7 @@ type RandnLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 func RandnLike(self *Tensor, options ...RandnLikeOptions) (*Tensor, error) {
-	c := begin(0xbb880ed5596d5c29)
+	c := begin(0x90eda1b077255b6f)
 	var o RandnLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1060,7 +1060,7 @@ type RandnLikeGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 func RandnLikeGenerator(self *Tensor, generator *Generator, options ...RandnLikeGeneratorOptions) (*Tensor, error) {
-	c := begin(0x401cc5d865a4ac2d)
+	c := begin(0x44cc4e8ff9ef407b)
 	var o RandnLikeGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1096,7 +1096,7 @@ type RandnLikeGeneratorOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandnLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandnLikeGeneratorOutOptions) (*Tensor, error) {
-	c := begin(0x79e0dc457e080074)
+	c := begin(0xd816d02ae271b202)
 	var o RandnLikeGeneratorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1129,7 +1129,7 @@ type RandnLikeOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandnLikeOut(self *Tensor, out *Tensor, options ...RandnLikeOutOptions) (*Tensor, error) {
-	c := begin(0xa052b6e550ca4f7f)
+	c := begin(0x14b4ad73720685b5)
 	var o RandnLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1161,7 +1161,7 @@ type RandomOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func Random(self *Tensor, options ...RandomOptions) (*Tensor, error) {
-	c := begin(0x4c0696999439a903)
+	c := begin(0x9cf0924dcf6e1a7d)
 	var o RandomOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1192,7 +1192,7 @@ type RandomFromOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandomFrom(self *Tensor, from int, to Opt[int], options ...RandomFromOptions) (*Tensor, error) {
-	c := begin(0x55413fbd89069adf)
+	c := begin(0x570605900d24aa61)
 	var o RandomFromOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1225,7 +1225,7 @@ type RandomFromOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandomFromOut(self *Tensor, from int, to Opt[int], out *Tensor, options ...RandomFromOutOptions) (*Tensor, error) {
-	c := begin(0x1cdbbd4ca2e45104)
+	c := begin(0x8d4400e7e0e48c12)
 	var o RandomFromOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1259,7 +1259,7 @@ type RandomOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandomOut(self *Tensor, out *Tensor, options ...RandomOutOptions) (*Tensor, error) {
-	c := begin(0xf8dbea77b5f721b7)
+	c := begin(0xe278653016d7fca5)
 	var o RandomOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1291,7 +1291,7 @@ type RandomToOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandomTo(self *Tensor, to int, options ...RandomToOptions) (*Tensor, error) {
-	c := begin(0xf482ca6c3143a258)
+	c := begin(0xcedff109f0310316)
 	var o RandomToOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1323,7 +1323,7 @@ type RandomToOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RandomToOut(self *Tensor, to int, out *Tensor, options ...RandomToOutOptions) (*Tensor, error) {
-	c := begin(0x753bc498cc0d9ead)
+	c := begin(0xa2788cb164b09a9f)
 	var o RandomToOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1356,7 +1356,7 @@ type RandomInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomInPlace(self *Tensor, options ...RandomInPlaceOptions) (*Tensor, error) {
-	c := begin(0xb5220c4c16e9d249)
+	c := begin(0xfe19ecfebb5a6a7b)
 	var o RandomInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1387,7 +1387,7 @@ type RandomFromInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomFromInPlace(self *Tensor, from int, to Opt[int], options ...RandomFromInPlaceOptions) (*Tensor, error) {
-	c := begin(0x10db002965d75cf5)
+	c := begin(0x17cce12b6c5f5837)
 	var o RandomFromInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1420,7 +1420,7 @@ type RandomToInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomToInPlace(self *Tensor, to int, options ...RandomToInPlaceOptions) (*Tensor, error) {
-	c := begin(0x8f7833691607dd76)
+	c := begin(0x8bd1bcd9fde69634)
 	var o RandomToInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1455,7 +1455,7 @@ type RandpermOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
 func Randperm(n int, options ...RandpermOptions) (*Tensor, error) {
-	c := begin(0x9505e4af4948e9f6)
+	c := begin(0x5bd8db0eb986fe04)
 	var o RandpermOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1483,7 +1483,7 @@ type RandpermGeneratorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandpermGenerator(n int, generator *Generator, options ...RandpermGeneratorOptions) (*Tensor, error) {
-	c := begin(0xac14399d13f5ee1e)
+	c := begin(0x1d6400f51718201c)
 	var o RandpermGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1504,7 +1504,7 @@ func RandpermGenerator(n int, generator *Generator, options ...RandpermGenerator
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, error) {
-	c := begin(0xe776b039521bf84b)
+	c := begin(0xf29a90066ce91c31)
 	c.putInt(n)
 	c.putGenerator(generator)
 	c.putTensor(out)
@@ -1518,7 +1518,7 @@ func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, er
 //
 // Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandpermOut(n int, out *Tensor) (*Tensor, error) {
-	c := begin(0x08bf9dd714b80b5a)
+	c := begin(0xf897d32b2d63b288)
 	c.putInt(n)
 	c.putTensor(out)
 	c.Run()
@@ -1539,7 +1539,7 @@ type RangeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Range(start Scalar, end Scalar, options ...RangeOptions) (*Tensor, error) {
-	c := begin(0xbcaffb5116cd257e)
+	c := begin(0x612080f27518cb90)
 	var o RangeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1565,7 +1565,7 @@ type RangeStepOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU.
 func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOutOptions) (*Tensor, error) {
-	c := begin(0xb597c1df06239b12)
+	c := begin(0x0ed454043a5d8390)
 	var o RangeStepOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1584,7 +1584,7 @@ func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOut
 //
 // Kernels: CompositeExplicitAutograd.
 func RangeOut(start Scalar, end Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xa10cbe88df59096d)
+	c := begin(0x9bd9b2f3ccbb9fff)
 	c.putScalar(start)
 	c.putScalar(end)
 	c.putTensor(out)
@@ -1607,7 +1607,7 @@ type RangeStepOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func RangeStep(start Scalar, end Scalar, options ...RangeStepOptions) (*Tensor, error) {
-	c := begin(0x8f4c9ed577c166c2)
+	c := begin(0xf1058a1fbe18e074)
 	var o RangeStepOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1627,7 +1627,7 @@ func RangeStep(start Scalar, end Scalar, options ...RangeStepOptions) (*Tensor, 
 //
 //	ravel(Tensor(a) self) -> Tensor(a)
 func Ravel(self *Tensor) (*Tensor, error) {
-	c := begin(0x0a16b9fc26bb695b)
+	c := begin(0xd82f45e891209c95)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1646,7 +1646,7 @@ func (t *Tensor) Ravel() *Tensor {
 //
 //	real(Tensor(a) self) -> Tensor(a)
 func Real(self *Tensor) (*Tensor, error) {
-	c := begin(0x176b77e1dd858151)
+	c := begin(0xce58cdb74c4654bb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1667,7 +1667,7 @@ func (t *Tensor) Real() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Reciprocal(self *Tensor) (*Tensor, error) {
-	c := begin(0xfe5dea9c331c2b79)
+	c := begin(0xb36830d04ecb7aa3)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1688,7 +1688,7 @@ func (t *Tensor) Reciprocal() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ReciprocalOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x64d8700b689132e1)
+	c := begin(0xd37805a73fe9b5a7)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1710,7 +1710,7 @@ func (t *Tensor) ReciprocalOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ReciprocalInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x7de7e6e4f300de4b)
+	c := begin(0xd041f4fd124aebbd)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1731,7 +1731,7 @@ func (t *Tensor) ReciprocalInPlace() *Tensor {
 //
 // Kernels: CUDA, XPU.
 func RecordStream(self *Tensor, s *Stream) error {
-	c := begin(0xd38607f5a18e0697)
+	c := begin(0x35be9c0ba031ade5)
 	c.putTensor(self)
 	c.putStream(s)
 	c.Run()
@@ -1751,7 +1751,7 @@ func (t *Tensor) RecordStream(s *Stream) {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 func ReflectionPad1d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x61f91d566755de0c)
+	c := begin(0xc7c61d1f2840267e)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -1773,7 +1773,7 @@ func (t *Tensor) ReflectionPad1d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func ReflectionPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x4556b81d104d60ae)
+	c := begin(0xd33c5bde1028095c)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -1796,7 +1796,7 @@ func (t *Tensor) ReflectionPad1dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x31f7e4e70fc2a785)
+	c := begin(0x3bf0c0ab83208523)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -1819,7 +1819,7 @@ func (t *Tensor) ReflectionPad1dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x3a0252fe686314ed)
+	c := begin(0x7032a836b35fbb5f)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -1843,7 +1843,7 @@ func (t *Tensor) ReflectionPad1dBackwardOut(gradOutput *Tensor, padding []int, g
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 func ReflectionPad2d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xd95619a56f3665cd)
+	c := begin(0xae35712acb660843)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -1865,7 +1865,7 @@ func (t *Tensor) ReflectionPad2d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func ReflectionPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x1ab3d2e321fabfe1)
+	c := begin(0xf98c26946b899843)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -1888,7 +1888,7 @@ func (t *Tensor) ReflectionPad2dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xaab55925165cfeb8)
+	c := begin(0xe928936b4e64c68a)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -1911,7 +1911,7 @@ func (t *Tensor) ReflectionPad2dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x692e2d20b25c46d6)
+	c := begin(0x365ffd51c7396a8c)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -1935,7 +1935,7 @@ func (t *Tensor) ReflectionPad2dBackwardOut(gradOutput *Tensor, padding []int, g
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ReflectionPad3d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xf3636f25535dc83a)
+	c := begin(0x3b6f0e37671c6960)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -1957,7 +1957,7 @@ func (t *Tensor) ReflectionPad3d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x8661c21d70993c78)
+	c := begin(0x36b9e45367e43092)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -1980,7 +1980,7 @@ func (t *Tensor) ReflectionPad3dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x6781a09120552377)
+	c := begin(0x0f950d09559ed471)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2003,7 +2003,7 @@ func (t *Tensor) ReflectionPad3dBackward(gradOutput *Tensor, padding []int) *Ten
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReflectionPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xc4724340619f6693)
+	c := begin(0xe82553edb379ab89)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2027,7 +2027,7 @@ func (t *Tensor) ReflectionPad3dBackwardOut(gradOutput *Tensor, padding []int, g
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Relu(self *Tensor) (*Tensor, error) {
-	c := begin(0x4d648a15997d4a57)
+	c := begin(0x685dd7e0ef195491)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2048,7 +2048,7 @@ func (t *Tensor) Relu() *Tensor {
 //
 // Tags: generated.
 func ReluOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x21f747c22c35358b)
+	c := begin(0xb320d3225f2b4429)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2070,7 +2070,7 @@ func (t *Tensor) ReluOut(out *Tensor) *Tensor {
 //
 // Module: nn. Tags: pointwise.
 func Relu6(self *Tensor) (*Tensor, error) {
-	c := begin(0xc6b4fd46f08a255b)
+	c := begin(0xa432fc61d6b8dacd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2091,7 +2091,7 @@ func (t *Tensor) Relu6() *Tensor {
 //
 // Module: nn.
 func Relu6InPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xde28c652eff4ad75)
+	c := begin(0x754e7e366938aa4f)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2112,7 +2112,7 @@ func (t *Tensor) Relu6InPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ReluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xaaaada8c01b012a1)
+	c := begin(0x1bd9ad855868ba63)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2133,7 +2133,7 @@ func (t *Tensor) ReluInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func RemainderScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb4aa173bed05c614)
+	c := begin(0x191a03516071a0fa)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2155,7 +2155,7 @@ func (t *Tensor) RemainderScalar(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RemainderScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0xec84f6f35907c5fe)
+	c := begin(0x447b8cd238b68fa4)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -2168,7 +2168,7 @@ func RemainderScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Tags: generated.
 func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x261b914a07202491)
+	c := begin(0x2709a96819b8f7fb)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2182,7 +2182,7 @@ func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RemainderScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x4fe1128e560f698b)
+	c := begin(0x88491995c6a9159d)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -2205,7 +2205,7 @@ func (t *Tensor) RemainderScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Remainder(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x05ce0f6faa915cc6)
+	c := begin(0x08de516c0fc3ad3c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2227,7 +2227,7 @@ func (t *Tensor) Remainder(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RemainderOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x39720e8755869401)
+	c := begin(0xf0b7fb72d0d0b013)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2250,7 +2250,7 @@ func (t *Tensor) RemainderOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RemainderScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x068f26eddc6bce7c)
+	c := begin(0x37b9e35ae03266ca)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2272,7 +2272,7 @@ func (t *Tensor) RemainderScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RemainderInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x97e73abbca41bb2e)
+	c := begin(0xc5bc703e86f48acc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2294,7 +2294,7 @@ func (t *Tensor) RemainderInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Renorm(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
-	c := begin(0xcb08a41502719a01)
+	c := begin(0x7cedcb95ff69b863)
 	c.putTensor(self)
 	c.putScalar(p)
 	c.putInt(dim)
@@ -2318,7 +2318,7 @@ func (t *Tensor) Renorm(p Scalar, dim int, maxnorm Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func RenormOut(self *Tensor, p Scalar, dim int, maxnorm Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5adc52319e4f9ac5)
+	c := begin(0xdc3016bc497baad3)
 	c.putTensor(self)
 	c.putScalar(p)
 	c.putInt(dim)
@@ -2343,7 +2343,7 @@ func (t *Tensor) RenormOut(p Scalar, dim int, maxnorm Scalar, out *Tensor) *Tens
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func RenormInPlace(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
-	c := begin(0x15987e467de23da5)
+	c := begin(0xa4bddcecead071b7)
 	c.putTensor(self)
 	c.putScalar(p)
 	c.putInt(dim)
@@ -2367,7 +2367,7 @@ func (t *Tensor) RenormInPlace(p Scalar, dim int, maxnorm Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, MPS. Tags: core.
 func Repeat(self *Tensor, repeats []int) (*Tensor, error) {
-	c := begin(0x3e3c092ffec98b4c)
+	c := begin(0x615ba6b6f5f34d22)
 	c.putTensor(self)
 	c.putIntList(repeats)
 	c.Run()
@@ -2389,7 +2389,7 @@ func (t *Tensor) Repeat(repeats []int) *Tensor {
 //
 // Tags: generated.
 func RepeatOut(self *Tensor, repeats []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x5620d3d1e030cece)
+	c := begin(0xa081650c08260250)
 	c.putTensor(self)
 	c.putIntList(repeats)
 	c.putTensor(out)
@@ -2417,7 +2417,7 @@ type RepeatInterleaveIndicesOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func RepeatInterleaveIndices(repeats *Tensor, options ...RepeatInterleaveIndicesOptions) (*Tensor, error) {
-	c := begin(0x1348a18a2d688428)
+	c := begin(0x6113cad576c54ee6)
 	var o RepeatInterleaveIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2448,7 +2448,7 @@ type RepeatInterleaveIndicesOutOptions struct {
 //
 // Tags: generated.
 func RepeatInterleaveIndicesOut(repeats *Tensor, out *Tensor, options ...RepeatInterleaveIndicesOutOptions) (*Tensor, error) {
-	c := begin(0xc8f2e94b21c47341)
+	c := begin(0x2e6e71b2c4a73db3)
 	var o RepeatInterleaveIndicesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2481,7 +2481,7 @@ type RepeatInterleaveTensorOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func RepeatInterleaveTensor(self *Tensor, repeats *Tensor, options ...RepeatInterleaveTensorOptions) (*Tensor, error) {
-	c := begin(0xca743d74c969b344)
+	c := begin(0x7726808fa5d7efca)
 	var o RepeatInterleaveTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2515,7 +2515,7 @@ type RepeatInterleaveOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func RepeatInterleave(self *Tensor, repeats int, options ...RepeatInterleaveOptions) (*Tensor, error) {
-	c := begin(0xb59d2325d0d12f5c)
+	c := begin(0x9b9347bb61f58c22)
 	var o RepeatInterleaveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2543,7 +2543,7 @@ func (t *Tensor) RepeatInterleave(repeats int, options ...RepeatInterleaveOption
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad1d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x1babaca0074048cb)
+	c := begin(0xa1f0dfc60ae94715)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -2565,7 +2565,7 @@ func (t *Tensor) ReplicationPad1d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe06e0008bf11db1b)
+	c := begin(0x7af184bf8cff7db9)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -2588,7 +2588,7 @@ func (t *Tensor) ReplicationPad1dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x91ebe33821717502)
+	c := begin(0x1825660419e478f0)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2611,7 +2611,7 @@ func (t *Tensor) ReplicationPad1dBackward(gradOutput *Tensor, padding []int) *Te
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xcc64c2338d992b14)
+	c := begin(0xc600217dba699e1e)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2635,7 +2635,7 @@ func (t *Tensor) ReplicationPad1dBackwardOut(gradOutput *Tensor, padding []int, 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ReplicationPad2d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0xbf48f4e8d3a22726)
+	c := begin(0x5a7219a70b9c5634)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -2657,7 +2657,7 @@ func (t *Tensor) ReplicationPad2d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xd58089dd6b66fc74)
+	c := begin(0x48fdcda1adb60da6)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -2680,7 +2680,7 @@ func (t *Tensor) ReplicationPad2dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x71d4f693d0f29e1b)
+	c := begin(0x3094afdf6b94f07d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2703,7 +2703,7 @@ func (t *Tensor) ReplicationPad2dBackward(gradOutput *Tensor, padding []int) *Te
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x06899fd77a43c7a7)
+	c := begin(0xd85ddea753c72795)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2727,7 +2727,7 @@ func (t *Tensor) ReplicationPad2dBackwardOut(gradOutput *Tensor, padding []int, 
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ReplicationPad3d(self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x8c7e794b5f3b7029)
+	c := begin(0xda69b22b7cafe0b7)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.Run()
@@ -2749,7 +2749,7 @@ func (t *Tensor) ReplicationPad3d(padding []int) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa7ecbd82f62cfecd)
+	c := begin(0x3b6de54e6ecd5d67)
 	c.putTensor(self)
 	c.putIntList(padding)
 	c.putTensor(out)
@@ -2772,7 +2772,7 @@ func (t *Tensor) ReplicationPad3dOut(padding []int, out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
-	c := begin(0x07c00cd6bc89944c)
+	c := begin(0xcdcc6d4f7bac88f6)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2795,7 +2795,7 @@ func (t *Tensor) ReplicationPad3dBackward(gradOutput *Tensor, padding []int) *Te
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func ReplicationPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x4efaa032460b196a)
+	c := begin(0x6e4c07ba37050618)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putIntList(padding)
@@ -2819,7 +2819,7 @@ func (t *Tensor) ReplicationPad3dBackwardOut(gradOutput *Tensor, padding []int, 
 //
 // Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 func Reshape(self *Tensor, shape []int) (*Tensor, error) {
-	c := begin(0x8c0c70bcb7a1f10a)
+	c := begin(0x1d401755157e1c44)
 	c.putTensor(self)
 	c.putIntList(shape)
 	c.Run()
@@ -2841,7 +2841,7 @@ func (t *Tensor) Reshape(shape []int) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 func ReshapeAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x422e184c2e218231)
+	c := begin(0x0888eded09ae1fdf)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2868,7 +2868,7 @@ type ResizeOptions struct {
 //
 // Tags: generated.
 func Resize(self *Tensor, size []int, options ...ResizeOptions) (*Tensor, error) {
-	c := begin(0x3fd1845a14ca3dcb)
+	c := begin(0x33c94170d6d2311d)
 	var o ResizeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2900,7 +2900,7 @@ type ResizeOutOptions struct {
 //
 // Tags: generated.
 func ResizeOut(self *Tensor, size []int, out *Tensor, options ...ResizeOutOptions) (*Tensor, error) {
-	c := begin(0xbfcdaa369fb37b27)
+	c := begin(0x135160fc2dbd8135)
 	var o ResizeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2933,7 +2933,7 @@ type ResizeInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: core, inplace_view.
 func ResizeInPlace(self *Tensor, size []int, options ...ResizeInPlaceOptions) (*Tensor, error) {
-	c := begin(0xc564df7edaed93eb)
+	c := begin(0xb5a3ad1e664bbb9d)
 	var o ResizeInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2965,7 +2965,7 @@ type ResizeAsOptions struct {
 //
 // Tags: generated.
 func ResizeAs(self *Tensor, theTemplate *Tensor, options ...ResizeAsOptions) (*Tensor, error) {
-	c := begin(0x443ce8a3fbde5150)
+	c := begin(0x46bf6979cdc90666)
 	var o ResizeAsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2997,7 +2997,7 @@ type ResizeAsOutOptions struct {
 //
 // Tags: generated.
 func ResizeAsOut(self *Tensor, theTemplate *Tensor, out *Tensor, options ...ResizeAsOutOptions) (*Tensor, error) {
-	c := begin(0x1b899143a8e59a7e)
+	c := begin(0xa29ecb2145b83a50)
 	var o ResizeAsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3030,7 +3030,7 @@ type ResizeAsInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func ResizeAsInPlace(self *Tensor, theTemplate *Tensor, options ...ResizeAsInPlaceOptions) (*Tensor, error) {
-	c := begin(0xfced8708b5cbc452)
+	c := begin(0x9eade88218573c58)
 	var o ResizeAsInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3057,7 +3057,7 @@ func (t *Tensor) ResizeAsInPlace(theTemplate *Tensor, options ...ResizeAsInPlace
 //
 // Tags: generated.
 func ResizeAsSparse(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
-	c := begin(0x949fc61b7b25ff9a)
+	c := begin(0xc65e67aa67525224)
 	c.putTensor(self)
 	c.putTensor(theTemplate)
 	c.Run()
@@ -3079,7 +3079,7 @@ func (t *Tensor) ResizeAsSparse(theTemplate *Tensor) *Tensor {
 //
 // Tags: generated.
 func ResizeAsSparseOut(self *Tensor, theTemplate *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x985508d1c916bdcc)
+	c := begin(0x1ae19563627b96ba)
 	c.putTensor(self)
 	c.putTensor(theTemplate)
 	c.putTensor(out)
@@ -3102,7 +3102,7 @@ func (t *Tensor) ResizeAsSparseOut(theTemplate *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
 func ResizeAsSparseInPlace(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
-	c := begin(0xfbf85d1e9ce35a50)
+	c := begin(0xec2e14e3c6509f62)
 	c.putTensor(self)
 	c.putTensor(theTemplate)
 	c.Run()
@@ -3122,7 +3122,7 @@ func (t *Tensor) ResizeAsSparseInPlace(theTemplate *Tensor) *Tensor {
 //
 //	resolve_conj(Tensor(a) self) -> Tensor(a)
 func ResolveConj(self *Tensor) (*Tensor, error) {
-	c := begin(0x903eb726a3aaad1a)
+	c := begin(0x7a12abd32cb549fc)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3141,7 +3141,7 @@ func (t *Tensor) ResolveConj() *Tensor {
 //
 //	resolve_neg(Tensor(a) self) -> Tensor(a)
 func ResolveNeg(self *Tensor) (*Tensor, error) {
-	c := begin(0xb7b605764dfa3d9a)
+	c := begin(0xfd7e4710634be640)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3160,7 +3160,7 @@ func (t *Tensor) ResolveNeg() *Tensor {
 //
 //	result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
 func ResultTypeScalar(tensor *Tensor, other Scalar) (ScalarType, error) {
-	c := begin(0x4cae5a797fe9ef40)
+	c := begin(0xafcb852fd579fe72)
 	c.putTensor(tensor)
 	c.putScalar(other)
 	c.Run()
@@ -3180,7 +3180,7 @@ func (t *Tensor) ResultTypeScalar(other Scalar) ScalarType {
 //
 //	result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
 func ResultTypeScalarScalar(scalar1 Scalar, scalar2 Scalar) (ScalarType, error) {
-	c := begin(0xd25774975b52a534)
+	c := begin(0xfac31116d37f41fe)
 	c.putScalar(scalar1)
 	c.putScalar(scalar2)
 	c.Run()
@@ -3191,7 +3191,7 @@ func ResultTypeScalarScalar(scalar1 Scalar, scalar2 Scalar) (ScalarType, error) 
 //
 //	result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
 func ResultTypeScalarTensor(scalar Scalar, tensor *Tensor) (ScalarType, error) {
-	c := begin(0xe5965549ae10cc8e)
+	c := begin(0x4251e2c9efae4a80)
 	c.putScalar(scalar)
 	c.putTensor(tensor)
 	c.Run()
@@ -3202,7 +3202,7 @@ func ResultTypeScalarTensor(scalar Scalar, tensor *Tensor) (ScalarType, error) {
 //
 //	result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
 func ResultType(tensor *Tensor, other *Tensor) (ScalarType, error) {
-	c := begin(0x5c5943a6df30d65e)
+	c := begin(0x4b77e0ed554ce9a0)
 	c.putTensor(tensor)
 	c.putTensor(other)
 	c.Run()
@@ -3222,7 +3222,7 @@ func (t *Tensor) ResultType(other *Tensor) ScalarType {
 //
 //	retain_grad(Tensor(a!) self) -> ()
 func RetainGrad(self *Tensor) error {
-	c := begin(0x4445968b3d577b2e)
+	c := begin(0x52dfbe097c890128)
 	c.putTensor(self)
 	c.Run()
 	return c.End()
@@ -3239,7 +3239,7 @@ func (t *Tensor) RetainGrad() {
 //
 //	retains_grad(Tensor self) -> bool
 func RetainsGrad(self *Tensor) (bool, error) {
-	c := begin(0x7a53280f1e1d2983)
+	c := begin(0xb5f48fd3bcab8ebd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -3266,7 +3266,7 @@ type RmsNormOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func RmsNorm(input *Tensor, normalizedShape []int, options ...RmsNormOptions) (*Tensor, error) {
-	c := begin(0x9a35bbd578361330)
+	c := begin(0xb6f9893f0d2e8982)
 	var o RmsNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3294,7 +3294,7 @@ func (t *Tensor) RmsNorm(normalizedShape []int, options ...RmsNormOptions) *Tens
 //
 // Tags: nondeterministic_seeded.
 func RnnReluPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0xea7d98ca78b071ca)
+	c := begin(0xe1fb06e5c38763e0)
 	c.putTensor(data)
 	c.putTensor(batchSizes)
 	c.putTensor(hx)
@@ -3323,7 +3323,7 @@ func (t *Tensor) RnnReluPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor,
 //
 // Tags: nondeterministic_seeded.
 func RnnRelu(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0x096b06c97a7b26d9)
+	c := begin(0xb3569d65007ac473)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensorList(params)
@@ -3356,7 +3356,7 @@ type RnnReluCellOptions struct {
 //
 //	rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func RnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnReluCellOptions) (*Tensor, error) {
-	c := begin(0x55110a2a75722e6c)
+	c := begin(0x1d12b8b9147033ee)
 	var o RnnReluCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3386,7 +3386,7 @@ func (t *Tensor) RnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...Rn
 //
 // Tags: nondeterministic_seeded.
 func RnnTanhPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
-	c := begin(0x97e7d50588670bb5)
+	c := begin(0x148e84338faf481b)
 	c.putTensor(data)
 	c.putTensor(batchSizes)
 	c.putTensor(hx)
@@ -3415,7 +3415,7 @@ func (t *Tensor) RnnTanhPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor,
 //
 // Tags: nondeterministic_seeded.
 func RnnTanh(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
-	c := begin(0x1d59d15a61027a4e)
+	c := begin(0x08059e649827fbd0)
 	c.putTensor(input)
 	c.putTensor(hx)
 	c.putTensorList(params)
@@ -3448,7 +3448,7 @@ type RnnTanhCellOptions struct {
 //
 //	rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func RnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnTanhCellOptions) (*Tensor, error) {
-	c := begin(0xd3567b73e9858943)
+	c := begin(0xdf122f82ddacbae5)
 	var o RnnTanhCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3483,7 +3483,7 @@ type RollOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Roll(self *Tensor, shifts []int, options ...RollOptions) (*Tensor, error) {
-	c := begin(0x839ee37f9e721760)
+	c := begin(0x2b0895af54712c96)
 	var o RollOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3515,7 +3515,7 @@ type RollOutOptions struct {
 //
 // Tags: generated.
 func RollOut(self *Tensor, shifts []int, out *Tensor, options ...RollOutOptions) (*Tensor, error) {
-	c := begin(0xa678c75bbfc3712e)
+	c := begin(0xef1a2647d83b1400)
 	var o RollOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3549,7 +3549,7 @@ type Rot90Options struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Rot90(self *Tensor, options ...Rot90Options) (*Tensor, error) {
-	c := begin(0xcaff251702e98f58)
+	c := begin(0x58ea09d86ae91dc2)
 	var o Rot90Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3582,7 +3582,7 @@ type Rot90OutOptions struct {
 //
 // Tags: generated.
 func Rot90Out(self *Tensor, out *Tensor, options ...Rot90OutOptions) (*Tensor, error) {
-	c := begin(0xc14dde42599a33ce)
+	c := begin(0x25defa44c9890bf4)
 	var o Rot90OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3610,7 +3610,7 @@ func (t *Tensor) Rot90Out(out *Tensor, options ...Rot90OutOptions) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Round(self *Tensor) (*Tensor, error) {
-	c := begin(0x34137cdfb8cb1ba3)
+	c := begin(0x6ba360a93247ed89)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3631,7 +3631,7 @@ func (t *Tensor) Round() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimals(self *Tensor, decimals int) (*Tensor, error) {
-	c := begin(0xae20f03687650368)
+	c := begin(0x9fea20c690204d62)
 	c.putTensor(self)
 	c.putInt(decimals)
 	c.Run()
@@ -3653,7 +3653,7 @@ func (t *Tensor) RoundDecimals(decimals int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimalsOut(self *Tensor, decimals int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa13ed723c969cbaf)
+	c := begin(0xad649d2ee2715eb5)
 	c.putTensor(self)
 	c.putInt(decimals)
 	c.putTensor(out)
@@ -3676,7 +3676,7 @@ func (t *Tensor) RoundDecimalsOut(decimals int, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func RoundOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb22584829c98a8a7)
+	c := begin(0xa382f5758093bfb1)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3698,7 +3698,7 @@ func (t *Tensor) RoundOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func RoundInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x9860c98ff3f616bd)
+	c := begin(0x4b9a7329d127fa7b)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -3719,7 +3719,7 @@ func (t *Tensor) RoundInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimalsInPlace(self *Tensor, decimals int) (*Tensor, error) {
-	c := begin(0x4ed12728264609ba)
+	c := begin(0x59c19568f228245c)
 	c.putTensor(self)
 	c.putInt(decimals)
 	c.Run()
@@ -3741,7 +3741,7 @@ func (t *Tensor) RoundDecimalsInPlace(decimals int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func RowIndices(self *Tensor) (*Tensor, error) {
-	c := begin(0x2c22d31e2ef7f061)
+	c := begin(0xed3a3dfcc2aa0547)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3762,7 +3762,7 @@ func (t *Tensor) RowIndices() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func RowIndicesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x5bf3509dfc30ab17)
+	c := begin(0x693d371f75a559dd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3783,7 +3783,7 @@ func (t *Tensor) RowIndicesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func RowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x620923e7226089cb)
+	c := begin(0x32d203f3f11557f5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -3803,7 +3803,7 @@ func (t *Tensor) RowIndicesCopyOut(out *Tensor) *Tensor {
 //
 //	row_stack(Tensor[] tensors) -> Tensor
 func RowStack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x05b4a159d42ddf13)
+	c := begin(0xfe46c605ca18400d)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -3813,7 +3813,7 @@ func RowStack(tensors []*Tensor) (*Tensor, error) {
 //
 //	row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 func RowStackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0d5ad9732231f5cb)
+	c := begin(0x08c5da8a7ab8dfe9)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()
@@ -3834,7 +3834,7 @@ type RreluOptions struct {
 //
 // Tags: nondeterministic_seeded, pointwise.
 func Rrelu(self *Tensor, options ...RreluOptions) (*Tensor, error) {
-	c := begin(0x2a0b22c8749d8f6b)
+	c := begin(0xb0aacab3915e519d)
 	var o RreluOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3871,7 +3871,7 @@ type RreluInPlaceOptions struct {
 //
 // Tags: nondeterministic_seeded.
 func RreluInPlace(self *Tensor, options ...RreluInPlaceOptions) (*Tensor, error) {
-	c := begin(0xb56e7c973a5376d7)
+	c := begin(0x97fa39d4efa89059)
 	var o RreluInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3908,7 +3908,7 @@ type RreluWithNoiseOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoise(self *Tensor, noise *Tensor, options ...RreluWithNoiseOptions) (*Tensor, error) {
-	c := begin(0x563f7c1e5aead0ea)
+	c := begin(0x4aa77601a8538dcc)
 	var o RreluWithNoiseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3946,7 +3946,7 @@ type RreluWithNoiseOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoiseOut(self *Tensor, noise *Tensor, out *Tensor, options ...RreluWithNoiseOutOptions) (*Tensor, error) {
-	c := begin(0xb03fe39f456b46d8)
+	c := begin(0xb3071929a269a6ae)
 	var o RreluWithNoiseOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3985,7 +3985,7 @@ type RreluWithNoiseInPlaceOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoiseInPlace(self *Tensor, noise *Tensor, options ...RreluWithNoiseInPlaceOptions) (*Tensor, error) {
-	c := begin(0x4e683b03228ddd70)
+	c := begin(0x40e7505a5e5be6e2)
 	var o RreluWithNoiseInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4015,7 +4015,7 @@ func (t *Tensor) RreluWithNoiseInPlace(noise *Tensor, options ...RreluWithNoiseI
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func RreluWithNoiseBackward(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool) (*Tensor, error) {
-	c := begin(0x11fc8570723ba25d)
+	c := begin(0xe3b5f6985921f3ff)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(noise)
@@ -4042,7 +4042,7 @@ func (t *Tensor) RreluWithNoiseBackward(gradOutput *Tensor, noise *Tensor, lower
 //
 // Tags: generated.
 func RreluWithNoiseBackwardOut(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool, out *Tensor) (*Tensor, error) {
-	c := begin(0x553df3d68310d5cd)
+	c := begin(0xa3c07b0608ae6cbb)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(noise)
@@ -4078,7 +4078,7 @@ type RreluWithNoiseFunctionalOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func RreluWithNoiseFunctional(self *Tensor, noise *Tensor, options ...RreluWithNoiseFunctionalOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x25a87ddbf962435f)
+	c := begin(0xb298c2247a7dad71)
 	var o RreluWithNoiseFunctionalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4108,7 +4108,7 @@ func (t *Tensor) RreluWithNoiseFunctional(noise *Tensor, options ...RreluWithNoi
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Rsqrt(self *Tensor) (*Tensor, error) {
-	c := begin(0xeadf839f183081f7)
+	c := begin(0x4defc5bf0569f88d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4129,7 +4129,7 @@ func (t *Tensor) Rsqrt() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RsqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc3956d73f8e89d2b)
+	c := begin(0x942e5afa6cb3d2e5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4151,7 +4151,7 @@ func (t *Tensor) RsqrtOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RsqrtInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x70395984f083e301)
+	c := begin(0xdfd6e50cfe069c0f)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -4177,7 +4177,7 @@ type RsubScalarOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RsubScalar(self *Tensor, other Scalar, options ...RsubScalarOptions) (*Tensor, error) {
-	c := begin(0xc714be3a77dbfa63)
+	c := begin(0x38bce1f05b75e509)
 	var o RsubScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4209,7 +4209,7 @@ type RsubScalarOutOptions struct {
 //
 // Tags: generated.
 func RsubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...RsubScalarOutOptions) (*Tensor, error) {
-	c := begin(0x8351781b84528260)
+	c := begin(0xc43e445fc4fa3fea)
 	var o RsubScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4242,7 +4242,7 @@ type RsubOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func Rsub(self *Tensor, other *Tensor, options ...RsubOptions) (*Tensor, error) {
-	c := begin(0xb48646f27dbb0c99)
+	c := begin(0x376b747ad82c2cef)
 	var o RsubOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4274,7 +4274,7 @@ type RsubOutOptions struct {
 //
 // Tags: generated.
 func RsubOut(self *Tensor, other *Tensor, out *Tensor, options ...RsubOutOptions) (*Tensor, error) {
-	c := begin(0x11bf392c2cb151ba)
+	c := begin(0xb0db8f136cadaa04)
 	var o RsubOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -11,7 +11,7 @@ type SetRequiresGradOptions struct {
 //
 //	requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 func SetRequiresGrad(self *Tensor, options ...SetRequiresGradOptions) (*Tensor, error) {
-	c := begin(0x461021ef9e1674bf)
+	c := begin(0x74ce0d92edf7bc75)
 	var o SetRequiresGradOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -45,7 +45,7 @@ type ScalarTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
-	c := begin(0x8548daefc86d8b3b)
+	c := begin(0x0283b0971ce4c5cd)
 	var o ScalarTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -65,7 +65,7 @@ func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
 //
 // Tags: generated.
 func ScalarTensorOut(s Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x17a5967985f2c07d)
+	c := begin(0x540bb91bf36d0a57)
 	c.putScalar(s)
 	c.putTensor(out)
 	c.Run()
@@ -87,7 +87,7 @@ type ScaledDotProductAttentionOptions struct {
 //
 // Module: nn. Tags: nondeterministic_seeded.
 func ScaledDotProductAttention(query *Tensor, key *Tensor, value *Tensor, options ...ScaledDotProductAttentionOptions) (*Tensor, error) {
-	c := begin(0xa7857aef88c09de8)
+	c := begin(0xe1c5fb03a25fd50a)
 	var o ScaledDotProductAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -119,7 +119,7 @@ func (t *Tensor) ScaledDotProductAttention(key *Tensor, value *Tensor, options .
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
-	c := begin(0xf5f8fb7ebb743387)
+	c := begin(0x6be39b05658a6f21)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -144,7 +144,7 @@ func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce st
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) (*Tensor, error) {
-	c := begin(0xa33793d4aa542560)
+	c := begin(0x9c4167564f1f0bd6)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -170,7 +170,7 @@ func (t *Tensor) ScatterSrcReduceOut(dim int, index *Tensor, src *Tensor, reduce
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Scatter(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x17e98006e7ea44cc)
+	c := begin(0xc8806b823d87d8da)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -194,7 +194,7 @@ func (t *Tensor) Scatter(dim int, index *Tensor, src *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x6d0111947998813d)
+	c := begin(0xe8925b58d830915f)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -219,7 +219,7 @@ func (t *Tensor) ScatterOut(dim int, index *Tensor, src *Tensor, out *Tensor) *T
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterValue(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xc1bfe844730c1483)
+	c := begin(0x5d22abec3e250f9d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -243,7 +243,7 @@ func (t *Tensor) ScatterValue(dim int, index *Tensor, value Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8305a6ba2749bea8)
+	c := begin(0x5c39436278e59d2e)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -268,7 +268,7 @@ func (t *Tensor) ScatterValueOut(dim int, index *Tensor, value Scalar, out *Tens
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduce(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
-	c := begin(0xefc86fc0134700f5)
+	c := begin(0x0d32c6d57517f5c3)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -293,7 +293,7 @@ func (t *Tensor) ScatterValueReduce(dim int, index *Tensor, value Scalar, reduce
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduceOut(self *Tensor, dim int, index *Tensor, value Scalar, reduce string, out *Tensor) (*Tensor, error) {
-	c := begin(0xac96fb117ab3835e)
+	c := begin(0x655f896f306bf210)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -319,7 +319,7 @@ func (t *Tensor) ScatterValueReduceOut(dim int, index *Tensor, value Scalar, red
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
-	c := begin(0xf7ba63b63a3c2e67)
+	c := begin(0x08a49c24d39b29a9)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -344,7 +344,7 @@ func (t *Tensor) ScatterSrcReduceInPlace(dim int, index *Tensor, src *Tensor, re
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x7edcebcce656c4ee)
+	c := begin(0x1d826355a8f1163c)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -368,7 +368,7 @@ func (t *Tensor) ScatterInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
-	c := begin(0xa4d8f944de32cdd1)
+	c := begin(0x42012821cd9ca0a3)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -392,7 +392,7 @@ func (t *Tensor) ScatterValueInPlace(dim int, index *Tensor, value Scalar) *Tens
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduceInPlace(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
-	c := begin(0xa24fdf7eba0a9b6d)
+	c := begin(0xfff14e154b8a9a7b)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -417,7 +417,7 @@ func (t *Tensor) ScatterValueReduceInPlace(dim int, index *Tensor, value Scalar,
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterAdd(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0x105e7b1e51db2fb8)
+	c := begin(0x2aa73b4d66ad602a)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -441,7 +441,7 @@ func (t *Tensor) ScatterAdd(dim int, index *Tensor, src *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterAddOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xcc1696bb59b1f57e)
+	c := begin(0x6446a9d0ffe14a5c)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -466,7 +466,7 @@ func (t *Tensor) ScatterAddOut(dim int, index *Tensor, src *Tensor, out *Tensor)
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterAddInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
-	c := begin(0xfe7bc653cf5a94b2)
+	c := begin(0x89a24751dff780dc)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -495,7 +495,7 @@ type ScatterReduceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceOptions) (*Tensor, error) {
-	c := begin(0xaf98abb3bb6582ef)
+	c := begin(0x8ed67cfa221aaf31)
 	var o ScatterReduceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -530,7 +530,7 @@ type ScatterReduceOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor, options ...ScatterReduceOutOptions) (*Tensor, error) {
-	c := begin(0x69eaad19aad74be4)
+	c := begin(0xdd8f254f7203131a)
 	var o ScatterReduceOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -566,7 +566,7 @@ type ScatterReduceInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ScatterReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceInPlaceOptions) (*Tensor, error) {
-	c := begin(0x2f55202678e750af)
+	c := begin(0x88b49e3c71e98881)
 	var o ScatterReduceInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -604,7 +604,7 @@ type SearchsortedScalarOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedScalar(sortedSequence *Tensor, self Scalar, options ...SearchsortedScalarOptions) (*Tensor, error) {
-	c := begin(0x9fdebb5c5363b3d2)
+	c := begin(0xadbd3106deae0ce4)
 	var o SearchsortedScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -642,7 +642,7 @@ type SearchsortedScalarOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedScalarOut(sortedSequence *Tensor, self Scalar, out *Tensor, options ...SearchsortedScalarOutOptions) (*Tensor, error) {
-	c := begin(0x84208835a03b2f49)
+	c := begin(0x68b6c03a67337a87)
 	var o SearchsortedScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -681,7 +681,7 @@ type SearchsortedOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Searchsorted(sortedSequence *Tensor, self *Tensor, options ...SearchsortedOptions) (*Tensor, error) {
-	c := begin(0xf87c7e893f97c7c0)
+	c := begin(0x02dacbef31e8c65a)
 	var o SearchsortedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -719,7 +719,7 @@ type SearchsortedOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedOut(sortedSequence *Tensor, self *Tensor, out *Tensor, options ...SearchsortedOutOptions) (*Tensor, error) {
-	c := begin(0xc85121aef571264b)
+	c := begin(0xb86c6146da13e631)
 	var o SearchsortedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -760,7 +760,7 @@ type SegmentReduceOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func SegmentReduce(data *Tensor, reduce string, options ...SegmentReduceOptions) (*Tensor, error) {
-	c := begin(0xd059145b21c5f79f)
+	c := begin(0x285d16de71602a91)
 	var o SegmentReduceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -802,7 +802,7 @@ type SegmentReduceOutOptions struct {
 //
 // Tags: generated.
 func SegmentReduceOut(data *Tensor, reduce string, out *Tensor, options ...SegmentReduceOutOptions) (*Tensor, error) {
-	c := begin(0x2356981aea4431bf)
+	c := begin(0x272f4a3917247865)
 	var o SegmentReduceOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -835,7 +835,7 @@ func (t *Tensor) SegmentReduceOut(reduce string, out *Tensor, options ...Segment
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
 func Select(self *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0x85080c5d68338dac)
+	c := begin(0xd271cfc8dfd450ee)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(index)
@@ -858,7 +858,7 @@ func (t *Tensor) Select(dim int, index int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func SelectBackward(gradOutput *Tensor, inputSizes []int, dim int, index int) (*Tensor, error) {
-	c := begin(0xb3ca0127e3ff93b2)
+	c := begin(0xb50774fce665056c)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -882,7 +882,7 @@ func (t *Tensor) SelectBackward(inputSizes []int, dim int, index int) *Tensor {
 //
 // Tags: generated.
 func SelectBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xd9a8c76865a131c4)
+	c := begin(0xe58307a713f40cba)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -907,7 +907,7 @@ func (t *Tensor) SelectBackwardOut(inputSizes []int, dim int, index int, out *Te
 //
 // Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
 func SelectCopy(self *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0xc3b5106be2a41df6)
+	c := begin(0x250fa19e19e250c0)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(index)
@@ -930,7 +930,7 @@ func (t *Tensor) SelectCopy(dim int, index int) *Tensor {
 //
 // Tags: generated, view_copy.
 func SelectCopyOut(self *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf04de4dea3b97f2f)
+	c := begin(0xec5a35dfdde0543d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putInt(index)
@@ -954,7 +954,7 @@ func (t *Tensor) SelectCopyOut(dim int, index int, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
 func SelectScatter(self *Tensor, src *Tensor, dim int, index int) (*Tensor, error) {
-	c := begin(0x86bc88fc87e0a4f1)
+	c := begin(0x7dd64eecfa306a6f)
 	c.putTensor(self)
 	c.putTensor(src)
 	c.putInt(dim)
@@ -978,7 +978,7 @@ func (t *Tensor) SelectScatter(src *Tensor, dim int, index int) *Tensor {
 //
 // Tags: generated.
 func SelectScatterOut(self *Tensor, src *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
-	c := begin(0xeadfe9b2d5fe5f79)
+	c := begin(0xcaee7629270ccdab)
 	c.putTensor(self)
 	c.putTensor(src)
 	c.putInt(dim)
@@ -1003,7 +1003,7 @@ func (t *Tensor) SelectScatterOut(src *Tensor, dim int, index int, out *Tensor) 
 //
 // Tags: pointwise.
 func Selu(self *Tensor) (*Tensor, error) {
-	c := begin(0xfc3c0325cb6164b6)
+	c := begin(0x412f74f514a06448)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1024,7 +1024,7 @@ func (t *Tensor) Selu() *Tensor {
 //
 // Tags: pointwise.
 func SeluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x0e4bf201579391b2)
+	c := begin(0x1f27c4ec4db6cdf4)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1045,7 +1045,7 @@ func (t *Tensor) SeluInPlace() *Tensor {
 //
 // Tags: generated.
 func Set(self *Tensor) (*Tensor, error) {
-	c := begin(0x4302978b89ca2b1b)
+	c := begin(0x1307541432415de1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1066,7 +1066,7 @@ func (t *Tensor) Set() *Tensor {
 //
 // Tags: generated.
 func SetOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x168ef0487dc93a4f)
+	c := begin(0xaf688c292e8f6039)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1088,7 +1088,7 @@ func (t *Tensor) SetOut(out *Tensor) *Tensor {
 //
 // Tags: generated.
 func SetStorage(self *Tensor, source *Storage) (*Tensor, error) {
-	c := begin(0x6a05da81a3f1ea0c)
+	c := begin(0xb181649ec75fed76)
 	c.putTensor(self)
 	c.putStorage(source)
 	c.Run()
@@ -1110,7 +1110,7 @@ func (t *Tensor) SetStorage(source *Storage) *Tensor {
 //
 // Tags: generated.
 func SetStorageOut(self *Tensor, source *Storage, out *Tensor) (*Tensor, error) {
-	c := begin(0xb7765deb3bad70cf)
+	c := begin(0xae6a8c88e73ec8e5)
 	c.putTensor(self)
 	c.putStorage(source)
 	c.putTensor(out)
@@ -1138,7 +1138,7 @@ type SetStorageStridedOptions struct {
 //
 // Tags: generated.
 func SetStorageStrided(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedOptions) (*Tensor, error) {
-	c := begin(0x45a42895738eb990)
+	c := begin(0x41e69abc8602c3fe)
 	var o SetStorageStridedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1172,7 +1172,7 @@ type SetStorageStridedOutOptions struct {
 //
 // Tags: generated.
 func SetStorageStridedOut(self *Tensor, source *Storage, storageOffset int, size []int, out *Tensor, options ...SetStorageStridedOutOptions) (*Tensor, error) {
-	c := begin(0xbf167a278202d269)
+	c := begin(0xb1bc1df26d067c73)
 	var o SetStorageStridedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1202,7 +1202,7 @@ func (t *Tensor) SetStorageStridedOut(source *Storage, storageOffset int, size [
 //
 // Tags: generated.
 func SetTensor(self *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0x106380490f46209a)
+	c := begin(0x1e6bcbe0d12ccedc)
 	c.putTensor(self)
 	c.putTensor(source)
 	c.Run()
@@ -1224,7 +1224,7 @@ func (t *Tensor) SetTensor(source *Tensor) *Tensor {
 //
 // Tags: generated.
 func SetTensorOut(self *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf9dba9be37ddf6b3)
+	c := begin(0xba661fab850000c9)
 	c.putTensor(self)
 	c.putTensor(source)
 	c.putTensor(out)
@@ -1247,7 +1247,7 @@ func (t *Tensor) SetTensorOut(source *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x5741a19e376fee35)
+	c := begin(0x526112b39b4ccc53)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1268,7 +1268,7 @@ func (t *Tensor) SetInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetStorageInPlace(self *Tensor, source *Storage) (*Tensor, error) {
-	c := begin(0xa472b342cae1aeba)
+	c := begin(0xf0095ac405803254)
 	c.putTensor(self)
 	c.putStorage(source)
 	c.Run()
@@ -1295,7 +1295,7 @@ type SetStorageStridedInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
 func SetStorageStridedInPlace(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x5bb5c468c5a92da2)
+	c := begin(0x13f3dfb2a8e36dc0)
 	var o SetStorageStridedInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1324,7 +1324,7 @@ func (t *Tensor) SetStorageStridedInPlace(source *Storage, storageOffset int, si
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetTensorInPlace(self *Tensor, source *Tensor) (*Tensor, error) {
-	c := begin(0xc257a1b2e14fda14)
+	c := begin(0x82648b8d7142cf26)
 	c.putTensor(self)
 	c.putTensor(source)
 	c.Run()
@@ -1351,7 +1351,7 @@ type SetTensorStridedInPlaceOptions struct {
 //
 // Kernels: CompositeImplicitAutograd. Tags: inplace_view.
 func SetTensorStridedInPlace(self *Tensor, source *Tensor, storageOffset int, size []int, options ...SetTensorStridedInPlaceOptions) (*Tensor, error) {
-	c := begin(0x103116cad6388580)
+	c := begin(0x090b8968209425c6)
 	var o SetTensorStridedInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1378,7 +1378,7 @@ func (t *Tensor) SetTensorStridedInPlace(source *Tensor, storageOffset int, size
 //
 //	set_data(Tensor(a!) self, Tensor new_data) -> ()
 func SetData(self *Tensor, newData *Tensor) error {
-	c := begin(0xb3bf32ee465a3525)
+	c := begin(0x106046f95f5af5e7)
 	c.putTensor(self)
 	c.putTensor(newData)
 	c.Run()
@@ -1398,7 +1398,7 @@ func (t *Tensor) SetData(newData *Tensor) {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Sgn(self *Tensor) (*Tensor, error) {
-	c := begin(0xf9d8e1b971d1259b)
+	c := begin(0x5c3109e64a3a6361)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1419,7 +1419,7 @@ func (t *Tensor) Sgn() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SgnOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9235ac2c1c04d1cf)
+	c := begin(0x33c1d0459053c8b9)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1441,7 +1441,7 @@ func (t *Tensor) SgnOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SgnInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xfabe5fe10144d1b5)
+	c := begin(0xaee45470d177e8d3)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1462,7 +1462,7 @@ func (t *Tensor) SgnInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func Sigmoid(self *Tensor) (*Tensor, error) {
-	c := begin(0x03980f08cde7acbb)
+	c := begin(0xc5d433fe91a92479)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1483,7 +1483,7 @@ func (t *Tensor) Sigmoid() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e0a8a2d293cd46f)
+	c := begin(0x22de3ef5ae4dade1)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1505,7 +1505,7 @@ func (t *Tensor) SigmoidOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 func SigmoidInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xfebed4377f657d95)
+	c := begin(0x0eade1ac487cd14b)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1526,7 +1526,7 @@ func (t *Tensor) SigmoidInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0x6961135e17b50af1)
+	c := begin(0xf09e39c117cc0cbf)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.Run()
@@ -1548,7 +1548,7 @@ func (t *Tensor) SigmoidBackward(output *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe8f984effe599103)
+	c := begin(0x7f883da6ec3f1ccd)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putTensor(gradInput)
@@ -1571,7 +1571,7 @@ func (t *Tensor) SigmoidBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sign(self *Tensor) (*Tensor, error) {
-	c := begin(0x4196fbed916b08e0)
+	c := begin(0xd3577b85dbf13e3a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1592,7 +1592,7 @@ func (t *Tensor) Sign() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x08561536c6f996be)
+	c := begin(0xbe3daa66073ce034)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1614,7 +1614,7 @@ func (t *Tensor) SignOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xf08bd31fe1a55c4c)
+	c := begin(0x6f3a1e3e91b03ff6)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1635,7 +1635,7 @@ func (t *Tensor) SignInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Signbit(self *Tensor) (*Tensor, error) {
-	c := begin(0x6e5f657b2936c7cb)
+	c := begin(0xfcac8140c266b11d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1656,7 +1656,7 @@ func (t *Tensor) Signbit() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignbitOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1f67a7928846e2bf)
+	c := begin(0x9211ecd5f83bedb5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1678,7 +1678,7 @@ func (t *Tensor) SignbitOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func Silu(self *Tensor) (*Tensor, error) {
-	c := begin(0x0c326356c05a491a)
+	c := begin(0x3c6584b99bfbb184)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1699,7 +1699,7 @@ func (t *Tensor) Silu() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func SiluOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x46b35975d7780a94)
+	c := begin(0xa8f78a9c90fb35d2)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1721,7 +1721,7 @@ func (t *Tensor) SiluOut(out *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func SiluInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xa7cf10c9483b5316)
+	c := begin(0x336327030909b150)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1742,7 +1742,7 @@ func (t *Tensor) SiluInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func SiluBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
-	c := begin(0xa04bd79c9f395551)
+	c := begin(0x9ef22a086255952f)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -1764,7 +1764,7 @@ func (t *Tensor) SiluBackward(gradOutput *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SiluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xe550b5d8cfaa91f5)
+	c := begin(0x05a7d3e8fe490707)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(gradInput)
@@ -1787,7 +1787,7 @@ func (t *Tensor) SiluBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor 
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sin(self *Tensor) (*Tensor, error) {
-	c := begin(0xe7c9a070a7f86e11)
+	c := begin(0x5723ad990f14886b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1808,7 +1808,7 @@ func (t *Tensor) Sin() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc3b4c5e6d13b28a9)
+	c := begin(0x4e746ee13d93825f)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1830,7 +1830,7 @@ func (t *Tensor) SinOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x4fb48a4fcc07b2e3)
+	c := begin(0x18954ed323cdb9e5)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1851,7 +1851,7 @@ func (t *Tensor) SinInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Sinc(self *Tensor) (*Tensor, error) {
-	c := begin(0x45ab72e9e185f166)
+	c := begin(0x69cf16f4bb09b8d8)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1872,7 +1872,7 @@ func (t *Tensor) Sinc() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SincOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb545090b2cc73ce0)
+	c := begin(0x8470175f358d32a6)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1894,7 +1894,7 @@ func (t *Tensor) SincOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SincInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xc359e912d9776e82)
+	c := begin(0xc052c983f77a12a4)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1915,7 +1915,7 @@ func (t *Tensor) SincInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sinh(self *Tensor) (*Tensor, error) {
-	c := begin(0xc8eb9d61c28b262f)
+	c := begin(0x3612c5cc08c01acd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1936,7 +1936,7 @@ func (t *Tensor) Sinh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x529d6863e51173b3)
+	c := begin(0xa6b5a160062651a5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1958,7 +1958,7 @@ func (t *Tensor) SinhOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x2513769f626d04b9)
+	c := begin(0x835191387c186a4f)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -1977,7 +1977,7 @@ func (t *Tensor) SinhInPlace() *Tensor {
 //
 //	size.int(Tensor self, int dim) -> int
 func Size(self *Tensor, dim int) (int, error) {
-	c := begin(0xa116ea450810ddb8)
+	c := begin(0x4295e860225ed9c6)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -2007,7 +2007,7 @@ type SliceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Slice(self *Tensor, options ...SliceOptions) (*Tensor, error) {
-	c := begin(0x234d743abe50b549)
+	c := begin(0x518c1047ef5609c7)
 	var o SliceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2036,7 +2036,7 @@ func (t *Tensor) Slice(options ...SliceOptions) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func SliceBackward(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int) (*Tensor, error) {
-	c := begin(0xc71bf95f22980a5b)
+	c := begin(0x62265bd8a2061f69)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -2062,7 +2062,7 @@ func (t *Tensor) SliceBackward(inputSizes []int, dim int, start int, end int, st
 //
 // Tags: generated.
 func SliceBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0xf1e353d14f7e3067)
+	c := begin(0x520262d187adbdd1)
 	c.putTensor(gradOutput)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -2097,7 +2097,7 @@ type SliceCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SliceCopy(self *Tensor, options ...SliceCopyOptions) (*Tensor, error) {
-	c := begin(0xd704d18c52670bbb)
+	c := begin(0x917c7a1261427f09)
 	var o SliceCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2134,7 +2134,7 @@ type SliceCopyOutOptions struct {
 //
 // Tags: generated, view_copy.
 func SliceCopyOut(self *Tensor, out *Tensor, options ...SliceCopyOutOptions) (*Tensor, error) {
-	c := begin(0xe7d1d91341339566)
+	c := begin(0x80f6ef700e06ffc8)
 	var o SliceCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2172,7 +2172,7 @@ type SliceInverseOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SliceInverse(self *Tensor, src *Tensor, options ...SliceInverseOptions) (*Tensor, error) {
-	c := begin(0xb3eada362aa78e62)
+	c := begin(0xde2298c0c92380f8)
 	var o SliceInverseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2210,7 +2210,7 @@ type SliceScatterOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: core, view_copy.
 func SliceScatter(self *Tensor, src *Tensor, options ...SliceScatterOptions) (*Tensor, error) {
-	c := begin(0x08223cdb45dbdf04)
+	c := begin(0xff11996efab47f9e)
 	var o SliceScatterOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2248,7 +2248,7 @@ type SliceScatterOutOptions struct {
 //
 // Tags: generated, view_copy.
 func SliceScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...SliceScatterOutOptions) (*Tensor, error) {
-	c := begin(0xbd746d72f157b0da)
+	c := begin(0x487efd12e9c46f08)
 	var o SliceScatterOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2277,7 +2277,7 @@ func (t *Tensor) SliceScatterOut(src *Tensor, out *Tensor, options ...SliceScatt
 //
 //	slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
 func Slogdet(self *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
-	c := begin(0xcb5d46ee2d151262)
+	c := begin(0x5ab11f8260301734)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -2296,7 +2296,7 @@ func (t *Tensor) Slogdet() (sign *Tensor, logabsdet *Tensor) {
 //
 //	slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
 func SlogdetOut(self *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor, error) {
-	c := begin(0x52e302471b3ec9ee)
+	c := begin(0x5b54b06e76c99148)
 	c.putTensor(self)
 	c.putTensor(sign)
 	c.putTensor(logabsdet)
@@ -2326,7 +2326,7 @@ type SlowConv3dOptions struct {
 //
 // Module: nn.
 func SlowConv3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConv3dOptions) (*Tensor, error) {
-	c := begin(0x0d04a8f236ac3375)
+	c := begin(0x62e80584ca5e179f)
 	var o SlowConv3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2363,7 +2363,7 @@ type SlowConv3dOutOptions struct {
 //
 // Module: nn.
 func SlowConv3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConv3dOutOptions) (*Tensor, error) {
-	c := begin(0xdad87d75710981e9)
+	c := begin(0xa1dd7d7ff035c117)
 	var o SlowConv3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2394,7 +2394,7 @@ func (t *Tensor) SlowConv3dOut(weight *Tensor, kernelSize []int, out *Tensor, op
 //
 // Module: nn. Kernels: CPU.
 func SlowConv3dForward(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int) (*Tensor, error) {
-	c := begin(0xc983c1136a1e383b)
+	c := begin(0x8d77d974f4bcbba5)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -2420,7 +2420,7 @@ func (t *Tensor) SlowConv3dForward(weight *Tensor, kernelSize []int, bias *Tenso
 //
 // Module: nn. Kernels: CPU.
 func SlowConv3dForwardOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, output *Tensor) (*Tensor, error) {
-	c := begin(0x3d1951dbec3c3597)
+	c := begin(0x14a739b082bfd675)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -2455,7 +2455,7 @@ type SlowConvDilated2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvDilated2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated2dOptions) (*Tensor, error) {
-	c := begin(0xc66e204a7360448e)
+	c := begin(0x6e42070ad9810bb4)
 	var o SlowConvDilated2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2494,7 +2494,7 @@ type SlowConvDilated2dOutOptions struct {
 //
 // Tags: generated.
 func SlowConvDilated2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated2dOutOptions) (*Tensor, error) {
-	c := begin(0x89e0a08da61a95bc)
+	c := begin(0xa79e6f817899d5fe)
 	var o SlowConvDilated2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2534,7 +2534,7 @@ type SlowConvDilated3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvDilated3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated3dOptions) (*Tensor, error) {
-	c := begin(0x887d6107ee4611a1)
+	c := begin(0x56f7a98b18257a27)
 	var o SlowConvDilated3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2573,7 +2573,7 @@ type SlowConvDilated3dOutOptions struct {
 //
 // Tags: generated.
 func SlowConvDilated3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated3dOutOptions) (*Tensor, error) {
-	c := begin(0x24570bab9454864d)
+	c := begin(0x612977943c0b1887)
 	var o SlowConvDilated3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2614,7 +2614,7 @@ type SlowConvTranspose2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvTranspose2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose2dOptions) (*Tensor, error) {
-	c := begin(0x5aa9271a25f81c3d)
+	c := begin(0x930ddf3349be251f)
 	var o SlowConvTranspose2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2655,7 +2655,7 @@ type SlowConvTranspose2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvTranspose2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose2dOutOptions) (*Tensor, error) {
-	c := begin(0x1a42603f56703cd9)
+	c := begin(0xd2e1d42e47f29f1f)
 	var o SlowConvTranspose2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2697,7 +2697,7 @@ type SlowConvTranspose3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvTranspose3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose3dOptions) (*Tensor, error) {
-	c := begin(0x3d58c107e0198c86)
+	c := begin(0x363aa5d710c40878)
 	var o SlowConvTranspose3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2738,7 +2738,7 @@ type SlowConvTranspose3dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConvTranspose3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose3dOutOptions) (*Tensor, error) {
-	c := begin(0xdfcc2675aa3184ac)
+	c := begin(0x1e61ac600f37359a)
 	var o SlowConvTranspose3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2769,7 +2769,7 @@ func (t *Tensor) SlowConvTranspose3dOut(weight *Tensor, kernelSize []int, out *T
 //
 //	smm(Tensor self, Tensor mat2) -> Tensor
 func Smm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
-	c := begin(0x0071cf62df1fb697)
+	c := begin(0xa52dd26f19799b5d)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.Run()
@@ -2797,7 +2797,7 @@ type SmoothL1LossOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1Loss(self *Tensor, target *Tensor, options ...SmoothL1LossOptions) (*Tensor, error) {
-	c := begin(0x70130135b305fa2b)
+	c := begin(0x5da5f24cca23902d)
 	var o SmoothL1LossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2831,7 +2831,7 @@ type SmoothL1LossOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1LossOut(self *Tensor, target *Tensor, out *Tensor, options ...SmoothL1LossOutOptions) (*Tensor, error) {
-	c := begin(0x452b08db6d301cc3)
+	c := begin(0x2737bcaafc823179)
 	var o SmoothL1LossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2860,7 +2860,7 @@ func (t *Tensor) SmoothL1LossOut(target *Tensor, out *Tensor, options ...SmoothL
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func SmoothL1LossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64) (*Tensor, error) {
-	c := begin(0x4ae2c4c126e0e1ce)
+	c := begin(0xf5a1744a5dc9b114)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2885,7 +2885,7 @@ func (t *Tensor) SmoothL1LossBackward(gradOutput *Tensor, target *Tensor, reduct
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1LossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xa671baae1866c5d6)
+	c := begin(0x14092f36025bbf50)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -2916,7 +2916,7 @@ type SoftMarginLossOptions struct {
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLoss(self *Tensor, target *Tensor, options ...SoftMarginLossOptions) (*Tensor, error) {
-	c := begin(0x126eb632b6cbe45c)
+	c := begin(0x80d23778da2888e6)
 	var o SoftMarginLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2948,7 +2948,7 @@ type SoftMarginLossOutOptions struct {
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...SoftMarginLossOutOptions) (*Tensor, error) {
-	c := begin(0xc42fe77db7e1cb02)
+	c := begin(0x92e741a321afc678)
 	var o SoftMarginLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2976,7 +2976,7 @@ func (t *Tensor) SoftMarginLossOut(target *Tensor, out *Tensor, options ...SoftM
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
-	c := begin(0x20678f91be90e877)
+	c := begin(0x364fccee40a79e8d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -3000,7 +3000,7 @@ func (t *Tensor) SoftMarginLossBackward(gradOutput *Tensor, target *Tensor, redu
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xff17d5520c0c6513)
+	c := begin(0x458ec620c64dbd4d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(target)
@@ -3028,7 +3028,7 @@ type SoftmaxOptions struct {
 //
 //	softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func Softmax(self *Tensor, dim int, options ...SoftmaxOptions) (*Tensor, error) {
-	c := begin(0xb8c555b07dd0cdb3)
+	c := begin(0xade2c433117e5381)
 	var o SoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3060,7 +3060,7 @@ type SoftmaxOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SoftmaxOut(self *Tensor, dim int, out *Tensor, options ...SoftmaxOutOptions) (*Tensor, error) {
-	c := begin(0xc492cfc5598d2f16)
+	c := begin(0x268ef56eacb8d460)
 	var o SoftmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3094,7 +3094,7 @@ type SoftplusOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Softplus(self *Tensor, options ...SoftplusOptions) (*Tensor, error) {
-	c := begin(0x2890f1e296c234e2)
+	c := begin(0xdb2f3b024d90aca4)
 	var o SoftplusOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3127,7 +3127,7 @@ type SoftplusOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusOut(self *Tensor, out *Tensor, options ...SoftplusOutOptions) (*Tensor, error) {
-	c := begin(0xefe7543cb9aee6c8)
+	c := begin(0xa2523d6ece5b1bee)
 	var o SoftplusOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3155,7 +3155,7 @@ func (t *Tensor) SoftplusOut(out *Tensor, options ...SoftplusOutOptions) *Tensor
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusBackward(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar) (*Tensor, error) {
-	c := begin(0x0b5840b9072f744f)
+	c := begin(0xd046a0ad53d3f275)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(beta)
@@ -3179,7 +3179,7 @@ func (t *Tensor) SoftplusBackward(gradOutput *Tensor, beta Scalar, threshold Sca
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusBackwardOut(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x6087c2351fb16b53)
+	c := begin(0xd171499e6c7b248d)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(beta)
@@ -3209,7 +3209,7 @@ type SoftshrinkOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Softshrink(self *Tensor, options ...SoftshrinkOptions) (*Tensor, error) {
-	c := begin(0xbd892c0552e37050)
+	c := begin(0xd2e1e7202515587a)
 	var o SoftshrinkOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3240,7 +3240,7 @@ type SoftshrinkOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkOut(self *Tensor, out *Tensor, options ...SoftshrinkOutOptions) (*Tensor, error) {
-	c := begin(0x0886e4053e105e4e)
+	c := begin(0x861f98f41208011c)
 	var o SoftshrinkOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3267,7 +3267,7 @@ func (t *Tensor) SoftshrinkOut(out *Tensor, options ...SoftshrinkOutOptions) *Te
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkBackward(gradOutput *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
-	c := begin(0x7d7eb510ab1c2869)
+	c := begin(0x9e593b2a790ecc47)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(lambd)
@@ -3290,7 +3290,7 @@ func (t *Tensor) SoftshrinkBackward(gradOutput *Tensor, lambd Scalar) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkBackwardOut(gradOutput *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x1af72a58a04f81d3)
+	c := begin(0x5a5a6ff95020c965)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(lambd)
@@ -3320,7 +3320,7 @@ type SortOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func Sort(self *Tensor, options ...SortOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xce64eae799dca80f)
+	c := begin(0xd7a075f1af541d01)
 	var o SortOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3353,7 +3353,7 @@ type SortStableOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func SortStable(self *Tensor, stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0xb1b1c05c7597a2d2)
+	c := begin(0x8710daf52c493df8)
 	var o SortStableOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3387,7 +3387,7 @@ type SortOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SortOut(self *Tensor, values *Tensor, indices *Tensor, options ...SortOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x2f1e090c06b39040)
+	c := begin(0xaff5340d72d2f48a)
 	var o SortOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3422,7 +3422,7 @@ type SortStableOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SortStableOut(self *Tensor, stable Opt[bool], values *Tensor, indices *Tensor, options ...SortStableOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x9955567540fd95d8)
+	c := begin(0x7cf2df030b6e678e)
 	var o SortStableOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3458,7 +3458,7 @@ type SparseBscTensorUnsizedOptions struct {
 //
 //	sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseBscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, options ...SparseBscTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x25c2df6dd7581d95)
+	c := begin(0x9227280fde8b0c93)
 	var o SparseBscTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3495,7 +3495,7 @@ type SparseBscTensorOptions struct {
 //
 //	sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseBscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, size []int, options ...SparseBscTensorOptions) (*Tensor, error) {
-	c := begin(0x4fe712e2d960f23a)
+	c := begin(0x63cde44450cf5028)
 	var o SparseBscTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3533,7 +3533,7 @@ type SparseBsrTensorUnsizedOptions struct {
 //
 //	sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseBsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Tensor, options ...SparseBsrTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x5235a34b37bb2bbc)
+	c := begin(0x3a3c14410cdbc94a)
 	var o SparseBsrTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3570,7 +3570,7 @@ type SparseBsrTensorOptions struct {
 //
 //	sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseBsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, size []int, options ...SparseBsrTensorOptions) (*Tensor, error) {
-	c := begin(0x41ae527219d08fd1)
+	c := begin(0x99db940f1f3551f7)
 	var o SparseBsrTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3610,7 +3610,7 @@ type SparseCompressedTensorUnsizedOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SparseCompressedTensorUnsized(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, options ...SparseCompressedTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x4af9fe82345a3888)
+	c := begin(0xe366b65737486ee6)
 	var o SparseCompressedTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3649,7 +3649,7 @@ type SparseCompressedTensorOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SparseCompressedTensor(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, size []int, options ...SparseCompressedTensorOptions) (*Tensor, error) {
-	c := begin(0xfac33b7650f5169d)
+	c := begin(0xd757b96a6a89f8cb)
 	var o SparseCompressedTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3688,7 +3688,7 @@ type SparseCooTensorUnsizedOptions struct {
 //
 //	sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func SparseCooTensorUnsized(indices *Tensor, values *Tensor, options ...SparseCooTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0xd85e072275fcfd69)
+	c := begin(0x441e3eef9516b7af)
 	var o SparseCooTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3726,7 +3726,7 @@ type SparseCooTensorOptions struct {
 //
 //	sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func SparseCooTensor(indices *Tensor, values *Tensor, size []int, options ...SparseCooTensorOptions) (*Tensor, error) {
-	c := begin(0x4bf50cfe2e0d85b8)
+	c := begin(0xa49b36585e187e7e)
 	var o SparseCooTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3766,7 +3766,7 @@ type SparseCooTensorEmptyOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*Tensor, error) {
-	c := begin(0x40eca60feb2b1b4a)
+	c := begin(0x1ddc27763f8408a4)
 	var o SparseCooTensorEmptyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3786,7 +3786,7 @@ func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*
 //
 // Tags: generated.
 func SparseCooTensorEmptyOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x17c8682076f7f401)
+	c := begin(0xefe4e81368c0feb3)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -3805,7 +3805,7 @@ type SparseCscTensorUnsizedOptions struct {
 //
 //	sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, options ...SparseCscTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x37e1ea96f427973c)
+	c := begin(0x2fafee1881a40f22)
 	var o SparseCscTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3842,7 +3842,7 @@ type SparseCscTensorOptions struct {
 //
 //	sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, size []int, options ...SparseCscTensorOptions) (*Tensor, error) {
-	c := begin(0x790f035751957211)
+	c := begin(0xb36fdd2af387b21f)
 	var o SparseCscTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3880,7 +3880,7 @@ type SparseCsrTensorUnsizedOptions struct {
 //
 //	sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Tensor, options ...SparseCsrTensorUnsizedOptions) (*Tensor, error) {
-	c := begin(0x509be0d3570efab9)
+	c := begin(0x530d05693c72f577)
 	var o SparseCsrTensorUnsizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3917,7 +3917,7 @@ type SparseCsrTensorOptions struct {
 //
 //	sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, size []int, options ...SparseCsrTensorOptions) (*Tensor, error) {
-	c := begin(0x095f05aad946e85e)
+	c := begin(0xd3aa299a75a4030c)
 	var o SparseCsrTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3949,7 +3949,7 @@ func (t *Tensor) SparseCsrTensor(colIndices *Tensor, values *Tensor, size []int,
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func SparseDim(self *Tensor) (int, error) {
-	c := begin(0xa49ac65052a2c78a)
+	c := begin(0xefbaf35263ece588)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -3970,7 +3970,7 @@ func (t *Tensor) SparseDim() int {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func SparseMask(self *Tensor, mask *Tensor) (*Tensor, error) {
-	c := begin(0x555fa37a7365b621)
+	c := begin(0x888abf4b7d2b353f)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.Run()
@@ -3992,7 +3992,7 @@ func (t *Tensor) SparseMask(mask *Tensor) *Tensor {
 //
 // Tags: generated.
 func SparseMaskOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd2a0d6f5843e7af5)
+	c := begin(0xd4598f914c600307)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensor(out)
@@ -4015,7 +4015,7 @@ func (t *Tensor) SparseMaskOut(mask *Tensor, out *Tensor) *Tensor {
 //
 // Tags: generated.
 func SparseResize(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0xbe9e2c25485b634e)
+	c := begin(0x568187275c381e7c)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4039,7 +4039,7 @@ func (t *Tensor) SparseResize(size []int, sparseDim int, denseDim int) *Tensor {
 //
 // Tags: generated.
 func SparseResizeOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
-	c := begin(0xdb93c557bf05c580)
+	c := begin(0x429fdae842d1fea2)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4064,7 +4064,7 @@ func (t *Tensor) SparseResizeOut(size []int, sparseDim int, denseDim int, out *T
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseResizeInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0x48f483c54e1d8e8c)
+	c := begin(0xd29ff343e7ade03a)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4088,7 +4088,7 @@ func (t *Tensor) SparseResizeInPlace(size []int, sparseDim int, denseDim int) *T
 //
 // Tags: generated.
 func SparseResizeAndClear(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0x78a1af9430eedf9a)
+	c := begin(0x6bca8d12a18ef1a4)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4112,7 +4112,7 @@ func (t *Tensor) SparseResizeAndClear(size []int, sparseDim int, denseDim int) *
 //
 // Tags: generated.
 func SparseResizeAndClearOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x270f8eeda724a76c)
+	c := begin(0x69a6788c40daf2fa)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4137,7 +4137,7 @@ func (t *Tensor) SparseResizeAndClearOut(size []int, sparseDim int, denseDim int
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseResizeAndClearInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
-	c := begin(0xb7ee312e7c941e88)
+	c := begin(0x689e64fc7769b942)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putInt(sparseDim)
@@ -4167,7 +4167,7 @@ type SparseSampledAddmmOptions struct {
 //
 // Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseSampledAddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SparseSampledAddmmOptions) (*Tensor, error) {
-	c := begin(0x1952f0b485eb758b)
+	c := begin(0x154df30ba239d59d)
 	var o SparseSampledAddmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4202,7 +4202,7 @@ type SparseSampledAddmmOutOptions struct {
 //
 // Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseSampledAddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SparseSampledAddmmOutOptions) (*Tensor, error) {
-	c := begin(0x8f31d371c35f5983)
+	c := begin(0x51367155c3f54349)
 	var o SparseSampledAddmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4232,7 +4232,7 @@ func (t *Tensor) SparseSampledAddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, 
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialAiryAi(x *Tensor) (*Tensor, error) {
-	c := begin(0xae7ed64b5f7c2939)
+	c := begin(0x1bdb63354493d973)
 	c.putTensor(x)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4253,7 +4253,7 @@ func (t *Tensor) SpecialAiryAi() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialAiryAiOut(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf31b4d7f13ba19c5)
+	c := begin(0xb0e855b67b8fe143)
 	c.putTensor(x)
 	c.putTensor(out)
 	c.Run()
@@ -4275,7 +4275,7 @@ func (t *Tensor) SpecialAiryAiOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ0(self *Tensor) (*Tensor, error) {
-	c := begin(0x5f53802f065e4776)
+	c := begin(0x19bab67f23e09388)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4296,7 +4296,7 @@ func (t *Tensor) SpecialBesselJ0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0e5f345b48554df0)
+	c := begin(0x060c96880f45ea56)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4318,7 +4318,7 @@ func (t *Tensor) SpecialBesselJ0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ1(self *Tensor) (*Tensor, error) {
-	c := begin(0xbead49598599e1b1)
+	c := begin(0xc4ba01b923fe18cb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4339,7 +4339,7 @@ func (t *Tensor) SpecialBesselJ1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xea10b72c9f9bb5c9)
+	c := begin(0x3ed652e266e7e5bf)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4361,7 +4361,7 @@ func (t *Tensor) SpecialBesselJ1Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY0(self *Tensor) (*Tensor, error) {
-	c := begin(0x3dee21c4b7884359)
+	c := begin(0xf46358b340f139af)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4382,7 +4382,7 @@ func (t *Tensor) SpecialBesselY0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1085f6dbd470f941)
+	c := begin(0xc92841141861e633)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4404,7 +4404,7 @@ func (t *Tensor) SpecialBesselY0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY1(self *Tensor) (*Tensor, error) {
-	c := begin(0x6dc8f3f5f878bffe)
+	c := begin(0x0b7f138533ffac4c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4425,7 +4425,7 @@ func (t *Tensor) SpecialBesselY1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4bd1a869a7902e88)
+	c := begin(0x46a51d9efd17a82a)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4447,7 +4447,7 @@ func (t *Tensor) SpecialBesselY1Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x06edf4e0f63b7d89)
+	c := begin(0xd25c2f065ae2e887)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -4469,7 +4469,7 @@ func (t *Tensor) SpecialChebyshevPolynomialT(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xa4abbac678c078f5)
+	c := begin(0x61123007de59557b)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -4492,7 +4492,7 @@ func (t *Tensor) SpecialChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x1134ed47083113de)
+	c := begin(0x0f31c125328f6880)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -4515,7 +4515,7 @@ func (t *Tensor) SpecialChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x7a1031af64fe25b1)
+	c := begin(0x875449d05862f4a3)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4538,7 +4538,7 @@ func (t *Tensor) SpecialChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor 
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xea9d5fc71710c969)
+	c := begin(0x86fd1ba3a2a7c5b3)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -4552,7 +4552,7 @@ func SpecialChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd04879f12a2f9b12)
+	c := begin(0xb03a97e5098ea5c8)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4566,7 +4566,7 @@ func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x518ef34bccd27ab6)
+	c := begin(0x5e0cddd8e3ffc4a4)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -4588,7 +4588,7 @@ func (t *Tensor) SpecialChebyshevPolynomialU(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x8193eca4ee06b664)
+	c := begin(0x035307d145036ce2)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -4611,7 +4611,7 @@ func (t *Tensor) SpecialChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8cf4164056bcccc1)
+	c := begin(0xc46f2dcd499558cb)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -4634,7 +4634,7 @@ func (t *Tensor) SpecialChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x77d2acd4252a6480)
+	c := begin(0xec09f8b773520e3a)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4657,7 +4657,7 @@ func (t *Tensor) SpecialChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor 
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xf3da687962d16a40)
+	c := begin(0x43582dc811726a42)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -4671,7 +4671,7 @@ func SpecialChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8b1a7c89911e7b65)
+	c := begin(0x35a377caba0b4b73)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4685,7 +4685,7 @@ func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xfdf4ab32d402ac23)
+	c := begin(0xf794e3a6d39575bd)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -4707,7 +4707,7 @@ func (t *Tensor) SpecialChebyshevPolynomialV(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0xbe346d1abee65df7)
+	c := begin(0xe8703a0ffb3a1029)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -4730,7 +4730,7 @@ func (t *Tensor) SpecialChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xbb0fb4e004fc298c)
+	c := begin(0x79b315275f18db82)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -4753,7 +4753,7 @@ func (t *Tensor) SpecialChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc84cdc22065f4b9f)
+	c := begin(0x0f13809875ef4ab5)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4776,7 +4776,7 @@ func (t *Tensor) SpecialChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor 
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x85ca20c22e40ad47)
+	c := begin(0x3a71b3d27bb33295)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -4790,7 +4790,7 @@ func SpecialChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x64d1aa21ddf7e55c)
+	c := begin(0xfa2e662055cc8e0e)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4804,7 +4804,7 @@ func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xa594df5b986b0970)
+	c := begin(0x67901aa0f0f6983a)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -4826,7 +4826,7 @@ func (t *Tensor) SpecialChebyshevPolynomialW(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x41730d8c0d153f9e)
+	c := begin(0xc0469f647770c3f8)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -4849,7 +4849,7 @@ func (t *Tensor) SpecialChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x6aa45e6ca6101147)
+	c := begin(0xee8c252dc677b275)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -4872,7 +4872,7 @@ func (t *Tensor) SpecialChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *T
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x165fd837e761d136)
+	c := begin(0x5de244fa5e1b8674)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4895,7 +4895,7 @@ func (t *Tensor) SpecialChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor 
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x38b3e0c5c890db56)
+	c := begin(0x216256a46fbbea8c)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -4909,7 +4909,7 @@ func SpecialChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfc9427f5de2e63e7)
+	c := begin(0x8c6d5472d11ebe21)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -4923,7 +4923,7 @@ func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 //
 // Module: special.
 func SpecialDigamma(self *Tensor) (*Tensor, error) {
-	c := begin(0xf15d65a63924768b)
+	c := begin(0x79529dfcfdb8d49d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4944,7 +4944,7 @@ func (t *Tensor) SpecialDigamma() *Tensor {
 //
 // Module: special.
 func SpecialDigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x747004b4450eddff)
+	c := begin(0x932a813ea8719035)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -4966,7 +4966,7 @@ func (t *Tensor) SpecialDigammaOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialEntr(self *Tensor) (*Tensor, error) {
-	c := begin(0x1da8515f5babc47c)
+	c := begin(0x16802ffba1ae7636)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -4987,7 +4987,7 @@ func (t *Tensor) SpecialEntr() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialEntrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2aae13bcaa33e1da)
+	c := begin(0xfba9467b2bba5d30)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5009,7 +5009,7 @@ func (t *Tensor) SpecialEntrOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialErf(self *Tensor) (*Tensor, error) {
-	c := begin(0x004241df7285ebe8)
+	c := begin(0x4dc990a34ab98a1e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5030,7 +5030,7 @@ func (t *Tensor) SpecialErf() *Tensor {
 //
 // Module: special.
 func SpecialErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x57440667c82b5cb6)
+	c := begin(0xa6bafd280d9a6928)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5052,7 +5052,7 @@ func (t *Tensor) SpecialErfOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialErfc(self *Tensor) (*Tensor, error) {
-	c := begin(0x48a27ca2761921a9)
+	c := begin(0xe2822a8132ac102f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5073,7 +5073,7 @@ func (t *Tensor) SpecialErfc() *Tensor {
 //
 // Module: special.
 func SpecialErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x52bc55f21a1050d1)
+	c := begin(0x83c9948d9c5ed1b3)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5095,7 +5095,7 @@ func (t *Tensor) SpecialErfcOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialErfcx(self *Tensor) (*Tensor, error) {
-	c := begin(0xbcd75af462ad23b7)
+	c := begin(0x7cb0dce8b3698b69)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5116,7 +5116,7 @@ func (t *Tensor) SpecialErfcx() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialErfcxOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x13883477ffdcd16b)
+	c := begin(0x7b8a130cf640b011)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5138,7 +5138,7 @@ func (t *Tensor) SpecialErfcxOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialErfinv(self *Tensor) (*Tensor, error) {
-	c := begin(0xaeb84bf8d7b50027)
+	c := begin(0xd350d568dc3014f1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5159,7 +5159,7 @@ func (t *Tensor) SpecialErfinv() *Tensor {
 //
 // Module: special.
 func SpecialErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe8ebea2137922a9b)
+	c := begin(0x78f26982ed522489)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5181,7 +5181,7 @@ func (t *Tensor) SpecialErfinvOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialExp2(self *Tensor) (*Tensor, error) {
-	c := begin(0x35794ae98b253ac6)
+	c := begin(0x22da2748a6c86f64)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5202,7 +5202,7 @@ func (t *Tensor) SpecialExp2() *Tensor {
 //
 // Module: special.
 func SpecialExp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe38776da461a6d40)
+	c := begin(0x9ea6ceb454173a32)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5224,7 +5224,7 @@ func (t *Tensor) SpecialExp2Out(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialExpit(self *Tensor) (*Tensor, error) {
-	c := begin(0xa52eca2716a1c36d)
+	c := begin(0x6bbb5b01a61950cb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5245,7 +5245,7 @@ func (t *Tensor) SpecialExpit() *Tensor {
 //
 // Module: special.
 func SpecialExpitOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x30786c4d97405145)
+	c := begin(0x0e0cf909e6bd0dbf)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5267,7 +5267,7 @@ func (t *Tensor) SpecialExpitOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialExpm1(self *Tensor) (*Tensor, error) {
-	c := begin(0x496306007ffdcc1a)
+	c := begin(0x47bae431c66f9710)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5288,7 +5288,7 @@ func (t *Tensor) SpecialExpm1() *Tensor {
 //
 // Module: special.
 func SpecialExpm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb16bf14efe7cc394)
+	c := begin(0xc4f6b22c703c9dee)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5310,7 +5310,7 @@ func (t *Tensor) SpecialExpm1Out(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialGammainc(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xba08ac349f91d699)
+	c := begin(0x5644ceff2c9f820f)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5332,7 +5332,7 @@ func (t *Tensor) SpecialGammainc(other *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialGammaincOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5ba78459bd3295b9)
+	c := begin(0x9734605433fbec83)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5355,7 +5355,7 @@ func (t *Tensor) SpecialGammaincOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialGammaincc(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5dbbfcd56c5a1dde)
+	c := begin(0x46b4081075a3383c)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -5377,7 +5377,7 @@ func (t *Tensor) SpecialGammaincc(other *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialGammainccOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9415b65e487d1f40)
+	c := begin(0x5b89924f9be0f6fa)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -5400,7 +5400,7 @@ func (t *Tensor) SpecialGammainccOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialGammaln(self *Tensor) (*Tensor, error) {
-	c := begin(0x6848f23dee8432ec)
+	c := begin(0x707f48d1e628e462)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5421,7 +5421,7 @@ func (t *Tensor) SpecialGammaln() *Tensor {
 //
 // Module: special.
 func SpecialGammalnOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x649ea62ca989914a)
+	c := begin(0x19c1179b07bdcfac)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5443,7 +5443,7 @@ func (t *Tensor) SpecialGammalnOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialH(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x1ca1b05dc9393146)
+	c := begin(0xbab1e66c4a6bf448)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -5465,7 +5465,7 @@ func (t *Tensor) SpecialHermitePolynomialH(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x748adf38685038d4)
+	c := begin(0xf0d17500ca34f4b6)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -5487,7 +5487,7 @@ func (t *Tensor) SpecialHermitePolynomialHNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x5bdae3d6631d4051)
+	c := begin(0x100cba3ec66d0fef)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -5510,7 +5510,7 @@ func (t *Tensor) SpecialHermitePolynomialHNScalarOut(n Scalar, out *Tensor) *Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe952d8ba0df69650)
+	c := begin(0x7d20a178e96e863e)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5533,7 +5533,7 @@ func (t *Tensor) SpecialHermitePolynomialHOut(n *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xbea2af99176be690)
+	c := begin(0x747ec4d16f94126e)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -5546,7 +5546,7 @@ func SpecialHermitePolynomialHXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x47b2f9847fb5ea15)
+	c := begin(0xb3d9a7ea5f916ecf)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5560,7 +5560,7 @@ func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHe(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x471966fa8c1e6ff7)
+	c := begin(0xcac467d896b8887d)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -5582,7 +5582,7 @@ func (t *Tensor) SpecialHermitePolynomialHe(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x2760bebb9ef1744b)
+	c := begin(0x17785ce3b8035869)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -5604,7 +5604,7 @@ func (t *Tensor) SpecialHermitePolynomialHeNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x817382b2968d9830)
+	c := begin(0xf6e2ae037d2091c2)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -5627,7 +5627,7 @@ func (t *Tensor) SpecialHermitePolynomialHeNScalarOut(n Scalar, out *Tensor) *Te
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHeOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x271706525036b093)
+	c := begin(0x2994061be805a5f5)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5650,7 +5650,7 @@ func (t *Tensor) SpecialHermitePolynomialHeOut(n *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x3ada70d4e078a863)
+	c := begin(0xb8fb12894fcf73d5)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -5663,7 +5663,7 @@ func SpecialHermitePolynomialHeXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe0a0a866801e58d8)
+	c := begin(0xf3b6c33c08298b4e)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5677,7 +5677,7 @@ func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 //
 // Module: special.
 func SpecialI0(self *Tensor) (*Tensor, error) {
-	c := begin(0xe783f9da8a1e65b0)
+	c := begin(0xb18e7938211dd0ba)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5698,7 +5698,7 @@ func (t *Tensor) SpecialI0() *Tensor {
 //
 // Module: special.
 func SpecialI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9e3557beab143d0e)
+	c := begin(0xd82ce71c1f52bfb4)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5720,7 +5720,7 @@ func (t *Tensor) SpecialI0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI0e(self *Tensor) (*Tensor, error) {
-	c := begin(0xc3bd076172753d83)
+	c := begin(0x80f9e8190cdf8ed1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5741,7 +5741,7 @@ func (t *Tensor) SpecialI0e() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI0eOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x0545fd406ea25487)
+	c := begin(0x83a27494dab063e9)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5763,7 +5763,7 @@ func (t *Tensor) SpecialI0eOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1(self *Tensor) (*Tensor, error) {
-	c := begin(0xf71ebea6215d6633)
+	c := begin(0x32fe3f827d2c1e35)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5784,7 +5784,7 @@ func (t *Tensor) SpecialI1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb5627b2f48f81af7)
+	c := begin(0xa0cee83dd73891bd)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5806,7 +5806,7 @@ func (t *Tensor) SpecialI1Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1e(self *Tensor) (*Tensor, error) {
-	c := begin(0x8c20539ba6d16416)
+	c := begin(0xdb296837e775d3c4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -5827,7 +5827,7 @@ func (t *Tensor) SpecialI1e() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1eOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x2d6ad84eacf61410)
+	c := begin(0xba99c393f0849692)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -5849,7 +5849,7 @@ func (t *Tensor) SpecialI1eOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLaguerrePolynomialL(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x21b25a1c2491c5f5)
+	c := begin(0xf2cbf43fe4eaa4db)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -5871,7 +5871,7 @@ func (t *Tensor) SpecialLaguerrePolynomialL(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x86e1e191eb4f6c01)
+	c := begin(0x853dd09059a12b6f)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -5893,7 +5893,7 @@ func (t *Tensor) SpecialLaguerrePolynomialLNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x0a66e67783ae278a)
+	c := begin(0x3393dae0b9679c54)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -5916,7 +5916,7 @@ func (t *Tensor) SpecialLaguerrePolynomialLNScalarOut(n Scalar, out *Tensor) *Te
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLaguerrePolynomialLOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe3146dc0baf3d8dd)
+	c := begin(0x5b80cc2b79179487)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5939,7 +5939,7 @@ func (t *Tensor) SpecialLaguerrePolynomialLOut(n *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x6a1674b64abc9b2d)
+	c := begin(0x0f6165707cf22b1f)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -5952,7 +5952,7 @@ func SpecialLaguerrePolynomialLXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x874517dbe0a5b8d6)
+	c := begin(0x12720d47a363c964)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -5966,7 +5966,7 @@ func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLegendrePolynomialP(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x6c15b7f78dc0110e)
+	c := begin(0x7b47e02409303a9c)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -5988,7 +5988,7 @@ func (t *Tensor) SpecialLegendrePolynomialP(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x3dce533d6908233c)
+	c := begin(0x7a959961ee86a6fa)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -6010,7 +6010,7 @@ func (t *Tensor) SpecialLegendrePolynomialPNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x3ebe26cda537ea69)
+	c := begin(0xad58cf9886c2d1f3)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -6033,7 +6033,7 @@ func (t *Tensor) SpecialLegendrePolynomialPNScalarOut(n Scalar, out *Tensor) *Te
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLegendrePolynomialPOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x11f8e42c93d6f7a8)
+	c := begin(0x3850658860275e02)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -6056,7 +6056,7 @@ func (t *Tensor) SpecialLegendrePolynomialPOut(n *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xf67be9db73d2eb98)
+	c := begin(0x79b90fa42689d75a)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -6069,7 +6069,7 @@ func SpecialLegendrePolynomialPXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x02d044c14e035c0d)
+	c := begin(0x4450d2074aed8a1b)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -6083,7 +6083,7 @@ func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 //
 // Module: special.
 func SpecialLog1p(self *Tensor) (*Tensor, error) {
-	c := begin(0x2ddd95be58a35a88)
+	c := begin(0x2dc4c8eba9a5d7fe)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6104,7 +6104,7 @@ func (t *Tensor) SpecialLog1p() *Tensor {
 //
 // Module: special.
 func SpecialLog1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1a858823daf4af56)
+	c := begin(0xf6baede792f8f688)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6126,7 +6126,7 @@ func (t *Tensor) SpecialLog1pOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLogNdtr(self *Tensor) (*Tensor, error) {
-	c := begin(0xaf30afc7ca6aa5c2)
+	c := begin(0xcae47ce40eb8fea8)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6147,7 +6147,7 @@ func (t *Tensor) SpecialLogNdtr() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLogNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbabaea565ef09c0c)
+	c := begin(0x3188552edd263af6)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6174,7 +6174,7 @@ type SpecialLogSoftmaxOptions struct {
 //
 // Module: special.
 func SpecialLogSoftmax(self *Tensor, dim int, options ...SpecialLogSoftmaxOptions) (*Tensor, error) {
-	c := begin(0x9c953c280913a47d)
+	c := begin(0x100683567206cab3)
 	var o SpecialLogSoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6206,7 +6206,7 @@ type SpecialLogitOptions struct {
 //
 // Module: special.
 func SpecialLogit(self *Tensor, options ...SpecialLogitOptions) (*Tensor, error) {
-	c := begin(0x5d3dd159ef8a57f3)
+	c := begin(0x0d73bc82dfea8db5)
 	var o SpecialLogitOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6237,7 +6237,7 @@ type SpecialLogitOutOptions struct {
 //
 // Module: special.
 func SpecialLogitOut(self *Tensor, out *Tensor, options ...SpecialLogitOutOptions) (*Tensor, error) {
-	c := begin(0x0638212fcf5a0ff3)
+	c := begin(0xf129284a6b1779a9)
 	var o SpecialLogitOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6269,7 +6269,7 @@ type SpecialLogsumexpOptions struct {
 //
 // Module: special.
 func SpecialLogsumexp(self *Tensor, dim []int, options ...SpecialLogsumexpOptions) (*Tensor, error) {
-	c := begin(0xd2d0988a1cb23614)
+	c := begin(0x3b9acd7fad5bc6fa)
 	var o SpecialLogsumexpOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6301,7 +6301,7 @@ type SpecialLogsumexpOutOptions struct {
 //
 // Module: special.
 func SpecialLogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...SpecialLogsumexpOutOptions) (*Tensor, error) {
-	c := begin(0xe405a6ea0428cf5e)
+	c := begin(0x301f17c716086c60)
 	var o SpecialLogsumexpOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6329,7 +6329,7 @@ func (t *Tensor) SpecialLogsumexpOut(dim []int, out *Tensor, options ...SpecialL
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI0(self *Tensor) (*Tensor, error) {
-	c := begin(0x96cd0cd6a4f31df7)
+	c := begin(0x0bde2c6a4b3c8085)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6350,7 +6350,7 @@ func (t *Tensor) SpecialModifiedBesselI0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc95bd9184542312b)
+	c := begin(0xde9f0820f316accd)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6372,7 +6372,7 @@ func (t *Tensor) SpecialModifiedBesselI0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI1(self *Tensor) (*Tensor, error) {
-	c := begin(0x7a68cdcfd845b914)
+	c := begin(0x903f6fe75a86438a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6393,7 +6393,7 @@ func (t *Tensor) SpecialModifiedBesselI1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd62345b78f6be5a2)
+	c := begin(0x54b651a9455d5c04)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6415,7 +6415,7 @@ func (t *Tensor) SpecialModifiedBesselI1Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK0(self *Tensor) (*Tensor, error) {
-	c := begin(0x7b12227a7aac7ff9)
+	c := begin(0x6674636fbf40cce3)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6436,7 +6436,7 @@ func (t *Tensor) SpecialModifiedBesselK0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK0Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x597bde7c3e7a7861)
+	c := begin(0xf3d62d8752fa1967)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6458,7 +6458,7 @@ func (t *Tensor) SpecialModifiedBesselK0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK1(self *Tensor) (*Tensor, error) {
-	c := begin(0xcc1f72382930e61e)
+	c := begin(0xd34862c2f728b1a0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6479,7 +6479,7 @@ func (t *Tensor) SpecialModifiedBesselK1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK1Out(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xdcf309f89ade3d28)
+	c := begin(0xfaf35855909185fe)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6501,7 +6501,7 @@ func (t *Tensor) SpecialModifiedBesselK1Out(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialMultigammaln(self *Tensor, p int) (*Tensor, error) {
-	c := begin(0x0ca69c0ea6b1dcea)
+	c := begin(0xaa25ce8224422e3c)
 	c.putTensor(self)
 	c.putInt(p)
 	c.Run()
@@ -6523,7 +6523,7 @@ func (t *Tensor) SpecialMultigammaln(p int) *Tensor {
 //
 // Module: special.
 func SpecialMultigammalnOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe61483ac71bdc6c4)
+	c := begin(0x22671c659d291452)
 	c.putTensor(self)
 	c.putInt(p)
 	c.putTensor(out)
@@ -6546,7 +6546,7 @@ func (t *Tensor) SpecialMultigammalnOut(p int, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialNdtr(self *Tensor) (*Tensor, error) {
-	c := begin(0xc2a752150d1abad5)
+	c := begin(0xc0935a64a8c5d67f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6567,7 +6567,7 @@ func (t *Tensor) SpecialNdtr() *Tensor {
 //
 // Module: special.
 func SpecialNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x034e110fd20f955d)
+	c := begin(0x3772d6b95acbfac3)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6589,7 +6589,7 @@ func (t *Tensor) SpecialNdtrOut(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialNdtri(self *Tensor) (*Tensor, error) {
-	c := begin(0x37751906e54fe868)
+	c := begin(0x336f437da2ec9eee)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6610,7 +6610,7 @@ func (t *Tensor) SpecialNdtri() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialNdtriOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x5818f49f4acc1a36)
+	c := begin(0x5dbcd93d5949c4f8)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6632,7 +6632,7 @@ func (t *Tensor) SpecialNdtriOut(out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialPolygamma(n int, self *Tensor) (*Tensor, error) {
-	c := begin(0x9a01349f27ac6541)
+	c := begin(0xd15510d1c5e7cefb)
 	c.putInt(n)
 	c.putTensor(self)
 	c.Run()
@@ -6654,7 +6654,7 @@ func (t *Tensor) SpecialPolygamma(n int) *Tensor {
 //
 // Module: special.
 func SpecialPolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xbb5480be0c9d6285)
+	c := begin(0x57682ea594e20393)
 	c.putInt(n)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -6677,7 +6677,7 @@ func (t *Tensor) SpecialPolygammaOut(n int, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialPsi(self *Tensor) (*Tensor, error) {
-	c := begin(0xdf623b615adf1bfb)
+	c := begin(0x8a4489dd7edbe4cd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6698,7 +6698,7 @@ func (t *Tensor) SpecialPsi() *Tensor {
 //
 // Module: special.
 func SpecialPsiOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xc7823dd8e4a6622f)
+	c := begin(0x89c375aa02524fa5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -6725,7 +6725,7 @@ type SpecialRoundOptions struct {
 //
 // Module: special.
 func SpecialRound(self *Tensor, options ...SpecialRoundOptions) (*Tensor, error) {
-	c := begin(0x12eb862a022ed420)
+	c := begin(0x97a6a2bcd3ec2e76)
 	var o SpecialRoundOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6756,7 +6756,7 @@ type SpecialRoundOutOptions struct {
 //
 // Module: special.
 func SpecialRoundOut(self *Tensor, out *Tensor, options ...SpecialRoundOutOptions) (*Tensor, error) {
-	c := begin(0x03a733b6f9653102)
+	c := begin(0x389d350f5f7ab1dc)
 	var o SpecialRoundOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -6783,7 +6783,7 @@ func (t *Tensor) SpecialRoundOut(out *Tensor, options ...SpecialRoundOutOptions)
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK0(x *Tensor) (*Tensor, error) {
-	c := begin(0xb91fe14eaa9140f2)
+	c := begin(0x9006db00dd7b4638)
 	c.putTensor(x)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6804,7 +6804,7 @@ func (t *Tensor) SpecialScaledModifiedBesselK0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK0Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x97b71d3bac6a4f30)
+	c := begin(0xdc70412a926fe6b2)
 	c.putTensor(x)
 	c.putTensor(out)
 	c.Run()
@@ -6826,7 +6826,7 @@ func (t *Tensor) SpecialScaledModifiedBesselK0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK1(x *Tensor) (*Tensor, error) {
-	c := begin(0x807e1575d5afe733)
+	c := begin(0x480d1fa3da828af1)
 	c.putTensor(x)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -6847,7 +6847,7 @@ func (t *Tensor) SpecialScaledModifiedBesselK1() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK1Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xad1c3bde73823683)
+	c := begin(0xab9b880caffadf4d)
 	c.putTensor(x)
 	c.putTensor(out)
 	c.Run()
@@ -6869,7 +6869,7 @@ func (t *Tensor) SpecialScaledModifiedBesselK1Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xeffa8a3d6394b5d7)
+	c := begin(0xef1b6005a6fe1451)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -6892,7 +6892,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialT(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x17bdf4a60319f1eb)
+	c := begin(0xc5e4a1c2ae8056bd)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -6915,7 +6915,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xab17b7e2e134dc10)
+	c := begin(0x7f60f9a07fac11f6)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -6939,7 +6939,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalarOut(n Scalar, out *Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x209a295f26934473)
+	c := begin(0xdc7fb744571ed5c9)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -6963,7 +6963,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTOut(n *Tensor, out *Tensor) *
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xfab538cf8af90703)
+	c := begin(0x0999040375f10191)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -6977,7 +6977,7 @@ func SpecialShiftedChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, er
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8ff090ab5143f638)
+	c := begin(0xda1135d43efeb5ea)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -6991,7 +6991,7 @@ func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tens
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0xe98a8697eb5bc434)
+	c := begin(0x6808a3e5175818fe)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -7014,7 +7014,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialU(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x219a74110b50fe52)
+	c := begin(0x64d7f8df177efacc)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -7037,7 +7037,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x79c170624d9013db)
+	c := begin(0x25df8e15e23b2e59)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -7061,7 +7061,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalarOut(n Scalar, out *Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x73b9448efa72e74a)
+	c := begin(0xd7d14aa0be7e4a18)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7085,7 +7085,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUOut(n *Tensor, out *Tensor) *
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0xbe571933c5efc012)
+	c := begin(0x0b1cb38383140ac8)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -7099,7 +7099,7 @@ func SpecialShiftedChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, er
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8acc4aab20c95163)
+	c := begin(0xa1bd360dfefd045d)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7113,7 +7113,7 @@ func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tens
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x4090b192d86da1cd)
+	c := begin(0x5b592b0d4717464b)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -7136,7 +7136,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialV(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x33b5216f0ad05799)
+	c := begin(0x00d4f4817eb7d83f)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -7159,7 +7159,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x96d4ffbc00289b12)
+	c := begin(0xd41f4af71cf819c4)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -7183,7 +7183,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalarOut(n Scalar, out *Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb3f990f055770785)
+	c := begin(0xc63243a6a499b077)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7207,7 +7207,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVOut(n *Tensor, out *Tensor) *
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x28308aa1d9ab6d25)
+	c := begin(0x941ee073613e234f)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -7221,7 +7221,7 @@ func SpecialShiftedChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, er
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x59465d5e1a2dae3e)
+	c := begin(0xe05e251c5c35e8b4)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7235,7 +7235,7 @@ func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tens
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
-	c := begin(0x53e6df666d5f004a)
+	c := begin(0x3ad6afdc008256d8)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.Run()
@@ -7258,7 +7258,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialW(n *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
-	c := begin(0x7695c8eaf667a9e8)
+	c := begin(0xbcd45430483e65a6)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.Run()
@@ -7281,7 +7281,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xd289fe34346c5645)
+	c := begin(0x460a0116e1ba39bf)
 	c.putTensor(x)
 	c.putScalar(n)
 	c.putTensor(out)
@@ -7305,7 +7305,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalarOut(n Scalar, out *Ten
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x246c82925158dc84)
+	c := begin(0x21a907f20032554e)
 	c.putTensor(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7329,7 +7329,7 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWOut(n *Tensor, out *Tensor) *
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
-	c := begin(0x74ecc28da4cfdb5c)
+	c := begin(0x5fc2394ba7053fbe)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.Run()
@@ -7343,7 +7343,7 @@ func SpecialShiftedChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, er
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x62905eb9b11123d1)
+	c := begin(0xf02767c5e0d906bf)
 	c.putScalar(x)
 	c.putTensor(n)
 	c.putTensor(out)
@@ -7357,7 +7357,7 @@ func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tens
 //
 // Module: special.
 func SpecialSinc(self *Tensor) (*Tensor, error) {
-	c := begin(0x42d0a8d77d039862)
+	c := begin(0xba4510779b0f84e0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -7378,7 +7378,7 @@ func (t *Tensor) SpecialSinc() *Tensor {
 //
 // Module: special.
 func SpecialSincOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd9db2a9baaf12bac)
+	c := begin(0xe388315c2556cabe)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -7405,7 +7405,7 @@ type SpecialSoftmaxOptions struct {
 //
 // Module: special.
 func SpecialSoftmax(self *Tensor, dim int, options ...SpecialSoftmaxOptions) (*Tensor, error) {
-	c := begin(0x93695d88496f5166)
+	c := begin(0xfeb7126d509c4988)
 	var o SpecialSoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7432,7 +7432,7 @@ func (t *Tensor) SpecialSoftmax(dim int, options ...SpecialSoftmaxOptions) *Tens
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialSphericalBesselJ0(x *Tensor) (*Tensor, error) {
-	c := begin(0x73d66fb1e2c923b8)
+	c := begin(0x6e7e0f9b153b9f9e)
 	c.putTensor(x)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -7453,7 +7453,7 @@ func (t *Tensor) SpecialSphericalBesselJ0() *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialSphericalBesselJ0Out(x *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x061d91cc09105732)
+	c := begin(0xaa6edbfe51f6523c)
 	c.putTensor(x)
 	c.putTensor(out)
 	c.Run()
@@ -7475,7 +7475,7 @@ func (t *Tensor) SpecialSphericalBesselJ0Out(out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialXlog1py(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xe7857eedb0561e68)
+	c := begin(0x9c0a2abcba0970fe)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -7497,7 +7497,7 @@ func (t *Tensor) SpecialXlog1py(other *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x998c7091f494a518)
+	c := begin(0x4636fbd4137e59b2)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -7519,7 +7519,7 @@ func (t *Tensor) SpecialXlog1pyOtherScalar(other Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x8e8053885fafcc7f)
+	c := begin(0x2fa7dfd11b0224e5)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -7542,7 +7542,7 @@ func (t *Tensor) SpecialXlog1pyOtherScalarOut(other Scalar, out *Tensor) *Tensor
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialXlog1pyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x362fbb1d153516a6)
+	c := begin(0x9a70060d5efa4860)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7565,7 +7565,7 @@ func (t *Tensor) SpecialXlog1pyOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x028e80ed8c76e12c)
+	c := begin(0x04b0db7c5c3ae712)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -7578,7 +7578,7 @@ func SpecialXlog1pySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x932591795bcebb53)
+	c := begin(0x40526cdf76657235)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7592,7 +7592,7 @@ func SpecialXlog1pySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tens
 //
 // Module: special.
 func SpecialXlogy(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xb725a8c9a5880869)
+	c := begin(0x2ccdd1d6e6c31587)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -7614,7 +7614,7 @@ func (t *Tensor) SpecialXlogy(other *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialXlogyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb58ea6c6f5d2180b)
+	c := begin(0x8d7727add44b9525)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -7636,7 +7636,7 @@ func (t *Tensor) SpecialXlogyOtherScalar(other Scalar) *Tensor {
 //
 // Module: special.
 func SpecialXlogyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xb2e4852f76a917f6)
+	c := begin(0x99cfc3e79f957234)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -7659,7 +7659,7 @@ func (t *Tensor) SpecialXlogyOtherScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialXlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x25d5804bbfdfaa09)
+	c := begin(0x38fd3ebce88633eb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7682,7 +7682,7 @@ func (t *Tensor) SpecialXlogyOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: special.
 func SpecialXlogySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0xf02b06d5db1a0e65)
+	c := begin(0x770a808d8faef663)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -7695,7 +7695,7 @@ func SpecialXlogySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Module: special.
 func SpecialXlogySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x4a992ccd5e27999c)
+	c := begin(0xb7cd368d15ffc636)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7709,7 +7709,7 @@ func SpecialXlogySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialZeta(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x439f051dc72b6252)
+	c := begin(0xfa3a4600738764e8)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -7731,7 +7731,7 @@ func (t *Tensor) SpecialZeta(other *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xf37f6730bc5a88a6)
+	c := begin(0x610e483dff3f5898)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -7753,7 +7753,7 @@ func (t *Tensor) SpecialZetaOtherScalar(other Scalar) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xebb5f2b896026449)
+	c := begin(0xb6a877832dd81eff)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -7776,7 +7776,7 @@ func (t *Tensor) SpecialZetaOtherScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialZetaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x93ac557b1e9ae434)
+	c := begin(0xe1578df9549c5226)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7799,7 +7799,7 @@ func (t *Tensor) SpecialZetaOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaSelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0xd40934abed18e68e)
+	c := begin(0x7030340903f49fac)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -7812,7 +7812,7 @@ func SpecialZetaSelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaSelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xb0787f7a6e5e44c1)
+	c := begin(0x41cb899ca832ded3)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -7831,7 +7831,7 @@ type SplitOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Split(self *Tensor, splitSize int, options ...SplitOptions) ([]*Tensor, error) {
-	c := begin(0xe502d3462164b8ab)
+	c := begin(0x321fdd4f438bca49)
 	var o SplitOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7863,7 +7863,7 @@ type SplitSizesOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func SplitSizes(self *Tensor, splitSize []int, options ...SplitSizesOptions) ([]*Tensor, error) {
-	c := begin(0xe87a263622f7288f)
+	c := begin(0xb2162b9672a9b691)
 	var o SplitSizesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7895,7 +7895,7 @@ type SplitCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SplitCopy(self *Tensor, splitSize int, options ...SplitCopyOptions) ([]*Tensor, error) {
-	c := begin(0xcaf13a833796e839)
+	c := begin(0x65cf133ddce20f27)
 	var o SplitCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7927,7 +7927,7 @@ type SplitCopyOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SplitCopyOut(self *Tensor, splitSize int, out []*Tensor, options ...SplitCopyOutOptions) error {
-	c := begin(0x62012fc53cf84382)
+	c := begin(0x39493c737dbd3ed8)
 	var o SplitCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7958,7 +7958,7 @@ type SplitWithSizesOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func SplitWithSizes(self *Tensor, splitSizes []int, options ...SplitWithSizesOptions) ([]*Tensor, error) {
-	c := begin(0xe74962bfc00e21a0)
+	c := begin(0x34cf11c71fb61e8e)
 	var o SplitWithSizesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -7990,7 +7990,7 @@ type SplitWithSizesCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SplitWithSizesCopy(self *Tensor, splitSizes []int, options ...SplitWithSizesCopyOptions) ([]*Tensor, error) {
-	c := begin(0x72e7a621249a4afa)
+	c := begin(0xc890932a72acceb8)
 	var o SplitWithSizesCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8022,7 +8022,7 @@ type SplitWithSizesCopyOutOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func SplitWithSizesCopyOut(self *Tensor, splitSizes []int, out []*Tensor, options ...SplitWithSizesCopyOutOptions) error {
-	c := begin(0xe834c5b268b87df4)
+	c := begin(0xfc5841b3fe27647a)
 	var o SplitWithSizesCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8048,7 +8048,7 @@ func (t *Tensor) SplitWithSizesCopyOut(splitSizes []int, out []*Tensor, options 
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sqrt(self *Tensor) (*Tensor, error) {
-	c := begin(0xf00fdfe8c133e0bf)
+	c := begin(0xf3b18d63a2b73f7d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -8069,7 +8069,7 @@ func (t *Tensor) Sqrt() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd9eed22a19c90983)
+	c := begin(0xa88955089cee9f95)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -8091,7 +8091,7 @@ func (t *Tensor) SqrtOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SqrtInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x15a3a2b4248fbf29)
+	c := begin(0x69ee0aac6b6b9adf)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -8112,7 +8112,7 @@ func (t *Tensor) SqrtInPlace() *Tensor {
 //
 // Tags: pointwise.
 func Square(self *Tensor) (*Tensor, error) {
-	c := begin(0xf90f24c6ebb5cd26)
+	c := begin(0xb24b70be8d6489f4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -8133,7 +8133,7 @@ func (t *Tensor) Square() *Tensor {
 //
 // Tags: pointwise.
 func SquareOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x86f1ec95f4be2f20)
+	c := begin(0x08a3e98195f56382)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -8155,7 +8155,7 @@ func (t *Tensor) SquareOut(out *Tensor) *Tensor {
 //
 // Tags: pointwise.
 func SquareInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xd8dd1fb47b5d3f42)
+	c := begin(0x9b3731a079d420a0)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -8176,7 +8176,7 @@ func (t *Tensor) SquareInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 func Squeeze(self *Tensor) (*Tensor, error) {
-	c := begin(0x485bd5e51d08f55b)
+	c := begin(0x435e18abe90a1e25)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -8197,7 +8197,7 @@ func (t *Tensor) Squeeze() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 func SqueezeDim(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xc15aefdd9bf67ec2)
+	c := begin(0x5f738f66317ccab8)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -8219,7 +8219,7 @@ func (t *Tensor) SqueezeDim(dim int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 func SqueezeDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0x5b752ba14d4cf3c0)
+	c := begin(0x400276c45e112982)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.Run()
@@ -8241,7 +8241,7 @@ func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xd644aa141ecb9d75)
+	c := begin(0xf38351c3419e6387)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -8262,7 +8262,7 @@ func (t *Tensor) SqueezeInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeDimInPlace(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x3a72b0c5f56851bc)
+	c := begin(0x57c8b65ee19a463a)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -8284,7 +8284,7 @@ func (t *Tensor) SqueezeDimInPlace(dim int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0xcef89c5d46558236)
+	c := begin(0xf5e560e91c48b238)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.Run()
@@ -8306,7 +8306,7 @@ func (t *Tensor) SqueezeDimsInPlace(dim []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0xb494ee274204b1e9)
+	c := begin(0x6769326863ab19b3)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -8327,7 +8327,7 @@ func (t *Tensor) SqueezeCopy() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopyDim(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0x2f333a412ad24444)
+	c := begin(0xa015657d81d0783a)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -8349,7 +8349,7 @@ func (t *Tensor) SqueezeCopyDim(dim int) *Tensor {
 //
 // Tags: generated, view_copy.
 func SqueezeCopyDimOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0xff6e6f7506e347c5)
+	c := begin(0x8594b5312a11e03f)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(out)
@@ -8372,7 +8372,7 @@ func (t *Tensor) SqueezeCopyDimOut(dim int, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopyDims(self *Tensor, dim []int) (*Tensor, error) {
-	c := begin(0x3e4cd9516b3fbb06)
+	c := begin(0xabdb047cc1f63848)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.Run()
@@ -8394,7 +8394,7 @@ func (t *Tensor) SqueezeCopyDims(dim []int) *Tensor {
 //
 // Tags: generated, view_copy.
 func SqueezeCopyDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x2a1c2a5fccb33285)
+	c := begin(0x7649585d5756bc8b)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putTensor(out)
@@ -8417,7 +8417,7 @@ func (t *Tensor) SqueezeCopyDimsOut(dim []int, out *Tensor) *Tensor {
 //
 // Tags: generated, view_copy.
 func SqueezeCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x17426fd1cbc38b91)
+	c := begin(0x3d2a4254da396d77)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -8443,7 +8443,7 @@ type SspaddmmOptions struct {
 //
 //	sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func Sspaddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions) (*Tensor, error) {
-	c := begin(0x212fa1821b5e28ef)
+	c := begin(0x72837fc520c04e09)
 	var o SspaddmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8478,7 +8478,7 @@ type SspaddmmOutOptions struct {
 //
 // Kernels: CPU, CUDA, SparseCPU, SparseCUDA.
 func SspaddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SspaddmmOutOptions) (*Tensor, error) {
-	c := begin(0xe2b793fab240fd37)
+	c := begin(0x98557efb30fb3c45)
 	var o SspaddmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8513,7 +8513,7 @@ type StackOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, Meta.
 func Stack(tensors []*Tensor, options ...StackOptions) (*Tensor, error) {
-	c := begin(0x318c343baf076651)
+	c := begin(0xc66e0cca3da7deab)
 	var o StackOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8535,7 +8535,7 @@ type StackOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func StackOut(tensors []*Tensor, out *Tensor, options ...StackOutOptions) (*Tensor, error) {
-	c := begin(0x6054326a39f46b2d)
+	c := begin(0xd7681dba7b5620fb)
 	var o StackOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8558,7 +8558,7 @@ type StdUnbiasedOptions struct {
 //
 // Tags: reduction.
 func StdUnbiased(self *Tensor, options ...StdUnbiasedOptions) (*Tensor, error) {
-	c := begin(0xe0ba7dbeeaf90165)
+	c := begin(0x3d76ed862f788e1f)
 	var o StdUnbiasedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8591,7 +8591,7 @@ type StdOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Std(self *Tensor, options ...StdOptions) (*Tensor, error) {
-	c := begin(0xf210ff08c4d09637)
+	c := begin(0x05f6a1149a960501)
 	var o StdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8626,7 +8626,7 @@ type StdOutOptions struct {
 //
 // Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func StdOut(self *Tensor, out *Tensor, options ...StdOutOptions) (*Tensor, error) {
-	c := begin(0xd32198e5596fc590)
+	c := begin(0x5bc911faffa922ee)
 	var o StdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8661,7 +8661,7 @@ type StdDimOptions struct {
 //
 // Tags: reduction.
 func StdDim(self *Tensor, dim []int, options ...StdDimOptions) (*Tensor, error) {
-	c := begin(0x2514d924a2972cb9)
+	c := begin(0xd9813011935c4e67)
 	var o StdDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8695,7 +8695,7 @@ type StdDimOutOptions struct {
 //
 // Tags: reduction.
 func StdDimOut(self *Tensor, dim []int, out *Tensor, options ...StdDimOutOptions) (*Tensor, error) {
-	c := begin(0x77bc5b868312abc9)
+	c := begin(0x9f96e5f217606e87)
 	var o StdDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8729,7 +8729,7 @@ type StdMeanUnbiasedOptions struct {
 //
 // Tags: reduction.
 func StdMeanUnbiased(self *Tensor, options ...StdMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x5f05720b49e7e6de)
+	c := begin(0x3abbe0210dfe66c0)
 	var o StdMeanUnbiasedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8762,7 +8762,7 @@ type StdMeanOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func StdMean(self *Tensor, options ...StdMeanOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb76a7e5ce6d8fae4)
+	c := begin(0xa38fd7ef26306636)
 	var o StdMeanOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8797,7 +8797,7 @@ type StdMeanOutOptions struct {
 //
 // Tags: generated.
 func StdMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...StdMeanOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xdbd2156e17633a3a)
+	c := begin(0x79c81056959c76f4)
 	var o StdMeanOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8833,7 +8833,7 @@ type StdMeanDimOptions struct {
 //
 // Tags: reduction.
 func StdMeanDim(self *Tensor, dim []int, options ...StdMeanDimOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xd92417651bc90cca)
+	c := begin(0xc2358a6a9183b1c8)
 	var o StdMeanDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8870,7 +8870,7 @@ type StftUncenteredOptions struct {
 //
 //	stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 func StftUncentered(self *Tensor, nFft int, options ...StftUncenteredOptions) (*Tensor, error) {
-	c := begin(0x86f0ba8abdf0e8db)
+	c := begin(0x96fa1c99238d186d)
 	var o StftUncenteredOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8914,7 +8914,7 @@ type StftOptions struct {
 //
 //	stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 func Stft(self *Tensor, nFft int, options ...StftOptions) (*Tensor, error) {
-	c := begin(0x7300cd1deb97d06b)
+	c := begin(0xaae7b540a95e6fa1)
 	var o StftOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -8947,7 +8947,7 @@ func (t *Tensor) Stft(nFft int, options ...StftOptions) *Tensor {
 //
 //	storage_offset(Tensor self) -> int
 func StorageOffset(self *Tensor) (int, error) {
-	c := begin(0xc571f8297dd81eae)
+	c := begin(0xd784eb975b6ba818)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -8966,7 +8966,7 @@ func (t *Tensor) StorageOffset() int {
 //
 //	stride.int(Tensor self, int dim) -> int
 func Stride(self *Tensor, dim int) (int, error) {
-	c := begin(0x43150e30e0f4e6cc)
+	c := begin(0x87233e6329f4c762)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -8993,7 +8993,7 @@ type SubScalarOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func SubScalar(self *Tensor, other Scalar, options ...SubScalarOptions) (*Tensor, error) {
-	c := begin(0x0c63ea4bf88c908b)
+	c := begin(0x1cea785223a48f59)
 	var o SubScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9025,7 +9025,7 @@ type SubScalarOutOptions struct {
 //
 // Tags: generated.
 func SubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...SubScalarOutOptions) (*Tensor, error) {
-	c := begin(0x780aaf63c0e79358)
+	c := begin(0x8d4869924eb7019a)
 	var o SubScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9058,7 +9058,7 @@ type SubOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Sub(self *Tensor, other *Tensor, options ...SubOptions) (*Tensor, error) {
-	c := begin(0xb00c5a212d2d2981)
+	c := begin(0xb866f8cb5ef457ff)
 	var o SubOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9090,7 +9090,7 @@ type SubOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SubOut(self *Tensor, other *Tensor, out *Tensor, options ...SubOutOptions) (*Tensor, error) {
-	c := begin(0xd89f0f6d55c591be)
+	c := begin(0x54b75aff5d5bdb40)
 	var o SubOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9123,7 +9123,7 @@ type SubScalarInPlaceOptions struct {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SubScalarInPlace(self *Tensor, other Scalar, options ...SubScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0xc89ea5066b1d35b3)
+	c := begin(0x424dca0810f1bc49)
 	var o SubScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9155,7 +9155,7 @@ type SubInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SubInPlace(self *Tensor, other *Tensor, options ...SubInPlaceOptions) (*Tensor, error) {
-	c := begin(0xd89f2d85605cb209)
+	c := begin(0x6fc07f4038d8d24f)
 	var o SubInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9185,7 +9185,7 @@ type SubtractScalarOptions struct {
 //
 //	subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func SubtractScalar(self *Tensor, other Scalar, options ...SubtractScalarOptions) (*Tensor, error) {
-	c := begin(0xc2127b9062080043)
+	c := begin(0x3438033105bfb6ad)
 	var o SubtractScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9215,7 +9215,7 @@ type SubtractOptions struct {
 //
 //	subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func Subtract(self *Tensor, other *Tensor, options ...SubtractOptions) (*Tensor, error) {
-	c := begin(0x38d62fe5708c4bf9)
+	c := begin(0xd6ea213c64dc35e3)
 	var o SubtractOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9245,7 +9245,7 @@ type SubtractOutOptions struct {
 //
 //	subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func SubtractOut(self *Tensor, other *Tensor, out *Tensor, options ...SubtractOutOptions) (*Tensor, error) {
-	c := begin(0x2080d257551434c6)
+	c := begin(0x9c0d8cf5e13ba134)
 	var o SubtractOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9276,7 +9276,7 @@ type SubtractScalarInPlaceOptions struct {
 //
 //	subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 func SubtractScalarInPlace(self *Tensor, other Scalar, options ...SubtractScalarInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf04ab00ee9c7a12b)
+	c := begin(0xfc349f3a3dd6accd)
 	var o SubtractScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9306,7 +9306,7 @@ type SubtractInPlaceOptions struct {
 //
 //	subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 func SubtractInPlace(self *Tensor, other *Tensor, options ...SubtractInPlaceOptions) (*Tensor, error) {
-	c := begin(0xf963a88da112e4e1)
+	c := begin(0xa9046361ba0ff323)
 	var o SubtractInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9338,7 +9338,7 @@ type SumOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
 func Sum(self *Tensor, options ...SumOptions) (*Tensor, error) {
-	c := begin(0xd4be16f5a4732b12)
+	c := begin(0xca322612ebe927f8)
 	var o SumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9370,7 +9370,7 @@ type SumDimOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func SumDimOut(self *Tensor, dim []int, out *Tensor, options ...SumDimOutOptions) (*Tensor, error) {
-	c := begin(0x285e1cabb0d9b494)
+	c := begin(0xb197a59584a0684a)
 	var o SumDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9405,7 +9405,7 @@ type SumDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 func SumDim(self *Tensor, dim []int, options ...SumDimOptions) (*Tensor, error) {
-	c := begin(0x3ae059d8f982b1b2)
+	c := begin(0x90d77db4f872fe28)
 	var o SumDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9438,7 +9438,7 @@ type SumOutOptions struct {
 //
 // Tags: generated.
 func SumOut(self *Tensor, out *Tensor, options ...SumOutOptions) (*Tensor, error) {
-	c := begin(0x62e9d5b02545f86c)
+	c := begin(0xcc4dbce6bf1d8046)
 	var o SumOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9465,7 +9465,7 @@ func (t *Tensor) SumOut(out *Tensor, options ...SumOutOptions) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd.
 func SumToSize(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0x6e29f41b8b812ecb)
+	c := begin(0xe2fe4fe620dcdc4d)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -9491,7 +9491,7 @@ type SvdOptions struct {
 //
 //	svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
 func Svd(self *Tensor, options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor, err error) {
-	c := begin(0x34075c794a8bea47)
+	c := begin(0x40f934126487b0e1)
 	var o SvdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9522,7 +9522,7 @@ type SvdOutOptions struct {
 //
 //	svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
 func SvdOut(self *Tensor, u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x3743be27bf7c20ea)
+	c := begin(0xc8add8e8e0304e98)
 	var o SvdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9550,7 +9550,7 @@ func (t *Tensor) SvdOut(u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOption
 //
 //	swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
 func Swapaxes(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
-	c := begin(0xd492ad194019d25c)
+	c := begin(0xb30c48aa60e18cde)
 	c.putTensor(self)
 	c.putInt(axis0)
 	c.putInt(axis1)
@@ -9573,7 +9573,7 @@ func (t *Tensor) Swapaxes(axis0 int, axis1 int) *Tensor {
 //
 // Tags: inplace_view.
 func SwapaxesInPlace(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
-	c := begin(0xf76522a1a840029a)
+	c := begin(0x2ef7af37b4d0555c)
 	c.putTensor(self)
 	c.putInt(axis0)
 	c.putInt(axis1)
@@ -9594,7 +9594,7 @@ func (t *Tensor) SwapaxesInPlace(axis0 int, axis1 int) *Tensor {
 //
 //	swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
 func Swapdims(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0xbbd1f10723c71554)
+	c := begin(0x6b045b9bbb28706e)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -9617,7 +9617,7 @@ func (t *Tensor) Swapdims(dim0 int, dim1 int) *Tensor {
 //
 // Tags: inplace_view.
 func SwapdimsInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0xaec667efaaa83f7e)
+	c := begin(0x0667a58526cca878)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -9646,7 +9646,7 @@ type SymConstrainRangeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SymConstrainRange(size Scalar, options ...SymConstrainRangeOptions) error {
-	c := begin(0x1cb3f5bea80e7265)
+	c := begin(0xacb3e5694e8c69b3)
 	var o SymConstrainRangeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9670,7 +9670,7 @@ type SymConstrainRangeForSizeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SymConstrainRangeForSize(size Scalar, options ...SymConstrainRangeForSizeOptions) error {
-	c := begin(0x8117cc0945d61599)
+	c := begin(0x1777fdabf3afa607)
 	var o SymConstrainRangeForSizeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9693,7 +9693,7 @@ type SymIsContiguousOptions struct {
 //
 // Tags: core.
 func SymIsContiguous(self *Tensor, options ...SymIsContiguousOptions) (bool, error) {
-	c := begin(0xeb22f45087902f9d)
+	c := begin(0xbbb552f0f17aa82f)
 	var o SymIsContiguousOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -9719,7 +9719,7 @@ func (t *Tensor) SymIsContiguous(options ...SymIsContiguousOptions) bool {
 //
 // Tags: core.
 func SymNumel(self *Tensor) (int, error) {
-	c := begin(0xd91d5afe4b37cb58)
+	c := begin(0x37cd44ca15f1d3de)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -9740,7 +9740,7 @@ func (t *Tensor) SymNumel() int {
 //
 // Tags: core.
 func SymSize(self *Tensor, dim int) (int, error) {
-	c := begin(0x75eb85ca8c1fe124)
+	c := begin(0xdbba6d41e54ff13a)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -9762,7 +9762,7 @@ func (t *Tensor) SymSize(dim int) int {
 //
 // Tags: core.
 func SymStorageOffset(self *Tensor) (int, error) {
-	c := begin(0x325ae62a15eee65a)
+	c := begin(0x325011dd5c34dc5c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -9783,7 +9783,7 @@ func (t *Tensor) SymStorageOffset() int {
 //
 // Tags: core.
 func SymStride(self *Tensor, dim int) (int, error) {
-	c := begin(0x8196244860425b28)
+	c := begin(0xa60976f2a3a37446)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()

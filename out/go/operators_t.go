@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CompositeExplicitAutograd.
 func T(self *Tensor) (*Tensor, error) {
-	c := begin(0x3d5ef0e30161bf87)
+	c := begin(0xa241a8314773fa61)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) T() *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func TInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x11928bd8d7831c71)
+	c := begin(0x2daf9184e31825d3)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -50,7 +50,7 @@ func (t *Tensor) TInPlace() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x7f001efecea61f1d)
+	c := begin(0xaf2a624ce64c8917)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -71,7 +71,7 @@ func (t *Tensor) TCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func TCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x69d4417600a517b5)
+	c := begin(0x75841ff4d5c603cb)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -93,7 +93,7 @@ func (t *Tensor) TCopyOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, XPU.
 func Take(self *Tensor, index *Tensor) (*Tensor, error) {
-	c := begin(0x743caf95e9ea2f77)
+	c := begin(0xb9a09414f34e478d)
 	c.putTensor(self)
 	c.putTensor(index)
 	c.Run()
@@ -115,7 +115,7 @@ func (t *Tensor) Take(index *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, XPU.
 func TakeOut(self *Tensor, index *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x95eab17b1f80a487)
+	c := begin(0x5646be043d771221)
 	c.putTensor(self)
 	c.putTensor(index)
 	c.putTensor(out)
@@ -141,7 +141,7 @@ type TakeAlongDimOptions struct {
 //
 //	take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
 func TakeAlongDim(self *Tensor, indices *Tensor, options ...TakeAlongDimOptions) (*Tensor, error) {
-	c := begin(0x48621825330c4e47)
+	c := begin(0x91b1cf2e12a04ec5)
 	var o TakeAlongDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -171,7 +171,7 @@ type TakeAlongDimOutOptions struct {
 //
 //	take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func TakeAlongDimOut(self *Tensor, indices *Tensor, out *Tensor, options ...TakeAlongDimOutOptions) (*Tensor, error) {
-	c := begin(0xd130c55fac783abb)
+	c := begin(0x91c2eac1256d22f5)
 	var o TakeAlongDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -199,7 +199,7 @@ func (t *Tensor) TakeAlongDimOut(indices *Tensor, out *Tensor, options ...TakeAl
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Tan(self *Tensor) (*Tensor, error) {
-	c := begin(0xd0a6303d319a9a00)
+	c := begin(0x1b45e25de3d268fe)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -220,7 +220,7 @@ func (t *Tensor) Tan() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xf99db032869beede)
+	c := begin(0xf67204ebf19db988)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -242,7 +242,7 @@ func (t *Tensor) TanOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xdc0faa03cb1d26ac)
+	c := begin(0xad2b812fd0591cba)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -263,7 +263,7 @@ func (t *Tensor) TanInPlace() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Tanh(self *Tensor) (*Tensor, error) {
-	c := begin(0x42b9aa3e8967f7bc)
+	c := begin(0x6f4458279b3f2e46)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -284,7 +284,7 @@ func (t *Tensor) Tanh() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfc6a9de6317bc69a)
+	c := begin(0xef3ebbd0e3047fc0)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -306,7 +306,7 @@ func (t *Tensor) TanhOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanhInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0x370f6e2ad0cd68a8)
+	c := begin(0x790d6460d7064622)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -327,7 +327,7 @@ func (t *Tensor) TanhInPlace() *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func TanhBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
-	c := begin(0x69b4f20d888b1a62)
+	c := begin(0x560402eb1e60f524)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.Run()
@@ -349,7 +349,7 @@ func (t *Tensor) TanhBackward(output *Tensor) *Tensor {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func TanhBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0xfab52d5f8fa413a2)
+	c := begin(0xc05a9c539543e8e8)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putTensor(gradInput)
@@ -377,7 +377,7 @@ type TensorSplitIndicesOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func TensorSplitIndices(self *Tensor, indices []int, options ...TensorSplitIndicesOptions) ([]*Tensor, error) {
-	c := begin(0x3be0837f4bab5055)
+	c := begin(0x65b09215fc67dec7)
 	var o TensorSplitIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -409,7 +409,7 @@ type TensorSplitOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func TensorSplit(self *Tensor, sections int, options ...TensorSplitOptions) ([]*Tensor, error) {
-	c := begin(0xed91ebac23af2b22)
+	c := begin(0x8483f2f0d29d4068)
 	var o TensorSplitOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -439,7 +439,7 @@ type TensorSplitTensorOptions struct {
 //
 //	tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 func TensorSplitTensor(self *Tensor, tensorIndicesOrSections *Tensor, options ...TensorSplitTensorOptions) ([]*Tensor, error) {
-	c := begin(0x90f7bb7fedd2a146)
+	c := begin(0xad47d070332bfb6c)
 	var o TensorSplitTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -464,7 +464,7 @@ func (t *Tensor) TensorSplitTensor(tensorIndicesOrSections *Tensor, options ...T
 //
 //	tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
 func Tensordot(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int) (*Tensor, error) {
-	c := begin(0x87da3c9b0bdc9094)
+	c := begin(0xa0c74058bb4388be)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putIntList(dimsSelf)
@@ -486,7 +486,7 @@ func (t *Tensor) Tensordot(other *Tensor, dimsSelf []int, dimsOther []int) *Tens
 //
 //	tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
 func TensordotOut(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xe57708f7beddf77e)
+	c := begin(0x60f44bff361769bc)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putIntList(dimsSelf)
@@ -518,7 +518,7 @@ type ThnnConv2dOptions struct {
 //
 // Module: nn.
 func ThnnConv2d(self *Tensor, weight *Tensor, kernelSize []int, options ...ThnnConv2dOptions) (*Tensor, error) {
-	c := begin(0xe09cdd25c07f9a93)
+	c := begin(0x5875c0823a465ce1)
 	var o ThnnConv2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -555,7 +555,7 @@ type ThnnConv2dOutOptions struct {
 //
 // Module: nn.
 func ThnnConv2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...ThnnConv2dOutOptions) (*Tensor, error) {
-	c := begin(0xa9e530ffbbca40cb)
+	c := begin(0xfb93f8f2c8406335)
 	var o ThnnConv2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -586,7 +586,7 @@ func (t *Tensor) ThnnConv2dOut(weight *Tensor, kernelSize []int, out *Tensor, op
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func Threshold(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
-	c := begin(0x26d417934c767880)
+	c := begin(0x51d9ffe6df4690ee)
 	c.putTensor(self)
 	c.putScalar(threshold)
 	c.putScalar(value)
@@ -609,7 +609,7 @@ func (t *Tensor) Threshold(threshold Scalar, value Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ThresholdOut(self *Tensor, threshold Scalar, value Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0x40a626d6cc6634be)
+	c := begin(0x4fbe5d7450f6bbc0)
 	c.putTensor(self)
 	c.putScalar(threshold)
 	c.putScalar(value)
@@ -633,7 +633,7 @@ func (t *Tensor) ThresholdOut(threshold Scalar, value Scalar, out *Tensor) *Tens
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ThresholdInPlace(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
-	c := begin(0xc5b1e9486d228940)
+	c := begin(0x7f3a88a291cc25be)
 	c.putTensor(self)
 	c.putScalar(threshold)
 	c.putScalar(value)
@@ -656,7 +656,7 @@ func (t *Tensor) ThresholdInPlace(threshold Scalar, value Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU. Tags: pointwise.
 func ThresholdBackward(gradOutput *Tensor, self *Tensor, threshold Scalar) (*Tensor, error) {
-	c := begin(0x8c5d8833f00b3b50)
+	c := begin(0x218671f1fa1687b2)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(threshold)
@@ -679,7 +679,7 @@ func (t *Tensor) ThresholdBackward(gradOutput *Tensor, threshold Scalar) *Tensor
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ThresholdBackwardOut(gradOutput *Tensor, self *Tensor, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
-	c := begin(0x217705354bddf8d6)
+	c := begin(0xaae2db9a7a40ebb4)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putScalar(threshold)
@@ -703,7 +703,7 @@ func (t *Tensor) ThresholdBackwardOut(gradOutput *Tensor, threshold Scalar, grad
 //
 // Kernels: CompositeImplicitAutograd.
 func Tile(self *Tensor, dims []int) (*Tensor, error) {
-	c := begin(0x6c10e98769008580)
+	c := begin(0x7c1657312bcfed82)
 	c.putTensor(self)
 	c.putIntList(dims)
 	c.Run()
@@ -730,7 +730,7 @@ type ToDeviceDtypeOptions struct {
 //
 //	to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func ToDeviceDtype(self *Tensor, device Device, dtype ScalarType, options ...ToDeviceDtypeOptions) (*Tensor, error) {
-	c := begin(0xa9fbaf53d0d2f978)
+	c := begin(0xf757efa51e1bd3ca)
 	var o ToDeviceDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -765,7 +765,7 @@ type ToDtypeOptions struct {
 //
 //	to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func ToDtype(self *Tensor, dtype ScalarType, options ...ToDtypeOptions) (*Tensor, error) {
-	c := begin(0x1ec29124484789d4)
+	c := begin(0x113100416e211fa6)
 	var o ToDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -803,7 +803,7 @@ type ToOptions struct {
 //
 //	to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func To(self *Tensor, options ...ToOptions) (*Tensor, error) {
-	c := begin(0xa857ddd9102b4886)
+	c := begin(0x0042fbf2f708d834)
 	var o ToOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -840,7 +840,7 @@ type ToOtherOptions struct {
 //
 //	to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func ToOther(self *Tensor, other *Tensor, options ...ToOtherOptions) (*Tensor, error) {
-	c := begin(0xd0429aaabf7c3932)
+	c := begin(0xb5f3de5a5a39c958)
 	var o ToOtherOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -873,7 +873,7 @@ type ToDenseOptions struct {
 //
 //	to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
 func ToDense(self *Tensor, options ...ToDenseOptions) (*Tensor, error) {
-	c := begin(0x144463a86d098a6b)
+	c := begin(0x1ebfc200d56d20c5)
 	var o ToDenseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -903,7 +903,7 @@ type ToDenseBackwardOptions struct {
 //
 //	to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
 func ToDenseBackward(grad *Tensor, input *Tensor, options ...ToDenseBackwardOptions) (*Tensor, error) {
-	c := begin(0x13c41a20a5e9ee46)
+	c := begin(0x6dfc6f58b717af20)
 	var o ToDenseBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -935,7 +935,7 @@ type ToMkldnnOptions struct {
 //
 // Kernels: CPU.
 func ToMkldnn(self *Tensor, options ...ToMkldnnOptions) (*Tensor, error) {
-	c := begin(0x0a4a77e66d7fa049)
+	c := begin(0x363b401ea4c165e7)
 	var o ToMkldnnOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -966,7 +966,7 @@ type ToMkldnnOutOptions struct {
 //
 // Tags: generated.
 func ToMkldnnOut(self *Tensor, out *Tensor, options ...ToMkldnnOutOptions) (*Tensor, error) {
-	c := begin(0x7f9a62eeeb415171)
+	c := begin(0x529804990514195b)
 	var o ToMkldnnOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -991,7 +991,7 @@ func (t *Tensor) ToMkldnnOut(out *Tensor, options ...ToMkldnnOutOptions) *Tensor
 //
 //	to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 func ToMkldnnBackward(grad *Tensor, input *Tensor) (*Tensor, error) {
-	c := begin(0x05c893705b91741a)
+	c := begin(0xa3ae713524a187f0)
 	c.putTensor(grad)
 	c.putTensor(input)
 	c.Run()
@@ -1018,7 +1018,7 @@ type ToPaddedTensorOptions struct {
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
 func ToPaddedTensor(self *Tensor, padding float64, options ...ToPaddedTensorOptions) (*Tensor, error) {
-	c := begin(0x6eca7762c0480462)
+	c := begin(0x39f79ce14626a508)
 	var o ToPaddedTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1050,7 +1050,7 @@ type ToPaddedTensorOutOptions struct {
 //
 // Tags: generated.
 func ToPaddedTensorOut(self *Tensor, padding float64, out *Tensor, options ...ToPaddedTensorOutOptions) (*Tensor, error) {
-	c := begin(0x1f56fbba61d65038)
+	c := begin(0x192b4bb0856a1802)
 	var o ToPaddedTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1083,7 +1083,7 @@ type ToSparseOptions struct {
 //
 //	to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 func ToSparse(self *Tensor, options ...ToSparseOptions) (*Tensor, error) {
-	c := begin(0xfda63f529cc3cd85)
+	c := begin(0xef97d91a1418d7c3)
 	var o ToSparseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1109,7 +1109,7 @@ func (t *Tensor) ToSparse(options ...ToSparseOptions) *Tensor {
 //
 //	to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 func ToSparseDim(self *Tensor, sparseDim int) (*Tensor, error) {
-	c := begin(0xe06660db270b3180)
+	c := begin(0x34e3af207c909372)
 	c.putTensor(self)
 	c.putInt(sparseDim)
 	c.Run()
@@ -1134,7 +1134,7 @@ type ToSparseBscOptions struct {
 //
 //	to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func ToSparseBsc(self *Tensor, blocksize []int, options ...ToSparseBscOptions) (*Tensor, error) {
-	c := begin(0xb2c6d67bf77c4614)
+	c := begin(0x2d6b01cc351ae9a6)
 	var o ToSparseBscOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1164,7 +1164,7 @@ type ToSparseBsrOptions struct {
 //
 //	to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func ToSparseBsr(self *Tensor, blocksize []int, options ...ToSparseBsrOptions) (*Tensor, error) {
-	c := begin(0x75537253d18ed1bb)
+	c := begin(0x707854316c0b1f9d)
 	var o ToSparseBsrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1194,7 +1194,7 @@ type ToSparseCscOptions struct {
 //
 //	to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 func ToSparseCsc(self *Tensor, options ...ToSparseCscOptions) (*Tensor, error) {
-	c := begin(0xd6c4b0c25bd3d697)
+	c := begin(0x28333c4614f40785)
 	var o ToSparseCscOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1223,7 +1223,7 @@ type ToSparseCsrOptions struct {
 //
 //	to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 func ToSparseCsr(self *Tensor, options ...ToSparseCsrOptions) (*Tensor, error) {
-	c := begin(0x1a049a962bd9b426)
+	c := begin(0xaee555d101b27794)
 	var o ToSparseCsrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1256,7 +1256,7 @@ type TopkOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 func Topk(self *Tensor, k int, options ...TopkOptions) (values *Tensor, indices *Tensor, err error) {
-	c := begin(0x99f1c752638d524c)
+	c := begin(0x5d443335033d63c6)
 	var o TopkOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1292,7 +1292,7 @@ type TopkOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TopkOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...TopkOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x9b26dfd72e505db9)
+	c := begin(0xa1eed4fafb8fd34b)
 	var o TopkOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1323,7 +1323,7 @@ func (t *Tensor) TopkOut(k int, values *Tensor, indices *Tensor, options ...Topk
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Trace(self *Tensor) (*Tensor, error) {
-	c := begin(0x82f6c558aaed042a)
+	c := begin(0x450a158a1ebfe28c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1344,7 +1344,7 @@ func (t *Tensor) Trace() *Tensor {
 //
 // Tags: generated.
 func TraceOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xe6035c5c8f8a1824)
+	c := begin(0x608d3875a936b9ea)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -1366,7 +1366,7 @@ func (t *Tensor) TraceOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeImplicitAutograd.
 func TraceBackward(grad *Tensor, sizes []int) (*Tensor, error) {
-	c := begin(0xc3e33c39d2cbfa94)
+	c := begin(0x4c1607c7e3ab85e2)
 	c.putTensor(grad)
 	c.putIntList(sizes)
 	c.Run()
@@ -1388,7 +1388,7 @@ func (t *Tensor) TraceBackward(sizes []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Transpose(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x6ec56fb0285524f2)
+	c := begin(0x38934a90ed4b1ad8)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -1411,7 +1411,7 @@ func (t *Tensor) Transpose(dim0 int, dim1 int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func TransposeInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0x23c166e7101d92a5)
+	c := begin(0x1ec6b7ae6edb7ea3)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -1434,7 +1434,7 @@ func (t *Tensor) TransposeInPlace(dim0 int, dim1 int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TransposeCopy(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
-	c := begin(0xd75a01518750b84e)
+	c := begin(0x3a0308265fc2ddcc)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -1457,7 +1457,7 @@ func (t *Tensor) TransposeCopy(dim0 int, dim1 int) *Tensor {
 //
 // Tags: generated, view_copy.
 func TransposeCopyOut(self *Tensor, dim0 int, dim1 int, out *Tensor) (*Tensor, error) {
-	c := begin(0xa2c9adaf43b919d3)
+	c := begin(0xaeb3959d335a73a5)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -1485,7 +1485,7 @@ type TrapezoidOptions struct {
 //
 //	trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 func Trapezoid(y *Tensor, options ...TrapezoidOptions) (*Tensor, error) {
-	c := begin(0x979a76a862e50f7d)
+	c := begin(0x8e9d81767fa0a50f)
 	var o TrapezoidOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1515,7 +1515,7 @@ type TrapezoidXOptions struct {
 //
 //	trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func TrapezoidX(y *Tensor, x *Tensor, options ...TrapezoidXOptions) (*Tensor, error) {
-	c := begin(0x379b28378a2272bc)
+	c := begin(0xbf6817b798d74382)
 	var o TrapezoidXOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1546,7 +1546,7 @@ type TrapzOptions struct {
 //
 //	trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 func Trapz(y *Tensor, options ...TrapzOptions) (*Tensor, error) {
-	c := begin(0x27861bced517f804)
+	c := begin(0x1bd54c04c9df76ea)
 	var o TrapzOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1576,7 +1576,7 @@ type TrapzXOptions struct {
 //
 //	trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func TrapzX(y *Tensor, x *Tensor, options ...TrapzXOptions) (*Tensor, error) {
-	c := begin(0x5c771323276fb4cf)
+	c := begin(0x11fbf11648ce7a49)
 	var o TrapzXOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1610,7 +1610,7 @@ type TriangularSolveOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
-	c := begin(0x5eb00225771a3761)
+	c := begin(0xb4092099f0a1461b)
 	var o TriangularSolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1646,7 +1646,7 @@ type TriangularSolveOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
-	c := begin(0x348d7d10fb9a70c8)
+	c := begin(0xf22b61a40dcbf0e6)
 	var o TriangularSolveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1682,7 +1682,7 @@ type TrilOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Tril(self *Tensor, options ...TrilOptions) (*Tensor, error) {
-	c := begin(0x8bd45e744a2af478)
+	c := begin(0x5b80bb6ed0af4be2)
 	var o TrilOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1713,7 +1713,7 @@ type TrilOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TrilOut(self *Tensor, out *Tensor, options ...TrilOutOptions) (*Tensor, error) {
-	c := begin(0x32fbfe969b2e2606)
+	c := begin(0x4c9c9703a01cefec)
 	var o TrilOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1745,7 +1745,7 @@ type TrilInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TrilInPlace(self *Tensor, options ...TrilInPlaceOptions) (*Tensor, error) {
-	c := begin(0x02de96e55b4036ce)
+	c := begin(0x0ea2ca05fada4b28)
 	var o TrilInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1780,7 +1780,7 @@ type TrilIndicesOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TrilIndices(row int, col int, options ...TrilIndicesOptions) (*Tensor, error) {
-	c := begin(0x5e37a9215d2d2b7d)
+	c := begin(0x5af5572b3384e12f)
 	var o TrilIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1807,7 +1807,7 @@ type TrilIndicesOutOptions struct {
 //
 // Tags: generated.
 func TrilIndicesOut(row int, col int, out *Tensor, options ...TrilIndicesOutOptions) (*Tensor, error) {
-	c := begin(0x7dedbea8698ac4c7)
+	c := begin(0xcbf4e72a24077a39)
 	var o TrilIndicesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1833,7 +1833,7 @@ type TripletMarginLossOptions struct {
 //
 //	triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
 func TripletMarginLoss(anchor *Tensor, positive *Tensor, negative *Tensor, options ...TripletMarginLossOptions) (*Tensor, error) {
-	c := begin(0xf3dd67e4bef881dc)
+	c := begin(0xa43ec4608248fb26)
 	var o TripletMarginLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1870,7 +1870,7 @@ type TriuOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Triu(self *Tensor, options ...TriuOptions) (*Tensor, error) {
-	c := begin(0x53f2c7b8e29e954d)
+	c := begin(0xced1f7fdf19a5e0f)
 	var o TriuOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1901,7 +1901,7 @@ type TriuOutOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TriuOut(self *Tensor, out *Tensor, options ...TriuOutOptions) (*Tensor, error) {
-	c := begin(0x506eb3c1da351a7d)
+	c := begin(0x4202ecd48864d52b)
 	var o TriuOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1933,7 +1933,7 @@ type TriuInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TriuInPlace(self *Tensor, options ...TriuInPlaceOptions) (*Tensor, error) {
-	c := begin(0x10ca51b2136ce8a5)
+	c := begin(0xe3f4641693af83ef)
 	var o TriuInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1968,7 +1968,7 @@ type TriuIndicesOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func TriuIndices(row int, col int, options ...TriuIndicesOptions) (*Tensor, error) {
-	c := begin(0xb827113278d86bb4)
+	c := begin(0x641530caa5fad246)
 	var o TriuIndicesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1995,7 +1995,7 @@ type TriuIndicesOutOptions struct {
 //
 // Tags: generated.
 func TriuIndicesOut(row int, col int, out *Tensor, options ...TriuIndicesOutOptions) (*Tensor, error) {
-	c := begin(0xfb848d28e3a1249c)
+	c := begin(0x187b614e3b506896)
 	var o TriuIndicesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2012,7 +2012,7 @@ func TriuIndicesOut(row int, col int, out *Tensor, options ...TriuIndicesOutOpti
 //
 //	true_divide.Scalar(Tensor self, Scalar other) -> Tensor
 func TrueDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x65966fe35d54e223)
+	c := begin(0xce35472f5a4db6a9)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2034,7 +2034,7 @@ func (t *Tensor) TrueDivideScalar(other Scalar) *Tensor {
 //
 // Tags: pointwise.
 func TrueDivide(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x14da5f4aeb4f1105)
+	c := begin(0x95d5cd967063ffbb)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2054,7 +2054,7 @@ func (t *Tensor) TrueDivide(other *Tensor) *Tensor {
 //
 //	true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func TrueDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9858da2f0c327c00)
+	c := begin(0xf4009c1f9365197a)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -2075,7 +2075,7 @@ func (t *Tensor) TrueDivideOut(other *Tensor, out *Tensor) *Tensor {
 //
 //	true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func TrueDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x5d41ea3612564421)
+	c := begin(0x9f2cbeb831a95087)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -2095,7 +2095,7 @@ func (t *Tensor) TrueDivideScalarInPlace(other Scalar) *Tensor {
 //
 //	true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func TrueDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x1fd06325e96b22cb)
+	c := begin(0x128f2ac8b2ea68a1)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -2117,7 +2117,7 @@ func (t *Tensor) TrueDivideInPlace(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Trunc(self *Tensor) (*Tensor, error) {
-	c := begin(0x6679f2a4697ef95d)
+	c := begin(0x49b7470c4add6573)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -2138,7 +2138,7 @@ func (t *Tensor) Trunc() *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TruncOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x687ea3c51c812e75)
+	c := begin(0x10cfbb281fe114b7)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -2160,7 +2160,7 @@ func (t *Tensor) TruncOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TruncInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xbcc126148fb1227f)
+	c := begin(0x9e0ddb7dc19d766d)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -2179,7 +2179,7 @@ func (t *Tensor) TruncInPlace() *Tensor {
 //
 //	type_as(Tensor self, Tensor other) -> Tensor
 func TypeAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xba39fee6df365e25)
+	c := begin(0x96c269693867f657)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()

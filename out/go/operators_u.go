@@ -13,7 +13,7 @@ type UnbindOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Unbind(self *Tensor, options ...UnbindOptions) ([]*Tensor, error) {
-	c := begin(0xc162675b9c3d4744)
+	c := begin(0xdef1d7e7a1a047da)
 	var o UnbindOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -44,7 +44,7 @@ type UnbindCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnbindCopy(self *Tensor, options ...UnbindCopyOptions) ([]*Tensor, error) {
-	c := begin(0x5f6167dc04faac66)
+	c := begin(0xebeb198a7dcfcce4)
 	var o UnbindCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -75,7 +75,7 @@ type UnbindCopyOutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func UnbindCopyOut(self *Tensor, out []*Tensor, options ...UnbindCopyOutOptions) error {
-	c := begin(0xc159badd60b52ae5)
+	c := begin(0x050fcadd1c85bbeb)
 	var o UnbindCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -100,7 +100,7 @@ func (t *Tensor) UnbindCopyOut(out []*Tensor, options ...UnbindCopyOutOptions) {
 //
 // Kernels: CompositeImplicitAutograd.
 func Unflatten(self *Tensor, dim int, sizes []int) (*Tensor, error) {
-	c := begin(0xdbec306a3fdc4ea2)
+	c := begin(0x68c4a7ec5615f070)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putIntList(sizes)
@@ -123,7 +123,7 @@ func (t *Tensor) Unflatten(dim int, sizes []int) *Tensor {
 //
 // Module: nn.
 func UnflattenDenseTensors(flat *Tensor, tensors []*Tensor) ([]*Tensor, error) {
-	c := begin(0x3b703a5887eef049)
+	c := begin(0x924a13f888689043)
 	c.putTensor(flat)
 	c.putTensorList(tensors)
 	c.Run()
@@ -145,7 +145,7 @@ func (t *Tensor) UnflattenDenseTensors(tensors []*Tensor) []*Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
 func Unfold(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
-	c := begin(0x111a552bc0f9d601)
+	c := begin(0x21a35bc90a2ceff7)
 	c.putTensor(self)
 	c.putInt(dimension)
 	c.putInt(size)
@@ -169,7 +169,7 @@ func (t *Tensor) Unfold(dimension int, size int, step int) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func UnfoldBackward(gradIn *Tensor, inputSizes []int, dim int, size int, step int) (*Tensor, error) {
-	c := begin(0xb1659848a828c8e4)
+	c := begin(0x8612b98df6ab75ca)
 	c.putTensor(gradIn)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -194,7 +194,7 @@ func (t *Tensor) UnfoldBackward(inputSizes []int, dim int, size int, step int) *
 //
 // Tags: generated.
 func UnfoldBackwardOut(gradIn *Tensor, inputSizes []int, dim int, size int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0x09c2e4e38d55edb2)
+	c := begin(0x08db400f4f610c2c)
 	c.putTensor(gradIn)
 	c.putIntList(inputSizes)
 	c.putInt(dim)
@@ -220,7 +220,7 @@ func (t *Tensor) UnfoldBackwardOut(inputSizes []int, dim int, size int, step int
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnfoldCopy(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
-	c := begin(0xed50e1478b5ebb2b)
+	c := begin(0xb20b91cfe7047ef9)
 	c.putTensor(self)
 	c.putInt(dimension)
 	c.putInt(size)
@@ -244,7 +244,7 @@ func (t *Tensor) UnfoldCopy(dimension int, size int, step int) *Tensor {
 //
 // Tags: generated, view_copy.
 func UnfoldCopyOut(self *Tensor, dimension int, size int, step int, out *Tensor) (*Tensor, error) {
-	c := begin(0xc703f97d2129c74b)
+	c := begin(0x6712a29d7a75734d)
 	c.putTensor(self)
 	c.putInt(dimension)
 	c.putInt(size)
@@ -276,7 +276,7 @@ type UniformOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func Uniform(self *Tensor, options ...UniformOptions) (*Tensor, error) {
-	c := begin(0x0ea8a71c5f4b167b)
+	c := begin(0xc9768c9dc7373bad)
 	var o UniformOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -311,7 +311,7 @@ type UniformOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func UniformOut(self *Tensor, out *Tensor, options ...UniformOutOptions) (*Tensor, error) {
-	c := begin(0x5e5e01079a5e8eef)
+	c := begin(0xd7693e25b87eccb5)
 	var o UniformOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -347,7 +347,7 @@ type UniformInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func UniformInPlace(self *Tensor, options ...UniformInPlaceOptions) (*Tensor, error) {
-	c := begin(0x1ab35fe2a37649b7)
+	c := begin(0xf64d6b87eb49e7f9)
 	var o UniformInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -382,7 +382,7 @@ type UniqueConsecutiveOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueConsecutive(self *Tensor, options ...UniqueConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x005291f4c42c7e51)
+	c := begin(0x98eac7bed5a202ff)
 	var o UniqueConsecutiveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -417,7 +417,7 @@ type UniqueConsecutiveOutOptions struct {
 //
 // Tags: generated.
 func UniqueConsecutiveOut(self *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x77ca24e049e90cfa)
+	c := begin(0x59d7d24427190e2c)
 	var o UniqueConsecutiveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -455,7 +455,7 @@ type UniqueDimOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueDim(self *Tensor, dim int, options ...UniqueDimOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x67b9b1fe5bde857b)
+	c := begin(0xe70dff4fc6b09c21)
 	var o UniqueDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -491,7 +491,7 @@ type UniqueDimOutOptions struct {
 //
 // Tags: generated.
 func UniqueDimOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0xf7f90a71352081b0)
+	c := begin(0xcb29705da88f343a)
 	var o UniqueDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -529,7 +529,7 @@ type UniqueDimConsecutiveOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueDimConsecutive(self *Tensor, dim int, options ...UniqueDimConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x8448374c34bf5a4b)
+	c := begin(0xb6652724293dac71)
 	var o UniqueDimConsecutiveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -563,7 +563,7 @@ type UniqueDimConsecutiveOutOptions struct {
 //
 // Tags: generated.
 func UniqueDimConsecutiveOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
-	c := begin(0x0f715da12d48c18c)
+	c := begin(0x40db69fbebd3c39e)
 	var o UniqueDimConsecutiveOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -599,7 +599,7 @@ type UnsafeChunkOptions struct {
 //
 // Tags: maybe_aliasing_or_mutating.
 func UnsafeChunk(self *Tensor, chunks int, options ...UnsafeChunkOptions) ([]*Tensor, error) {
-	c := begin(0x000826099822371e)
+	c := begin(0x120bd4e751e80c90)
 	var o UnsafeChunkOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -631,7 +631,7 @@ type UnsafeSplitOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeSplit(self *Tensor, splitSize int, options ...UnsafeSplitOptions) ([]*Tensor, error) {
-	c := begin(0xf18facf9bc4d57a6)
+	c := begin(0x13d6df5728f5c190)
 	var o UnsafeSplitOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -663,7 +663,7 @@ type UnsafeSplitOutOptions struct {
 //
 // Tags: generated.
 func UnsafeSplitOut(self *Tensor, splitSize int, out []*Tensor, options ...UnsafeSplitOutOptions) error {
-	c := begin(0xebc3e09795a171f3)
+	c := begin(0x1e9067d51b2a5d95)
 	var o UnsafeSplitOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -694,7 +694,7 @@ type UnsafeSplitWithSizesOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeSplitWithSizes(self *Tensor, splitSizes []int, options ...UnsafeSplitWithSizesOptions) ([]*Tensor, error) {
-	c := begin(0xdf41fd38d5751655)
+	c := begin(0x978f84bba9b92cff)
 	var o UnsafeSplitWithSizesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -726,7 +726,7 @@ type UnsafeSplitWithSizesOutOptions struct {
 //
 // Tags: generated.
 func UnsafeSplitWithSizesOut(self *Tensor, splitSizes []int, out []*Tensor, options ...UnsafeSplitWithSizesOutOptions) error {
-	c := begin(0x226218a9048cf2c9)
+	c := begin(0x73763cad4c543acb)
 	var o UnsafeSplitWithSizesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -752,7 +752,7 @@ func (t *Tensor) UnsafeSplitWithSizesOut(splitSizes []int, out []*Tensor, option
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 func Unsqueeze(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xf5492d042a111fbb)
+	c := begin(0x391fa15795541f69)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -774,7 +774,7 @@ func (t *Tensor) Unsqueeze(dim int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func UnsqueezeInPlace(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xddea23b33a110e0f)
+	c := begin(0xee456a8674ff20fd)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -796,7 +796,7 @@ func (t *Tensor) UnsqueezeInPlace(dim int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnsqueezeCopy(self *Tensor, dim int) (*Tensor, error) {
-	c := begin(0xfcec5b766edc7a5f)
+	c := begin(0xa29194cf04a21f7d)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -818,7 +818,7 @@ func (t *Tensor) UnsqueezeCopy(dim int) *Tensor {
 //
 // Tags: generated, view_copy.
 func UnsqueezeCopyOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
-	c := begin(0x44fd08a3b5f995f3)
+	c := begin(0x55a3db02d23a3ced)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(out)
@@ -847,7 +847,7 @@ type UpsampleBicubic2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dOptions) (*Tensor, error) {
-	c := begin(0x9408edf8cc876e88)
+	c := begin(0x825742d08c785a52)
 	var o UpsampleBicubic2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -882,7 +882,7 @@ type UpsampleBicubic2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBicubic2dOutOptions) (*Tensor, error) {
-	c := begin(0x346ebcf9c6592d2e)
+	c := begin(0x9f92ba32b4c67a8c)
 	var o UpsampleBicubic2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -912,7 +912,7 @@ func (t *Tensor) UpsampleBicubic2dOut(outputSize []int, alignCorners bool, out *
 //
 // Module: nn.
 func UpsampleBicubic2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x492b5aa8a88d51fb)
+	c := begin(0x241f09cbac6b6805)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -942,7 +942,7 @@ type UpsampleBicubic2dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x4472570ee9d652c2)
+	c := begin(0x4fe38e8564d5f33c)
 	var o UpsampleBicubic2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -978,7 +978,7 @@ type UpsampleBicubic2dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBicubic2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x12436da1f851331a)
+	c := begin(0x5454d9a36c431160)
 	var o UpsampleBicubic2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1015,7 +1015,7 @@ type UpsampleBilinear2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func UpsampleBilinear2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dOptions) (*Tensor, error) {
-	c := begin(0x659e6147d44bd4eb)
+	c := begin(0x9f06c4d0ebdd85cd)
 	var o UpsampleBilinear2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1050,7 +1050,7 @@ type UpsampleBilinear2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBilinear2dOutOptions) (*Tensor, error) {
-	c := begin(0xb56e1bbd4ad50577)
+	c := begin(0x53bb9a9be83f9445)
 	var o UpsampleBilinear2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1080,7 +1080,7 @@ func (t *Tensor) UpsampleBilinear2dOut(outputSize []int, alignCorners bool, out 
 //
 // Module: nn. Tags: core.
 func UpsampleBilinear2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xb9577ae619d7d3b4)
+	c := begin(0xe1aa46b8fa38a006)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -1104,7 +1104,7 @@ func (t *Tensor) UpsampleBilinear2dVec(outputSize []int, alignCorners bool, scal
 //
 // Tags: generated.
 func UpsampleBilinear2dVecOut(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64, out *Tensor) (*Tensor, error) {
-	c := begin(0x4eee370dc0bb1491)
+	c := begin(0x1f9a6d808de4c96f)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -1135,7 +1135,7 @@ type UpsampleBilinear2dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dBackwardOptions) (*Tensor, error) {
-	c := begin(0xd7e83445ec68e999)
+	c := begin(0x8c37a3683d16a6bb)
 	var o UpsampleBilinear2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1171,7 +1171,7 @@ type UpsampleBilinear2dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBilinear2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x3a72cbcba26263d3)
+	c := begin(0xf876713a60799d09)
 	var o UpsampleBilinear2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1207,7 +1207,7 @@ type UpsampleLinear1dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleLinear1d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleLinear1dOptions) (*Tensor, error) {
-	c := begin(0xebc0af0a6083df90)
+	c := begin(0x084927cc83b154c6)
 	var o UpsampleLinear1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1240,7 +1240,7 @@ type UpsampleLinear1dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleLinear1dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleLinear1dOutOptions) (*Tensor, error) {
-	c := begin(0xdcf3baebd3bbedd2)
+	c := begin(0x56a2b535f8334ec4)
 	var o UpsampleLinear1dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1269,7 +1269,7 @@ func (t *Tensor) UpsampleLinear1dOut(outputSize []int, alignCorners bool, out *T
 //
 // Module: nn.
 func UpsampleLinear1dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xc99535eb144615b6)
+	c := begin(0xcdd0f3cdced43290)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -1298,7 +1298,7 @@ type UpsampleLinear1dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleLinear1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLinear1dBackwardOptions) (*Tensor, error) {
-	c := begin(0xbe8240fd52d1187a)
+	c := begin(0xd851d9589d190230)
 	var o UpsampleLinear1dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1332,7 +1332,7 @@ type UpsampleLinear1dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleLinear1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleLinear1dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x42bc12ff1e831498)
+	c := begin(0x6ef862e096cf9a22)
 	var o UpsampleLinear1dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1367,7 +1367,7 @@ type UpsampleNearest1dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest1d(self *Tensor, outputSize []int, options ...UpsampleNearest1dOptions) (*Tensor, error) {
-	c := begin(0x42f86412b95b8ea3)
+	c := begin(0x9e16475052217b69)
 	var o UpsampleNearest1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1399,7 +1399,7 @@ type UpsampleNearest1dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest1dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest1dOutOptions) (*Tensor, error) {
-	c := begin(0x9e7439a6d2cf89fb)
+	c := begin(0x344c92c370a3141d)
 	var o UpsampleNearest1dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1427,7 +1427,7 @@ func (t *Tensor) UpsampleNearest1dOut(outputSize []int, out *Tensor, options ...
 //
 // Module: nn.
 func UpsampleNearest1dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0xb02287d846b3f81b)
+	c := begin(0x0487299dad9e5225)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -1455,7 +1455,7 @@ type UpsampleNearest1dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest1dBackwardOptions) (*Tensor, error) {
-	c := begin(0x0085dd21f1e5d9d1)
+	c := begin(0x6c82f453d2d6a6cf)
 	var o UpsampleNearest1dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1488,7 +1488,7 @@ type UpsampleNearest1dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest1dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x6b0592ee556f4fff)
+	c := begin(0xedc656323b9db1e9)
 	var o UpsampleNearest1dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1523,7 +1523,7 @@ type UpsampleNearest2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func UpsampleNearest2d(self *Tensor, outputSize []int, options ...UpsampleNearest2dOptions) (*Tensor, error) {
-	c := begin(0x8956c1639cd5a6df)
+	c := begin(0xff3bc5fb7a6db045)
 	var o UpsampleNearest2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1557,7 +1557,7 @@ type UpsampleNearest2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest2dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest2dOutOptions) (*Tensor, error) {
-	c := begin(0x798ee28d0868d6f3)
+	c := begin(0xc3460a417496bd6d)
 	var o UpsampleNearest2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1586,7 +1586,7 @@ func (t *Tensor) UpsampleNearest2dOut(outputSize []int, out *Tensor, options ...
 //
 // Module: nn. Tags: core.
 func UpsampleNearest2dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x8f7ebaa2350ca412)
+	c := begin(0x9dfd2e2f3d21ab60)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -1609,7 +1609,7 @@ func (t *Tensor) UpsampleNearest2dVec(outputSize []int, scaleFactors []float64) 
 //
 // Tags: generated.
 func UpsampleNearest2dVecOut(input *Tensor, outputSize []int, scaleFactors []float64, out *Tensor) (*Tensor, error) {
-	c := begin(0xe2c0c4dd68774bad)
+	c := begin(0x0672588b6192894f)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -1639,7 +1639,7 @@ type UpsampleNearest2dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest2dBackwardOptions) (*Tensor, error) {
-	c := begin(0x88acf842690ba395)
+	c := begin(0x5caad9cc83fae423)
 	var o UpsampleNearest2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1674,7 +1674,7 @@ type UpsampleNearest2dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest2dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x91db50f278a3758d)
+	c := begin(0x775047ee10d63657)
 	var o UpsampleNearest2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1711,7 +1711,7 @@ type UpsampleNearest3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func UpsampleNearest3d(self *Tensor, outputSize []int, options ...UpsampleNearest3dOptions) (*Tensor, error) {
-	c := begin(0x9e2a5537916ba01f)
+	c := begin(0xab9814a4cee80921)
 	var o UpsampleNearest3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1747,7 +1747,7 @@ type UpsampleNearest3dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest3dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest3dOutOptions) (*Tensor, error) {
-	c := begin(0x7d6c7835d1987a57)
+	c := begin(0x1a4f9965407e843d)
 	var o UpsampleNearest3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1777,7 +1777,7 @@ func (t *Tensor) UpsampleNearest3dOut(outputSize []int, out *Tensor, options ...
 //
 // Module: nn.
 func UpsampleNearest3dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x34d93e0cfb01b1dd)
+	c := begin(0xd4bfe98cef2d9c43)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -1807,7 +1807,7 @@ type UpsampleNearest3dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x05cfc004425f4305)
+	c := begin(0x1b3c114236a5f7d7)
 	var o UpsampleNearest3dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1844,7 +1844,7 @@ type UpsampleNearest3dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearest3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x38713ab2dc34f313)
+	c := begin(0xb9d0a7c1563f42d1)
 	var o UpsampleNearest3dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1882,7 +1882,7 @@ type UpsampleTrilinear3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleTrilinear3d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleTrilinear3dOptions) (*Tensor, error) {
-	c := begin(0x74741d9ec8b6bfa7)
+	c := begin(0xfaa5a3303f99bf29)
 	var o UpsampleTrilinear3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1919,7 +1919,7 @@ type UpsampleTrilinear3dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleTrilinear3dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleTrilinear3dOutOptions) (*Tensor, error) {
-	c := begin(0x8255f4f492e99277)
+	c := begin(0x0a1ebf7ac36de985)
 	var o UpsampleTrilinear3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1950,7 +1950,7 @@ func (t *Tensor) UpsampleTrilinear3dOut(outputSize []int, alignCorners bool, out
 //
 // Module: nn.
 func UpsampleTrilinear3dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
-	c := begin(0x1382affc74fe4b1f)
+	c := begin(0xaf01c572b9017f8d)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -1981,7 +1981,7 @@ type UpsampleTrilinear3dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleTrilinear3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleTrilinear3dBackwardOptions) (*Tensor, error) {
-	c := begin(0x982750a124b2566d)
+	c := begin(0x7c758cb7be18d4f7)
 	var o UpsampleTrilinear3dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2019,7 +2019,7 @@ type UpsampleTrilinear3dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleTrilinear3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleTrilinear3dBackwardOutOptions) (*Tensor, error) {
-	c := begin(0x62244897e47fed95)
+	c := begin(0xdf2e7cfaf43869d3)
 	var o UpsampleTrilinear3dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA.
 func ValueSelectingReductionBackward(grad *Tensor, dim int, indices *Tensor, sizes []int, keepdim bool) (*Tensor, error) {
-	c := begin(0x52da7fd560dab19f)
+	c := begin(0xef9e4a76949c7785)
 	c.putTensor(grad)
 	c.putInt(dim)
 	c.putTensor(indices)
@@ -33,7 +33,7 @@ func (t *Tensor) ValueSelectingReductionBackward(dim int, indices *Tensor, sizes
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func Values(self *Tensor) (*Tensor, error) {
-	c := begin(0x9de6d61a6752d95b)
+	c := begin(0x377aa570010fb469)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -54,7 +54,7 @@ func (t *Tensor) Values() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ValuesCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x1a6f7ca6f0ffdde9)
+	c := begin(0xbdf08da4395d79bf)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -75,7 +75,7 @@ func (t *Tensor) ValuesCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func ValuesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x643d29f99cafcf91)
+	c := begin(0xbdb5c70607e56483)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -101,7 +101,7 @@ type VanderOptions struct {
 //
 //	vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
 func Vander(x *Tensor, options ...VanderOptions) (*Tensor, error) {
-	c := begin(0xcd35e471225247fc)
+	c := begin(0x33b5fb8f15849efa)
 	var o VanderOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -133,7 +133,7 @@ type VarUnbiasedOptions struct {
 //
 // Tags: reduction.
 func VarUnbiased(self *Tensor, options ...VarUnbiasedOptions) (*Tensor, error) {
-	c := begin(0x9aab242602cd2b1d)
+	c := begin(0xc695cdff3f69f203)
 	var o VarUnbiasedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -166,7 +166,7 @@ type VarOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Var(self *Tensor, options ...VarOptions) (*Tensor, error) {
-	c := begin(0x6e5bb5bb236b90ff)
+	c := begin(0x7dceaa9c342edb05)
 	var o VarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -201,7 +201,7 @@ type VarOutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: reduction.
 func VarOut(self *Tensor, out *Tensor, options ...VarOutOptions) (*Tensor, error) {
-	c := begin(0xe7d4455fe13bc868)
+	c := begin(0x37568624361d10c2)
 	var o VarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -236,7 +236,7 @@ type VarDimOptions struct {
 //
 // Tags: core, reduction.
 func VarDim(self *Tensor, dim []int, options ...VarDimOptions) (*Tensor, error) {
-	c := begin(0x0bc35c0bbcabd441)
+	c := begin(0xc564e03bb73e8e3b)
 	var o VarDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -270,7 +270,7 @@ type VarDimOutOptions struct {
 //
 // Tags: reduction.
 func VarDimOut(self *Tensor, dim []int, out *Tensor, options ...VarDimOutOptions) (*Tensor, error) {
-	c := begin(0x56de05f4fb49ebf1)
+	c := begin(0x57e63d70521e9373)
 	var o VarDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -304,7 +304,7 @@ type VarMeanUnbiasedOptions struct {
 //
 // Tags: reduction.
 func VarMeanUnbiased(self *Tensor, options ...VarMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x7c41525981cb0846)
+	c := begin(0x1c1d8e7c5f0e7a64)
 	var o VarMeanUnbiasedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -337,7 +337,7 @@ type VarMeanOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func VarMean(self *Tensor, options ...VarMeanOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x70efdb230f45305c)
+	c := begin(0xbc3dd74520b8d5ca)
 	var o VarMeanOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -372,7 +372,7 @@ type VarMeanOutOptions struct {
 //
 // Tags: generated.
 func VarMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...VarMeanOutOptions) (*Tensor, *Tensor, error) {
-	c := begin(0xb041f5dc0ee84eb2)
+	c := begin(0x5431e81dbe236408)
 	var o VarMeanOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -408,7 +408,7 @@ type VarMeanDimOptions struct {
 //
 // Tags: reduction.
 func VarMeanDim(self *Tensor, dim []int, options ...VarMeanDimOptions) (*Tensor, *Tensor, error) {
-	c := begin(0x6fa1c03d7485eb82)
+	c := begin(0xb1f318034582f3cc)
 	var o VarMeanDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -436,7 +436,7 @@ func (t *Tensor) VarMeanDim(dim []int, options ...VarMeanDimOptions) (*Tensor, *
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Vdot(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x52a3de3c7fffd413)
+	c := begin(0x92a52431d29f23e9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -458,7 +458,7 @@ func (t *Tensor) Vdot(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func VdotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x1e3938b591505cc7)
+	c := begin(0x5824bda7d803b489)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -481,7 +481,7 @@ func (t *Tensor) VdotOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
 func View(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0x26cefc0c267a55ff)
+	c := begin(0xda9d1841418a41b5)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -503,7 +503,7 @@ func (t *Tensor) View(size []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func ViewDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x2e39de83bdcdd01d)
+	c := begin(0x6897293ce34d7eab)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.Run()
@@ -523,7 +523,7 @@ func (t *Tensor) ViewDtype(dtype ScalarType) *Tensor {
 //
 //	view_as(Tensor(a) self, Tensor other) -> Tensor(a)
 func ViewAs(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xf194a4d3a5567824)
+	c := begin(0xdc905ba3b5448d56)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -545,7 +545,7 @@ func (t *Tensor) ViewAs(other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func ViewAsComplex(self *Tensor) (*Tensor, error) {
-	c := begin(0x4f65f0060b74301e)
+	c := begin(0x0ceba7e37878e0c4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -566,7 +566,7 @@ func (t *Tensor) ViewAsComplex() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewAsComplexCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x22d675edd2ebb4da)
+	c := begin(0x1a152a6a8d6c9970)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -587,7 +587,7 @@ func (t *Tensor) ViewAsComplexCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func ViewAsComplexCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xeb0b47c652d391d4)
+	c := begin(0x06e30a5564222a4e)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -609,7 +609,7 @@ func (t *Tensor) ViewAsComplexCopyOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func ViewAsReal(self *Tensor) (*Tensor, error) {
-	c := begin(0x80b8c732f49ca996)
+	c := begin(0xd0cd5541394cf744)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -630,7 +630,7 @@ func (t *Tensor) ViewAsReal() *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewAsRealCopy(self *Tensor) (*Tensor, error) {
-	c := begin(0x9236e42247c445d2)
+	c := begin(0x90f948f362424cf0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -651,7 +651,7 @@ func (t *Tensor) ViewAsRealCopy() *Tensor {
 //
 // Tags: generated, view_copy.
 func ViewAsRealCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xffbb34efb08381dc)
+	c := begin(0xa1c014d6857b7cce)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -673,7 +673,7 @@ func (t *Tensor) ViewAsRealCopyOut(out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewCopy(self *Tensor, size []int) (*Tensor, error) {
-	c := begin(0xf1535b1eb83d1bf3)
+	c := begin(0x12cf93091127a531)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -695,7 +695,7 @@ func (t *Tensor) ViewCopy(size []int) *Tensor {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewCopyDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
-	c := begin(0x1039756bf32df8e9)
+	c := begin(0x0040d3b038ee3c5f)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.Run()
@@ -717,7 +717,7 @@ func (t *Tensor) ViewCopyDtype(dtype ScalarType) *Tensor {
 //
 // Tags: generated, view_copy.
 func ViewCopyDtypeOut(self *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
-	c := begin(0xd767ca83bd408142)
+	c := begin(0x9e2e504d07e7dd84)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.putTensor(out)
@@ -740,7 +740,7 @@ func (t *Tensor) ViewCopyDtypeOut(dtype ScalarType, out *Tensor) *Tensor {
 //
 // Tags: generated, view_copy.
 func ViewCopyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0xcb0665ab7e4989e7)
+	c := begin(0xa14dbaf9863a9e81)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -761,7 +761,7 @@ func (t *Tensor) ViewCopyOut(size []int, out *Tensor) *Tensor {
 //
 //	vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func VsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
-	c := begin(0x4d6e994cd51d8156)
+	c := begin(0x4ba64f88e275eb14)
 	c.putTensor(self)
 	c.putIntList(indices)
 	c.Run()
@@ -781,7 +781,7 @@ func (t *Tensor) VsplitIndices(indices []int) []*Tensor {
 //
 //	vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func Vsplit(self *Tensor, sections int) ([]*Tensor, error) {
-	c := begin(0xdba4c756aee5d10e)
+	c := begin(0x72bad62d07933ba8)
 	c.putTensor(self)
 	c.putInt(sections)
 	c.Run()
@@ -801,7 +801,7 @@ func (t *Tensor) Vsplit(sections int) []*Tensor {
 //
 //	vstack(Tensor[] tensors) -> Tensor
 func Vstack(tensors []*Tensor) (*Tensor, error) {
-	c := begin(0x71c0fc2a8d1154e4)
+	c := begin(0x5a04fe80b44efc26)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -811,7 +811,7 @@ func Vstack(tensors []*Tensor) (*Tensor, error) {
 //
 //	vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 func VstackOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x067706e5a7b663be)
+	c := begin(0xc20ce3616236909c)
 	c.putTensorList(tensors)
 	c.putTensor(out)
 	c.Run()

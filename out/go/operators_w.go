@@ -6,7 +6,7 @@ package torch
 //
 //	where(Tensor condition) -> Tensor[]
 func WhereIndices(condition *Tensor) ([]*Tensor, error) {
-	c := begin(0x5b23cb22779e4752)
+	c := begin(0x83f7e35ea47e8508)
 	c.putTensor(condition)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -25,7 +25,7 @@ func (t *Tensor) WhereIndices() []*Tensor {
 //
 //	where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
 func WhereScalar(condition *Tensor, self Scalar, other Scalar) (*Tensor, error) {
-	c := begin(0x23a2e636ef683a6b)
+	c := begin(0xdbdb63b4cbca42ad)
 	c.putTensor(condition)
 	c.putScalar(self)
 	c.putScalar(other)
@@ -46,7 +46,7 @@ func (t *Tensor) WhereScalar(self Scalar, other Scalar) *Tensor {
 //
 //	where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
 func WhereScalarOther(condition *Tensor, self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xb8519fc8c50f5346)
+	c := begin(0x2b2c7d7a1e740d00)
 	c.putTensor(condition)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -67,7 +67,7 @@ func (t *Tensor) WhereScalarOther(condition *Tensor, other Scalar) *Tensor {
 //
 //	where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
 func WhereScalarSelf(condition *Tensor, self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x609346fc0bc165bc)
+	c := begin(0x7bdc1d5d5727663a)
 	c.putTensor(condition)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -90,7 +90,7 @@ func (t *Tensor) WhereScalarSelf(self Scalar, other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 func Where(condition *Tensor, self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0xaef924547d1c17ff)
+	c := begin(0x5d91dc557a671dad)
 	c.putTensor(condition)
 	c.putTensor(self)
 	c.putTensor(other)
@@ -113,7 +113,7 @@ func (t *Tensor) Where(condition *Tensor, other *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func WhereOut(condition *Tensor, self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x8b2f3ec601e15528)
+	c := begin(0x7da858b34b8707aa)
 	c.putTensor(condition)
 	c.putTensor(self)
 	c.putTensor(other)

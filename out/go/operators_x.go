@@ -8,7 +8,7 @@ package torch
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
-	c := begin(0xcea59cb2622a6c23)
+	c := begin(0xb15e40d7636872dd)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.putTensor(out)
@@ -31,7 +31,7 @@ func (t *Tensor) XlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0x9f6cf065fbc66eeb)
+	c := begin(0xb55bc890f5cd0a69)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -45,7 +45,7 @@ func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func XlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xfb0699f46dc907ac)
+	c := begin(0x969290fb2227c022)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -68,7 +68,7 @@ func (t *Tensor) XlogyOut(other *Tensor, out *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0x752a5c6458f1b351)
+	c := begin(0xbb7e6a816de2d517)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -90,7 +90,7 @@ func (t *Tensor) XlogyScalar(other Scalar) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
-	c := begin(0x60914640c08846b1)
+	c := begin(0x2256ca00ef93949b)
 	c.putScalar(self)
 	c.putTensor(other)
 	c.Run()
@@ -103,7 +103,7 @@ func XlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Xlogy(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x5c50a6458cd7ef44)
+	c := begin(0x0a18f1315fd138ae)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -125,7 +125,7 @@ func (t *Tensor) Xlogy(other *Tensor) *Tensor {
 //
 // Kernels: CompositeExplicitAutograd.
 func XlogyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
-	c := begin(0xce528a0f1bb0363d)
+	c := begin(0x496adc2bcee40823)
 	c.putTensor(self)
 	c.putScalar(other)
 	c.Run()
@@ -147,7 +147,7 @@ func (t *Tensor) XlogyScalarInPlace(other Scalar) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func XlogyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
-	c := begin(0x91dee0db8bb323b4)
+	c := begin(0xf1fa7353761737b6)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()

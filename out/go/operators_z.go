@@ -8,7 +8,7 @@ package torch
 //
 // Tags: generated.
 func Zero(self *Tensor) (*Tensor, error) {
-	c := begin(0xfed063218c1eb6e7)
+	c := begin(0x3c3b5bfdc2999bc1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -29,7 +29,7 @@ func (t *Tensor) Zero() *Tensor {
 //
 // Tags: generated.
 func ZeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
-	c := begin(0xd71f5e36b8b302db)
+	c := begin(0x46d63730134ffe99)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -51,7 +51,7 @@ func (t *Tensor) ZeroOut(out *Tensor) *Tensor {
 //
 // Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
 func ZeroInPlace(self *Tensor) (*Tensor, error) {
-	c := begin(0xd3eb65d6c1693c91)
+	c := begin(0x47bc4be023a53b73)
 	c.putTensor(self)
 	c.Run()
 	return self, c.End()
@@ -80,7 +80,7 @@ type ZerosOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
-	c := begin(0x99f2b26abf651a00)
+	c := begin(0x39f17af94a4a800a)
 	var o ZerosOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -100,7 +100,7 @@ func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func ZerosOut(size []int, out *Tensor) (*Tensor, error) {
-	c := begin(0x182679e47e4207f8)
+	c := begin(0xa583d58d45fd7e42)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -122,7 +122,7 @@ type ZerosLikeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor.
 func ZerosLike(self *Tensor, options ...ZerosLikeOptions) (*Tensor, error) {
-	c := begin(0xb0e71228022da8cd)
+	c := begin(0xa460260839c11cb7)
 	var o ZerosLikeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -157,7 +157,7 @@ type ZerosLikeOutOptions struct {
 //
 // Tags: generated.
 func ZerosLikeOut(self *Tensor, out *Tensor, options ...ZerosLikeOutOptions) (*Tensor, error) {
-	c := begin(0x2397b14ac0df1c53)
+	c := begin(0x94cd2621b7f77c2d)
 	var o ZerosLikeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

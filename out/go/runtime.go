@@ -6,7 +6,7 @@ package torch
 //
 //	shape(Tensor self) -> int[]
 func Shape(self *Tensor) ([]int, error) {
-	c := begin(0x5a2885d60200b51f)
+	c := begin(0xbbcda86c68fb1acb)
 	c.putTensor(self)
 	c.Run()
 	return c.takeIntList(), c.End()
@@ -25,7 +25,7 @@ func (t *Tensor) Shape() []int {
 //
 //	strides(Tensor self) -> int[]
 func Strides(self *Tensor) ([]int, error) {
-	c := begin(0xdecaf8b93a7e33c4)
+	c := begin(0x7f5064bbce17e1b0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeIntList(), c.End()
@@ -44,7 +44,7 @@ func (t *Tensor) Strides() []int {
 //
 //	dtype(Tensor self) -> ScalarType
 func Dtype(self *Tensor) (ScalarType, error) {
-	c := begin(0xce5d829e64830df5)
+	c := begin(0xb4444f75a0b68e11)
 	c.putTensor(self)
 	c.Run()
 	return c.takeScalarType(), c.End()
@@ -63,7 +63,7 @@ func (t *Tensor) Dtype() ScalarType {
 //
 //	device_of(Tensor self) -> Device
 func DeviceOf(self *Tensor) (Device, error) {
-	c := begin(0xbe23ce9b9c118988)
+	c := begin(0x4599a499a29a565c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeDevice(), c.End()
@@ -82,7 +82,7 @@ func (t *Tensor) Device() Device {
 //
 //	layout_of(Tensor self) -> Layout
 func LayoutOf(self *Tensor) (Layout, error) {
-	c := begin(0x0b0348a808957e7c)
+	c := begin(0x45eae5938b7b3e30)
 	c.putTensor(self)
 	c.Run()
 	return c.takeLayout(), c.End()
@@ -101,7 +101,7 @@ func (t *Tensor) Layout() Layout {
 //
 //	storage_of(Tensor self) -> Storage
 func StorageOf(self *Tensor) (*Storage, error) {
-	c := begin(0x0677581345e2d41a)
+	c := begin(0xcf4fa9b27208c22e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeStorage(), c.End()
@@ -120,7 +120,7 @@ func (t *Tensor) Storage() *Storage {
 //
 //	element_size(Tensor self) -> int
 func ElementSize(self *Tensor) (int, error) {
-	c := begin(0x5c4b3e346aefeefb)
+	c := begin(0x5d440130d5a3281f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -146,7 +146,7 @@ type ToDeviceOptions struct {
 //
 // Tags: repeatable.
 func ToDevice(self *Tensor, device Device, options ...ToDeviceOptions) (*Tensor, error) {
-	c := begin(0x6c24a7e39ae68ab8)
+	c := begin(0x0cadd0cd602391b4)
 	var o ToDeviceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -177,7 +177,7 @@ type ToTextOptions struct {
 //
 //	to_text(Tensor self, int precision=4, int threshold=1000) -> str
 func ToText(self *Tensor, options ...ToTextOptions) (string, error) {
-	c := begin(0x4e707ce13d1cf87b)
+	c := begin(0xb4d7ea39f4a83a1f)
 	var o ToTextOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -202,7 +202,7 @@ func (t *Tensor) ToText(options ...ToTextOptions) string {
 //
 //	storage_bytes(Storage self) -> int
 func StorageBytes(self *Storage) (int, error) {
-	c := begin(0x94cf6deddbc6054e)
+	c := begin(0x639337bdf40c9d62)
 	c.putStorage(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -221,7 +221,7 @@ func (o *Storage) Bytes() (int, error) {
 //
 // Tags: repeatable.
 func fromHost(data []byte, dtype ScalarType, shape []int) (*Tensor, error) {
-	c := begin(0x0714c06be640c4e6)
+	c := begin(0x6b7b9017e293e082)
 	c.putBytes(data)
 	c.putScalarType(dtype)
 	c.putIntList(shape)
@@ -233,7 +233,7 @@ func fromHost(data []byte, dtype ScalarType, shape []int) (*Tensor, error) {
 //
 //	host_length(Tensor self, ScalarType dtype) -> int
 func hostLength(self *Tensor, dtype ScalarType) (int, error) {
-	c := begin(0xb4617940199b3b75)
+	c := begin(0xbadf098deacc7bd1)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.Run()
@@ -246,7 +246,7 @@ func hostLength(self *Tensor, dtype ScalarType) (int, error) {
 //
 // Tags: repeatable.
 func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
-	c := begin(0x948f7a31e709122c)
+	c := begin(0x47776ca36db1fdf0)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.putBytes(buffer)
@@ -260,7 +260,7 @@ func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
 //
 // Tags: repeatable.
 func indexGet(self *Tensor, indices []any) (*Tensor, error) {
-	c := begin(0x342f2d999606e692)
+	c := begin(0x8302da87c725e366)
 	c.putTensor(self)
 	c.putAnyList(indices)
 	c.Run()
@@ -271,7 +271,7 @@ func indexGet(self *Tensor, indices []any) (*Tensor, error) {
 //
 //	index_set(Tensor self, Any[] indices, Any value) -> ()
 func indexSet(self *Tensor, indices []any, value any) error {
-	c := begin(0x6ce04f94dbdbb498)
+	c := begin(0xbc5a2a30325027d4)
 	c.putTensor(self)
 	c.putAnyList(indices)
 	c.putAny(value)
@@ -285,7 +285,7 @@ func indexSet(self *Tensor, indices []any, value any) error {
 //
 // Tags: repeatable.
 func arithmetic(symbol string, left any, right any) (*Tensor, error) {
-	c := begin(0xa46a1054dc6e25b6)
+	c := begin(0xc489f0ece62edd8a)
 	c.putString(symbol)
 	c.putAny(left)
 	c.putAny(right)
@@ -299,7 +299,7 @@ func arithmetic(symbol string, left any, right any) (*Tensor, error) {
 //
 // Tags: repeatable.
 func arithmeticNegate(operand *Tensor) (*Tensor, error) {
-	c := begin(0xf0e6496854c866af)
+	c := begin(0x33bc14eec9fbd69b)
 	c.putTensor(operand)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -309,7 +309,7 @@ func arithmeticNegate(operand *Tensor) (*Tensor, error) {
 //
 //	requires_grad(Tensor self) -> bool
 func RequiresGrad(self *Tensor) (bool, error) {
-	c := begin(0xf70e5159fdfb6c21)
+	c := begin(0x25f85885c6052135)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -335,7 +335,7 @@ type BackwardOptions struct {
 //
 //	backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 func Backward(self *Tensor, options ...BackwardOptions) error {
-	c := begin(0x2887f5252f617df9)
+	c := begin(0xd45dcda24964b73d)
 	var o BackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -359,7 +359,7 @@ func (t *Tensor) Backward(options ...BackwardOptions) {
 //
 //	grad(Tensor self) -> Tensor?
 func Grad(self *Tensor) (*Tensor, error) {
-	c := begin(0x35c90ceed54953fe)
+	c := begin(0x871207dc3199692a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -378,7 +378,7 @@ func (t *Tensor) Grad() *Tensor {
 //
 //	clear_grad(Tensor self) -> ()
 func ClearGrad(self *Tensor) error {
-	c := begin(0xa07d187281fbdeae)
+	c := begin(0xf847a120d651a752)
 	c.putTensor(self)
 	c.Run()
 	return c.End()
@@ -404,7 +404,7 @@ type AutogradGradOptions struct {
 //
 //	autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
 func AutogradGrad(outputs []*Tensor, inputs []*Tensor, options ...AutogradGradOptions) ([]*Tensor, error) {
-	c := begin(0x4c58245ed818cdbb)
+	c := begin(0x098b828b2b273687)
 	var o AutogradGradOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -423,7 +423,7 @@ func AutogradGrad(outputs []*Tensor, inputs []*Tensor, options ...AutogradGradOp
 //
 //	is_grad_enabled() -> bool
 func IsGradEnabled() (bool, error) {
-	c := begin(0xec68fc77294b190a)
+	c := begin(0x540cab2966d90fce)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -432,7 +432,7 @@ func IsGradEnabled() (bool, error) {
 //
 //	is_inference_mode_enabled() -> bool
 func IsInferenceModeEnabled() (bool, error) {
-	c := begin(0x5b777a75d536a7b9)
+	c := begin(0xc9c2554d2a4ba265)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -441,7 +441,7 @@ func IsInferenceModeEnabled() (bool, error) {
 //
 //	is_autocast_enabled(DeviceType device_type) -> bool
 func IsAutocastEnabled(deviceType DeviceType) (bool, error) {
-	c := begin(0x6c8f00713a0f3144)
+	c := begin(0x717c4849831e38e8)
 	c.putDeviceType(deviceType)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -451,7 +451,7 @@ func IsAutocastEnabled(deviceType DeviceType) (bool, error) {
 //
 //	manual_seed(int seed) -> ()
 func ManualSeed(seed int) error {
-	c := begin(0x521e6b4c0f8057e9)
+	c := begin(0x0050b7aa5aac8055)
 	c.putInt(seed)
 	c.Run()
 	return c.End()
@@ -466,7 +466,7 @@ type NewGeneratorOptions struct {
 //
 //	new_generator(int seed, Device? device=None) -> Generator
 func NewGenerator(seed int, options ...NewGeneratorOptions) (*Generator, error) {
-	c := begin(0x9870c3d847a12071)
+	c := begin(0x8937d7abd0e5f095)
 	var o NewGeneratorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -481,7 +481,7 @@ func NewGenerator(seed int, options ...NewGeneratorOptions) (*Generator, error) 
 //
 //	generator_seed(Generator self) -> int
 func GeneratorSeed(self *Generator) (int, error) {
-	c := begin(0x1315c9ebc6a56c42)
+	c := begin(0x96b4f6b4bc959846)
 	c.putGenerator(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -498,7 +498,7 @@ func (o *Generator) Seed() (int, error) {
 //
 //	generator_set_seed(Generator self, int seed) -> ()
 func GeneratorSetSeed(self *Generator, seed int) error {
-	c := begin(0x23e5184ecf7a88d6)
+	c := begin(0xb329e5732cc4b562)
 	c.putGenerator(self)
 	c.putInt(seed)
 	c.Run()
@@ -516,7 +516,7 @@ func (o *Generator) SetSeed(seed int) error {
 //
 //	generator_state(Generator self) -> Tensor
 func GeneratorState(self *Generator) (*Tensor, error) {
-	c := begin(0x8bee321317375046)
+	c := begin(0x422e4ebd4bbbf7fa)
 	c.putGenerator(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -533,7 +533,7 @@ func (o *Generator) State() (*Tensor, error) {
 //
 //	generator_set_state(Generator self, Tensor state) -> ()
 func GeneratorSetState(self *Generator, state *Tensor) error {
-	c := begin(0xc1d79437c6bc0b30)
+	c := begin(0x26d722a5ca42d0b4)
 	c.putGenerator(self)
 	c.putTensor(state)
 	c.Run()
@@ -551,7 +551,7 @@ func (o *Generator) SetState(state *Tensor) error {
 //
 //	libtorch_version() -> str
 func LibtorchVersion() (string, error) {
-	c := begin(0x6cae80c8f2aba96a)
+	c := begin(0xed3f5fad4b2229ee)
 	c.Run()
 	return c.takeString(), c.End()
 }
@@ -560,7 +560,7 @@ func LibtorchVersion() (string, error) {
 //
 //	libtorch_config() -> str
 func LibtorchConfig() (string, error) {
-	c := begin(0x4befd8953e7e6746)
+	c := begin(0xb836ff37e2de80f2)
 	c.Run()
 	return c.takeString(), c.End()
 }
@@ -569,7 +569,7 @@ func LibtorchConfig() (string, error) {
 //
 //	num_threads() -> int
 func NumThreads() (int, error) {
-	c := begin(0x745a4b9de36d8c70)
+	c := begin(0x22fb9fcc2aed5c94)
 	c.Run()
 	return c.takeInt(), c.End()
 }
@@ -578,7 +578,7 @@ func NumThreads() (int, error) {
 //
 //	set_num_threads(int count) -> ()
 func SetNumThreads(count int) error {
-	c := begin(0xeedf365b39aea43a)
+	c := begin(0x73730df582376966)
 	c.putInt(count)
 	c.Run()
 	return c.End()
@@ -588,7 +588,7 @@ func SetNumThreads(count int) error {
 //
 //	num_interop_threads() -> int
 func NumInteropThreads() (int, error) {
-	c := begin(0x2138fe0435d764fe)
+	c := begin(0xe434bf2191d3c34a)
 	c.Run()
 	return c.takeInt(), c.End()
 }
@@ -598,7 +598,7 @@ func NumInteropThreads() (int, error) {
 //
 //	set_num_interop_threads(int count) -> ()
 func SetNumInteropThreads(count int) error {
-	c := begin(0x838bcbacbbd04d10)
+	c := begin(0xa51e074983af0854)
 	c.putInt(count)
 	c.Run()
 	return c.End()
@@ -608,7 +608,7 @@ func SetNumInteropThreads(count int) error {
 //
 //	live_handles() -> int
 func LiveHandles() (int, error) {
-	c := begin(0x7bcfb3413484a006)
+	c := begin(0xa241281f8c990b1a)
 	c.Run()
 	return c.takeInt(), c.End()
 }
@@ -618,7 +618,7 @@ func LiveHandles() (int, error) {
 //
 //	live_bytes() -> int
 func LiveBytes() (int, error) {
-	c := begin(0x4d2f99c5e5da5632)
+	c := begin(0xe0f96f3ef812fa16)
 	c.Run()
 	return c.takeInt(), c.End()
 }
@@ -627,7 +627,7 @@ func LiveBytes() (int, error) {
 //
 //	parse_device(str name) -> Device
 func ParseDevice(name string) (Device, error) {
-	c := begin(0xf59c6b29b1a1ed4d)
+	c := begin(0x7c90d7ce6bf085c9)
 	c.putString(name)
 	c.Run()
 	return c.takeDevice(), c.End()
@@ -637,7 +637,7 @@ func ParseDevice(name string) (Device, error) {
 //
 //	device_name(Device device) -> str
 func DeviceName(device Device) (string, error) {
-	c := begin(0x9b811b13cfc7e23e)
+	c := begin(0xc2d26077621ebfba)
 	c.putDevice(device)
 	c.Run()
 	return c.takeString(), c.End()
@@ -647,7 +647,7 @@ func DeviceName(device Device) (string, error) {
 //
 //	device_available(DeviceType device_type) -> bool
 func DeviceAvailable(deviceType DeviceType) (bool, error) {
-	c := begin(0x12b8134a694ee75f)
+	c := begin(0xf12682d03a825d6b)
 	c.putDeviceType(deviceType)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -657,7 +657,7 @@ func DeviceAvailable(deviceType DeviceType) (bool, error) {
 //
 //	device_count(DeviceType device_type) -> int
 func DeviceCount(deviceType DeviceType) (int, error) {
-	c := begin(0xc97cc21bf1d6ea78)
+	c := begin(0xdacf1e8050d9e704)
 	c.putDeviceType(deviceType)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -667,7 +667,7 @@ func DeviceCount(deviceType DeviceType) (int, error) {
 //
 //	synchronize(Device device) -> ()
 func Synchronize(device Device) error {
-	c := begin(0xe4a4e17ee7a39a67)
+	c := begin(0x404e08de1dafb523)
 	c.putDevice(device)
 	c.Run()
 	return c.End()
@@ -677,7 +677,7 @@ func Synchronize(device Device) error {
 //
 //	empty_cache(DeviceType device_type) -> ()
 func EmptyCache(deviceType DeviceType) error {
-	c := begin(0x84d3a38b09c09c15)
+	c := begin(0x5ce1a251076e2db9)
 	c.putDeviceType(deviceType)
 	c.Run()
 	return c.End()
@@ -687,7 +687,7 @@ func EmptyCache(deviceType DeviceType) error {
 //
 //	memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 func MemoryStats(device Device) (allocated int, peakAllocated int, reserved int, peakReserved int, err error) {
-	c := begin(0x2e5d04c34f184e64)
+	c := begin(0x2f0e86f434b10d10)
 	c.putDevice(device)
 	c.Run()
 	return c.takeInt(), c.takeInt(), c.takeInt(), c.takeInt(), c.End()
@@ -697,7 +697,7 @@ func MemoryStats(device Device) (allocated int, peakAllocated int, reserved int,
 //
 //	current_stream(Device device) -> Stream
 func CurrentStream(device Device) (*Stream, error) {
-	c := begin(0x8e5b017d428cde8b)
+	c := begin(0x2ed3a23eaafac5cf)
 	c.putDevice(device)
 	c.Run()
 	return c.takeStream(), c.End()
@@ -707,7 +707,7 @@ func CurrentStream(device Device) (*Stream, error) {
 //
 //	stream_device(Stream self) -> Device
 func StreamDevice(self *Stream) (Device, error) {
-	c := begin(0x39b84f4b62bdc608)
+	c := begin(0xb488d1854544a13c)
 	c.putStream(self)
 	c.Run()
 	return c.takeDevice(), c.End()
@@ -726,7 +726,7 @@ func (o *Stream) Device() (Device, error) {
 //
 // Tags: repeatable.
 func readSafetensors(path string) (names []string, tensors []*Tensor, err error) {
-	c := begin(0x5033cbb466b9549d)
+	c := begin(0x61d3d2c2c67e7611)
 	c.putString(path)
 	c.Run()
 	return c.takeStringList(), c.takeTensorList(), c.End()
@@ -736,7 +736,7 @@ func readSafetensors(path string) (names []string, tensors []*Tensor, err error)
 //
 //	read_safetensors_metadata(str path) -> (str[] keys, str[] values)
 func readSafetensorsMetadata(path string) (keys []string, values []string, err error) {
-	c := begin(0xdbe4fb13cb536ebb)
+	c := begin(0x2bef9dc85edb569f)
 	c.putString(path)
 	c.Run()
 	return c.takeStringList(), c.takeStringList(), c.End()
@@ -747,7 +747,7 @@ func readSafetensorsMetadata(path string) (keys []string, values []string, err e
 //
 //	write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
 func writeSafetensors(path string, names []string, tensors []*Tensor, keys []string, values []string) error {
-	c := begin(0xb287cfebcda5ae4c)
+	c := begin(0xa05b92679a569950)
 	c.putString(path)
 	c.putStringList(names)
 	c.putTensorList(tensors)
@@ -767,7 +767,7 @@ type LoadScriptModuleOptions struct {
 //
 //	load_script_module(str path, Device? device=None) -> ScriptModule
 func LoadScriptModule(path string, options ...LoadScriptModuleOptions) (*ScriptModule, error) {
-	c := begin(0x168daa455988a9df)
+	c := begin(0xabdc556a023ae1fb)
 	var o LoadScriptModuleOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -787,7 +787,7 @@ type ScriptModuleRunOptions struct {
 //
 //	script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 func ScriptModuleRun(self *ScriptModule, inputs []any, options ...ScriptModuleRunOptions) (any, error) {
-	c := begin(0x4289dc8001fbbdbf)
+	c := begin(0xce2c6dc546bb88f3)
 	var o ScriptModuleRunOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -810,7 +810,7 @@ func (o *ScriptModule) Run(inputs []any, options ...ScriptModuleRunOptions) (any
 //
 //	script_module_set_training(ScriptModule self, bool training) -> ()
 func ScriptModuleSetTraining(self *ScriptModule, training bool) error {
-	c := begin(0x760ce4275f933cf9)
+	c := begin(0x7077fdc25e7257a5)
 	c.putScriptModule(self)
 	c.putBool(training)
 	c.Run()
@@ -828,7 +828,7 @@ func (o *ScriptModule) SetTraining(training bool) error {
 //
 //	script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 func ScriptModuleParameters(self *ScriptModule) (names []string, tensors []*Tensor, err error) {
-	c := begin(0x337e409a3764fce0)
+	c := begin(0x4b40f9cc6d8c0c34)
 	c.putScriptModule(self)
 	c.Run()
 	return c.takeStringList(), c.takeTensorList(), c.End()
@@ -852,7 +852,7 @@ type LoadExportedModelOptions struct {
 //
 //	load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 func LoadExportedModel(path string, options ...LoadExportedModelOptions) (*ExportedModel, error) {
-	c := begin(0x3f3ce18965d59348)
+	c := begin(0xe325bd3dbf5ef51c)
 	var o LoadExportedModelOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -868,7 +868,7 @@ func LoadExportedModel(path string, options ...LoadExportedModelOptions) (*Expor
 //
 //	exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
 func ExportedModelRun(self *ExportedModel, inputs []*Tensor) ([]*Tensor, error) {
-	c := begin(0x5f03578fd6003e80)
+	c := begin(0x874e09390e6cb1c4)
 	c.putExportedModel(self)
 	c.putTensorList(inputs)
 	c.Run()
@@ -886,7 +886,7 @@ func (o *ExportedModel) Run(inputs []*Tensor) ([]*Tensor, error) {
 //
 //	load_library(str path) -> ()
 func LoadLibrary(path string) error {
-	c := begin(0xe52b35964566a12b)
+	c := begin(0x0571b763353df6f7)
 	c.putString(path)
 	c.Run()
 	return c.End()
@@ -902,7 +902,7 @@ type CallOperatorOptions struct {
 //
 //	call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 func CallOperator(name string, arguments []any, options ...CallOperatorOptions) ([]any, error) {
-	c := begin(0x5b5f117a2ea1209e)
+	c := begin(0x5f2dc6303b77da5a)
 	var o CallOperatorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -918,7 +918,7 @@ func CallOperator(name string, arguments []any, options ...CallOperatorOptions) 
 //
 //	has_cuda() -> bool
 func HasCuda() (bool, error) {
-	c := begin(0x53f866cbe1f50e55)
+	c := begin(0x502b45d2d57c04f1)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -927,7 +927,7 @@ func HasCuda() (bool, error) {
 //
 //	has_eigensparse() -> bool
 func HasEigensparse() (bool, error) {
-	c := begin(0x77cee7a8ab4a27ee)
+	c := begin(0x75b64771d427330a)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -936,7 +936,7 @@ func HasEigensparse() (bool, error) {
 //
 //	has_hip() -> bool
 func HasHip() (bool, error) {
-	c := begin(0x5120d15d647db243)
+	c := begin(0xa221fd7eb0985df7)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -945,7 +945,7 @@ func HasHip() (bool, error) {
 //
 //	has_hpu() -> bool
 func HasHpu() (bool, error) {
-	c := begin(0xe720544d108bd6b9)
+	c := begin(0xa631b933781c1995)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -954,7 +954,7 @@ func HasHpu() (bool, error) {
 //
 //	has_ipu() -> bool
 func HasIpu() (bool, error) {
-	c := begin(0x18bfb56d948ff61a)
+	c := begin(0x43d117f2ac1885d6)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -963,7 +963,7 @@ func HasIpu() (bool, error) {
 //
 //	has_kleidiai() -> bool
 func HasKleidiai() (bool, error) {
-	c := begin(0x3d44cf4614a17022)
+	c := begin(0x95b019e0b0a9f7f6)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -972,7 +972,7 @@ func HasKleidiai() (bool, error) {
 //
 //	has_lapack() -> bool
 func HasLapack() (bool, error) {
-	c := begin(0x57294cdeca5c4d78)
+	c := begin(0xaca83c7744221eac)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -981,7 +981,7 @@ func HasLapack() (bool, error) {
 //
 //	has_magma() -> bool
 func HasMagma() (bool, error) {
-	c := begin(0xf53284ecef7a03cf)
+	c := begin(0xfe307e705513444b)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -990,7 +990,7 @@ func HasMagma() (bool, error) {
 //
 //	has_maia() -> bool
 func HasMaia() (bool, error) {
-	c := begin(0x500ba1b9eb65cb6e)
+	c := begin(0x77b499c64ba674a2)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -999,7 +999,7 @@ func HasMaia() (bool, error) {
 //
 //	has_mkl() -> bool
 func HasMkl() (bool, error) {
-	c := begin(0xc75f7949ae02ede6)
+	c := begin(0x520f84fa5ada344a)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1008,7 +1008,7 @@ func HasMkl() (bool, error) {
 //
 //	has_mkldnn() -> bool
 func HasMkldnn() (bool, error) {
-	c := begin(0xdda11a6d8d89e43e)
+	c := begin(0xc613b664d9ffe412)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1017,7 +1017,7 @@ func HasMkldnn() (bool, error) {
 //
 //	has_mps() -> bool
 func HasMps() (bool, error) {
-	c := begin(0xc4c58ddf100fc4e0)
+	c := begin(0x615c4b458218b25c)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1026,7 +1026,7 @@ func HasMps() (bool, error) {
 //
 //	has_mtia() -> bool
 func HasMtia() (bool, error) {
-	c := begin(0xc5b63e2c78a94965)
+	c := begin(0x3eae7f96aece82a1)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1035,7 +1035,7 @@ func HasMtia() (bool, error) {
 //
 //	has_openmp() -> bool
 func HasOpenmp() (bool, error) {
-	c := begin(0x6eb51d614cf2df57)
+	c := begin(0x9c46ef1813470053)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1044,7 +1044,7 @@ func HasOpenmp() (bool, error) {
 //
 //	has_xla() -> bool
 func HasXla() (bool, error) {
-	c := begin(0x90ad6cc084863209)
+	c := begin(0x8d8aabcfe47f2135)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1053,7 +1053,7 @@ func HasXla() (bool, error) {
 //
 //	has_xpu() -> bool
 func HasXpu() (bool, error) {
-	c := begin(0x97b14e91b6e68f89)
+	c := begin(0x5065dadde6e49c45)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -1062,7 +1062,7 @@ func HasXpu() (bool, error) {
 //
 //	is_cpu(Tensor self) -> bool
 func IsCpu(self *Tensor) (bool, error) {
-	c := begin(0xc2a8e76d539201df)
+	c := begin(0x357be2928c6c018b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1081,7 +1081,7 @@ func (t *Tensor) IsCpu() bool {
 //
 //	is_cuda(Tensor self) -> bool
 func IsCuda(self *Tensor) (bool, error) {
-	c := begin(0x19c78823ccf7710a)
+	c := begin(0xf1a83d2ce061a886)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1100,7 +1100,7 @@ func (t *Tensor) IsCuda() bool {
 //
 //	is_fake(Tensor self) -> bool
 func IsFake(self *Tensor) (bool, error) {
-	c := begin(0xb04e104db1195310)
+	c := begin(0x54c02f0e6a7c0e6c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1119,7 +1119,7 @@ func (t *Tensor) IsFake() bool {
 //
 //	is_hip(Tensor self) -> bool
 func IsHip(self *Tensor) (bool, error) {
-	c := begin(0x005a877d116fc9f4)
+	c := begin(0x7997053318c501b8)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1138,7 +1138,7 @@ func (t *Tensor) IsHip() bool {
 //
 //	is_hpu(Tensor self) -> bool
 func IsHpu(self *Tensor) (bool, error) {
-	c := begin(0x42cc789f44764296)
+	c := begin(0x58b2414adde59552)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1157,7 +1157,7 @@ func (t *Tensor) IsHpu() bool {
 //
 //	is_ipu(Tensor self) -> bool
 func IsIpu(self *Tensor) (bool, error) {
-	c := begin(0x31c62d3276bbf0b9)
+	c := begin(0xe5498f1604ff5285)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1176,7 +1176,7 @@ func (t *Tensor) IsIpu() bool {
 //
 //	is_lazy(Tensor self) -> bool
 func IsLazy(self *Tensor) (bool, error) {
-	c := begin(0x63b6b0dbd898fb4b)
+	c := begin(0x1cbf6a3becfa94df)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1195,7 +1195,7 @@ func (t *Tensor) IsLazy() bool {
 //
 //	is_maia(Tensor self) -> bool
 func IsMaia(self *Tensor) (bool, error) {
-	c := begin(0xd9df9843bdb304b9)
+	c := begin(0x357ac5ffbc9c24ad)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1214,7 +1214,7 @@ func (t *Tensor) IsMaia() bool {
 //
 //	is_meta(Tensor self) -> bool
 func IsMeta(self *Tensor) (bool, error) {
-	c := begin(0xd402ac91e85576e4)
+	c := begin(0x47806547037f0048)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1233,7 +1233,7 @@ func (t *Tensor) IsMeta() bool {
 //
 //	is_metal(Tensor self) -> bool
 func IsMetal(self *Tensor) (bool, error) {
-	c := begin(0x64dab23c3102fc1a)
+	c := begin(0xeb7041f380ba7a0e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1252,7 +1252,7 @@ func (t *Tensor) IsMetal() bool {
 //
 //	is_mkldnn(Tensor self) -> bool
 func IsMkldnn(self *Tensor) (bool, error) {
-	c := begin(0xefa3bd6ec5880295)
+	c := begin(0x6901b210475f2819)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1271,7 +1271,7 @@ func (t *Tensor) IsMkldnn() bool {
 //
 //	is_mps(Tensor self) -> bool
 func IsMps(self *Tensor) (bool, error) {
-	c := begin(0x28bcff5d7d97a0b7)
+	c := begin(0x9ad365a450bd3f63)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1290,7 +1290,7 @@ func (t *Tensor) IsMps() bool {
 //
 //	is_mtia(Tensor self) -> bool
 func IsMtia(self *Tensor) (bool, error) {
-	c := begin(0xbe3273af1e71fb0e)
+	c := begin(0x07d6067b94a5586a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1309,7 +1309,7 @@ func (t *Tensor) IsMtia() bool {
 //
 //	is_nested(Tensor self) -> bool
 func IsNested(self *Tensor) (bool, error) {
-	c := begin(0x52acb7a6db60c9c6)
+	c := begin(0xe63e99875d618afa)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1328,7 +1328,7 @@ func (t *Tensor) IsNested() bool {
 //
 //	is_non_overlapping_and_dense(Tensor self) -> bool
 func IsNonOverlappingAndDense(self *Tensor) (bool, error) {
-	c := begin(0xfca3beff70f67bc0)
+	c := begin(0xb39e33ab64249aa4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1347,7 +1347,7 @@ func (t *Tensor) IsNonOverlappingAndDense() bool {
 //
 //	is_privateuseone(Tensor self) -> bool
 func IsPrivateuseone(self *Tensor) (bool, error) {
-	c := begin(0xdf250f191ed410a7)
+	c := begin(0x29fda3d9cc7a1f2b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1366,7 +1366,7 @@ func (t *Tensor) IsPrivateuseone() bool {
 //
 //	is_quantized(Tensor self) -> bool
 func IsQuantized(self *Tensor) (bool, error) {
-	c := begin(0x30887318221d1848)
+	c := begin(0x58448d639304b8b4)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1385,7 +1385,7 @@ func (t *Tensor) IsQuantized() bool {
 //
 //	is_sparse(Tensor self) -> bool
 func IsSparse(self *Tensor) (bool, error) {
-	c := begin(0x16f5462e26fd2cb5)
+	c := begin(0x763b35b401e7f939)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1404,7 +1404,7 @@ func (t *Tensor) IsSparse() bool {
 //
 //	is_sparse_csr(Tensor self) -> bool
 func IsSparseCsr(self *Tensor) (bool, error) {
-	c := begin(0x5d289bfa461d173a)
+	c := begin(0x944007c55f728536)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1423,7 +1423,7 @@ func (t *Tensor) IsSparseCsr() bool {
 //
 //	is_uniquely_owned(Tensor self) -> bool
 func IsUniquelyOwned(self *Tensor) (bool, error) {
-	c := begin(0x3bef41886b025597)
+	c := begin(0xe41ab085a7c3cc5b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1442,7 +1442,7 @@ func (t *Tensor) IsUniquelyOwned() bool {
 //
 //	is_ve(Tensor self) -> bool
 func IsVe(self *Tensor) (bool, error) {
-	c := begin(0xf004cdac2b9ea878)
+	c := begin(0x0e642253721ab434)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1461,7 +1461,7 @@ func (t *Tensor) IsVe() bool {
 //
 //	is_view(Tensor self) -> bool
 func IsView(self *Tensor) (bool, error) {
-	c := begin(0x232d4c859a6908b8)
+	c := begin(0xdd836df18b92d56c)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1480,7 +1480,7 @@ func (t *Tensor) IsView() bool {
 //
 //	is_vulkan(Tensor self) -> bool
 func IsVulkan(self *Tensor) (bool, error) {
-	c := begin(0x17d5963da5674c06)
+	c := begin(0xe1171034103d6232)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1499,7 +1499,7 @@ func (t *Tensor) IsVulkan() bool {
 //
 //	is_xla(Tensor self) -> bool
 func IsXla(self *Tensor) (bool, error) {
-	c := begin(0x317483c4d6fe0f9e)
+	c := begin(0xef2583870cf1b7fa)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()
@@ -1518,7 +1518,7 @@ func (t *Tensor) IsXla() bool {
 //
 //	is_xpu(Tensor self) -> bool
 func IsXpu(self *Tensor) (bool, error) {
-	c := begin(0xd423a24488557fe6)
+	c := begin(0x266b6401aad79b22)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()

@@ -131,8 +131,10 @@ at::IntArrayRef read(Call &call, const atb_value &value, As<at::IntArrayRef>) {
 }
 
 at::OptionalIntArrayRef read(Call &call, const atb_value &value, As<at::OptionalIntArrayRef>) {
-  return is_none(value) ? at::OptionalIntArrayRef()
-                        : at::OptionalIntArrayRef(read(call, value, As<at::IntArrayRef>{}));
+  at::OptionalIntArrayRef list;
+  if (!is_none(value))
+    list = read(call, value, As<at::IntArrayRef>{});
+  return list;
 }
 
 c10::SymIntArrayRef read(Call &call, const atb_value &value, As<c10::SymIntArrayRef>) {
@@ -141,8 +143,10 @@ c10::SymIntArrayRef read(Call &call, const atb_value &value, As<c10::SymIntArray
 
 at::OptionalSymIntArrayRef read(Call &call, const atb_value &value,
                                 As<at::OptionalSymIntArrayRef>) {
-  return is_none(value) ? at::OptionalSymIntArrayRef()
-                        : at::OptionalSymIntArrayRef(read(call, value, As<c10::SymIntArrayRef>{}));
+  at::OptionalSymIntArrayRef list;
+  if (!is_none(value))
+    list = read(call, value, As<c10::SymIntArrayRef>{});
+  return list;
 }
 
 at::ArrayRef<double> read(Call &call, const atb_value &value, As<at::ArrayRef<double>>) {

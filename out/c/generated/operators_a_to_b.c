@@ -7,7 +7,7 @@ atb_error *atb_abs(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5a9eb80944f62c77, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe445fefd78b846e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_abs_out(atb_tensor self, atb_tensor out) {
@@ -15,21 +15,21 @@ atb_error *atb_abs_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb350fe55ce6b44ab, arguments, "", NULL);
+  return atb_invoke(0xf1c763740e459a91, arguments, "", NULL);
 }
 
 atb_error *atb_abs_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x967b214477065681, arguments, "", NULL);
+  return atb_invoke(0x0b97d8b25302961b, arguments, "", NULL);
 }
 
 atb_error *atb_absolute(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x333332500aa26668, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcc4baf7d9a015382, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_absolute_out(atb_tensor self, atb_tensor out) {
@@ -37,21 +37,21 @@ atb_error *atb_absolute_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x51e3096220ff7436, arguments, "", NULL);
+  return atb_invoke(0x1a94398129cf524c, arguments, "", NULL);
 }
 
 atb_error *atb_absolute_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcedd6580494eb554, arguments, "", NULL);
+  return atb_invoke(0x533f5fc67be23a5e, arguments, "", NULL);
 }
 
 atb_error *atb_acos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x19025d1f41207083, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47a541601cf87bcd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_acos_out(atb_tensor self, atb_tensor out) {
@@ -59,21 +59,21 @@ atb_error *atb_acos_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x53999267f6591d87, arguments, "", NULL);
+  return atb_invoke(0xe4ca17ca0d8b84a5, arguments, "", NULL);
 }
 
 atb_error *atb_acos_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbc256a14e219a6dd, arguments, "", NULL);
+  return atb_invoke(0x796fe1e191a3d54f, arguments, "", NULL);
 }
 
 atb_error *atb_acosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x049673dd6843ad65, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6a56e8bd95039c83, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_acosh_out(atb_tensor self, atb_tensor out) {
@@ -81,14 +81,14 @@ atb_error *atb_acosh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x61b1a9cb25ef5c2d, arguments, "", NULL);
+  return atb_invoke(0x3feadbdcf47d6187, arguments, "", NULL);
 }
 
 atb_error *atb_acosh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9c57a843418ebbc7, arguments, "", NULL);
+  return atb_invoke(0x54a0672dd45b8add, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -96,7 +96,7 @@ atb_error *atb_adaptive_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x7857bcb384fee5f9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x48273cf3c37b6d23, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_adaptive_avg_pool1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -105,7 +105,7 @@ atb_error *atb_adaptive_avg_pool1d_out(atb_tensor self, atb_int_list output_size
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x67ead11c2c1db8ad, arguments, "", NULL);
+  return atb_invoke(0x579290e23374643b, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -113,7 +113,7 @@ atb_error *atb_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x89fc53853c80026c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7e5d16ae37658c2a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -122,7 +122,7 @@ atb_error *atb_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x94841d432276b7ce, arguments, "", NULL);
+  return atb_invoke(0xf978d53e48df3700, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -130,7 +130,7 @@ atb_error *atb_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xff335f4cb56e521f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2a16cf34cf9d25dd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -139,7 +139,7 @@ atb_error *atb_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc23c860adaa89567, arguments, "", NULL);
+  return atb_invoke(0x5508e5a6813218e1, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input) {
@@ -148,7 +148,7 @@ atb_error *atb_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xccd35d040ffbeecf, arguments, "", NULL);
+  return atb_invoke(0xeaf4162a9ec4f359, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_max_pool1d(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list output_size) {
@@ -156,7 +156,7 @@ atb_error *atb_adaptive_max_pool1d(atb_tensor *result0, atb_tensor *result1, atb
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xa59fffe6efb1fd04, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x7a8205adec4d115a, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_adaptive_max_pool2d(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list output_size) {
@@ -164,7 +164,7 @@ atb_error *atb_adaptive_max_pool2d(atb_tensor *result0, atb_tensor *result1, atb
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xccfb593551d8ea69, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x68721eabb8374d1b, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_adaptive_max_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, atb_tensor indices) {
@@ -174,7 +174,7 @@ atb_error *atb_adaptive_max_pool2d_out(atb_tensor self, atb_int_list output_size
       INTEGER(ATB_HANDLE, out),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xba7ca8fdf4a0ed02, arguments, "", NULL);
+  return atb_invoke(0xc8fd0706524a8754, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor indices) {
@@ -183,7 +183,7 @@ atb_error *atb_adaptive_max_pool2d_backward(atb_tensor *result, atb_tensor grad_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x7aa4f324504a4b06, arguments, "h", (void *[]){result});
+  return atb_invoke(0x42b10d308a691a50, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_adaptive_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input) {
@@ -193,7 +193,7 @@ atb_error *atb_adaptive_max_pool2d_backward_out(atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xca9063bafe165376, arguments, "", NULL);
+  return atb_invoke(0xdf325cd7818b0e0c, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_max_pool3d(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list output_size) {
@@ -201,7 +201,7 @@ atb_error *atb_adaptive_max_pool3d(atb_tensor *result0, atb_tensor *result1, atb
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x3901e05a40d399d2, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x68719e31005e86ac, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_adaptive_max_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, atb_tensor indices) {
@@ -211,7 +211,7 @@ atb_error *atb_adaptive_max_pool3d_out(atb_tensor self, atb_int_list output_size
       INTEGER(ATB_HANDLE, out),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xc1177305754cf211, arguments, "", NULL);
+  return atb_invoke(0x2015659302d8452b, arguments, "", NULL);
 }
 
 atb_error *atb_adaptive_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor indices) {
@@ -220,7 +220,7 @@ atb_error *atb_adaptive_max_pool3d_backward(atb_tensor *result, atb_tensor grad_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xc001b98cfe127c2d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1794696d8682e59f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_adaptive_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input) {
@@ -230,7 +230,7 @@ atb_error *atb_adaptive_max_pool3d_backward_out(atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x3ac5649f875f4adf, arguments, "", NULL);
+  return atb_invoke(0x1218758b136832e5, arguments, "", NULL);
 }
 
 atb_error *atb_add_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_add_scalar_options *options) {
@@ -241,7 +241,7 @@ atb_error *atb_add_scalar(atb_tensor *result, atb_tensor self, atb_scalar other,
       other,
       options->alpha,
   };
-  return atb_invoke(0x5dc2bafabd567904, arguments, "h", (void *[]){result});
+  return atb_invoke(0x17e8c773d879b962, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_add_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_add_scalar_out_options *options) {
@@ -253,7 +253,7 @@ atb_error *atb_add_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out,
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb1c3b7839ccc09f9, arguments, "", NULL);
+  return atb_invoke(0x10ef13633f7cf893, arguments, "", NULL);
 }
 
 atb_error *atb_add(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_add_options *options) {
@@ -264,7 +264,7 @@ atb_error *atb_add(atb_tensor *result, atb_tensor self, atb_tensor other, const 
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xbf243b7838f75b52, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa0bb7a8393e878b0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_add_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_add_out_options *options) {
@@ -276,7 +276,7 @@ atb_error *atb_add_out(atb_tensor self, atb_tensor other, atb_tensor out, const 
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x23c98cec82fd6319, arguments, "", NULL);
+  return atb_invoke(0xc2749cc5c37b3c93, arguments, "", NULL);
 }
 
 atb_error *atb_add_scalar_in_place(atb_tensor self, atb_scalar other, const atb_add_scalar_in_place_options *options) {
@@ -287,7 +287,7 @@ atb_error *atb_add_scalar_in_place(atb_tensor self, atb_scalar other, const atb_
       other,
       options->alpha,
   };
-  return atb_invoke(0x281cf1872e53bed6, arguments, "", NULL);
+  return atb_invoke(0xfa7f480c9321a304, arguments, "", NULL);
 }
 
 atb_error *atb_add_in_place(atb_tensor self, atb_tensor other, const atb_add_in_place_options *options) {
@@ -298,7 +298,7 @@ atb_error *atb_add_in_place(atb_tensor self, atb_tensor other, const atb_add_in_
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x1dde402a22c19efc, arguments, "", NULL);
+  return atb_invoke(0xf107ae1bdb0b65ba, arguments, "", NULL);
 }
 
 atb_error *atb_addbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, atb_tensor batch2, const atb_addbmm_options *options) {
@@ -311,7 +311,7 @@ atb_error *atb_addbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, at
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x075e679831b90a71, arguments, "h", (void *[]){result});
+  return atb_invoke(0x094edd2d8260c95f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_tensor out, const atb_addbmm_out_options *options) {
@@ -325,7 +325,7 @@ atb_error *atb_addbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2,
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf152e9ce3d6df715, arguments, "", NULL);
+  return atb_invoke(0xb8a6417c1152bfaf, arguments, "", NULL);
 }
 
 atb_error *atb_addbmm_in_place(atb_tensor self, atb_tensor batch1, atb_tensor batch2, const atb_addbmm_in_place_options *options) {
@@ -338,7 +338,7 @@ atb_error *atb_addbmm_in_place(atb_tensor self, atb_tensor batch1, atb_tensor ba
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xf0639476b533477f, arguments, "", NULL);
+  return atb_invoke(0x2ec1aecd9f7d6f1d, arguments, "", NULL);
 }
 
 atb_error *atb_addcdiv(atb_tensor *result, atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, const atb_addcdiv_options *options) {
@@ -350,7 +350,7 @@ atb_error *atb_addcdiv(atb_tensor *result, atb_tensor self, atb_tensor tensor1, 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0xc3f58b7c0dae5e98, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6c1bf952f26ea16e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addcdiv_out(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, atb_tensor out, const atb_addcdiv_out_options *options) {
@@ -363,7 +363,7 @@ atb_error *atb_addcdiv_out(atb_tensor self, atb_tensor tensor1, atb_tensor tenso
       options->value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdee8cf50d018f472, arguments, "", NULL);
+  return atb_invoke(0x7b55ad12f32ccb7c, arguments, "", NULL);
 }
 
 atb_error *atb_addcdiv_in_place(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, const atb_addcdiv_in_place_options *options) {
@@ -375,7 +375,7 @@ atb_error *atb_addcdiv_in_place(atb_tensor self, atb_tensor tensor1, atb_tensor 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0x4ec7bd0b7e31b026, arguments, "", NULL);
+  return atb_invoke(0x3bc28d7f71e21d6c, arguments, "", NULL);
 }
 
 atb_error *atb_addcmul(atb_tensor *result, atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, const atb_addcmul_options *options) {
@@ -387,7 +387,7 @@ atb_error *atb_addcmul(atb_tensor *result, atb_tensor self, atb_tensor tensor1, 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0x8a52304452f1d377, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0673efc6a9bc9111, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addcmul_out(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, atb_tensor out, const atb_addcmul_out_options *options) {
@@ -400,7 +400,7 @@ atb_error *atb_addcmul_out(atb_tensor self, atb_tensor tensor1, atb_tensor tenso
       options->value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe4ba83a4ec210e27, arguments, "", NULL);
+  return atb_invoke(0xb7cb2b22d9a01c7d, arguments, "", NULL);
 }
 
 atb_error *atb_addcmul_in_place(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, const atb_addcmul_in_place_options *options) {
@@ -412,7 +412,7 @@ atb_error *atb_addcmul_in_place(atb_tensor self, atb_tensor tensor1, atb_tensor 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0x4dd0509ca19c7663, arguments, "", NULL);
+  return atb_invoke(0x1dac575329ee5f6d, arguments, "", NULL);
 }
 
 atb_error *atb_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_addmm_options *options) {
@@ -425,7 +425,7 @@ atb_error *atb_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_t
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x988c73e845f15e1f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x56829647932f93ed, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_scalar_type out_dtype, const atb_addmm_dtype_options *options) {
@@ -439,7 +439,7 @@ atb_error *atb_addmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat1,
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xb8fe5999347105d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd0bc79a0a9610c1f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addmm_dtype_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out, const atb_addmm_dtype_out_options *options) {
@@ -454,7 +454,7 @@ atb_error *atb_addmm_dtype_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3e85c85144632ecc, arguments, "", NULL);
+  return atb_invoke(0x05868c1c698d7d36, arguments, "", NULL);
 }
 
 atb_error *atb_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_addmm_out_options *options) {
@@ -468,7 +468,7 @@ atb_error *atb_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x72d84bef11a1b167, arguments, "", NULL);
+  return atb_invoke(0xf2a105705a830119, arguments, "", NULL);
 }
 
 atb_error *atb_addmm_in_place(atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_addmm_in_place_options *options) {
@@ -481,7 +481,7 @@ atb_error *atb_addmm_in_place(atb_tensor self, atb_tensor mat1, atb_tensor mat2,
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x76551d4bcd0b375d, arguments, "", NULL);
+  return atb_invoke(0x1bdcb25f32d11b6b, arguments, "", NULL);
 }
 
 atb_error *atb_addmv(atb_tensor *result, atb_tensor self, atb_tensor mat, atb_tensor vec, const atb_addmv_options *options) {
@@ -494,7 +494,7 @@ atb_error *atb_addmv(atb_tensor *result, atb_tensor self, atb_tensor mat, atb_te
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xdae36444f0c7d87b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9d19b586f6cb2e69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addmv_out(atb_tensor self, atb_tensor mat, atb_tensor vec, atb_tensor out, const atb_addmv_out_options *options) {
@@ -508,7 +508,7 @@ atb_error *atb_addmv_out(atb_tensor self, atb_tensor mat, atb_tensor vec, atb_te
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x617683c34a618ea7, arguments, "", NULL);
+  return atb_invoke(0xa524a5b580390219, arguments, "", NULL);
 }
 
 atb_error *atb_addmv_in_place(atb_tensor self, atb_tensor mat, atb_tensor vec, const atb_addmv_in_place_options *options) {
@@ -521,7 +521,7 @@ atb_error *atb_addmv_in_place(atb_tensor self, atb_tensor mat, atb_tensor vec, c
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xe2f756c520e4f787, arguments, "", NULL);
+  return atb_invoke(0x7f7be2f3eba35655, arguments, "", NULL);
 }
 
 atb_error *atb_addr(atb_tensor *result, atb_tensor self, atb_tensor vec1, atb_tensor vec2, const atb_addr_options *options) {
@@ -534,7 +534,7 @@ atb_error *atb_addr(atb_tensor *result, atb_tensor self, atb_tensor vec1, atb_te
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x872cafa74ec400af, arguments, "h", (void *[]){result});
+  return atb_invoke(0x26c6fa1f56f7839d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_addr_out(atb_tensor self, atb_tensor vec1, atb_tensor vec2, atb_tensor out, const atb_addr_out_options *options) {
@@ -548,7 +548,7 @@ atb_error *atb_addr_out(atb_tensor self, atb_tensor vec1, atb_tensor vec2, atb_t
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x57ed97823f9d00d7, arguments, "", NULL);
+  return atb_invoke(0x1f459fdd9984bd59, arguments, "", NULL);
 }
 
 atb_error *atb_addr_in_place(atb_tensor self, atb_tensor vec1, atb_tensor vec2, const atb_addr_in_place_options *options) {
@@ -561,14 +561,14 @@ atb_error *atb_addr_in_place(atb_tensor self, atb_tensor vec1, atb_tensor vec2, 
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x1820f47ca6831eed, arguments, "", NULL);
+  return atb_invoke(0x330b3df27c941fcb, arguments, "", NULL);
 }
 
 atb_error *atb_adjoint(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x101f6b2d4d5b19ac, arguments, "h", (void *[]){result});
+  return atb_invoke(0x886cda3daf7e8fea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor theta, atb_int_list size, bool align_corners) {
@@ -577,7 +577,7 @@ atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor theta, atb_i
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x9aa41d9072f0f07a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcbcd8f81740487e8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_affine_grid_generator_out(atb_tensor theta, atb_int_list size, bool align_corners, atb_tensor out) {
@@ -587,7 +587,7 @@ atb_error *atb_affine_grid_generator_out(atb_tensor theta, atb_int_list size, bo
       INTEGER(ATB_BOOL, align_corners),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3f027edc49a14f98, arguments, "", NULL);
+  return atb_invoke(0xb568050b7d106c5a, arguments, "", NULL);
 }
 
 atb_error *atb_affine_grid_generator_backward(atb_tensor *result, atb_tensor grad, atb_int_list size, bool align_corners) {
@@ -596,21 +596,21 @@ atb_error *atb_affine_grid_generator_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xa9d0ac5bc0ddbec6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6587a712d54b0df4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_alias(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe6f2db23917b00df, arguments, "h", (void *[]){result});
+  return atb_invoke(0x21e683db7b9d9d55, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_alias_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcc2f972ca93223d5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x89611ce29ba4dc23, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_alias_copy_out(atb_tensor self, atb_tensor out) {
@@ -618,14 +618,14 @@ atb_error *atb_alias_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd59f759810b2605d, arguments, "", NULL);
+  return atb_invoke(0x7692f37e7ebcf227, arguments, "", NULL);
 }
 
 atb_error *atb_all(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9e6bdddd6a3e0ac0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa6d175b4d518387a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_all_out(atb_tensor self, atb_tensor out) {
@@ -633,7 +633,7 @@ atb_error *atb_all_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x68adb3beee2daaaa, arguments, "", NULL);
+  return atb_invoke(0xb77c49878627512c, arguments, "", NULL);
 }
 
 atb_error *atb_all_dim(atb_tensor *result, atb_tensor self, int64_t dim, const atb_all_dim_options *options) {
@@ -644,7 +644,7 @@ atb_error *atb_all_dim(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x38c0e6523d0e34c0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd4047c1b2cb91226, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_all_dims(atb_tensor *result, atb_tensor self, const atb_all_dims_options *options) {
@@ -655,7 +655,7 @@ atb_error *atb_all_dims(atb_tensor *result, atb_tensor self, const atb_all_dims_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x5ca7d238a8c88ae9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc685480bcb04958f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_all_dims_out(atb_tensor self, atb_tensor out, const atb_all_dims_out_options *options) {
@@ -667,7 +667,7 @@ atb_error *atb_all_dims_out(atb_tensor self, atb_tensor out, const atb_all_dims_
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe1302e1272f6a09c, arguments, "", NULL);
+  return atb_invoke(0x9717e481ba1b747e, arguments, "", NULL);
 }
 
 atb_error *atb_all_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_all_dim_out_options *options) {
@@ -679,7 +679,7 @@ atb_error *atb_all_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const a
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xade10b6b62d61296, arguments, "", NULL);
+  return atb_invoke(0xbc54af8dfa281024, arguments, "", NULL);
 }
 
 atb_error *atb_allclose(bool *result, atb_tensor self, atb_tensor other, const atb_allclose_options *options) {
@@ -692,7 +692,7 @@ atb_error *atb_allclose(bool *result, atb_tensor self, atb_tensor other, const a
       REAL(IF_GIVEN(options->atol, ATB_FLOAT), options->atol.value),
       INTEGER(IF_GIVEN(options->equal_nan, ATB_BOOL), options->equal_nan.value),
   };
-  return atb_invoke(0x970eb7bb22110ea1, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe068911406367323, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_alpha_dropout(atb_tensor *result, atb_tensor input, double p, bool train) {
@@ -701,7 +701,7 @@ atb_error *atb_alpha_dropout(atb_tensor *result, atb_tensor input, double p, boo
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x6d67767ab923460f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe8579a26881189a1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_alpha_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -710,7 +710,7 @@ atb_error *atb_alpha_dropout_in_place(atb_tensor self, double p, bool train) {
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x07dd3c853179261b, arguments, "", NULL);
+  return atb_invoke(0x72b905f885639905, arguments, "", NULL);
 }
 
 atb_error *atb_amax(atb_tensor *result, atb_tensor self, const atb_amax_options *options) {
@@ -721,7 +721,7 @@ atb_error *atb_amax(atb_tensor *result, atb_tensor self, const atb_amax_options 
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xccffc465a20343f5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x34f5e59f9747a117, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_amax_out(atb_tensor self, atb_tensor out, const atb_amax_out_options *options) {
@@ -733,7 +733,7 @@ atb_error *atb_amax_out(atb_tensor self, atb_tensor out, const atb_amax_out_opti
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7db6753abffd23c1, arguments, "", NULL);
+  return atb_invoke(0x8053c08703ab7baf, arguments, "", NULL);
 }
 
 atb_error *atb_amin(atb_tensor *result, atb_tensor self, const atb_amin_options *options) {
@@ -744,7 +744,7 @@ atb_error *atb_amin(atb_tensor *result, atb_tensor self, const atb_amin_options 
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xa33e2602112f3af3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6f0c2823887781b1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_amin_out(atb_tensor self, atb_tensor out, const atb_amin_out_options *options) {
@@ -756,7 +756,7 @@ atb_error *atb_amin_out(atb_tensor self, atb_tensor out, const atb_amin_out_opti
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x69f0729c917dd2cb, arguments, "", NULL);
+  return atb_invoke(0x04ecd496aa60a8dd, arguments, "", NULL);
 }
 
 atb_error *atb_aminmax(atb_tensor *min, atb_tensor *max, atb_tensor self, const atb_aminmax_options *options) {
@@ -767,7 +767,7 @@ atb_error *atb_aminmax(atb_tensor *min, atb_tensor *max, atb_tensor self, const 
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x5215b595e13ac89e, arguments, "hh", (void *[]){min, max});
+  return atb_invoke(0x526e30a92dc9cefc, arguments, "hh", (void *[]){min, max});
 }
 
 atb_error *atb_aminmax_out(atb_tensor self, atb_tensor min, atb_tensor max, const atb_aminmax_out_options *options) {
@@ -780,14 +780,14 @@ atb_error *atb_aminmax_out(atb_tensor self, atb_tensor min, atb_tensor max, cons
       INTEGER(ATB_HANDLE, min),
       INTEGER(ATB_HANDLE, max),
   };
-  return atb_invoke(0x02d13b9e442ed31c, arguments, "", NULL);
+  return atb_invoke(0x6824579f3ee2132e, arguments, "", NULL);
 }
 
 atb_error *atb_angle(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x80e0338d92af680c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x79c1bee5438001de, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_angle_out(atb_tensor self, atb_tensor out) {
@@ -795,14 +795,14 @@ atb_error *atb_angle_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0bb9fae3bd46a26a, arguments, "", NULL);
+  return atb_invoke(0x44e77c33d26e6d68, arguments, "", NULL);
 }
 
 atb_error *atb_any(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a508e8d3d5b3315, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2640abf1ef3fa60b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_any_out(atb_tensor self, atb_tensor out) {
@@ -810,7 +810,7 @@ atb_error *atb_any_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x68da07a246f58255, arguments, "", NULL);
+  return atb_invoke(0x7710e95f2b0e4223, arguments, "", NULL);
 }
 
 atb_error *atb_any_dim(atb_tensor *result, atb_tensor self, int64_t dim, const atb_any_dim_options *options) {
@@ -821,7 +821,7 @@ atb_error *atb_any_dim(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x0a6e34b7d5a4a527, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbca8072b6c6828f1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_any_dims(atb_tensor *result, atb_tensor self, const atb_any_dims_options *options) {
@@ -832,7 +832,7 @@ atb_error *atb_any_dims(atb_tensor *result, atb_tensor self, const atb_any_dims_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x379cd4f52394c2e0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcc0abdeb552c304a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_any_dims_out(atb_tensor self, atb_tensor out, const atb_any_dims_out_options *options) {
@@ -844,7 +844,7 @@ atb_error *atb_any_dims_out(atb_tensor self, atb_tensor out, const atb_any_dims_
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa1d71117d960b413, arguments, "", NULL);
+  return atb_invoke(0x05dcfd317c68c959, arguments, "", NULL);
 }
 
 atb_error *atb_any_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_any_dim_out_options *options) {
@@ -856,7 +856,7 @@ atb_error *atb_any_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const a
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8da61acc67d23357, arguments, "", NULL);
+  return atb_invoke(0x00c2431dfe2654f9, arguments, "", NULL);
 }
 
 atb_error *atb_arange(atb_tensor *result, atb_scalar end, const atb_arange_options *options) {
@@ -869,7 +869,7 @@ atb_error *atb_arange(atb_tensor *result, atb_scalar end, const atb_arange_optio
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x31e85687b8411245, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3aa3889b0614d36f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arange_out(atb_scalar end, atb_tensor out) {
@@ -877,7 +877,7 @@ atb_error *atb_arange_out(atb_scalar end, atb_tensor out) {
       end,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xce385a0e21eeff8f, arguments, "", NULL);
+  return atb_invoke(0xd77ac165802172c9, arguments, "", NULL);
 }
 
 atb_error *atb_arange_start(atb_tensor *result, atb_scalar start, atb_scalar end, const atb_arange_start_options *options) {
@@ -891,7 +891,7 @@ atb_error *atb_arange_start(atb_tensor *result, atb_scalar start, atb_scalar end
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x8a393fb93b6fadcf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x367bad3ab27899e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arange_step_out(atb_scalar start, atb_scalar end, atb_tensor out, const atb_arange_step_out_options *options) {
@@ -903,7 +903,7 @@ atb_error *atb_arange_step_out(atb_scalar start, atb_scalar end, atb_tensor out,
       options->step,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x76a1bbcd3d9e843e, arguments, "", NULL);
+  return atb_invoke(0xeea7640df963081c, arguments, "", NULL);
 }
 
 atb_error *atb_arange_step(atb_tensor *result, atb_scalar start, atb_scalar end, const atb_arange_step_options *options) {
@@ -918,14 +918,14 @@ atb_error *atb_arange_step(atb_tensor *result, atb_scalar start, atb_scalar end,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xed295fea31a9ecee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0228bf0050950c50, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arccos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x38c0dbf1c84cdd96, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcb75cc5f64af2980, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arccos_out(atb_tensor self, atb_tensor out) {
@@ -933,21 +933,21 @@ atb_error *atb_arccos_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x07b5e4e4e6e11890, arguments, "", NULL);
+  return atb_invoke(0x164762a66607955e, arguments, "", NULL);
 }
 
 atb_error *atb_arccos_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x68c602dcb9bf5fd2, arguments, "", NULL);
+  return atb_invoke(0x5917ee6f4adfb12c, arguments, "", NULL);
 }
 
 atb_error *atb_arccosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8ff2f3c75295c0de, arguments, "h", (void *[]){result});
+  return atb_invoke(0x860f785b5557ce3c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arccosh_out(atb_tensor self, atb_tensor out) {
@@ -955,21 +955,21 @@ atb_error *atb_arccosh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d66abfabc959a68, arguments, "", NULL);
+  return atb_invoke(0x1c6b58cad567b21a, arguments, "", NULL);
 }
 
 atb_error *atb_arccosh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaa10ff6e4244e4da, arguments, "", NULL);
+  return atb_invoke(0x6ea630d4e85ec028, arguments, "", NULL);
 }
 
 atb_error *atb_arcsin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2f50ecaeb88ad3cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9d423a1be1057475, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arcsin_out(atb_tensor self, atb_tensor out) {
@@ -977,21 +977,21 @@ atb_error *atb_arcsin_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdb9538670dca71d3, arguments, "", NULL);
+  return atb_invoke(0x07f5b45e07a3d07d, arguments, "", NULL);
 }
 
 atb_error *atb_arcsin_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd56f30b2a6c6bf99, arguments, "", NULL);
+  return atb_invoke(0x9b8ee866ecceba37, arguments, "", NULL);
 }
 
 atb_error *atb_arcsinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8f88a02be6a78439, arguments, "h", (void *[]){result});
+  return atb_invoke(0x03e85c5f4a861ecb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arcsinh_out(atb_tensor self, atb_tensor out) {
@@ -999,21 +999,21 @@ atb_error *atb_arcsinh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x521be3d04aa85721, arguments, "", NULL);
+  return atb_invoke(0xb604b58994c457bf, arguments, "", NULL);
 }
 
 atb_error *atb_arcsinh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8d4a1bf9d7e5d70b, arguments, "", NULL);
+  return atb_invoke(0xcbb99c8446b10a85, arguments, "", NULL);
 }
 
 atb_error *atb_arctan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe2539f4e1386495a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb119740e4d58908c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arctan_out(atb_tensor self, atb_tensor out) {
@@ -1021,7 +1021,7 @@ atb_error *atb_arctan_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb8ce8556fdff9754, arguments, "", NULL);
+  return atb_invoke(0x1c35c37c81bfa3ea, arguments, "", NULL);
 }
 
 atb_error *atb_arctan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1029,7 +1029,7 @@ atb_error *atb_arctan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x09f332cc6d8ee447, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe92ba78668c25e89, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arctan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1038,7 +1038,7 @@ atb_error *atb_arctan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x54aab5a4063ccd2b, arguments, "", NULL);
+  return atb_invoke(0x9148acb7dda56529, arguments, "", NULL);
 }
 
 atb_error *atb_arctan2_in_place(atb_tensor self, atb_tensor other) {
@@ -1046,21 +1046,21 @@ atb_error *atb_arctan2_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb7ffac42679725b9, arguments, "", NULL);
+  return atb_invoke(0x41ce6327ef1cb4e3, arguments, "", NULL);
 }
 
 atb_error *atb_arctan_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7fc7fd6ba555b756, arguments, "", NULL);
+  return atb_invoke(0xab0f0b6faf5ab518, arguments, "", NULL);
 }
 
 atb_error *atb_arctanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc33b8656955565da, arguments, "h", (void *[]){result});
+  return atb_invoke(0x85483a9842123ab0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arctanh_out(atb_tensor self, atb_tensor out) {
@@ -1068,14 +1068,14 @@ atb_error *atb_arctanh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x61e48546cac1b4d4, arguments, "", NULL);
+  return atb_invoke(0x85c37569c2db0c0e, arguments, "", NULL);
 }
 
 atb_error *atb_arctanh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x38c6289db67a90d6, arguments, "", NULL);
+  return atb_invoke(0xdd4152aaeb2660fc, arguments, "", NULL);
 }
 
 atb_error *atb_argmax(atb_tensor *result, atb_tensor self, const atb_argmax_options *options) {
@@ -1086,7 +1086,7 @@ atb_error *atb_argmax(atb_tensor *result, atb_tensor self, const atb_argmax_opti
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x1776c675597f48a8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb20065a273653a9a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_argmax_out(atb_tensor self, atb_tensor out, const atb_argmax_out_options *options) {
@@ -1098,7 +1098,7 @@ atb_error *atb_argmax_out(atb_tensor self, atb_tensor out, const atb_argmax_out_
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7899b5280a53264a, arguments, "", NULL);
+  return atb_invoke(0xa907d6e97a791ab0, arguments, "", NULL);
 }
 
 atb_error *atb_argmin(atb_tensor *result, atb_tensor self, const atb_argmin_options *options) {
@@ -1109,7 +1109,7 @@ atb_error *atb_argmin(atb_tensor *result, atb_tensor self, const atb_argmin_opti
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xdd9a0f766a5ba532, arguments, "h", (void *[]){result});
+  return atb_invoke(0x549e81a1902e6020, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_argmin_out(atb_tensor self, atb_tensor out, const atb_argmin_out_options *options) {
@@ -1121,7 +1121,7 @@ atb_error *atb_argmin_out(atb_tensor self, atb_tensor out, const atb_argmin_out_
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaefad29dc035c238, arguments, "", NULL);
+  return atb_invoke(0x4b397601e2764e92, arguments, "", NULL);
 }
 
 atb_error *atb_argsort(atb_tensor *result, atb_tensor self, const atb_argsort_options *options) {
@@ -1132,7 +1132,7 @@ atb_error *atb_argsort(atb_tensor *result, atb_tensor self, const atb_argsort_op
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0xb8249d7f9b7e8972, arguments, "h", (void *[]){result});
+  return atb_invoke(0x20c451e4836d3464, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_argsort_stable(atb_tensor *result, atb_tensor self, bool stable, const atb_argsort_stable_options *options) {
@@ -1144,7 +1144,7 @@ atb_error *atb_argsort_stable(atb_tensor *result, atb_tensor self, bool stable, 
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0xf2c5e0f78c34f066, arguments, "h", (void *[]){result});
+  return atb_invoke(0xae76266a0cb5ee40, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_argsort_stable_out(atb_tensor self, bool stable, atb_tensor out, const atb_argsort_stable_out_options *options) {
@@ -1157,14 +1157,14 @@ atb_error *atb_argsort_stable_out(atb_tensor self, bool stable, atb_tensor out, 
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x67131a684dff865b, arguments, "", NULL);
+  return atb_invoke(0x4673b171d25c7f51, arguments, "", NULL);
 }
 
 atb_error *atb_argwhere(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x435b6972b94e0abe, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa8169457cbbbbb8c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_options *options) {
@@ -1176,7 +1176,7 @@ atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_list size
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0xd85b794ed14fcee2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8d71cf584ce03c1c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_as_strided_in_place(atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_in_place_options *options) {
@@ -1188,7 +1188,7 @@ atb_error *atb_as_strided_in_place(atb_tensor self, atb_int_list size, atb_int_l
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0x24aed31313955c70, arguments, "", NULL);
+  return atb_invoke(0x50c7a347ac7a60ba, arguments, "", NULL);
 }
 
 atb_error *atb_as_strided_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_copy_options *options) {
@@ -1200,7 +1200,7 @@ atb_error *atb_as_strided_copy(atb_tensor *result, atb_tensor self, atb_int_list
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0x8b16118aeee8608c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5d14ea4d1ae619fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_as_strided_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_copy_out_options *options) {
@@ -1213,7 +1213,7 @@ atb_error *atb_as_strided_copy_out(atb_tensor self, atb_int_list size, atb_int_l
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfaf7028ec85773b6, arguments, "", NULL);
+  return atb_invoke(0x4f36ca08091c9a34, arguments, "", NULL);
 }
 
 atb_error *atb_as_strided_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, atb_int_list size, atb_int_list stride, const atb_as_strided_scatter_options *options) {
@@ -1226,7 +1226,7 @@ atb_error *atb_as_strided_scatter(atb_tensor *result, atb_tensor self, atb_tenso
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0x504e7addc4a14570, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe5df8c314688e416, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_as_strided_scatter_out(atb_tensor self, atb_tensor src, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_scatter_out_options *options) {
@@ -1240,14 +1240,14 @@ atb_error *atb_as_strided_scatter_out(atb_tensor self, atb_tensor src, atb_int_l
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x40c3098f38fd3496, arguments, "", NULL);
+  return atb_invoke(0x93110af56d8b7150, arguments, "", NULL);
 }
 
 atb_error *atb_asin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x48dc724c9e8185d6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7da556d99eab2cd4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_asin_out(atb_tensor self, atb_tensor out) {
@@ -1255,21 +1255,21 @@ atb_error *atb_asin_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x992813ff86ba4550, arguments, "", NULL);
+  return atb_invoke(0x0709d6e43999ffe2, arguments, "", NULL);
 }
 
 atb_error *atb_asin_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbcd3595872778812, arguments, "", NULL);
+  return atb_invoke(0x23707d47d3bfadc0, arguments, "", NULL);
 }
 
 atb_error *atb_asinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa488c0455df7ff1e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbfe818c5314b1758, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_asinh_out(atb_tensor self, atb_tensor out) {
@@ -1277,21 +1277,21 @@ atb_error *atb_asinh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x55da74e3e1ab1828, arguments, "", NULL);
+  return atb_invoke(0xd6ee4defa6363626, arguments, "", NULL);
 }
 
 atb_error *atb_asinh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5ed95bc54e241e1a, arguments, "", NULL);
+  return atb_invoke(0x80886f0492a64224, arguments, "", NULL);
 }
 
 atb_error *atb_atan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xae259b590c257813, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc3c333e4dde3b6ed, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atan_out(atb_tensor self, atb_tensor out) {
@@ -1299,7 +1299,7 @@ atb_error *atb_atan_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb1ca3819b0c6d2d7, arguments, "", NULL);
+  return atb_invoke(0x024396cf3c2263c5, arguments, "", NULL);
 }
 
 atb_error *atb_atan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1307,7 +1307,7 @@ atb_error *atb_atan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1a9d24baea2178ae, arguments, "h", (void *[]){result});
+  return atb_invoke(0x018856e046a2a178, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1316,7 +1316,7 @@ atb_error *atb_atan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdf0c88586952b610, arguments, "", NULL);
+  return atb_invoke(0x1a7fc93d02643bf6, arguments, "", NULL);
 }
 
 atb_error *atb_atan2_in_place(atb_tensor self, atb_tensor other) {
@@ -1324,21 +1324,21 @@ atb_error *atb_atan2_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5dfc08fe91c0aaba, arguments, "", NULL);
+  return atb_invoke(0x6a950bf9969e94f4, arguments, "", NULL);
 }
 
 atb_error *atb_atan_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2db000c79a60944d, arguments, "", NULL);
+  return atb_invoke(0x2b8023f6c9ce642f, arguments, "", NULL);
 }
 
 atb_error *atb_atanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x705dd08f88289495, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4dab49d7b7875ca3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atanh_out(atb_tensor self, atb_tensor out) {
@@ -1346,56 +1346,56 @@ atb_error *atb_atanh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4c0eaf45dd0bf09d, arguments, "", NULL);
+  return atb_invoke(0x19ccb98685077ba7, arguments, "", NULL);
 }
 
 atb_error *atb_atanh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5dd435aba38acc17, arguments, "", NULL);
+  return atb_invoke(0x4bae83ea8d4421bd, arguments, "", NULL);
 }
 
 atb_error *atb_atleast_1d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x01fb4b61a414305f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf397738150321385, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atleast_1d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x9d0c917555aad5fe, arguments, "H", (void *[]){result});
+  return atb_invoke(0x35c20576cff7b248, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_atleast_2d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2985e14a8ddb0030, arguments, "h", (void *[]){result});
+  return atb_invoke(0x73a0aba8726931f2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atleast_2d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xa05340398b6fd3a1, arguments, "H", (void *[]){result});
+  return atb_invoke(0xf5e46ac375b39c97, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_atleast_3d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3a2234a17f753541, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0c36cfb1e55bf163, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_atleast_3d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xabf43053462be96c, arguments, "H", (void *[]){result});
+  return atb_invoke(0xd2d3cf5c89924d0a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_avg_pool1d_options *options) {
@@ -1409,7 +1409,7 @@ atb_error *atb_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
   };
-  return atb_invoke(0xe43a200b5b3248b5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4e2a19e2aeba4eaf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_avg_pool1d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool1d_out_options *options) {
@@ -1424,7 +1424,7 @@ atb_error *atb_avg_pool1d_out(atb_tensor self, atb_int_list kernel_size, atb_ten
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5e278c44dab240f5, arguments, "", NULL);
+  return atb_invoke(0xd5bd5718e96baa13, arguments, "", NULL);
 }
 
 atb_error *atb_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_avg_pool2d_options *options) {
@@ -1439,7 +1439,7 @@ atb_error *atb_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
   };
-  return atb_invoke(0x38b665dbcb347de7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0e81e7e76f46ba79, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_avg_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool2d_out_options *options) {
@@ -1455,7 +1455,7 @@ atb_error *atb_avg_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_ten
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6a5ad81d456059af, arguments, "", NULL);
+  return atb_invoke(0xf73eb420709c3435, arguments, "", NULL);
 }
 
 atb_error *atb_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override) {
@@ -1469,7 +1469,7 @@ atb_error *atb_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_BOOL, count_include_pad),
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
   };
-  return atb_invoke(0x37cdb1718c6a95e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4a043ca5cf697122, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input) {
@@ -1484,7 +1484,7 @@ atb_error *atb_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, 
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xdcbb92e89db9202c, arguments, "", NULL);
+  return atb_invoke(0x2dd2be04a6975dae, arguments, "", NULL);
 }
 
 atb_error *atb_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_avg_pool3d_options *options) {
@@ -1499,7 +1499,7 @@ atb_error *atb_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
   };
-  return atb_invoke(0xe9e97dc7b84db3c6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa1be68a0da1993c0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_avg_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool3d_out_options *options) {
@@ -1515,7 +1515,7 @@ atb_error *atb_avg_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_ten
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcc3e8abfa6f76284, arguments, "", NULL);
+  return atb_invoke(0x6e132a2b165ca0d2, arguments, "", NULL);
 }
 
 atb_error *atb_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override) {
@@ -1529,7 +1529,7 @@ atb_error *atb_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_BOOL, count_include_pad),
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
   };
-  return atb_invoke(0x2f1b8190ae34ffa9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbb2684a444747147, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input) {
@@ -1544,7 +1544,7 @@ atb_error *atb_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, 
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xde63d7e9af94f5ef, arguments, "", NULL);
+  return atb_invoke(0xaf35f3822fb50c61, arguments, "", NULL);
 }
 
 atb_error *atb_baddbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, atb_tensor batch2, const atb_baddbmm_options *options) {
@@ -1557,7 +1557,7 @@ atb_error *atb_baddbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, a
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x014c806b9be6f529, arguments, "h", (void *[]){result});
+  return atb_invoke(0x104a23fa3e32e0df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_baddbmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_scalar_type out_dtype, const atb_baddbmm_dtype_options *options) {
@@ -1571,7 +1571,7 @@ atb_error *atb_baddbmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor bat
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x979707fab872f8bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdd3f94eb7618c0b9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_baddbmm_dtype_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_scalar_type out_dtype, atb_tensor out, const atb_baddbmm_dtype_out_options *options) {
@@ -1586,7 +1586,7 @@ atb_error *atb_baddbmm_dtype_out(atb_tensor self, atb_tensor batch1, atb_tensor 
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xba3c1bf27856952a, arguments, "", NULL);
+  return atb_invoke(0x78284e2d62e6c20c, arguments, "", NULL);
 }
 
 atb_error *atb_baddbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_tensor out, const atb_baddbmm_out_options *options) {
@@ -1600,7 +1600,7 @@ atb_error *atb_baddbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x354458c88f0ce0dd, arguments, "", NULL);
+  return atb_invoke(0xdf33baa2077f7e2f, arguments, "", NULL);
 }
 
 atb_error *atb_baddbmm_in_place(atb_tensor self, atb_tensor batch1, atb_tensor batch2, const atb_baddbmm_in_place_options *options) {
@@ -1613,7 +1613,7 @@ atb_error *atb_baddbmm_in_place(atb_tensor self, atb_tensor batch1, atb_tensor b
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xe062191c3d600717, arguments, "", NULL);
+  return atb_invoke(0xe5830658407ed19d, arguments, "", NULL);
 }
 
 atb_error *atb_bartlett_window(atb_tensor *result, int64_t window_length, const atb_bartlett_window_options *options) {
@@ -1626,7 +1626,7 @@ atb_error *atb_bartlett_window(atb_tensor *result, int64_t window_length, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5f732e93a24bf127, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a88a77f77fa1fb9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bartlett_window_out(int64_t window_length, atb_tensor out) {
@@ -1634,7 +1634,7 @@ atb_error *atb_bartlett_window_out(int64_t window_length, atb_tensor out) {
       INTEGER(ATB_INT, window_length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf83d50f595e385e5, arguments, "", NULL);
+  return atb_invoke(0x93e82c2e62e98e17, arguments, "", NULL);
 }
 
 atb_error *atb_bartlett_window_periodic(atb_tensor *result, int64_t window_length, bool periodic, const atb_bartlett_window_periodic_options *options) {
@@ -1648,7 +1648,7 @@ atb_error *atb_bartlett_window_periodic(atb_tensor *result, int64_t window_lengt
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4f1bfd08cfb94521, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd3c302d52dddc0fb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bartlett_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -1657,7 +1657,7 @@ atb_error *atb_bartlett_window_periodic_out(int64_t window_length, bool periodic
       INTEGER(ATB_BOOL, periodic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x37570cde351cb5cc, arguments, "", NULL);
+  return atb_invoke(0x950bf42a44d3dae6, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, bool cudnn_enabled) {
@@ -1672,7 +1672,7 @@ atb_error *atb_batch_norm(atb_tensor *result, atb_tensor input, atb_tensor weigh
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0xebd3365b819232c9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xed1cfe9f36a3b0b3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, bool update, double eps, atb_bool_list output_mask, atb_tensor reserve) {
@@ -1689,7 +1689,7 @@ atb_error *atb_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
       INTEGER(ATB_HANDLE, reserve),
   };
-  return atb_invoke(0x4ca709834ccb4dae, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x07b45d7550f121e0, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_batch_norm_backward_elemt(atb_tensor *result, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, atb_tensor sum_dy, atb_tensor sum_dy_xmu, atb_tensor count) {
@@ -1703,7 +1703,7 @@ atb_error *atb_batch_norm_backward_elemt(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, sum_dy_xmu),
       INTEGER(ATB_HANDLE, count),
   };
-  return atb_invoke(0x00ef17dd922178f2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc704fceb3903f42c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_batch_norm_backward_elemt_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, atb_tensor sum_dy, atb_tensor sum_dy_xmu, atb_tensor count, atb_tensor out) {
@@ -1718,7 +1718,7 @@ atb_error *atb_batch_norm_backward_elemt_out(atb_tensor grad_out, atb_tensor inp
       INTEGER(ATB_HANDLE, count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1e4a94d44ecba228, arguments, "", NULL);
+  return atb_invoke(0x2f610d7ff4d74226, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_backward_reduce(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, bool input_g, bool weight_g, bool bias_g) {
@@ -1732,7 +1732,7 @@ atb_error *atb_batch_norm_backward_reduce(atb_tensor *result0, atb_tensor *resul
       INTEGER(ATB_BOOL, weight_g),
       INTEGER(ATB_BOOL, bias_g),
   };
-  return atb_invoke(0x9677ffc425097d12, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x22cc0e32ef090894, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_batch_norm_backward_reduce_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, bool input_g, bool weight_g, bool bias_g, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3) {
@@ -1750,7 +1750,7 @@ atb_error *atb_batch_norm_backward_reduce_out(atb_tensor grad_out, atb_tensor in
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0xb8e3c4488ee3e844, arguments, "", NULL);
+  return atb_invoke(0xaf51b9237f21d5e6, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_elemt(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor invstd, double eps) {
@@ -1762,7 +1762,7 @@ atb_error *atb_batch_norm_elemt(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(ATB_HANDLE, invstd),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xe0c7ed0fb88a4eb2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe3f0bc25ff030444, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_batch_norm_elemt_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor invstd, double eps, atb_tensor out) {
@@ -1775,7 +1775,7 @@ atb_error *atb_batch_norm_elemt_out(atb_tensor input, atb_tensor weight, atb_ten
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3d27a42994393fd4, arguments, "", NULL);
+  return atb_invoke(0x6f7ae905d1c89c62, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_gather_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, int64_t count) {
@@ -1789,7 +1789,7 @@ atb_error *atb_batch_norm_gather_stats(atb_tensor *result0, atb_tensor *result1,
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_INT, count),
   };
-  return atb_invoke(0x88df415a0fee6b7e, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x4371d935645283f0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_batch_norm_gather_stats_out(atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, int64_t count, atb_tensor out0, atb_tensor out1) {
@@ -1805,7 +1805,7 @@ atb_error *atb_batch_norm_gather_stats_out(atb_tensor input, atb_tensor mean, at
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x1d1e4ca18215ca25, arguments, "", NULL);
+  return atb_invoke(0xe2832923f2d82d97, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_gather_stats_with_counts(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor counts) {
@@ -1819,7 +1819,7 @@ atb_error *atb_batch_norm_gather_stats_with_counts(atb_tensor *result0, atb_tens
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_HANDLE, counts),
   };
-  return atb_invoke(0x20798f6929bf4b2b, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x139c68bbdc030ca9, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_batch_norm_gather_stats_with_counts_out(atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor counts, atb_tensor out0, atb_tensor out1) {
@@ -1835,7 +1835,7 @@ atb_error *atb_batch_norm_gather_stats_with_counts_out(atb_tensor input, atb_ten
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x17476fd71164cd68, arguments, "", NULL);
+  return atb_invoke(0x7d219c5a4675a266, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, double eps) {
@@ -1843,7 +1843,7 @@ atb_error *atb_batch_norm_stats(atb_tensor *result0, atb_tensor *result1, atb_te
       INTEGER(ATB_HANDLE, input),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xa50b3625851e2421, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x289b547c1b465a87, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_batch_norm_stats_out(atb_tensor input, double eps, atb_tensor out0, atb_tensor out1) {
@@ -1853,7 +1853,7 @@ atb_error *atb_batch_norm_stats_out(atb_tensor input, double eps, atb_tensor out
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xe08b11014a7f8dfa, arguments, "", NULL);
+  return atb_invoke(0x276bfdfe412a6eb0, arguments, "", NULL);
 }
 
 atb_error *atb_batch_norm_update_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor running_mean, atb_tensor running_var, double momentum) {
@@ -1863,7 +1863,7 @@ atb_error *atb_batch_norm_update_stats(atb_tensor *result0, atb_tensor *result1,
       INTEGER(ATB_HANDLE, running_var),
       REAL(ATB_FLOAT, momentum),
   };
-  return atb_invoke(0xf6377d2bb538de0d, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x55d21fa0aa5b4983, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_batch_norm_update_stats_out(atb_tensor input, atb_tensor running_mean, atb_tensor running_var, double momentum, atb_tensor out0, atb_tensor out1) {
@@ -1875,7 +1875,7 @@ atb_error *atb_batch_norm_update_stats_out(atb_tensor input, atb_tensor running_
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x301175b2e75557d6, arguments, "", NULL);
+  return atb_invoke(0x51aeb07a47286074, arguments, "", NULL);
 }
 
 atb_error *atb_bernoulli(atb_tensor *result, atb_tensor self, const atb_bernoulli_options *options) {
@@ -1885,7 +1885,7 @@ atb_error *atb_bernoulli(atb_tensor *result, atb_tensor self, const atb_bernoull
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xc57d7012899af15c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5553c1a7a1f40fa6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bernoulli_tensor(atb_tensor *result, atb_tensor self, atb_tensor p, const atb_bernoulli_tensor_options *options) {
@@ -1896,7 +1896,7 @@ atb_error *atb_bernoulli_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xad8f73482bc23e74, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4da7345cf432dcd6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bernoulli_tensor_out(atb_tensor self, atb_tensor p, atb_tensor out, const atb_bernoulli_tensor_out_options *options) {
@@ -1908,7 +1908,7 @@ atb_error *atb_bernoulli_tensor_out(atb_tensor self, atb_tensor p, atb_tensor ou
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1a4a7c942848c195, arguments, "", NULL);
+  return atb_invoke(0x873327e8515909db, arguments, "", NULL);
 }
 
 atb_error *atb_bernoulli_p_out(atb_tensor self, atb_tensor out, const atb_bernoulli_p_out_options *options) {
@@ -1920,7 +1920,7 @@ atb_error *atb_bernoulli_p_out(atb_tensor self, atb_tensor out, const atb_bernou
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x16f8d19e382e9a07, arguments, "", NULL);
+  return atb_invoke(0x9854c4a773e97cd5, arguments, "", NULL);
 }
 
 atb_error *atb_bernoulli_out(atb_tensor self, atb_tensor out, const atb_bernoulli_out_options *options) {
@@ -1931,7 +1931,7 @@ atb_error *atb_bernoulli_out(atb_tensor self, atb_tensor out, const atb_bernoull
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xba3c966d868d8732, arguments, "", NULL);
+  return atb_invoke(0x0a8e0d191051f618, arguments, "", NULL);
 }
 
 atb_error *atb_bernoulli_p(atb_tensor *result, atb_tensor self, double p, const atb_bernoulli_p_options *options) {
@@ -1942,7 +1942,7 @@ atb_error *atb_bernoulli_p(atb_tensor *result, atb_tensor self, double p, const 
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x01b992f53fbfa8a2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x64eed39429b9caec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bernoulli_tensor_in_place(atb_tensor self, atb_tensor p, const atb_bernoulli_tensor_in_place_options *options) {
@@ -1953,7 +1953,7 @@ atb_error *atb_bernoulli_tensor_in_place(atb_tensor self, atb_tensor p, const at
       INTEGER(ATB_HANDLE, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xf3bb326893a1d224, arguments, "", NULL);
+  return atb_invoke(0xd3f8ae373c34b10e, arguments, "", NULL);
 }
 
 atb_error *atb_bernoulli_in_place(atb_tensor self, const atb_bernoulli_in_place_options *options) {
@@ -1964,7 +1964,7 @@ atb_error *atb_bernoulli_in_place(atb_tensor self, const atb_bernoulli_in_place_
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x75214fc47f8e5aac, arguments, "", NULL);
+  return atb_invoke(0xcea0ba99b4108efe, arguments, "", NULL);
 }
 
 atb_error *atb_bilinear(atb_tensor *result, atb_tensor input1, atb_tensor input2, atb_tensor weight, const atb_bilinear_options *options) {
@@ -1976,7 +1976,7 @@ atb_error *atb_bilinear(atb_tensor *result, atb_tensor input1, atb_tensor input2
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0x24c4cbb9ff71edf5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7e151f0fe94e324b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_binary_cross_entropy(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_binary_cross_entropy_options *options) {
@@ -1988,7 +1988,7 @@ atb_error *atb_binary_cross_entropy(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x346fc661be4e0611, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbf40551093407cc3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_binary_cross_entropy_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_binary_cross_entropy_out_options *options) {
@@ -2001,7 +2001,7 @@ atb_error *atb_binary_cross_entropy_out(atb_tensor self, atb_tensor target, atb_
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2437dee2d90cfa59, arguments, "", NULL);
+  return atb_invoke(0x560c2d8c6dbd77bf, arguments, "", NULL);
 }
 
 atb_error *atb_binary_cross_entropy_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, const atb_binary_cross_entropy_backward_options *options) {
@@ -2014,7 +2014,7 @@ atb_error *atb_binary_cross_entropy_backward(atb_tensor *result, atb_tensor grad
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x65d169cc3f2a14b0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa319c0b32a396686, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_binary_cross_entropy_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor grad_input, const atb_binary_cross_entropy_backward_out_options *options) {
@@ -2028,7 +2028,7 @@ atb_error *atb_binary_cross_entropy_backward_out(atb_tensor grad_output, atb_ten
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x9b3fbc7b35298fe0, arguments, "", NULL);
+  return atb_invoke(0xa7f9bc9af9f8e372, arguments, "", NULL);
 }
 
 atb_error *atb_binary_cross_entropy_with_logits(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_binary_cross_entropy_with_logits_options *options) {
@@ -2041,7 +2041,7 @@ atb_error *atb_binary_cross_entropy_with_logits(atb_tensor *result, atb_tensor s
       INTEGER(IF_NONZERO(options->pos_weight), options->pos_weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xf306ca57dcb8f392, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9c10ec5945b6c420, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_binary_cross_entropy_with_logits_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_binary_cross_entropy_with_logits_out_options *options) {
@@ -2055,7 +2055,7 @@ atb_error *atb_binary_cross_entropy_with_logits_out(atb_tensor self, atb_tensor 
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe9c30944e3341f98, arguments, "", NULL);
+  return atb_invoke(0x5bc293335d7ba19a, arguments, "", NULL);
 }
 
 atb_error *atb_bincount(atb_tensor *result, atb_tensor self, const atb_bincount_options *options) {
@@ -2066,7 +2066,7 @@ atb_error *atb_bincount(atb_tensor *result, atb_tensor self, const atb_bincount_
       INTEGER(IF_NONZERO(options->weights), options->weights),
       INTEGER(IF_GIVEN(options->minlength, ATB_INT), options->minlength.value),
   };
-  return atb_invoke(0xdc60aac0c5c3679d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e1b7b2829272433, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bincount_out(atb_tensor self, atb_tensor out, const atb_bincount_out_options *options) {
@@ -2078,7 +2078,7 @@ atb_error *atb_bincount_out(atb_tensor self, atb_tensor out, const atb_bincount_
       INTEGER(IF_GIVEN(options->minlength, ATB_INT), options->minlength.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5184526d1f7dc061, arguments, "", NULL);
+  return atb_invoke(0x32fa80c900c45f13, arguments, "", NULL);
 }
 
 atb_error *atb_binomial(atb_tensor *result, atb_tensor count, atb_tensor prob, const atb_binomial_options *options) {
@@ -2089,7 +2089,7 @@ atb_error *atb_binomial(atb_tensor *result, atb_tensor count, atb_tensor prob, c
       INTEGER(ATB_HANDLE, prob),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xdabf594bace112ba, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5ce28d79b58a5d04, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_binomial_out(atb_tensor count, atb_tensor prob, atb_tensor out, const atb_binomial_out_options *options) {
@@ -2101,7 +2101,7 @@ atb_error *atb_binomial_out(atb_tensor count, atb_tensor prob, atb_tensor out, c
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x348abe00d037d01c, arguments, "", NULL);
+  return atb_invoke(0xf442c20574e8fb1a, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_and_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2109,7 +2109,7 @@ atb_error *atb_bitwise_and_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xd0b2ab3ee4b90ec2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x07ae2b66b9681e20, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_and_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2117,7 +2117,7 @@ atb_error *atb_bitwise_and_scalar_tensor(atb_tensor *result, atb_scalar self, at
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8fce074c5679276c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51e6ca22ede453aa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_and_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2126,7 +2126,7 @@ atb_error *atb_bitwise_and_scalar_tensor_out(atb_scalar self, atb_tensor other, 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x18d7fee879373193, arguments, "", NULL);
+  return atb_invoke(0x5244b8e13caa087d, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_and_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2135,7 +2135,7 @@ atb_error *atb_bitwise_and_scalar_out(atb_tensor self, atb_scalar other, atb_ten
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x30ac7da0bc3b46d5, arguments, "", NULL);
+  return atb_invoke(0x020bd70f8c3de637, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2143,7 +2143,7 @@ atb_error *atb_bitwise_and(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9cfeca837a5e93e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xae7f5c1808f13472, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_and_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2152,7 +2152,7 @@ atb_error *atb_bitwise_and_out(atb_tensor self, atb_tensor other, atb_tensor out
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0d8d3c15248b44eb, arguments, "", NULL);
+  return atb_invoke(0x9e8d1baf6e02f81d, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_and_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2160,7 +2160,7 @@ atb_error *atb_bitwise_and_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x1ecfbdd9ec09ab92, arguments, "", NULL);
+  return atb_invoke(0x4653786376337ee8, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_and_in_place(atb_tensor self, atb_tensor other) {
@@ -2168,7 +2168,7 @@ atb_error *atb_bitwise_and_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xe04e9b4ff85b8c14, arguments, "", NULL);
+  return atb_invoke(0x40fe172d35546bca, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_left_shift_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2176,7 +2176,7 @@ atb_error *atb_bitwise_left_shift_scalar_tensor(atb_tensor *result, atb_scalar s
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x98b2c79b85070d03, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9487d1fb326a4f01, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_left_shift_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2185,7 +2185,7 @@ atb_error *atb_bitwise_left_shift_scalar_tensor_out(atb_scalar self, atb_tensor 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf9329c294906c616, arguments, "", NULL);
+  return atb_invoke(0x44664a5495fad3b8, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_left_shift(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2193,7 +2193,7 @@ atb_error *atb_bitwise_left_shift(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x581a644a43da3421, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf32a84de95cbf9a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_left_shift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2201,7 +2201,7 @@ atb_error *atb_bitwise_left_shift_scalar(atb_tensor *result, atb_tensor self, at
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x051d50a97573473b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcda583739edc43d1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_left_shift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2210,7 +2210,7 @@ atb_error *atb_bitwise_left_shift_scalar_out(atb_tensor self, atb_scalar other, 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x92c15339bb859786, arguments, "", NULL);
+  return atb_invoke(0x2bd6d72f8c496060, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_left_shift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2219,7 +2219,7 @@ atb_error *atb_bitwise_left_shift_out(atb_tensor self, atb_tensor other, atb_ten
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8770d169a34930a8, arguments, "", NULL);
+  return atb_invoke(0x034b22a226a672b2, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_left_shift_in_place(atb_tensor self, atb_tensor other) {
@@ -2227,7 +2227,7 @@ atb_error *atb_bitwise_left_shift_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xc121ea2297623b27, arguments, "", NULL);
+  return atb_invoke(0xdeb8f420c151926d, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_left_shift_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2235,14 +2235,14 @@ atb_error *atb_bitwise_left_shift_scalar_in_place(atb_tensor self, atb_scalar ot
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x0f62e6eb51b9926f, arguments, "", NULL);
+  return atb_invoke(0x4a318c89510a513d, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_not(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xddef6d3896b5570e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x41bc117c0163b150, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_not_out(atb_tensor self, atb_tensor out) {
@@ -2250,14 +2250,14 @@ atb_error *atb_bitwise_not_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7f488a0898028418, arguments, "", NULL);
+  return atb_invoke(0x2b32f388193151ae, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_not_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7978e67af84cd4aa, arguments, "", NULL);
+  return atb_invoke(0x5b846a4e454b115c, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2265,7 +2265,7 @@ atb_error *atb_bitwise_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xad9855eec7211060, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5bb5a21407d8f88e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_or_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2273,7 +2273,7 @@ atb_error *atb_bitwise_or_scalar_tensor(atb_tensor *result, atb_scalar self, atb
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x424c650335829bea, arguments, "h", (void *[]){result});
+  return atb_invoke(0x65027352fe56c668, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_or_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2282,7 +2282,7 @@ atb_error *atb_bitwise_or_scalar_tensor_out(atb_scalar self, atb_tensor other, a
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3f6afae54c6e0cbd, arguments, "", NULL);
+  return atb_invoke(0xd9b4f02c94f8e63f, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_or_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2291,7 +2291,7 @@ atb_error *atb_bitwise_or_scalar_out(atb_tensor self, atb_scalar other, atb_tens
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb1bf3cea709f3377, arguments, "", NULL);
+  return atb_invoke(0xc9b8b255d7ccdde1, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2299,7 +2299,7 @@ atb_error *atb_bitwise_or(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xd7162564f37f01b2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa6a9c0dae14425f0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_or_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2308,7 +2308,7 @@ atb_error *atb_bitwise_or_out(atb_tensor self, atb_tensor other, atb_tensor out)
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x604cc14840dd495d, arguments, "", NULL);
+  return atb_invoke(0x5bf41661b76eb517, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_or_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2316,7 +2316,7 @@ atb_error *atb_bitwise_or_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xa3621b3e84863328, arguments, "", NULL);
+  return atb_invoke(0xa57d19010038dfde, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_or_in_place(atb_tensor self, atb_tensor other) {
@@ -2324,7 +2324,7 @@ atb_error *atb_bitwise_or_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa95b23ca5d8a2d0a, arguments, "", NULL);
+  return atb_invoke(0xb390efe45d8b7c70, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_right_shift_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2332,7 +2332,7 @@ atb_error *atb_bitwise_right_shift_scalar_tensor(atb_tensor *result, atb_scalar 
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x75dd4ae37bc942fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x263bd36423ac0482, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_right_shift_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2341,7 +2341,7 @@ atb_error *atb_bitwise_right_shift_scalar_tensor_out(atb_scalar self, atb_tensor
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe8e01e8525f5f083, arguments, "", NULL);
+  return atb_invoke(0xc2caa8bb74c82ec5, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_right_shift(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2349,7 +2349,7 @@ atb_error *atb_bitwise_right_shift(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xd9f4188a671f7314, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3626214c531ca28a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_right_shift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2357,7 +2357,7 @@ atb_error *atb_bitwise_right_shift_scalar(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x79576c015b480144, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdbc7d57a7a50c202, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_right_shift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2366,7 +2366,7 @@ atb_error *atb_bitwise_right_shift_scalar_out(atb_tensor self, atb_scalar other,
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7a183ed3aed9389b, arguments, "", NULL);
+  return atb_invoke(0x52433e1b9601b215, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_right_shift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2375,7 +2375,7 @@ atb_error *atb_bitwise_right_shift_out(atb_tensor self, atb_tensor other, atb_te
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x804c6fd24d62a8bb, arguments, "", NULL);
+  return atb_invoke(0x9078b682569390c5, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_right_shift_in_place(atb_tensor self, atb_tensor other) {
@@ -2383,7 +2383,7 @@ atb_error *atb_bitwise_right_shift_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x0efd97fcde98d164, arguments, "", NULL);
+  return atb_invoke(0x8670fcd5fa87fc42, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_right_shift_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2391,7 +2391,7 @@ atb_error *atb_bitwise_right_shift_scalar_in_place(atb_tensor self, atb_scalar o
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x22a7f69c2d2c348e, arguments, "", NULL);
+  return atb_invoke(0x6209716f664fff7c, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_xor_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2399,7 +2399,7 @@ atb_error *atb_bitwise_xor_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb641fcb042adbbde, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1e920ee2fa3e44b8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_xor_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2407,7 +2407,7 @@ atb_error *atb_bitwise_xor_scalar_tensor(atb_tensor *result, atb_scalar self, at
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xd436707215453c98, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe18e37b45e093f02, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_xor_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2416,7 +2416,7 @@ atb_error *atb_bitwise_xor_scalar_tensor_out(atb_scalar self, atb_tensor other, 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb7e69a03da68a68f, arguments, "", NULL);
+  return atb_invoke(0x7198f52c90ea8645, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_xor_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2425,7 +2425,7 @@ atb_error *atb_bitwise_xor_scalar_out(atb_tensor self, atb_scalar other, atb_ten
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd3b1c5af514b9711, arguments, "", NULL);
+  return atb_invoke(0xb9d2bb0cbf68b0df, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2433,7 +2433,7 @@ atb_error *atb_bitwise_xor(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfdc03bade58b8140, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5f862979c26d1a0a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bitwise_xor_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2442,7 +2442,7 @@ atb_error *atb_bitwise_xor_out(atb_tensor self, atb_tensor other, atb_tensor out
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xef9a1f879cf23707, arguments, "", NULL);
+  return atb_invoke(0x3d0d5fd6cf616f45, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_xor_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2450,7 +2450,7 @@ atb_error *atb_bitwise_xor_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x179dfa5fc3ad388e, arguments, "", NULL);
+  return atb_invoke(0x96d3f66ce165f5a0, arguments, "", NULL);
 }
 
 atb_error *atb_bitwise_xor_in_place(atb_tensor self, atb_tensor other) {
@@ -2458,7 +2458,7 @@ atb_error *atb_bitwise_xor_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x54886e8bb81a0ae0, arguments, "", NULL);
+  return atb_invoke(0x2061aafeca2f7ec2, arguments, "", NULL);
 }
 
 atb_error *atb_blackman_window(atb_tensor *result, int64_t window_length, const atb_blackman_window_options *options) {
@@ -2471,7 +2471,7 @@ atb_error *atb_blackman_window(atb_tensor *result, int64_t window_length, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xdeb2ec08d1fca234, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa4a1f56bb3f7f8be, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_blackman_window_out(int64_t window_length, atb_tensor out) {
@@ -2479,7 +2479,7 @@ atb_error *atb_blackman_window_out(int64_t window_length, atb_tensor out) {
       INTEGER(ATB_INT, window_length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x81d4d0a575836138, arguments, "", NULL);
+  return atb_invoke(0xc8b71cd82030781a, arguments, "", NULL);
 }
 
 atb_error *atb_blackman_window_periodic(atb_tensor *result, int64_t window_length, bool periodic, const atb_blackman_window_periodic_options *options) {
@@ -2493,7 +2493,7 @@ atb_error *atb_blackman_window_periodic(atb_tensor *result, int64_t window_lengt
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x6ab7f6eb70bbd990, arguments, "h", (void *[]){result});
+  return atb_invoke(0x50234fd968dafb7a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_blackman_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -2502,14 +2502,14 @@ atb_error *atb_blackman_window_periodic_out(int64_t window_length, bool periodic
       INTEGER(ATB_BOOL, periodic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x355dea4255c93fa7, arguments, "", NULL);
+  return atb_invoke(0xa59ee3036022d589, arguments, "", NULL);
 }
 
 atb_error *atb_block_diag(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xb02843a1cfa55bb3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3bf50d4dc26fe415, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_block_diag_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2517,7 +2517,7 @@ atb_error *atb_block_diag_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x43869bba3403b56b, arguments, "", NULL);
+  return atb_invoke(0x9acde769098c4d61, arguments, "", NULL);
 }
 
 atb_error *atb_bmm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
@@ -2525,7 +2525,7 @@ atb_error *atb_bmm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x3eb9bd18136d117c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x310489272683bce2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype) {
@@ -2534,7 +2534,7 @@ atb_error *atb_bmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, a
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_INT, out_dtype),
   };
-  return atb_invoke(0x0e2e921cc35f7942, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d4781189c5b7088, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bmm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out) {
@@ -2544,7 +2544,7 @@ atb_error *atb_bmm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type o
       INTEGER(ATB_INT, out_dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0545e7fd47811abb, arguments, "", NULL);
+  return atb_invoke(0x207460f4cc3b9ead, arguments, "", NULL);
 }
 
 atb_error *atb_bmm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
@@ -2553,14 +2553,14 @@ atb_error *atb_bmm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xec85ea24fdf943aa, arguments, "", NULL);
+  return atb_invoke(0xf22922e4cc1321b4, arguments, "", NULL);
 }
 
 atb_error *atb_broadcast_tensors(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x0a243914892411f3, arguments, "H", (void *[]){result});
+  return atb_invoke(0x106e2e487762b4c1, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -2568,7 +2568,7 @@ atb_error *atb_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list si
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xc4f9641cd9de5133, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf61ec0db001bfdbd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bucketize_scalar(atb_tensor *result, atb_scalar self, atb_tensor boundaries, const atb_bucketize_scalar_options *options) {
@@ -2580,7 +2580,7 @@ atb_error *atb_bucketize_scalar(atb_tensor *result, atb_scalar self, atb_tensor 
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
   };
-  return atb_invoke(0x4e0c0b89f223823e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf73ecad5a03552ec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bucketize_scalar_out(atb_scalar self, atb_tensor boundaries, atb_tensor out, const atb_bucketize_scalar_out_options *options) {
@@ -2593,7 +2593,7 @@ atb_error *atb_bucketize_scalar_out(atb_scalar self, atb_tensor boundaries, atb_
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9aeaff47d89bafa7, arguments, "", NULL);
+  return atb_invoke(0x530136f91537daa1, arguments, "", NULL);
 }
 
 atb_error *atb_bucketize(atb_tensor *result, atb_tensor self, atb_tensor boundaries, const atb_bucketize_options *options) {
@@ -2605,7 +2605,7 @@ atb_error *atb_bucketize(atb_tensor *result, atb_tensor self, atb_tensor boundar
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
   };
-  return atb_invoke(0xf97e329ff62840ba, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7c16b795f315b9d8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_bucketize_out(atb_tensor self, atb_tensor boundaries, atb_tensor out, const atb_bucketize_out_options *options) {
@@ -2618,267 +2618,267 @@ atb_error *atb_bucketize_out(atb_tensor self, atb_tensor boundaries, atb_tensor 
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe4c91620c02e5493, arguments, "", NULL);
+  return atb_invoke(0x0c0e1ac61ae64125, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_a_to_b[] = {
-    {0x5a9eb80944f62c77, "abs", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb350fe55ce6b44ab, "abs.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x967b214477065681, "abs_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x333332500aa26668, "absolute", "self", NULL, NULL, 1, 1, false, 0},
-    {0x51e3096220ff7436, "absolute.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xcedd6580494eb554, "absolute_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x19025d1f41207083, "acos", "self", NULL, NULL, 1, 1, false, 0},
-    {0x53999267f6591d87, "acos.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbc256a14e219a6dd, "acos_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x049673dd6843ad65, "acosh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x61b1a9cb25ef5c2d, "acosh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9c57a843418ebbc7, "acosh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x7857bcb384fee5f9, "adaptive_avg_pool1d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0x67ead11c2c1db8ad, "adaptive_avg_pool1d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0x89fc53853c80026c, "adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0x94841d432276b7ce, "adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0xff335f4cb56e521f, "adaptive_avg_pool3d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0xc23c860adaa89567, "adaptive_avg_pool3d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0xccd35d040ffbeecf, "adaptive_avg_pool3d_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
-    {0xa59fffe6efb1fd04, "adaptive_max_pool1d", "self output_size", NULL, NULL, 2, 2, false, 0},
-    {0xccfb593551d8ea69, "adaptive_max_pool2d", "self output_size", NULL, NULL, 2, 2, false, 0},
-    {0xba7ca8fdf4a0ed02, "adaptive_max_pool2d.out", "self output_size out indices", NULL, NULL, 4, 0, true, 0},
-    {0x7aa4f324504a4b06, "adaptive_max_pool2d_backward", "grad_output self indices", NULL, NULL, 3, 1, false, 0},
-    {0xca9063bafe165376, "adaptive_max_pool2d_backward.grad_input", "grad_output self indices grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x3901e05a40d399d2, "adaptive_max_pool3d", "self output_size", NULL, NULL, 2, 2, false, 0},
-    {0xc1177305754cf211, "adaptive_max_pool3d.out", "self output_size out indices", NULL, NULL, 4, 0, true, 0},
-    {0xc001b98cfe127c2d, "adaptive_max_pool3d_backward", "grad_output self indices", NULL, NULL, 3, 1, false, 0},
-    {0x3ac5649f875f4adf, "adaptive_max_pool3d_backward.grad_input", "grad_output self indices grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x5dc2bafabd567904, "add.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xb1c3b7839ccc09f9, "add.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xbf243b7838f75b52, "add.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x23c98cec82fd6319, "add.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x281cf1872e53bed6, "add_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0x1dde402a22c19efc, "add_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0x075e679831b90a71, "addbmm", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xf152e9ce3d6df715, "addbmm.out", "self batch1 batch2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xf0639476b533477f, "addbmm_", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0xc3f58b7c0dae5e98, "addcdiv", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xdee8cf50d018f472, "addcdiv.out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x4ec7bd0b7e31b026, "addcdiv_", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
-    {0x8a52304452f1d377, "addcmul", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xe4ba83a4ec210e27, "addcmul.out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x4dd0509ca19c7663, "addcmul_", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
-    {0x988c73e845f15e1f, "addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xb8fe5999347105d1, "addmm.dtype", "self mat1 mat2 out_dtype beta alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
-    {0x3e85c85144632ecc, "addmm.dtype_out", "self mat1 mat2 out_dtype beta alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
-    {0x72d84bef11a1b167, "addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0x76551d4bcd0b375d, "addmm_", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0xdae36444f0c7d87b, "addmv", "self mat vec beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x617683c34a618ea7, "addmv.out", "self mat vec beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xe2f756c520e4f787, "addmv_", "self mat vec beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0x872cafa74ec400af, "addr", "self vec1 vec2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x57ed97823f9d00d7, "addr.out", "self vec1 vec2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0x1820f47ca6831eed, "addr_", "self vec1 vec2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0x101f6b2d4d5b19ac, "adjoint", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9aa41d9072f0f07a, "affine_grid_generator", "theta size align_corners", NULL, NULL, 3, 1, false, 0},
-    {0x3f027edc49a14f98, "affine_grid_generator.out", "theta size align_corners out", NULL, NULL, 4, 0, true, 0},
-    {0xa9d0ac5bc0ddbec6, "affine_grid_generator_backward", "grad size align_corners", NULL, NULL, 3, 1, false, 0},
-    {0xe6f2db23917b00df, "alias", "self", NULL, NULL, 1, 1, false, 0},
-    {0xcc2f972ca93223d5, "alias_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd59f759810b2605d, "alias_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9e6bdddd6a3e0ac0, "all", "self", NULL, NULL, 1, 1, false, 0},
-    {0x68adb3beee2daaaa, "all.all_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x38c0e6523d0e34c0, "all.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x5ca7d238a8c88ae9, "all.dims", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xe1302e1272f6a09c, "all.dims_out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xade10b6b62d61296, "all.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x970eb7bb22110ea1, "allclose", "self other rtol atol equal_nan", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1e-05), REAL(ATB_FLOAT, 1e-08), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x6d67767ab923460f, "alpha_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
-    {0x07dd3c853179261b, "alpha_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
-    {0xccffc465a20343f5, "amax", "self dim keepdim", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x7db6753abffd23c1, "amax.out", "self dim keepdim out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xa33e2602112f3af3, "amin", "self dim keepdim", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x69f0729c917dd2cb, "amin.out", "self dim keepdim out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x5215b595e13ac89e, "aminmax", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0x02d13b9e442ed31c, "aminmax.out", "self dim keepdim min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x80e0338d92af680c, "angle", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0bb9fae3bd46a26a, "angle.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7a508e8d3d5b3315, "any", "self", NULL, NULL, 1, 1, false, 0},
-    {0x68da07a246f58255, "any.all_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0a6e34b7d5a4a527, "any.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x379cd4f52394c2e0, "any.dims", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xa1d71117d960b413, "any.dims_out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x8da61acc67d23357, "any.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x31e85687b8411245, "arange", "end dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xce385a0e21eeff8f, "arange.out", "end out", NULL, NULL, 2, 0, true, 0},
-    {0x8a393fb93b6fadcf, "arange.start", "start end dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x76a1bbcd3d9e843e, "arange.start_out", "start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xed295fea31a9ecee, "arange.start_step", "start end step dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x38c0dbf1c84cdd96, "arccos", "self", NULL, NULL, 1, 1, false, 0},
-    {0x07b5e4e4e6e11890, "arccos.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x68c602dcb9bf5fd2, "arccos_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x8ff2f3c75295c0de, "arccosh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7d66abfabc959a68, "arccosh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xaa10ff6e4244e4da, "arccosh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x2f50ecaeb88ad3cf, "arcsin", "self", NULL, NULL, 1, 1, false, 0},
-    {0xdb9538670dca71d3, "arcsin.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd56f30b2a6c6bf99, "arcsin_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x8f88a02be6a78439, "arcsinh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x521be3d04aa85721, "arcsinh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x8d4a1bf9d7e5d70b, "arcsinh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xe2539f4e1386495a, "arctan", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb8ce8556fdff9754, "arctan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x09f332cc6d8ee447, "arctan2", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x54aab5a4063ccd2b, "arctan2.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb7ffac42679725b9, "arctan2_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x7fc7fd6ba555b756, "arctan_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc33b8656955565da, "arctanh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x61e48546cac1b4d4, "arctanh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x38c6289db67a90d6, "arctanh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x1776c675597f48a8, "argmax", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x7899b5280a53264a, "argmax.out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xdd9a0f766a5ba532, "argmin", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xaefad29dc035c238, "argmin.out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xb8249d7f9b7e8972, "argsort", "self dim descending", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xf2c5e0f78c34f066, "argsort.stable", "self stable dim descending", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x67131a684dff865b, "argsort.stable_out", "self stable dim descending out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x435b6972b94e0abe, "argwhere", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd85b794ed14fcee2, "as_strided", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x24aed31313955c70, "as_strided_", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0x8b16118aeee8608c, "as_strided_copy", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xfaf7028ec85773b6, "as_strided_copy.out", "self size stride storage_offset out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x504e7addc4a14570, "as_strided_scatter", "self src size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x40c3098f38fd3496, "as_strided_scatter.out", "self src size stride storage_offset out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x48dc724c9e8185d6, "asin", "self", NULL, NULL, 1, 1, false, 0},
-    {0x992813ff86ba4550, "asin.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbcd3595872778812, "asin_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa488c0455df7ff1e, "asinh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x55da74e3e1ab1828, "asinh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x5ed95bc54e241e1a, "asinh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xae259b590c257813, "atan", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb1ca3819b0c6d2d7, "atan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x1a9d24baea2178ae, "atan2", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xdf0c88586952b610, "atan2.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x5dfc08fe91c0aaba, "atan2_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x2db000c79a60944d, "atan_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x705dd08f88289495, "atanh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4c0eaf45dd0bf09d, "atanh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x5dd435aba38acc17, "atanh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x01fb4b61a414305f, "atleast_1d", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9d0c917555aad5fe, "atleast_1d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x2985e14a8ddb0030, "atleast_2d", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa05340398b6fd3a1, "atleast_2d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x3a2234a17f753541, "atleast_3d", "self", NULL, NULL, 1, 1, false, 0},
-    {0xabf43053462be96c, "atleast_3d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0xe43a200b5b3248b5, "avg_pool1d", "self kernel_size stride padding ceil_mode count_include_pad", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
-    {0x5e278c44dab240f5, "avg_pool1d.out", "self kernel_size stride padding ceil_mode count_include_pad out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
-    {0x38b665dbcb347de7, "avg_pool2d", "self kernel_size stride padding ceil_mode count_include_pad divisor_override", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x6a5ad81d456059af, "avg_pool2d.out", "self kernel_size stride padding ceil_mode count_include_pad divisor_override out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
-    {0x37cdb1718c6a95e4, "avg_pool2d_backward", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override", NULL, NULL, 8, 1, false, 0},
-    {0xdcbb92e89db9202c, "avg_pool2d_backward.grad_input", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override grad_input", NULL, NULL, 9, 0, true, 0},
-    {0xe9e97dc7b84db3c6, "avg_pool3d", "self kernel_size stride padding ceil_mode count_include_pad divisor_override", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xcc3e8abfa6f76284, "avg_pool3d.out", "self kernel_size stride padding ceil_mode count_include_pad divisor_override out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
-    {0x2f1b8190ae34ffa9, "avg_pool3d_backward", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override", NULL, NULL, 8, 1, false, 0},
-    {0xde63d7e9af94f5ef, "avg_pool3d_backward.grad_input", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override grad_input", NULL, NULL, 9, 0, true, 0},
-    {0x014c806b9be6f529, "baddbmm", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x979707fab872f8bb, "baddbmm.dtype", "self batch1 batch2 out_dtype beta alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
-    {0xba3c1bf27856952a, "baddbmm.dtype_out", "self batch1 batch2 out_dtype beta alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
-    {0x354458c88f0ce0dd, "baddbmm.out", "self batch1 batch2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xe062191c3d600717, "baddbmm_", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0x5f732e93a24bf127, "bartlett_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xf83d50f595e385e5, "bartlett_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
-    {0x4f1bfd08cfb94521, "bartlett_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x37570cde351cb5cc, "bartlett_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
-    {0xebd3365b819232c9, "batch_norm", "input weight bias running_mean running_var training momentum eps cudnn_enabled", NULL, NULL, 9, 1, false, 0},
-    {0x4ca709834ccb4dae, "batch_norm_backward", "grad_out input weight running_mean running_var save_mean save_var update eps output_mask reserve", NULL, NULL, 11, 3, false, 0},
-    {0x00ef17dd922178f2, "batch_norm_backward_elemt", "grad_out input mean invstd weight sum_dy sum_dy_xmu count", NULL, NULL, 8, 1, false, 0},
-    {0x1e4a94d44ecba228, "batch_norm_backward_elemt.out", "grad_out input mean invstd weight sum_dy sum_dy_xmu count out", NULL, NULL, 9, 0, true, 0},
-    {0x9677ffc425097d12, "batch_norm_backward_reduce", "grad_out input mean invstd weight input_g weight_g bias_g", NULL, NULL, 8, 4, false, 0},
-    {0xb8e3c4488ee3e844, "batch_norm_backward_reduce.out", "grad_out input mean invstd weight input_g weight_g bias_g out0 out1 out2 out3", NULL, NULL, 12, 0, true, 0},
-    {0xe0c7ed0fb88a4eb2, "batch_norm_elemt", "input weight bias mean invstd eps", NULL, NULL, 6, 1, false, 0},
-    {0x3d27a42994393fd4, "batch_norm_elemt.out", "input weight bias mean invstd eps out", NULL, NULL, 7, 0, true, 0},
-    {0x88df415a0fee6b7e, "batch_norm_gather_stats", "input mean invstd running_mean running_var momentum eps count", NULL, NULL, 8, 2, false, 0},
-    {0x1d1e4ca18215ca25, "batch_norm_gather_stats.out", "input mean invstd running_mean running_var momentum eps count out0 out1", NULL, NULL, 10, 0, true, 0},
-    {0x20798f6929bf4b2b, "batch_norm_gather_stats_with_counts", "input mean invstd running_mean running_var momentum eps counts", NULL, NULL, 8, 2, false, 0},
-    {0x17476fd71164cd68, "batch_norm_gather_stats_with_counts.out", "input mean invstd running_mean running_var momentum eps counts out0 out1", NULL, NULL, 10, 0, true, 0},
-    {0xa50b3625851e2421, "batch_norm_stats", "input eps", NULL, NULL, 2, 2, false, 0},
-    {0xe08b11014a7f8dfa, "batch_norm_stats.out", "input eps out0 out1", NULL, NULL, 4, 0, true, 0},
-    {0xf6377d2bb538de0d, "batch_norm_update_stats", "input running_mean running_var momentum", NULL, NULL, 4, 2, false, 0},
-    {0x301175b2e75557d6, "batch_norm_update_stats.out", "input running_mean running_var momentum out0 out1", NULL, NULL, 6, 0, true, 0},
-    {0xc57d7012899af15c, "bernoulli", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xad8f73482bc23e74, "bernoulli.Tensor", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x1a4a7c942848c195, "bernoulli.Tensor_out", "self p generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x16f8d19e382e9a07, "bernoulli.float_out", "self p generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xba3c966d868d8732, "bernoulli.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x01b992f53fbfa8a2, "bernoulli.p", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xf3bb326893a1d224, "bernoulli_.Tensor", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x75214fc47f8e5aac, "bernoulli_.float", "self p generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x24c4cbb9ff71edf5, "bilinear", "input1 input2 weight bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x346fc661be4e0611, "binary_cross_entropy", "self target weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x2437dee2d90cfa59, "binary_cross_entropy.out", "self target weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x65d169cc3f2a14b0, "binary_cross_entropy_backward", "grad_output self target weight reduction", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x9b3fbc7b35298fe0, "binary_cross_entropy_backward.grad_input", "grad_output self target weight reduction grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xf306ca57dcb8f392, "binary_cross_entropy_with_logits", "self target weight pos_weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xe9c30944e3341f98, "binary_cross_entropy_with_logits.out", "self target weight pos_weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xdc60aac0c5c3679d, "bincount", "self weights minlength", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x5184526d1f7dc061, "bincount.out", "self weights minlength out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xdabf594bace112ba, "binomial", "count prob generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x348abe00d037d01c, "binomial.out", "count prob generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xd0b2ab3ee4b90ec2, "bitwise_and.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x8fce074c5679276c, "bitwise_and.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x18d7fee879373193, "bitwise_and.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x30ac7da0bc3b46d5, "bitwise_and.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x9cfeca837a5e93e4, "bitwise_and.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x0d8d3c15248b44eb, "bitwise_and.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x1ecfbdd9ec09ab92, "bitwise_and_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xe04e9b4ff85b8c14, "bitwise_and_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x98b2c79b85070d03, "bitwise_left_shift.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf9329c294906c616, "bitwise_left_shift.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x581a644a43da3421, "bitwise_left_shift.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x051d50a97573473b, "bitwise_left_shift.Tensor_Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x92c15339bb859786, "bitwise_left_shift.Tensor_Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x8770d169a34930a8, "bitwise_left_shift.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc121ea2297623b27, "bitwise_left_shift_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x0f62e6eb51b9926f, "bitwise_left_shift_.Tensor_Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xddef6d3896b5570e, "bitwise_not", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7f488a0898028418, "bitwise_not.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7978e67af84cd4aa, "bitwise_not_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xad9855eec7211060, "bitwise_or.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x424c650335829bea, "bitwise_or.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x3f6afae54c6e0cbd, "bitwise_or.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb1bf3cea709f3377, "bitwise_or.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd7162564f37f01b2, "bitwise_or.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x604cc14840dd495d, "bitwise_or.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xa3621b3e84863328, "bitwise_or_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xa95b23ca5d8a2d0a, "bitwise_or_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x75dd4ae37bc942fc, "bitwise_right_shift.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xe8e01e8525f5f083, "bitwise_right_shift.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd9f4188a671f7314, "bitwise_right_shift.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x79576c015b480144, "bitwise_right_shift.Tensor_Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x7a183ed3aed9389b, "bitwise_right_shift.Tensor_Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x804c6fd24d62a8bb, "bitwise_right_shift.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x0efd97fcde98d164, "bitwise_right_shift_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x22a7f69c2d2c348e, "bitwise_right_shift_.Tensor_Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xb641fcb042adbbde, "bitwise_xor.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd436707215453c98, "bitwise_xor.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb7e69a03da68a68f, "bitwise_xor.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd3b1c5af514b9711, "bitwise_xor.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xfdc03bade58b8140, "bitwise_xor.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xef9a1f879cf23707, "bitwise_xor.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x179dfa5fc3ad388e, "bitwise_xor_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x54886e8bb81a0ae0, "bitwise_xor_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xdeb2ec08d1fca234, "blackman_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x81d4d0a575836138, "blackman_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
-    {0x6ab7f6eb70bbd990, "blackman_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x355dea4255c93fa7, "blackman_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
-    {0xb02843a1cfa55bb3, "block_diag", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x43869bba3403b56b, "block_diag.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x3eb9bd18136d117c, "bmm", "self mat2", NULL, NULL, 2, 1, false, 0},
-    {0x0e2e921cc35f7942, "bmm.dtype", "self mat2 out_dtype", NULL, NULL, 3, 1, false, 0},
-    {0x0545e7fd47811abb, "bmm.dtype_out", "self mat2 out_dtype out", NULL, NULL, 4, 0, true, 0},
-    {0xec85ea24fdf943aa, "bmm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
-    {0x0a243914892411f3, "broadcast_tensors", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0xc4f9641cd9de5133, "broadcast_to", "self size", NULL, NULL, 2, 1, false, 0},
-    {0x4e0c0b89f223823e, "bucketize.Scalar", "self boundaries out_int32 right", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x9aeaff47d89bafa7, "bucketize.Scalar_out", "self boundaries out_int32 right out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0xf97e329ff62840ba, "bucketize.Tensor", "self boundaries out_int32 right", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xe4c91620c02e5493, "bucketize.Tensor_out", "self boundaries out_int32 right out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xe445fefd78b846e9, "abs", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf1c763740e459a91, "abs.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x0b97d8b25302961b, "abs_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xcc4baf7d9a015382, "absolute", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1a94398129cf524c, "absolute.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x533f5fc67be23a5e, "absolute_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x47a541601cf87bcd, "acos", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe4ca17ca0d8b84a5, "acos.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x796fe1e191a3d54f, "acos_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x6a56e8bd95039c83, "acosh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3feadbdcf47d6187, "acosh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x54a0672dd45b8add, "acosh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x48273cf3c37b6d23, "adaptive_avg_pool1d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0x579290e23374643b, "adaptive_avg_pool1d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0x7e5d16ae37658c2a, "adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0xf978d53e48df3700, "adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0x2a16cf34cf9d25dd, "adaptive_avg_pool3d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0x5508e5a6813218e1, "adaptive_avg_pool3d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0xeaf4162a9ec4f359, "adaptive_avg_pool3d_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
+    {0x7a8205adec4d115a, "adaptive_max_pool1d", "self output_size", NULL, NULL, 2, 2, false, 0},
+    {0x68721eabb8374d1b, "adaptive_max_pool2d", "self output_size", NULL, NULL, 2, 2, false, 0},
+    {0xc8fd0706524a8754, "adaptive_max_pool2d.out", "self output_size out indices", NULL, NULL, 4, 0, true, 0},
+    {0x42b10d308a691a50, "adaptive_max_pool2d_backward", "grad_output self indices", NULL, NULL, 3, 1, false, 0},
+    {0xdf325cd7818b0e0c, "adaptive_max_pool2d_backward.grad_input", "grad_output self indices grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x68719e31005e86ac, "adaptive_max_pool3d", "self output_size", NULL, NULL, 2, 2, false, 0},
+    {0x2015659302d8452b, "adaptive_max_pool3d.out", "self output_size out indices", NULL, NULL, 4, 0, true, 0},
+    {0x1794696d8682e59f, "adaptive_max_pool3d_backward", "grad_output self indices", NULL, NULL, 3, 1, false, 0},
+    {0x1218758b136832e5, "adaptive_max_pool3d_backward.grad_input", "grad_output self indices grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x17e8c773d879b962, "add.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x10ef13633f7cf893, "add.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xa0bb7a8393e878b0, "add.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xc2749cc5c37b3c93, "add.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xfa7f480c9321a304, "add_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0xf107ae1bdb0b65ba, "add_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x094edd2d8260c95f, "addbmm", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xb8a6417c1152bfaf, "addbmm.out", "self batch1 batch2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x2ec1aecd9f7d6f1d, "addbmm_", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x6c1bf952f26ea16e, "addcdiv", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x7b55ad12f32ccb7c, "addcdiv.out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0x3bc28d7f71e21d6c, "addcdiv_", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
+    {0x0673efc6a9bc9111, "addcmul", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xb7cb2b22d9a01c7d, "addcmul.out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0x1dac575329ee5f6d, "addcmul_", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
+    {0x56829647932f93ed, "addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xd0bc79a0a9610c1f, "addmm.dtype", "self mat1 mat2 out_dtype beta alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
+    {0x05868c1c698d7d36, "addmm.dtype_out", "self mat1 mat2 out_dtype beta alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
+    {0xf2a105705a830119, "addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x1bdcb25f32d11b6b, "addmm_", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x9d19b586f6cb2e69, "addmv", "self mat vec beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xa524a5b580390219, "addmv.out", "self mat vec beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x7f7be2f3eba35655, "addmv_", "self mat vec beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x26c6fa1f56f7839d, "addr", "self vec1 vec2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x1f459fdd9984bd59, "addr.out", "self vec1 vec2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x330b3df27c941fcb, "addr_", "self vec1 vec2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x886cda3daf7e8fea, "adjoint", "self", NULL, NULL, 1, 1, false, 0},
+    {0xcbcd8f81740487e8, "affine_grid_generator", "theta size align_corners", NULL, NULL, 3, 1, false, 0},
+    {0xb568050b7d106c5a, "affine_grid_generator.out", "theta size align_corners out", NULL, NULL, 4, 0, true, 0},
+    {0x6587a712d54b0df4, "affine_grid_generator_backward", "grad size align_corners", NULL, NULL, 3, 1, false, 0},
+    {0x21e683db7b9d9d55, "alias", "self", NULL, NULL, 1, 1, false, 0},
+    {0x89611ce29ba4dc23, "alias_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x7692f37e7ebcf227, "alias_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xa6d175b4d518387a, "all", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb77c49878627512c, "all.all_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd4047c1b2cb91226, "all.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xc685480bcb04958f, "all.dims", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x9717e481ba1b747e, "all.dims_out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xbc54af8dfa281024, "all.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xe068911406367323, "allclose", "self other rtol atol equal_nan", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1e-05), REAL(ATB_FLOAT, 1e-08), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0xe8579a26881189a1, "alpha_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
+    {0x72b905f885639905, "alpha_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
+    {0x34f5e59f9747a117, "amax", "self dim keepdim", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x8053c08703ab7baf, "amax.out", "self dim keepdim out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x6f0c2823887781b1, "amin", "self dim keepdim", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x04ecd496aa60a8dd, "amin.out", "self dim keepdim out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x526e30a92dc9cefc, "aminmax", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x6824579f3ee2132e, "aminmax.out", "self dim keepdim min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x79c1bee5438001de, "angle", "self", NULL, NULL, 1, 1, false, 0},
+    {0x44e77c33d26e6d68, "angle.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x2640abf1ef3fa60b, "any", "self", NULL, NULL, 1, 1, false, 0},
+    {0x7710e95f2b0e4223, "any.all_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xbca8072b6c6828f1, "any.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xcc0abdeb552c304a, "any.dims", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x05dcfd317c68c959, "any.dims_out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x00c2431dfe2654f9, "any.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x3aa3889b0614d36f, "arange", "end dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xd77ac165802172c9, "arange.out", "end out", NULL, NULL, 2, 0, true, 0},
+    {0x367bad3ab27899e9, "arange.start", "start end dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xeea7640df963081c, "arange.start_out", "start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x0228bf0050950c50, "arange.start_step", "start end step dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xcb75cc5f64af2980, "arccos", "self", NULL, NULL, 1, 1, false, 0},
+    {0x164762a66607955e, "arccos.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x5917ee6f4adfb12c, "arccos_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x860f785b5557ce3c, "arccosh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1c6b58cad567b21a, "arccosh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6ea630d4e85ec028, "arccosh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x9d423a1be1057475, "arcsin", "self", NULL, NULL, 1, 1, false, 0},
+    {0x07f5b45e07a3d07d, "arcsin.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9b8ee866ecceba37, "arcsin_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x03e85c5f4a861ecb, "arcsinh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb604b58994c457bf, "arcsinh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xcbb99c8446b10a85, "arcsinh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xb119740e4d58908c, "arctan", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1c35c37c81bfa3ea, "arctan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xe92ba78668c25e89, "arctan2", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9148acb7dda56529, "arctan2.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x41ce6327ef1cb4e3, "arctan2_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xab0f0b6faf5ab518, "arctan_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x85483a9842123ab0, "arctanh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x85c37569c2db0c0e, "arctanh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xdd4152aaeb2660fc, "arctanh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xb20065a273653a9a, "argmax", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xa907d6e97a791ab0, "argmax.out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x549e81a1902e6020, "argmin", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x4b397601e2764e92, "argmin.out", "self dim keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x20c451e4836d3464, "argsort", "self dim descending", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xae76266a0cb5ee40, "argsort.stable", "self stable dim descending", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x4673b171d25c7f51, "argsort.stable_out", "self stable dim descending out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xa8169457cbbbbb8c, "argwhere", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8d71cf584ce03c1c, "as_strided", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x50c7a347ac7a60ba, "as_strided_", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x5d14ea4d1ae619fe, "as_strided_copy", "self size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x4f36ca08091c9a34, "as_strided_copy.out", "self size stride storage_offset out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xe5df8c314688e416, "as_strided_scatter", "self src size stride storage_offset", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x93110af56d8b7150, "as_strided_scatter.out", "self src size stride storage_offset out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x7da556d99eab2cd4, "asin", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0709d6e43999ffe2, "asin.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x23707d47d3bfadc0, "asin_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xbfe818c5314b1758, "asinh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd6ee4defa6363626, "asinh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x80886f0492a64224, "asinh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc3c333e4dde3b6ed, "atan", "self", NULL, NULL, 1, 1, false, 0},
+    {0x024396cf3c2263c5, "atan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x018856e046a2a178, "atan2", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x1a7fc93d02643bf6, "atan2.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6a950bf9969e94f4, "atan2_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x2b8023f6c9ce642f, "atan_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x4dab49d7b7875ca3, "atanh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x19ccb98685077ba7, "atanh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4bae83ea8d4421bd, "atanh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xf397738150321385, "atleast_1d", "self", NULL, NULL, 1, 1, false, 0},
+    {0x35c20576cff7b248, "atleast_1d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x73a0aba8726931f2, "atleast_2d", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf5e46ac375b39c97, "atleast_2d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x0c36cfb1e55bf163, "atleast_3d", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd2d3cf5c89924d0a, "atleast_3d.Sequence", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x4e2a19e2aeba4eaf, "avg_pool1d", "self kernel_size stride padding ceil_mode count_include_pad", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
+    {0xd5bd5718e96baa13, "avg_pool1d.out", "self kernel_size stride padding ceil_mode count_include_pad out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
+    {0x0e81e7e76f46ba79, "avg_pool2d", "self kernel_size stride padding ceil_mode count_include_pad divisor_override", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xf73eb420709c3435, "avg_pool2d.out", "self kernel_size stride padding ceil_mode count_include_pad divisor_override out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
+    {0x4a043ca5cf697122, "avg_pool2d_backward", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override", NULL, NULL, 8, 1, false, 0},
+    {0x2dd2be04a6975dae, "avg_pool2d_backward.grad_input", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override grad_input", NULL, NULL, 9, 0, true, 0},
+    {0xa1be68a0da1993c0, "avg_pool3d", "self kernel_size stride padding ceil_mode count_include_pad divisor_override", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x6e132a2b165ca0d2, "avg_pool3d.out", "self kernel_size stride padding ceil_mode count_include_pad divisor_override out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
+    {0xbb2684a444747147, "avg_pool3d_backward", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override", NULL, NULL, 8, 1, false, 0},
+    {0xaf35f3822fb50c61, "avg_pool3d_backward.grad_input", "grad_output self kernel_size stride padding ceil_mode count_include_pad divisor_override grad_input", NULL, NULL, 9, 0, true, 0},
+    {0x104a23fa3e32e0df, "baddbmm", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xdd3f94eb7618c0b9, "baddbmm.dtype", "self batch1 batch2 out_dtype beta alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
+    {0x78284e2d62e6c20c, "baddbmm.dtype_out", "self batch1 batch2 out_dtype beta alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
+    {0xdf33baa2077f7e2f, "baddbmm.out", "self batch1 batch2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0xe5830658407ed19d, "baddbmm_", "self batch1 batch2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x3a88a77f77fa1fb9, "bartlett_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x93e82c2e62e98e17, "bartlett_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
+    {0xd3c302d52dddc0fb, "bartlett_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x950bf42a44d3dae6, "bartlett_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
+    {0xed1cfe9f36a3b0b3, "batch_norm", "input weight bias running_mean running_var training momentum eps cudnn_enabled", NULL, NULL, 9, 1, false, 0},
+    {0x07b45d7550f121e0, "batch_norm_backward", "grad_out input weight running_mean running_var save_mean save_var update eps output_mask reserve", NULL, NULL, 11, 3, false, 0},
+    {0xc704fceb3903f42c, "batch_norm_backward_elemt", "grad_out input mean invstd weight sum_dy sum_dy_xmu count", NULL, NULL, 8, 1, false, 0},
+    {0x2f610d7ff4d74226, "batch_norm_backward_elemt.out", "grad_out input mean invstd weight sum_dy sum_dy_xmu count out", NULL, NULL, 9, 0, true, 0},
+    {0x22cc0e32ef090894, "batch_norm_backward_reduce", "grad_out input mean invstd weight input_g weight_g bias_g", NULL, NULL, 8, 4, false, 0},
+    {0xaf51b9237f21d5e6, "batch_norm_backward_reduce.out", "grad_out input mean invstd weight input_g weight_g bias_g out0 out1 out2 out3", NULL, NULL, 12, 0, true, 0},
+    {0xe3f0bc25ff030444, "batch_norm_elemt", "input weight bias mean invstd eps", NULL, NULL, 6, 1, false, 0},
+    {0x6f7ae905d1c89c62, "batch_norm_elemt.out", "input weight bias mean invstd eps out", NULL, NULL, 7, 0, true, 0},
+    {0x4371d935645283f0, "batch_norm_gather_stats", "input mean invstd running_mean running_var momentum eps count", NULL, NULL, 8, 2, false, 0},
+    {0xe2832923f2d82d97, "batch_norm_gather_stats.out", "input mean invstd running_mean running_var momentum eps count out0 out1", NULL, NULL, 10, 0, true, 0},
+    {0x139c68bbdc030ca9, "batch_norm_gather_stats_with_counts", "input mean invstd running_mean running_var momentum eps counts", NULL, NULL, 8, 2, false, 0},
+    {0x7d219c5a4675a266, "batch_norm_gather_stats_with_counts.out", "input mean invstd running_mean running_var momentum eps counts out0 out1", NULL, NULL, 10, 0, true, 0},
+    {0x289b547c1b465a87, "batch_norm_stats", "input eps", NULL, NULL, 2, 2, false, 0},
+    {0x276bfdfe412a6eb0, "batch_norm_stats.out", "input eps out0 out1", NULL, NULL, 4, 0, true, 0},
+    {0x55d21fa0aa5b4983, "batch_norm_update_stats", "input running_mean running_var momentum", NULL, NULL, 4, 2, false, 0},
+    {0x51aeb07a47286074, "batch_norm_update_stats.out", "input running_mean running_var momentum out0 out1", NULL, NULL, 6, 0, true, 0},
+    {0x5553c1a7a1f40fa6, "bernoulli", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x4da7345cf432dcd6, "bernoulli.Tensor", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x873327e8515909db, "bernoulli.Tensor_out", "self p generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x9854c4a773e97cd5, "bernoulli.float_out", "self p generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x0a8e0d191051f618, "bernoulli.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x64eed39429b9caec, "bernoulli.p", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xd3f8ae373c34b10e, "bernoulli_.Tensor", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0xcea0ba99b4108efe, "bernoulli_.float", "self p generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x7e151f0fe94e324b, "bilinear", "input1 input2 weight bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xbf40551093407cc3, "binary_cross_entropy", "self target weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x560c2d8c6dbd77bf, "binary_cross_entropy.out", "self target weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0xa319c0b32a396686, "binary_cross_entropy_backward", "grad_output self target weight reduction", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xa7f9bc9af9f8e372, "binary_cross_entropy_backward.grad_input", "grad_output self target weight reduction grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x9c10ec5945b6c420, "binary_cross_entropy_with_logits", "self target weight pos_weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x5bc293335d7ba19a, "binary_cross_entropy_with_logits.out", "self target weight pos_weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x6e1b7b2829272433, "bincount", "self weights minlength", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x32fa80c900c45f13, "bincount.out", "self weights minlength out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x5ce28d79b58a5d04, "binomial", "count prob generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xf442c20574e8fb1a, "binomial.out", "count prob generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x07ae2b66b9681e20, "bitwise_and.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x51e6ca22ede453aa, "bitwise_and.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5244b8e13caa087d, "bitwise_and.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x020bd70f8c3de637, "bitwise_and.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xae7f5c1808f13472, "bitwise_and.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9e8d1baf6e02f81d, "bitwise_and.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x4653786376337ee8, "bitwise_and_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x40fe172d35546bca, "bitwise_and_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x9487d1fb326a4f01, "bitwise_left_shift.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x44664a5495fad3b8, "bitwise_left_shift.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xf32a84de95cbf9a7, "bitwise_left_shift.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xcda583739edc43d1, "bitwise_left_shift.Tensor_Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x2bd6d72f8c496060, "bitwise_left_shift.Tensor_Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x034b22a226a672b2, "bitwise_left_shift.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xdeb8f420c151926d, "bitwise_left_shift_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x4a318c89510a513d, "bitwise_left_shift_.Tensor_Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x41bc117c0163b150, "bitwise_not", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2b32f388193151ae, "bitwise_not.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x5b846a4e454b115c, "bitwise_not_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x5bb5a21407d8f88e, "bitwise_or.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x65027352fe56c668, "bitwise_or.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xd9b4f02c94f8e63f, "bitwise_or.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xc9b8b255d7ccdde1, "bitwise_or.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa6a9c0dae14425f0, "bitwise_or.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5bf41661b76eb517, "bitwise_or.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa57d19010038dfde, "bitwise_or_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xb390efe45d8b7c70, "bitwise_or_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x263bd36423ac0482, "bitwise_right_shift.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xc2caa8bb74c82ec5, "bitwise_right_shift.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x3626214c531ca28a, "bitwise_right_shift.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xdbc7d57a7a50c202, "bitwise_right_shift.Tensor_Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x52433e1b9601b215, "bitwise_right_shift.Tensor_Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x9078b682569390c5, "bitwise_right_shift.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8670fcd5fa87fc42, "bitwise_right_shift_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x6209716f664fff7c, "bitwise_right_shift_.Tensor_Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x1e920ee2fa3e44b8, "bitwise_xor.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe18e37b45e093f02, "bitwise_xor.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x7198f52c90ea8645, "bitwise_xor.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xb9d2bb0cbf68b0df, "bitwise_xor.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x5f862979c26d1a0a, "bitwise_xor.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x3d0d5fd6cf616f45, "bitwise_xor.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x96d3f66ce165f5a0, "bitwise_xor_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x2061aafeca2f7ec2, "bitwise_xor_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xa4a1f56bb3f7f8be, "blackman_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xc8b71cd82030781a, "blackman_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
+    {0x50234fd968dafb7a, "blackman_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xa59ee3036022d589, "blackman_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
+    {0x3bf50d4dc26fe415, "block_diag", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x9acde769098c4d61, "block_diag.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0x310489272683bce2, "bmm", "self mat2", NULL, NULL, 2, 1, false, 0},
+    {0x3d4781189c5b7088, "bmm.dtype", "self mat2 out_dtype", NULL, NULL, 3, 1, false, 0},
+    {0x207460f4cc3b9ead, "bmm.dtype_out", "self mat2 out_dtype out", NULL, NULL, 4, 0, true, 0},
+    {0xf22922e4cc1321b4, "bmm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
+    {0x106e2e487762b4c1, "broadcast_tensors", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0xf61ec0db001bfdbd, "broadcast_to", "self size", NULL, NULL, 2, 1, false, 0},
+    {0xf73ecad5a03552ec, "bucketize.Scalar", "self boundaries out_int32 right", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x530136f91537daa1, "bucketize.Scalar_out", "self boundaries out_int32 right out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x7c16b795f315b9d8, "bucketize.Tensor", "self boundaries out_int32 right", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x0c0e1ac61ae64125, "bucketize.Tensor_out", "self boundaries out_int32 right out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
     {0},
 };

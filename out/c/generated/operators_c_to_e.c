@@ -8,14 +8,14 @@ atb_error *atb_can_cast(bool *result, atb_scalar_type from, atb_scalar_type to) 
       INTEGER(ATB_INT, from),
       INTEGER(ATB_INT, to),
   };
-  return atb_invoke(0x434d0ba23904a757, arguments, "b", (void *[]){result});
+  return atb_invoke(0x06919652577fa7b1, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_cartesian_prod(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x38030bb4ea7bf378, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb20126dd470dc05e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cat(atb_tensor *result, atb_tensor_list tensors, const atb_cat_options *options) {
@@ -25,7 +25,7 @@ atb_error *atb_cat(atb_tensor *result, atb_tensor_list tensors, const atb_cat_op
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xf95ff381eb9dead1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7ce563813e2b9753, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cat_out(atb_tensor_list tensors, atb_tensor out, const atb_cat_out_options *options) {
@@ -36,7 +36,7 @@ atb_error *atb_cat_out(atb_tensor_list tensors, atb_tensor out, const atb_cat_ou
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb3ccfc7f117340ad, arguments, "", NULL);
+  return atb_invoke(0xd9dd4cd43be9a613, arguments, "", NULL);
 }
 
 atb_error *atb_cauchy(atb_tensor *result, atb_tensor self, const atb_cauchy_options *options) {
@@ -48,7 +48,7 @@ atb_error *atb_cauchy(atb_tensor *result, atb_tensor self, const atb_cauchy_opti
       REAL(IF_GIVEN(options->sigma, ATB_FLOAT), options->sigma.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xfb0c16f55191f196, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf7cd24e96d4cabb4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cauchy_out(atb_tensor self, atb_tensor out, const atb_cauchy_out_options *options) {
@@ -61,7 +61,7 @@ atb_error *atb_cauchy_out(atb_tensor self, atb_tensor out, const atb_cauchy_out_
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdffe6564b20e6b20, arguments, "", NULL);
+  return atb_invoke(0x8cdec419ed4aabe2, arguments, "", NULL);
 }
 
 atb_error *atb_cauchy_in_place(atb_tensor self, const atb_cauchy_in_place_options *options) {
@@ -73,21 +73,21 @@ atb_error *atb_cauchy_in_place(atb_tensor self, const atb_cauchy_in_place_option
       REAL(IF_GIVEN(options->sigma, ATB_FLOAT), options->sigma.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x48a10fa81d98b72e, arguments, "", NULL);
+  return atb_invoke(0x081e5c093b8e50ec, arguments, "", NULL);
 }
 
 atb_error *atb_ccol_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd0ff9214aaa2fff6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e4e0a8730dee490, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ccol_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x17c2404f9cdfe572, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf58871e4ad973954, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ccol_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -95,7 +95,7 @@ atb_error *atb_ccol_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe51559a8e13bba7c, arguments, "", NULL);
+  return atb_invoke(0x4b0ff4c6ae21ed62, arguments, "", NULL);
 }
 
 atb_error *atb_cdist(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb_cdist_options *options) {
@@ -107,14 +107,14 @@ atb_error *atb_cdist(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
       INTEGER(IF_GIVEN(options->compute_mode, ATB_INT), options->compute_mode.value),
   };
-  return atb_invoke(0x2f0ddc702ff3a89f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7e5729f2d8263bad, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ceil(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa624b46c06c364fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x183eb6231f40528e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ceil_out(atb_tensor self, atb_tensor out) {
@@ -122,14 +122,14 @@ atb_error *atb_ceil_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb07ffd969e2fcb5a, arguments, "", NULL);
+  return atb_invoke(0xda41ad2793002e98, arguments, "", NULL);
 }
 
 atb_error *atb_ceil_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a3dbc6e7e80ede8, arguments, "", NULL);
+  return atb_invoke(0xdfcd106c9f35032a, arguments, "", NULL);
 }
 
 atb_error *atb_celu(atb_tensor *result, atb_tensor self, const atb_celu_options *options) {
@@ -139,7 +139,7 @@ atb_error *atb_celu(atb_tensor *result, atb_tensor self, const atb_celu_options 
       INTEGER(ATB_HANDLE, self),
       options->alpha,
   };
-  return atb_invoke(0x5f54505f1a017fc2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa0fe27cde40155c0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_celu_out(atb_tensor self, atb_tensor out, const atb_celu_out_options *options) {
@@ -150,7 +150,7 @@ atb_error *atb_celu_out(atb_tensor self, atb_tensor out, const atb_celu_out_opti
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xca2497b702710c30, arguments, "", NULL);
+  return atb_invoke(0x06a89da40c0a28c2, arguments, "", NULL);
 }
 
 atb_error *atb_celu_in_place(atb_tensor self, const atb_celu_in_place_options *options) {
@@ -160,14 +160,14 @@ atb_error *atb_celu_in_place(atb_tensor self, const atb_celu_in_place_options *o
       INTEGER(ATB_HANDLE, self),
       options->alpha,
   };
-  return atb_invoke(0xdf2cfbeeef1afec8, arguments, "", NULL);
+  return atb_invoke(0x391a23529423769e, arguments, "", NULL);
 }
 
 atb_error *atb_chain_matmul(atb_tensor *result, atb_tensor_list matrices) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, matrices.items, matrices.count),
   };
-  return atb_invoke(0x02125ab89aef1074, arguments, "h", (void *[]){result});
+  return atb_invoke(0x19357f44fa098b36, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_chain_matmul_out(atb_tensor_list matrices, atb_tensor out) {
@@ -175,7 +175,7 @@ atb_error *atb_chain_matmul_out(atb_tensor_list matrices, atb_tensor out) {
       DATA(ATB_HANDLES, matrices.items, matrices.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1e622eccba8bf87a, arguments, "", NULL);
+  return atb_invoke(0xe9236610785ac350, arguments, "", NULL);
 }
 
 atb_error *atb_chalf(atb_tensor *result, atb_tensor self, const atb_chalf_options *options) {
@@ -185,7 +185,7 @@ atb_error *atb_chalf(atb_tensor *result, atb_tensor self, const atb_chalf_option
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xde6a93165de60270, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2eed6d89c2e7fe2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups) {
@@ -193,7 +193,7 @@ atb_error *atb_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t grou
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x1788acaf1ad4696b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x865e85d118dc896d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_channel_shuffle_out(atb_tensor self, int64_t groups, atb_tensor out) {
@@ -202,7 +202,7 @@ atb_error *atb_channel_shuffle_out(atb_tensor self, int64_t groups, atb_tensor o
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x966c4a7db738a11b, arguments, "", NULL);
+  return atb_invoke(0x6cbd6dc662426d91, arguments, "", NULL);
 }
 
 atb_error *atb_cholesky_inverse(atb_tensor *result, atb_tensor self, const atb_cholesky_inverse_options *options) {
@@ -212,7 +212,7 @@ atb_error *atb_cholesky_inverse(atb_tensor *result, atb_tensor self, const atb_c
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0x8e2daa1f3c069416, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfeca0dcd632634f0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cholesky_inverse_out(atb_tensor self, atb_tensor out, const atb_cholesky_inverse_out_options *options) {
@@ -223,7 +223,7 @@ atb_error *atb_cholesky_inverse_out(atb_tensor self, atb_tensor out, const atb_c
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2f8bbbb007858c38, arguments, "", NULL);
+  return atb_invoke(0x29bd55e70f9bb536, arguments, "", NULL);
 }
 
 atb_error *atb_cholesky_solve(atb_tensor *result, atb_tensor self, atb_tensor input2, const atb_cholesky_solve_options *options) {
@@ -234,7 +234,7 @@ atb_error *atb_cholesky_solve(atb_tensor *result, atb_tensor self, atb_tensor in
       INTEGER(ATB_HANDLE, input2),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0xb9378ef2f545dc24, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb564614d10424c5e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cholesky_solve_out(atb_tensor self, atb_tensor input2, atb_tensor out, const atb_cholesky_solve_out_options *options) {
@@ -246,7 +246,7 @@ atb_error *atb_cholesky_solve_out(atb_tensor self, atb_tensor input2, atb_tensor
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3e1a5fb4c029223e, arguments, "", NULL);
+  return atb_invoke(0xba7d4e1cb3e39bcc, arguments, "", NULL);
 }
 
 atb_error *atb_choose_qparams_optimized(atb_tensor *result0, atb_tensor *result1, atb_tensor input, int64_t numel, int64_t n_bins, double ratio, int64_t bit_width) {
@@ -257,7 +257,7 @@ atb_error *atb_choose_qparams_optimized(atb_tensor *result0, atb_tensor *result1
       REAL(ATB_FLOAT, ratio),
       INTEGER(ATB_INT, bit_width),
   };
-  return atb_invoke(0x2f080ab46a9504fb, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x90a9f2bea4acbea1, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_chunk(atb_tensor_list *result, atb_tensor self, int64_t chunks, const atb_chunk_options *options) {
@@ -268,7 +268,7 @@ atb_error *atb_chunk(atb_tensor_list *result, atb_tensor self, int64_t chunks, c
       INTEGER(ATB_INT, chunks),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x4c1b0fa5947d0b65, arguments, "H", (void *[]){result});
+  return atb_invoke(0x3a6cc52eb293083b, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_clamp(atb_tensor *result, atb_tensor self, const atb_clamp_options *options) {
@@ -279,7 +279,7 @@ atb_error *atb_clamp(atb_tensor *result, atb_tensor self, const atb_clamp_option
       options->min,
       options->max,
   };
-  return atb_invoke(0xc0c741b64dc20192, arguments, "h", (void *[]){result});
+  return atb_invoke(0xafd8df21448a6ab4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_tensor(atb_tensor *result, atb_tensor self, const atb_clamp_tensor_options *options) {
@@ -290,7 +290,7 @@ atb_error *atb_clamp_tensor(atb_tensor *result, atb_tensor self, const atb_clamp
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0xee7b13c961f8caa1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x65869127eaeb84fb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_tensor_out(atb_tensor self, atb_tensor out, const atb_clamp_tensor_out_options *options) {
@@ -302,7 +302,7 @@ atb_error *atb_clamp_tensor_out(atb_tensor self, atb_tensor out, const atb_clamp
       INTEGER(IF_NONZERO(options->max), options->max),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe7a966bd3ca711e6, arguments, "", NULL);
+  return atb_invoke(0x7bacfaf9f2c0bce4, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_out(atb_tensor self, atb_tensor out, const atb_clamp_out_options *options) {
@@ -314,7 +314,7 @@ atb_error *atb_clamp_out(atb_tensor self, atb_tensor out, const atb_clamp_out_op
       options->max,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7854ceceab9fdaa0, arguments, "", NULL);
+  return atb_invoke(0xa8154cc89bb29c06, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_in_place(atb_tensor self, const atb_clamp_in_place_options *options) {
@@ -325,7 +325,7 @@ atb_error *atb_clamp_in_place(atb_tensor self, const atb_clamp_in_place_options 
       options->min,
       options->max,
   };
-  return atb_invoke(0xcaac65ab51f5e252, arguments, "", NULL);
+  return atb_invoke(0xf08d3d4cf1ddd764, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_tensor_in_place(atb_tensor self, const atb_clamp_tensor_in_place_options *options) {
@@ -336,7 +336,7 @@ atb_error *atb_clamp_tensor_in_place(atb_tensor self, const atb_clamp_tensor_in_
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0x2f3d704f63818947, arguments, "", NULL);
+  return atb_invoke(0x416c1af11e05a041, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_max(atb_tensor *result, atb_tensor self, atb_scalar max) {
@@ -344,7 +344,7 @@ atb_error *atb_clamp_max(atb_tensor *result, atb_tensor self, atb_scalar max) {
       INTEGER(ATB_HANDLE, self),
       max,
   };
-  return atb_invoke(0x8e355a14765a686d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c0927dfc278436b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_max_tensor(atb_tensor *result, atb_tensor self, atb_tensor max) {
@@ -352,7 +352,7 @@ atb_error *atb_clamp_max_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, max),
   };
-  return atb_invoke(0x959cfce6b95f82bf, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc9013fbbbbc85679, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_max_tensor_out(atb_tensor self, atb_tensor max, atb_tensor out) {
@@ -361,7 +361,7 @@ atb_error *atb_clamp_max_tensor_out(atb_tensor self, atb_tensor max, atb_tensor 
       INTEGER(ATB_HANDLE, max),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdd5dd9aed522a082, arguments, "", NULL);
+  return atb_invoke(0x624dc21ea8d8e628, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_max_out(atb_tensor self, atb_scalar max, atb_tensor out) {
@@ -370,7 +370,7 @@ atb_error *atb_clamp_max_out(atb_tensor self, atb_scalar max, atb_tensor out) {
       max,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4563ea66916fbe89, arguments, "", NULL);
+  return atb_invoke(0x228a23ee7920a6c3, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_max_in_place(atb_tensor self, atb_scalar max) {
@@ -378,7 +378,7 @@ atb_error *atb_clamp_max_in_place(atb_tensor self, atb_scalar max) {
       INTEGER(ATB_HANDLE, self),
       max,
   };
-  return atb_invoke(0x50fd4c14c2bdf885, arguments, "", NULL);
+  return atb_invoke(0xc2ffd5782ee4ec0b, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_max_tensor_in_place(atb_tensor self, atb_tensor max) {
@@ -386,7 +386,7 @@ atb_error *atb_clamp_max_tensor_in_place(atb_tensor self, atb_tensor max) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, max),
   };
-  return atb_invoke(0x786e25040e76f095, arguments, "", NULL);
+  return atb_invoke(0x3922122144576c0f, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_min(atb_tensor *result, atb_tensor self, atb_scalar min) {
@@ -394,7 +394,7 @@ atb_error *atb_clamp_min(atb_tensor *result, atb_tensor self, atb_scalar min) {
       INTEGER(ATB_HANDLE, self),
       min,
   };
-  return atb_invoke(0xe286ea695aaffae1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x044d07ed9a40a53f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_min_tensor(atb_tensor *result, atb_tensor self, atb_tensor min) {
@@ -402,7 +402,7 @@ atb_error *atb_clamp_min_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, min),
   };
-  return atb_invoke(0x3edc739a6652ec4f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x57567747eb63ab49, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clamp_min_tensor_out(atb_tensor self, atb_tensor min, atb_tensor out) {
@@ -411,7 +411,7 @@ atb_error *atb_clamp_min_tensor_out(atb_tensor self, atb_tensor min, atb_tensor 
       INTEGER(ATB_HANDLE, min),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0cc285d394d8bb2a, arguments, "", NULL);
+  return atb_invoke(0xe49eeace7dc0fa20, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_min_out(atb_tensor self, atb_scalar min, atb_tensor out) {
@@ -420,7 +420,7 @@ atb_error *atb_clamp_min_out(atb_tensor self, atb_scalar min, atb_tensor out) {
       min,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4e669abd25826639, arguments, "", NULL);
+  return atb_invoke(0x038da53ef5386f53, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_min_in_place(atb_tensor self, atb_scalar min) {
@@ -428,7 +428,7 @@ atb_error *atb_clamp_min_in_place(atb_tensor self, atb_scalar min) {
       INTEGER(ATB_HANDLE, self),
       min,
   };
-  return atb_invoke(0x1f98fe34aa6a4649, arguments, "", NULL);
+  return atb_invoke(0x4377e29e95c8f85f, arguments, "", NULL);
 }
 
 atb_error *atb_clamp_min_tensor_in_place(atb_tensor self, atb_tensor min) {
@@ -436,7 +436,7 @@ atb_error *atb_clamp_min_tensor_in_place(atb_tensor self, atb_tensor min) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, min),
   };
-  return atb_invoke(0x9d701e3aeebe8a29, arguments, "", NULL);
+  return atb_invoke(0x85c9576e5c620153, arguments, "", NULL);
 }
 
 atb_error *atb_clip(atb_tensor *result, atb_tensor self, const atb_clip_options *options) {
@@ -447,7 +447,7 @@ atb_error *atb_clip(atb_tensor *result, atb_tensor self, const atb_clip_options 
       options->min,
       options->max,
   };
-  return atb_invoke(0xf69a9a8cb2f826a5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc75a18bb9abd3d33, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clip_tensor(atb_tensor *result, atb_tensor self, const atb_clip_tensor_options *options) {
@@ -458,7 +458,7 @@ atb_error *atb_clip_tensor(atb_tensor *result, atb_tensor self, const atb_clip_t
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0xba5d6c203226c0b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x43b2da236b513356, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clip_tensor_out(atb_tensor self, atb_tensor out, const atb_clip_tensor_out_options *options) {
@@ -470,7 +470,7 @@ atb_error *atb_clip_tensor_out(atb_tensor self, atb_tensor out, const atb_clip_t
       INTEGER(IF_NONZERO(options->max), options->max),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x789c6be411a9c759, arguments, "", NULL);
+  return atb_invoke(0x7dc864c97477b79b, arguments, "", NULL);
 }
 
 atb_error *atb_clip_out(atb_tensor self, atb_tensor out, const atb_clip_out_options *options) {
@@ -482,7 +482,7 @@ atb_error *atb_clip_out(atb_tensor self, atb_tensor out, const atb_clip_out_opti
       options->max,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa5abfb02325cdd89, arguments, "", NULL);
+  return atb_invoke(0x091628cd608870c3, arguments, "", NULL);
 }
 
 atb_error *atb_clip_in_place(atb_tensor self, const atb_clip_in_place_options *options) {
@@ -493,7 +493,7 @@ atb_error *atb_clip_in_place(atb_tensor self, const atb_clip_in_place_options *o
       options->min,
       options->max,
   };
-  return atb_invoke(0xfbba4d1cb523d85f, arguments, "", NULL);
+  return atb_invoke(0xeddcf4dd22ed9465, arguments, "", NULL);
 }
 
 atb_error *atb_clip_tensor_in_place(atb_tensor self, const atb_clip_tensor_in_place_options *options) {
@@ -504,7 +504,7 @@ atb_error *atb_clip_tensor_in_place(atb_tensor self, const atb_clip_tensor_in_pl
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0xfc7fc412f963ee6c, arguments, "", NULL);
+  return atb_invoke(0xd8338528e6abbd32, arguments, "", NULL);
 }
 
 atb_error *atb_clone(atb_tensor *result, atb_tensor self, const atb_clone_options *options) {
@@ -514,7 +514,7 @@ atb_error *atb_clone(atb_tensor *result, atb_tensor self, const atb_clone_option
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x7cf31a0fc43c10eb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x98f0be06d3a4b9e1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clone_out(atb_tensor self, atb_tensor out, const atb_clone_out_options *options) {
@@ -525,14 +525,14 @@ atb_error *atb_clone_out(atb_tensor self, atb_tensor out, const atb_clone_out_op
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x354802e04834728f, arguments, "", NULL);
+  return atb_invoke(0x5d5b1e674b26d459, arguments, "", NULL);
 }
 
 atb_error *atb_coalesce(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8029019454536bc2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c72c5981864c708, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_col2im(atb_tensor *result, atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride) {
@@ -544,7 +544,7 @@ atb_error *atb_col2im(atb_tensor *result, atb_tensor self, atb_int_list output_s
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0x9d16006513ef0227, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfb555cebaff44415, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_col2im_out(atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride, atb_tensor out) {
@@ -557,21 +557,21 @@ atb_error *atb_col2im_out(atb_tensor self, atb_int_list output_size, atb_int_lis
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdf33e434b27f1c5f, arguments, "", NULL);
+  return atb_invoke(0xa4d75299312c1561, arguments, "", NULL);
 }
 
 atb_error *atb_col_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x30a5c3a3c5aa791b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x05b7c1f27eb64d9d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_col_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x43c1848f047f6ba9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0a14acd9f30889ab, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_col_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -579,14 +579,14 @@ atb_error *atb_col_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa402eba77ac3ced1, arguments, "", NULL);
+  return atb_invoke(0xbeceb4d27444071f, arguments, "", NULL);
 }
 
 atb_error *atb_column_stack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x3cf7587d75497b53, arguments, "h", (void *[]){result});
+  return atb_invoke(0x426a7734a9dc8ca9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_column_stack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -594,7 +594,7 @@ atb_error *atb_column_stack_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xebe39889fc17338b, arguments, "", NULL);
+  return atb_invoke(0x2ceffc0db8452505, arguments, "", NULL);
 }
 
 atb_error *atb_combinations(atb_tensor *result, atb_tensor self, const atb_combinations_options *options) {
@@ -605,7 +605,7 @@ atb_error *atb_combinations(atb_tensor *result, atb_tensor self, const atb_combi
       INTEGER(IF_GIVEN(options->r, ATB_INT), options->r.value),
       INTEGER(IF_GIVEN(options->with_replacement, ATB_BOOL), options->with_replacement.value),
   };
-  return atb_invoke(0x69567ae415ee4a7f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x20ae22816168e891, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_complex(atb_tensor *result, atb_tensor real, atb_tensor imag) {
@@ -613,7 +613,7 @@ atb_error *atb_complex(atb_tensor *result, atb_tensor real, atb_tensor imag) {
       INTEGER(ATB_HANDLE, real),
       INTEGER(ATB_HANDLE, imag),
   };
-  return atb_invoke(0x57709256ee113e5c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe9befc37fa1ce2e2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_complex_out(atb_tensor real, atb_tensor imag, atb_tensor out) {
@@ -622,7 +622,7 @@ atb_error *atb_complex_out(atb_tensor real, atb_tensor imag, atb_tensor out) {
       INTEGER(ATB_HANDLE, imag),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x93cd42490eed9316, arguments, "", NULL);
+  return atb_invoke(0xa8818f30086322d0, arguments, "", NULL);
 }
 
 atb_error *atb_concat(atb_tensor *result, atb_tensor_list tensors, const atb_concat_options *options) {
@@ -632,7 +632,7 @@ atb_error *atb_concat(atb_tensor *result, atb_tensor_list tensors, const atb_con
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x076a50ddb3290be3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x815b5fc9bf5534f5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_concat_out(atb_tensor_list tensors, atb_tensor out, const atb_concat_out_options *options) {
@@ -643,7 +643,7 @@ atb_error *atb_concat_out(atb_tensor_list tensors, atb_tensor out, const atb_con
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc5ab801f4efd7c23, arguments, "", NULL);
+  return atb_invoke(0x883ef417a99676f1, arguments, "", NULL);
 }
 
 atb_error *atb_concatenate(atb_tensor *result, atb_tensor_list tensors, const atb_concatenate_options *options) {
@@ -653,7 +653,7 @@ atb_error *atb_concatenate(atb_tensor *result, atb_tensor_list tensors, const at
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x6adecbd9bbd82a48, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7ecba17ea406100a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_concatenate_out(atb_tensor_list tensors, atb_tensor out, const atb_concatenate_out_options *options) {
@@ -664,21 +664,21 @@ atb_error *atb_concatenate_out(atb_tensor_list tensors, atb_tensor out, const at
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa68905e4baed5d8a, arguments, "", NULL);
+  return atb_invoke(0x0ae51943dde61a20, arguments, "", NULL);
 }
 
 atb_error *atb_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xeb33a59751b7198b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2b78225e6d532211, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conj_physical(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x46ff792251935f99, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8286710d726696ff, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conj_physical_out(atb_tensor self, atb_tensor out) {
@@ -686,14 +686,14 @@ atb_error *atb_conj_physical_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3bfc6cfff57a6f01, arguments, "", NULL);
+  return atb_invoke(0x3eae5f7e97b54443, arguments, "", NULL);
 }
 
 atb_error *atb_conj_physical_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2df2372ec208c3ab, arguments, "", NULL);
+  return atb_invoke(0x6dbe93424da58d69, arguments, "", NULL);
 }
 
 atb_error *atb_constant_pad_nd(atb_tensor *result, atb_tensor self, atb_int_list pad, const atb_constant_pad_nd_options *options) {
@@ -704,7 +704,7 @@ atb_error *atb_constant_pad_nd(atb_tensor *result, atb_tensor self, atb_int_list
       DATA(ATB_INTS, pad.items, pad.count),
       options->value,
   };
-  return atb_invoke(0x2ff673f2681a112a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1752488f3e902d40, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_constant_pad_nd_out(atb_tensor self, atb_int_list pad, atb_tensor out, const atb_constant_pad_nd_out_options *options) {
@@ -716,7 +716,7 @@ atb_error *atb_constant_pad_nd_out(atb_tensor self, atb_int_list pad, atb_tensor
       options->value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc81ea39323e407a0, arguments, "", NULL);
+  return atb_invoke(0x8c892103611e776a, arguments, "", NULL);
 }
 
 atb_error *atb_contiguous(atb_tensor *result, atb_tensor self, const atb_contiguous_options *options) {
@@ -726,7 +726,7 @@ atb_error *atb_contiguous(atb_tensor *result, atb_tensor self, const atb_contigu
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xccecfceac8ad8927, arguments, "h", (void *[]){result});
+  return atb_invoke(0x61d97007c24f3fa9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_options *options) {
@@ -741,7 +741,7 @@ atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xff67fbd95c63b1c7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf433a306bd074ac9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_padding_options *options) {
@@ -756,7 +756,7 @@ atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0x4c1afd7920f1ede5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf5255d1a3dd52227, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_options *options) {
@@ -771,7 +771,7 @@ atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xf4084fa4ae46b628, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeb9b70e26192cd5e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_padding_options *options) {
@@ -786,7 +786,7 @@ atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xae6794894d5a22ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x939b2d2e51fab224, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_options *options) {
@@ -801,7 +801,7 @@ atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0x97bb966e231bcff5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x71cef272fb4a50ab, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_padding_options *options) {
@@ -816,7 +816,7 @@ atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xe7aa689cdd035adb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa440700a2373b311, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation) {
@@ -829,7 +829,7 @@ atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor 
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, dilation.items, dilation.count),
   };
-  return atb_invoke(0xb2616fa4486e74e5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47f8d3882aface4f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv_depthwise3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out) {
@@ -843,7 +843,7 @@ atb_error *atb_conv_depthwise3d_out(atb_tensor self, atb_tensor weight, atb_int_
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6e93ccd023465171, arguments, "", NULL);
+  return atb_invoke(0xbaf7ba327b37cd3f, arguments, "", NULL);
 }
 
 atb_error *atb_conv_tbc(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, const atb_conv_tbc_options *options) {
@@ -855,7 +855,7 @@ atb_error *atb_conv_tbc(atb_tensor *result, atb_tensor self, atb_tensor weight, 
       INTEGER(ATB_HANDLE, bias),
       INTEGER(IF_GIVEN(options->pad, ATB_INT), options->pad.value),
   };
-  return atb_invoke(0x631e529081a18216, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb7b4f49188433c60, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv_tbc_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_tensor out, const atb_conv_tbc_out_options *options) {
@@ -868,7 +868,7 @@ atb_error *atb_conv_tbc_out(atb_tensor self, atb_tensor weight, atb_tensor bias,
       INTEGER(IF_GIVEN(options->pad, ATB_INT), options->pad.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7be3721a375af468, arguments, "", NULL);
+  return atb_invoke(0x501aade3fa77a2e6, arguments, "", NULL);
 }
 
 atb_error *atb_conv_tbc_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t pad) {
@@ -879,7 +879,7 @@ atb_error *atb_conv_tbc_backward(atb_tensor *result0, atb_tensor *result1, atb_t
       INTEGER(ATB_HANDLE, bias),
       INTEGER(ATB_INT, pad),
   };
-  return atb_invoke(0xe84f71ec657c515f, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xaf17b0d02193ec99, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_conv_transpose1d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose1d_options *options) {
@@ -895,7 +895,7 @@ atb_error *atb_conv_transpose1d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0xa9831edc838c762c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6ea66a94dd0050d6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose2d_options *options) {
@@ -911,7 +911,7 @@ atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0xb59c38b968f5b8c9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe02d741cc79ab157, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_conv_transpose3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose3d_options *options) {
@@ -927,7 +927,7 @@ atb_error *atb_conv_transpose3d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x49f475d58e4c549c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe80a89d04c754f52, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups) {
@@ -942,7 +942,7 @@ atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_tensor weig
       DATA(ATB_INTS, output_padding.items, output_padding.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x2bb4437e2b869ca8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2647941b48b9dd76, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out) {
@@ -958,7 +958,7 @@ atb_error *atb_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor b
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x208bc2afd6c98606, arguments, "", NULL);
+  return atb_invoke(0x6237480aa308d9f0, arguments, "", NULL);
 }
 
 atb_error *atb_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask) {
@@ -975,7 +975,7 @@ atb_error *atb_convolution_backward(atb_tensor *result0, atb_tensor *result1, at
       INTEGER(ATB_INT, groups),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xc4ab827550ffcd94, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x51dce11b5fafbee2, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_convolution_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -995,7 +995,7 @@ atb_error *atb_convolution_backward_out(atb_tensor grad_output, atb_tensor input
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xc4102bd68d753697, arguments, "", NULL);
+  return atb_invoke(0xd3c2e23daadb5431, arguments, "", NULL);
 }
 
 atb_error *atb_convolution_backward_overrideable(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask) {
@@ -1011,7 +1011,7 @@ atb_error *atb_convolution_backward_overrideable(atb_tensor *grad_input, atb_ten
       INTEGER(ATB_INT, groups),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xf5a1c5ae661fc7b2, arguments, "hhh", (void *[]){grad_input, grad_weight, grad_bias});
+  return atb_invoke(0x5dec629e4cd548e8, arguments, "hhh", (void *[]){grad_input, grad_weight, grad_bias});
 }
 
 atb_error *atb_convolution_backward_overrideable_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -1030,7 +1030,7 @@ atb_error *atb_convolution_backward_overrideable_out(atb_tensor grad_output, atb
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x0f903267ef02062d, arguments, "", NULL);
+  return atb_invoke(0x3131405b6b4fd4ff, arguments, "", NULL);
 }
 
 atb_error *atb_convolution_overrideable(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups) {
@@ -1045,7 +1045,7 @@ atb_error *atb_convolution_overrideable(atb_tensor *result, atb_tensor input, at
       DATA(ATB_INTS, output_padding.items, output_padding.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x0c9707e20dfe2bc7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6bef7138ac949931, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_convolution_overrideable_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out) {
@@ -1061,7 +1061,7 @@ atb_error *atb_convolution_overrideable_out(atb_tensor input, atb_tensor weight,
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x167c1df83bccc40b, arguments, "", NULL);
+  return atb_invoke(0x4cb5666d7ed13d09, arguments, "", NULL);
 }
 
 atb_error *atb_copy(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_copy_options *options) {
@@ -1072,7 +1072,7 @@ atb_error *atb_copy(atb_tensor *result, atb_tensor self, atb_tensor src, const a
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x507633d2b3f58904, arguments, "h", (void *[]){result});
+  return atb_invoke(0x400dab35703752c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_copy_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_copy_out_options *options) {
@@ -1084,7 +1084,7 @@ atb_error *atb_copy_out(atb_tensor self, atb_tensor src, atb_tensor out, const a
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6873d2d7c561069e, arguments, "", NULL);
+  return atb_invoke(0xa6f3e6d55af4b5c4, arguments, "", NULL);
 }
 
 atb_error *atb_copy_in_place(atb_tensor self, atb_tensor src, const atb_copy_in_place_options *options) {
@@ -1095,7 +1095,7 @@ atb_error *atb_copy_in_place(atb_tensor self, atb_tensor src, const atb_copy_in_
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x4c99d27f4886544e, arguments, "", NULL);
+  return atb_invoke(0x73c1b7e848202930, arguments, "", NULL);
 }
 
 atb_error *atb_copy_sparse_to_sparse(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_copy_sparse_to_sparse_options *options) {
@@ -1106,7 +1106,7 @@ atb_error *atb_copy_sparse_to_sparse(atb_tensor *result, atb_tensor self, atb_te
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xe0335add402f033c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x497ccc49618db6ba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_copy_sparse_to_sparse_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_copy_sparse_to_sparse_out_options *options) {
@@ -1118,7 +1118,7 @@ atb_error *atb_copy_sparse_to_sparse_out(atb_tensor self, atb_tensor src, atb_te
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfa8c342ca79a02e6, arguments, "", NULL);
+  return atb_invoke(0xdb6780a235a63f28, arguments, "", NULL);
 }
 
 atb_error *atb_copy_sparse_to_sparse_in_place(atb_tensor self, atb_tensor src, const atb_copy_sparse_to_sparse_in_place_options *options) {
@@ -1129,7 +1129,7 @@ atb_error *atb_copy_sparse_to_sparse_in_place(atb_tensor self, atb_tensor src, c
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x720f8088fe10f986, arguments, "", NULL);
+  return atb_invoke(0xdbce70c25b31c004, arguments, "", NULL);
 }
 
 atb_error *atb_copysign_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1137,7 +1137,7 @@ atb_error *atb_copysign_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xbb83876025773aa1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeaafb305d3a27203, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_copysign_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1146,7 +1146,7 @@ atb_error *atb_copysign_scalar_out(atb_tensor self, atb_scalar other, atb_tensor
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0f3aa86e02a0a150, arguments, "", NULL);
+  return atb_invoke(0x91492e3a83cece7e, arguments, "", NULL);
 }
 
 atb_error *atb_copysign(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1154,7 +1154,7 @@ atb_error *atb_copysign(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa709121bf3684513, arguments, "h", (void *[]){result});
+  return atb_invoke(0x149446d46bec51e5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_copysign_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1163,7 +1163,7 @@ atb_error *atb_copysign_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x19b8ea9bf72ad102, arguments, "", NULL);
+  return atb_invoke(0x14b912a25830e2a0, arguments, "", NULL);
 }
 
 atb_error *atb_copysign_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1171,7 +1171,7 @@ atb_error *atb_copysign_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x61c0b045dfaeb09f, arguments, "", NULL);
+  return atb_invoke(0x6aa1db51799eec41, arguments, "", NULL);
 }
 
 atb_error *atb_copysign_in_place(atb_tensor self, atb_tensor other) {
@@ -1179,21 +1179,21 @@ atb_error *atb_copysign_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1875d84c62067819, arguments, "", NULL);
+  return atb_invoke(0x7c40a1ee44a803eb, arguments, "", NULL);
 }
 
 atb_error *atb_corrcoef(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0f6e587d802ce2d2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x40ded81565c94bc4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x412998742435b4bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2f21fccdd9d74c62, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cos_out(atb_tensor self, atb_tensor out) {
@@ -1201,21 +1201,21 @@ atb_error *atb_cos_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x85dd88aa145ecd9a, arguments, "", NULL);
+  return atb_invoke(0x061dc282459f87ac, arguments, "", NULL);
 }
 
 atb_error *atb_cos_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3b5fa159441ec7a8, arguments, "", NULL);
+  return atb_invoke(0x9dd965f9a3458a7e, arguments, "", NULL);
 }
 
 atb_error *atb_cosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb9740c8c6ba0e380, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe9df64abea0c1962, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cosh_out(atb_tensor self, atb_tensor out) {
@@ -1223,14 +1223,14 @@ atb_error *atb_cosh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x817de99c16b4635e, arguments, "", NULL);
+  return atb_invoke(0x0e2f9ad78888beac, arguments, "", NULL);
 }
 
 atb_error *atb_cosh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x647411f8b9872f2c, arguments, "", NULL);
+  return atb_invoke(0xbfcdf2809338997e, arguments, "", NULL);
 }
 
 atb_error *atb_cosine_embedding_loss(atb_tensor *result, atb_tensor input1, atb_tensor input2, atb_tensor target, const atb_cosine_embedding_loss_options *options) {
@@ -1243,7 +1243,7 @@ atb_error *atb_cosine_embedding_loss(atb_tensor *result, atb_tensor input1, atb_
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x64b7d58d94a302ae, arguments, "h", (void *[]){result});
+  return atb_invoke(0x877f1e6678f79d14, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cosine_similarity(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb_cosine_similarity_options *options) {
@@ -1255,7 +1255,7 @@ atb_error *atb_cosine_similarity(atb_tensor *result, atb_tensor x1, atb_tensor x
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x1461203556f936f9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x13fdd189879c7c37, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_count_nonzero(atb_tensor *result, atb_tensor self, const atb_count_nonzero_options *options) {
@@ -1265,7 +1265,7 @@ atb_error *atb_count_nonzero(atb_tensor *result, atb_tensor self, const atb_coun
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x2d208142c7dce56a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe82b9ca08714a710, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_count_nonzero_dims(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -1273,7 +1273,7 @@ atb_error *atb_count_nonzero_dims(atb_tensor *result, atb_tensor self, atb_int_l
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0xe38582e5d06772d4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x741c77b9100d9fea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_count_nonzero_dims_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -1282,7 +1282,7 @@ atb_error *atb_count_nonzero_dims_out(atb_tensor self, atb_int_list dim, atb_ten
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8a761152468e3db7, arguments, "", NULL);
+  return atb_invoke(0x15e23ed6ad3f1ac9, arguments, "", NULL);
 }
 
 atb_error *atb_count_nonzero_out(atb_tensor self, atb_tensor out, const atb_count_nonzero_out_options *options) {
@@ -1293,7 +1293,7 @@ atb_error *atb_count_nonzero_out(atb_tensor self, atb_tensor out, const atb_coun
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9066e6b71b8c2a70, arguments, "", NULL);
+  return atb_invoke(0x2db5e162704e774a, arguments, "", NULL);
 }
 
 atb_error *atb_cov(atb_tensor *result, atb_tensor self, const atb_cov_options *options) {
@@ -1305,7 +1305,7 @@ atb_error *atb_cov(atb_tensor *result, atb_tensor self, const atb_cov_options *o
       INTEGER(IF_NONZERO(options->fweights), options->fweights),
       INTEGER(IF_NONZERO(options->aweights), options->aweights),
   };
-  return atb_invoke(0x0ae0b3cace6baabd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc32805f3b18c9eef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cross(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_cross_options *options) {
@@ -1316,7 +1316,7 @@ atb_error *atb_cross(atb_tensor *result, atb_tensor self, atb_tensor other, cons
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x4b95e1a785ea7982, arguments, "h", (void *[]){result});
+  return atb_invoke(0x428ff5e86e221a8c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cross_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_cross_out_options *options) {
@@ -1328,7 +1328,7 @@ atb_error *atb_cross_out(atb_tensor self, atb_tensor other, atb_tensor out, cons
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaed754a37629c4b0, arguments, "", NULL);
+  return atb_invoke(0x11b0b02ed28202c6, arguments, "", NULL);
 }
 
 atb_error *atb_cross_entropy_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_cross_entropy_loss_options *options) {
@@ -1342,21 +1342,21 @@ atb_error *atb_cross_entropy_loss(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
       REAL(IF_GIVEN(options->label_smoothing, ATB_FLOAT), options->label_smoothing.value),
   };
-  return atb_invoke(0xf9aa82ccd84413a8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf35dc58a5b36a4a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_crow_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3d61abf53a801e80, arguments, "h", (void *[]){result});
+  return atb_invoke(0x14db9321d8d70546, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_crow_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xac146e6ffe86eb44, arguments, "h", (void *[]){result});
+  return atb_invoke(0x52fe7e10c4bcebc2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_crow_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -1364,7 +1364,7 @@ atb_error *atb_crow_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x881beb46365e5512, arguments, "", NULL);
+  return atb_invoke(0x2cfaee421e4fce0c, arguments, "", NULL);
 }
 
 atb_error *atb_ctc_loss(atb_tensor *result, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, const atb_ctc_loss_options *options) {
@@ -1379,7 +1379,7 @@ atb_error *atb_ctc_loss(atb_tensor *result, atb_tensor log_probs, atb_tensor tar
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0xad044f0905591257, arguments, "h", (void *[]){result});
+  return atb_invoke(0x64bbb19e9fe4ac2d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ctc_loss_tensor(atb_tensor *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, const atb_ctc_loss_tensor_options *options) {
@@ -1394,7 +1394,7 @@ atb_error *atb_ctc_loss_tensor(atb_tensor *result, atb_tensor log_probs, atb_ten
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x9013b7a663133db5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x12d8f6ec6bbd507f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cudnn_affine_grid_generator(atb_tensor *grid, atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w) {
@@ -1405,7 +1405,7 @@ atb_error *atb_cudnn_affine_grid_generator(atb_tensor *grid, atb_tensor theta, i
       INTEGER(ATB_INT, h),
       INTEGER(ATB_INT, w),
   };
-  return atb_invoke(0xcb52a14479276d92, arguments, "h", (void *[]){grid});
+  return atb_invoke(0x9ae3038afd0fc7a4, arguments, "h", (void *[]){grid});
 }
 
 atb_error *atb_cudnn_affine_grid_generator_out(atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out) {
@@ -1417,7 +1417,7 @@ atb_error *atb_cudnn_affine_grid_generator_out(atb_tensor theta, int64_t n, int6
       INTEGER(ATB_INT, w),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x35405b7d9d185c5c, arguments, "", NULL);
+  return atb_invoke(0x8f9664c8fbab680a, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_affine_grid_generator_backward(atb_tensor *grad_theta, atb_tensor grad, int64_t n, int64_t c, int64_t h, int64_t w) {
@@ -1428,7 +1428,7 @@ atb_error *atb_cudnn_affine_grid_generator_backward(atb_tensor *grad_theta, atb_
       INTEGER(ATB_INT, h),
       INTEGER(ATB_INT, w),
   };
-  return atb_invoke(0x9532c05206ce120a, arguments, "h", (void *[]){grad_theta});
+  return atb_invoke(0xdc830fb347a688d4, arguments, "h", (void *[]){grad_theta});
 }
 
 atb_error *atb_cudnn_affine_grid_generator_backward_out(atb_tensor grad, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out) {
@@ -1440,7 +1440,7 @@ atb_error *atb_cudnn_affine_grid_generator_backward_out(atb_tensor grad, int64_t
       INTEGER(ATB_INT, w),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcac16c38dbbb1a78, arguments, "", NULL);
+  return atb_invoke(0x205d9ef372731166, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon) {
@@ -1454,7 +1454,7 @@ atb_error *atb_cudnn_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_te
       REAL(ATB_FLOAT, exponential_average_factor),
       REAL(ATB_FLOAT, epsilon),
   };
-  return atb_invoke(0xf06595e2d2896bc3, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x74f22a8cb7b23489, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_cudnn_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3) {
@@ -1472,7 +1472,7 @@ atb_error *atb_cudnn_batch_norm_out(atb_tensor input, atb_tensor weight, atb_ten
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0x74e91870639dd93d, arguments, "", NULL);
+  return atb_invoke(0x1318beb6f5774beb, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor reserve_space) {
@@ -1487,7 +1487,7 @@ atb_error *atb_cudnn_batch_norm_backward(atb_tensor *result0, atb_tensor *result
       REAL(ATB_FLOAT, epsilon),
       INTEGER(ATB_HANDLE, reserve_space),
   };
-  return atb_invoke(0x38489c074b759574, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xb3b29e01aaa1ec36, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_cudnn_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor reserve_space, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -1505,7 +1505,7 @@ atb_error *atb_cudnn_batch_norm_backward_out(atb_tensor input, atb_tensor grad_o
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xbdcab8ad4a7fea03, arguments, "", NULL);
+  return atb_invoke(0x46fdb7f8e164ba19, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32) {
@@ -1520,7 +1520,7 @@ atb_error *atb_cudnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0x647edd1e12d43fec, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7d87e0f645c04602, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cudnn_convolution_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out) {
@@ -1536,7 +1536,7 @@ atb_error *atb_cudnn_convolution_out(atb_tensor self, atb_tensor weight, atb_int
       INTEGER(ATB_BOOL, allow_tf32),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdc07b08ec879f1ba, arguments, "", NULL);
+  return atb_invoke(0xa6c0594f0b907dac, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups) {
@@ -1551,7 +1551,7 @@ atb_error *atb_cudnn_convolution_add_relu(atb_tensor *result, atb_tensor self, a
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x342e995140e76798, arguments, "h", (void *[]){result});
+  return atb_invoke(0x56fa3c03cc7b3e0e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cudnn_convolution_add_relu_out(atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1567,7 +1567,7 @@ atb_error *atb_cudnn_convolution_add_relu_out(atb_tensor self, atb_tensor weight
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x99646f745d787c96, arguments, "", NULL);
+  return atb_invoke(0x5a118d4fb1402220, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups) {
@@ -1580,7 +1580,7 @@ atb_error *atb_cudnn_convolution_relu(atb_tensor *result, atb_tensor self, atb_t
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x0b0f82d72d1b8e00, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5bc230c62ffe0c0e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cudnn_convolution_relu_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1594,7 +1594,7 @@ atb_error *atb_cudnn_convolution_relu_out(atb_tensor self, atb_tensor weight, at
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1dc6ee8eb3dc94a2, arguments, "", NULL);
+  return atb_invoke(0x4fda4be24db1be34, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32) {
@@ -1610,7 +1610,7 @@ atb_error *atb_cudnn_convolution_transpose(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0x5def230a363a1d03, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf603b3c59b203f41, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cudnn_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out) {
@@ -1627,7 +1627,7 @@ atb_error *atb_cudnn_convolution_transpose_out(atb_tensor self, atb_tensor weigh
       INTEGER(ATB_BOOL, allow_tf32),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x60658336cc915a1f, arguments, "", NULL);
+  return atb_invoke(0xb341e19d591eb7a1, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_grid_sampler(atb_tensor *output, atb_tensor self, atb_tensor grid) {
@@ -1635,7 +1635,7 @@ atb_error *atb_cudnn_grid_sampler(atb_tensor *output, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grid),
   };
-  return atb_invoke(0x95dec219e0647504, arguments, "h", (void *[]){output});
+  return atb_invoke(0x687c2b91520b874a, arguments, "h", (void *[]){output});
 }
 
 atb_error *atb_cudnn_grid_sampler_out(atb_tensor self, atb_tensor grid, atb_tensor out) {
@@ -1644,7 +1644,7 @@ atb_error *atb_cudnn_grid_sampler_out(atb_tensor self, atb_tensor grid, atb_tens
       INTEGER(ATB_HANDLE, grid),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x36438ab17405bca6, arguments, "", NULL);
+  return atb_invoke(0x59f40cc598046c68, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_grid_sampler_backward(atb_tensor *grad_self, atb_tensor *grad_grid, atb_tensor self, atb_tensor grid, atb_tensor grad_output) {
@@ -1653,7 +1653,7 @@ atb_error *atb_cudnn_grid_sampler_backward(atb_tensor *grad_self, atb_tensor *gr
       INTEGER(ATB_HANDLE, grid),
       INTEGER(ATB_HANDLE, grad_output),
   };
-  return atb_invoke(0x075115ee31c7ce70, arguments, "hh", (void *[]){grad_self, grad_grid});
+  return atb_invoke(0xd0673238d2386ca6, arguments, "hh", (void *[]){grad_self, grad_grid});
 }
 
 atb_error *atb_cudnn_grid_sampler_backward_out(atb_tensor self, atb_tensor grid, atb_tensor grad_output, atb_tensor out0, atb_tensor out1) {
@@ -1664,14 +1664,14 @@ atb_error *atb_cudnn_grid_sampler_backward_out(atb_tensor self, atb_tensor grid,
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x5ceaccbfa1463be7, arguments, "", NULL);
+  return atb_invoke(0xc41c8ab05b196b35, arguments, "", NULL);
 }
 
 atb_error *atb_cudnn_is_acceptable(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x64d62a564f860e14, arguments, "b", (void *[]){result});
+  return atb_invoke(0xb16b18ae9907ced6, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_cummax(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim) {
@@ -1679,7 +1679,7 @@ atb_error *atb_cummax(atb_tensor *values, atb_tensor *indices, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xc8817169abd47864, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0xecfc49d0a226fbe2, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_cummax_out(atb_tensor self, int64_t dim, atb_tensor values, atb_tensor indices) {
@@ -1689,7 +1689,7 @@ atb_error *atb_cummax_out(atb_tensor self, int64_t dim, atb_tensor values, atb_t
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xe5a76b55553ba2ed, arguments, "", NULL);
+  return atb_invoke(0xb24e20963b7a560b, arguments, "", NULL);
 }
 
 atb_error *atb_cummaxmin_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, atb_tensor indices, int64_t dim) {
@@ -1699,7 +1699,7 @@ atb_error *atb_cummaxmin_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xa135cde60c24b9fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6f5ce2ab6046fd1a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cummin(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim) {
@@ -1707,7 +1707,7 @@ atb_error *atb_cummin(atb_tensor *values, atb_tensor *indices, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x5ab6ef1cb1ffdb02, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x08fbba3b0c72ba94, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_cummin_out(atb_tensor self, int64_t dim, atb_tensor values, atb_tensor indices) {
@@ -1717,7 +1717,7 @@ atb_error *atb_cummin_out(atb_tensor self, int64_t dim, atb_tensor values, atb_t
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x3474cd86e096ed2b, arguments, "", NULL);
+  return atb_invoke(0x5a1b1d4e6e468e7d, arguments, "", NULL);
 }
 
 atb_error *atb_cumprod(atb_tensor *result, atb_tensor self, int64_t dim, const atb_cumprod_options *options) {
@@ -1728,7 +1728,7 @@ atb_error *atb_cumprod(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xa83a7f839d854efe, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc73a90413ce1f0ec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cumprod_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_cumprod_out_options *options) {
@@ -1740,7 +1740,7 @@ atb_error *atb_cumprod_out(atb_tensor self, int64_t dim, atb_tensor out, const a
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa45caabfe9709a48, arguments, "", NULL);
+  return atb_invoke(0x2f93d447f314e402, arguments, "", NULL);
 }
 
 atb_error *atb_cumprod_in_place(atb_tensor self, int64_t dim, const atb_cumprod_in_place_options *options) {
@@ -1751,7 +1751,7 @@ atb_error *atb_cumprod_in_place(atb_tensor self, int64_t dim, const atb_cumprod_
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xf50c8b25f498702a, arguments, "", NULL);
+  return atb_invoke(0x141517b79d531b08, arguments, "", NULL);
 }
 
 atb_error *atb_cumprod_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, int64_t dim, atb_tensor output) {
@@ -1761,7 +1761,7 @@ atb_error *atb_cumprod_backward(atb_tensor *result, atb_tensor grad, atb_tensor 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x1dc7c6c65a367ca7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6faa98d9747acebd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cumsum(atb_tensor *result, atb_tensor self, int64_t dim, const atb_cumsum_options *options) {
@@ -1772,7 +1772,7 @@ atb_error *atb_cumsum(atb_tensor *result, atb_tensor self, int64_t dim, const at
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x6bc2e0b68e564f24, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a7fd619ae2869aa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cumsum_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_cumsum_out_options *options) {
@@ -1784,7 +1784,7 @@ atb_error *atb_cumsum_out(atb_tensor self, int64_t dim, atb_tensor out, const at
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x693d670646a508aa, arguments, "", NULL);
+  return atb_invoke(0xa8ce6f9fa9f612b4, arguments, "", NULL);
 }
 
 atb_error *atb_cumsum_in_place(atb_tensor self, int64_t dim, const atb_cumsum_in_place_options *options) {
@@ -1795,7 +1795,7 @@ atb_error *atb_cumsum_in_place(atb_tensor self, int64_t dim, const atb_cumsum_in
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xe3ea775df00a56c0, arguments, "", NULL);
+  return atb_invoke(0x629d4d3e38fa1446, arguments, "", NULL);
 }
 
 atb_error *atb_cumulative_trapezoid(atb_tensor *result, atb_tensor y, const atb_cumulative_trapezoid_options *options) {
@@ -1806,7 +1806,7 @@ atb_error *atb_cumulative_trapezoid(atb_tensor *result, atb_tensor y, const atb_
       options->dx,
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x52198df1d32d98eb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x909683a66c9b4be5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_cumulative_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_cumulative_trapezoid_x_options *options) {
@@ -1817,21 +1817,21 @@ atb_error *atb_cumulative_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tens
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x2849bd5ffd9408f6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe2727de4ab12f114, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_data(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x86bc0fd3534c6b7d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x711834ea0043bf53, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_deg2rad(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe21882c2b14bf16a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3ef2af8f58b0a608, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_deg2rad_out(atb_tensor self, atb_tensor out) {
@@ -1839,28 +1839,28 @@ atb_error *atb_deg2rad_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc28422abd54c0be4, arguments, "", NULL);
+  return atb_invoke(0x338cedd90d7e49d6, arguments, "", NULL);
 }
 
 atb_error *atb_deg2rad_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3ab7732ccd3bf746, arguments, "", NULL);
+  return atb_invoke(0x6e34e3803887b9b4, arguments, "", NULL);
 }
 
 atb_error *atb_dense_dim(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x70b88d0b3ca50c69, arguments, "i", (void *[]){result});
+  return atb_invoke(0xc1f1e9f93bab4437, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_dequantize(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb35d45a97b0599ab, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf367c7249806a5e1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_dequantize_out(atb_tensor self, atb_tensor out) {
@@ -1868,14 +1868,14 @@ atb_error *atb_dequantize_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4afcf0592b5847ec, arguments, "", NULL);
+  return atb_invoke(0x24af7d8c872f56ae, arguments, "", NULL);
 }
 
 atb_error *atb_dequantize_tensors(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xa9e2983ae06a003b, arguments, "H", (void *[]){result});
+  return atb_invoke(0xaca373242a169fc9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_dequantize_tensors_out(atb_tensor_list tensors, atb_tensor_list out) {
@@ -1883,35 +1883,35 @@ atb_error *atb_dequantize_tensors_out(atb_tensor_list tensors, atb_tensor_list o
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x044f8424026906e6, arguments, "", NULL);
+  return atb_invoke(0x24b01cecd6a5c6ec, arguments, "", NULL);
 }
 
 atb_error *atb_det(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe4a8bb1384970a56, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3128bdb2c48d3580, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_detach(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x89c4a391c7ad1fae, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbf4e17f4a4066890, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_detach_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x16ae5697be2fe58a, arguments, "", NULL);
+  return atb_invoke(0x8b021fc6d385bc9c, arguments, "", NULL);
 }
 
 atb_error *atb_detach_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc5e16a35b4ce1bea, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfaa5718c4e874554, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_detach_copy_out(atb_tensor self, atb_tensor out) {
@@ -1919,7 +1919,7 @@ atb_error *atb_detach_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x097322f3bdcc3364, arguments, "", NULL);
+  return atb_invoke(0x60f3f635837ad162, arguments, "", NULL);
 }
 
 atb_error *atb_diag(atb_tensor *result, atb_tensor self, const atb_diag_options *options) {
@@ -1929,7 +1929,7 @@ atb_error *atb_diag(atb_tensor *result, atb_tensor self, const atb_diag_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0xd89545b4942c3128, arguments, "h", (void *[]){result});
+  return atb_invoke(0x39ef4e2d720e47ea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diag_out(atb_tensor self, atb_tensor out, const atb_diag_out_options *options) {
@@ -1940,7 +1940,7 @@ atb_error *atb_diag_out(atb_tensor self, atb_tensor out, const atb_diag_out_opti
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb91831946888ca76, arguments, "", NULL);
+  return atb_invoke(0xf79651572bc28d84, arguments, "", NULL);
 }
 
 atb_error *atb_diag_embed(atb_tensor *result, atb_tensor self, const atb_diag_embed_options *options) {
@@ -1952,7 +1952,7 @@ atb_error *atb_diag_embed(atb_tensor *result, atb_tensor self, const atb_diag_em
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x6cdc01576cc57b53, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbf52bd1d8742ada5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diag_embed_out(atb_tensor self, atb_tensor out, const atb_diag_embed_out_options *options) {
@@ -1965,7 +1965,7 @@ atb_error *atb_diag_embed_out(atb_tensor self, atb_tensor out, const atb_diag_em
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x93a8778727cbe50f, arguments, "", NULL);
+  return atb_invoke(0xc1cc576df783f53d, arguments, "", NULL);
 }
 
 atb_error *atb_diagflat(atb_tensor *result, atb_tensor self, const atb_diagflat_options *options) {
@@ -1975,7 +1975,7 @@ atb_error *atb_diagflat(atb_tensor *result, atb_tensor self, const atb_diagflat_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->offset, ATB_INT), options->offset.value),
   };
-  return atb_invoke(0x756155435a673471, arguments, "h", (void *[]){result});
+  return atb_invoke(0xde46b6998e3c4d63, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_options *options) {
@@ -1987,7 +1987,7 @@ atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x9a6b04c6a3b55f01, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5c5d031486c00a43, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2) {
@@ -1998,7 +1998,7 @@ atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_INT, dim1),
       INTEGER(ATB_INT, dim2),
   };
-  return atb_invoke(0xab1dabaf7cbbfc04, arguments, "h", (void *[]){result});
+  return atb_invoke(0x161be1d56d0464a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diagonal_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2, atb_tensor out) {
@@ -2010,7 +2010,7 @@ atb_error *atb_diagonal_backward_out(atb_tensor grad_output, atb_int_list input_
       INTEGER(ATB_INT, dim2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb514401880a8e09e, arguments, "", NULL);
+  return atb_invoke(0x2783d4effc7b26cc, arguments, "", NULL);
 }
 
 atb_error *atb_diagonal_copy(atb_tensor *result, atb_tensor self, const atb_diagonal_copy_options *options) {
@@ -2022,7 +2022,7 @@ atb_error *atb_diagonal_copy(atb_tensor *result, atb_tensor self, const atb_diag
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0xcf3383a42de9e51d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x038bd37e8e2178a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diagonal_copy_out(atb_tensor self, atb_tensor out, const atb_diagonal_copy_out_options *options) {
@@ -2035,7 +2035,7 @@ atb_error *atb_diagonal_copy_out(atb_tensor self, atb_tensor out, const atb_diag
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf24594423cc16925, arguments, "", NULL);
+  return atb_invoke(0xc6856917cae8c003, arguments, "", NULL);
 }
 
 atb_error *atb_diagonal_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_diagonal_scatter_options *options) {
@@ -2048,7 +2048,7 @@ atb_error *atb_diagonal_scatter(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x7bb64078f4b89189, arguments, "h", (void *[]){result});
+  return atb_invoke(0x00f285826a2032f7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diagonal_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_diagonal_scatter_out_options *options) {
@@ -2062,7 +2062,7 @@ atb_error *atb_diagonal_scatter_out(atb_tensor self, atb_tensor src, atb_tensor 
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5e55f39f179756cd, arguments, "", NULL);
+  return atb_invoke(0x12c41a1d89a00507, arguments, "", NULL);
 }
 
 atb_error *atb_diff(atb_tensor *result, atb_tensor self, const atb_diff_options *options) {
@@ -2075,7 +2075,7 @@ atb_error *atb_diff(atb_tensor *result, atb_tensor self, const atb_diff_options 
       INTEGER(IF_NONZERO(options->prepend), options->prepend),
       INTEGER(IF_NONZERO(options->append), options->append),
   };
-  return atb_invoke(0x4d8879fcc831ec50, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6245a272d0c606ba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_diff_out(atb_tensor self, atb_tensor out, const atb_diff_out_options *options) {
@@ -2089,14 +2089,14 @@ atb_error *atb_diff_out(atb_tensor self, atb_tensor out, const atb_diff_out_opti
       INTEGER(IF_NONZERO(options->append), options->append),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd70a03952f5834da, arguments, "", NULL);
+  return atb_invoke(0xde428a80ff025180, arguments, "", NULL);
 }
 
 atb_error *atb_digamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf00cb8168523ff7f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a7176110435c695, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_digamma_out(atb_tensor self, atb_tensor out) {
@@ -2104,21 +2104,21 @@ atb_error *atb_digamma_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd9b49a07db2f05c3, arguments, "", NULL);
+  return atb_invoke(0x5e8fcfeed412a69d, arguments, "", NULL);
 }
 
 atb_error *atb_digamma_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4bedccb9ed2eaae9, arguments, "", NULL);
+  return atb_invoke(0xbabfbb969e867217, arguments, "", NULL);
 }
 
 atb_error *atb_dim(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4c2eea7bc0677e55, arguments, "i", (void *[]){result});
+  return atb_invoke(0x8308c8ffced53a0f, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_dist(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_dist_options *options) {
@@ -2129,7 +2129,7 @@ atb_error *atb_dist(atb_tensor *result, atb_tensor self, atb_tensor other, const
       INTEGER(ATB_HANDLE, other),
       options->p,
   };
-  return atb_invoke(0x5b20185394da153c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd677345570382c5a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_dist_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_dist_out_options *options) {
@@ -2141,7 +2141,7 @@ atb_error *atb_dist_out(atb_tensor self, atb_tensor other, atb_tensor out, const
       options->p,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x51f4e10394b31a8e, arguments, "", NULL);
+  return atb_invoke(0x7917808865543168, arguments, "", NULL);
 }
 
 atb_error *atb_div_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2149,7 +2149,7 @@ atb_error *atb_div_scalar(atb_tensor *result, atb_tensor self, atb_scalar other)
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x93bf54a0eaef87c4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2f0345eb81784ea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_div_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2158,7 +2158,7 @@ atb_error *atb_div_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar o
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xb2c81c96b5649106, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdf85ffabbc2386f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_div_scalar_mode_out(atb_tensor self, atb_scalar other, atb_optional_string rounding_mode, atb_tensor out) {
@@ -2168,7 +2168,7 @@ atb_error *atb_div_scalar_mode_out(atb_tensor self, atb_scalar other, atb_option
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb3d4fce649eab7d9, arguments, "", NULL);
+  return atb_invoke(0x9fab7ac91ec4b64f, arguments, "", NULL);
 }
 
 atb_error *atb_div_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2177,7 +2177,7 @@ atb_error *atb_div_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out)
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x78e577bf3c87341b, arguments, "", NULL);
+  return atb_invoke(0x5d08a3b56f09d9ed, arguments, "", NULL);
 }
 
 atb_error *atb_div(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2185,7 +2185,7 @@ atb_error *atb_div(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1e58b933620c8cf6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x656ffae38502822c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_div_mode(atb_tensor *result, atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2194,7 +2194,7 @@ atb_error *atb_div_mode(atb_tensor *result, atb_tensor self, atb_tensor other, a
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0x92bb07a9ebd8aee2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdab42fb0916fe4ac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_div_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2203,7 +2203,7 @@ atb_error *atb_div_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x028c4d10e87ab33b, arguments, "", NULL);
+  return atb_invoke(0xa200682732ad0bbd, arguments, "", NULL);
 }
 
 atb_error *atb_div_mode_out(atb_tensor self, atb_tensor other, atb_optional_string rounding_mode, atb_tensor out) {
@@ -2213,7 +2213,7 @@ atb_error *atb_div_mode_out(atb_tensor self, atb_tensor other, atb_optional_stri
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x03630fb9b75e6875, arguments, "", NULL);
+  return atb_invoke(0x42d42b6dd632add3, arguments, "", NULL);
 }
 
 atb_error *atb_div_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2221,7 +2221,7 @@ atb_error *atb_div_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x7f48aa0381724acc, arguments, "", NULL);
+  return atb_invoke(0x376a48ae4584dada, arguments, "", NULL);
 }
 
 atb_error *atb_div_scalar_mode_in_place(atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2230,7 +2230,7 @@ atb_error *atb_div_scalar_mode_in_place(atb_tensor self, atb_scalar other, atb_o
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0x708846c652415314, arguments, "", NULL);
+  return atb_invoke(0x89a638daac9b18e6, arguments, "", NULL);
 }
 
 atb_error *atb_div_in_place(atb_tensor self, atb_tensor other) {
@@ -2238,7 +2238,7 @@ atb_error *atb_div_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8699af3c2de553be, arguments, "", NULL);
+  return atb_invoke(0xc3ecba1b2a6f429c, arguments, "", NULL);
 }
 
 atb_error *atb_div_mode_in_place(atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2247,7 +2247,7 @@ atb_error *atb_div_mode_in_place(atb_tensor self, atb_tensor other, atb_optional
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xb918bd74fdc3cf88, arguments, "", NULL);
+  return atb_invoke(0xd0de1e827b5215a2, arguments, "", NULL);
 }
 
 atb_error *atb_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2255,7 +2255,7 @@ atb_error *atb_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x0b0879f9b420a6d0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb12751b071856622, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_divide_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2264,7 +2264,7 @@ atb_error *atb_divide_scalar_mode(atb_tensor *result, atb_tensor self, atb_scala
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xa8c800260f211b72, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbc05ceb6f5600310, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2272,7 +2272,7 @@ atb_error *atb_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x41b2cf726ac04662, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7c173b458d0bf944, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_divide_mode(atb_tensor *result, atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2281,7 +2281,7 @@ atb_error *atb_divide_mode(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xab5efeaabb8e867e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x214489f13b4ef7e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2290,7 +2290,7 @@ atb_error *atb_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb8ce2f625eaadf97, arguments, "", NULL);
+  return atb_invoke(0xa9a06c8a678ebfa5, arguments, "", NULL);
 }
 
 atb_error *atb_divide_mode_out(atb_tensor self, atb_tensor other, atb_optional_string rounding_mode, atb_tensor out) {
@@ -2300,7 +2300,7 @@ atb_error *atb_divide_mode_out(atb_tensor self, atb_tensor other, atb_optional_s
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x42c99d8bfd8d61e1, arguments, "", NULL);
+  return atb_invoke(0x21343c5c225aa43b, arguments, "", NULL);
 }
 
 atb_error *atb_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2308,7 +2308,7 @@ atb_error *atb_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x037b70222a74bab8, arguments, "", NULL);
+  return atb_invoke(0x8ee16f64f8a37f32, arguments, "", NULL);
 }
 
 atb_error *atb_divide_scalar_mode_in_place(atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2317,7 +2317,7 @@ atb_error *atb_divide_scalar_mode_in_place(atb_tensor self, atb_scalar other, at
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0x8cdce0bb364d5270, arguments, "", NULL);
+  return atb_invoke(0xf4b49bc1bd196cde, arguments, "", NULL);
 }
 
 atb_error *atb_divide_in_place(atb_tensor self, atb_tensor other) {
@@ -2325,7 +2325,7 @@ atb_error *atb_divide_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x03af87036250729a, arguments, "", NULL);
+  return atb_invoke(0x3b07910bcef811b4, arguments, "", NULL);
 }
 
 atb_error *atb_divide_mode_in_place(atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2334,7 +2334,7 @@ atb_error *atb_divide_mode_in_place(atb_tensor self, atb_tensor other, atb_optio
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0x22fb1cb4a5790984, arguments, "", NULL);
+  return atb_invoke(0x0975cd52f06da37a, arguments, "", NULL);
 }
 
 atb_error *atb_dot(atb_tensor *result, atb_tensor self, atb_tensor tensor) {
@@ -2342,7 +2342,7 @@ atb_error *atb_dot(atb_tensor *result, atb_tensor self, atb_tensor tensor) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, tensor),
   };
-  return atb_invoke(0x1c7e1247be560c44, arguments, "h", (void *[]){result});
+  return atb_invoke(0x00d88daa1d7763ce, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_dot_out(atb_tensor self, atb_tensor tensor, atb_tensor out) {
@@ -2351,7 +2351,7 @@ atb_error *atb_dot_out(atb_tensor self, atb_tensor tensor, atb_tensor out) {
       INTEGER(ATB_HANDLE, tensor),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbea477c68e731df6, arguments, "", NULL);
+  return atb_invoke(0xaa5ac87475b7d584, arguments, "", NULL);
 }
 
 atb_error *atb_dropout(atb_tensor *result, atb_tensor input, double p, bool train) {
@@ -2360,7 +2360,7 @@ atb_error *atb_dropout(atb_tensor *result, atb_tensor input, double p, bool trai
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x79b8a535065c22a0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd4cc405f69273966, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -2369,7 +2369,7 @@ atb_error *atb_dropout_in_place(atb_tensor self, double p, bool train) {
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x8e364ec4c61328b0, arguments, "", NULL);
+  return atb_invoke(0x61d9e52ca14ce276, arguments, "", NULL);
 }
 
 atb_error *atb_dsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_list indices) {
@@ -2377,7 +2377,7 @@ atb_error *atb_dsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, indices.items, indices.count),
   };
-  return atb_invoke(0x7bcf1135ded3e1c4, arguments, "H", (void *[]){result});
+  return atb_invoke(0xb9873cef23f76ec6, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_dsplit(atb_tensor_list *result, atb_tensor self, int64_t sections) {
@@ -2385,14 +2385,14 @@ atb_error *atb_dsplit(atb_tensor_list *result, atb_tensor self, int64_t sections
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sections),
   };
-  return atb_invoke(0x498b617d7d2a3f78, arguments, "H", (void *[]){result});
+  return atb_invoke(0x52d28e5f67d985de, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_dstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x6941a5632deb4df6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa8c777fbb0624874, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_dstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2400,7 +2400,7 @@ atb_error *atb_dstack_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4e7f26df656e0d2c, arguments, "", NULL);
+  return atb_invoke(0xb8e622b657d1514e, arguments, "", NULL);
 }
 
 atb_error *atb_einsum(atb_tensor *result, const char *equation, atb_tensor_list tensors, const atb_einsum_options *options) {
@@ -2411,7 +2411,7 @@ atb_error *atb_einsum(atb_tensor *result, const char *equation, atb_tensor_list 
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       DATA(IF_GIVEN(options->path, ATB_INTS), options->path.value.items, options->path.value.count),
   };
-  return atb_invoke(0xaff2b26cee3429e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa3501c92db1c48c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_elu(atb_tensor *result, atb_tensor self, const atb_elu_options *options) {
@@ -2423,7 +2423,7 @@ atb_error *atb_elu(atb_tensor *result, atb_tensor self, const atb_elu_options *o
       options->scale,
       options->input_scale,
   };
-  return atb_invoke(0xa4e3d1fa40864b78, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf8fc09fda27eb566, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_elu_out(atb_tensor self, atb_tensor out, const atb_elu_out_options *options) {
@@ -2436,7 +2436,7 @@ atb_error *atb_elu_out(atb_tensor self, atb_tensor out, const atb_elu_out_option
       options->input_scale,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1dbde539c3ac93a2, arguments, "", NULL);
+  return atb_invoke(0xa5ae6f813e435a74, arguments, "", NULL);
 }
 
 atb_error *atb_elu_in_place(atb_tensor self, const atb_elu_in_place_options *options) {
@@ -2448,7 +2448,7 @@ atb_error *atb_elu_in_place(atb_tensor self, const atb_elu_in_place_options *opt
       options->scale,
       options->input_scale,
   };
-  return atb_invoke(0x2bc0664797c0b154, arguments, "", NULL);
+  return atb_invoke(0x19a0633eb91a5d6a, arguments, "", NULL);
 }
 
 atb_error *atb_elu_backward(atb_tensor *result, atb_tensor grad_output, atb_scalar alpha, atb_scalar scale, atb_scalar input_scale, bool is_result, atb_tensor self_or_result) {
@@ -2460,7 +2460,7 @@ atb_error *atb_elu_backward(atb_tensor *result, atb_tensor grad_output, atb_scal
       INTEGER(ATB_BOOL, is_result),
       INTEGER(ATB_HANDLE, self_or_result),
   };
-  return atb_invoke(0xdd6557926de35bbf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x66355cca946c31cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_elu_backward_out(atb_tensor grad_output, atb_scalar alpha, atb_scalar scale, atb_scalar input_scale, bool is_result, atb_tensor self_or_result, atb_tensor grad_input) {
@@ -2473,7 +2473,7 @@ atb_error *atb_elu_backward_out(atb_tensor grad_output, atb_scalar alpha, atb_sc
       INTEGER(ATB_HANDLE, self_or_result),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x188dc70a24493155, arguments, "", NULL);
+  return atb_invoke(0xa8acaf8b105a167f, arguments, "", NULL);
 }
 
 atb_error *atb_embedding(atb_tensor *result, atb_tensor weight, atb_tensor indices, const atb_embedding_options *options) {
@@ -2486,7 +2486,7 @@ atb_error *atb_embedding(atb_tensor *result, atb_tensor weight, atb_tensor indic
       INTEGER(IF_GIVEN(options->scale_grad_by_freq, ATB_BOOL), options->scale_grad_by_freq.value),
       INTEGER(IF_GIVEN(options->sparse, ATB_BOOL), options->sparse.value),
   };
-  return atb_invoke(0x25caa4a5cff40cf0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2ff7c822bfc0bca2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_embedding_out(atb_tensor weight, atb_tensor indices, atb_tensor out, const atb_embedding_out_options *options) {
@@ -2500,7 +2500,7 @@ atb_error *atb_embedding_out(atb_tensor weight, atb_tensor indices, atb_tensor o
       INTEGER(IF_GIVEN(options->sparse, ATB_BOOL), options->sparse.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc4742f6cf74aa36a, arguments, "", NULL);
+  return atb_invoke(0x455ab43538c36d58, arguments, "", NULL);
 }
 
 atb_error *atb_embedding_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, bool sparse) {
@@ -2512,7 +2512,7 @@ atb_error *atb_embedding_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_BOOL, scale_grad_by_freq),
       INTEGER(ATB_BOOL, sparse),
   };
-  return atb_invoke(0x5776088e7b307fd5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x94158e2f6874aebf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_embedding_bag_options *options) {
@@ -2528,7 +2528,7 @@ atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tenso
       INTEGER(IF_NONZERO(options->per_sample_weights), options->per_sample_weights),
       INTEGER(IF_GIVEN(options->include_last_offset, ATB_BOOL), options->include_last_offset.value),
   };
-  return atb_invoke(0xbb1c9152882fc790, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x3aa0b45ef702788e, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_embedding_bag_padding_idx(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, bool include_last_offset, atb_optional_int padding_idx) {
@@ -2543,7 +2543,7 @@ atb_error *atb_embedding_bag_padding_idx(atb_tensor *result0, atb_tensor *result
       INTEGER(ATB_BOOL, include_last_offset),
       INTEGER(IF_GIVEN(padding_idx, ATB_INT), padding_idx.value),
   };
-  return atb_invoke(0xace84293f0781d70, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0xdcc540198d02e806, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_embedding_dense_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq) {
@@ -2554,7 +2554,7 @@ atb_error *atb_embedding_dense_backward(atb_tensor *result, atb_tensor grad_outp
       INTEGER(ATB_INT, padding_idx),
       INTEGER(ATB_BOOL, scale_grad_by_freq),
   };
-  return atb_invoke(0xdc218460a06695a3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6696df27e5a79059, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_embedding_dense_backward_out(atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, atb_tensor out) {
@@ -2566,7 +2566,7 @@ atb_error *atb_embedding_dense_backward_out(atb_tensor grad_output, atb_tensor i
       INTEGER(ATB_BOOL, scale_grad_by_freq),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x61706104b1417f0f, arguments, "", NULL);
+  return atb_invoke(0xe2eb569a4eedc331, arguments, "", NULL);
 }
 
 atb_error *atb_embedding_renorm(atb_tensor *result, atb_tensor self, atb_tensor indices, double max_norm, double norm_type) {
@@ -2576,7 +2576,7 @@ atb_error *atb_embedding_renorm(atb_tensor *result, atb_tensor self, atb_tensor 
       REAL(ATB_FLOAT, max_norm),
       REAL(ATB_FLOAT, norm_type),
   };
-  return atb_invoke(0x2be57dfa8f86b0fa, arguments, "h", (void *[]){result});
+  return atb_invoke(0x64f382ff36e468a8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_embedding_renorm_out(atb_tensor self, atb_tensor indices, double max_norm, double norm_type, atb_tensor out) {
@@ -2587,7 +2587,7 @@ atb_error *atb_embedding_renorm_out(atb_tensor self, atb_tensor indices, double 
       REAL(ATB_FLOAT, norm_type),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x66e0791e05ce7e14, arguments, "", NULL);
+  return atb_invoke(0xc123465d69280696, arguments, "", NULL);
 }
 
 atb_error *atb_embedding_renorm_in_place(atb_tensor self, atb_tensor indices, double max_norm, double norm_type) {
@@ -2597,7 +2597,7 @@ atb_error *atb_embedding_renorm_in_place(atb_tensor self, atb_tensor indices, do
       REAL(ATB_FLOAT, max_norm),
       REAL(ATB_FLOAT, norm_type),
   };
-  return atb_invoke(0x4a5297ccf22afd26, arguments, "", NULL);
+  return atb_invoke(0xd5e6c976d1e4274c, arguments, "", NULL);
 }
 
 atb_error *atb_embedding_sparse_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq) {
@@ -2608,7 +2608,7 @@ atb_error *atb_embedding_sparse_backward(atb_tensor *result, atb_tensor grad, at
       INTEGER(ATB_INT, padding_idx),
       INTEGER(ATB_BOOL, scale_grad_by_freq),
   };
-  return atb_invoke(0x589f226574662f46, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd0512f8961269260, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_empty_options *options) {
@@ -2622,7 +2622,7 @@ atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_empty_opti
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xd833b11134cc13fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc278f2e87ace360a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty_out(atb_int_list size, atb_tensor out, const atb_empty_out_options *options) {
@@ -2633,7 +2633,7 @@ atb_error *atb_empty_out(atb_int_list size, atb_tensor out, const atb_empty_out_
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x90683cb982e600a9, arguments, "", NULL);
+  return atb_invoke(0x0a7a83b7f9ec93cb, arguments, "", NULL);
 }
 
 atb_error *atb_empty_like(atb_tensor *result, atb_tensor self, const atb_empty_like_options *options) {
@@ -2647,7 +2647,7 @@ atb_error *atb_empty_like(atb_tensor *result, atb_tensor self, const atb_empty_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xcbce9484c6b7ab73, arguments, "h", (void *[]){result});
+  return atb_invoke(0x03f68ca226b3e18d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty_like_out(atb_tensor self, atb_tensor out, const atb_empty_like_out_options *options) {
@@ -2658,7 +2658,7 @@ atb_error *atb_empty_like_out(atb_tensor self, atb_tensor out, const atb_empty_l
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2eaffb7f781d4d59, arguments, "", NULL);
+  return atb_invoke(0xdd682ec0cd32d393, arguments, "", NULL);
 }
 
 atb_error *atb_empty_permuted(atb_tensor *result, atb_int_list size, atb_int_list physical_layout, const atb_empty_permuted_options *options) {
@@ -2672,7 +2672,7 @@ atb_error *atb_empty_permuted(atb_tensor *result, atb_int_list size, atb_int_lis
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb1d4406f3c3279e5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x57900a979f6b64f7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty_permuted_out(atb_int_list size, atb_int_list physical_layout, atb_tensor out) {
@@ -2681,7 +2681,7 @@ atb_error *atb_empty_permuted_out(atb_int_list size, atb_int_list physical_layou
       DATA(ATB_INTS, physical_layout.items, physical_layout.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbdc7749be1a4f63b, arguments, "", NULL);
+  return atb_invoke(0x21f03801369a8f0d, arguments, "", NULL);
 }
 
 atb_error *atb_empty_quantized(atb_tensor *result, atb_int_list size, atb_tensor qtensor, const atb_empty_quantized_options *options) {
@@ -2696,7 +2696,7 @@ atb_error *atb_empty_quantized(atb_tensor *result, atb_int_list size, atb_tensor
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x4a81c0ce6fd5ba6c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0c99f2e76a334ba2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty_quantized_out(atb_int_list size, atb_tensor qtensor, atb_tensor out, const atb_empty_quantized_out_options *options) {
@@ -2708,7 +2708,7 @@ atb_error *atb_empty_quantized_out(atb_int_list size, atb_tensor qtensor, atb_te
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6ce2fe59fb300048, arguments, "", NULL);
+  return atb_invoke(0x26a16038e076a20e, arguments, "", NULL);
 }
 
 atb_error *atb_empty_strided(atb_tensor *result, atb_int_list size, atb_int_list stride, const atb_empty_strided_options *options) {
@@ -2722,7 +2722,7 @@ atb_error *atb_empty_strided(atb_tensor *result, atb_int_list size, atb_int_list
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x321de146c64515e9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x66acee4a3214a6ff, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_empty_strided_out(atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -2731,7 +2731,7 @@ atb_error *atb_empty_strided_out(atb_int_list size, atb_int_list stride, atb_ten
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xac69c50f10b79a9b, arguments, "", NULL);
+  return atb_invoke(0x86a69b265a490ef1, arguments, "", NULL);
 }
 
 atb_error *atb_eq_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2739,7 +2739,7 @@ atb_error *atb_eq_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x147b48bbd5fdd293, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf1c7c6b1155c67c1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_eq_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2748,7 +2748,7 @@ atb_error *atb_eq_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdb0e8cc13717aaee, arguments, "", NULL);
+  return atb_invoke(0x7a34fa9410c56d30, arguments, "", NULL);
 }
 
 atb_error *atb_eq(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2756,7 +2756,7 @@ atb_error *atb_eq(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xaa964787b7958f35, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb7e2f0b3c6a81633, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_eq_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2765,7 +2765,7 @@ atb_error *atb_eq_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6d02c1d2cdcd867c, arguments, "", NULL);
+  return atb_invoke(0xf041f894cb64b72e, arguments, "", NULL);
 }
 
 atb_error *atb_eq_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2773,7 +2773,7 @@ atb_error *atb_eq_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xf0f393f1bab7f431, arguments, "", NULL);
+  return atb_invoke(0x244be0ac0b067f7f, arguments, "", NULL);
 }
 
 atb_error *atb_eq_in_place(atb_tensor self, atb_tensor other) {
@@ -2781,7 +2781,7 @@ atb_error *atb_eq_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x4c6c9af8acf493db, arguments, "", NULL);
+  return atb_invoke(0xf2d7169e228005f9, arguments, "", NULL);
 }
 
 atb_error *atb_equal(bool *result, atb_tensor self, atb_tensor other) {
@@ -2789,14 +2789,14 @@ atb_error *atb_equal(bool *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xea23719ce7af57eb, arguments, "b", (void *[]){result});
+  return atb_invoke(0xa754a78981c000d1, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_erf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xef4046c4fa176e4c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbd08e1279fe90666, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_erf_out(atb_tensor self, atb_tensor out) {
@@ -2804,21 +2804,21 @@ atb_error *atb_erf_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb629942839470e2a, arguments, "", NULL);
+  return atb_invoke(0x1e50fd52264fcbe0, arguments, "", NULL);
 }
 
 atb_error *atb_erf_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1f0d92554caa89d8, arguments, "", NULL);
+  return atb_invoke(0xcbca0f46bff19582, arguments, "", NULL);
 }
 
 atb_error *atb_erfc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x846cfdce10534df5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6f1d7feccd3b3e47, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_erfc_out(atb_tensor self, atb_tensor out) {
@@ -2826,21 +2826,21 @@ atb_error *atb_erfc_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9c386e1f306bf4fd, arguments, "", NULL);
+  return atb_invoke(0x240e92830bc486bb, arguments, "", NULL);
 }
 
 atb_error *atb_erfc_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x71ccf8e8221ff2b7, arguments, "", NULL);
+  return atb_invoke(0x65e2f458f3558e31, arguments, "", NULL);
 }
 
 atb_error *atb_erfinv(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3bd0e48ce8d9a9b3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3983ddc6ad9f13e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_erfinv_out(atb_tensor self, atb_tensor out) {
@@ -2848,21 +2848,21 @@ atb_error *atb_erfinv_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64bcec481b0e1d77, arguments, "", NULL);
+  return atb_invoke(0xccfcff941664d191, arguments, "", NULL);
 }
 
 atb_error *atb_erfinv_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfae570d4558dd6ad, arguments, "", NULL);
+  return atb_invoke(0xc007fd34a11ba51b, arguments, "", NULL);
 }
 
 atb_error *atb_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa1fbe595acdb63bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x22d4f07e3f97900e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_exp_out(atb_tensor self, atb_tensor out) {
@@ -2870,14 +2870,14 @@ atb_error *atb_exp_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb20f0b4db4d4ca9a, arguments, "", NULL);
+  return atb_invoke(0x771c4e87cd92bf18, arguments, "", NULL);
 }
 
 atb_error *atb_exp2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x883679ee7d846ffa, arguments, "h", (void *[]){result});
+  return atb_invoke(0x71d0f021ec78242c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_exp2_out(atb_tensor self, atb_tensor out) {
@@ -2885,21 +2885,21 @@ atb_error *atb_exp2_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d247b89a0f8b774, arguments, "", NULL);
+  return atb_invoke(0x06bb33fcb656690a, arguments, "", NULL);
 }
 
 atb_error *atb_exp2_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf7aa5ac701bd2db6, arguments, "", NULL);
+  return atb_invoke(0xa2c649d6e223e5f8, arguments, "", NULL);
 }
 
 atb_error *atb_exp_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc0526c3a1c120ca8, arguments, "", NULL);
+  return atb_invoke(0x1b12cd31e18287aa, arguments, "", NULL);
 }
 
 atb_error *atb_expand(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_expand_options *options) {
@@ -2910,7 +2910,7 @@ atb_error *atb_expand(atb_tensor *result, atb_tensor self, atb_int_list size, co
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->implicit, ATB_BOOL), options->implicit.value),
   };
-  return atb_invoke(0x2ab0cd000d47e105, arguments, "h", (void *[]){result});
+  return atb_invoke(0x74cb8475fa1487bb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_expand_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2918,7 +2918,7 @@ atb_error *atb_expand_as(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8cc98d24443a09bd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5157e6f803c1355b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_expand_copy_options *options) {
@@ -2929,7 +2929,7 @@ atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_list siz
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->implicit, ATB_BOOL), options->implicit.value),
   };
-  return atb_invoke(0x5524566f8c773d7f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc16258df79802385, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_expand_copy_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_expand_copy_out_options *options) {
@@ -2941,14 +2941,14 @@ atb_error *atb_expand_copy_out(atb_tensor self, atb_int_list size, atb_tensor ou
       INTEGER(IF_GIVEN(options->implicit, ATB_BOOL), options->implicit.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8cfac6d310e52887, arguments, "", NULL);
+  return atb_invoke(0xf6c34fac24f35b69, arguments, "", NULL);
 }
 
 atb_error *atb_expm1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2e9813ef31e1876e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x36c347dcd59899f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_expm1_out(atb_tensor self, atb_tensor out) {
@@ -2956,14 +2956,14 @@ atb_error *atb_expm1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4a31fd4829e20678, arguments, "", NULL);
+  return atb_invoke(0x4b446ac3ee33e546, arguments, "", NULL);
 }
 
 atb_error *atb_expm1_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5b565266ef5c7d4a, arguments, "", NULL);
+  return atb_invoke(0x58d8e1a48ad95404, arguments, "", NULL);
 }
 
 atb_error *atb_exponential(atb_tensor *result, atb_tensor self, const atb_exponential_options *options) {
@@ -2974,7 +2974,7 @@ atb_error *atb_exponential(atb_tensor *result, atb_tensor self, const atb_expone
       REAL(IF_GIVEN(options->lambd, ATB_FLOAT), options->lambd.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xad7c6f3eba851259, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfb9c364f2f66e8a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_exponential_out(atb_tensor self, atb_tensor out, const atb_exponential_out_options *options) {
@@ -2986,7 +2986,7 @@ atb_error *atb_exponential_out(atb_tensor self, atb_tensor out, const atb_expone
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9e4d356ec52d1e41, arguments, "", NULL);
+  return atb_invoke(0x2ff61de950d090a3, arguments, "", NULL);
 }
 
 atb_error *atb_exponential_in_place(atb_tensor self, const atb_exponential_in_place_options *options) {
@@ -2997,7 +2997,7 @@ atb_error *atb_exponential_in_place(atb_tensor self, const atb_exponential_in_pl
       REAL(IF_GIVEN(options->lambd, ATB_FLOAT), options->lambd.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x491e6afe5c11e1df, arguments, "", NULL);
+  return atb_invoke(0xebc3b262c752a565, arguments, "", NULL);
 }
 
 atb_error *atb_eye(atb_tensor *result, int64_t n, const atb_eye_options *options) {
@@ -3010,7 +3010,7 @@ atb_error *atb_eye(atb_tensor *result, int64_t n, const atb_eye_options *options
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x161f8d00a7b84544, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff6bf7a949ff0a3a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_eye_m(atb_tensor *result, int64_t n, int64_t m, const atb_eye_m_options *options) {
@@ -3024,7 +3024,7 @@ atb_error *atb_eye_m(atb_tensor *result, int64_t n, int64_t m, const atb_eye_m_o
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe6e8d10ddc6b21ed, arguments, "h", (void *[]){result});
+  return atb_invoke(0x727474c027c02de7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_eye_m_out(int64_t n, int64_t m, atb_tensor out) {
@@ -3033,7 +3033,7 @@ atb_error *atb_eye_m_out(int64_t n, int64_t m, atb_tensor out) {
       INTEGER(ATB_INT, m),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbd7f08e31fce6e0c, arguments, "", NULL);
+  return atb_invoke(0xae49dde2e51d7376, arguments, "", NULL);
 }
 
 atb_error *atb_eye_out(int64_t n, atb_tensor out) {
@@ -3041,303 +3041,303 @@ atb_error *atb_eye_out(int64_t n, atb_tensor out) {
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0f655d83de5eba48, arguments, "", NULL);
+  return atb_invoke(0x60b970247da1e8ce, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_c_to_e[] = {
-    {0x434d0ba23904a757, "can_cast", "from_ to", NULL, NULL, 2, 1, false, 0},
-    {0x38030bb4ea7bf378, "cartesian_prod", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0xf95ff381eb9dead1, "cat", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xb3ccfc7f117340ad, "cat.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xfb0c16f55191f196, "cauchy", "self median sigma generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xdffe6564b20e6b20, "cauchy.out", "self median sigma generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x48a10fa81d98b72e, "cauchy_", "self median sigma generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0xd0ff9214aaa2fff6, "ccol_indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0x17c2404f9cdfe572, "ccol_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe51559a8e13bba7c, "ccol_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2f0ddc702ff3a89f, "cdist", "x1 x2 p compute_mode", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa624b46c06c364fc, "ceil", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb07ffd969e2fcb5a, "ceil.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7a3dbc6e7e80ede8, "ceil_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x5f54505f1a017fc2, "celu", "self alpha", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0)}, NULL, 2, 1, false, 0},
-    {0xca2497b702710c30, "celu.out", "self alpha out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
-    {0xdf2cfbeeef1afec8, "celu_", "self alpha", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0)}, NULL, 2, 0, true, 0},
-    {0x02125ab89aef1074, "chain_matmul", "matrices", NULL, NULL, 1, 1, false, 0},
-    {0x1e622eccba8bf87a, "chain_matmul.out", "matrices out", NULL, NULL, 2, 0, true, 0},
-    {0xde6a93165de60270, "chalf", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x1788acaf1ad4696b, "channel_shuffle", "self groups", NULL, NULL, 2, 1, false, 0},
-    {0x966c4a7db738a11b, "channel_shuffle.out", "self groups out", NULL, NULL, 3, 0, true, 0},
-    {0x8e2daa1f3c069416, "cholesky_inverse", "self upper", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x2f8bbbb007858c38, "cholesky_inverse.out", "self upper out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
-    {0xb9378ef2f545dc24, "cholesky_solve", "self input2 upper", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x3e1a5fb4c029223e, "cholesky_solve.out", "self input2 upper out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x2f080ab46a9504fb, "choose_qparams_optimized", "input numel n_bins ratio bit_width", NULL, NULL, 5, 2, false, 0},
-    {0x4c1b0fa5947d0b65, "chunk", "self chunks dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xc0c741b64dc20192, "clamp", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xee7b13c961f8caa1, "clamp.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xe7a966bd3ca711e6, "clamp.Tensor_out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x7854ceceab9fdaa0, "clamp.out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xcaac65ab51f5e252, "clamp_", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x2f3d704f63818947, "clamp_.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x8e355a14765a686d, "clamp_max", "self max", NULL, NULL, 2, 1, false, 0},
-    {0x959cfce6b95f82bf, "clamp_max.Tensor", "self max", NULL, NULL, 2, 1, false, 0},
-    {0xdd5dd9aed522a082, "clamp_max.Tensor_out", "self max out", NULL, NULL, 3, 0, true, 0},
-    {0x4563ea66916fbe89, "clamp_max.out", "self max out", NULL, NULL, 3, 0, true, 0},
-    {0x50fd4c14c2bdf885, "clamp_max_", "self max", NULL, NULL, 2, 0, true, 0},
-    {0x786e25040e76f095, "clamp_max_.Tensor", "self max", NULL, NULL, 2, 0, true, 0},
-    {0xe286ea695aaffae1, "clamp_min", "self min", NULL, NULL, 2, 1, false, 0},
-    {0x3edc739a6652ec4f, "clamp_min.Tensor", "self min", NULL, NULL, 2, 1, false, 0},
-    {0x0cc285d394d8bb2a, "clamp_min.Tensor_out", "self min out", NULL, NULL, 3, 0, true, 0},
-    {0x4e669abd25826639, "clamp_min.out", "self min out", NULL, NULL, 3, 0, true, 0},
-    {0x1f98fe34aa6a4649, "clamp_min_", "self min", NULL, NULL, 2, 0, true, 0},
-    {0x9d701e3aeebe8a29, "clamp_min_.Tensor", "self min", NULL, NULL, 2, 0, true, 0},
-    {0xf69a9a8cb2f826a5, "clip", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xba5d6c203226c0b8, "clip.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x789c6be411a9c759, "clip.Tensor_out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xa5abfb02325cdd89, "clip.out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xfbba4d1cb523d85f, "clip_", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0xfc7fc412f963ee6c, "clip_.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x7cf31a0fc43c10eb, "clone", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x354802e04834728f, "clone.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x8029019454536bc2, "coalesce", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9d16006513ef0227, "col2im", "self output_size kernel_size dilation padding stride", NULL, NULL, 6, 1, false, 0},
-    {0xdf33e434b27f1c5f, "col2im.out", "self output_size kernel_size dilation padding stride out", NULL, NULL, 7, 0, true, 0},
-    {0x30a5c3a3c5aa791b, "col_indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0x43c1848f047f6ba9, "col_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa402eba77ac3ced1, "col_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3cf7587d75497b53, "column_stack", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0xebe39889fc17338b, "column_stack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x69567ae415ee4a7f, "combinations", "self r with_replacement", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x57709256ee113e5c, "complex", "real imag", NULL, NULL, 2, 1, false, 0},
-    {0x93cd42490eed9316, "complex.out", "real imag out", NULL, NULL, 3, 0, true, 0},
-    {0x076a50ddb3290be3, "concat", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xc5ab801f4efd7c23, "concat.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x6adecbd9bbd82a48, "concatenate", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xa68905e4baed5d8a, "concatenate.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xeb33a59751b7198b, "conj", "self", NULL, NULL, 1, 1, false, 0},
-    {0x46ff792251935f99, "conj_physical", "self", NULL, NULL, 1, 1, false, 0},
-    {0x3bfc6cfff57a6f01, "conj_physical.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2df2372ec208c3ab, "conj_physical_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x2ff673f2681a112a, "constant_pad_nd", "self pad value", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xc81ea39323e407a0, "constant_pad_nd.out", "self pad value out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xccecfceac8ad8927, "contiguous", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xff67fbd95c63b1c7, "conv1d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0x4c1afd7920f1ede5, "conv1d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0xf4084fa4ae46b628, "conv2d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0xae6794894d5a22ee, "conv2d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0x97bb966e231bcff5, "conv3d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0xe7aa689cdd035adb, "conv3d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0xb2616fa4486e74e5, "conv_depthwise3d", "self weight kernel_size bias stride padding dilation", NULL, NULL, 7, 1, false, 0},
-    {0x6e93ccd023465171, "conv_depthwise3d.out", "self weight kernel_size bias stride padding dilation out", NULL, NULL, 8, 0, true, 0},
-    {0x631e529081a18216, "conv_tbc", "self weight bias pad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
-    {0x7be3721a375af468, "conv_tbc.out", "self weight bias pad out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xe84f71ec657c515f, "conv_tbc_backward", "self input weight bias pad", NULL, NULL, 5, 3, false, 0},
-    {0xa9831edc838c762c, "conv_transpose1d", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1)}, NULL, 8, 1, false, 0},
-    {0xb59c38b968f5b8c9, "conv_transpose2d.input", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 8, 1, false, 0},
-    {0x49f475d58e4c549c, "conv_transpose3d.input", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 8, 1, false, 0},
-    {0x2bb4437e2b869ca8, "convolution", "input weight bias stride padding dilation transposed output_padding groups", NULL, NULL, 9, 1, false, 0},
-    {0x208bc2afd6c98606, "convolution.out", "input weight bias stride padding dilation transposed output_padding groups out", NULL, NULL, 10, 0, true, 0},
-    {0xc4ab827550ffcd94, "convolution_backward", "grad_output input weight bias_sizes stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 11, 3, false, 0},
-    {0xc4102bd68d753697, "convolution_backward.out", "grad_output input weight bias_sizes stride padding dilation transposed output_padding groups output_mask out0 out1 out2", NULL, NULL, 14, 0, true, 0},
-    {0xf5a1c5ae661fc7b2, "convolution_backward_overrideable", "grad_output input weight stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 10, 3, false, 0},
-    {0x0f903267ef02062d, "convolution_backward_overrideable.out", "grad_output input weight stride padding dilation transposed output_padding groups output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
-    {0x0c9707e20dfe2bc7, "convolution_overrideable", "input weight bias stride padding dilation transposed output_padding groups", NULL, NULL, 9, 1, false, 0},
-    {0x167c1df83bccc40b, "convolution_overrideable.out", "input weight bias stride padding dilation transposed output_padding groups out", NULL, NULL, 10, 0, true, 0},
-    {0x507633d2b3f58904, "copy", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x6873d2d7c561069e, "copy.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x4c99d27f4886544e, "copy_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
-    {0xe0335add402f033c, "copy_sparse_to_sparse", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xfa8c342ca79a02e6, "copy_sparse_to_sparse.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x720f8088fe10f986, "copy_sparse_to_sparse_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
-    {0xbb83876025773aa1, "copysign.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x0f3aa86e02a0a150, "copysign.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xa709121bf3684513, "copysign.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x19b8ea9bf72ad102, "copysign.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x61c0b045dfaeb09f, "copysign_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x1875d84c62067819, "copysign_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x0f6e587d802ce2d2, "corrcoef", "self", NULL, NULL, 1, 1, false, 0},
-    {0x412998742435b4bc, "cos", "self", NULL, NULL, 1, 1, false, 0},
-    {0x85dd88aa145ecd9a, "cos.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3b5fa159441ec7a8, "cos_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xb9740c8c6ba0e380, "cosh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x817de99c16b4635e, "cosh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x647411f8b9872f2c, "cosh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x64b7d58d94a302ae, "cosine_embedding_loss", "input1 input2 target margin reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x1461203556f936f9, "cosine_similarity", "x1 x2 dim eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1e-08)}, NULL, 4, 1, false, 0},
-    {0x2d208142c7dce56a, "count_nonzero", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xe38582e5d06772d4, "count_nonzero.dim_IntList", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x8a761152468e3db7, "count_nonzero.dim_IntList_out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x9066e6b71b8c2a70, "count_nonzero.out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x0ae0b3cace6baabd, "cov", "self correction fweights aweights", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x4b95e1a785ea7982, "cross", "self other dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xaed754a37629c4b0, "cross.out", "self other dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf9aa82ccd84413a8, "cross_entropy_loss", "self target weight reduction ignore_index label_smoothing", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), REAL(ATB_FLOAT, 0.0)}, NULL, 6, 1, false, 0},
-    {0x3d61abf53a801e80, "crow_indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0xac146e6ffe86eb44, "crow_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x881beb46365e5512, "crow_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xad044f0905591257, "ctc_loss.IntList", "log_probs targets input_lengths target_lengths blank reduction zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x9013b7a663133db5, "ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank reduction zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0xcb52a14479276d92, "cudnn_affine_grid_generator", "theta N C H W", NULL, NULL, 5, 1, false, 0},
-    {0x35405b7d9d185c5c, "cudnn_affine_grid_generator.out", "theta N C H W out", NULL, NULL, 6, 0, true, 0},
-    {0x9532c05206ce120a, "cudnn_affine_grid_generator_backward", "grad N C H W", NULL, NULL, 5, 1, false, 0},
-    {0xcac16c38dbbb1a78, "cudnn_affine_grid_generator_backward.out", "grad N C H W out", NULL, NULL, 6, 0, true, 0},
-    {0xf06595e2d2896bc3, "cudnn_batch_norm", "input weight bias running_mean running_var training exponential_average_factor epsilon", NULL, NULL, 8, 4, false, 0},
-    {0x74e91870639dd93d, "cudnn_batch_norm.out", "input weight bias running_mean running_var training exponential_average_factor epsilon out0 out1 out2 out3", NULL, NULL, 12, 0, true, 0},
-    {0x38489c074b759574, "cudnn_batch_norm_backward", "input grad_output weight running_mean running_var save_mean save_var epsilon reserveSpace", NULL, NULL, 9, 3, false, 0},
-    {0xbdcab8ad4a7fea03, "cudnn_batch_norm_backward.out", "input grad_output weight running_mean running_var save_mean save_var epsilon reserveSpace out0 out1 out2", NULL, NULL, 12, 0, true, 0},
-    {0x647edd1e12d43fec, "cudnn_convolution", "self weight padding stride dilation groups benchmark deterministic allow_tf32", NULL, NULL, 9, 1, false, 0},
-    {0xdc07b08ec879f1ba, "cudnn_convolution.out", "self weight padding stride dilation groups benchmark deterministic allow_tf32 out", NULL, NULL, 10, 0, true, 0},
-    {0x342e995140e76798, "cudnn_convolution_add_relu", "self weight z alpha bias stride padding dilation groups", NULL, NULL, 9, 1, false, 0},
-    {0x99646f745d787c96, "cudnn_convolution_add_relu.out", "self weight z alpha bias stride padding dilation groups out", NULL, NULL, 10, 0, true, 0},
-    {0x0b0f82d72d1b8e00, "cudnn_convolution_relu", "self weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0x1dc6ee8eb3dc94a2, "cudnn_convolution_relu.out", "self weight bias stride padding dilation groups out", NULL, NULL, 8, 0, true, 0},
-    {0x5def230a363a1d03, "cudnn_convolution_transpose", "self weight padding output_padding stride dilation groups benchmark deterministic allow_tf32", NULL, NULL, 10, 1, false, 0},
-    {0x60658336cc915a1f, "cudnn_convolution_transpose.out", "self weight padding output_padding stride dilation groups benchmark deterministic allow_tf32 out", NULL, NULL, 11, 0, true, 0},
-    {0x95dec219e0647504, "cudnn_grid_sampler", "self grid", NULL, NULL, 2, 1, false, 0},
-    {0x36438ab17405bca6, "cudnn_grid_sampler.out", "self grid out", NULL, NULL, 3, 0, true, 0},
-    {0x075115ee31c7ce70, "cudnn_grid_sampler_backward", "self grid grad_output", NULL, NULL, 3, 2, false, 0},
-    {0x5ceaccbfa1463be7, "cudnn_grid_sampler_backward.out", "self grid grad_output out0 out1", NULL, NULL, 5, 0, true, 0},
-    {0x64d62a564f860e14, "cudnn_is_acceptable", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc8817169abd47864, "cummax", "self dim", NULL, NULL, 2, 2, false, 0},
-    {0xe5a76b55553ba2ed, "cummax.out", "self dim values indices", NULL, NULL, 4, 0, true, 0},
-    {0xa135cde60c24b9fc, "cummaxmin_backward", "grad input indices dim", NULL, NULL, 4, 1, false, 0},
-    {0x5ab6ef1cb1ffdb02, "cummin", "self dim", NULL, NULL, 2, 2, false, 0},
-    {0x3474cd86e096ed2b, "cummin.out", "self dim values indices", NULL, NULL, 4, 0, true, 0},
-    {0xa83a7f839d854efe, "cumprod", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xa45caabfe9709a48, "cumprod.out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf50c8b25f498702a, "cumprod_", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x1dc7c6c65a367ca7, "cumprod_backward", "grad input dim output", NULL, NULL, 4, 1, false, 0},
-    {0x6bc2e0b68e564f24, "cumsum", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x693d670646a508aa, "cumsum.out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xe3ea775df00a56c0, "cumsum_", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x52198df1d32d98eb, "cumulative_trapezoid.dx", "y dx dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x2849bd5ffd9408f6, "cumulative_trapezoid.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x86bc0fd3534c6b7d, "data", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe21882c2b14bf16a, "deg2rad", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc28422abd54c0be4, "deg2rad.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3ab7732ccd3bf746, "deg2rad_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x70b88d0b3ca50c69, "dense_dim", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb35d45a97b0599ab, "dequantize.self", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4afcf0592b5847ec, "dequantize.self_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa9e2983ae06a003b, "dequantize.tensors", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x044f8424026906e6, "dequantize.tensors_out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0xe4a8bb1384970a56, "det", "self", NULL, NULL, 1, 1, false, 0},
-    {0x89c4a391c7ad1fae, "detach", "self", NULL, NULL, 1, 1, false, 0},
-    {0x16ae5697be2fe58a, "detach_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc5e16a35b4ce1bea, "detach_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x097322f3bdcc3364, "detach_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd89545b4942c3128, "diag", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xb91831946888ca76, "diag.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x6cdc01576cc57b53, "diag_embed", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}, NULL, 4, 1, false, 0},
-    {0x93a8778727cbe50f, "diag_embed.out", "self offset dim1 dim2 out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1), {0}}, NULL, 5, 0, true, 0},
-    {0x756155435a673471, "diagflat", "self offset", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x9a6b04c6a3b55f01, "diagonal", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xab1dabaf7cbbfc04, "diagonal_backward", "grad_output input_sizes offset dim1 dim2", NULL, NULL, 5, 1, false, 0},
-    {0xb514401880a8e09e, "diagonal_backward.out", "grad_output input_sizes offset dim1 dim2 out", NULL, NULL, 6, 0, true, 0},
-    {0xcf3383a42de9e51d, "diagonal_copy", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xf24594423cc16925, "diagonal_copy.out", "self offset dim1 dim2 out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x7bb64078f4b89189, "diagonal_scatter", "self src offset dim1 dim2", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x5e55f39f179756cd, "diagonal_scatter.out", "self src offset dim1 dim2 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0x4d8879fcc831ec50, "diff", "self n dim prepend append", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xd70a03952f5834da, "diff.out", "self n dim prepend append out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0xf00cb8168523ff7f, "digamma", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd9b49a07db2f05c3, "digamma.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x4bedccb9ed2eaae9, "digamma_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x4c2eea7bc0677e55, "dim", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5b20185394da153c, "dist", "self other p", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 2)}, NULL, 3, 1, false, 0},
-    {0x51f4e10394b31a8e, "dist.out", "self other p out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 2), {0}}, NULL, 4, 0, true, 0},
-    {0x93bf54a0eaef87c4, "div.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb2c81c96b5649106, "div.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
-    {0xb3d4fce649eab7d9, "div.Scalar_mode_out", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
-    {0x78e577bf3c87341b, "div.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x1e58b933620c8cf6, "div.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x92bb07a9ebd8aee2, "div.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
-    {0x028c4d10e87ab33b, "div.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x03630fb9b75e6875, "div.out_mode", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
-    {0x7f48aa0381724acc, "div_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x708846c652415314, "div_.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
-    {0x8699af3c2de553be, "div_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xb918bd74fdc3cf88, "div_.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
-    {0x0b0879f9b420a6d0, "divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xa8c800260f211b72, "divide.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
-    {0x41b2cf726ac04662, "divide.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xab5efeaabb8e867e, "divide.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
-    {0xb8ce2f625eaadf97, "divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x42c99d8bfd8d61e1, "divide.out_mode", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
-    {0x037b70222a74bab8, "divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x8cdce0bb364d5270, "divide_.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
-    {0x03af87036250729a, "divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x22fb1cb4a5790984, "divide_.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
-    {0x1c7e1247be560c44, "dot", "self tensor", NULL, NULL, 2, 1, false, 0},
-    {0xbea477c68e731df6, "dot.out", "self tensor out", NULL, NULL, 3, 0, true, 0},
-    {0x79b8a535065c22a0, "dropout", "input p train", NULL, NULL, 3, 1, false, 0},
-    {0x8e364ec4c61328b0, "dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
-    {0x7bcf1135ded3e1c4, "dsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
-    {0x498b617d7d2a3f78, "dsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
-    {0x6941a5632deb4df6, "dstack", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x4e7f26df656e0d2c, "dstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0xaff2b26cee3429e4, "einsum", "equation tensors path", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xa4e3d1fa40864b78, "elu", "self alpha scale input_scale", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x1dbde539c3ac93a2, "elu.out", "self alpha scale input_scale out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x2bc0664797c0b154, "elu_", "self alpha scale input_scale", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
-    {0xdd6557926de35bbf, "elu_backward", "grad_output alpha scale input_scale is_result self_or_result", NULL, NULL, 6, 1, false, 0},
-    {0x188dc70a24493155, "elu_backward.grad_input", "grad_output alpha scale input_scale is_result self_or_result grad_input", NULL, NULL, 7, 0, true, 0},
-    {0x25caa4a5cff40cf0, "embedding", "weight indices padding_idx scale_grad_by_freq sparse", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0xc4742f6cf74aa36a, "embedding.out", "weight indices padding_idx scale_grad_by_freq sparse out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x5776088e7b307fd5, "embedding_backward", "grad indices num_weights padding_idx scale_grad_by_freq sparse", NULL, NULL, 6, 1, false, 0},
-    {0xbb1c9152882fc790, "embedding_bag", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 4, false, 0},
-    {0xace84293f0781d70, "embedding_bag.padding_idx", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", NULL, NULL, 9, 4, false, 0},
-    {0xdc218460a06695a3, "embedding_dense_backward", "grad_output indices num_weights padding_idx scale_grad_by_freq", NULL, NULL, 5, 1, false, 0},
-    {0x61706104b1417f0f, "embedding_dense_backward.out", "grad_output indices num_weights padding_idx scale_grad_by_freq out", NULL, NULL, 6, 0, true, 0},
-    {0x2be57dfa8f86b0fa, "embedding_renorm", "self indices max_norm norm_type", NULL, NULL, 4, 1, false, 0},
-    {0x66e0791e05ce7e14, "embedding_renorm.out", "self indices max_norm norm_type out", NULL, NULL, 5, 0, true, 0},
-    {0x4a5297ccf22afd26, "embedding_renorm_", "self indices max_norm norm_type", NULL, NULL, 4, 0, true, 0},
-    {0x589f226574662f46, "embedding_sparse_backward", "grad indices num_weights padding_idx scale_grad_by_freq", NULL, NULL, 5, 1, false, 0},
-    {0xd833b11134cc13fc, "empty.memory_format", "size dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x90683cb982e600a9, "empty.out", "size memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xcbce9484c6b7ab73, "empty_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x2eaffb7f781d4d59, "empty_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xb1d4406f3c3279e5, "empty_permuted", "size physical_layout dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xbdc7749be1a4f63b, "empty_permuted.out", "size physical_layout out", NULL, NULL, 3, 0, true, 0},
-    {0x4a81c0ce6fd5ba6c, "empty_quantized", "size qtensor dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x6ce2fe59fb300048, "empty_quantized.out", "size qtensor memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x321de146c64515e9, "empty_strided", "size stride dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xac69c50f10b79a9b, "empty_strided.out", "size stride out", NULL, NULL, 3, 0, true, 0},
-    {0x147b48bbd5fdd293, "eq.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xdb0e8cc13717aaee, "eq.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xaa964787b7958f35, "eq.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x6d02c1d2cdcd867c, "eq.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xf0f393f1bab7f431, "eq_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x4c6c9af8acf493db, "eq_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xea23719ce7af57eb, "equal", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xef4046c4fa176e4c, "erf", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb629942839470e2a, "erf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x1f0d92554caa89d8, "erf_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x846cfdce10534df5, "erfc", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9c386e1f306bf4fd, "erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x71ccf8e8221ff2b7, "erfc_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x3bd0e48ce8d9a9b3, "erfinv", "self", NULL, NULL, 1, 1, false, 0},
-    {0x64bcec481b0e1d77, "erfinv.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xfae570d4558dd6ad, "erfinv_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa1fbe595acdb63bc, "exp", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb20f0b4db4d4ca9a, "exp.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x883679ee7d846ffa, "exp2", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7d247b89a0f8b774, "exp2.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf7aa5ac701bd2db6, "exp2_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc0526c3a1c120ca8, "exp_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x2ab0cd000d47e105, "expand", "self size implicit", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x8cc98d24443a09bd, "expand_as", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x5524566f8c773d7f, "expand_copy", "self size implicit", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x8cfac6d310e52887, "expand_copy.out", "self size implicit out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x2e9813ef31e1876e, "expm1", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4a31fd4829e20678, "expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x5b565266ef5c7d4a, "expm1_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xad7c6f3eba851259, "exponential", "self lambd generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x9e4d356ec52d1e41, "exponential.out", "self lambd generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x491e6afe5c11e1df, "exponential_", "self lambd generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x161f8d00a7b84544, "eye", "n dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xe6e8d10ddc6b21ed, "eye.m", "n m dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xbd7f08e31fce6e0c, "eye.m_out", "n m out", NULL, NULL, 3, 0, true, 0},
-    {0x0f655d83de5eba48, "eye.out", "n out", NULL, NULL, 2, 0, true, 0},
+    {0x06919652577fa7b1, "can_cast", "from_ to", NULL, NULL, 2, 1, false, 0},
+    {0xb20126dd470dc05e, "cartesian_prod", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x7ce563813e2b9753, "cat", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0xd9dd4cd43be9a613, "cat.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xf7cd24e96d4cabb4, "cauchy", "self median sigma generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x8cdec419ed4aabe2, "cauchy.out", "self median sigma generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x081e5c093b8e50ec, "cauchy_", "self median sigma generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x9e4e0a8730dee490, "ccol_indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf58871e4ad973954, "ccol_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4b0ff4c6ae21ed62, "ccol_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7e5729f2d8263bad, "cdist", "x1 x2 p compute_mode", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x183eb6231f40528e, "ceil", "self", NULL, NULL, 1, 1, false, 0},
+    {0xda41ad2793002e98, "ceil.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xdfcd106c9f35032a, "ceil_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xa0fe27cde40155c0, "celu", "self alpha", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0)}, NULL, 2, 1, false, 0},
+    {0x06a89da40c0a28c2, "celu.out", "self alpha out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
+    {0x391a23529423769e, "celu_", "self alpha", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0)}, NULL, 2, 0, true, 0},
+    {0x19357f44fa098b36, "chain_matmul", "matrices", NULL, NULL, 1, 1, false, 0},
+    {0xe9236610785ac350, "chain_matmul.out", "matrices out", NULL, NULL, 2, 0, true, 0},
+    {0xb2eed6d89c2e7fe2, "chalf", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x865e85d118dc896d, "channel_shuffle", "self groups", NULL, NULL, 2, 1, false, 0},
+    {0x6cbd6dc662426d91, "channel_shuffle.out", "self groups out", NULL, NULL, 3, 0, true, 0},
+    {0xfeca0dcd632634f0, "cholesky_inverse", "self upper", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x29bd55e70f9bb536, "cholesky_inverse.out", "self upper out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
+    {0xb564614d10424c5e, "cholesky_solve", "self input2 upper", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xba7d4e1cb3e39bcc, "cholesky_solve.out", "self input2 upper out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x90a9f2bea4acbea1, "choose_qparams_optimized", "input numel n_bins ratio bit_width", NULL, NULL, 5, 2, false, 0},
+    {0x3a6cc52eb293083b, "chunk", "self chunks dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xafd8df21448a6ab4, "clamp", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x65869127eaeb84fb, "clamp.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x7bacfaf9f2c0bce4, "clamp.Tensor_out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xa8154cc89bb29c06, "clamp.out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xf08d3d4cf1ddd764, "clamp_", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x416c1af11e05a041, "clamp_.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x3c0927dfc278436b, "clamp_max", "self max", NULL, NULL, 2, 1, false, 0},
+    {0xc9013fbbbbc85679, "clamp_max.Tensor", "self max", NULL, NULL, 2, 1, false, 0},
+    {0x624dc21ea8d8e628, "clamp_max.Tensor_out", "self max out", NULL, NULL, 3, 0, true, 0},
+    {0x228a23ee7920a6c3, "clamp_max.out", "self max out", NULL, NULL, 3, 0, true, 0},
+    {0xc2ffd5782ee4ec0b, "clamp_max_", "self max", NULL, NULL, 2, 0, true, 0},
+    {0x3922122144576c0f, "clamp_max_.Tensor", "self max", NULL, NULL, 2, 0, true, 0},
+    {0x044d07ed9a40a53f, "clamp_min", "self min", NULL, NULL, 2, 1, false, 0},
+    {0x57567747eb63ab49, "clamp_min.Tensor", "self min", NULL, NULL, 2, 1, false, 0},
+    {0xe49eeace7dc0fa20, "clamp_min.Tensor_out", "self min out", NULL, NULL, 3, 0, true, 0},
+    {0x038da53ef5386f53, "clamp_min.out", "self min out", NULL, NULL, 3, 0, true, 0},
+    {0x4377e29e95c8f85f, "clamp_min_", "self min", NULL, NULL, 2, 0, true, 0},
+    {0x85c9576e5c620153, "clamp_min_.Tensor", "self min", NULL, NULL, 2, 0, true, 0},
+    {0xc75a18bb9abd3d33, "clip", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x43b2da236b513356, "clip.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x7dc864c97477b79b, "clip.Tensor_out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x091628cd608870c3, "clip.out", "self min max out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xeddcf4dd22ed9465, "clip_", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0xd8338528e6abbd32, "clip_.Tensor", "self min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x98f0be06d3a4b9e1, "clone", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x5d5b1e674b26d459, "clone.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x3c72c5981864c708, "coalesce", "self", NULL, NULL, 1, 1, false, 0},
+    {0xfb555cebaff44415, "col2im", "self output_size kernel_size dilation padding stride", NULL, NULL, 6, 1, false, 0},
+    {0xa4d75299312c1561, "col2im.out", "self output_size kernel_size dilation padding stride out", NULL, NULL, 7, 0, true, 0},
+    {0x05b7c1f27eb64d9d, "col_indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0a14acd9f30889ab, "col_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbeceb4d27444071f, "col_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x426a7734a9dc8ca9, "column_stack", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x2ceffc0db8452505, "column_stack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0x20ae22816168e891, "combinations", "self r with_replacement", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xe9befc37fa1ce2e2, "complex", "real imag", NULL, NULL, 2, 1, false, 0},
+    {0xa8818f30086322d0, "complex.out", "real imag out", NULL, NULL, 3, 0, true, 0},
+    {0x815b5fc9bf5534f5, "concat", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x883ef417a99676f1, "concat.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x7ecba17ea406100a, "concatenate", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x0ae51943dde61a20, "concatenate.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x2b78225e6d532211, "conj", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8286710d726696ff, "conj_physical", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3eae5f7e97b54443, "conj_physical.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6dbe93424da58d69, "conj_physical_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x1752488f3e902d40, "constant_pad_nd", "self pad value", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x8c892103611e776a, "constant_pad_nd.out", "self pad value out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x61d97007c24f3fa9, "contiguous", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0xf433a306bd074ac9, "conv1d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0xf5255d1a3dd52227, "conv1d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0xeb9b70e26192cd5e, "conv2d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0x939b2d2e51fab224, "conv2d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0x71cef272fb4a50ab, "conv3d", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0xa440700a2373b311, "conv3d.padding", "input weight bias stride padding dilation groups", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_STRING, "valid", 5), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0x47f8d3882aface4f, "conv_depthwise3d", "self weight kernel_size bias stride padding dilation", NULL, NULL, 7, 1, false, 0},
+    {0xbaf7ba327b37cd3f, "conv_depthwise3d.out", "self weight kernel_size bias stride padding dilation out", NULL, NULL, 8, 0, true, 0},
+    {0xb7b4f49188433c60, "conv_tbc", "self weight bias pad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
+    {0x501aade3fa77a2e6, "conv_tbc.out", "self weight bias pad out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xaf17b0d02193ec99, "conv_tbc_backward", "self input weight bias pad", NULL, NULL, 5, 3, false, 0},
+    {0x6ea66a94dd0050d6, "conv_transpose1d", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1)}, NULL, 8, 1, false, 0},
+    {0xe02d741cc79ab157, "conv_transpose2d.input", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 8, 1, false, 0},
+    {0xe80a89d04c754f52, "conv_transpose3d.input", "input weight bias stride padding output_padding groups dilation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 8, 1, false, 0},
+    {0x2647941b48b9dd76, "convolution", "input weight bias stride padding dilation transposed output_padding groups", NULL, NULL, 9, 1, false, 0},
+    {0x6237480aa308d9f0, "convolution.out", "input weight bias stride padding dilation transposed output_padding groups out", NULL, NULL, 10, 0, true, 0},
+    {0x51dce11b5fafbee2, "convolution_backward", "grad_output input weight bias_sizes stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 11, 3, false, 0},
+    {0xd3c2e23daadb5431, "convolution_backward.out", "grad_output input weight bias_sizes stride padding dilation transposed output_padding groups output_mask out0 out1 out2", NULL, NULL, 14, 0, true, 0},
+    {0x5dec629e4cd548e8, "convolution_backward_overrideable", "grad_output input weight stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 10, 3, false, 0},
+    {0x3131405b6b4fd4ff, "convolution_backward_overrideable.out", "grad_output input weight stride padding dilation transposed output_padding groups output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
+    {0x6bef7138ac949931, "convolution_overrideable", "input weight bias stride padding dilation transposed output_padding groups", NULL, NULL, 9, 1, false, 0},
+    {0x4cb5666d7ed13d09, "convolution_overrideable.out", "input weight bias stride padding dilation transposed output_padding groups out", NULL, NULL, 10, 0, true, 0},
+    {0x400dab35703752c6, "copy", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xa6f3e6d55af4b5c4, "copy.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x73c1b7e848202930, "copy_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
+    {0x497ccc49618db6ba, "copy_sparse_to_sparse", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xdb6780a235a63f28, "copy_sparse_to_sparse.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xdbce70c25b31c004, "copy_sparse_to_sparse_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
+    {0xeaafb305d3a27203, "copysign.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x91492e3a83cece7e, "copysign.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x149446d46bec51e5, "copysign.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x14b912a25830e2a0, "copysign.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6aa1db51799eec41, "copysign_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x7c40a1ee44a803eb, "copysign_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x40ded81565c94bc4, "corrcoef", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2f21fccdd9d74c62, "cos", "self", NULL, NULL, 1, 1, false, 0},
+    {0x061dc282459f87ac, "cos.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9dd965f9a3458a7e, "cos_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xe9df64abea0c1962, "cosh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0e2f9ad78888beac, "cosh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xbfcdf2809338997e, "cosh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x877f1e6678f79d14, "cosine_embedding_loss", "input1 input2 target margin reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x13fdd189879c7c37, "cosine_similarity", "x1 x2 dim eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1e-08)}, NULL, 4, 1, false, 0},
+    {0xe82b9ca08714a710, "count_nonzero", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x741c77b9100d9fea, "count_nonzero.dim_IntList", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x15e23ed6ad3f1ac9, "count_nonzero.dim_IntList_out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x2db5e162704e774a, "count_nonzero.out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xc32805f3b18c9eef, "cov", "self correction fweights aweights", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x428ff5e86e221a8c, "cross", "self other dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x11b0b02ed28202c6, "cross.out", "self other dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xf35dc58a5b36a4a6, "cross_entropy_loss", "self target weight reduction ignore_index label_smoothing", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), REAL(ATB_FLOAT, 0.0)}, NULL, 6, 1, false, 0},
+    {0x14db9321d8d70546, "crow_indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0x52fe7e10c4bcebc2, "crow_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2cfaee421e4fce0c, "crow_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x64bbb19e9fe4ac2d, "ctc_loss.IntList", "log_probs targets input_lengths target_lengths blank reduction zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x12d8f6ec6bbd507f, "ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank reduction zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x9ae3038afd0fc7a4, "cudnn_affine_grid_generator", "theta N C H W", NULL, NULL, 5, 1, false, 0},
+    {0x8f9664c8fbab680a, "cudnn_affine_grid_generator.out", "theta N C H W out", NULL, NULL, 6, 0, true, 0},
+    {0xdc830fb347a688d4, "cudnn_affine_grid_generator_backward", "grad N C H W", NULL, NULL, 5, 1, false, 0},
+    {0x205d9ef372731166, "cudnn_affine_grid_generator_backward.out", "grad N C H W out", NULL, NULL, 6, 0, true, 0},
+    {0x74f22a8cb7b23489, "cudnn_batch_norm", "input weight bias running_mean running_var training exponential_average_factor epsilon", NULL, NULL, 8, 4, false, 0},
+    {0x1318beb6f5774beb, "cudnn_batch_norm.out", "input weight bias running_mean running_var training exponential_average_factor epsilon out0 out1 out2 out3", NULL, NULL, 12, 0, true, 0},
+    {0xb3b29e01aaa1ec36, "cudnn_batch_norm_backward", "input grad_output weight running_mean running_var save_mean save_var epsilon reserveSpace", NULL, NULL, 9, 3, false, 0},
+    {0x46fdb7f8e164ba19, "cudnn_batch_norm_backward.out", "input grad_output weight running_mean running_var save_mean save_var epsilon reserveSpace out0 out1 out2", NULL, NULL, 12, 0, true, 0},
+    {0x7d87e0f645c04602, "cudnn_convolution", "self weight padding stride dilation groups benchmark deterministic allow_tf32", NULL, NULL, 9, 1, false, 0},
+    {0xa6c0594f0b907dac, "cudnn_convolution.out", "self weight padding stride dilation groups benchmark deterministic allow_tf32 out", NULL, NULL, 10, 0, true, 0},
+    {0x56fa3c03cc7b3e0e, "cudnn_convolution_add_relu", "self weight z alpha bias stride padding dilation groups", NULL, NULL, 9, 1, false, 0},
+    {0x5a118d4fb1402220, "cudnn_convolution_add_relu.out", "self weight z alpha bias stride padding dilation groups out", NULL, NULL, 10, 0, true, 0},
+    {0x5bc230c62ffe0c0e, "cudnn_convolution_relu", "self weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0x4fda4be24db1be34, "cudnn_convolution_relu.out", "self weight bias stride padding dilation groups out", NULL, NULL, 8, 0, true, 0},
+    {0xf603b3c59b203f41, "cudnn_convolution_transpose", "self weight padding output_padding stride dilation groups benchmark deterministic allow_tf32", NULL, NULL, 10, 1, false, 0},
+    {0xb341e19d591eb7a1, "cudnn_convolution_transpose.out", "self weight padding output_padding stride dilation groups benchmark deterministic allow_tf32 out", NULL, NULL, 11, 0, true, 0},
+    {0x687c2b91520b874a, "cudnn_grid_sampler", "self grid", NULL, NULL, 2, 1, false, 0},
+    {0x59f40cc598046c68, "cudnn_grid_sampler.out", "self grid out", NULL, NULL, 3, 0, true, 0},
+    {0xd0673238d2386ca6, "cudnn_grid_sampler_backward", "self grid grad_output", NULL, NULL, 3, 2, false, 0},
+    {0xc41c8ab05b196b35, "cudnn_grid_sampler_backward.out", "self grid grad_output out0 out1", NULL, NULL, 5, 0, true, 0},
+    {0xb16b18ae9907ced6, "cudnn_is_acceptable", "self", NULL, NULL, 1, 1, false, 0},
+    {0xecfc49d0a226fbe2, "cummax", "self dim", NULL, NULL, 2, 2, false, 0},
+    {0xb24e20963b7a560b, "cummax.out", "self dim values indices", NULL, NULL, 4, 0, true, 0},
+    {0x6f5ce2ab6046fd1a, "cummaxmin_backward", "grad input indices dim", NULL, NULL, 4, 1, false, 0},
+    {0x08fbba3b0c72ba94, "cummin", "self dim", NULL, NULL, 2, 2, false, 0},
+    {0x5a1b1d4e6e468e7d, "cummin.out", "self dim values indices", NULL, NULL, 4, 0, true, 0},
+    {0xc73a90413ce1f0ec, "cumprod", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x2f93d447f314e402, "cumprod.out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x141517b79d531b08, "cumprod_", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x6faa98d9747acebd, "cumprod_backward", "grad input dim output", NULL, NULL, 4, 1, false, 0},
+    {0x3a7fd619ae2869aa, "cumsum", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xa8ce6f9fa9f612b4, "cumsum.out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x629d4d3e38fa1446, "cumsum_", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x909683a66c9b4be5, "cumulative_trapezoid.dx", "y dx dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0xe2727de4ab12f114, "cumulative_trapezoid.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0x711834ea0043bf53, "data", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3ef2af8f58b0a608, "deg2rad", "self", NULL, NULL, 1, 1, false, 0},
+    {0x338cedd90d7e49d6, "deg2rad.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6e34e3803887b9b4, "deg2rad_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc1f1e9f93bab4437, "dense_dim", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf367c7249806a5e1, "dequantize.self", "self", NULL, NULL, 1, 1, false, 0},
+    {0x24af7d8c872f56ae, "dequantize.self_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xaca373242a169fc9, "dequantize.tensors", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x24b01cecd6a5c6ec, "dequantize.tensors_out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0x3128bdb2c48d3580, "det", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbf4e17f4a4066890, "detach", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8b021fc6d385bc9c, "detach_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xfaa5718c4e874554, "detach_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x60f3f635837ad162, "detach_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x39ef4e2d720e47ea, "diag", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0xf79651572bc28d84, "diag.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xbf52bd1d8742ada5, "diag_embed", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}, NULL, 4, 1, false, 0},
+    {0xc1cc576df783f53d, "diag_embed.out", "self offset dim1 dim2 out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1), {0}}, NULL, 5, 0, true, 0},
+    {0xde46b6998e3c4d63, "diagflat", "self offset", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x5c5d031486c00a43, "diagonal", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x161be1d56d0464a6, "diagonal_backward", "grad_output input_sizes offset dim1 dim2", NULL, NULL, 5, 1, false, 0},
+    {0x2783d4effc7b26cc, "diagonal_backward.out", "grad_output input_sizes offset dim1 dim2 out", NULL, NULL, 6, 0, true, 0},
+    {0x038bd37e8e2178a7, "diagonal_copy", "self offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xc6856917cae8c003, "diagonal_copy.out", "self offset dim1 dim2 out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0x00f285826a2032f7, "diagonal_scatter", "self src offset dim1 dim2", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x12c41a1d89a00507, "diagonal_scatter.out", "self src offset dim1 dim2 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x6245a272d0c606ba, "diff", "self n dim prepend append", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xde428a80ff025180, "diff.out", "self n dim prepend append out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x1a7176110435c695, "digamma", "self", NULL, NULL, 1, 1, false, 0},
+    {0x5e8fcfeed412a69d, "digamma.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xbabfbb969e867217, "digamma_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x8308c8ffced53a0f, "dim", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd677345570382c5a, "dist", "self other p", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 2)}, NULL, 3, 1, false, 0},
+    {0x7917808865543168, "dist.out", "self other p out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 2), {0}}, NULL, 4, 0, true, 0},
+    {0xb2f0345eb81784ea, "div.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xdf85ffabbc2386f8, "div.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
+    {0x9fab7ac91ec4b64f, "div.Scalar_mode_out", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
+    {0x5d08a3b56f09d9ed, "div.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x656ffae38502822c, "div.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xdab42fb0916fe4ac, "div.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
+    {0xa200682732ad0bbd, "div.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x42d42b6dd632add3, "div.out_mode", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
+    {0x376a48ae4584dada, "div_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x89a638daac9b18e6, "div_.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
+    {0xc3ecba1b2a6f429c, "div_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xd0de1e827b5215a2, "div_.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
+    {0xb12751b071856622, "divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xbc05ceb6f5600310, "divide.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
+    {0x7c173b458d0bf944, "divide.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x214489f13b4ef7e4, "divide.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 1, false, 0},
+    {0xa9a06c8a678ebfa5, "divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x21343c5c225aa43b, "divide.out_mode", "self other rounding_mode out", NULL, NULL, 4, 0, true, 0},
+    {0x8ee16f64f8a37f32, "divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xf4b49bc1bd196cde, "divide_.Scalar_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
+    {0x3b07910bcef811b4, "divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x0975cd52f06da37a, "divide_.Tensor_mode", "self other rounding_mode", NULL, NULL, 3, 0, true, 0},
+    {0x00d88daa1d7763ce, "dot", "self tensor", NULL, NULL, 2, 1, false, 0},
+    {0xaa5ac87475b7d584, "dot.out", "self tensor out", NULL, NULL, 3, 0, true, 0},
+    {0xd4cc405f69273966, "dropout", "input p train", NULL, NULL, 3, 1, false, 0},
+    {0x61d9e52ca14ce276, "dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
+    {0xb9873cef23f76ec6, "dsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
+    {0x52d28e5f67d985de, "dsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
+    {0xa8c777fbb0624874, "dstack", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0xb8e622b657d1514e, "dstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0xa3501c92db1c48c6, "einsum", "equation tensors path", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xf8fc09fda27eb566, "elu", "self alpha scale input_scale", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xa5ae6f813e435a74, "elu.out", "self alpha scale input_scale out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0x19a0633eb91a5d6a, "elu_", "self alpha scale input_scale", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
+    {0x66355cca946c31cd, "elu_backward", "grad_output alpha scale input_scale is_result self_or_result", NULL, NULL, 6, 1, false, 0},
+    {0xa8acaf8b105a167f, "elu_backward.grad_input", "grad_output alpha scale input_scale is_result self_or_result grad_input", NULL, NULL, 7, 0, true, 0},
+    {0x2ff7c822bfc0bca2, "embedding", "weight indices padding_idx scale_grad_by_freq sparse", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x455ab43538c36d58, "embedding.out", "weight indices padding_idx scale_grad_by_freq sparse out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0x94158e2f6874aebf, "embedding_backward", "grad indices num_weights padding_idx scale_grad_by_freq sparse", NULL, NULL, 6, 1, false, 0},
+    {0x3aa0b45ef702788e, "embedding_bag", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 4, false, 0},
+    {0xdcc540198d02e806, "embedding_bag.padding_idx", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", NULL, NULL, 9, 4, false, 0},
+    {0x6696df27e5a79059, "embedding_dense_backward", "grad_output indices num_weights padding_idx scale_grad_by_freq", NULL, NULL, 5, 1, false, 0},
+    {0xe2eb569a4eedc331, "embedding_dense_backward.out", "grad_output indices num_weights padding_idx scale_grad_by_freq out", NULL, NULL, 6, 0, true, 0},
+    {0x64f382ff36e468a8, "embedding_renorm", "self indices max_norm norm_type", NULL, NULL, 4, 1, false, 0},
+    {0xc123465d69280696, "embedding_renorm.out", "self indices max_norm norm_type out", NULL, NULL, 5, 0, true, 0},
+    {0xd5e6c976d1e4274c, "embedding_renorm_", "self indices max_norm norm_type", NULL, NULL, 4, 0, true, 0},
+    {0xd0512f8961269260, "embedding_sparse_backward", "grad indices num_weights padding_idx scale_grad_by_freq", NULL, NULL, 5, 1, false, 0},
+    {0xc278f2e87ace360a, "empty.memory_format", "size dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x0a7a83b7f9ec93cb, "empty.out", "size memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x03f68ca226b3e18d, "empty_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xdd682ec0cd32d393, "empty_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x57900a979f6b64f7, "empty_permuted", "size physical_layout dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x21f03801369a8f0d, "empty_permuted.out", "size physical_layout out", NULL, NULL, 3, 0, true, 0},
+    {0x0c99f2e76a334ba2, "empty_quantized", "size qtensor dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x26a16038e076a20e, "empty_quantized.out", "size qtensor memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x66acee4a3214a6ff, "empty_strided", "size stride dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x86a69b265a490ef1, "empty_strided.out", "size stride out", NULL, NULL, 3, 0, true, 0},
+    {0xf1c7c6b1155c67c1, "eq.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x7a34fa9410c56d30, "eq.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xb7e2f0b3c6a81633, "eq.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xf041f894cb64b72e, "eq.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x244be0ac0b067f7f, "eq_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xf2d7169e228005f9, "eq_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xa754a78981c000d1, "equal", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xbd08e1279fe90666, "erf", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1e50fd52264fcbe0, "erf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xcbca0f46bff19582, "erf_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x6f1d7feccd3b3e47, "erfc", "self", NULL, NULL, 1, 1, false, 0},
+    {0x240e92830bc486bb, "erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x65e2f458f3558e31, "erfc_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x3983ddc6ad9f13e9, "erfinv", "self", NULL, NULL, 1, 1, false, 0},
+    {0xccfcff941664d191, "erfinv.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xc007fd34a11ba51b, "erfinv_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x22d4f07e3f97900e, "exp", "self", NULL, NULL, 1, 1, false, 0},
+    {0x771c4e87cd92bf18, "exp.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x71d0f021ec78242c, "exp2", "self", NULL, NULL, 1, 1, false, 0},
+    {0x06bb33fcb656690a, "exp2.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xa2c649d6e223e5f8, "exp2_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x1b12cd31e18287aa, "exp_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x74cb8475fa1487bb, "expand", "self size implicit", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x5157e6f803c1355b, "expand_as", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xc16258df79802385, "expand_copy", "self size implicit", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xf6c34fac24f35b69, "expand_copy.out", "self size implicit out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x36c347dcd59899f8, "expm1", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4b446ac3ee33e546, "expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x58d8e1a48ad95404, "expm1_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xfb9c364f2f66e8a7, "exponential", "self lambd generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x2ff61de950d090a3, "exponential.out", "self lambd generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xebc3b262c752a565, "exponential_", "self lambd generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0xff6bf7a949ff0a3a, "eye", "n dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x727474c027c02de7, "eye.m", "n m dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xae49dde2e51d7376, "eye.m_out", "n m out", NULL, NULL, 3, 0, true, 0},
+    {0x60b970247da1e8ce, "eye.out", "n out", NULL, NULL, 2, 0, true, 0},
     {0},
 };

@@ -12,7 +12,7 @@ atb_error *atb_fake_quantize_per_channel_affine(atb_tensor *result, atb_tensor s
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0xeff91308b2ed7cd5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1da5da3180f1c7b7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fake_quantize_per_channel_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max) {
@@ -24,7 +24,7 @@ atb_error *atb_fake_quantize_per_channel_affine_cachemask(atb_tensor *output, at
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0xd862d98dee3d2f83, arguments, "hh", (void *[]){output, mask});
+  return atb_invoke(0xa714fdbc3609f225, arguments, "hh", (void *[]){output, mask});
 }
 
 atb_error *atb_fake_quantize_per_channel_affine_cachemask_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1) {
@@ -38,7 +38,7 @@ atb_error *atb_fake_quantize_per_channel_affine_cachemask_out(atb_tensor self, a
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x92998810695beb4c, arguments, "", NULL);
+  return atb_invoke(0x9a071d849f28992e, arguments, "", NULL);
 }
 
 atb_error *atb_fake_quantize_per_channel_affine_cachemask_backward(atb_tensor *result, atb_tensor grad, atb_tensor mask) {
@@ -46,7 +46,7 @@ atb_error *atb_fake_quantize_per_channel_affine_cachemask_backward(atb_tensor *r
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0xf94e2b71045130f6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x66446673e6340aac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) {
@@ -57,7 +57,7 @@ atb_error *atb_fake_quantize_per_tensor_affine(atb_tensor *result, atb_tensor se
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0x211c806016ec8772, arguments, "h", (void *[]){result});
+  return atb_invoke(0x63c722a704dcee90, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_tensor_qparams(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max) {
@@ -68,7 +68,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_tensor_qparams(atb_tensor *result
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0x17f46615fcb4be80, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff1a873d402b9296, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) {
@@ -79,7 +79,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_cachemask(atb_tensor *output, atb
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0xb29e6c30c68ad5fe, arguments, "hh", (void *[]){output, mask});
+  return atb_invoke(0x6b84caaa01b57944, arguments, "hh", (void *[]){output, mask});
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_cachemask_out(atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1) {
@@ -92,7 +92,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_cachemask_out(atb_tensor self, do
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xc51d4aa021195545, arguments, "", NULL);
+  return atb_invoke(0x56a79bb5a19deb8b, arguments, "", NULL);
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_cachemask_backward(atb_tensor *result, atb_tensor grad, atb_tensor mask) {
@@ -100,7 +100,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_cachemask_backward(atb_tensor *re
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0xc2b1f0eb46d52726, arguments, "h", (void *[]){result});
+  return atb_invoke(0x29057c6c851ab27c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias) {
@@ -109,7 +109,7 @@ atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, a
       INTEGER(ATB_HANDLE, packed_weight),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x53a07a08f6995454, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9836270b78f224be, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output) {
@@ -119,7 +119,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor inpu
       INTEGER(ATB_HANDLE, bias),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x196f4dc65ffe57ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2063848b710df50, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias) {
@@ -128,7 +128,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb
       INTEGER(ATB_HANDLE, packed_weight),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0xe99bc1391d5cdbb4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbcfd90918f17fe56, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output) {
@@ -138,7 +138,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result,
       INTEGER(ATB_HANDLE, bias),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0xc796f1aee7f38592, arguments, "h", (void *[]){result});
+  return atb_invoke(0x65236d3b8e8c3664, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias) {
@@ -151,7 +151,7 @@ atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, a
       weight_zero_point,
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0xa93ea46f7030e7a7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e55cd13d4e7c2f5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias) {
@@ -164,28 +164,28 @@ atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb
       weight_zero_point,
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x539608624a0d275a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9bff6af2d12db534, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_linear_quantize_weight(atb_tensor *result0, atb_tensor *result1, double *result2, int64_t *result3, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0x38d566839324d984, arguments, "hhfi", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x1a099257bb19a546, arguments, "hhfi", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_fbgemm_pack_gemm_matrix_fp16(atb_tensor *result, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0xbb0b539a5b1eff7a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x754aaea2d6594d0c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_pack_quantized_matrix(atb_tensor *result, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0x9674daa8804c069d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa4fe76848ea4d247, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor input, int64_t k, int64_t n) {
@@ -194,7 +194,7 @@ atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor in
       INTEGER(ATB_INT, k),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x200a66778b2fdb55, arguments, "h", (void *[]){result});
+  return atb_invoke(0x890d8ea0adf4d9df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_feature_alpha_dropout(atb_tensor *result, atb_tensor input, double p, bool train) {
@@ -203,7 +203,7 @@ atb_error *atb_feature_alpha_dropout(atb_tensor *result, atb_tensor input, doubl
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xa6e2612e8787885e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1bf2614570378ac4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_feature_alpha_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -212,7 +212,7 @@ atb_error *atb_feature_alpha_dropout_in_place(atb_tensor self, double p, bool tr
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xebb1a204305cb32e, arguments, "", NULL);
+  return atb_invoke(0xb1ee4cd9f4a5dd3c, arguments, "", NULL);
 }
 
 atb_error *atb_feature_dropout(atb_tensor *result, atb_tensor input, double p, bool train) {
@@ -221,7 +221,7 @@ atb_error *atb_feature_dropout(atb_tensor *result, atb_tensor input, double p, b
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x687924b8a021bcf1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbd06b6aaffe8414b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_feature_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -230,7 +230,7 @@ atb_error *atb_feature_dropout_in_place(atb_tensor self, double p, bool train) {
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xcad4aa572d249e95, arguments, "", NULL);
+  return atb_invoke(0x5c9a0fd2252c331f, arguments, "", NULL);
 }
 
 atb_error *atb_fft_fft(atb_tensor *result, atb_tensor self, const atb_fft_fft_options *options) {
@@ -242,7 +242,7 @@ atb_error *atb_fft_fft(atb_tensor *result, atb_tensor self, const atb_fft_fft_op
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x0a405832ff933939, arguments, "h", (void *[]){result});
+  return atb_invoke(0x57c35c972bcd9843, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_fft_out(atb_tensor self, atb_tensor out, const atb_fft_fft_out_options *options) {
@@ -255,7 +255,7 @@ atb_error *atb_fft_fft_out(atb_tensor self, atb_tensor out, const atb_fft_fft_ou
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdab49d0e6906dddd, arguments, "", NULL);
+  return atb_invoke(0xe24c53dc5f25355b, arguments, "", NULL);
 }
 
 atb_error *atb_fft_fft2(atb_tensor *result, atb_tensor self, const atb_fft_fft2_options *options) {
@@ -267,7 +267,7 @@ atb_error *atb_fft_fft2(atb_tensor *result, atb_tensor self, const atb_fft_fft2_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x7b70c1cb61f6aff4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x334cb97bedd45fc6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_fft2_out(atb_tensor self, atb_tensor out, const atb_fft_fft2_out_options *options) {
@@ -280,7 +280,7 @@ atb_error *atb_fft_fft2_out(atb_tensor self, atb_tensor out, const atb_fft_fft2_
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x81de5ad9a9dac76e, arguments, "", NULL);
+  return atb_invoke(0xa9e3b8a428a1de94, arguments, "", NULL);
 }
 
 atb_error *atb_fft_fftfreq(atb_tensor *result, int64_t n, const atb_fft_fftfreq_options *options) {
@@ -294,7 +294,7 @@ atb_error *atb_fft_fftfreq(atb_tensor *result, int64_t n, const atb_fft_fftfreq_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x896aa2abe51b76a8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xda8430cd7f39cf1e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_fftfreq_out(int64_t n, atb_tensor out, const atb_fft_fftfreq_out_options *options) {
@@ -305,7 +305,7 @@ atb_error *atb_fft_fftfreq_out(int64_t n, atb_tensor out, const atb_fft_fftfreq_
       REAL(IF_GIVEN(options->d, ATB_FLOAT), options->d.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfb87372766ce8d18, arguments, "", NULL);
+  return atb_invoke(0x5197c25f08c1d5fe, arguments, "", NULL);
 }
 
 atb_error *atb_fft_fftn(atb_tensor *result, atb_tensor self, const atb_fft_fftn_options *options) {
@@ -317,7 +317,7 @@ atb_error *atb_fft_fftn(atb_tensor *result, atb_tensor self, const atb_fft_fftn_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xb7183928b7229e91, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf9b58e85f6d8ae77, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_fftn_out(atb_tensor self, atb_tensor out, const atb_fft_fftn_out_options *options) {
@@ -330,7 +330,7 @@ atb_error *atb_fft_fftn_out(atb_tensor self, atb_tensor out, const atb_fft_fftn_
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa218fa15425a2a21, arguments, "", NULL);
+  return atb_invoke(0x4ccf1cbc6a13b1c3, arguments, "", NULL);
 }
 
 atb_error *atb_fft_fftshift(atb_tensor *result, atb_tensor self, const atb_fft_fftshift_options *options) {
@@ -340,7 +340,7 @@ atb_error *atb_fft_fftshift(atb_tensor *result, atb_tensor self, const atb_fft_f
       INTEGER(ATB_HANDLE, self),
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
   };
-  return atb_invoke(0x45dd94a489398007, arguments, "h", (void *[]){result});
+  return atb_invoke(0x599cdfc68047e869, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_fft_hfft_options *options) {
@@ -352,7 +352,7 @@ atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_fft_hfft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xcec94b4bb9851c1d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x34fd5a151f12b0a3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_hfft_out(atb_tensor self, atb_tensor out, const atb_fft_hfft_out_options *options) {
@@ -365,7 +365,7 @@ atb_error *atb_fft_hfft_out(atb_tensor self, atb_tensor out, const atb_fft_hfft_
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9375c27b78a6ee91, arguments, "", NULL);
+  return atb_invoke(0x8d3aa6ccfe0643bb, arguments, "", NULL);
 }
 
 atb_error *atb_fft_hfft2(atb_tensor *result, atb_tensor self, const atb_fft_hfft2_options *options) {
@@ -377,7 +377,7 @@ atb_error *atb_fft_hfft2(atb_tensor *result, atb_tensor self, const atb_fft_hfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xe12c82e7464629c8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x78ec968a41220fa6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_hfft2_out(atb_tensor self, atb_tensor out, const atb_fft_hfft2_out_options *options) {
@@ -390,7 +390,7 @@ atb_error *atb_fft_hfft2_out(atb_tensor self, atb_tensor out, const atb_fft_hfft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5db12d4c96c7daf2, arguments, "", NULL);
+  return atb_invoke(0x213c26a2c563d4f4, arguments, "", NULL);
 }
 
 atb_error *atb_fft_hfftn(atb_tensor *result, atb_tensor self, const atb_fft_hfftn_options *options) {
@@ -402,7 +402,7 @@ atb_error *atb_fft_hfftn(atb_tensor *result, atb_tensor self, const atb_fft_hfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x25011e565ad0e7a5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8aea4a7eb693ea17, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_hfftn_out(atb_tensor self, atb_tensor out, const atb_fft_hfftn_out_options *options) {
@@ -415,7 +415,7 @@ atb_error *atb_fft_hfftn_out(atb_tensor self, atb_tensor out, const atb_fft_hfft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc5b7d38596752cb5, arguments, "", NULL);
+  return atb_invoke(0xb90793041ca459e3, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ifft(atb_tensor *result, atb_tensor self, const atb_fft_ifft_options *options) {
@@ -427,7 +427,7 @@ atb_error *atb_fft_ifft(atb_tensor *result, atb_tensor self, const atb_fft_ifft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x6eee18face2bb8cc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6f86ecec0477bf0a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ifft_out(atb_tensor self, atb_tensor out, const atb_fft_ifft_out_options *options) {
@@ -440,7 +440,7 @@ atb_error *atb_fft_ifft_out(atb_tensor self, atb_tensor out, const atb_fft_ifft_
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8fc1dc27e0218b8e, arguments, "", NULL);
+  return atb_invoke(0x59ac88dfc25b9d10, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ifft2(atb_tensor *result, atb_tensor self, const atb_fft_ifft2_options *options) {
@@ -452,7 +452,7 @@ atb_error *atb_fft_ifft2(atb_tensor *result, atb_tensor self, const atb_fft_ifft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x3450b8776ca7427b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x560a73e22709b679, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ifft2_out(atb_tensor self, atb_tensor out, const atb_fft_ifft2_out_options *options) {
@@ -465,7 +465,7 @@ atb_error *atb_fft_ifft2_out(atb_tensor self, atb_tensor out, const atb_fft_ifft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x03d25f9f3e0f7db3, arguments, "", NULL);
+  return atb_invoke(0x6c534e9b4df096dd, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ifftn(atb_tensor *result, atb_tensor self, const atb_fft_ifftn_options *options) {
@@ -477,7 +477,7 @@ atb_error *atb_fft_ifftn(atb_tensor *result, atb_tensor self, const atb_fft_ifft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xc730cdc099139b80, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2fc0b62e0eadf8ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ifftn_out(atb_tensor self, atb_tensor out, const atb_fft_ifftn_out_options *options) {
@@ -490,7 +490,7 @@ atb_error *atb_fft_ifftn_out(atb_tensor self, atb_tensor out, const atb_fft_ifft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3cbff8ac76619d56, arguments, "", NULL);
+  return atb_invoke(0xaa7b23f8bff980dc, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ifftshift(atb_tensor *result, atb_tensor self, const atb_fft_ifftshift_options *options) {
@@ -500,7 +500,7 @@ atb_error *atb_fft_ifftshift(atb_tensor *result, atb_tensor self, const atb_fft_
       INTEGER(ATB_HANDLE, self),
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
   };
-  return atb_invoke(0xd3013b22ce8a5c0c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x949b06c75edb47da, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_fft_ihfft_options *options) {
@@ -512,7 +512,7 @@ atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_fft_ihff
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x05b17c2dfae6d926, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9fc63f0028fdb1e0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ihfft_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft_out_options *options) {
@@ -525,7 +525,7 @@ atb_error *atb_fft_ihfft_out(atb_tensor self, atb_tensor out, const atb_fft_ihff
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x405f359a59fadc2c, arguments, "", NULL);
+  return atb_invoke(0xb7c10868c4ee5112, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ihfft2(atb_tensor *result, atb_tensor self, const atb_fft_ihfft2_options *options) {
@@ -537,7 +537,7 @@ atb_error *atb_fft_ihfft2(atb_tensor *result, atb_tensor self, const atb_fft_ihf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x5275c9558d858d05, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff93f09087a533af, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ihfft2_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft2_out_options *options) {
@@ -550,7 +550,7 @@ atb_error *atb_fft_ihfft2_out(atb_tensor self, atb_tensor out, const atb_fft_ihf
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d87f5670b4e5da9, arguments, "", NULL);
+  return atb_invoke(0xdb43e76ab78beb57, arguments, "", NULL);
 }
 
 atb_error *atb_fft_ihfftn(atb_tensor *result, atb_tensor self, const atb_fft_ihfftn_options *options) {
@@ -562,7 +562,7 @@ atb_error *atb_fft_ihfftn(atb_tensor *result, atb_tensor self, const atb_fft_ihf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x4b93ffbc1c6635f6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5f450320b2b9e364, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_ihfftn_out(atb_tensor self, atb_tensor out, const atb_fft_ihfftn_out_options *options) {
@@ -575,7 +575,7 @@ atb_error *atb_fft_ihfftn_out(atb_tensor self, atb_tensor out, const atb_fft_ihf
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xabef749d80ada1b8, arguments, "", NULL);
+  return atb_invoke(0x3818bf951735812a, arguments, "", NULL);
 }
 
 atb_error *atb_fft_irfft(atb_tensor *result, atb_tensor self, const atb_fft_irfft_options *options) {
@@ -587,7 +587,7 @@ atb_error *atb_fft_irfft(atb_tensor *result, atb_tensor self, const atb_fft_irff
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x45e13e0aec87aa34, arguments, "h", (void *[]){result});
+  return atb_invoke(0x11a0638c37655952, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_irfft_out(atb_tensor self, atb_tensor out, const atb_fft_irfft_out_options *options) {
@@ -600,7 +600,7 @@ atb_error *atb_fft_irfft_out(atb_tensor self, atb_tensor out, const atb_fft_irff
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd85eec437886c386, arguments, "", NULL);
+  return atb_invoke(0x551c6fa052440008, arguments, "", NULL);
 }
 
 atb_error *atb_fft_irfft2(atb_tensor *result, atb_tensor self, const atb_fft_irfft2_options *options) {
@@ -612,7 +612,7 @@ atb_error *atb_fft_irfft2(atb_tensor *result, atb_tensor self, const atb_fft_irf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xbe7e7d11fc3d9023, arguments, "h", (void *[]){result});
+  return atb_invoke(0x12330e15b4ba0161, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_irfft2_out(atb_tensor self, atb_tensor out, const atb_fft_irfft2_out_options *options) {
@@ -625,7 +625,7 @@ atb_error *atb_fft_irfft2_out(atb_tensor self, atb_tensor out, const atb_fft_irf
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb2d5b43ed0a48eeb, arguments, "", NULL);
+  return atb_invoke(0xc142c743cd5a6f15, arguments, "", NULL);
 }
 
 atb_error *atb_fft_irfftn(atb_tensor *result, atb_tensor self, const atb_fft_irfftn_options *options) {
@@ -637,7 +637,7 @@ atb_error *atb_fft_irfftn(atb_tensor *result, atb_tensor self, const atb_fft_irf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x1c5871699a3bc228, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6ed0f5f25a2229b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_irfftn_out(atb_tensor self, atb_tensor out, const atb_fft_irfftn_out_options *options) {
@@ -650,7 +650,7 @@ atb_error *atb_fft_irfftn_out(atb_tensor self, atb_tensor out, const atb_fft_irf
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9c47ce89f3a48bee, arguments, "", NULL);
+  return atb_invoke(0x5ffc20624ef69cb4, arguments, "", NULL);
 }
 
 atb_error *atb_fft_rfft(atb_tensor *result, atb_tensor self, const atb_fft_rfft_options *options) {
@@ -662,7 +662,7 @@ atb_error *atb_fft_rfft(atb_tensor *result, atb_tensor self, const atb_fft_rfft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xe6f6a14e7aa570e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x63cb2fc573c98279, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_rfft_out(atb_tensor self, atb_tensor out, const atb_fft_rfft_out_options *options) {
@@ -675,7 +675,7 @@ atb_error *atb_fft_rfft_out(atb_tensor self, atb_tensor out, const atb_fft_rfft_
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaf2e1eb8d08e1adf, arguments, "", NULL);
+  return atb_invoke(0x67f17da51628bb9d, arguments, "", NULL);
 }
 
 atb_error *atb_fft_rfft2(atb_tensor *result, atb_tensor self, const atb_fft_rfft2_options *options) {
@@ -687,7 +687,7 @@ atb_error *atb_fft_rfft2(atb_tensor *result, atb_tensor self, const atb_fft_rfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x86fc87be320f2a8a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x50f9dc179fed76b4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_rfft2_out(atb_tensor self, atb_tensor out, const atb_fft_rfft2_out_options *options) {
@@ -700,7 +700,7 @@ atb_error *atb_fft_rfft2_out(atb_tensor self, atb_tensor out, const atb_fft_rfft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x23d803c85c0a6968, arguments, "", NULL);
+  return atb_invoke(0x93981259c1827aae, arguments, "", NULL);
 }
 
 atb_error *atb_fft_rfftfreq(atb_tensor *result, int64_t n, const atb_fft_rfftfreq_options *options) {
@@ -714,7 +714,7 @@ atb_error *atb_fft_rfftfreq(atb_tensor *result, int64_t n, const atb_fft_rfftfre
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x7cd46cb4e5c234a2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc8ad97f9b66767e8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_rfftfreq_out(int64_t n, atb_tensor out, const atb_fft_rfftfreq_out_options *options) {
@@ -725,7 +725,7 @@ atb_error *atb_fft_rfftfreq_out(int64_t n, atb_tensor out, const atb_fft_rfftfre
       REAL(IF_GIVEN(options->d, ATB_FLOAT), options->d.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb097b999336f5692, arguments, "", NULL);
+  return atb_invoke(0x724df2e89624dad8, arguments, "", NULL);
 }
 
 atb_error *atb_fft_rfftn(atb_tensor *result, atb_tensor self, const atb_fft_rfftn_options *options) {
@@ -737,7 +737,7 @@ atb_error *atb_fft_rfftn(atb_tensor *result, atb_tensor self, const atb_fft_rfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x4824d1ac7bcfcffb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x38e295b9a66d8fd1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fft_rfftn_out(atb_tensor self, atb_tensor out, const atb_fft_rfftn_out_options *options) {
@@ -750,7 +750,7 @@ atb_error *atb_fft_rfftn_out(atb_tensor self, atb_tensor out, const atb_fft_rfft
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x73cd8ef3c2edc5a7, arguments, "", NULL);
+  return atb_invoke(0xe1448b30bd5894e1, arguments, "", NULL);
 }
 
 atb_error *atb_fill(atb_tensor *result, atb_tensor self, atb_scalar value) {
@@ -758,7 +758,7 @@ atb_error *atb_fill(atb_tensor *result, atb_tensor self, atb_scalar value) {
       INTEGER(ATB_HANDLE, self),
       value,
   };
-  return atb_invoke(0x0c5fc3758f752791, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb117f1d39523c637, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fill_out(atb_tensor self, atb_scalar value, atb_tensor out) {
@@ -767,7 +767,7 @@ atb_error *atb_fill_out(atb_tensor self, atb_scalar value, atb_tensor out) {
       value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d66b19b72419af0, arguments, "", NULL);
+  return atb_invoke(0x0ab5a0e8b0b3c4f2, arguments, "", NULL);
 }
 
 atb_error *atb_fill_tensor(atb_tensor *result, atb_tensor self, atb_tensor value) {
@@ -775,7 +775,7 @@ atb_error *atb_fill_tensor(atb_tensor *result, atb_tensor self, atb_tensor value
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x14eb14ade4f26b7f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6d0706cb7031d94d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fill_tensor_out(atb_tensor self, atb_tensor value, atb_tensor out) {
@@ -784,7 +784,7 @@ atb_error *atb_fill_tensor_out(atb_tensor self, atb_tensor value, atb_tensor out
       INTEGER(ATB_HANDLE, value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaae8b9c57272b4f2, arguments, "", NULL);
+  return atb_invoke(0x9a32df412150f14c, arguments, "", NULL);
 }
 
 atb_error *atb_fill_in_place(atb_tensor self, atb_scalar value) {
@@ -792,7 +792,7 @@ atb_error *atb_fill_in_place(atb_tensor self, atb_scalar value) {
       INTEGER(ATB_HANDLE, self),
       value,
   };
-  return atb_invoke(0x7ac93fb5179506c5, arguments, "", NULL);
+  return atb_invoke(0x6e659e02a7d81023, arguments, "", NULL);
 }
 
 atb_error *atb_fill_tensor_in_place(atb_tensor self, atb_tensor value) {
@@ -800,7 +800,7 @@ atb_error *atb_fill_tensor_in_place(atb_tensor self, atb_tensor value) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x2dc170ef83a9d843, arguments, "", NULL);
+  return atb_invoke(0x94857d5929d55849, arguments, "", NULL);
 }
 
 atb_error *atb_fill_diagonal_in_place(atb_tensor self, atb_scalar fill_value, const atb_fill_diagonal_in_place_options *options) {
@@ -811,14 +811,14 @@ atb_error *atb_fill_diagonal_in_place(atb_tensor self, atb_scalar fill_value, co
       fill_value,
       INTEGER(IF_GIVEN(options->wrap, ATB_BOOL), options->wrap.value),
   };
-  return atb_invoke(0x383604994adb9e27, arguments, "", NULL);
+  return atb_invoke(0xed585176935aa9c9, arguments, "", NULL);
 }
 
 atb_error *atb_fix(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb5ae19687780ce80, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4e3aac7789cb2f5e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fix_out(atb_tensor self, atb_tensor out) {
@@ -826,14 +826,14 @@ atb_error *atb_fix_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xecc448e98224d45e, arguments, "", NULL);
+  return atb_invoke(0x8f3874a2a6bbcde8, arguments, "", NULL);
 }
 
 atb_error *atb_fix_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7e9a9b6209ae082c, arguments, "", NULL);
+  return atb_invoke(0x709c27523761c45a, arguments, "", NULL);
 }
 
 atb_error *atb_flatten(atb_tensor *result, atb_tensor self, const atb_flatten_options *options) {
@@ -844,14 +844,14 @@ atb_error *atb_flatten(atb_tensor *result, atb_tensor self, const atb_flatten_op
       INTEGER(IF_GIVEN(options->start_dim, ATB_INT), options->start_dim.value),
       INTEGER(IF_GIVEN(options->end_dim, ATB_INT), options->end_dim.value),
   };
-  return atb_invoke(0x8df10ec18bdce903, arguments, "h", (void *[]){result});
+  return atb_invoke(0x25855b1d1716a459, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_flatten_dense_tensors(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xf5d32d900048f0bf, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcb0688e454847d11, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_flip(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -859,7 +859,7 @@ atb_error *atb_flip(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x8badd9c5091b28e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4f4f4ff9170d6535, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_flip_out(atb_tensor self, atb_int_list dims, atb_tensor out) {
@@ -868,21 +868,21 @@ atb_error *atb_flip_out(atb_tensor self, atb_int_list dims, atb_tensor out) {
       DATA(ATB_INTS, dims.items, dims.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8b1d7f7a811b8fc7, arguments, "", NULL);
+  return atb_invoke(0xc0c50cb1e0c9cd81, arguments, "", NULL);
 }
 
 atb_error *atb_fliplr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbd2e3675e537202c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1817525a4a3adf9a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_flipud(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1e4e7c6e7102dd03, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe89439c424986cf5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_float_power_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor exponent) {
@@ -890,7 +890,7 @@ atb_error *atb_float_power_scalar_base(atb_tensor *result, atb_scalar self, atb_
       self,
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x5c378c25935e2f6c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8fd755d08a025ca6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_float_power_scalar_base_out(atb_scalar self, atb_tensor exponent, atb_tensor out) {
@@ -899,7 +899,7 @@ atb_error *atb_float_power_scalar_base_out(atb_scalar self, atb_tensor exponent,
       INTEGER(ATB_HANDLE, exponent),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbc7977153bf887a5, arguments, "", NULL);
+  return atb_invoke(0x65d253cbdb3c2653, arguments, "", NULL);
 }
 
 atb_error *atb_float_power_scalar(atb_tensor *result, atb_tensor self, atb_scalar exponent) {
@@ -907,7 +907,7 @@ atb_error *atb_float_power_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x2ca38d850d6e6344, arguments, "h", (void *[]){result});
+  return atb_invoke(0x724909240a2c1e26, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_float_power_scalar_out(atb_tensor self, atb_scalar exponent, atb_tensor out) {
@@ -916,7 +916,7 @@ atb_error *atb_float_power_scalar_out(atb_tensor self, atb_scalar exponent, atb_
       exponent,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0666a163b3ab5de5, arguments, "", NULL);
+  return atb_invoke(0xa96cae231ba50f7b, arguments, "", NULL);
 }
 
 atb_error *atb_float_power(atb_tensor *result, atb_tensor self, atb_tensor exponent) {
@@ -924,7 +924,7 @@ atb_error *atb_float_power(atb_tensor *result, atb_tensor self, atb_tensor expon
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x96324603682edcfc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe18b60afaeca6286, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_float_power_out(atb_tensor self, atb_tensor exponent, atb_tensor out) {
@@ -933,7 +933,7 @@ atb_error *atb_float_power_out(atb_tensor self, atb_tensor exponent, atb_tensor 
       INTEGER(ATB_HANDLE, exponent),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc1a7aba278ee8ca5, arguments, "", NULL);
+  return atb_invoke(0xa77c72688073b14b, arguments, "", NULL);
 }
 
 atb_error *atb_float_power_scalar_in_place(atb_tensor self, atb_scalar exponent) {
@@ -941,7 +941,7 @@ atb_error *atb_float_power_scalar_in_place(atb_tensor self, atb_scalar exponent)
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x64f32cc84622f0e8, arguments, "", NULL);
+  return atb_invoke(0xfaed8091dfe4383a, arguments, "", NULL);
 }
 
 atb_error *atb_float_power_in_place(atb_tensor self, atb_tensor exponent) {
@@ -949,14 +949,14 @@ atb_error *atb_float_power_in_place(atb_tensor self, atb_tensor exponent) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x3f9c82868b13e938, arguments, "", NULL);
+  return atb_invoke(0x02d04e14a784fa52, arguments, "", NULL);
 }
 
 atb_error *atb_floor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2cd7c9743772f3c9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x96c9a465301e1edb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_floor_out(atb_tensor self, atb_tensor out) {
@@ -964,14 +964,14 @@ atb_error *atb_floor_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8153805eedae1671, arguments, "", NULL);
+  return atb_invoke(0xca8ef8d7b58c7b8f, arguments, "", NULL);
 }
 
 atb_error *atb_floor_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x23faf8155fbdc3bb, arguments, "", NULL);
+  return atb_invoke(0x151196bc60b145f5, arguments, "", NULL);
 }
 
 atb_error *atb_floor_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -979,7 +979,7 @@ atb_error *atb_floor_divide(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfdda63d48f36529e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x10294440c48f1ce4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_floor_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -987,7 +987,7 @@ atb_error *atb_floor_divide_scalar(atb_tensor *result, atb_tensor self, atb_scal
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xc80f691ccedd9fa3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf1615ac2901246b1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_floor_divide_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -996,7 +996,7 @@ atb_error *atb_floor_divide_scalar_out(atb_tensor self, atb_scalar other, atb_te
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe39a9673be722e5e, arguments, "", NULL);
+  return atb_invoke(0x6c8fef1a5da67c80, arguments, "", NULL);
 }
 
 atb_error *atb_floor_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1005,7 +1005,7 @@ atb_error *atb_floor_divide_out(atb_tensor self, atb_tensor other, atb_tensor ou
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x492a971ff6215580, arguments, "", NULL);
+  return atb_invoke(0x2c8100b5ef96db52, arguments, "", NULL);
 }
 
 atb_error *atb_floor_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1013,7 +1013,7 @@ atb_error *atb_floor_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x188787bf08a448a1, arguments, "", NULL);
+  return atb_invoke(0xfc19726ca6af67cf, arguments, "", NULL);
 }
 
 atb_error *atb_floor_divide_in_place(atb_tensor self, atb_tensor other) {
@@ -1021,7 +1021,7 @@ atb_error *atb_floor_divide_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xdb1600aedfb9274b, arguments, "", NULL);
+  return atb_invoke(0x74f40fc95acbf409, arguments, "", NULL);
 }
 
 atb_error *atb_fmax(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1029,7 +1029,7 @@ atb_error *atb_fmax(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x259718fb092b539c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x08e6508096c71936, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fmax_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1038,7 +1038,7 @@ atb_error *atb_fmax_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xae22980fce0132da, arguments, "", NULL);
+  return atb_invoke(0x55e30a737b4f7e48, arguments, "", NULL);
 }
 
 atb_error *atb_fmin(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1046,7 +1046,7 @@ atb_error *atb_fmin(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x4312ed5ece4dc3be, arguments, "h", (void *[]){result});
+  return atb_invoke(0x28e1469dbc42e844, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fmin_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1055,7 +1055,7 @@ atb_error *atb_fmin_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x19e0e6d3512cbca0, arguments, "", NULL);
+  return atb_invoke(0xec47e7fb9c5b5f32, arguments, "", NULL);
 }
 
 atb_error *atb_fmod_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1063,7 +1063,7 @@ atb_error *atb_fmod_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x57dc763a178f6bef, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa439db55f8454785, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fmod_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1072,7 +1072,7 @@ atb_error *atb_fmod_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3a8871d822a8b1aa, arguments, "", NULL);
+  return atb_invoke(0x5c44bbef2be47154, arguments, "", NULL);
 }
 
 atb_error *atb_fmod(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1080,7 +1080,7 @@ atb_error *atb_fmod(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x69b9af437010d6b1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x205508b1880f5137, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fmod_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1089,7 +1089,7 @@ atb_error *atb_fmod_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x43574d0dce34b658, arguments, "", NULL);
+  return atb_invoke(0xeda6aab780c7a9a2, arguments, "", NULL);
 }
 
 atb_error *atb_fmod_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1097,7 +1097,7 @@ atb_error *atb_fmod_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x0d3bba4d7af5594d, arguments, "", NULL);
+  return atb_invoke(0xc4443da5fb71be83, arguments, "", NULL);
 }
 
 atb_error *atb_fmod_in_place(atb_tensor self, atb_tensor other) {
@@ -1105,14 +1105,14 @@ atb_error *atb_fmod_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x22d7edc17296fc17, arguments, "", NULL);
+  return atb_invoke(0x3031078b22d6f01d, arguments, "", NULL);
 }
 
 atb_error *atb_frac(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x79906f631b93487d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf2772da0f65cf4e7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_frac_out(atb_tensor self, atb_tensor out) {
@@ -1120,14 +1120,14 @@ atb_error *atb_frac_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1bb9c7b36fe94a95, arguments, "", NULL);
+  return atb_invoke(0x9c5b410cb6e59cdb, arguments, "", NULL);
 }
 
 atb_error *atb_frac_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5a965f61e5813ddf, arguments, "", NULL);
+  return atb_invoke(0x7dcd31c6f8976691, arguments, "", NULL);
 }
 
 atb_error *atb_fractional_max_pool2d(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples) {
@@ -1137,7 +1137,7 @@ atb_error *atb_fractional_max_pool2d(atb_tensor *result0, atb_tensor *result1, a
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, random_samples),
   };
-  return atb_invoke(0x68266daff67cd8c7, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x922e6d36da7e1b01, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_fractional_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples, atb_tensor output, atb_tensor indices) {
@@ -1149,7 +1149,7 @@ atb_error *atb_fractional_max_pool2d_out(atb_tensor self, atb_int_list kernel_si
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x054b59f2062d2e28, arguments, "", NULL);
+  return atb_invoke(0xffcfa89b1aeb89da, arguments, "", NULL);
 }
 
 atb_error *atb_fractional_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices) {
@@ -1160,7 +1160,7 @@ atb_error *atb_fractional_max_pool2d_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x70892013f20fe115, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3054e64474506187, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fractional_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input) {
@@ -1172,7 +1172,7 @@ atb_error *atb_fractional_max_pool2d_backward_out(atb_tensor grad_output, atb_te
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xe01effe2c029a54f, arguments, "", NULL);
+  return atb_invoke(0x56ac30a0d5246a55, arguments, "", NULL);
 }
 
 atb_error *atb_fractional_max_pool3d(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples) {
@@ -1182,7 +1182,7 @@ atb_error *atb_fractional_max_pool3d(atb_tensor *result0, atb_tensor *result1, a
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, random_samples),
   };
-  return atb_invoke(0xd5b2f2e464378716, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xcad3d546a91b66d0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_fractional_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor random_samples, atb_tensor output, atb_tensor indices) {
@@ -1194,7 +1194,7 @@ atb_error *atb_fractional_max_pool3d_out(atb_tensor self, atb_int_list kernel_si
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x67a9a5a54fc05591, arguments, "", NULL);
+  return atb_invoke(0x517948bb48eab053, arguments, "", NULL);
 }
 
 atb_error *atb_fractional_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices) {
@@ -1205,7 +1205,7 @@ atb_error *atb_fractional_max_pool3d_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x976ff893fa1a7906, arguments, "h", (void *[]){result});
+  return atb_invoke(0xefb05f5167d7cb88, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_fractional_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input) {
@@ -1217,14 +1217,14 @@ atb_error *atb_fractional_max_pool3d_backward_out(atb_tensor grad_output, atb_te
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x1ba4706d527d02b6, arguments, "", NULL);
+  return atb_invoke(0xefeb95ee344ababc, arguments, "", NULL);
 }
 
 atb_error *atb_frexp(atb_tensor *mantissa, atb_tensor *exponent, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4ff0cd400ec04ce4, arguments, "hh", (void *[]){mantissa, exponent});
+  return atb_invoke(0x8b039d83dfa320ea, arguments, "hh", (void *[]){mantissa, exponent});
 }
 
 atb_error *atb_frexp_out(atb_tensor self, atb_tensor mantissa, atb_tensor exponent) {
@@ -1233,7 +1233,7 @@ atb_error *atb_frexp_out(atb_tensor self, atb_tensor mantissa, atb_tensor expone
       INTEGER(ATB_HANDLE, mantissa),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x2e39094409e16d8a, arguments, "", NULL);
+  return atb_invoke(0xc60559f5d0b3da90, arguments, "", NULL);
 }
 
 atb_error *atb_frobenius_norm(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_frobenius_norm_options *options) {
@@ -1244,7 +1244,7 @@ atb_error *atb_frobenius_norm(atb_tensor *result, atb_tensor self, atb_int_list 
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x4611d0acb8805866, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc30401b8f3cbe15c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_frobenius_norm_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_frobenius_norm_out_options *options) {
@@ -1256,7 +1256,7 @@ atb_error *atb_frobenius_norm_out(atb_tensor self, atb_int_list dim, atb_tensor 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2679dd4d6765ef88, arguments, "", NULL);
+  return atb_invoke(0xd45e68bae1b5eb26, arguments, "", NULL);
 }
 
 atb_error *atb_from_file(atb_tensor *result, const char *filename, const atb_from_file_options *options) {
@@ -1271,7 +1271,7 @@ atb_error *atb_from_file(atb_tensor *result, const char *filename, const atb_fro
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x00a3cf6d6327a992, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdd3ccee75ffe48b0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_from_file_out(const char *filename, atb_tensor out, const atb_from_file_out_options *options) {
@@ -1283,7 +1283,7 @@ atb_error *atb_from_file_out(const char *filename, atb_tensor out, const atb_fro
       INTEGER(IF_GIVEN(options->size, ATB_INT), options->size.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5daf6e3e956ddeba, arguments, "", NULL);
+  return atb_invoke(0xcd0bd13f45856478, arguments, "", NULL);
 }
 
 atb_error *atb_full(atb_tensor *result, atb_int_list size, atb_scalar fill_value, const atb_full_options *options) {
@@ -1297,7 +1297,7 @@ atb_error *atb_full(atb_tensor *result, atb_int_list size, atb_scalar fill_value
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x023325b0c0163bd3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e33e16d37cf6121, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_full_out(atb_int_list size, atb_scalar fill_value, atb_tensor out) {
@@ -1306,7 +1306,7 @@ atb_error *atb_full_out(atb_int_list size, atb_scalar fill_value, atb_tensor out
       fill_value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2013c301918f3719, arguments, "", NULL);
+  return atb_invoke(0x402807fc6add65a7, arguments, "", NULL);
 }
 
 atb_error *atb_full_like(atb_tensor *result, atb_tensor self, atb_scalar fill_value, const atb_full_like_options *options) {
@@ -1321,7 +1321,7 @@ atb_error *atb_full_like(atb_tensor *result, atb_tensor self, atb_scalar fill_va
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xdc599a760aca2e2c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7ebd88cf5efc3ea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_full_like_out(atb_tensor self, atb_scalar fill_value, atb_tensor out, const atb_full_like_out_options *options) {
@@ -1333,7 +1333,7 @@ atb_error *atb_full_like_out(atb_tensor self, atb_scalar fill_value, atb_tensor 
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfa7b82ad0d9aeff0, arguments, "", NULL);
+  return atb_invoke(0x525863752fd4f0f6, arguments, "", NULL);
 }
 
 atb_error *atb_fused_moving_avg_obs_fake_quant(atb_tensor *result, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_fused_moving_avg_obs_fake_quant_options *options) {
@@ -1354,7 +1354,7 @@ atb_error *atb_fused_moving_avg_obs_fake_quant(atb_tensor *result, atb_tensor se
       INTEGER(IF_GIVEN(options->per_row_fake_quant, ATB_BOOL), options->per_row_fake_quant.value),
       INTEGER(IF_GIVEN(options->symmetric_quant, ATB_BOOL), options->symmetric_quant.value),
   };
-  return atb_invoke(0x324bf064fa49c77e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc418758610d4d840, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gather(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, const atb_gather_options *options) {
@@ -1366,7 +1366,7 @@ atb_error *atb_gather(atb_tensor *result, atb_tensor self, int64_t dim, atb_tens
       INTEGER(ATB_HANDLE, index),
       INTEGER(IF_GIVEN(options->sparse_grad, ATB_BOOL), options->sparse_grad.value),
   };
-  return atb_invoke(0x2f340266d0abe7c3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x62d1e2f1f6dadaa1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gather_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out, const atb_gather_out_options *options) {
@@ -1379,7 +1379,7 @@ atb_error *atb_gather_out(atb_tensor self, int64_t dim, atb_tensor index, atb_te
       INTEGER(IF_GIVEN(options->sparse_grad, ATB_BOOL), options->sparse_grad.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1f6767dbf33464cf, arguments, "", NULL);
+  return atb_invoke(0xbfd5414d6c833749, arguments, "", NULL);
 }
 
 atb_error *atb_gather_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, int64_t dim, atb_tensor index, bool sparse_grad) {
@@ -1390,7 +1390,7 @@ atb_error *atb_gather_backward(atb_tensor *result, atb_tensor grad, atb_tensor s
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_BOOL, sparse_grad),
   };
-  return atb_invoke(0x4368d6c84443e12c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x636bc200bc6ef992, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gcd(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1398,7 +1398,7 @@ atb_error *atb_gcd(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x2a611faa2ec00548, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4c209855e007258a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gcd_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1407,7 +1407,7 @@ atb_error *atb_gcd_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x555754bea51ccb86, arguments, "", NULL);
+  return atb_invoke(0x0680a08841ab41fc, arguments, "", NULL);
 }
 
 atb_error *atb_gcd_in_place(atb_tensor self, atb_tensor other) {
@@ -1415,7 +1415,7 @@ atb_error *atb_gcd_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x2d077c1376654a24, arguments, "", NULL);
+  return atb_invoke(0xcc99b15a1ed87036, arguments, "", NULL);
 }
 
 atb_error *atb_ge_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1423,7 +1423,7 @@ atb_error *atb_ge_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x178c3d5c4d1c24fd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x407fb5d6431c7647, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ge_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1432,7 +1432,7 @@ atb_error *atb_ge_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9b7a7666d09ff2fc, arguments, "", NULL);
+  return atb_invoke(0xb979659668fcc6f2, arguments, "", NULL);
 }
 
 atb_error *atb_ge(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1440,7 +1440,7 @@ atb_error *atb_ge(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x70e7e80050ede74f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x41f7030bbddcfd09, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ge_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1449,7 +1449,7 @@ atb_error *atb_ge_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x38dddaf3225903ca, arguments, "", NULL);
+  return atb_invoke(0xcc69154855f842c0, arguments, "", NULL);
 }
 
 atb_error *atb_ge_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1457,7 +1457,7 @@ atb_error *atb_ge_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x74121a6b66efcf3b, arguments, "", NULL);
+  return atb_invoke(0xc30890ac43615545, arguments, "", NULL);
 }
 
 atb_error *atb_ge_in_place(atb_tensor self, atb_tensor other) {
@@ -1465,7 +1465,7 @@ atb_error *atb_ge_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xcaddc2dc203a6615, arguments, "", NULL);
+  return atb_invoke(0x945557cbb0c0b1ef, arguments, "", NULL);
 }
 
 atb_error *atb_gelu(atb_tensor *result, atb_tensor self, const atb_gelu_options *options) {
@@ -1475,7 +1475,7 @@ atb_error *atb_gelu(atb_tensor *result, atb_tensor self, const atb_gelu_options 
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
   };
-  return atb_invoke(0x58c30c09892c3291, arguments, "h", (void *[]){result});
+  return atb_invoke(0xec60d0caa53c2883, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gelu_out(atb_tensor self, atb_tensor out, const atb_gelu_out_options *options) {
@@ -1486,7 +1486,7 @@ atb_error *atb_gelu_out(atb_tensor self, atb_tensor out, const atb_gelu_out_opti
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa534547c7b3b3d19, arguments, "", NULL);
+  return atb_invoke(0x5ee36498fe082e6f, arguments, "", NULL);
 }
 
 atb_error *atb_gelu_in_place(atb_tensor self, const atb_gelu_in_place_options *options) {
@@ -1496,7 +1496,7 @@ atb_error *atb_gelu_in_place(atb_tensor self, const atb_gelu_in_place_options *o
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
   };
-  return atb_invoke(0xf57bdefdc3fd5313, arguments, "", NULL);
+  return atb_invoke(0x28e293f51a069115, arguments, "", NULL);
 }
 
 atb_error *atb_gelu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, const atb_gelu_backward_options *options) {
@@ -1507,7 +1507,7 @@ atb_error *atb_gelu_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
   };
-  return atb_invoke(0x91226a3f3435a634, arguments, "h", (void *[]){result});
+  return atb_invoke(0x892edfd6bcfcae12, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gelu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_gelu_backward_out_options *options) {
@@ -1519,7 +1519,7 @@ atb_error *atb_gelu_backward_out(atb_tensor grad_output, atb_tensor self, atb_te
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xbda189bab617af86, arguments, "", NULL);
+  return atb_invoke(0x312c765cbc968328, arguments, "", NULL);
 }
 
 atb_error *atb_geometric(atb_tensor *result, atb_tensor self, double p, const atb_geometric_options *options) {
@@ -1530,7 +1530,7 @@ atb_error *atb_geometric(atb_tensor *result, atb_tensor self, double p, const at
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x5572ae97d7ffacb7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x694f9183beddf1fd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_geometric_out(atb_tensor self, double p, atb_tensor out, const atb_geometric_out_options *options) {
@@ -1542,7 +1542,7 @@ atb_error *atb_geometric_out(atb_tensor self, double p, atb_tensor out, const at
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc7af8d6f2a98683f, arguments, "", NULL);
+  return atb_invoke(0xea198f2c3e9d81e1, arguments, "", NULL);
 }
 
 atb_error *atb_geometric_in_place(atb_tensor self, double p, const atb_geometric_in_place_options *options) {
@@ -1553,14 +1553,14 @@ atb_error *atb_geometric_in_place(atb_tensor self, double p, const atb_geometric
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xf4ff030306e78e91, arguments, "", NULL);
+  return atb_invoke(0x62fb15fc8aceaa37, arguments, "", NULL);
 }
 
 atb_error *atb_geqrf(atb_tensor *a, atb_tensor *tau, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x77c5f02258afd7fb, arguments, "hh", (void *[]){a, tau});
+  return atb_invoke(0xc126040994851195, arguments, "hh", (void *[]){a, tau});
 }
 
 atb_error *atb_geqrf_out(atb_tensor self, atb_tensor a, atb_tensor tau) {
@@ -1569,7 +1569,7 @@ atb_error *atb_geqrf_out(atb_tensor self, atb_tensor a, atb_tensor tau) {
       INTEGER(ATB_HANDLE, a),
       INTEGER(ATB_HANDLE, tau),
   };
-  return atb_invoke(0x68d391fb3f7476ed, arguments, "", NULL);
+  return atb_invoke(0x975433f5d97eb393, arguments, "", NULL);
 }
 
 atb_error *atb_ger(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
@@ -1577,7 +1577,7 @@ atb_error *atb_ger(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec2),
   };
-  return atb_invoke(0x91d5e702eae10b92, arguments, "h", (void *[]){result});
+  return atb_invoke(0xec556700c7c9265c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ger_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
@@ -1586,14 +1586,14 @@ atb_error *atb_ger_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
       INTEGER(ATB_HANDLE, vec2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7a3b33718134ec7c, arguments, "", NULL);
+  return atb_invoke(0x28556c9bda497602, arguments, "", NULL);
 }
 
 atb_error *atb_get_device(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3fc2585b819c04e4, arguments, "i", (void *[]){result});
+  return atb_invoke(0xa8793ad4482d1302, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_glu(atb_tensor *result, atb_tensor self, const atb_glu_options *options) {
@@ -1603,7 +1603,7 @@ atb_error *atb_glu(atb_tensor *result, atb_tensor self, const atb_glu_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xeaa2c0e4234221b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd1245320593abe8e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_glu_out(atb_tensor self, atb_tensor out, const atb_glu_out_options *options) {
@@ -1614,7 +1614,7 @@ atb_error *atb_glu_out(atb_tensor self, atb_tensor out, const atb_glu_out_option
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xda9a8f57b9862446, arguments, "", NULL);
+  return atb_invoke(0xc128d16867881ae0, arguments, "", NULL);
 }
 
 atb_error *atb_glu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, int64_t dim) {
@@ -1623,7 +1623,7 @@ atb_error *atb_glu_backward(atb_tensor *result, atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xa710f0bce3a8c287, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb720e2e9d455be59, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_glu_backward_out(atb_tensor grad_output, atb_tensor self, int64_t dim, atb_tensor grad_input) {
@@ -1633,7 +1633,7 @@ atb_error *atb_glu_backward_out(atb_tensor grad_output, atb_tensor self, int64_t
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x1fd2b85ae3ad2cb9, arguments, "", NULL);
+  return atb_invoke(0xf58db9d93967c1c7, arguments, "", NULL);
 }
 
 atb_error *atb_glu_backward_jvp(atb_tensor *result, atb_tensor grad_x, atb_tensor grad_glu, atb_tensor x, atb_tensor dgrad_glu, atb_tensor dx, int64_t dim) {
@@ -1645,7 +1645,7 @@ atb_error *atb_glu_backward_jvp(atb_tensor *result, atb_tensor grad_x, atb_tenso
       INTEGER(ATB_HANDLE, dx),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x3974881a666c3de4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x600c7208ddeff09e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_glu_backward_jvp_out(atb_tensor grad_x, atb_tensor grad_glu, atb_tensor x, atb_tensor dgrad_glu, atb_tensor dx, int64_t dim, atb_tensor out) {
@@ -1658,7 +1658,7 @@ atb_error *atb_glu_backward_jvp_out(atb_tensor grad_x, atb_tensor grad_glu, atb_
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x87839e55c08534e6, arguments, "", NULL);
+  return atb_invoke(0x9fee208de398ae64, arguments, "", NULL);
 }
 
 atb_error *atb_glu_jvp(atb_tensor *result, atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t dim) {
@@ -1668,7 +1668,7 @@ atb_error *atb_glu_jvp(atb_tensor *result, atb_tensor glu, atb_tensor x, atb_ten
       INTEGER(ATB_HANDLE, dx),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xfffd93f937c39191, arguments, "h", (void *[]){result});
+  return atb_invoke(0x48a490ebc4a8d9df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_glu_jvp_out(atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t dim, atb_tensor out) {
@@ -1679,7 +1679,7 @@ atb_error *atb_glu_jvp_out(atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x11563a393509012d, arguments, "", NULL);
+  return atb_invoke(0x47f7775aa2374a0f, arguments, "", NULL);
 }
 
 atb_error *atb_gradient_dims(atb_tensor_list *result, atb_tensor self, atb_int_list dim, const atb_gradient_dims_options *options) {
@@ -1690,7 +1690,7 @@ atb_error *atb_gradient_dims(atb_tensor_list *result, atb_tensor self, atb_int_l
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0xca55c8ecca98dfb2, arguments, "H", (void *[]){result});
+  return atb_invoke(0x6f8da00c0978f2c8, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient_spacing_dims(atb_tensor_list *result, atb_tensor self, atb_scalar spacing, atb_int_list dim, const atb_gradient_spacing_dims_options *options) {
@@ -1702,7 +1702,7 @@ atb_error *atb_gradient_spacing_dims(atb_tensor_list *result, atb_tensor self, a
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0xd5e9601f4bb37ee3, arguments, "H", (void *[]){result});
+  return atb_invoke(0x8d3d372f743a4381, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient(atb_tensor_list *result, atb_tensor self, const atb_gradient_options *options) {
@@ -1714,7 +1714,7 @@ atb_error *atb_gradient(atb_tensor_list *result, atb_tensor self, const atb_grad
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0x5879437c9ac46a34, arguments, "H", (void *[]){result});
+  return atb_invoke(0x024f09c35b85af5a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient_spacings_dims(atb_tensor_list *result, atb_tensor self, atb_scalar_list spacing, atb_int_list dim, const atb_gradient_spacings_dims_options *options) {
@@ -1726,7 +1726,7 @@ atb_error *atb_gradient_spacings_dims(atb_tensor_list *result, atb_tensor self, 
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0x8da9747d7cb6e992, arguments, "H", (void *[]){result});
+  return atb_invoke(0x08ec1d2a29f02c04, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient_spacings(atb_tensor_list *result, atb_tensor self, atb_scalar_list spacing, const atb_gradient_spacings_options *options) {
@@ -1738,7 +1738,7 @@ atb_error *atb_gradient_spacings(atb_tensor_list *result, atb_tensor self, atb_s
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0x4395187e07a94d3a, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2a9b29bd9ad75b48, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient_coordinates_dims(atb_tensor_list *result, atb_tensor self, atb_tensor_list spacing, atb_int_list dim, const atb_gradient_coordinates_dims_options *options) {
@@ -1750,7 +1750,7 @@ atb_error *atb_gradient_coordinates_dims(atb_tensor_list *result, atb_tensor sel
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0xa9b5c5f20e2d87cc, arguments, "H", (void *[]){result});
+  return atb_invoke(0xbdc02f0687b9cb86, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_gradient_coordinates(atb_tensor_list *result, atb_tensor self, atb_tensor_list spacing, const atb_gradient_coordinates_options *options) {
@@ -1762,7 +1762,7 @@ atb_error *atb_gradient_coordinates(atb_tensor_list *result, atb_tensor self, at
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->edge_order, ATB_INT), options->edge_order.value),
   };
-  return atb_invoke(0xd8c2c6c1535e3625, arguments, "H", (void *[]){result});
+  return atb_invoke(0x879434e27b033f2f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_greater_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1770,7 +1770,7 @@ atb_error *atb_greater_scalar(atb_tensor *result, atb_tensor self, atb_scalar ot
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x05dc6b0ae7a95cf1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xde59a562a71e7007, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_greater_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1779,7 +1779,7 @@ atb_error *atb_greater_scalar_out(atb_tensor self, atb_scalar other, atb_tensor 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x21007cb8874f36c0, arguments, "", NULL);
+  return atb_invoke(0xe876272cc13d26b2, arguments, "", NULL);
 }
 
 atb_error *atb_greater(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1787,7 +1787,7 @@ atb_error *atb_greater(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x19b2d5643dd7af23, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf172e05c850280c9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_greater_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1796,7 +1796,7 @@ atb_error *atb_greater_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x90962f4ecf62b6fe, arguments, "", NULL);
+  return atb_invoke(0xe4b4112f05977180, arguments, "", NULL);
 }
 
 atb_error *atb_greater_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1804,7 +1804,7 @@ atb_error *atb_greater_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x49401bbbdcbf730f, arguments, "", NULL);
+  return atb_invoke(0xa264c116ccfd8d05, arguments, "", NULL);
 }
 
 atb_error *atb_greater_in_place(atb_tensor self, atb_tensor other) {
@@ -1812,7 +1812,7 @@ atb_error *atb_greater_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x6c82377e5b260249, arguments, "", NULL);
+  return atb_invoke(0x5f7af4ae092233af, arguments, "", NULL);
 }
 
 atb_error *atb_greater_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1820,7 +1820,7 @@ atb_error *atb_greater_equal_scalar(atb_tensor *result, atb_tensor self, atb_sca
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x0ba59fd15fe836be, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4488dc2c84313b38, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_greater_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1829,7 +1829,7 @@ atb_error *atb_greater_equal_scalar_out(atb_tensor self, atb_scalar other, atb_t
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc72566ed68849031, arguments, "", NULL);
+  return atb_invoke(0x1082213bbe4ffc5f, arguments, "", NULL);
 }
 
 atb_error *atb_greater_equal(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1837,7 +1837,7 @@ atb_error *atb_greater_equal(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1cc622c2ed00aca0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x857cf6c34c60108a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_greater_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1846,7 +1846,7 @@ atb_error *atb_greater_equal_out(atb_tensor self, atb_tensor other, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6a0c1b9294969a27, arguments, "", NULL);
+  return atb_invoke(0x93bcc605ce48bac5, arguments, "", NULL);
 }
 
 atb_error *atb_greater_equal_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1854,7 +1854,7 @@ atb_error *atb_greater_equal_scalar_in_place(atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x12740b75fcf6c6ae, arguments, "", NULL);
+  return atb_invoke(0x7f8211ab25c1ad20, arguments, "", NULL);
 }
 
 atb_error *atb_greater_equal_in_place(atb_tensor self, atb_tensor other) {
@@ -1862,7 +1862,7 @@ atb_error *atb_greater_equal_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfb1f96bc6d24c300, arguments, "", NULL);
+  return atb_invoke(0x090fc63d0e8b3642, arguments, "", NULL);
 }
 
 atb_error *atb_grid_sampler(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -1873,7 +1873,7 @@ atb_error *atb_grid_sampler(atb_tensor *result, atb_tensor input, atb_tensor gri
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x9948dc0852acc0e8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfc022f0d1f3bf1d2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_grid_sampler_2d(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -1884,7 +1884,7 @@ atb_error *atb_grid_sampler_2d(atb_tensor *result, atb_tensor input, atb_tensor 
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xdb48f114167e320b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb7aede0adbba76e1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_grid_sampler_2d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -1896,7 +1896,7 @@ atb_error *atb_grid_sampler_2d_out(atb_tensor input, atb_tensor grid, int64_t in
       INTEGER(ATB_BOOL, align_corners),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x107d530b5db2e6c7, arguments, "", NULL);
+  return atb_invoke(0xd397586493cb9081, arguments, "", NULL);
 }
 
 atb_error *atb_grid_sampler_2d_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask) {
@@ -1909,7 +1909,7 @@ atb_error *atb_grid_sampler_2d_backward(atb_tensor *result0, atb_tensor *result1
       INTEGER(ATB_BOOL, align_corners),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xe06ea4acffc17cd6, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x7316fa9e58ef00d4, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_grid_sampler_2d_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1) {
@@ -1924,7 +1924,7 @@ atb_error *atb_grid_sampler_2d_backward_out(atb_tensor grad_output, atb_tensor i
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x7880021cf52fc419, arguments, "", NULL);
+  return atb_invoke(0xdfc61a94afbd618f, arguments, "", NULL);
 }
 
 atb_error *atb_grid_sampler_3d(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -1935,7 +1935,7 @@ atb_error *atb_grid_sampler_3d(atb_tensor *result, atb_tensor input, atb_tensor 
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x520b2b9d1149043a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c0eab59e122a8e0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_grid_sampler_3d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -1947,7 +1947,7 @@ atb_error *atb_grid_sampler_3d_out(atb_tensor input, atb_tensor grid, int64_t in
       INTEGER(ATB_BOOL, align_corners),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x710fd3b9112b59f4, arguments, "", NULL);
+  return atb_invoke(0x21855c128439f04e, arguments, "", NULL);
 }
 
 atb_error *atb_grid_sampler_3d_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask) {
@@ -1960,7 +1960,7 @@ atb_error *atb_grid_sampler_3d_backward(atb_tensor *result0, atb_tensor *result1
       INTEGER(ATB_BOOL, align_corners),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x60236a849015442f, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xae808433a23a5915, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_grid_sampler_3d_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1) {
@@ -1975,7 +1975,7 @@ atb_error *atb_grid_sampler_3d_backward_out(atb_tensor grad_output, atb_tensor i
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xd069f1df4faaeec0, arguments, "", NULL);
+  return atb_invoke(0x41555bd686ed0b76, arguments, "", NULL);
 }
 
 atb_error *atb_group_norm(atb_tensor *result, atb_tensor input, int64_t num_groups, const atb_group_norm_options *options) {
@@ -1989,7 +1989,7 @@ atb_error *atb_group_norm(atb_tensor *result, atb_tensor input, int64_t num_grou
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->cudnn_enabled, ATB_BOOL), options->cudnn_enabled.value),
   };
-  return atb_invoke(0x967bc219ae78b398, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdba15ad4671258ba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gru_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2004,7 +2004,7 @@ atb_error *atb_gru_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor d
       INTEGER(ATB_BOOL, train),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0x42ce9b131a835d9d, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x45d60c95c5a5cc9b, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_gru(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -2019,7 +2019,7 @@ atb_error *atb_gru(atb_tensor *result0, atb_tensor *result1, atb_tensor input, a
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0xda06f3ef27b4bad6, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x394d26c6ce1e8050, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_gru_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, const atb_gru_cell_options *options) {
@@ -2033,7 +2033,7 @@ atb_error *atb_gru_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0x70b95a2d3e69ef7b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x97c13455fde90365, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2041,7 +2041,7 @@ atb_error *atb_gt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x586af9f349d7867e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x91dc64eb332b4728, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2050,7 +2050,7 @@ atb_error *atb_gt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64eeccd902bf39f1, arguments, "", NULL);
+  return atb_invoke(0x8682c041a0e5adef, arguments, "", NULL);
 }
 
 atb_error *atb_gt(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2058,7 +2058,7 @@ atb_error *atb_gt(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xdfa2d9ce7b145d60, arguments, "h", (void *[]){result});
+  return atb_invoke(0xab27f964966958ba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_gt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2067,7 +2067,7 @@ atb_error *atb_gt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf770f53f8e496be7, arguments, "", NULL);
+  return atb_invoke(0x0c15e214c6721095, arguments, "", NULL);
 }
 
 atb_error *atb_gt_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2075,7 +2075,7 @@ atb_error *atb_gt_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x7312f4d514bd296e, arguments, "", NULL);
+  return atb_invoke(0x8cee7b119f16b670, arguments, "", NULL);
 }
 
 atb_error *atb_gt_in_place(atb_tensor self, atb_tensor other) {
@@ -2083,7 +2083,7 @@ atb_error *atb_gt_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x563b343bc6097bc0, arguments, "", NULL);
+  return atb_invoke(0x46beb51ceee64c92, arguments, "", NULL);
 }
 
 atb_error *atb_hamming_window(atb_tensor *result, int64_t window_length, const atb_hamming_window_options *options) {
@@ -2096,7 +2096,7 @@ atb_error *atb_hamming_window(atb_tensor *result, int64_t window_length, const a
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x7f33b66c3464b848, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1aab9d473e091646, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hamming_window_out(int64_t window_length, atb_tensor out) {
@@ -2104,7 +2104,7 @@ atb_error *atb_hamming_window_out(int64_t window_length, atb_tensor out) {
       INTEGER(ATB_INT, window_length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3534b91e66acd03c, arguments, "", NULL);
+  return atb_invoke(0xfc1c15b17546ddf2, arguments, "", NULL);
 }
 
 atb_error *atb_hamming_window_periodic(atb_tensor *result, int64_t window_length, bool periodic, const atb_hamming_window_periodic_options *options) {
@@ -2118,7 +2118,7 @@ atb_error *atb_hamming_window_periodic(atb_tensor *result, int64_t window_length
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1847f992089f872c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x79591b212ed4d262, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hamming_window_periodic_alpha(atb_tensor *result, int64_t window_length, bool periodic, double alpha, const atb_hamming_window_periodic_alpha_options *options) {
@@ -2133,7 +2133,7 @@ atb_error *atb_hamming_window_periodic_alpha(atb_tensor *result, int64_t window_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x7399c7c3eee47ad3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe6b5dd993141aa79, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hamming_window_periodic_alpha_beta(atb_tensor *result, int64_t window_length, bool periodic, double alpha, double beta, const atb_hamming_window_periodic_alpha_beta_options *options) {
@@ -2149,7 +2149,7 @@ atb_error *atb_hamming_window_periodic_alpha_beta(atb_tensor *result, int64_t wi
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x0a1957ed263dac3e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf66c29f94b6372e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hamming_window_periodic_alpha_beta_out(int64_t window_length, bool periodic, double alpha, double beta, atb_tensor out) {
@@ -2160,7 +2160,7 @@ atb_error *atb_hamming_window_periodic_alpha_beta_out(int64_t window_length, boo
       REAL(ATB_FLOAT, beta),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x474997c34a1953ab, arguments, "", NULL);
+  return atb_invoke(0xda2085cb9be92cd9, arguments, "", NULL);
 }
 
 atb_error *atb_hamming_window_periodic_alpha_out(int64_t window_length, bool periodic, double alpha, atb_tensor out) {
@@ -2170,7 +2170,7 @@ atb_error *atb_hamming_window_periodic_alpha_out(int64_t window_length, bool per
       REAL(ATB_FLOAT, alpha),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3fe4906f51d775fe, arguments, "", NULL);
+  return atb_invoke(0x7d0f94b0dce5593c, arguments, "", NULL);
 }
 
 atb_error *atb_hamming_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -2179,7 +2179,7 @@ atb_error *atb_hamming_window_periodic_out(int64_t window_length, bool periodic,
       INTEGER(ATB_BOOL, periodic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc110d654a86f57f3, arguments, "", NULL);
+  return atb_invoke(0x6c34e38df20ee4e1, arguments, "", NULL);
 }
 
 atb_error *atb_hann_window(atb_tensor *result, int64_t window_length, const atb_hann_window_options *options) {
@@ -2192,7 +2192,7 @@ atb_error *atb_hann_window(atb_tensor *result, int64_t window_length, const atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xba3839e9736e2bee, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd676546ba1a9c108, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hann_window_out(int64_t window_length, atb_tensor out) {
@@ -2200,7 +2200,7 @@ atb_error *atb_hann_window_out(int64_t window_length, atb_tensor out) {
       INTEGER(ATB_INT, window_length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1419a40634755f6a, arguments, "", NULL);
+  return atb_invoke(0xc402181390c83e7c, arguments, "", NULL);
 }
 
 atb_error *atb_hann_window_periodic(atb_tensor *result, int64_t window_length, bool periodic, const atb_hann_window_periodic_options *options) {
@@ -2214,7 +2214,7 @@ atb_error *atb_hann_window_periodic(atb_tensor *result, int64_t window_length, b
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x0903331ef2016daa, arguments, "h", (void *[]){result});
+  return atb_invoke(0x517a3405a46d506c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hann_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -2223,7 +2223,7 @@ atb_error *atb_hann_window_periodic_out(int64_t window_length, bool periodic, at
       INTEGER(ATB_BOOL, periodic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x39bcedbbf05ff6b9, arguments, "", NULL);
+  return atb_invoke(0xbe09fe4c925f8833, arguments, "", NULL);
 }
 
 atb_error *atb_hardshrink(atb_tensor *result, atb_tensor self, const atb_hardshrink_options *options) {
@@ -2233,7 +2233,7 @@ atb_error *atb_hardshrink(atb_tensor *result, atb_tensor self, const atb_hardshr
       INTEGER(ATB_HANDLE, self),
       options->lambd,
   };
-  return atb_invoke(0xabe2d1a1d1bd91cb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcdd6915d6f049235, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardshrink_out(atb_tensor self, atb_tensor out, const atb_hardshrink_out_options *options) {
@@ -2244,7 +2244,7 @@ atb_error *atb_hardshrink_out(atb_tensor self, atb_tensor out, const atb_hardshr
       options->lambd,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8565404b9c73afff, arguments, "", NULL);
+  return atb_invoke(0xaf266e35f8300bd5, arguments, "", NULL);
 }
 
 atb_error *atb_hardshrink_backward(atb_tensor *result, atb_tensor grad_out, atb_tensor self, atb_scalar lambd) {
@@ -2253,7 +2253,7 @@ atb_error *atb_hardshrink_backward(atb_tensor *result, atb_tensor grad_out, atb_
       INTEGER(ATB_HANDLE, self),
       lambd,
   };
-  return atb_invoke(0x5d631c910bcd46df, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd348548e87ebb679, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardshrink_backward_out(atb_tensor grad_out, atb_tensor self, atb_scalar lambd, atb_tensor grad_input) {
@@ -2263,14 +2263,14 @@ atb_error *atb_hardshrink_backward_out(atb_tensor grad_out, atb_tensor self, atb
       lambd,
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x86397f766c3d68c5, arguments, "", NULL);
+  return atb_invoke(0x9bc71735039440ab, arguments, "", NULL);
 }
 
 atb_error *atb_hardsigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3126ecc1d1e27828, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9be6c124f84f0afa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardsigmoid_out(atb_tensor self, atb_tensor out) {
@@ -2278,14 +2278,14 @@ atb_error *atb_hardsigmoid_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9a99c0df4afb3f76, arguments, "", NULL);
+  return atb_invoke(0xbc7c6d10acf43874, arguments, "", NULL);
 }
 
 atb_error *atb_hardsigmoid_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x32a8369836395014, arguments, "", NULL);
+  return atb_invoke(0x029415731d7596b6, arguments, "", NULL);
 }
 
 atb_error *atb_hardsigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -2293,7 +2293,7 @@ atb_error *atb_hardsigmoid_backward(atb_tensor *result, atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8acc8e2b9fdaa09b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x09f01d9e886eb531, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardsigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input) {
@@ -2302,14 +2302,14 @@ atb_error *atb_hardsigmoid_backward_out(atb_tensor grad_output, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x39eca53df4956a73, arguments, "", NULL);
+  return atb_invoke(0x5f3b3a5555b7fbd5, arguments, "", NULL);
 }
 
 atb_error *atb_hardswish(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x924c3f88fc00544a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x40890eff73390b4c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardswish_out(atb_tensor self, atb_tensor out) {
@@ -2317,14 +2317,14 @@ atb_error *atb_hardswish_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe8b5c28e782f5a44, arguments, "", NULL);
+  return atb_invoke(0x1c83f6e1f5a3b52a, arguments, "", NULL);
 }
 
 atb_error *atb_hardswish_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x94ddb5b22bf9b266, arguments, "", NULL);
+  return atb_invoke(0x09ab7d9561ae88d8, arguments, "", NULL);
 }
 
 atb_error *atb_hardswish_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -2332,7 +2332,7 @@ atb_error *atb_hardswish_backward(atb_tensor *result, atb_tensor grad_output, at
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb6ad7cd6abbf2741, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0cbd9dcfe6b886a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardswish_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -2341,7 +2341,7 @@ atb_error *atb_hardswish_backward_out(atb_tensor grad_output, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x09e161ec144ac681, arguments, "", NULL);
+  return atb_invoke(0x0304ae18eae759f3, arguments, "", NULL);
 }
 
 atb_error *atb_hardtanh(atb_tensor *result, atb_tensor self, const atb_hardtanh_options *options) {
@@ -2352,7 +2352,7 @@ atb_error *atb_hardtanh(atb_tensor *result, atb_tensor self, const atb_hardtanh_
       options->min_val,
       options->max_val,
   };
-  return atb_invoke(0xeb73d26e0474702b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2a09bb5f50ffc55, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardtanh_out(atb_tensor self, atb_tensor out, const atb_hardtanh_out_options *options) {
@@ -2364,7 +2364,7 @@ atb_error *atb_hardtanh_out(atb_tensor self, atb_tensor out, const atb_hardtanh_
       options->max_val,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x023d0670d9c52e9b, arguments, "", NULL);
+  return atb_invoke(0x36bf3fd67a3decd9, arguments, "", NULL);
 }
 
 atb_error *atb_hardtanh_in_place(atb_tensor self, const atb_hardtanh_in_place_options *options) {
@@ -2375,7 +2375,7 @@ atb_error *atb_hardtanh_in_place(atb_tensor self, const atb_hardtanh_in_place_op
       options->min_val,
       options->max_val,
   };
-  return atb_invoke(0x2bc267c52dcc923d, arguments, "", NULL);
+  return atb_invoke(0x29d08c7d02f50ee7, arguments, "", NULL);
 }
 
 atb_error *atb_hardtanh_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar min_val, atb_scalar max_val) {
@@ -2385,7 +2385,7 @@ atb_error *atb_hardtanh_backward(atb_tensor *result, atb_tensor grad_output, atb
       min_val,
       max_val,
   };
-  return atb_invoke(0xc22b1274180b90f0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf745ea990f6139de, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hardtanh_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar min_val, atb_scalar max_val, atb_tensor grad_input) {
@@ -2396,7 +2396,7 @@ atb_error *atb_hardtanh_backward_out(atb_tensor grad_output, atb_tensor self, at
       max_val,
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xa948f9fe6643bd5a, arguments, "", NULL);
+  return atb_invoke(0x98dee7a42f3e736c, arguments, "", NULL);
 }
 
 atb_error *atb_hash_tensor(atb_tensor *result, atb_tensor self, const atb_hash_tensor_options *options) {
@@ -2408,7 +2408,7 @@ atb_error *atb_hash_tensor(atb_tensor *result, atb_tensor self, const atb_hash_t
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->mode, ATB_INT), options->mode.value),
   };
-  return atb_invoke(0x565925d8f8f9c072, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6ac9f7e94e36ec60, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hash_tensor_out(atb_tensor self, atb_tensor out, const atb_hash_tensor_out_options *options) {
@@ -2421,7 +2421,7 @@ atb_error *atb_hash_tensor_out(atb_tensor self, atb_tensor out, const atb_hash_t
       INTEGER(IF_GIVEN(options->mode, ATB_INT), options->mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7533ef7634aab2f0, arguments, "", NULL);
+  return atb_invoke(0x7429c95461a1dbea, arguments, "", NULL);
 }
 
 atb_error *atb_heaviside(atb_tensor *result, atb_tensor self, atb_tensor values) {
@@ -2429,7 +2429,7 @@ atb_error *atb_heaviside(atb_tensor *result, atb_tensor self, atb_tensor values)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, values),
   };
-  return atb_invoke(0x8ab74489199623a6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa856e9c0aa8f2a14, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_heaviside_out(atb_tensor self, atb_tensor values, atb_tensor out) {
@@ -2438,7 +2438,7 @@ atb_error *atb_heaviside_out(atb_tensor self, atb_tensor values, atb_tensor out)
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1cd4c76e224fbb8c, arguments, "", NULL);
+  return atb_invoke(0x49ee30ece01b047e, arguments, "", NULL);
 }
 
 atb_error *atb_heaviside_in_place(atb_tensor self, atb_tensor values) {
@@ -2446,7 +2446,7 @@ atb_error *atb_heaviside_in_place(atb_tensor self, atb_tensor values) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, values),
   };
-  return atb_invoke(0x745fde99a6619dd0, arguments, "", NULL);
+  return atb_invoke(0x9a918d306e7536d6, arguments, "", NULL);
 }
 
 atb_error *atb_hinge_embedding_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_hinge_embedding_loss_options *options) {
@@ -2458,7 +2458,7 @@ atb_error *atb_hinge_embedding_loss(atb_tensor *result, atb_tensor self, atb_ten
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xbb45e0d843f2a98a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2f75790b25cf3d04, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_histc(atb_tensor *result, atb_tensor self, const atb_histc_options *options) {
@@ -2470,7 +2470,7 @@ atb_error *atb_histc(atb_tensor *result, atb_tensor self, const atb_histc_option
       options->min,
       options->max,
   };
-  return atb_invoke(0x22bf778c603f8d4f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x32838a5109060da5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_histc_out(atb_tensor self, atb_tensor out, const atb_histc_out_options *options) {
@@ -2483,7 +2483,7 @@ atb_error *atb_histc_out(atb_tensor self, atb_tensor out, const atb_histc_out_op
       options->max,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8bcda29b6b9da4d7, arguments, "", NULL);
+  return atb_invoke(0x3663d2bd8645c2d9, arguments, "", NULL);
 }
 
 atb_error *atb_histogram(atb_tensor *hist, atb_tensor *bin_edges, atb_tensor self, const atb_histogram_options *options) {
@@ -2496,7 +2496,7 @@ atb_error *atb_histogram(atb_tensor *hist, atb_tensor *bin_edges, atb_tensor sel
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0xce509ffe6d8e0a31, arguments, "hh", (void *[]){hist, bin_edges});
+  return atb_invoke(0xa1c804a044f947b3, arguments, "hh", (void *[]){hist, bin_edges});
 }
 
 atb_error *atb_histogram_out(atb_tensor self, atb_tensor hist, atb_tensor bin_edges, const atb_histogram_out_options *options) {
@@ -2511,7 +2511,7 @@ atb_error *atb_histogram_out(atb_tensor self, atb_tensor hist, atb_tensor bin_ed
       INTEGER(ATB_HANDLE, hist),
       INTEGER(ATB_HANDLE, bin_edges),
   };
-  return atb_invoke(0x58a0e249aceeeeca, arguments, "", NULL);
+  return atb_invoke(0xfd0b3c0f90c3a5f8, arguments, "", NULL);
 }
 
 atb_error *atb_histogram_edges(atb_tensor *hist, atb_tensor *bin_edges, atb_tensor self, atb_tensor bins, const atb_histogram_edges_options *options) {
@@ -2523,7 +2523,7 @@ atb_error *atb_histogram_edges(atb_tensor *hist, atb_tensor *bin_edges, atb_tens
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x56aa2ea85fc5ff6b, arguments, "hh", (void *[]){hist, bin_edges});
+  return atb_invoke(0x847a5c1c04949de9, arguments, "hh", (void *[]){hist, bin_edges});
 }
 
 atb_error *atb_histogram_edges_out(atb_tensor self, atb_tensor bins, atb_tensor hist, atb_tensor bin_edges, const atb_histogram_edges_out_options *options) {
@@ -2537,7 +2537,7 @@ atb_error *atb_histogram_edges_out(atb_tensor self, atb_tensor bins, atb_tensor 
       INTEGER(ATB_HANDLE, hist),
       INTEGER(ATB_HANDLE, bin_edges),
   };
-  return atb_invoke(0x998075e9d16dd3ca, arguments, "", NULL);
+  return atb_invoke(0xadfa93e6fa1caeb4, arguments, "", NULL);
 }
 
 atb_error *atb_histogramdd(atb_tensor *hist, atb_tensor_list *bin_edges, atb_tensor self, atb_int_list bins, const atb_histogramdd_options *options) {
@@ -2550,7 +2550,7 @@ atb_error *atb_histogramdd(atb_tensor *hist, atb_tensor_list *bin_edges, atb_ten
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x72c744fa66fe11ba, arguments, "hH", (void *[]){hist, bin_edges});
+  return atb_invoke(0xa2741b76341e1b8c, arguments, "hH", (void *[]){hist, bin_edges});
 }
 
 atb_error *atb_histogramdd_edges(atb_tensor *hist, atb_tensor_list *bin_edges, atb_tensor self, atb_tensor_list bins, const atb_histogramdd_edges_options *options) {
@@ -2563,7 +2563,7 @@ atb_error *atb_histogramdd_edges(atb_tensor *hist, atb_tensor_list *bin_edges, a
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0xd710f18e5a4a6914, arguments, "hH", (void *[]){hist, bin_edges});
+  return atb_invoke(0xf8277c5d31e1b73e, arguments, "hH", (void *[]){hist, bin_edges});
 }
 
 atb_error *atb_histogramdd_int_bins(atb_tensor *hist, atb_tensor_list *bin_edges, atb_tensor self, int64_t bins, const atb_histogramdd_int_bins_options *options) {
@@ -2576,7 +2576,7 @@ atb_error *atb_histogramdd_int_bins(atb_tensor *hist, atb_tensor_list *bin_edges
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0xebdd011a3a7f03b3, arguments, "hH", (void *[]){hist, bin_edges});
+  return atb_invoke(0xf4f8ffc7bf4674ad, arguments, "hH", (void *[]){hist, bin_edges});
 }
 
 atb_error *atb_hsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_list indices) {
@@ -2584,7 +2584,7 @@ atb_error *atb_hsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, indices.items, indices.count),
   };
-  return atb_invoke(0x3d2eb7fe4a0a6bb0, arguments, "H", (void *[]){result});
+  return atb_invoke(0x763b0b6bb67d2582, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_hsplit(atb_tensor_list *result, atb_tensor self, int64_t sections) {
@@ -2592,7 +2592,7 @@ atb_error *atb_hsplit(atb_tensor_list *result, atb_tensor self, int64_t sections
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sections),
   };
-  return atb_invoke(0x54637c2f27a95404, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4d9f0e52cb33d10a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_hspmm(atb_tensor *result, atb_tensor mat1, atb_tensor mat2) {
@@ -2600,7 +2600,7 @@ atb_error *atb_hspmm(atb_tensor *result, atb_tensor mat1, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, mat1),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x75e48faac66082cc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x88f4c6ad0e6a6dba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hspmm_out(atb_tensor mat1, atb_tensor mat2, atb_tensor out) {
@@ -2609,14 +2609,14 @@ atb_error *atb_hspmm_out(atb_tensor mat1, atb_tensor mat2, atb_tensor out) {
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb0a127ad102dbc02, arguments, "", NULL);
+  return atb_invoke(0x3f156ce2d0ec1ad4, arguments, "", NULL);
 }
 
 atb_error *atb_hstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x33cf9ae9e8dd059a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x19f81f2f08065cd8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2624,7 +2624,7 @@ atb_error *atb_hstack_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdb321d62718e0980, arguments, "", NULL);
+  return atb_invoke(0x4fea1fd172536612, arguments, "", NULL);
 }
 
 atb_error *atb_huber_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_huber_loss_options *options) {
@@ -2636,7 +2636,7 @@ atb_error *atb_huber_loss(atb_tensor *result, atb_tensor self, atb_tensor target
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       REAL(IF_GIVEN(options->delta, ATB_FLOAT), options->delta.value),
   };
-  return atb_invoke(0x8357c909dcf8d3c3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcdd0ce6fbbe1af0d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_huber_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_huber_loss_out_options *options) {
@@ -2649,7 +2649,7 @@ atb_error *atb_huber_loss_out(atb_tensor self, atb_tensor target, atb_tensor out
       REAL(IF_GIVEN(options->delta, ATB_FLOAT), options->delta.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d8a46766ed780cb, arguments, "", NULL);
+  return atb_invoke(0x23a2db6f8aa74c31, arguments, "", NULL);
 }
 
 atb_error *atb_huber_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double delta) {
@@ -2660,7 +2660,7 @@ atb_error *atb_huber_loss_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_INT, reduction),
       REAL(ATB_FLOAT, delta),
   };
-  return atb_invoke(0x1226d6dfe2de9424, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfbbd173b6e19518a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_huber_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double delta, atb_tensor grad_input) {
@@ -2672,7 +2672,7 @@ atb_error *atb_huber_loss_backward_out(atb_tensor grad_output, atb_tensor self, 
       REAL(ATB_FLOAT, delta),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xa40afb5a7e7a8a95, arguments, "", NULL);
+  return atb_invoke(0xd4614fb4e828644f, arguments, "", NULL);
 }
 
 atb_error *atb_hypot(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2680,7 +2680,7 @@ atb_error *atb_hypot(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x6c2ffe1661e058a0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x62dbabbbe01e7a5e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_hypot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2689,7 +2689,7 @@ atb_error *atb_hypot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa003a2d0ac3c26ee, arguments, "", NULL);
+  return atb_invoke(0xe71c68d135f2fcc0, arguments, "", NULL);
 }
 
 atb_error *atb_hypot_in_place(atb_tensor self, atb_tensor other) {
@@ -2697,14 +2697,14 @@ atb_error *atb_hypot_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x176156a99edb41dc, arguments, "", NULL);
+  return atb_invoke(0xa0a55a24ade86b0a, arguments, "", NULL);
 }
 
 atb_error *atb_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7128581b57a94a6c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfbe012e1f90ed702, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_i0_out(atb_tensor self, atb_tensor out) {
@@ -2712,14 +2712,14 @@ atb_error *atb_i0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbf57b40b3edf4fca, arguments, "", NULL);
+  return atb_invoke(0x030150f24f2d14cc, arguments, "", NULL);
 }
 
 atb_error *atb_i0_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf79f155bbd30b738, arguments, "", NULL);
+  return atb_invoke(0x1d296dff4fc040de, arguments, "", NULL);
 }
 
 atb_error *atb_igamma(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2727,7 +2727,7 @@ atb_error *atb_igamma(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x23b1a43fea0ac3d4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1e451f823e5c85ee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_igamma_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2736,7 +2736,7 @@ atb_error *atb_igamma_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe574beb3aad137c2, arguments, "", NULL);
+  return atb_invoke(0xaf1c318c0284b5d0, arguments, "", NULL);
 }
 
 atb_error *atb_igamma_in_place(atb_tensor self, atb_tensor other) {
@@ -2744,7 +2744,7 @@ atb_error *atb_igamma_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb2b4946271b85a20, arguments, "", NULL);
+  return atb_invoke(0x1299355939b37cfa, arguments, "", NULL);
 }
 
 atb_error *atb_igammac(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2752,7 +2752,7 @@ atb_error *atb_igammac(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x92465a64d6ac8265, arguments, "h", (void *[]){result});
+  return atb_invoke(0x23cbfcccee3b5ce7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_igammac_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2761,7 +2761,7 @@ atb_error *atb_igammac_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2552ea6688b670b5, arguments, "", NULL);
+  return atb_invoke(0x130fc135bb9c42cb, arguments, "", NULL);
 }
 
 atb_error *atb_igammac_in_place(atb_tensor self, atb_tensor other) {
@@ -2769,7 +2769,7 @@ atb_error *atb_igammac_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x87383542f480b08f, arguments, "", NULL);
+  return atb_invoke(0xe6d6de34de1bc199, arguments, "", NULL);
 }
 
 atb_error *atb_im2col(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride) {
@@ -2780,7 +2780,7 @@ atb_error *atb_im2col(atb_tensor *result, atb_tensor self, atb_int_list kernel_s
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0x211da485568a7822, arguments, "h", (void *[]){result});
+  return atb_invoke(0x86af84c9314e3fc4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_im2col_out(atb_tensor self, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride, atb_tensor out) {
@@ -2792,14 +2792,14 @@ atb_error *atb_im2col_out(atb_tensor self, atb_int_list kernel_size, atb_int_lis
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1fec04ec84a43194, arguments, "", NULL);
+  return atb_invoke(0xc48f523d9ffce972, arguments, "", NULL);
 }
 
 atb_error *atb_imag(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x67e46c1956cef15f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x835bd56a91d79509, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices) {
@@ -2807,7 +2807,7 @@ atb_error *atb_index(atb_tensor *result, atb_tensor self, atb_tensor_or_none_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_HANDLES, indices.items, indices.count),
   };
-  return atb_invoke(0x4ce6abad05bb97d2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe00f0c0d42d4a2ec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor out) {
@@ -2816,7 +2816,7 @@ atb_error *atb_index_out(atb_tensor self, atb_tensor_or_none_list indices, atb_t
       DATA(ATB_HANDLES, indices.items, indices.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8dc40d99bf7ced23, arguments, "", NULL);
+  return atb_invoke(0x1e852683bf351b79, arguments, "", NULL);
 }
 
 atb_error *atb_index_add(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const atb_index_add_options *options) {
@@ -2829,7 +2829,7 @@ atb_error *atb_index_add(atb_tensor *result, atb_tensor self, int64_t dim, atb_t
       INTEGER(ATB_HANDLE, source),
       options->alpha,
   };
-  return atb_invoke(0xf71e74e71b1d3251, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0a37b42eca6aac3f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_add_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, atb_tensor out, const atb_index_add_out_options *options) {
@@ -2843,7 +2843,7 @@ atb_error *atb_index_add_out(atb_tensor self, int64_t dim, atb_tensor index, atb
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa0c1ca8a8d908fb5, arguments, "", NULL);
+  return atb_invoke(0x3cac47f3da1d3c47, arguments, "", NULL);
 }
 
 atb_error *atb_index_add_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const atb_index_add_in_place_options *options) {
@@ -2856,7 +2856,7 @@ atb_error *atb_index_add_in_place(atb_tensor self, int64_t dim, atb_tensor index
       INTEGER(ATB_HANDLE, source),
       options->alpha,
   };
-  return atb_invoke(0xda8d3aa3d43cdf4b, arguments, "", NULL);
+  return atb_invoke(0xb2094f9d54b16671, arguments, "", NULL);
 }
 
 atb_error *atb_index_copy(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source) {
@@ -2866,7 +2866,7 @@ atb_error *atb_index_copy(atb_tensor *result, atb_tensor self, int64_t dim, atb_
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xd6e198b6d9203391, arguments, "h", (void *[]){result});
+  return atb_invoke(0x04dba70f6dec9c8f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_copy_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, atb_tensor out) {
@@ -2877,7 +2877,7 @@ atb_error *atb_index_copy_out(atb_tensor self, int64_t dim, atb_tensor index, at
       INTEGER(ATB_HANDLE, source),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x03a76bfabe5b1c61, arguments, "", NULL);
+  return atb_invoke(0x0d2dac7a241f67e3, arguments, "", NULL);
 }
 
 atb_error *atb_index_copy_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source) {
@@ -2887,7 +2887,7 @@ atb_error *atb_index_copy_in_place(atb_tensor self, int64_t dim, atb_tensor inde
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xb38a5aea07695f25, arguments, "", NULL);
+  return atb_invoke(0x29179e73e0293053, arguments, "", NULL);
 }
 
 atb_error *atb_index_fill(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value) {
@@ -2897,7 +2897,7 @@ atb_error *atb_index_fill(atb_tensor *result, atb_tensor self, int64_t dim, atb_
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0xa6d34603cf14affa, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef195771e6a5bbc4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_fill_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, atb_tensor out) {
@@ -2908,7 +2908,7 @@ atb_error *atb_index_fill_out(atb_tensor self, int64_t dim, atb_tensor index, at
       value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4729de472c91a1cb, arguments, "", NULL);
+  return atb_invoke(0xc09ada660d793791, arguments, "", NULL);
 }
 
 atb_error *atb_index_fill_tensor(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor value) {
@@ -2918,7 +2918,7 @@ atb_error *atb_index_fill_tensor(atb_tensor *result, atb_tensor self, int64_t di
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0xa7dfe39b3725f002, arguments, "h", (void *[]){result});
+  return atb_invoke(0x76e2d23a012f2de4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_fill_tensor_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor value, atb_tensor out) {
@@ -2929,7 +2929,7 @@ atb_error *atb_index_fill_tensor_out(atb_tensor self, int64_t dim, atb_tensor in
       INTEGER(ATB_HANDLE, value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x72fbe36bff255533, arguments, "", NULL);
+  return atb_invoke(0x7a9adee855f674a9, arguments, "", NULL);
 }
 
 atb_error *atb_index_fill_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value) {
@@ -2939,7 +2939,7 @@ atb_error *atb_index_fill_in_place(atb_tensor self, int64_t dim, atb_tensor inde
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0x26d7a8f4c0ca632a, arguments, "", NULL);
+  return atb_invoke(0x7a2f5cace9273dcc, arguments, "", NULL);
 }
 
 atb_error *atb_index_fill_tensor_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor value) {
@@ -2949,7 +2949,7 @@ atb_error *atb_index_fill_tensor_in_place(atb_tensor self, int64_t dim, atb_tens
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x765f54f63c385ba2, arguments, "", NULL);
+  return atb_invoke(0xdbb50b7df23d78bc, arguments, "", NULL);
 }
 
 atb_error *atb_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_index_put_options *options) {
@@ -2961,7 +2961,7 @@ atb_error *atb_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none
       INTEGER(ATB_HANDLE, values),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0x92e9571fe79602dc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfa60140a3db00b46, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_put_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, atb_tensor out, const atb_index_put_out_options *options) {
@@ -2974,7 +2974,7 @@ atb_error *atb_index_put_out(atb_tensor self, atb_tensor_or_none_list indices, a
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x19cf6623c51fa25a, arguments, "", NULL);
+  return atb_invoke(0x128436b56cdc5ff8, arguments, "", NULL);
 }
 
 atb_error *atb_index_put_in_place(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_index_put_in_place_options *options) {
@@ -2986,7 +2986,7 @@ atb_error *atb_index_put_in_place(atb_tensor self, atb_tensor_or_none_list indic
       INTEGER(ATB_HANDLE, values),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0xdf81691d539801de, arguments, "", NULL);
+  return atb_invoke(0x2eff909f96f55a88, arguments, "", NULL);
 }
 
 atb_error *atb_index_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const char *reduce, const atb_index_reduce_options *options) {
@@ -3000,7 +3000,7 @@ atb_error *atb_index_reduce(atb_tensor *result, atb_tensor self, int64_t dim, at
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0x8348e8f116657ca6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x334a1cb1e22087d4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const char *reduce, atb_tensor out, const atb_index_reduce_out_options *options) {
@@ -3015,7 +3015,7 @@ atb_error *atb_index_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, 
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3aa12aa36d8ef038, arguments, "", NULL);
+  return atb_invoke(0xf3027cab5a04ddca, arguments, "", NULL);
 }
 
 atb_error *atb_index_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const char *reduce, const atb_index_reduce_in_place_options *options) {
@@ -3029,7 +3029,7 @@ atb_error *atb_index_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor in
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0xc837480e0720ceac, arguments, "", NULL);
+  return atb_invoke(0x85563816c7be97d2, arguments, "", NULL);
 }
 
 atb_error *atb_index_select(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index) {
@@ -3038,7 +3038,7 @@ atb_error *atb_index_select(atb_tensor *result, atb_tensor self, int64_t dim, at
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0xa69b16c0c28cdada, arguments, "h", (void *[]){result});
+  return atb_invoke(0x567ed90df10e276c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_select_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out) {
@@ -3048,7 +3048,7 @@ atb_error *atb_index_select_out(atb_tensor self, int64_t dim, atb_tensor index, 
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x325624341185ede0, arguments, "", NULL);
+  return atb_invoke(0x6eb9641c9ad51cee, arguments, "", NULL);
 }
 
 atb_error *atb_index_select_backward(atb_tensor *result, atb_tensor grad, atb_int_list self_sizes, int64_t dim, atb_tensor index) {
@@ -3058,21 +3058,21 @@ atb_error *atb_index_select_backward(atb_tensor *result, atb_tensor grad, atb_in
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0xb90f272c0e7be2bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa9d21728c5c80271, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x834e68ed7ab7baba, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa528d67d2f55cb90, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6ec2e3dac7fc458e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7319a8df9a388e54, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -3080,7 +3080,7 @@ atb_error *atb_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x49fdfe79e2753798, arguments, "", NULL);
+  return atb_invoke(0x0540a7fa67c93c62, arguments, "", NULL);
 }
 
 atb_error *atb_infinitely_differentiable_gelu_backward(atb_tensor *result, atb_tensor grad, atb_tensor self) {
@@ -3088,7 +3088,7 @@ atb_error *atb_infinitely_differentiable_gelu_backward(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6ea63cf011508b5a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x178dd2b6b560d6e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_inner(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3096,7 +3096,7 @@ atb_error *atb_inner(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x3b773797bebe50fa, arguments, "h", (void *[]){result});
+  return atb_invoke(0x07e39edb9db3fac8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_inner_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3105,7 +3105,7 @@ atb_error *atb_inner_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x024c35e016763c6c, arguments, "", NULL);
+  return atb_invoke(0xba45be37fe210406, arguments, "", NULL);
 }
 
 atb_error *atb_instance_norm(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool use_input_stats, double momentum, double eps, bool cudnn_enabled) {
@@ -3120,14 +3120,14 @@ atb_error *atb_instance_norm(atb_tensor *result, atb_tensor input, atb_tensor we
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0xfb4d9f173a49535e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x23075080de3f2a98, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_int_repr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xec509969f9f13154, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4947b09bd148a7b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_int_repr_out(atb_tensor self, atb_tensor out) {
@@ -3135,14 +3135,14 @@ atb_error *atb_int_repr_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x14400488fd1f5562, arguments, "", NULL);
+  return atb_invoke(0xe1de1fe970675c3c, arguments, "", NULL);
 }
 
 atb_error *atb_inverse(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa81e193b1d14d70f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8038312a4cfb8dc1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_inverse_out(atb_tensor self, atb_tensor out) {
@@ -3150,35 +3150,35 @@ atb_error *atb_inverse_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x13e346e3a2574393, arguments, "", NULL);
+  return atb_invoke(0x432d9f4c0b20f499, arguments, "", NULL);
 }
 
 atb_error *atb_is_coalesced(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf1e4ac607dd3e832, arguments, "b", (void *[]){result});
+  return atb_invoke(0xbe5d9c34f366a13c, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_complex(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x322db1a59f91725b, arguments, "b", (void *[]){result});
+  return atb_invoke(0x8e48c6f9dd87d6d5, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_conj(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x94ae35959d655a0d, arguments, "b", (void *[]){result});
+  return atb_invoke(0xcd32332ebde2f383, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_contiguous(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0ae3132cd7e89c67, arguments, "b", (void *[]){result});
+  return atb_invoke(0x970491a4ace55afd, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_contiguous_memory_format(bool *result, atb_tensor self, atb_memory_format memory_format) {
@@ -3186,49 +3186,49 @@ atb_error *atb_is_contiguous_memory_format(bool *result, atb_tensor self, atb_me
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, memory_format),
   };
-  return atb_invoke(0xc8893ce298376c14, arguments, "b", (void *[]){result});
+  return atb_invoke(0xf3d1775b815b635a, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_distributed(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbe2eaaf0324b8382, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe3f9f303836a7cf0, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_floating_point(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa5125ef2bcec742c, arguments, "b", (void *[]){result});
+  return atb_invoke(0x40c2ad03806af74e, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_inference(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x825f362110d145e0, arguments, "b", (void *[]){result});
+  return atb_invoke(0xa3460ca1dbb83166, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_leaf(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9bc0a2decb8ed0c7, arguments, "b", (void *[]){result});
+  return atb_invoke(0x86e5f9f36927ffa9, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_neg(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf0c5851be815e989, arguments, "b", (void *[]){result});
+  return atb_invoke(0xdad806182d896b03, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_nonzero(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x55775e811e666bda, arguments, "b", (void *[]){result});
+  return atb_invoke(0x4a326b33499fe634, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_pinned(bool *result, atb_tensor self, const atb_is_pinned_options *options) {
@@ -3238,7 +3238,7 @@ atb_error *atb_is_pinned(bool *result, atb_tensor self, const atb_is_pinned_opti
       INTEGER(ATB_HANDLE, self),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0xdff8af9fa41bb418, arguments, "b", (void *[]){result});
+  return atb_invoke(0x9bdfa991df830fc6, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_same_size(bool *result, atb_tensor self, atb_tensor other) {
@@ -3246,7 +3246,7 @@ atb_error *atb_is_same_size(bool *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5d25e1aea494ce5e, arguments, "b", (void *[]){result});
+  return atb_invoke(0x42211779e2402cd8, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_set_to(bool *result, atb_tensor self, atb_tensor tensor) {
@@ -3254,18 +3254,18 @@ atb_error *atb_is_set_to(bool *result, atb_tensor self, atb_tensor tensor) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, tensor),
   };
-  return atb_invoke(0x9f4ca526308fe633, arguments, "b", (void *[]){result});
+  return atb_invoke(0x250fa726d3c9b369, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_signed(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5d4d291e0561cfe7, arguments, "b", (void *[]){result});
+  return atb_invoke(0x5dbd1f2c3130a719, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_vulkan_available(bool *result) {
-  return atb_invoke(0x822a297c874077e1, NULL, "b", (void *[]){result});
+  return atb_invoke(0x3d7986bc41624903, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_isclose(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_isclose_options *options) {
@@ -3278,14 +3278,14 @@ atb_error *atb_isclose(atb_tensor *result, atb_tensor self, atb_tensor other, co
       REAL(IF_GIVEN(options->atol, ATB_FLOAT), options->atol.value),
       INTEGER(IF_GIVEN(options->equal_nan, ATB_BOOL), options->equal_nan.value),
   };
-  return atb_invoke(0x7778d659412e70ff, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc227286d1bf915fd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isfinite(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa25c58764ad5a1c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xea43e02f8e2cb124, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isin_scalar_tensor(atb_tensor *result, atb_scalar element, atb_tensor test_elements, const atb_isin_scalar_tensor_options *options) {
@@ -3297,7 +3297,7 @@ atb_error *atb_isin_scalar_tensor(atb_tensor *result, atb_scalar element, atb_te
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0xc12a939cf5c81e2e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x55b4591b5fede98c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isin_scalar_tensor_out(atb_scalar element, atb_tensor test_elements, atb_tensor out, const atb_isin_scalar_tensor_out_options *options) {
@@ -3310,7 +3310,7 @@ atb_error *atb_isin_scalar_tensor_out(atb_scalar element, atb_tensor test_elemen
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6ae228af8c5728e5, arguments, "", NULL);
+  return atb_invoke(0xcf304aeeff8bcaa7, arguments, "", NULL);
 }
 
 atb_error *atb_isin_scalar(atb_tensor *result, atb_tensor elements, atb_scalar test_element, const atb_isin_scalar_options *options) {
@@ -3322,7 +3322,7 @@ atb_error *atb_isin_scalar(atb_tensor *result, atb_tensor elements, atb_scalar t
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0xfcb53fd768273c9a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8b4fd9dadfa0bdb8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isin_scalar_out(atb_tensor elements, atb_scalar test_element, atb_tensor out, const atb_isin_scalar_out_options *options) {
@@ -3335,7 +3335,7 @@ atb_error *atb_isin_scalar_out(atb_tensor elements, atb_scalar test_element, atb
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd130d1bce49dc299, arguments, "", NULL);
+  return atb_invoke(0x6b03c970e22b3c33, arguments, "", NULL);
 }
 
 atb_error *atb_isin(atb_tensor *result, atb_tensor elements, atb_tensor test_elements, const atb_isin_options *options) {
@@ -3347,7 +3347,7 @@ atb_error *atb_isin(atb_tensor *result, atb_tensor elements, atb_tensor test_ele
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0xadf5cd836367a05f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x461fe5211a2325ed, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isin_out(atb_tensor elements, atb_tensor test_elements, atb_tensor out, const atb_isin_out_options *options) {
@@ -3360,14 +3360,14 @@ atb_error *atb_isin_out(atb_tensor elements, atb_tensor test_elements, atb_tenso
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbb68796accab8c88, arguments, "", NULL);
+  return atb_invoke(0x116ac3309361faaa, arguments, "", NULL);
 }
 
 atb_error *atb_isinf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x318260e61d365a78, arguments, "h", (void *[]){result});
+  return atb_invoke(0x16fc836a6206707e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isinf_out(atb_tensor self, atb_tensor out) {
@@ -3375,14 +3375,14 @@ atb_error *atb_isinf_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x90b7e7f5a2e42ec6, arguments, "", NULL);
+  return atb_invoke(0xf8a03341d1af4808, arguments, "", NULL);
 }
 
 atb_error *atb_isnan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xedceee3479c7abf2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4f7f13d8478acc18, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isnan_out(atb_tensor self, atb_tensor out) {
@@ -3390,14 +3390,14 @@ atb_error *atb_isnan_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc89eac9b682e75fc, arguments, "", NULL);
+  return atb_invoke(0x34c495b2a6b2c266, arguments, "", NULL);
 }
 
 atb_error *atb_isneginf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x10426e0e0b3197b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4d1d1b4843d94922, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isneginf_out(atb_tensor self, atb_tensor out) {
@@ -3405,14 +3405,14 @@ atb_error *atb_isneginf_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8afea304ca202586, arguments, "", NULL);
+  return atb_invoke(0x17a2be5fe24ef3ec, arguments, "", NULL);
 }
 
 atb_error *atb_isposinf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc8e69ed52a193c48, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8597e51f0e7af88a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_isposinf_out(atb_tensor self, atb_tensor out) {
@@ -3420,14 +3420,14 @@ atb_error *atb_isposinf_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6138eb15d7388496, arguments, "", NULL);
+  return atb_invoke(0xd4750691a874cb04, arguments, "", NULL);
 }
 
 atb_error *atb_isreal(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc4a8a26cd18683e5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47253bc0a58f6a2b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_istft(atb_tensor *result, atb_tensor self, int64_t n_fft, const atb_istft_options *options) {
@@ -3445,14 +3445,14 @@ atb_error *atb_istft(atb_tensor *result, atb_tensor self, int64_t n_fft, const a
       INTEGER(IF_GIVEN(options->length, ATB_INT), options->length.value),
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
   };
-  return atb_invoke(0xeed2c67898f08a47, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51f40b612ce24099, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_item(atb_scalar *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfa37983fe9f047c3, arguments, "v", (void *[]){result});
+  return atb_invoke(0x7b979c686878ed4d, arguments, "v", (void *[]){result});
 }
 
 atb_error *atb_kaiser_window(atb_tensor *result, int64_t window_length, const atb_kaiser_window_options *options) {
@@ -3465,7 +3465,7 @@ atb_error *atb_kaiser_window(atb_tensor *result, int64_t window_length, const at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x21cafc8a43ac91ce, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeca74aa0e5c846ac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_kaiser_window_beta(atb_tensor *result, int64_t window_length, bool periodic, double beta, const atb_kaiser_window_beta_options *options) {
@@ -3480,7 +3480,7 @@ atb_error *atb_kaiser_window_beta(atb_tensor *result, int64_t window_length, boo
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x91d7203764a52fe3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5a33105483ae971d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_kaiser_window_beta_out(int64_t window_length, bool periodic, double beta, atb_tensor out) {
@@ -3490,7 +3490,7 @@ atb_error *atb_kaiser_window_beta_out(int64_t window_length, bool periodic, doub
       REAL(ATB_FLOAT, beta),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcf785e55145234c8, arguments, "", NULL);
+  return atb_invoke(0x3caa59668ca0265a, arguments, "", NULL);
 }
 
 atb_error *atb_kaiser_window_out(int64_t window_length, atb_tensor out) {
@@ -3498,7 +3498,7 @@ atb_error *atb_kaiser_window_out(int64_t window_length, atb_tensor out) {
       INTEGER(ATB_INT, window_length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x897848458dbe07ca, arguments, "", NULL);
+  return atb_invoke(0x4a61d8ec53931600, arguments, "", NULL);
 }
 
 atb_error *atb_kaiser_window_periodic(atb_tensor *result, int64_t window_length, bool periodic, const atb_kaiser_window_periodic_options *options) {
@@ -3512,7 +3512,7 @@ atb_error *atb_kaiser_window_periodic(atb_tensor *result, int64_t window_length,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9f7068505ae87c0a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5526def9c439bc08, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_kaiser_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -3521,7 +3521,7 @@ atb_error *atb_kaiser_window_periodic_out(int64_t window_length, bool periodic, 
       INTEGER(ATB_BOOL, periodic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x12053261b38cb4d9, arguments, "", NULL);
+  return atb_invoke(0x1d82706096f01faf, arguments, "", NULL);
 }
 
 atb_error *atb_kl_div(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_kl_div_options *options) {
@@ -3533,7 +3533,7 @@ atb_error *atb_kl_div(atb_tensor *result, atb_tensor self, atb_tensor target, co
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->log_target, ATB_BOOL), options->log_target.value),
   };
-  return atb_invoke(0x1642e481f4cb01f4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9f6cbfedb77968f2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_kron(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3541,7 +3541,7 @@ atb_error *atb_kron(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x222a23b433de92fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5b6ea697af42529a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_kron_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3550,7 +3550,7 @@ atb_error *atb_kron_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4b63f1e913697e3a, arguments, "", NULL);
+  return atb_invoke(0x64597eb94cb72f8c, arguments, "", NULL);
 }
 
 atb_error *atb_kthvalue(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t k, const atb_kthvalue_options *options) {
@@ -3562,7 +3562,7 @@ atb_error *atb_kthvalue(atb_tensor *values, atb_tensor *indices, atb_tensor self
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xe4f30cf45a8e533c, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x8964d0babc7cd6d2, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_kthvalue_out(atb_tensor self, int64_t k, atb_tensor values, atb_tensor indices, const atb_kthvalue_out_options *options) {
@@ -3576,361 +3576,361 @@ atb_error *atb_kthvalue_out(atb_tensor self, int64_t k, atb_tensor values, atb_t
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xff02835301671655, arguments, "", NULL);
+  return atb_invoke(0x4e9c6737d1deb6c3, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_f_to_k[] = {
-    {0xeff91308b2ed7cd5, "fake_quantize_per_channel_affine", "self scale zero_point axis quant_min quant_max", NULL, NULL, 6, 1, false, 0},
-    {0xd862d98dee3d2f83, "fake_quantize_per_channel_affine_cachemask", "self scale zero_point axis quant_min quant_max", NULL, NULL, 6, 2, false, 0},
-    {0x92998810695beb4c, "fake_quantize_per_channel_affine_cachemask.out", "self scale zero_point axis quant_min quant_max out0 out1", NULL, NULL, 8, 0, true, 0},
-    {0xf94e2b71045130f6, "fake_quantize_per_channel_affine_cachemask_backward", "grad mask", NULL, NULL, 2, 1, false, 0},
-    {0x211c806016ec8772, "fake_quantize_per_tensor_affine", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 1, false, 0},
-    {0x17f46615fcb4be80, "fake_quantize_per_tensor_affine.tensor_qparams", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 1, false, 0},
-    {0xb29e6c30c68ad5fe, "fake_quantize_per_tensor_affine_cachemask", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 2, false, 0},
-    {0xc51d4aa021195545, "fake_quantize_per_tensor_affine_cachemask.out", "self scale zero_point quant_min quant_max out0 out1", NULL, NULL, 7, 0, true, 0},
-    {0xc2b1f0eb46d52726, "fake_quantize_per_tensor_affine_cachemask_backward", "grad mask", NULL, NULL, 2, 1, false, 0},
-    {0x53a07a08f6995454, "fbgemm_linear_fp16_weight", "input packed_weight bias", NULL, NULL, 3, 1, false, 0},
-    {0x196f4dc65ffe57ee, "fbgemm_linear_fp16_weight.out", "input packed_weight bias output", NULL, NULL, 4, 1, true, 0},
-    {0xe99bc1391d5cdbb4, "fbgemm_linear_fp16_weight_fp32_activation", "input packed_weight bias", NULL, NULL, 3, 1, false, 0},
-    {0xc796f1aee7f38592, "fbgemm_linear_fp16_weight_fp32_activation.out", "input packed_weight bias output", NULL, NULL, 4, 1, true, 0},
-    {0xa93ea46f7030e7a7, "fbgemm_linear_int8_weight", "input weight packed col_offsets weight_scale weight_zero_point bias", NULL, NULL, 7, 1, false, 0},
-    {0x539608624a0d275a, "fbgemm_linear_int8_weight_fp32_activation", "input weight packed col_offsets weight_scale weight_zero_point bias", NULL, NULL, 7, 1, false, 0},
-    {0x38d566839324d984, "fbgemm_linear_quantize_weight", "input", NULL, NULL, 1, 4, false, 0},
-    {0xbb0b539a5b1eff7a, "fbgemm_pack_gemm_matrix_fp16", "input", NULL, NULL, 1, 1, false, 0},
-    {0x9674daa8804c069d, "fbgemm_pack_quantized_matrix", "input", NULL, NULL, 1, 1, false, 0},
-    {0x200a66778b2fdb55, "fbgemm_pack_quantized_matrix.KN", "input K N", NULL, NULL, 3, 1, false, 0},
-    {0xa6e2612e8787885e, "feature_alpha_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
-    {0xebb1a204305cb32e, "feature_alpha_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
-    {0x687924b8a021bcf1, "feature_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
-    {0xcad4aa572d249e95, "feature_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
-    {0x0a405832ff933939, "fft_fft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xdab49d0e6906dddd, "fft_fft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x7b70c1cb61f6aff4, "fft_fft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x81de5ad9a9dac76e, "fft_fft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x896aa2abe51b76a8, "fft_fftfreq", "n d dtype layout device pin_memory", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xfb87372766ce8d18, "fft_fftfreq.out", "n d out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
-    {0xb7183928b7229e91, "fft_fftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa218fa15425a2a21, "fft_fftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x45dd94a489398007, "fft_fftshift", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xcec94b4bb9851c1d, "fft_hfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x9375c27b78a6ee91, "fft_hfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xe12c82e7464629c8, "fft_hfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x5db12d4c96c7daf2, "fft_hfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x25011e565ad0e7a5, "fft_hfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xc5b7d38596752cb5, "fft_hfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x6eee18face2bb8cc, "fft_ifft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x8fc1dc27e0218b8e, "fft_ifft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x3450b8776ca7427b, "fft_ifft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x03d25f9f3e0f7db3, "fft_ifft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xc730cdc099139b80, "fft_ifftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x3cbff8ac76619d56, "fft_ifftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xd3013b22ce8a5c0c, "fft_ifftshift", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x05b17c2dfae6d926, "fft_ihfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x405f359a59fadc2c, "fft_ihfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x5275c9558d858d05, "fft_ihfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x7d87f5670b4e5da9, "fft_ihfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x4b93ffbc1c6635f6, "fft_ihfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xabef749d80ada1b8, "fft_ihfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x45e13e0aec87aa34, "fft_irfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xd85eec437886c386, "fft_irfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xbe7e7d11fc3d9023, "fft_irfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xb2d5b43ed0a48eeb, "fft_irfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x1c5871699a3bc228, "fft_irfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x9c47ce89f3a48bee, "fft_irfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xe6f6a14e7aa570e7, "fft_rfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xaf2e1eb8d08e1adf, "fft_rfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x86fc87be320f2a8a, "fft_rfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x23d803c85c0a6968, "fft_rfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x7cd46cb4e5c234a2, "fft_rfftfreq", "n d dtype layout device pin_memory", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xb097b999336f5692, "fft_rfftfreq.out", "n d out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
-    {0x4824d1ac7bcfcffb, "fft_rfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x73cd8ef3c2edc5a7, "fft_rfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x0c5fc3758f752791, "fill.Scalar", "self value", NULL, NULL, 2, 1, false, 0},
-    {0x7d66b19b72419af0, "fill.Scalar_out", "self value out", NULL, NULL, 3, 0, true, 0},
-    {0x14eb14ade4f26b7f, "fill.Tensor", "self value", NULL, NULL, 2, 1, false, 0},
-    {0xaae8b9c57272b4f2, "fill.Tensor_out", "self value out", NULL, NULL, 3, 0, true, 0},
-    {0x7ac93fb5179506c5, "fill_.Scalar", "self value", NULL, NULL, 2, 0, true, 0},
-    {0x2dc170ef83a9d843, "fill_.Tensor", "self value", NULL, NULL, 2, 0, true, 0},
-    {0x383604994adb9e27, "fill_diagonal_", "self fill_value wrap", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
-    {0xb5ae19687780ce80, "fix", "self", NULL, NULL, 1, 1, false, 0},
-    {0xecc448e98224d45e, "fix.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7e9a9b6209ae082c, "fix_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x8df10ec18bdce903, "flatten.using_ints", "self start_dim end_dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0xf5d32d900048f0bf, "flatten_dense_tensors", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x8badd9c5091b28e7, "flip", "self dims", NULL, NULL, 2, 1, false, 0},
-    {0x8b1d7f7a811b8fc7, "flip.out", "self dims out", NULL, NULL, 3, 0, true, 0},
-    {0xbd2e3675e537202c, "fliplr", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1e4e7c6e7102dd03, "flipud", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5c378c25935e2f6c, "float_power.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xbc7977153bf887a5, "float_power.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x2ca38d850d6e6344, "float_power.Tensor_Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0x0666a163b3ab5de5, "float_power.Tensor_Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x96324603682edcfc, "float_power.Tensor_Tensor", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xc1a7aba278ee8ca5, "float_power.Tensor_Tensor_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x64f32cc84622f0e8, "float_power_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x3f9c82868b13e938, "float_power_.Tensor", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x2cd7c9743772f3c9, "floor", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8153805eedae1671, "floor.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x23faf8155fbdc3bb, "floor_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xfdda63d48f36529e, "floor_divide", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc80f691ccedd9fa3, "floor_divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xe39a9673be722e5e, "floor_divide.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x492a971ff6215580, "floor_divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x188787bf08a448a1, "floor_divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xdb1600aedfb9274b, "floor_divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x259718fb092b539c, "fmax", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xae22980fce0132da, "fmax.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x4312ed5ece4dc3be, "fmin", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x19e0e6d3512cbca0, "fmin.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x57dc763a178f6bef, "fmod.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x3a8871d822a8b1aa, "fmod.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x69b9af437010d6b1, "fmod.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x43574d0dce34b658, "fmod.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x0d3bba4d7af5594d, "fmod_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x22d7edc17296fc17, "fmod_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x79906f631b93487d, "frac", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1bb9c7b36fe94a95, "frac.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x5a965f61e5813ddf, "frac_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x68266daff67cd8c7, "fractional_max_pool2d", "self kernel_size output_size random_samples", NULL, NULL, 4, 2, false, 0},
-    {0x054b59f2062d2e28, "fractional_max_pool2d.output", "self kernel_size output_size random_samples output indices", NULL, NULL, 6, 0, true, 0},
-    {0x70892013f20fe115, "fractional_max_pool2d_backward", "grad_output self kernel_size output_size indices", NULL, NULL, 5, 1, false, 0},
-    {0xe01effe2c029a54f, "fractional_max_pool2d_backward.grad_input", "grad_output self kernel_size output_size indices grad_input", NULL, NULL, 6, 0, true, 0},
-    {0xd5b2f2e464378716, "fractional_max_pool3d", "self kernel_size output_size random_samples", NULL, NULL, 4, 2, false, 0},
-    {0x67a9a5a54fc05591, "fractional_max_pool3d.output", "self kernel_size output_size random_samples output indices", NULL, NULL, 6, 0, true, 0},
-    {0x976ff893fa1a7906, "fractional_max_pool3d_backward", "grad_output self kernel_size output_size indices", NULL, NULL, 5, 1, false, 0},
-    {0x1ba4706d527d02b6, "fractional_max_pool3d_backward.grad_input", "grad_output self kernel_size output_size indices grad_input", NULL, NULL, 6, 0, true, 0},
-    {0x4ff0cd400ec04ce4, "frexp.Tensor", "self", NULL, NULL, 1, 2, false, 0},
-    {0x2e39094409e16d8a, "frexp.Tensor_out", "self mantissa exponent", NULL, NULL, 3, 0, true, 0},
-    {0x4611d0acb8805866, "frobenius_norm.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x2679dd4d6765ef88, "frobenius_norm.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x00a3cf6d6327a992, "from_file", "filename shared size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x5daf6e3e956ddeba, "from_file.out", "filename shared size out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x023325b0c0163bd3, "full", "size fill_value dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x2013c301918f3719, "full.out", "size fill_value out", NULL, NULL, 3, 0, true, 0},
-    {0xdc599a760aca2e2c, "full_like", "self fill_value dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xfa7b82ad0d9aeff0, "full_like.out", "self fill_value memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x324bf064fa49c77e, "fused_moving_avg_obs_fake_quant", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 1, true, 0},
-    {0x2f340266d0abe7c3, "gather", "self dim index sparse_grad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x1f6767dbf33464cf, "gather.out", "self dim index sparse_grad out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x4368d6c84443e12c, "gather_backward", "grad self dim index sparse_grad", NULL, NULL, 5, 1, false, 0},
-    {0x2a611faa2ec00548, "gcd", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x555754bea51ccb86, "gcd.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x2d077c1376654a24, "gcd_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x178c3d5c4d1c24fd, "ge.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9b7a7666d09ff2fc, "ge.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x70e7e80050ede74f, "ge.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x38dddaf3225903ca, "ge.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x74121a6b66efcf3b, "ge_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xcaddc2dc203a6615, "ge_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x58c30c09892c3291, "gelu", "self approximate", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4)}, NULL, 2, 1, false, 0},
-    {0xa534547c7b3b3d19, "gelu.out", "self approximate out", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4), {0}}, NULL, 3, 0, true, 0},
-    {0xf57bdefdc3fd5313, "gelu_", "self approximate", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4)}, NULL, 2, 0, true, 0},
-    {0x91226a3f3435a634, "gelu_backward", "grad_output self approximate", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "none", 4)}, NULL, 3, 1, false, 0},
-    {0xbda189bab617af86, "gelu_backward.grad_input", "grad_output self approximate grad_input", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "none", 4), {0}}, NULL, 4, 0, true, 0},
-    {0x5572ae97d7ffacb7, "geometric", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xc7af8d6f2a98683f, "geometric.out", "self p generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf4ff030306e78e91, "geometric_", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x77c5f02258afd7fb, "geqrf", "self", NULL, NULL, 1, 2, false, 0},
-    {0x68d391fb3f7476ed, "geqrf.a", "self a tau", NULL, NULL, 3, 0, true, 0},
-    {0x91d5e702eae10b92, "ger", "self vec2", NULL, NULL, 2, 1, false, 0},
-    {0x7a3b33718134ec7c, "ger.out", "self vec2 out", NULL, NULL, 3, 0, true, 0},
-    {0x3fc2585b819c04e4, "get_device", "self", NULL, NULL, 1, 1, false, 0},
-    {0xeaa2c0e4234221b8, "glu", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, -1)}, NULL, 2, 1, false, 0},
-    {0xda9a8f57b9862446, "glu.out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), {0}}, NULL, 3, 0, true, 0},
-    {0xa710f0bce3a8c287, "glu_backward", "grad_output self dim", NULL, NULL, 3, 1, false, 0},
-    {0x1fd2b85ae3ad2cb9, "glu_backward.grad_input", "grad_output self dim grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x3974881a666c3de4, "glu_backward_jvp", "grad_x grad_glu x dgrad_glu dx dim", NULL, NULL, 6, 1, false, 0},
-    {0x87839e55c08534e6, "glu_backward_jvp.out", "grad_x grad_glu x dgrad_glu dx dim out", NULL, NULL, 7, 0, true, 0},
-    {0xfffd93f937c39191, "glu_jvp", "glu x dx dim", NULL, NULL, 4, 1, false, 0},
-    {0x11563a393509012d, "glu_jvp.out", "glu x dx dim out", NULL, NULL, 5, 0, true, 0},
-    {0xca55c8ecca98dfb2, "gradient.array", "self dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xd5e9601f4bb37ee3, "gradient.scalararray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x5879437c9ac46a34, "gradient.scalarint", "self spacing dim edge_order", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x8da9747d7cb6e992, "gradient.scalarrayarray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x4395187e07a94d3a, "gradient.scalarrayint", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xa9b5c5f20e2d87cc, "gradient.tensorarray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xd8c2c6c1535e3625, "gradient.tensorarrayint", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x05dc6b0ae7a95cf1, "greater.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x21007cb8874f36c0, "greater.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x19b2d5643dd7af23, "greater.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x90962f4ecf62b6fe, "greater.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x49401bbbdcbf730f, "greater_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x6c82377e5b260249, "greater_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x0ba59fd15fe836be, "greater_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc72566ed68849031, "greater_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x1cc622c2ed00aca0, "greater_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x6a0c1b9294969a27, "greater_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x12740b75fcf6c6ae, "greater_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xfb1f96bc6d24c300, "greater_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x9948dc0852acc0e8, "grid_sampler", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
-    {0xdb48f114167e320b, "grid_sampler_2d", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
-    {0x107d530b5db2e6c7, "grid_sampler_2d.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
-    {0xe06ea4acffc17cd6, "grid_sampler_2d_backward", "grad_output input grid interpolation_mode padding_mode align_corners output_mask", NULL, NULL, 7, 2, false, 0},
-    {0x7880021cf52fc419, "grid_sampler_2d_backward.out", "grad_output input grid interpolation_mode padding_mode align_corners output_mask out0 out1", NULL, NULL, 9, 0, true, 0},
-    {0x520b2b9d1149043a, "grid_sampler_3d", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
-    {0x710fd3b9112b59f4, "grid_sampler_3d.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
-    {0x60236a849015442f, "grid_sampler_3d_backward", "grad_output input grid interpolation_mode padding_mode align_corners output_mask", NULL, NULL, 7, 2, false, 0},
-    {0xd069f1df4faaeec0, "grid_sampler_3d_backward.out", "grad_output input grid interpolation_mode padding_mode align_corners output_mask out0 out1", NULL, NULL, 9, 0, true, 0},
-    {0x967bc219ae78b398, "group_norm", "input num_groups weight bias eps cudnn_enabled", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1e-05), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
-    {0x42ce9b131a835d9d, "gru.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
-    {0xda06f3ef27b4bad6, "gru.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
-    {0x70b95a2d3e69ef7b, "gru_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x586af9f349d7867e, "gt.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x64eeccd902bf39f1, "gt.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xdfa2d9ce7b145d60, "gt.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf770f53f8e496be7, "gt.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x7312f4d514bd296e, "gt_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x563b343bc6097bc0, "gt_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x7f33b66c3464b848, "hamming_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x3534b91e66acd03c, "hamming_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
-    {0x1847f992089f872c, "hamming_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x7399c7c3eee47ad3, "hamming_window.periodic_alpha", "window_length periodic alpha dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x0a1957ed263dac3e, "hamming_window.periodic_alpha_beta", "window_length periodic alpha beta dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x474997c34a1953ab, "hamming_window.periodic_alpha_beta_out", "window_length periodic alpha beta out", NULL, NULL, 5, 0, true, 0},
-    {0x3fe4906f51d775fe, "hamming_window.periodic_alpha_out", "window_length periodic alpha out", NULL, NULL, 4, 0, true, 0},
-    {0xc110d654a86f57f3, "hamming_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
-    {0xba3839e9736e2bee, "hann_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x1419a40634755f6a, "hann_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
-    {0x0903331ef2016daa, "hann_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x39bcedbbf05ff6b9, "hann_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
-    {0xabe2d1a1d1bd91cb, "hardshrink", "self lambd", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5)}, NULL, 2, 1, false, 0},
-    {0x8565404b9c73afff, "hardshrink.out", "self lambd out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), {0}}, NULL, 3, 0, true, 0},
-    {0x5d631c910bcd46df, "hardshrink_backward", "grad_out self lambd", NULL, NULL, 3, 1, false, 0},
-    {0x86397f766c3d68c5, "hardshrink_backward.grad_input", "grad_out self lambd grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x3126ecc1d1e27828, "hardsigmoid", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9a99c0df4afb3f76, "hardsigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x32a8369836395014, "hardsigmoid_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x8acc8e2b9fdaa09b, "hardsigmoid_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0x39eca53df4956a73, "hardsigmoid_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
-    {0x924c3f88fc00544a, "hardswish", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe8b5c28e782f5a44, "hardswish.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x94ddb5b22bf9b266, "hardswish_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xb6ad7cd6abbf2741, "hardswish_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0x09e161ec144ac681, "hardswish_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
-    {0xeb73d26e0474702b, "hardtanh", "self min_val max_val", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x023d0670d9c52e9b, "hardtanh.out", "self min_val max_val out", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x2bc267c52dcc923d, "hardtanh_", "self min_val max_val", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xc22b1274180b90f0, "hardtanh_backward", "grad_output self min_val max_val", NULL, NULL, 4, 1, false, 0},
-    {0xa948f9fe6643bd5a, "hardtanh_backward.grad_input", "grad_output self min_val max_val grad_input", NULL, NULL, 5, 0, true, 0},
-    {0x565925d8f8f9c072, "hash_tensor", "self dim keepdim mode", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
-    {0x7533ef7634aab2f0, "hash_tensor.out", "self dim keepdim mode out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x8ab74489199623a6, "heaviside", "self values", NULL, NULL, 2, 1, false, 0},
-    {0x1cd4c76e224fbb8c, "heaviside.out", "self values out", NULL, NULL, 3, 0, true, 0},
-    {0x745fde99a6619dd0, "heaviside_", "self values", NULL, NULL, 2, 0, true, 0},
-    {0xbb45e0d843f2a98a, "hinge_embedding_loss", "self target margin reduction", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x22bf778c603f8d4f, "histc", "self bins min max", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
-    {0x8bcda29b6b9da4d7, "histc.out", "self bins min max out", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xce509ffe6d8e0a31, "histogram.bin_ct", "self bins range weight density", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
-    {0x58a0e249aceeeeca, "histogram.bin_ct_out", "self bins range weight density hist bin_edges", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x56aa2ea85fc5ff6b, "histogram.bins_tensor", "self bins weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0x998075e9d16dd3ca, "histogram.bins_tensor_out", "self bins weight density hist bin_edges", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
-    {0x72c744fa66fe11ba, "histogramdd", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
-    {0xd710f18e5a4a6914, "histogramdd.TensorList_bins", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
-    {0xebdd011a3a7f03b3, "histogramdd.int_bins", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
-    {0x3d2eb7fe4a0a6bb0, "hsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
-    {0x54637c2f27a95404, "hsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
-    {0x75e48faac66082cc, "hspmm", "mat1 mat2", NULL, NULL, 2, 1, false, 0},
-    {0xb0a127ad102dbc02, "hspmm.out", "mat1 mat2 out", NULL, NULL, 3, 0, true, 0},
-    {0x33cf9ae9e8dd059a, "hstack", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0xdb321d62718e0980, "hstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x8357c909dcf8d3c3, "huber_loss", "self target reduction delta", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
-    {0x7d8a46766ed780cb, "huber_loss.out", "self target reduction delta out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
-    {0x1226d6dfe2de9424, "huber_loss_backward", "grad_output self target reduction delta", NULL, NULL, 5, 1, false, 0},
-    {0xa40afb5a7e7a8a95, "huber_loss_backward.out", "grad_output self target reduction delta grad_input", NULL, NULL, 6, 0, true, 0},
-    {0x6c2ffe1661e058a0, "hypot", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xa003a2d0ac3c26ee, "hypot.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x176156a99edb41dc, "hypot_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x7128581b57a94a6c, "i0", "self", NULL, NULL, 1, 1, false, 0},
-    {0xbf57b40b3edf4fca, "i0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf79f155bbd30b738, "i0_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x23b1a43fea0ac3d4, "igamma", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xe574beb3aad137c2, "igamma.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb2b4946271b85a20, "igamma_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x92465a64d6ac8265, "igammac", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x2552ea6688b670b5, "igammac.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x87383542f480b08f, "igammac_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x211da485568a7822, "im2col", "self kernel_size dilation padding stride", NULL, NULL, 5, 1, false, 0},
-    {0x1fec04ec84a43194, "im2col.out", "self kernel_size dilation padding stride out", NULL, NULL, 6, 0, true, 0},
-    {0x67e46c1956cef15f, "imag", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4ce6abad05bb97d2, "index.Tensor", "self indices", NULL, NULL, 2, 1, false, 0},
-    {0x8dc40d99bf7ced23, "index.Tensor_out", "self indices out", NULL, NULL, 3, 0, true, 0},
-    {0xf71e74e71b1d3251, "index_add", "self dim index source alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xa0c1ca8a8d908fb5, "index_add.out", "self dim index source alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xda8d3aa3d43cdf4b, "index_add_", "self dim index source alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
-    {0xd6e198b6d9203391, "index_copy", "self dim index source", NULL, NULL, 4, 1, false, 0},
-    {0x03a76bfabe5b1c61, "index_copy.out", "self dim index source out", NULL, NULL, 5, 0, true, 0},
-    {0xb38a5aea07695f25, "index_copy_", "self dim index source", NULL, NULL, 4, 0, true, 0},
-    {0xa6d34603cf14affa, "index_fill.int_Scalar", "self dim index value", NULL, NULL, 4, 1, false, 0},
-    {0x4729de472c91a1cb, "index_fill.int_Scalar_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
-    {0xa7dfe39b3725f002, "index_fill.int_Tensor", "self dim index value", NULL, NULL, 4, 1, false, 0},
-    {0x72fbe36bff255533, "index_fill.int_Tensor_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
-    {0x26d7a8f4c0ca632a, "index_fill_.int_Scalar", "self dim index value", NULL, NULL, 4, 0, true, 0},
-    {0x765f54f63c385ba2, "index_fill_.int_Tensor", "self dim index value", NULL, NULL, 4, 0, true, 0},
-    {0x92e9571fe79602dc, "index_put", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x19cf6623c51fa25a, "index_put.out", "self indices values accumulate out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0xdf81691d539801de, "index_put_", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 0, true, 0},
-    {0x8348e8f116657ca6, "index_reduce", "self dim index source reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
-    {0x3aa12aa36d8ef038, "index_reduce.out", "self dim index source reduce include_self out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
-    {0xc837480e0720ceac, "index_reduce_", "self dim index source reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 0, true, 0},
-    {0xa69b16c0c28cdada, "index_select", "self dim index", NULL, NULL, 3, 1, false, 0},
-    {0x325624341185ede0, "index_select.out", "self dim index out", NULL, NULL, 4, 0, true, 0},
-    {0xb90f272c0e7be2bb, "index_select_backward", "grad self_sizes dim index", NULL, NULL, 4, 1, false, 0},
-    {0x834e68ed7ab7baba, "indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6ec2e3dac7fc458e, "indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x49fdfe79e2753798, "indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x6ea63cf011508b5a, "infinitely_differentiable_gelu_backward", "grad self", NULL, NULL, 2, 1, false, 0},
-    {0x3b773797bebe50fa, "inner", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x024c35e016763c6c, "inner.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xfb4d9f173a49535e, "instance_norm", "input weight bias running_mean running_var use_input_stats momentum eps cudnn_enabled", NULL, NULL, 9, 1, false, 0},
-    {0xec509969f9f13154, "int_repr", "self", NULL, NULL, 1, 1, false, 0},
-    {0x14400488fd1f5562, "int_repr.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa81e193b1d14d70f, "inverse", "self", NULL, NULL, 1, 1, false, 0},
-    {0x13e346e3a2574393, "inverse.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf1e4ac607dd3e832, "is_coalesced", "self", NULL, NULL, 1, 1, false, 0},
-    {0x322db1a59f91725b, "is_complex", "self", NULL, NULL, 1, 1, false, 0},
-    {0x94ae35959d655a0d, "is_conj", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0ae3132cd7e89c67, "is_contiguous", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc8893ce298376c14, "is_contiguous.memory_format", "self memory_format", NULL, NULL, 2, 1, false, 0},
-    {0xbe2eaaf0324b8382, "is_distributed", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa5125ef2bcec742c, "is_floating_point", "self", NULL, NULL, 1, 1, false, 0},
-    {0x825f362110d145e0, "is_inference", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9bc0a2decb8ed0c7, "is_leaf", "self", NULL, NULL, 1, 1, false, 0},
-    {0xf0c5851be815e989, "is_neg", "self", NULL, NULL, 1, 1, false, 0},
-    {0x55775e811e666bda, "is_nonzero", "self", NULL, NULL, 1, 1, false, 0},
-    {0xdff8af9fa41bb418, "is_pinned", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x5d25e1aea494ce5e, "is_same_size", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9f4ca526308fe633, "is_set_to", "self tensor", NULL, NULL, 2, 1, false, 0},
-    {0x5d4d291e0561cfe7, "is_signed", "self", NULL, NULL, 1, 1, false, 0},
-    {0x822a297c874077e1, "is_vulkan_available", "", NULL, NULL, 0, 1, false, 0},
-    {0x7778d659412e70ff, "isclose", "self other rtol atol equal_nan", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1e-05), REAL(ATB_FLOAT, 1e-08), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0xa25c58764ad5a1c2, "isfinite", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc12a939cf5c81e2e, "isin.Scalar_Tensor", "element test_elements assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x6ae228af8c5728e5, "isin.Scalar_Tensor_out", "element test_elements assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0xfcb53fd768273c9a, "isin.Tensor_Scalar", "elements test_element assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xd130d1bce49dc299, "isin.Tensor_Scalar_out", "elements test_element assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0xadf5cd836367a05f, "isin.Tensor_Tensor", "elements test_elements assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xbb68796accab8c88, "isin.Tensor_Tensor_out", "elements test_elements assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x318260e61d365a78, "isinf", "self", NULL, NULL, 1, 1, false, 0},
-    {0x90b7e7f5a2e42ec6, "isinf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xedceee3479c7abf2, "isnan", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc89eac9b682e75fc, "isnan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x10426e0e0b3197b8, "isneginf", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8afea304ca202586, "isneginf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc8e69ed52a193c48, "isposinf", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6138eb15d7388496, "isposinf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc4a8a26cd18683e5, "isreal", "self", NULL, NULL, 1, 1, false, 0},
-    {0xeed2c67898f08a47, "istft", "self n_fft hop_length win_length window center normalized onesided length return_complex", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 10, 1, false, 0},
-    {0xfa37983fe9f047c3, "item", "self", NULL, NULL, 1, 1, false, 0},
-    {0x21cafc8a43ac91ce, "kaiser_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x91d7203764a52fe3, "kaiser_window.beta", "window_length periodic beta dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xcf785e55145234c8, "kaiser_window.beta_out", "window_length periodic beta out", NULL, NULL, 4, 0, true, 0},
-    {0x897848458dbe07ca, "kaiser_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
-    {0x9f7068505ae87c0a, "kaiser_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x12053261b38cb4d9, "kaiser_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
-    {0x1642e481f4cb01f4, "kl_div", "self target reduction log_target", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x222a23b433de92fc, "kron", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x4b63f1e913697e3a, "kron.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xe4f30cf45a8e533c, "kthvalue", "self k dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0xff02835301671655, "kthvalue.values", "self k dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0x1da5da3180f1c7b7, "fake_quantize_per_channel_affine", "self scale zero_point axis quant_min quant_max", NULL, NULL, 6, 1, false, 0},
+    {0xa714fdbc3609f225, "fake_quantize_per_channel_affine_cachemask", "self scale zero_point axis quant_min quant_max", NULL, NULL, 6, 2, false, 0},
+    {0x9a071d849f28992e, "fake_quantize_per_channel_affine_cachemask.out", "self scale zero_point axis quant_min quant_max out0 out1", NULL, NULL, 8, 0, true, 0},
+    {0x66446673e6340aac, "fake_quantize_per_channel_affine_cachemask_backward", "grad mask", NULL, NULL, 2, 1, false, 0},
+    {0x63c722a704dcee90, "fake_quantize_per_tensor_affine", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 1, false, 0},
+    {0xff1a873d402b9296, "fake_quantize_per_tensor_affine.tensor_qparams", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 1, false, 0},
+    {0x6b84caaa01b57944, "fake_quantize_per_tensor_affine_cachemask", "self scale zero_point quant_min quant_max", NULL, NULL, 5, 2, false, 0},
+    {0x56a79bb5a19deb8b, "fake_quantize_per_tensor_affine_cachemask.out", "self scale zero_point quant_min quant_max out0 out1", NULL, NULL, 7, 0, true, 0},
+    {0x29057c6c851ab27c, "fake_quantize_per_tensor_affine_cachemask_backward", "grad mask", NULL, NULL, 2, 1, false, 0},
+    {0x9836270b78f224be, "fbgemm_linear_fp16_weight", "input packed_weight bias", NULL, NULL, 3, 1, false, 0},
+    {0xb2063848b710df50, "fbgemm_linear_fp16_weight.out", "input packed_weight bias output", NULL, NULL, 4, 1, true, 0},
+    {0xbcfd90918f17fe56, "fbgemm_linear_fp16_weight_fp32_activation", "input packed_weight bias", NULL, NULL, 3, 1, false, 0},
+    {0x65236d3b8e8c3664, "fbgemm_linear_fp16_weight_fp32_activation.out", "input packed_weight bias output", NULL, NULL, 4, 1, true, 0},
+    {0x9e55cd13d4e7c2f5, "fbgemm_linear_int8_weight", "input weight packed col_offsets weight_scale weight_zero_point bias", NULL, NULL, 7, 1, false, 0},
+    {0x9bff6af2d12db534, "fbgemm_linear_int8_weight_fp32_activation", "input weight packed col_offsets weight_scale weight_zero_point bias", NULL, NULL, 7, 1, false, 0},
+    {0x1a099257bb19a546, "fbgemm_linear_quantize_weight", "input", NULL, NULL, 1, 4, false, 0},
+    {0x754aaea2d6594d0c, "fbgemm_pack_gemm_matrix_fp16", "input", NULL, NULL, 1, 1, false, 0},
+    {0xa4fe76848ea4d247, "fbgemm_pack_quantized_matrix", "input", NULL, NULL, 1, 1, false, 0},
+    {0x890d8ea0adf4d9df, "fbgemm_pack_quantized_matrix.KN", "input K N", NULL, NULL, 3, 1, false, 0},
+    {0x1bf2614570378ac4, "feature_alpha_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
+    {0xb1ee4cd9f4a5dd3c, "feature_alpha_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
+    {0xbd06b6aaffe8414b, "feature_dropout", "input p train", NULL, NULL, 3, 1, false, 0},
+    {0x5c9a0fd2252c331f, "feature_dropout_", "self p train", NULL, NULL, 3, 0, true, 0},
+    {0x57c35c972bcd9843, "fft_fft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xe24c53dc5f25355b, "fft_fft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x334cb97bedd45fc6, "fft_fft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xa9e3b8a428a1de94, "fft_fft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xda8430cd7f39cf1e, "fft_fftfreq", "n d dtype layout device pin_memory", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x5197c25f08c1d5fe, "fft_fftfreq.out", "n d out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
+    {0xf9b58e85f6d8ae77, "fft_fftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x4ccf1cbc6a13b1c3, "fft_fftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x599cdfc68047e869, "fft_fftshift", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x34fd5a151f12b0a3, "fft_hfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x8d3aa6ccfe0643bb, "fft_hfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x78ec968a41220fa6, "fft_hfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x213c26a2c563d4f4, "fft_hfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x8aea4a7eb693ea17, "fft_hfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xb90793041ca459e3, "fft_hfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x6f86ecec0477bf0a, "fft_ifft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x59ac88dfc25b9d10, "fft_ifft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x560a73e22709b679, "fft_ifft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x6c534e9b4df096dd, "fft_ifft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x2fc0b62e0eadf8ca, "fft_ifftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xaa7b23f8bff980dc, "fft_ifftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x949b06c75edb47da, "fft_ifftshift", "self dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x9fc63f0028fdb1e0, "fft_ihfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xb7c10868c4ee5112, "fft_ihfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xff93f09087a533af, "fft_ihfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xdb43e76ab78beb57, "fft_ihfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x5f450320b2b9e364, "fft_ihfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x3818bf951735812a, "fft_ihfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x11a0638c37655952, "fft_irfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x551c6fa052440008, "fft_irfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x12330e15b4ba0161, "fft_irfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xc142c743cd5a6f15, "fft_irfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x6ed0f5f25a2229b2, "fft_irfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x5ffc20624ef69cb4, "fft_irfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x63cb2fc573c98279, "fft_rfft", "self n dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x67f17da51628bb9d, "fft_rfft.out", "self n dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, -1), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x50f9dc179fed76b4, "fft_rfft2", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x93981259c1827aae, "fft_rfft2.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xc8ad97f9b66767e8, "fft_rfftfreq", "n d dtype layout device pin_memory", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x724df2e89624dad8, "fft_rfftfreq.out", "n d out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 3, 0, true, 0},
+    {0x38e295b9a66d8fd1, "fft_rfftn", "self s dim norm", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xe1448b30bd5894e1, "fft_rfftn.out", "self s dim norm out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xb117f1d39523c637, "fill.Scalar", "self value", NULL, NULL, 2, 1, false, 0},
+    {0x0ab5a0e8b0b3c4f2, "fill.Scalar_out", "self value out", NULL, NULL, 3, 0, true, 0},
+    {0x6d0706cb7031d94d, "fill.Tensor", "self value", NULL, NULL, 2, 1, false, 0},
+    {0x9a32df412150f14c, "fill.Tensor_out", "self value out", NULL, NULL, 3, 0, true, 0},
+    {0x6e659e02a7d81023, "fill_.Scalar", "self value", NULL, NULL, 2, 0, true, 0},
+    {0x94857d5929d55849, "fill_.Tensor", "self value", NULL, NULL, 2, 0, true, 0},
+    {0xed585176935aa9c9, "fill_diagonal_", "self fill_value wrap", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
+    {0x4e3aac7789cb2f5e, "fix", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8f3874a2a6bbcde8, "fix.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x709c27523761c45a, "fix_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x25855b1d1716a459, "flatten.using_ints", "self start_dim end_dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0xcb0688e454847d11, "flatten_dense_tensors", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x4f4f4ff9170d6535, "flip", "self dims", NULL, NULL, 2, 1, false, 0},
+    {0xc0c50cb1e0c9cd81, "flip.out", "self dims out", NULL, NULL, 3, 0, true, 0},
+    {0x1817525a4a3adf9a, "fliplr", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe89439c424986cf5, "flipud", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8fd755d08a025ca6, "float_power.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0x65d253cbdb3c2653, "float_power.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x724909240a2c1e26, "float_power.Tensor_Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0xa96cae231ba50f7b, "float_power.Tensor_Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0xe18b60afaeca6286, "float_power.Tensor_Tensor", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0xa77c72688073b14b, "float_power.Tensor_Tensor_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0xfaed8091dfe4383a, "float_power_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0x02d04e14a784fa52, "float_power_.Tensor", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0x96c9a465301e1edb, "floor", "self", NULL, NULL, 1, 1, false, 0},
+    {0xca8ef8d7b58c7b8f, "floor.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x151196bc60b145f5, "floor_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x10294440c48f1ce4, "floor_divide", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xf1615ac2901246b1, "floor_divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x6c8fef1a5da67c80, "floor_divide.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x2c8100b5ef96db52, "floor_divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xfc19726ca6af67cf, "floor_divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x74f40fc95acbf409, "floor_divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x08e6508096c71936, "fmax", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x55e30a737b4f7e48, "fmax.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x28e1469dbc42e844, "fmin", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xec47e7fb9c5b5f32, "fmin.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa439db55f8454785, "fmod.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5c44bbef2be47154, "fmod.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x205508b1880f5137, "fmod.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xeda6aab780c7a9a2, "fmod.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xc4443da5fb71be83, "fmod_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x3031078b22d6f01d, "fmod_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xf2772da0f65cf4e7, "frac", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9c5b410cb6e59cdb, "frac.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7dcd31c6f8976691, "frac_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x922e6d36da7e1b01, "fractional_max_pool2d", "self kernel_size output_size random_samples", NULL, NULL, 4, 2, false, 0},
+    {0xffcfa89b1aeb89da, "fractional_max_pool2d.output", "self kernel_size output_size random_samples output indices", NULL, NULL, 6, 0, true, 0},
+    {0x3054e64474506187, "fractional_max_pool2d_backward", "grad_output self kernel_size output_size indices", NULL, NULL, 5, 1, false, 0},
+    {0x56ac30a0d5246a55, "fractional_max_pool2d_backward.grad_input", "grad_output self kernel_size output_size indices grad_input", NULL, NULL, 6, 0, true, 0},
+    {0xcad3d546a91b66d0, "fractional_max_pool3d", "self kernel_size output_size random_samples", NULL, NULL, 4, 2, false, 0},
+    {0x517948bb48eab053, "fractional_max_pool3d.output", "self kernel_size output_size random_samples output indices", NULL, NULL, 6, 0, true, 0},
+    {0xefb05f5167d7cb88, "fractional_max_pool3d_backward", "grad_output self kernel_size output_size indices", NULL, NULL, 5, 1, false, 0},
+    {0xefeb95ee344ababc, "fractional_max_pool3d_backward.grad_input", "grad_output self kernel_size output_size indices grad_input", NULL, NULL, 6, 0, true, 0},
+    {0x8b039d83dfa320ea, "frexp.Tensor", "self", NULL, NULL, 1, 2, false, 0},
+    {0xc60559f5d0b3da90, "frexp.Tensor_out", "self mantissa exponent", NULL, NULL, 3, 0, true, 0},
+    {0xc30401b8f3cbe15c, "frobenius_norm.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xd45e68bae1b5eb26, "frobenius_norm.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xdd3ccee75ffe48b0, "from_file", "filename shared size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xcd0bd13f45856478, "from_file.out", "filename shared size out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x9e33e16d37cf6121, "full", "size fill_value dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x402807fc6add65a7, "full.out", "size fill_value out", NULL, NULL, 3, 0, true, 0},
+    {0xc7ebd88cf5efc3ea, "full_like", "self fill_value dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x525863752fd4f0f6, "full_like.out", "self fill_value memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xc418758610d4d840, "fused_moving_avg_obs_fake_quant", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 1, true, 0},
+    {0x62d1e2f1f6dadaa1, "gather", "self dim index sparse_grad", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xbfd5414d6c833749, "gather.out", "self dim index sparse_grad out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x636bc200bc6ef992, "gather_backward", "grad self dim index sparse_grad", NULL, NULL, 5, 1, false, 0},
+    {0x4c209855e007258a, "gcd", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x0680a08841ab41fc, "gcd.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xcc99b15a1ed87036, "gcd_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x407fb5d6431c7647, "ge.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xb979659668fcc6f2, "ge.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x41f7030bbddcfd09, "ge.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xcc69154855f842c0, "ge.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xc30890ac43615545, "ge_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x945557cbb0c0b1ef, "ge_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xec60d0caa53c2883, "gelu", "self approximate", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4)}, NULL, 2, 1, false, 0},
+    {0x5ee36498fe082e6f, "gelu.out", "self approximate out", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4), {0}}, NULL, 3, 0, true, 0},
+    {0x28e293f51a069115, "gelu_", "self approximate", (const atb_value[]){{0}, DATA(ATB_STRING, "none", 4)}, NULL, 2, 0, true, 0},
+    {0x892edfd6bcfcae12, "gelu_backward", "grad_output self approximate", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "none", 4)}, NULL, 3, 1, false, 0},
+    {0x312c765cbc968328, "gelu_backward.grad_input", "grad_output self approximate grad_input", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "none", 4), {0}}, NULL, 4, 0, true, 0},
+    {0x694f9183beddf1fd, "geometric", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xea198f2c3e9d81e1, "geometric.out", "self p generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x62fb15fc8aceaa37, "geometric_", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0xc126040994851195, "geqrf", "self", NULL, NULL, 1, 2, false, 0},
+    {0x975433f5d97eb393, "geqrf.a", "self a tau", NULL, NULL, 3, 0, true, 0},
+    {0xec556700c7c9265c, "ger", "self vec2", NULL, NULL, 2, 1, false, 0},
+    {0x28556c9bda497602, "ger.out", "self vec2 out", NULL, NULL, 3, 0, true, 0},
+    {0xa8793ad4482d1302, "get_device", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd1245320593abe8e, "glu", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, -1)}, NULL, 2, 1, false, 0},
+    {0xc128d16867881ae0, "glu.out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), {0}}, NULL, 3, 0, true, 0},
+    {0xb720e2e9d455be59, "glu_backward", "grad_output self dim", NULL, NULL, 3, 1, false, 0},
+    {0xf58db9d93967c1c7, "glu_backward.grad_input", "grad_output self dim grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x600c7208ddeff09e, "glu_backward_jvp", "grad_x grad_glu x dgrad_glu dx dim", NULL, NULL, 6, 1, false, 0},
+    {0x9fee208de398ae64, "glu_backward_jvp.out", "grad_x grad_glu x dgrad_glu dx dim out", NULL, NULL, 7, 0, true, 0},
+    {0x48a490ebc4a8d9df, "glu_jvp", "glu x dx dim", NULL, NULL, 4, 1, false, 0},
+    {0x47f7775aa2374a0f, "glu_jvp.out", "glu x dx dim out", NULL, NULL, 5, 0, true, 0},
+    {0x6f8da00c0978f2c8, "gradient.array", "self dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x8d3d372f743a4381, "gradient.scalararray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x024f09c35b85af5a, "gradient.scalarint", "self spacing dim edge_order", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x08ec1d2a29f02c04, "gradient.scalarrayarray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x2a9b29bd9ad75b48, "gradient.scalarrayint", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xbdc02f0687b9cb86, "gradient.tensorarray", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x879434e27b033f2f, "gradient.tensorarrayint", "self spacing dim edge_order", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xde59a562a71e7007, "greater.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe876272cc13d26b2, "greater.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xf172e05c850280c9, "greater.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe4b4112f05977180, "greater.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa264c116ccfd8d05, "greater_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x5f7af4ae092233af, "greater_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x4488dc2c84313b38, "greater_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x1082213bbe4ffc5f, "greater_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x857cf6c34c60108a, "greater_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x93bcc605ce48bac5, "greater_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x7f8211ab25c1ad20, "greater_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x090fc63d0e8b3642, "greater_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xfc022f0d1f3bf1d2, "grid_sampler", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
+    {0xb7aede0adbba76e1, "grid_sampler_2d", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
+    {0xd397586493cb9081, "grid_sampler_2d.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
+    {0x7316fa9e58ef00d4, "grid_sampler_2d_backward", "grad_output input grid interpolation_mode padding_mode align_corners output_mask", NULL, NULL, 7, 2, false, 0},
+    {0xdfc61a94afbd618f, "grid_sampler_2d_backward.out", "grad_output input grid interpolation_mode padding_mode align_corners output_mask out0 out1", NULL, NULL, 9, 0, true, 0},
+    {0x3c0eab59e122a8e0, "grid_sampler_3d", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
+    {0x21855c128439f04e, "grid_sampler_3d.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
+    {0xae808433a23a5915, "grid_sampler_3d_backward", "grad_output input grid interpolation_mode padding_mode align_corners output_mask", NULL, NULL, 7, 2, false, 0},
+    {0x41555bd686ed0b76, "grid_sampler_3d_backward.out", "grad_output input grid interpolation_mode padding_mode align_corners output_mask out0 out1", NULL, NULL, 9, 0, true, 0},
+    {0xdba15ad4671258ba, "group_norm", "input num_groups weight bias eps cudnn_enabled", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1e-05), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
+    {0x45d60c95c5a5cc9b, "gru.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
+    {0x394d26c6ce1e8050, "gru.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
+    {0x97c13455fde90365, "gru_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x91dc64eb332b4728, "gt.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8682c041a0e5adef, "gt.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xab27f964966958ba, "gt.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x0c15e214c6721095, "gt.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8cee7b119f16b670, "gt_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x46beb51ceee64c92, "gt_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x1aab9d473e091646, "hamming_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xfc1c15b17546ddf2, "hamming_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
+    {0x79591b212ed4d262, "hamming_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xe6b5dd993141aa79, "hamming_window.periodic_alpha", "window_length periodic alpha dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xf66c29f94b6372e4, "hamming_window.periodic_alpha_beta", "window_length periodic alpha beta dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xda2085cb9be92cd9, "hamming_window.periodic_alpha_beta_out", "window_length periodic alpha beta out", NULL, NULL, 5, 0, true, 0},
+    {0x7d0f94b0dce5593c, "hamming_window.periodic_alpha_out", "window_length periodic alpha out", NULL, NULL, 4, 0, true, 0},
+    {0x6c34e38df20ee4e1, "hamming_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
+    {0xd676546ba1a9c108, "hann_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xc402181390c83e7c, "hann_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
+    {0x517a3405a46d506c, "hann_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xbe09fe4c925f8833, "hann_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
+    {0xcdd6915d6f049235, "hardshrink", "self lambd", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5)}, NULL, 2, 1, false, 0},
+    {0xaf266e35f8300bd5, "hardshrink.out", "self lambd out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), {0}}, NULL, 3, 0, true, 0},
+    {0xd348548e87ebb679, "hardshrink_backward", "grad_out self lambd", NULL, NULL, 3, 1, false, 0},
+    {0x9bc71735039440ab, "hardshrink_backward.grad_input", "grad_out self lambd grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x9be6c124f84f0afa, "hardsigmoid", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbc7c6d10acf43874, "hardsigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x029415731d7596b6, "hardsigmoid_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x09f01d9e886eb531, "hardsigmoid_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0x5f3b3a5555b7fbd5, "hardsigmoid_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
+    {0x40890eff73390b4c, "hardswish", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1c83f6e1f5a3b52a, "hardswish.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x09ab7d9561ae88d8, "hardswish_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x0cbd9dcfe6b886a7, "hardswish_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0x0304ae18eae759f3, "hardswish_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
+    {0xb2a09bb5f50ffc55, "hardtanh", "self min_val max_val", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x36bf3fd67a3decd9, "hardtanh.out", "self min_val max_val out", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x29d08c7d02f50ee7, "hardtanh_", "self min_val max_val", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0xf745ea990f6139de, "hardtanh_backward", "grad_output self min_val max_val", NULL, NULL, 4, 1, false, 0},
+    {0x98dee7a42f3e736c, "hardtanh_backward.grad_input", "grad_output self min_val max_val grad_input", NULL, NULL, 5, 0, true, 0},
+    {0x6ac9f7e94e36ec60, "hash_tensor", "self dim keepdim mode", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
+    {0x7429c95461a1dbea, "hash_tensor.out", "self dim keepdim mode out", (const atb_value[]){{0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xa856e9c0aa8f2a14, "heaviside", "self values", NULL, NULL, 2, 1, false, 0},
+    {0x49ee30ece01b047e, "heaviside.out", "self values out", NULL, NULL, 3, 0, true, 0},
+    {0x9a918d306e7536d6, "heaviside_", "self values", NULL, NULL, 2, 0, true, 0},
+    {0x2f75790b25cf3d04, "hinge_embedding_loss", "self target margin reduction", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x32838a5109060da5, "histc", "self bins min max", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}, NULL, 4, 1, false, 0},
+    {0x3663d2bd8645c2d9, "histc.out", "self bins min max out", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xa1c804a044f947b3, "histogram.bin_ct", "self bins range weight density", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
+    {0xfd0b3c0f90c3a5f8, "histogram.bin_ct_out", "self bins range weight density hist bin_edges", (const atb_value[]){{0}, INTEGER(ATB_INT, 100), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 7, 0, true, 0},
+    {0x847a5c1c04949de9, "histogram.bins_tensor", "self bins weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0xadfa93e6fa1caeb4, "histogram.bins_tensor_out", "self bins weight density hist bin_edges", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xa2741b76341e1b8c, "histogramdd", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
+    {0xf8277c5d31e1b73e, "histogramdd.TensorList_bins", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
+    {0xf4f8ffc7bf4674ad, "histogramdd.int_bins", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
+    {0x763b0b6bb67d2582, "hsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
+    {0x4d9f0e52cb33d10a, "hsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
+    {0x88f4c6ad0e6a6dba, "hspmm", "mat1 mat2", NULL, NULL, 2, 1, false, 0},
+    {0x3f156ce2d0ec1ad4, "hspmm.out", "mat1 mat2 out", NULL, NULL, 3, 0, true, 0},
+    {0x19f81f2f08065cd8, "hstack", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x4fea1fd172536612, "hstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0xcdd0ce6fbbe1af0d, "huber_loss", "self target reduction delta", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
+    {0x23a2db6f8aa74c31, "huber_loss.out", "self target reduction delta out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
+    {0xfbbd173b6e19518a, "huber_loss_backward", "grad_output self target reduction delta", NULL, NULL, 5, 1, false, 0},
+    {0xd4614fb4e828644f, "huber_loss_backward.out", "grad_output self target reduction delta grad_input", NULL, NULL, 6, 0, true, 0},
+    {0x62dbabbbe01e7a5e, "hypot", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe71c68d135f2fcc0, "hypot.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa0a55a24ade86b0a, "hypot_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xfbe012e1f90ed702, "i0", "self", NULL, NULL, 1, 1, false, 0},
+    {0x030150f24f2d14cc, "i0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x1d296dff4fc040de, "i0_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x1e451f823e5c85ee, "igamma", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xaf1c318c0284b5d0, "igamma.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x1299355939b37cfa, "igamma_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x23cbfcccee3b5ce7, "igammac", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x130fc135bb9c42cb, "igammac.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xe6d6de34de1bc199, "igammac_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x86af84c9314e3fc4, "im2col", "self kernel_size dilation padding stride", NULL, NULL, 5, 1, false, 0},
+    {0xc48f523d9ffce972, "im2col.out", "self kernel_size dilation padding stride out", NULL, NULL, 6, 0, true, 0},
+    {0x835bd56a91d79509, "imag", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe00f0c0d42d4a2ec, "index.Tensor", "self indices", NULL, NULL, 2, 1, false, 0},
+    {0x1e852683bf351b79, "index.Tensor_out", "self indices out", NULL, NULL, 3, 0, true, 0},
+    {0x0a37b42eca6aac3f, "index_add", "self dim index source alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x3cac47f3da1d3c47, "index_add.out", "self dim index source alpha out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0xb2094f9d54b16671, "index_add_", "self dim index source alpha", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 5, 0, true, 0},
+    {0x04dba70f6dec9c8f, "index_copy", "self dim index source", NULL, NULL, 4, 1, false, 0},
+    {0x0d2dac7a241f67e3, "index_copy.out", "self dim index source out", NULL, NULL, 5, 0, true, 0},
+    {0x29179e73e0293053, "index_copy_", "self dim index source", NULL, NULL, 4, 0, true, 0},
+    {0xef195771e6a5bbc4, "index_fill.int_Scalar", "self dim index value", NULL, NULL, 4, 1, false, 0},
+    {0xc09ada660d793791, "index_fill.int_Scalar_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
+    {0x76e2d23a012f2de4, "index_fill.int_Tensor", "self dim index value", NULL, NULL, 4, 1, false, 0},
+    {0x7a9adee855f674a9, "index_fill.int_Tensor_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
+    {0x7a2f5cace9273dcc, "index_fill_.int_Scalar", "self dim index value", NULL, NULL, 4, 0, true, 0},
+    {0xdbb50b7df23d78bc, "index_fill_.int_Tensor", "self dim index value", NULL, NULL, 4, 0, true, 0},
+    {0xfa60140a3db00b46, "index_put", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x128436b56cdc5ff8, "index_put.out", "self indices values accumulate out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x2eff909f96f55a88, "index_put_", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 0, true, 0},
+    {0x334a1cb1e22087d4, "index_reduce", "self dim index source reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
+    {0xf3027cab5a04ddca, "index_reduce.out", "self dim index source reduce include_self out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
+    {0x85563816c7be97d2, "index_reduce_", "self dim index source reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 0, true, 0},
+    {0x567ed90df10e276c, "index_select", "self dim index", NULL, NULL, 3, 1, false, 0},
+    {0x6eb9641c9ad51cee, "index_select.out", "self dim index out", NULL, NULL, 4, 0, true, 0},
+    {0xa9d21728c5c80271, "index_select_backward", "grad self_sizes dim index", NULL, NULL, 4, 1, false, 0},
+    {0xa528d67d2f55cb90, "indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0x7319a8df9a388e54, "indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0540a7fa67c93c62, "indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x178dd2b6b560d6e4, "infinitely_differentiable_gelu_backward", "grad self", NULL, NULL, 2, 1, false, 0},
+    {0x07e39edb9db3fac8, "inner", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xba45be37fe210406, "inner.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x23075080de3f2a98, "instance_norm", "input weight bias running_mean running_var use_input_stats momentum eps cudnn_enabled", NULL, NULL, 9, 1, false, 0},
+    {0x4947b09bd148a7b2, "int_repr", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe1de1fe970675c3c, "int_repr.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x8038312a4cfb8dc1, "inverse", "self", NULL, NULL, 1, 1, false, 0},
+    {0x432d9f4c0b20f499, "inverse.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xbe5d9c34f366a13c, "is_coalesced", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8e48c6f9dd87d6d5, "is_complex", "self", NULL, NULL, 1, 1, false, 0},
+    {0xcd32332ebde2f383, "is_conj", "self", NULL, NULL, 1, 1, false, 0},
+    {0x970491a4ace55afd, "is_contiguous", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf3d1775b815b635a, "is_contiguous.memory_format", "self memory_format", NULL, NULL, 2, 1, false, 0},
+    {0xe3f9f303836a7cf0, "is_distributed", "self", NULL, NULL, 1, 1, false, 0},
+    {0x40c2ad03806af74e, "is_floating_point", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa3460ca1dbb83166, "is_inference", "self", NULL, NULL, 1, 1, false, 0},
+    {0x86e5f9f36927ffa9, "is_leaf", "self", NULL, NULL, 1, 1, false, 0},
+    {0xdad806182d896b03, "is_neg", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4a326b33499fe634, "is_nonzero", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9bdfa991df830fc6, "is_pinned", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x42211779e2402cd8, "is_same_size", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x250fa726d3c9b369, "is_set_to", "self tensor", NULL, NULL, 2, 1, false, 0},
+    {0x5dbd1f2c3130a719, "is_signed", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3d7986bc41624903, "is_vulkan_available", "", NULL, NULL, 0, 1, false, 0},
+    {0xc227286d1bf915fd, "isclose", "self other rtol atol equal_nan", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 1e-05), REAL(ATB_FLOAT, 1e-08), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0xea43e02f8e2cb124, "isfinite", "self", NULL, NULL, 1, 1, false, 0},
+    {0x55b4591b5fede98c, "isin.Scalar_Tensor", "element test_elements assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xcf304aeeff8bcaa7, "isin.Scalar_Tensor_out", "element test_elements assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x8b4fd9dadfa0bdb8, "isin.Tensor_Scalar", "elements test_element assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x6b03c970e22b3c33, "isin.Tensor_Scalar_out", "elements test_element assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x461fe5211a2325ed, "isin.Tensor_Tensor", "elements test_elements assume_unique invert", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x116ac3309361faaa, "isin.Tensor_Tensor_out", "elements test_elements assume_unique invert out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x16fc836a6206707e, "isinf", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf8a03341d1af4808, "isinf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4f7f13d8478acc18, "isnan", "self", NULL, NULL, 1, 1, false, 0},
+    {0x34c495b2a6b2c266, "isnan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4d1d1b4843d94922, "isneginf", "self", NULL, NULL, 1, 1, false, 0},
+    {0x17a2be5fe24ef3ec, "isneginf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x8597e51f0e7af88a, "isposinf", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd4750691a874cb04, "isposinf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x47253bc0a58f6a2b, "isreal", "self", NULL, NULL, 1, 1, false, 0},
+    {0x51f40b612ce24099, "istft", "self n_fft hop_length win_length window center normalized onesided length return_complex", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 10, 1, false, 0},
+    {0x7b979c686878ed4d, "item", "self", NULL, NULL, 1, 1, false, 0},
+    {0xeca74aa0e5c846ac, "kaiser_window", "window_length dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x5a33105483ae971d, "kaiser_window.beta", "window_length periodic beta dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x3caa59668ca0265a, "kaiser_window.beta_out", "window_length periodic beta out", NULL, NULL, 4, 0, true, 0},
+    {0x4a61d8ec53931600, "kaiser_window.out", "window_length out", NULL, NULL, 2, 0, true, 0},
+    {0x5526def9c439bc08, "kaiser_window.periodic", "window_length periodic dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x1d82706096f01faf, "kaiser_window.periodic_out", "window_length periodic out", NULL, NULL, 3, 0, true, 0},
+    {0x9f6cbfedb77968f2, "kl_div", "self target reduction log_target", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x5b6ea697af42529a, "kron", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x64597eb94cb72f8c, "kron.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8964d0babc7cd6d2, "kthvalue", "self k dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x4e9c6737d1deb6c3, "kthvalue.values", "self k dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
     {0},
 };

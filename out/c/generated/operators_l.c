@@ -11,7 +11,7 @@ atb_error *atb_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor target, c
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x1db29e634b5a694e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xab46472797054bb8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_layer_norm(atb_tensor *result, atb_tensor input, atb_int_list normalized_shape, const atb_layer_norm_options *options) {
@@ -25,7 +25,7 @@ atb_error *atb_layer_norm(atb_tensor *result, atb_tensor input, atb_int_list nor
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->cudnn_enable, ATB_BOOL), options->cudnn_enable.value),
   };
-  return atb_invoke(0xae9ca111f04d4363, arguments, "h", (void *[]){result});
+  return atb_invoke(0x047cea8a0c0515e5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lcm(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -33,7 +33,7 @@ atb_error *atb_lcm(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf9a52d677a2fc52a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x56c1e8094607aa60, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lcm_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -42,7 +42,7 @@ atb_error *atb_lcm_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf7a1f24dd729e89c, arguments, "", NULL);
+  return atb_invoke(0xff16c2d40567e62e, arguments, "", NULL);
 }
 
 atb_error *atb_lcm_in_place(atb_tensor self, atb_tensor other) {
@@ -50,7 +50,7 @@ atb_error *atb_lcm_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8d60322c44221a16, arguments, "", NULL);
+  return atb_invoke(0x0e65d985e524189c, arguments, "", NULL);
 }
 
 atb_error *atb_ldexp(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -58,7 +58,7 @@ atb_error *atb_ldexp(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xef0de12fa2b6dd8a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xefc85f6bbe42f454, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ldexp_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -67,7 +67,7 @@ atb_error *atb_ldexp_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x62ec6b5d6899d90f, arguments, "", NULL);
+  return atb_invoke(0x171c97f261e810b5, arguments, "", NULL);
 }
 
 atb_error *atb_ldexp_in_place(atb_tensor self, atb_tensor other) {
@@ -75,7 +75,7 @@ atb_error *atb_ldexp_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa8a590d28881129d, arguments, "", NULL);
+  return atb_invoke(0x980bc107d4ab508f, arguments, "", NULL);
 }
 
 atb_error *atb_le_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -83,7 +83,7 @@ atb_error *atb_le_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x97b2fba60877835e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x913185b6eb204ecc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_le_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -92,7 +92,7 @@ atb_error *atb_le_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8ed17a34e7fa6591, arguments, "", NULL);
+  return atb_invoke(0xc174adf3edf01d73, arguments, "", NULL);
 }
 
 atb_error *atb_le(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -100,7 +100,7 @@ atb_error *atb_le(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xdf313aa3ab5548c0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x232b9082ea03e79e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_le_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -109,7 +109,7 @@ atb_error *atb_le_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaab9d40d33a10587, arguments, "", NULL);
+  return atb_invoke(0xd5a85584ad4ba2e9, arguments, "", NULL);
 }
 
 atb_error *atb_le_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -117,7 +117,7 @@ atb_error *atb_le_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x7d063c88d80f2b0e, arguments, "", NULL);
+  return atb_invoke(0x52e79cdb96286914, arguments, "", NULL);
 }
 
 atb_error *atb_le_in_place(atb_tensor self, atb_tensor other) {
@@ -125,7 +125,7 @@ atb_error *atb_le_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb9f0b0b4cc7bfd60, arguments, "", NULL);
+  return atb_invoke(0xd74fffac43de2006, arguments, "", NULL);
 }
 
 atb_error *atb_leaky_relu(atb_tensor *result, atb_tensor self, const atb_leaky_relu_options *options) {
@@ -135,7 +135,7 @@ atb_error *atb_leaky_relu(atb_tensor *result, atb_tensor self, const atb_leaky_r
       INTEGER(ATB_HANDLE, self),
       options->negative_slope,
   };
-  return atb_invoke(0x497ef64a1d25ba2f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5c38b8bb19a72e91, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_leaky_relu_out(atb_tensor self, atb_tensor out, const atb_leaky_relu_out_options *options) {
@@ -146,7 +146,7 @@ atb_error *atb_leaky_relu_out(atb_tensor self, atb_tensor out, const atb_leaky_r
       options->negative_slope,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb8777f6df812011b, arguments, "", NULL);
+  return atb_invoke(0xdbb919f97066ffe1, arguments, "", NULL);
 }
 
 atb_error *atb_leaky_relu_in_place(atb_tensor self, const atb_leaky_relu_in_place_options *options) {
@@ -156,7 +156,7 @@ atb_error *atb_leaky_relu_in_place(atb_tensor self, const atb_leaky_relu_in_plac
       INTEGER(ATB_HANDLE, self),
       options->negative_slope,
   };
-  return atb_invoke(0xda3e7e9033282c4b, arguments, "", NULL);
+  return atb_invoke(0xa79c1bb036c2fb95, arguments, "", NULL);
 }
 
 atb_error *atb_leaky_relu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar negative_slope, bool self_is_result) {
@@ -166,7 +166,7 @@ atb_error *atb_leaky_relu_backward(atb_tensor *result, atb_tensor grad_output, a
       negative_slope,
       INTEGER(ATB_BOOL, self_is_result),
   };
-  return atb_invoke(0x4cd91a8cbc7b4d4d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff2ea2331611aaf7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_leaky_relu_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar negative_slope, bool self_is_result, atb_tensor grad_input) {
@@ -177,7 +177,7 @@ atb_error *atb_leaky_relu_backward_out(atb_tensor grad_output, atb_tensor self, 
       INTEGER(ATB_BOOL, self_is_result),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x804c6dfe5e3d08ed, arguments, "", NULL);
+  return atb_invoke(0xbcb425e68dc8e4fb, arguments, "", NULL);
 }
 
 atb_error *atb_lerp(atb_tensor *result, atb_tensor self, atb_tensor end, atb_scalar weight) {
@@ -186,7 +186,7 @@ atb_error *atb_lerp(atb_tensor *result, atb_tensor self, atb_tensor end, atb_sca
       INTEGER(ATB_HANDLE, end),
       weight,
   };
-  return atb_invoke(0x1de967856d53b8a2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6a3d962d2bf0f10c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lerp_out(atb_tensor self, atb_tensor end, atb_scalar weight, atb_tensor out) {
@@ -196,7 +196,7 @@ atb_error *atb_lerp_out(atb_tensor self, atb_tensor end, atb_scalar weight, atb_
       weight,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xffeb8a39e85095a5, arguments, "", NULL);
+  return atb_invoke(0x67748bc6bbcd7e63, arguments, "", NULL);
 }
 
 atb_error *atb_lerp_tensor(atb_tensor *result, atb_tensor self, atb_tensor end, atb_tensor weight) {
@@ -205,7 +205,7 @@ atb_error *atb_lerp_tensor(atb_tensor *result, atb_tensor self, atb_tensor end, 
       INTEGER(ATB_HANDLE, end),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x19517038667d23b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x76a328668c3e8172, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lerp_tensor_out(atb_tensor self, atb_tensor end, atb_tensor weight, atb_tensor out) {
@@ -215,7 +215,7 @@ atb_error *atb_lerp_tensor_out(atb_tensor self, atb_tensor end, atb_tensor weigh
       INTEGER(ATB_HANDLE, weight),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe5276a49f2ee5a87, arguments, "", NULL);
+  return atb_invoke(0x202caa6cda0ba3e5, arguments, "", NULL);
 }
 
 atb_error *atb_lerp_in_place(atb_tensor self, atb_tensor end, atb_scalar weight) {
@@ -224,7 +224,7 @@ atb_error *atb_lerp_in_place(atb_tensor self, atb_tensor end, atb_scalar weight)
       INTEGER(ATB_HANDLE, end),
       weight,
   };
-  return atb_invoke(0x988446412d42fe22, arguments, "", NULL);
+  return atb_invoke(0xdebb4ed45a24ad24, arguments, "", NULL);
 }
 
 atb_error *atb_lerp_tensor_in_place(atb_tensor self, atb_tensor end, atb_tensor weight) {
@@ -233,7 +233,7 @@ atb_error *atb_lerp_tensor_in_place(atb_tensor self, atb_tensor end, atb_tensor 
       INTEGER(ATB_HANDLE, end),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x19bae5c9897d8dd8, arguments, "", NULL);
+  return atb_invoke(0xacd5d30a9f64939a, arguments, "", NULL);
 }
 
 atb_error *atb_less_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -241,7 +241,7 @@ atb_error *atb_less_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x48a52bb38274e2ac, arguments, "h", (void *[]){result});
+  return atb_invoke(0x76bd697b28a6c03a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_less_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -250,7 +250,7 @@ atb_error *atb_less_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd6a8dddfd53dbc93, arguments, "", NULL);
+  return atb_invoke(0x8e9e6dd0ea9e31dd, arguments, "", NULL);
 }
 
 atb_error *atb_less(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -258,7 +258,7 @@ atb_error *atb_less(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9371b76ca894c37e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1b76d4ce809b677c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_less_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -267,7 +267,7 @@ atb_error *atb_less_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9a6c0ae4aab6f709, arguments, "", NULL);
+  return atb_invoke(0x22f6382c6f0b0e53, arguments, "", NULL);
 }
 
 atb_error *atb_less_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -275,7 +275,7 @@ atb_error *atb_less_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x6bd0d1006b906234, arguments, "", NULL);
+  return atb_invoke(0x6a28a673dc89860a, arguments, "", NULL);
 }
 
 atb_error *atb_less_in_place(atb_tensor self, atb_tensor other) {
@@ -283,7 +283,7 @@ atb_error *atb_less_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x4b761ddab8de82a6, arguments, "", NULL);
+  return atb_invoke(0x67b1b7e636d5ff0c, arguments, "", NULL);
 }
 
 atb_error *atb_less_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -291,7 +291,7 @@ atb_error *atb_less_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x87932dd5a6199cf3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa187405d9ca7b9cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_less_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -300,7 +300,7 @@ atb_error *atb_less_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tens
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd072632d2ee9040e, arguments, "", NULL);
+  return atb_invoke(0x588bdca97214542c, arguments, "", NULL);
 }
 
 atb_error *atb_less_equal(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -308,7 +308,7 @@ atb_error *atb_less_equal(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfa89e27156a18d95, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8c598726708af29f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_less_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -317,7 +317,7 @@ atb_error *atb_less_equal_out(atb_tensor self, atb_tensor other, atb_tensor out)
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xea083a687ebc4f9c, arguments, "", NULL);
+  return atb_invoke(0x43058ec3b02b2fba, arguments, "", NULL);
 }
 
 atb_error *atb_less_equal_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -325,7 +325,7 @@ atb_error *atb_less_equal_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xd655b8e0aa032451, arguments, "", NULL);
+  return atb_invoke(0xbcf51104fed161ab, arguments, "", NULL);
 }
 
 atb_error *atb_less_equal_in_place(atb_tensor self, atb_tensor other) {
@@ -333,14 +333,14 @@ atb_error *atb_less_equal_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xaf0dbef8432396fb, arguments, "", NULL);
+  return atb_invoke(0x920da893896b3fc5, arguments, "", NULL);
 }
 
 atb_error *atb_lgamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6ec415baa4dda874, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc1e4ddd756147fd6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lgamma_out(atb_tensor self, atb_tensor out) {
@@ -348,21 +348,21 @@ atb_error *atb_lgamma_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd07b1fc41041a702, arguments, "", NULL);
+  return atb_invoke(0x911994a4c6ded350, arguments, "", NULL);
 }
 
 atb_error *atb_lgamma_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xeaa1e9c83e959020, arguments, "", NULL);
+  return atb_invoke(0x8675620e011cc612, arguments, "", NULL);
 }
 
 atb_error *atb_lift(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdd9b0b99064cff28, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5300ad3c9ab0e242, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lift_out(atb_tensor self, atb_tensor out) {
@@ -370,21 +370,21 @@ atb_error *atb_lift_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x44240057c29d4476, arguments, "", NULL);
+  return atb_invoke(0x4a0159dfb74a198c, arguments, "", NULL);
 }
 
 atb_error *atb_lift_fresh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6b545d2d4ee431a7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd084a898f5fc0789, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lift_fresh_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x58b9f8bf6b826d7d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe59afee85047ef1f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lift_fresh_copy_out(atb_tensor self, atb_tensor out) {
@@ -392,7 +392,7 @@ atb_error *atb_lift_fresh_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x58b5769d6e370995, arguments, "", NULL);
+  return atb_invoke(0xbd8f7b15dd9cf063, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_powsum(atb_tensor *result, atb_tensor self, const atb_linalg_powsum_options *options) {
@@ -405,7 +405,7 @@ atb_error *atb_linalg_powsum(atb_tensor *result, atb_tensor self, const atb_lina
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xd129145dd352c216, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa6e9f3d272568c74, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_cholesky(atb_tensor *result, atb_tensor self, const atb_linalg_cholesky_options *options) {
@@ -415,7 +415,7 @@ atb_error *atb_linalg_cholesky(atb_tensor *result, atb_tensor self, const atb_li
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0xa13052b99c4d36a5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc1d0410b0a1f4ac3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_cholesky_out(atb_tensor self, atb_tensor out, const atb_linalg_cholesky_out_options *options) {
@@ -426,7 +426,7 @@ atb_error *atb_linalg_cholesky_out(atb_tensor self, atb_tensor out, const atb_li
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2b6ade5050d6532d, arguments, "", NULL);
+  return atb_invoke(0x36a761b1b366ca97, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_cholesky_ex(atb_tensor *l, atb_tensor *info, atb_tensor self, const atb_linalg_cholesky_ex_options *options) {
@@ -437,7 +437,7 @@ atb_error *atb_linalg_cholesky_ex(atb_tensor *l, atb_tensor *info, atb_tensor se
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0xca119b02cd5f2c88, arguments, "hh", (void *[]){l, info});
+  return atb_invoke(0xa71990a8fa1cfafe, arguments, "hh", (void *[]){l, info});
 }
 
 atb_error *atb_linalg_cholesky_ex_out(atb_tensor self, atb_tensor l, atb_tensor info, const atb_linalg_cholesky_ex_out_options *options) {
@@ -450,7 +450,7 @@ atb_error *atb_linalg_cholesky_ex_out(atb_tensor self, atb_tensor l, atb_tensor 
       INTEGER(ATB_HANDLE, l),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0xcebf7d180c481892, arguments, "", NULL);
+  return atb_invoke(0x7a96632cef5bd8a4, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_cond(atb_tensor *result, atb_tensor self, const atb_linalg_cond_options *options) {
@@ -460,7 +460,7 @@ atb_error *atb_linalg_cond(atb_tensor *result, atb_tensor self, const atb_linalg
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0x28149ad4d9aa9cf0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8a1dd35ae24aff32, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_cond_out(atb_tensor self, atb_tensor out, const atb_linalg_cond_out_options *options) {
@@ -471,7 +471,7 @@ atb_error *atb_linalg_cond_out(atb_tensor self, atb_tensor out, const atb_linalg
       options->p,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xafd996d57824838e, arguments, "", NULL);
+  return atb_invoke(0xd4e41e3508b2b0ec, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_cond_str(atb_tensor *result, atb_tensor self, const char *p) {
@@ -479,7 +479,7 @@ atb_error *atb_linalg_cond_str(atb_tensor *result, atb_tensor self, const char *
       INTEGER(ATB_HANDLE, self),
       STRING(ATB_STRING, p),
   };
-  return atb_invoke(0x21ccf196db473366, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51126a0e00d42528, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_cond_str_out(atb_tensor self, const char *p, atb_tensor out) {
@@ -488,7 +488,7 @@ atb_error *atb_linalg_cond_str_out(atb_tensor self, const char *p, atb_tensor ou
       STRING(ATB_STRING, p),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6046e48a9a5ab8b9, arguments, "", NULL);
+  return atb_invoke(0xd20f4a89ac929dd7, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_cross(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_linalg_cross_options *options) {
@@ -499,7 +499,7 @@ atb_error *atb_linalg_cross(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x5154978941355b25, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2ad1c616107aaecb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_cross_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_linalg_cross_out_options *options) {
@@ -511,14 +511,14 @@ atb_error *atb_linalg_cross_out(atb_tensor self, atb_tensor other, atb_tensor ou
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfffdfed003a85665, arguments, "", NULL);
+  return atb_invoke(0xd974fdcf320cc6f7, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_det(atb_tensor *result, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0x316114586cdcf877, arguments, "h", (void *[]){result});
+  return atb_invoke(0x22663c0dd73727b5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_det_out(atb_tensor a, atb_tensor out) {
@@ -526,7 +526,7 @@ atb_error *atb_linalg_det_out(atb_tensor a, atb_tensor out) {
       INTEGER(ATB_HANDLE, a),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb3718e6b68cc3497, arguments, "", NULL);
+  return atb_invoke(0x4a14ed90cb8f4c29, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_diagonal(atb_tensor *result, atb_tensor a, const atb_linalg_diagonal_options *options) {
@@ -538,14 +538,14 @@ atb_error *atb_linalg_diagonal(atb_tensor *result, atb_tensor a, const atb_linal
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x973f97a3e88f442e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcd642705f168376c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_eig(atb_tensor *eigenvalues, atb_tensor *eigenvectors, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe3afbf01a98b1209, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
+  return atb_invoke(0x393c7165585b7e2b, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
 }
 
 atb_error *atb_linalg_eig_out(atb_tensor self, atb_tensor eigenvalues, atb_tensor eigenvectors) {
@@ -554,7 +554,7 @@ atb_error *atb_linalg_eig_out(atb_tensor self, atb_tensor eigenvalues, atb_tenso
       INTEGER(ATB_HANDLE, eigenvalues),
       INTEGER(ATB_HANDLE, eigenvectors),
   };
-  return atb_invoke(0xd1980f73ef608b47, arguments, "", NULL);
+  return atb_invoke(0x9d7498d7521bfc01, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvectors, atb_tensor self, const atb_linalg_eigh_options *options) {
@@ -564,7 +564,7 @@ atb_error *atb_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvectors, at
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->uplo, ATB_STRING), options->uplo.value),
   };
-  return atb_invoke(0x32dafe8bc4a4203e, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
+  return atb_invoke(0x21518afec3c0917c, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
 }
 
 atb_error *atb_linalg_eigh_out(atb_tensor self, atb_tensor eigvals, atb_tensor eigvecs, const atb_linalg_eigh_out_options *options) {
@@ -576,14 +576,14 @@ atb_error *atb_linalg_eigh_out(atb_tensor self, atb_tensor eigvals, atb_tensor e
       INTEGER(ATB_HANDLE, eigvals),
       INTEGER(ATB_HANDLE, eigvecs),
   };
-  return atb_invoke(0x16fd764eef5d9f72, arguments, "", NULL);
+  return atb_invoke(0x9d2822b73a3ac31c, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_eigvals(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbf7a8fb0fc6716ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x111735994bc4a06c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_eigvals_out(atb_tensor self, atb_tensor out) {
@@ -591,7 +591,7 @@ atb_error *atb_linalg_eigvals_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xffc11214dcb0acf8, arguments, "", NULL);
+  return atb_invoke(0x934a11205d8ab1ca, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_eigvalsh(atb_tensor *result, atb_tensor self, const atb_linalg_eigvalsh_options *options) {
@@ -601,7 +601,7 @@ atb_error *atb_linalg_eigvalsh(atb_tensor *result, atb_tensor self, const atb_li
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->uplo, ATB_STRING), options->uplo.value),
   };
-  return atb_invoke(0xd108c6c75d3677ed, arguments, "h", (void *[]){result});
+  return atb_invoke(0x449cce10350e7b07, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_eigvalsh_out(atb_tensor self, atb_tensor out, const atb_linalg_eigvalsh_out_options *options) {
@@ -612,7 +612,7 @@ atb_error *atb_linalg_eigvalsh_out(atb_tensor self, atb_tensor out, const atb_li
       STRING(IF_GIVEN(options->uplo, ATB_STRING), options->uplo.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa1dd8aa55948f775, arguments, "", NULL);
+  return atb_invoke(0x9dcb6d7e1d9c6443, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_householder_product(atb_tensor *result, atb_tensor input, atb_tensor tau) {
@@ -620,7 +620,7 @@ atb_error *atb_linalg_householder_product(atb_tensor *result, atb_tensor input, 
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, tau),
   };
-  return atb_invoke(0xc7ac49211fadb4ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe3e82cfae77a0600, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_householder_product_out(atb_tensor input, atb_tensor tau, atb_tensor out) {
@@ -629,14 +629,14 @@ atb_error *atb_linalg_householder_product_out(atb_tensor input, atb_tensor tau, 
       INTEGER(ATB_HANDLE, tau),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x327e05d5d2d93388, arguments, "", NULL);
+  return atb_invoke(0x1b299bb7d5635ec6, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_inv(atb_tensor *result, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0x0bfddf8581a0c789, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0ba6e51afa7993df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_inv_out(atb_tensor a, atb_tensor out) {
@@ -644,7 +644,7 @@ atb_error *atb_linalg_inv_out(atb_tensor a, atb_tensor out) {
       INTEGER(ATB_HANDLE, a),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x96835e871b8e93ed, arguments, "", NULL);
+  return atb_invoke(0xfd47a03ce34d1c8f, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_inv_ex(atb_tensor *inverse, atb_tensor *info, atb_tensor a, const atb_linalg_inv_ex_options *options) {
@@ -654,7 +654,7 @@ atb_error *atb_linalg_inv_ex(atb_tensor *inverse, atb_tensor *info, atb_tensor a
       INTEGER(ATB_HANDLE, a),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0x20bb40f3d6bbbb16, arguments, "hh", (void *[]){inverse, info});
+  return atb_invoke(0xca28494b941e6ba4, arguments, "hh", (void *[]){inverse, info});
 }
 
 atb_error *atb_linalg_inv_ex_out(atb_tensor a, atb_tensor inverse, atb_tensor info, const atb_linalg_inv_ex_out_options *options) {
@@ -666,7 +666,7 @@ atb_error *atb_linalg_inv_ex_out(atb_tensor a, atb_tensor inverse, atb_tensor in
       INTEGER(ATB_HANDLE, inverse),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0x14da7be8ff712680, arguments, "", NULL);
+  return atb_invoke(0xb93a32d4947f753a, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_ldl_factor(atb_tensor *ld, atb_tensor *pivots, atb_tensor self, const atb_linalg_ldl_factor_options *options) {
@@ -676,7 +676,7 @@ atb_error *atb_linalg_ldl_factor(atb_tensor *ld, atb_tensor *pivots, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xdf0638ed5c7ed5f7, arguments, "hh", (void *[]){ld, pivots});
+  return atb_invoke(0x872d8f24433931c9, arguments, "hh", (void *[]){ld, pivots});
 }
 
 atb_error *atb_linalg_ldl_factor_out(atb_tensor self, atb_tensor ld, atb_tensor pivots, const atb_linalg_ldl_factor_out_options *options) {
@@ -688,7 +688,7 @@ atb_error *atb_linalg_ldl_factor_out(atb_tensor self, atb_tensor ld, atb_tensor 
       INTEGER(ATB_HANDLE, ld),
       INTEGER(ATB_HANDLE, pivots),
   };
-  return atb_invoke(0xde35311c3d41b746, arguments, "", NULL);
+  return atb_invoke(0x8bd39822c2db67ec, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_ldl_factor_ex(atb_tensor *ld, atb_tensor *pivots, atb_tensor *info, atb_tensor self, const atb_linalg_ldl_factor_ex_options *options) {
@@ -699,7 +699,7 @@ atb_error *atb_linalg_ldl_factor_ex(atb_tensor *ld, atb_tensor *pivots, atb_tens
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0x873db42f307e546a, arguments, "hhh", (void *[]){ld, pivots, info});
+  return atb_invoke(0xd64dc8532835ce5c, arguments, "hhh", (void *[]){ld, pivots, info});
 }
 
 atb_error *atb_linalg_ldl_factor_ex_out(atb_tensor self, atb_tensor ld, atb_tensor pivots, atb_tensor info, const atb_linalg_ldl_factor_ex_out_options *options) {
@@ -713,7 +713,7 @@ atb_error *atb_linalg_ldl_factor_ex_out(atb_tensor self, atb_tensor ld, atb_tens
       INTEGER(ATB_HANDLE, pivots),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0xc9f9e7527ca41381, arguments, "", NULL);
+  return atb_invoke(0x4fd2abb32e26183f, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_ldl_solve(atb_tensor *result, atb_tensor ld, atb_tensor pivots, atb_tensor b, const atb_linalg_ldl_solve_options *options) {
@@ -725,7 +725,7 @@ atb_error *atb_linalg_ldl_solve(atb_tensor *result, atb_tensor ld, atb_tensor pi
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x14ff1d21398fced5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x898855b430fa1d8f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_ldl_solve_out(atb_tensor ld, atb_tensor pivots, atb_tensor b, atb_tensor out, const atb_linalg_ldl_solve_out_options *options) {
@@ -738,7 +738,7 @@ atb_error *atb_linalg_ldl_solve_out(atb_tensor ld, atb_tensor pivots, atb_tensor
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xec209b84c31dc1c5, arguments, "", NULL);
+  return atb_invoke(0x6567a29eedd96813, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_lstsq(atb_tensor *solution, atb_tensor *residuals, atb_tensor *rank, atb_tensor *singular_values, atb_tensor self, atb_tensor b, const atb_linalg_lstsq_options *options) {
@@ -750,7 +750,7 @@ atb_error *atb_linalg_lstsq(atb_tensor *solution, atb_tensor *residuals, atb_ten
       REAL(IF_GIVEN(options->rcond, ATB_FLOAT), options->rcond.value),
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
   };
-  return atb_invoke(0x9bf1a1477dc55119, arguments, "hhhh", (void *[]){solution, residuals, rank, singular_values});
+  return atb_invoke(0xf95c22a7b9836fcf, arguments, "hhhh", (void *[]){solution, residuals, rank, singular_values});
 }
 
 atb_error *atb_linalg_lstsq_out(atb_tensor self, atb_tensor b, atb_tensor solution, atb_tensor residuals, atb_tensor rank, atb_tensor singular_values, const atb_linalg_lstsq_out_options *options) {
@@ -766,7 +766,7 @@ atb_error *atb_linalg_lstsq_out(atb_tensor self, atb_tensor b, atb_tensor soluti
       INTEGER(ATB_HANDLE, rank),
       INTEGER(ATB_HANDLE, singular_values),
   };
-  return atb_invoke(0xad338fdecdaba558, arguments, "", NULL);
+  return atb_invoke(0x65f267448dae3eb2, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_lu(atb_tensor *p, atb_tensor *l, atb_tensor *u, atb_tensor a, const atb_linalg_lu_options *options) {
@@ -776,7 +776,7 @@ atb_error *atb_linalg_lu(atb_tensor *p, atb_tensor *l, atb_tensor *u, atb_tensor
       INTEGER(ATB_HANDLE, a),
       INTEGER(IF_GIVEN(options->pivot, ATB_BOOL), options->pivot.value),
   };
-  return atb_invoke(0x435304505efb52f5, arguments, "hhh", (void *[]){p, l, u});
+  return atb_invoke(0xe204e33b2edb7b0b, arguments, "hhh", (void *[]){p, l, u});
 }
 
 atb_error *atb_linalg_lu_out(atb_tensor a, atb_tensor p, atb_tensor l, atb_tensor u, const atb_linalg_lu_out_options *options) {
@@ -789,7 +789,7 @@ atb_error *atb_linalg_lu_out(atb_tensor a, atb_tensor p, atb_tensor l, atb_tenso
       INTEGER(ATB_HANDLE, l),
       INTEGER(ATB_HANDLE, u),
   };
-  return atb_invoke(0x70e16fa3d34b18ce, arguments, "", NULL);
+  return atb_invoke(0xf5233bd6a6ecdd94, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_lu_factor(atb_tensor *lu, atb_tensor *pivots, atb_tensor a, const atb_linalg_lu_factor_options *options) {
@@ -799,7 +799,7 @@ atb_error *atb_linalg_lu_factor(atb_tensor *lu, atb_tensor *pivots, atb_tensor a
       INTEGER(ATB_HANDLE, a),
       INTEGER(IF_GIVEN(options->pivot, ATB_BOOL), options->pivot.value),
   };
-  return atb_invoke(0x0c1777d4964ba1d8, arguments, "hh", (void *[]){lu, pivots});
+  return atb_invoke(0x1a331f506df30b52, arguments, "hh", (void *[]){lu, pivots});
 }
 
 atb_error *atb_linalg_lu_factor_out(atb_tensor a, atb_tensor lu, atb_tensor pivots, const atb_linalg_lu_factor_out_options *options) {
@@ -811,7 +811,7 @@ atb_error *atb_linalg_lu_factor_out(atb_tensor a, atb_tensor lu, atb_tensor pivo
       INTEGER(ATB_HANDLE, lu),
       INTEGER(ATB_HANDLE, pivots),
   };
-  return atb_invoke(0x3422f2b1624d2c28, arguments, "", NULL);
+  return atb_invoke(0x2c8027e217adbf46, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_lu_factor_ex(atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor a, const atb_linalg_lu_factor_ex_options *options) {
@@ -822,7 +822,7 @@ atb_error *atb_linalg_lu_factor_ex(atb_tensor *lu, atb_tensor *pivots, atb_tenso
       INTEGER(IF_GIVEN(options->pivot, ATB_BOOL), options->pivot.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0xf14002d981710f77, arguments, "hhh", (void *[]){lu, pivots, info});
+  return atb_invoke(0xfb2e789c8db3adf9, arguments, "hhh", (void *[]){lu, pivots, info});
 }
 
 atb_error *atb_linalg_lu_factor_ex_out(atb_tensor a, atb_tensor lu, atb_tensor pivots, atb_tensor info, const atb_linalg_lu_factor_ex_out_options *options) {
@@ -836,7 +836,7 @@ atb_error *atb_linalg_lu_factor_ex_out(atb_tensor a, atb_tensor lu, atb_tensor p
       INTEGER(ATB_HANDLE, pivots),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0xa2b4e6799fe836ed, arguments, "", NULL);
+  return atb_invoke(0xd2fd56373846fd03, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_lu_solve(atb_tensor *result, atb_tensor lu, atb_tensor pivots, atb_tensor b, const atb_linalg_lu_solve_options *options) {
@@ -849,7 +849,7 @@ atb_error *atb_linalg_lu_solve(atb_tensor *result, atb_tensor lu, atb_tensor piv
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->adjoint, ATB_BOOL), options->adjoint.value),
   };
-  return atb_invoke(0xb9c0a13a637d7e64, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1f8f6f837235048a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_lu_solve_out(atb_tensor lu, atb_tensor pivots, atb_tensor b, atb_tensor out, const atb_linalg_lu_solve_out_options *options) {
@@ -863,7 +863,7 @@ atb_error *atb_linalg_lu_solve_out(atb_tensor lu, atb_tensor pivots, atb_tensor 
       INTEGER(IF_GIVEN(options->adjoint, ATB_BOOL), options->adjoint.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x89eb1271e270682a, arguments, "", NULL);
+  return atb_invoke(0x7c08d0783604482c, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -871,7 +871,7 @@ atb_error *atb_linalg_matmul(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x3ec9f4602e8c67b2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x931c1c5c23990688, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -880,14 +880,14 @@ atb_error *atb_linalg_matmul_out(atb_tensor self, atb_tensor other, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd3275ed09cf99e94, arguments, "", NULL);
+  return atb_invoke(0x4c41a5f5e4fab546, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x25606714a4765fa2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb65210bd587ce148, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_exp_out(atb_tensor self, atb_tensor out) {
@@ -895,7 +895,7 @@ atb_error *atb_linalg_matrix_exp_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa2ce5f638a969f6c, arguments, "", NULL);
+  return atb_invoke(0x4220f03a4b2bc396, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_norm_ord(atb_tensor *result, atb_tensor self, atb_scalar ord, const atb_linalg_matrix_norm_ord_options *options) {
@@ -908,7 +908,7 @@ atb_error *atb_linalg_matrix_norm_ord(atb_tensor *result, atb_tensor self, atb_s
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x02363d1ee29e6331, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfc78cf9cfd763ba7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_norm_ord_out(atb_tensor self, atb_scalar ord, atb_tensor out, const atb_linalg_matrix_norm_ord_out_options *options) {
@@ -922,7 +922,7 @@ atb_error *atb_linalg_matrix_norm_ord_out(atb_tensor self, atb_scalar ord, atb_t
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x349387921e92a501, arguments, "", NULL);
+  return atb_invoke(0x41028bd6847c0f03, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_norm(atb_tensor *result, atb_tensor self, const atb_linalg_matrix_norm_options *options) {
@@ -935,7 +935,7 @@ atb_error *atb_linalg_matrix_norm(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x27cb2d9d7b627f6b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbfa18ab8bdd83fb5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_norm_out(atb_tensor self, atb_tensor out, const atb_linalg_matrix_norm_out_options *options) {
@@ -949,7 +949,7 @@ atb_error *atb_linalg_matrix_norm_out(atb_tensor self, atb_tensor out, const atb
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3ee160568f1fce60, arguments, "", NULL);
+  return atb_invoke(0xa8f51f9da3585d9e, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_power(atb_tensor *result, atb_tensor self, int64_t n) {
@@ -957,7 +957,7 @@ atb_error *atb_linalg_matrix_power(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x46f2d7b27ed18db9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x683f3ec4c4357aaf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_power_out(atb_tensor self, int64_t n, atb_tensor out) {
@@ -966,7 +966,7 @@ atb_error *atb_linalg_matrix_power_out(atb_tensor self, int64_t n, atb_tensor ou
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd147fd166a0c3ae5, arguments, "", NULL);
+  return atb_invoke(0x294bb6e8f70021ff, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_rank_tol(atb_tensor *result, atb_tensor self, double tol, const atb_linalg_matrix_rank_tol_options *options) {
@@ -977,7 +977,7 @@ atb_error *atb_linalg_matrix_rank_tol(atb_tensor *result, atb_tensor self, doubl
       REAL(ATB_FLOAT, tol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x702128f7a0da0605, arguments, "h", (void *[]){result});
+  return atb_invoke(0x18a384d8d429cb5f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_rank(atb_tensor *result, atb_tensor self, const atb_linalg_matrix_rank_options *options) {
@@ -989,7 +989,7 @@ atb_error *atb_linalg_matrix_rank(atb_tensor *result, atb_tensor self, const atb
       REAL(IF_GIVEN(options->rtol, ATB_FLOAT), options->rtol.value),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x85ddc0073eaf6880, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb4c524e311ebda6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_rank_out(atb_tensor self, atb_tensor out, const atb_linalg_matrix_rank_out_options *options) {
@@ -1002,7 +1002,7 @@ atb_error *atb_linalg_matrix_rank_out(atb_tensor self, atb_tensor out, const atb
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc52f7057954d4393, arguments, "", NULL);
+  return atb_invoke(0xaa9a9cbf017fdf0d, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_rank_tensor(atb_tensor *result, atb_tensor input, const atb_linalg_matrix_rank_tensor_options *options) {
@@ -1014,7 +1014,7 @@ atb_error *atb_linalg_matrix_rank_tensor(atb_tensor *result, atb_tensor input, c
       INTEGER(IF_NONZERO(options->rtol), options->rtol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x1e312bacad1dfcc7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd8fbca6ecc3d7099, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_rank_tensor_out(atb_tensor input, atb_tensor out, const atb_linalg_matrix_rank_tensor_out_options *options) {
@@ -1027,7 +1027,7 @@ atb_error *atb_linalg_matrix_rank_tensor_out(atb_tensor input, atb_tensor out, c
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x83c7e4ac7713fc84, arguments, "", NULL);
+  return atb_invoke(0xaacea5d97240c732, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_rank_tol_out(atb_tensor self, double tol, atb_tensor out, const atb_linalg_matrix_rank_tol_out_options *options) {
@@ -1039,7 +1039,7 @@ atb_error *atb_linalg_matrix_rank_tol_out(atb_tensor self, double tol, atb_tenso
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x34b93b9bdaaa4111, arguments, "", NULL);
+  return atb_invoke(0x0a3c60ae71f1b0b7, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_rank_tol_tensor_out(atb_tensor input, atb_tensor tol, atb_tensor out, const atb_linalg_matrix_rank_tol_tensor_out_options *options) {
@@ -1051,7 +1051,7 @@ atb_error *atb_linalg_matrix_rank_tol_tensor_out(atb_tensor input, atb_tensor to
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x722477e42449f60e, arguments, "", NULL);
+  return atb_invoke(0x9e87c4488dd74bc8, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_matrix_rank_tol_tensor(atb_tensor *result, atb_tensor input, atb_tensor tol, const atb_linalg_matrix_rank_tol_tensor_options *options) {
@@ -1062,14 +1062,14 @@ atb_error *atb_linalg_matrix_rank_tol_tensor(atb_tensor *result, atb_tensor inpu
       INTEGER(ATB_HANDLE, tol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x598c2841ce5ed0e9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6298453eaf455a1f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_sqrth(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8c2933f2685e30d7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x095776f456ac2ea5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_matrix_sqrth_out(atb_tensor self, atb_tensor out) {
@@ -1077,14 +1077,14 @@ atb_error *atb_linalg_matrix_sqrth_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6174c6fe4d65510b, arguments, "", NULL);
+  return atb_invoke(0x94b8c1fd8864a5ed, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_multi_dot(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x271103a808bfd707, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe48851d04553808d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_multi_dot_out(atb_tensor_list tensors, atb_tensor out) {
@@ -1092,7 +1092,7 @@ atb_error *atb_linalg_multi_dot_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x38c522c17e5ac98f, arguments, "", NULL);
+  return atb_invoke(0xe8f51e6b5d19a969, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_norm(atb_tensor *result, atb_tensor self, const atb_linalg_norm_options *options) {
@@ -1105,7 +1105,7 @@ atb_error *atb_linalg_norm(atb_tensor *result, atb_tensor self, const atb_linalg
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x33f4ee77b1a40e01, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf43a81135e0f6edb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_norm_str(atb_tensor *result, atb_tensor self, const char *ord, const atb_linalg_norm_str_options *options) {
@@ -1118,7 +1118,7 @@ atb_error *atb_linalg_norm_str(atb_tensor *result, atb_tensor self, const char *
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xb3f139c8602fc790, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd05c723b8519cbc2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_norm_str_out(atb_tensor self, const char *ord, atb_tensor out, const atb_linalg_norm_str_out_options *options) {
@@ -1132,7 +1132,7 @@ atb_error *atb_linalg_norm_str_out(atb_tensor self, const char *ord, atb_tensor 
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc9b195cd093a8f57, arguments, "", NULL);
+  return atb_invoke(0x09edf734fc757b7d, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_norm_out(atb_tensor self, atb_tensor out, const atb_linalg_norm_out_options *options) {
@@ -1146,7 +1146,7 @@ atb_error *atb_linalg_norm_out(atb_tensor self, atb_tensor out, const atb_linalg
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x600432bdf85262b1, arguments, "", NULL);
+  return atb_invoke(0x32f08d645ea1ab07, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_pinv_rcond(atb_tensor *result, atb_tensor self, double rcond, const atb_linalg_pinv_rcond_options *options) {
@@ -1157,7 +1157,7 @@ atb_error *atb_linalg_pinv_rcond(atb_tensor *result, atb_tensor self, double rco
       REAL(ATB_FLOAT, rcond),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x9311dc7e6715cbb9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x69d1422fed1ee3d7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_pinv(atb_tensor *result, atb_tensor self, const atb_linalg_pinv_options *options) {
@@ -1169,7 +1169,7 @@ atb_error *atb_linalg_pinv(atb_tensor *result, atb_tensor self, const atb_linalg
       REAL(IF_GIVEN(options->rtol, ATB_FLOAT), options->rtol.value),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xd35a52dcd89a6503, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd5b4787eb4a66ba1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_pinv_out(atb_tensor self, atb_tensor out, const atb_linalg_pinv_out_options *options) {
@@ -1182,7 +1182,7 @@ atb_error *atb_linalg_pinv_out(atb_tensor self, atb_tensor out, const atb_linalg
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x514ef2efe8588a8a, arguments, "", NULL);
+  return atb_invoke(0x0c25fc8acd15c614, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_pinv_tensor(atb_tensor *result, atb_tensor self, const atb_linalg_pinv_tensor_options *options) {
@@ -1194,7 +1194,7 @@ atb_error *atb_linalg_pinv_tensor(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_NONZERO(options->rtol), options->rtol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x2108f00cbdcaa39e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0316acba3ead6750, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_pinv_tensor_out(atb_tensor self, atb_tensor out, const atb_linalg_pinv_tensor_out_options *options) {
@@ -1207,7 +1207,7 @@ atb_error *atb_linalg_pinv_tensor_out(atb_tensor self, atb_tensor out, const atb
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x354c35b0afe15cbd, arguments, "", NULL);
+  return atb_invoke(0xbfc44c43f5ef5f9b, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_pinv_rcond_out(atb_tensor self, double rcond, atb_tensor out, const atb_linalg_pinv_rcond_out_options *options) {
@@ -1219,7 +1219,7 @@ atb_error *atb_linalg_pinv_rcond_out(atb_tensor self, double rcond, atb_tensor o
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9a2e053928d3bbb9, arguments, "", NULL);
+  return atb_invoke(0x3f539fb7d07185d3, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_pinv_rcond_tensor_out(atb_tensor self, atb_tensor rcond, atb_tensor out, const atb_linalg_pinv_rcond_tensor_out_options *options) {
@@ -1231,7 +1231,7 @@ atb_error *atb_linalg_pinv_rcond_tensor_out(atb_tensor self, atb_tensor rcond, a
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcf820faddcf9951d, arguments, "", NULL);
+  return atb_invoke(0x830d09262c5890ff, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_pinv_rcond_tensor(atb_tensor *result, atb_tensor self, atb_tensor rcond, const atb_linalg_pinv_rcond_tensor_options *options) {
@@ -1242,14 +1242,14 @@ atb_error *atb_linalg_pinv_rcond_tensor(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, rcond),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xf4b3a9b88611cbd6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3519b8e83d92f33c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_polar(atb_tensor *u, atb_tensor *h, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0x74326b357b5b10c7, arguments, "hh", (void *[]){u, h});
+  return atb_invoke(0xb644e1bb92d086a1, arguments, "hh", (void *[]){u, h});
 }
 
 atb_error *atb_linalg_polar_out(atb_tensor a, atb_tensor u, atb_tensor h) {
@@ -1258,7 +1258,7 @@ atb_error *atb_linalg_polar_out(atb_tensor a, atb_tensor u, atb_tensor h) {
       INTEGER(ATB_HANDLE, u),
       INTEGER(ATB_HANDLE, h),
   };
-  return atb_invoke(0xf45eef00080d6120, arguments, "", NULL);
+  return atb_invoke(0x4ca612a21b1a9f4a, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_qr(atb_tensor *q, atb_tensor *r, atb_tensor a, const atb_linalg_qr_options *options) {
@@ -1268,7 +1268,7 @@ atb_error *atb_linalg_qr(atb_tensor *q, atb_tensor *r, atb_tensor a, const atb_l
       INTEGER(ATB_HANDLE, a),
       STRING(IF_GIVEN(options->mode, ATB_STRING), options->mode.value),
   };
-  return atb_invoke(0x5d1f194aab4de0a6, arguments, "hh", (void *[]){q, r});
+  return atb_invoke(0x75ed743f6d9eb110, arguments, "hh", (void *[]){q, r});
 }
 
 atb_error *atb_linalg_qr_out(atb_tensor a, atb_tensor q, atb_tensor r, const atb_linalg_qr_out_options *options) {
@@ -1280,14 +1280,14 @@ atb_error *atb_linalg_qr_out(atb_tensor a, atb_tensor q, atb_tensor r, const atb
       INTEGER(ATB_HANDLE, q),
       INTEGER(ATB_HANDLE, r),
   };
-  return atb_invoke(0x009be3a368bfd1b3, arguments, "", NULL);
+  return atb_invoke(0x69e1754888e57a51, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_slogdet(atb_tensor *sign, atb_tensor *logabsdet, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0xf443107a8cc4075d, arguments, "hh", (void *[]){sign, logabsdet});
+  return atb_invoke(0x498169e4c5fb3003, arguments, "hh", (void *[]){sign, logabsdet});
 }
 
 atb_error *atb_linalg_slogdet_out(atb_tensor a, atb_tensor sign, atb_tensor logabsdet) {
@@ -1296,7 +1296,7 @@ atb_error *atb_linalg_slogdet_out(atb_tensor a, atb_tensor sign, atb_tensor loga
       INTEGER(ATB_HANDLE, sign),
       INTEGER(ATB_HANDLE, logabsdet),
   };
-  return atb_invoke(0x9481c8dc80339d73, arguments, "", NULL);
+  return atb_invoke(0xf93700f4aea7b199, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_solve(atb_tensor *result, atb_tensor a, atb_tensor b, const atb_linalg_solve_options *options) {
@@ -1307,7 +1307,7 @@ atb_error *atb_linalg_solve(atb_tensor *result, atb_tensor a, atb_tensor b, cons
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
   };
-  return atb_invoke(0x7285ffdba29b8f15, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa79f09103c3bfd17, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_solve_out(atb_tensor a, atb_tensor b, atb_tensor out, const atb_linalg_solve_out_options *options) {
@@ -1319,7 +1319,7 @@ atb_error *atb_linalg_solve_out(atb_tensor a, atb_tensor b, atb_tensor out, cons
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe01bab7e2ab64271, arguments, "", NULL);
+  return atb_invoke(0x8cb42d9572bee6af, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_solve_ex(atb_tensor *result, atb_tensor *info, atb_tensor a, atb_tensor b, const atb_linalg_solve_ex_options *options) {
@@ -1331,7 +1331,7 @@ atb_error *atb_linalg_solve_ex(atb_tensor *result, atb_tensor *info, atb_tensor 
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0x32de1d90c8b0a8b2, arguments, "hh", (void *[]){result, info});
+  return atb_invoke(0x5ff2400e9757ae24, arguments, "hh", (void *[]){result, info});
 }
 
 atb_error *atb_linalg_solve_ex_out(atb_tensor a, atb_tensor b, atb_tensor result, atb_tensor info, const atb_linalg_solve_ex_out_options *options) {
@@ -1345,7 +1345,7 @@ atb_error *atb_linalg_solve_ex_out(atb_tensor a, atb_tensor b, atb_tensor result
       INTEGER(ATB_HANDLE, result),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0x0da7170d8518471b, arguments, "", NULL);
+  return atb_invoke(0x93bbc1c93f3fa539, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_solve_triangular(atb_tensor *result, atb_tensor self, atb_tensor b, bool upper, const atb_linalg_solve_triangular_options *options) {
@@ -1358,7 +1358,7 @@ atb_error *atb_linalg_solve_triangular(atb_tensor *result, atb_tensor self, atb_
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->unitriangular, ATB_BOOL), options->unitriangular.value),
   };
-  return atb_invoke(0xd5577e241269c83b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbe08b10886d870d9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_solve_triangular_out(atb_tensor self, atb_tensor b, bool upper, atb_tensor out, const atb_linalg_solve_triangular_out_options *options) {
@@ -1372,7 +1372,7 @@ atb_error *atb_linalg_solve_triangular_out(atb_tensor self, atb_tensor b, bool u
       INTEGER(IF_GIVEN(options->unitriangular, ATB_BOOL), options->unitriangular.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8bf104c97b626eb7, arguments, "", NULL);
+  return atb_invoke(0x67d168fbc632c9c9, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, atb_tensor a, const atb_linalg_svd_options *options) {
@@ -1383,7 +1383,7 @@ atb_error *atb_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, atb_tens
       INTEGER(IF_GIVEN(options->full_matrices, ATB_BOOL), options->full_matrices.value),
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
   };
-  return atb_invoke(0x918533f1248abf0d, arguments, "hhh", (void *[]){u, s, vh});
+  return atb_invoke(0x84f5b30124fefc37, arguments, "hhh", (void *[]){u, s, vh});
 }
 
 atb_error *atb_linalg_svd_out(atb_tensor a, atb_tensor u, atb_tensor s, atb_tensor vh, const atb_linalg_svd_out_options *options) {
@@ -1397,7 +1397,7 @@ atb_error *atb_linalg_svd_out(atb_tensor a, atb_tensor u, atb_tensor s, atb_tens
       INTEGER(ATB_HANDLE, s),
       INTEGER(ATB_HANDLE, vh),
   };
-  return atb_invoke(0x9592dd7c06ec7de0, arguments, "", NULL);
+  return atb_invoke(0xfb8bf4b39423f85a, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_svdvals(atb_tensor *result, atb_tensor a, const atb_linalg_svdvals_options *options) {
@@ -1407,7 +1407,7 @@ atb_error *atb_linalg_svdvals(atb_tensor *result, atb_tensor a, const atb_linalg
       INTEGER(ATB_HANDLE, a),
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
   };
-  return atb_invoke(0x06837235841af269, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdc5fbc12cd010783, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_svdvals_out(atb_tensor a, atb_tensor out, const atb_linalg_svdvals_out_options *options) {
@@ -1418,7 +1418,7 @@ atb_error *atb_linalg_svdvals_out(atb_tensor a, atb_tensor out, const atb_linalg
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4d757d1dd9395d19, arguments, "", NULL);
+  return atb_invoke(0xf6594d6ff689407f, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_tensorinv(atb_tensor *result, atb_tensor self, const atb_linalg_tensorinv_options *options) {
@@ -1428,7 +1428,7 @@ atb_error *atb_linalg_tensorinv(atb_tensor *result, atb_tensor self, const atb_l
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->ind, ATB_INT), options->ind.value),
   };
-  return atb_invoke(0xd6a403047c918a0f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe0e71171c464ba4d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_tensorinv_out(atb_tensor self, atb_tensor out, const atb_linalg_tensorinv_out_options *options) {
@@ -1439,7 +1439,7 @@ atb_error *atb_linalg_tensorinv_out(atb_tensor self, atb_tensor out, const atb_l
       INTEGER(IF_GIVEN(options->ind, ATB_INT), options->ind.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb39a748177b42e67, arguments, "", NULL);
+  return atb_invoke(0xe73051a3e7d58901, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_tensorsolve(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_linalg_tensorsolve_options *options) {
@@ -1450,7 +1450,7 @@ atb_error *atb_linalg_tensorsolve(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, other),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0xb6590b0eea546664, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9effa1377afd85fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_tensorsolve_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_linalg_tensorsolve_out_options *options) {
@@ -1462,7 +1462,7 @@ atb_error *atb_linalg_tensorsolve_out(atb_tensor self, atb_tensor other, atb_ten
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8c768a1e99cd4e32, arguments, "", NULL);
+  return atb_invoke(0xdc7c931bff006afc, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_vander(atb_tensor *result, atb_tensor x, const atb_linalg_vander_options *options) {
@@ -1472,7 +1472,7 @@ atb_error *atb_linalg_vander(atb_tensor *result, atb_tensor x, const atb_linalg_
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->n, ATB_INT), options->n.value),
   };
-  return atb_invoke(0xa3c4580e8bed684d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x17855af699fc80f3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_vecdot(atb_tensor *result, atb_tensor x, atb_tensor y, const atb_linalg_vecdot_options *options) {
@@ -1483,7 +1483,7 @@ atb_error *atb_linalg_vecdot(atb_tensor *result, atb_tensor x, atb_tensor y, con
       INTEGER(ATB_HANDLE, y),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x630fd75bda920f55, arguments, "h", (void *[]){result});
+  return atb_invoke(0x080f9624a355aec3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_vecdot_out(atb_tensor x, atb_tensor y, atb_tensor out, const atb_linalg_vecdot_out_options *options) {
@@ -1495,7 +1495,7 @@ atb_error *atb_linalg_vecdot_out(atb_tensor x, atb_tensor y, atb_tensor out, con
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7736a1bd333c8dc1, arguments, "", NULL);
+  return atb_invoke(0x52fa7eecc68439e3, arguments, "", NULL);
 }
 
 atb_error *atb_linalg_vector_norm(atb_tensor *result, atb_tensor self, const atb_linalg_vector_norm_options *options) {
@@ -1508,7 +1508,7 @@ atb_error *atb_linalg_vector_norm(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x672d1cfab0c8469c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6a7454666428ff3a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linalg_vector_norm_out(atb_tensor self, atb_tensor out, const atb_linalg_vector_norm_out_options *options) {
@@ -1522,7 +1522,7 @@ atb_error *atb_linalg_vector_norm_out(atb_tensor self, atb_tensor out, const atb
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x77bc7af7d6771cee, arguments, "", NULL);
+  return atb_invoke(0x98be8ec3dec6e410, arguments, "", NULL);
 }
 
 atb_error *atb_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_linear_options *options) {
@@ -1533,7 +1533,7 @@ atb_error *atb_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0x3a9abb8d82660576, arguments, "h", (void *[]){result});
+  return atb_invoke(0x73134b726c777058, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linear_out(atb_tensor input, atb_tensor weight, atb_tensor out, const atb_linear_out_options *options) {
@@ -1545,7 +1545,7 @@ atb_error *atb_linear_out(atb_tensor input, atb_tensor weight, atb_tensor out, c
       INTEGER(IF_NONZERO(options->bias), options->bias),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5f9e9ec0ddef2a0c, arguments, "", NULL);
+  return atb_invoke(0xde4a98414c46f6da, arguments, "", NULL);
 }
 
 atb_error *atb_linear_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask) {
@@ -1555,7 +1555,7 @@ atb_error *atb_linear_backward(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(ATB_HANDLE, weight),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x61b7834404a18117, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x35c455cb78cf420d, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_linear_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -1568,7 +1568,7 @@ atb_error *atb_linear_backward_out(atb_tensor self, atb_tensor grad_output, atb_
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xee0dfe30feefddb8, arguments, "", NULL);
+  return atb_invoke(0x4a4af511ac397aa2, arguments, "", NULL);
 }
 
 atb_error *atb_linspace(atb_tensor *result, atb_scalar start, atb_scalar end, int64_t steps, const atb_linspace_options *options) {
@@ -1583,7 +1583,7 @@ atb_error *atb_linspace(atb_tensor *result, atb_scalar start, atb_scalar end, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xac9a87421576d592, arguments, "h", (void *[]){result});
+  return atb_invoke(0xafe6bd6a76a76f00, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_tensor end, int64_t steps, const atb_linspace_scalar_tensor_options *options) {
@@ -1598,7 +1598,7 @@ atb_error *atb_linspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xeb11cea552fb17f9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x86fb044023aca767, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int64_t steps, atb_tensor out) {
@@ -1608,7 +1608,7 @@ atb_error *atb_linspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int6
       INTEGER(ATB_INT, steps),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe06ec1761849fa68, arguments, "", NULL);
+  return atb_invoke(0x71d64d263f42bd46, arguments, "", NULL);
 }
 
 atb_error *atb_linspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_scalar end, int64_t steps, const atb_linspace_tensor_scalar_options *options) {
@@ -1623,7 +1623,7 @@ atb_error *atb_linspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x8581e3c4cf7a6821, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf8d56b6522b93557, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int64_t steps, atb_tensor out) {
@@ -1633,7 +1633,7 @@ atb_error *atb_linspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int6
       INTEGER(ATB_INT, steps),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8e8d026ec4bab0b0, arguments, "", NULL);
+  return atb_invoke(0x0b5e5b4f511c0a56, arguments, "", NULL);
 }
 
 atb_error *atb_linspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_tensor end, int64_t steps, const atb_linspace_tensor_tensor_options *options) {
@@ -1648,7 +1648,7 @@ atb_error *atb_linspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xdbee7fb6c35fd051, arguments, "h", (void *[]){result});
+  return atb_invoke(0x171bb6c821a50c9f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_linspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int64_t steps, atb_tensor out) {
@@ -1658,7 +1658,7 @@ atb_error *atb_linspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int6
       INTEGER(ATB_INT, steps),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2788a5ce3f9f7990, arguments, "", NULL);
+  return atb_invoke(0x702d46d531f94b46, arguments, "", NULL);
 }
 
 atb_error *atb_linspace_out(atb_scalar start, atb_scalar end, int64_t steps, atb_tensor out) {
@@ -1668,14 +1668,14 @@ atb_error *atb_linspace_out(atb_scalar start, atb_scalar end, int64_t steps, atb
       INTEGER(ATB_INT, steps),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x80aeec4ad57638ee, arguments, "", NULL);
+  return atb_invoke(0x92f5292d297853bc, arguments, "", NULL);
 }
 
 atb_error *atb_log(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe5cd9aecec10fcc5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x60b6e4c83399309f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log_out(atb_tensor self, atb_tensor out) {
@@ -1683,14 +1683,14 @@ atb_error *atb_log_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6e216a232b9c7f8d, arguments, "", NULL);
+  return atb_invoke(0x95e4b3633895cce3, arguments, "", NULL);
 }
 
 atb_error *atb_log10(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x71a1943fd83822c4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2109336370e840c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log10_out(atb_tensor self, atb_tensor out) {
@@ -1698,21 +1698,21 @@ atb_error *atb_log10_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x249d87150cda7392, arguments, "", NULL);
+  return atb_invoke(0xaf9aff795757df40, arguments, "", NULL);
 }
 
 atb_error *atb_log10_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3aecf69bb9b16690, arguments, "", NULL);
+  return atb_invoke(0x6225ce69e70031a2, arguments, "", NULL);
 }
 
 atb_error *atb_log1p(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf4ab5cbc95841c04, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9eab4341d2a93386, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log1p_out(atb_tensor self, atb_tensor out) {
@@ -1720,21 +1720,21 @@ atb_error *atb_log1p_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa8b198c03d721d52, arguments, "", NULL);
+  return atb_invoke(0x6393db5da1521380, arguments, "", NULL);
 }
 
 atb_error *atb_log1p_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3dceeae867da64d0, arguments, "", NULL);
+  return atb_invoke(0xeff029331dca3662, arguments, "", NULL);
 }
 
 atb_error *atb_log2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbc2937347df3f4bd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8988891877641ff7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log2_out(atb_tensor self, atb_tensor out) {
@@ -1742,21 +1742,21 @@ atb_error *atb_log2_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4c8dc868472d3c55, arguments, "", NULL);
+  return atb_invoke(0x90a6f956af91572b, arguments, "", NULL);
 }
 
 atb_error *atb_log2_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbdad08b4cd7dc41f, arguments, "", NULL);
+  return atb_invoke(0x7f1af7c665352d01, arguments, "", NULL);
 }
 
 atb_error *atb_log_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf3fa6c61de375b67, arguments, "", NULL);
+  return atb_invoke(0x2f9e35ed57bf0849, arguments, "", NULL);
 }
 
 atb_error *atb_log_normal(atb_tensor *result, atb_tensor self, const atb_log_normal_options *options) {
@@ -1768,7 +1768,7 @@ atb_error *atb_log_normal(atb_tensor *result, atb_tensor self, const atb_log_nor
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x1a3f3863f8a0925e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd40d938d03ca39b8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log_normal_out(atb_tensor self, atb_tensor out, const atb_log_normal_out_options *options) {
@@ -1781,7 +1781,7 @@ atb_error *atb_log_normal_out(atb_tensor self, atb_tensor out, const atb_log_nor
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x05d8d0dc4c9ea5a4, arguments, "", NULL);
+  return atb_invoke(0xfc68b9246dd5f5fa, arguments, "", NULL);
 }
 
 atb_error *atb_log_normal_in_place(atb_tensor self, const atb_log_normal_in_place_options *options) {
@@ -1793,14 +1793,14 @@ atb_error *atb_log_normal_in_place(atb_tensor self, const atb_log_normal_in_plac
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x8c18564d62045a50, arguments, "", NULL);
+  return atb_invoke(0xb79d73be2aa73cf2, arguments, "", NULL);
 }
 
 atb_error *atb_log_sigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf54356e1ff1f36ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d98d7dea67988b0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log_sigmoid_out(atb_tensor self, atb_tensor out) {
@@ -1808,7 +1808,7 @@ atb_error *atb_log_sigmoid_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x75a2a8983f1b0cf8, arguments, "", NULL);
+  return atb_invoke(0x0bb23b5b6779d60e, arguments, "", NULL);
 }
 
 atb_error *atb_log_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor buffer) {
@@ -1817,7 +1817,7 @@ atb_error *atb_log_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, buffer),
   };
-  return atb_invoke(0xac1a9be5f634ea8c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf01d1eed69ced896, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log_sigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor buffer, atb_tensor grad_input) {
@@ -1827,14 +1827,14 @@ atb_error *atb_log_sigmoid_backward_out(atb_tensor grad_output, atb_tensor self,
       INTEGER(ATB_HANDLE, buffer),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xbdcb295afeea3d14, arguments, "", NULL);
+  return atb_invoke(0x1de7fafbe125aaca, arguments, "", NULL);
 }
 
 atb_error *atb_log_sigmoid_forward(atb_tensor *output, atb_tensor *buffer, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc087a58d03d251db, arguments, "hh", (void *[]){output, buffer});
+  return atb_invoke(0x289b888dfb673219, arguments, "hh", (void *[]){output, buffer});
 }
 
 atb_error *atb_log_sigmoid_forward_out(atb_tensor self, atb_tensor output, atb_tensor buffer) {
@@ -1843,7 +1843,7 @@ atb_error *atb_log_sigmoid_forward_out(atb_tensor self, atb_tensor output, atb_t
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, buffer),
   };
-  return atb_invoke(0xbd621856f8ae6969, arguments, "", NULL);
+  return atb_invoke(0x5df0a4c0c9f866ff, arguments, "", NULL);
 }
 
 atb_error *atb_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_log_softmax_options *options) {
@@ -1854,7 +1854,7 @@ atb_error *atb_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, con
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xbc826c932d2aa6c8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf5d32ad63dd3fc1a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_log_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_log_softmax_out_options *options) {
@@ -1866,7 +1866,7 @@ atb_error *atb_log_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, con
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbeb5e07d7caf867f, arguments, "", NULL);
+  return atb_invoke(0x4f2209aec3f798b5, arguments, "", NULL);
 }
 
 atb_error *atb_logaddexp(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1874,7 +1874,7 @@ atb_error *atb_logaddexp(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x34b6979a8522017e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb745ca5c7e4ca358, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logaddexp_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1883,7 +1883,7 @@ atb_error *atb_logaddexp_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9b969a7df9a801e0, arguments, "", NULL);
+  return atb_invoke(0x2667ad25517adad6, arguments, "", NULL);
 }
 
 atb_error *atb_logaddexp2(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1891,7 +1891,7 @@ atb_error *atb_logaddexp2(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x07b5eb027117acae, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8bd62fc42c105d90, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logaddexp2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1900,7 +1900,7 @@ atb_error *atb_logaddexp2_out(atb_tensor self, atb_tensor other, atb_tensor out)
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x362e65834b909210, arguments, "", NULL);
+  return atb_invoke(0x71c5faeb9ae9f7de, arguments, "", NULL);
 }
 
 atb_error *atb_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -1908,7 +1908,7 @@ atb_error *atb_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xf5c22e0b5992cd5f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd4c81f24db12085d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -1917,14 +1917,14 @@ atb_error *atb_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out) {
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x264883e64343bef3, arguments, "", NULL);
+  return atb_invoke(0x0bc02729d936554d, arguments, "", NULL);
 }
 
 atb_error *atb_logdet(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x673cd5df1d508b76, arguments, "h", (void *[]){result});
+  return atb_invoke(0x38a45bcbb9f676bc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logical_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1932,7 +1932,7 @@ atb_error *atb_logical_and(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x0dbb38debce96de1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbb862dc095583bcf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logical_and_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1941,7 +1941,7 @@ atb_error *atb_logical_and_out(atb_tensor self, atb_tensor other, atb_tensor out
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa63d511ea39b3b71, arguments, "", NULL);
+  return atb_invoke(0x1084f8db0fb805c3, arguments, "", NULL);
 }
 
 atb_error *atb_logical_and_in_place(atb_tensor self, atb_tensor other) {
@@ -1949,14 +1949,14 @@ atb_error *atb_logical_and_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xc57686ca1add9c1b, arguments, "", NULL);
+  return atb_invoke(0xceecb7d92fe87f81, arguments, "", NULL);
 }
 
 atb_error *atb_logical_not(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x169846a43acdd472, arguments, "h", (void *[]){result});
+  return atb_invoke(0x473e6dd9da2f4144, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logical_not_out(atb_tensor self, atb_tensor out) {
@@ -1964,14 +1964,14 @@ atb_error *atb_logical_not_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x890c8401038e777c, arguments, "", NULL);
+  return atb_invoke(0x8d0a4c310280b712, arguments, "", NULL);
 }
 
 atb_error *atb_logical_not_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0af4ffc8f7c7a22e, arguments, "", NULL);
+  return atb_invoke(0x554225ebe35cd610, arguments, "", NULL);
 }
 
 atb_error *atb_logical_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1979,7 +1979,7 @@ atb_error *atb_logical_or(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa54c239aa624c7cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x478301c8d489e40d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logical_or_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1988,7 +1988,7 @@ atb_error *atb_logical_or_out(atb_tensor self, atb_tensor other, atb_tensor out)
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9824fc2b156e69c3, arguments, "", NULL);
+  return atb_invoke(0x53b82372b0f61f2d, arguments, "", NULL);
 }
 
 atb_error *atb_logical_or_in_place(atb_tensor self, atb_tensor other) {
@@ -1996,7 +1996,7 @@ atb_error *atb_logical_or_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb311f64420298381, arguments, "", NULL);
+  return atb_invoke(0xa24f32b90be317f7, arguments, "", NULL);
 }
 
 atb_error *atb_logical_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2004,7 +2004,7 @@ atb_error *atb_logical_xor(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa5a33ca1e18cd305, arguments, "h", (void *[]){result});
+  return atb_invoke(0x37bcf16a03bbb14f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logical_xor_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2013,7 +2013,7 @@ atb_error *atb_logical_xor_out(atb_tensor self, atb_tensor other, atb_tensor out
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x738c95067ecb6e55, arguments, "", NULL);
+  return atb_invoke(0xd77d65c48302be43, arguments, "", NULL);
 }
 
 atb_error *atb_logical_xor_in_place(atb_tensor self, atb_tensor other) {
@@ -2021,7 +2021,7 @@ atb_error *atb_logical_xor_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5e36430a4fe2426f, arguments, "", NULL);
+  return atb_invoke(0x6f1018e6ea526c01, arguments, "", NULL);
 }
 
 atb_error *atb_logit(atb_tensor *result, atb_tensor self, const atb_logit_options *options) {
@@ -2031,7 +2031,7 @@ atb_error *atb_logit(atb_tensor *result, atb_tensor self, const atb_logit_option
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0xa4175766cc4300c7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5e8b7b2c560a4b0d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logit_out(atb_tensor self, atb_tensor out, const atb_logit_out_options *options) {
@@ -2042,7 +2042,7 @@ atb_error *atb_logit_out(atb_tensor self, atb_tensor out, const atb_logit_out_op
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc9c036feb35a56d7, arguments, "", NULL);
+  return atb_invoke(0x55e65d15c858aa91, arguments, "", NULL);
 }
 
 atb_error *atb_logit_in_place(atb_tensor self, const atb_logit_in_place_options *options) {
@@ -2052,7 +2052,7 @@ atb_error *atb_logit_in_place(atb_tensor self, const atb_logit_in_place_options 
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x79a22a7eb4b958c5, arguments, "", NULL);
+  return atb_invoke(0x65233444a403f8a3, arguments, "", NULL);
 }
 
 atb_error *atb_logit_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, const atb_logit_backward_options *options) {
@@ -2063,7 +2063,7 @@ atb_error *atb_logit_backward(atb_tensor *result, atb_tensor grad_output, atb_te
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0xeacf7b5866e0fdc6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7e300f220eb25298, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logit_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_logit_backward_out_options *options) {
@@ -2075,7 +2075,7 @@ atb_error *atb_logit_backward_out(atb_tensor grad_output, atb_tensor self, atb_t
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x79ca94bec19475a4, arguments, "", NULL);
+  return atb_invoke(0xe17e25f6070f3542, arguments, "", NULL);
 }
 
 atb_error *atb_logspace(atb_tensor *result, atb_scalar start, atb_scalar end, int64_t steps, const atb_logspace_options *options) {
@@ -2091,7 +2091,7 @@ atb_error *atb_logspace(atb_tensor *result, atb_scalar start, atb_scalar end, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x0d797415c7d1caa8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe033d3339dccff4a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_tensor end, int64_t steps, const atb_logspace_scalar_tensor_options *options) {
@@ -2107,7 +2107,7 @@ atb_error *atb_logspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5db2dc6ac822c4dd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2a1c3831302cbc57, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int64_t steps, atb_tensor out, const atb_logspace_scalar_tensor_out_options *options) {
@@ -2120,7 +2120,7 @@ atb_error *atb_logspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int6
       REAL(IF_GIVEN(options->base, ATB_FLOAT), options->base.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x539301aa20ed958a, arguments, "", NULL);
+  return atb_invoke(0x7005d62367b26304, arguments, "", NULL);
 }
 
 atb_error *atb_logspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_scalar end, int64_t steps, const atb_logspace_tensor_scalar_options *options) {
@@ -2136,7 +2136,7 @@ atb_error *atb_logspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb5124c2561a70f8d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xec69404d3b44586f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int64_t steps, atb_tensor out, const atb_logspace_tensor_scalar_out_options *options) {
@@ -2149,7 +2149,7 @@ atb_error *atb_logspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int6
       REAL(IF_GIVEN(options->base, ATB_FLOAT), options->base.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3250ef1ca47921d2, arguments, "", NULL);
+  return atb_invoke(0x499816b0da284f84, arguments, "", NULL);
 }
 
 atb_error *atb_logspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_tensor end, int64_t steps, const atb_logspace_tensor_tensor_options *options) {
@@ -2165,7 +2165,7 @@ atb_error *atb_logspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x95e42091b87bb5cd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1af4b29971de71b7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int64_t steps, atb_tensor out, const atb_logspace_tensor_tensor_out_options *options) {
@@ -2178,7 +2178,7 @@ atb_error *atb_logspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int6
       REAL(IF_GIVEN(options->base, ATB_FLOAT), options->base.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd52bcf82090260d2, arguments, "", NULL);
+  return atb_invoke(0x8768938b32974904, arguments, "", NULL);
 }
 
 atb_error *atb_logspace_out(atb_scalar start, atb_scalar end, int64_t steps, atb_tensor out, const atb_logspace_out_options *options) {
@@ -2191,7 +2191,7 @@ atb_error *atb_logspace_out(atb_scalar start, atb_scalar end, int64_t steps, atb
       REAL(IF_GIVEN(options->base, ATB_FLOAT), options->base.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x28a00ce209f85ca4, arguments, "", NULL);
+  return atb_invoke(0xc1a6c43e06d3fa4e, arguments, "", NULL);
 }
 
 atb_error *atb_logsumexp(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_logsumexp_options *options) {
@@ -2202,7 +2202,7 @@ atb_error *atb_logsumexp(atb_tensor *result, atb_tensor self, atb_int_list dim, 
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x66d4592cb07d8778, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5154cd205a590cf2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_logsumexp_out_options *options) {
@@ -2214,7 +2214,7 @@ atb_error *atb_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tensor out, 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x091b8c5b1c7264c2, arguments, "", NULL);
+  return atb_invoke(0xc007e5a441279828, arguments, "", NULL);
 }
 
 atb_error *atb_lstm_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor data, atb_tensor batch_sizes, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2229,7 +2229,7 @@ atb_error *atb_lstm_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor 
       INTEGER(ATB_BOOL, train),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0x88d8b6156dedfb89, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xcd1145a656a59cc7, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_lstm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -2244,7 +2244,7 @@ atb_error *atb_lstm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0xcf05cab3ebdc22ac, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x36e6d6099da73356, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor_list hx, atb_tensor w_ih, atb_tensor w_hh, const atb_lstm_cell_options *options) {
@@ -2258,7 +2258,7 @@ atb_error *atb_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor in
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0xf01f835d82a56da9, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x05ca53c759b3a20b, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_lstm_mps_backward(atb_tensor *result0, atb_tensor_list *result1, atb_tensor_list *result2, atb_tensor grad_y, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor z_state, atb_tensor cell_state_fwd, atb_tensor input, atb_tensor layers_outputs, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -2279,7 +2279,7 @@ atb_error *atb_lstm_mps_backward(atb_tensor *result0, atb_tensor_list *result1, 
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0xfd4534883195b08f, arguments, "hHH", (void *[]){result0, result1, result2});
+  return atb_invoke(0x6d36eb8d70695e6d, arguments, "hHH", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_lstm_mps_backward_out(atb_tensor grad_y, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor z_state, atb_tensor cell_state_fwd, atb_tensor input, atb_tensor layers_outputs, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first, atb_tensor out0, atb_tensor_list out1, atb_tensor_list out2) {
@@ -2303,7 +2303,7 @@ atb_error *atb_lstm_mps_backward_out(atb_tensor grad_y, atb_tensor grad_hy, atb_
       DATA(ATB_HANDLES, out1.items, out1.count),
       DATA(ATB_HANDLES, out2.items, out2.count),
   };
-  return atb_invoke(0x096a7c3b389d77b6, arguments, "", NULL);
+  return atb_invoke(0xce991ba6536da1e4, arguments, "", NULL);
 }
 
 atb_error *atb_lt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2311,7 +2311,7 @@ atb_error *atb_lt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x09e94ff50fd4bb5d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5cda784de12cc83b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2320,7 +2320,7 @@ atb_error *atb_lt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x35a8dcd79596751c, arguments, "", NULL);
+  return atb_invoke(0xe54c2d1d96402a86, arguments, "", NULL);
 }
 
 atb_error *atb_lt(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2328,7 +2328,7 @@ atb_error *atb_lt(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x672e5015b9fe55af, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8abcc8aebbbcf1fd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2337,7 +2337,7 @@ atb_error *atb_lt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb725228641d3e46a, arguments, "", NULL);
+  return atb_invoke(0x123fa8637abde4d4, arguments, "", NULL);
 }
 
 atb_error *atb_lt_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2345,7 +2345,7 @@ atb_error *atb_lt_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xc5b487b9493290db, arguments, "", NULL);
+  return atb_invoke(0x9db0fbdcad683199, arguments, "", NULL);
 }
 
 atb_error *atb_lt_in_place(atb_tensor self, atb_tensor other) {
@@ -2353,7 +2353,7 @@ atb_error *atb_lt_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xea6270701ba3c635, arguments, "", NULL);
+  return atb_invoke(0x2967b7871681f143, arguments, "", NULL);
 }
 
 atb_error *atb_lu_solve(atb_tensor *result, atb_tensor self, atb_tensor lu_data, atb_tensor lu_pivots) {
@@ -2362,7 +2362,7 @@ atb_error *atb_lu_solve(atb_tensor *result, atb_tensor self, atb_tensor lu_data,
       INTEGER(ATB_HANDLE, lu_data),
       INTEGER(ATB_HANDLE, lu_pivots),
   };
-  return atb_invoke(0x529e294b00de885b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x28b21125f0f9fb7d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_lu_solve_out(atb_tensor self, atb_tensor lu_data, atb_tensor lu_pivots, atb_tensor out) {
@@ -2372,7 +2372,7 @@ atb_error *atb_lu_solve_out(atb_tensor self, atb_tensor lu_data, atb_tensor lu_p
       INTEGER(ATB_HANDLE, lu_pivots),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8b70a2e91d85ae83, arguments, "", NULL);
+  return atb_invoke(0xb63c8dea096828c1, arguments, "", NULL);
 }
 
 atb_error *atb_lu_unpack(atb_tensor *p, atb_tensor *l, atb_tensor *u, atb_tensor lu_data, atb_tensor lu_pivots, const atb_lu_unpack_options *options) {
@@ -2384,7 +2384,7 @@ atb_error *atb_lu_unpack(atb_tensor *p, atb_tensor *l, atb_tensor *u, atb_tensor
       INTEGER(IF_GIVEN(options->unpack_data, ATB_BOOL), options->unpack_data.value),
       INTEGER(IF_GIVEN(options->unpack_pivots, ATB_BOOL), options->unpack_pivots.value),
   };
-  return atb_invoke(0x929fab0615975728, arguments, "hhh", (void *[]){p, l, u});
+  return atb_invoke(0x8b4ad038c05335de, arguments, "hhh", (void *[]){p, l, u});
 }
 
 atb_error *atb_lu_unpack_out(atb_tensor lu_data, atb_tensor lu_pivots, atb_tensor p, atb_tensor l, atb_tensor u, const atb_lu_unpack_out_options *options) {
@@ -2399,241 +2399,241 @@ atb_error *atb_lu_unpack_out(atb_tensor lu_data, atb_tensor lu_pivots, atb_tenso
       INTEGER(ATB_HANDLE, l),
       INTEGER(ATB_HANDLE, u),
   };
-  return atb_invoke(0xa35cd880d4f92065, arguments, "", NULL);
+  return atb_invoke(0xa879ebb6a5bdc63b, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_l[] = {
-    {0x1db29e634b5a694e, "l1_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xae9ca111f04d4363, "layer_norm", "input normalized_shape weight bias eps cudnn_enable", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1e-05), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
-    {0xf9a52d677a2fc52a, "lcm", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf7a1f24dd729e89c, "lcm.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x8d60322c44221a16, "lcm_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xef0de12fa2b6dd8a, "ldexp.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x62ec6b5d6899d90f, "ldexp.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xa8a590d28881129d, "ldexp_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x97b2fba60877835e, "le.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x8ed17a34e7fa6591, "le.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xdf313aa3ab5548c0, "le.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xaab9d40d33a10587, "le.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x7d063c88d80f2b0e, "le_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xb9f0b0b4cc7bfd60, "le_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x497ef64a1d25ba2f, "leaky_relu", "self negative_slope", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01)}, NULL, 2, 1, false, 0},
-    {0xb8777f6df812011b, "leaky_relu.out", "self negative_slope out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01), {0}}, NULL, 3, 0, true, 0},
-    {0xda3e7e9033282c4b, "leaky_relu_", "self negative_slope", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01)}, NULL, 2, 0, true, 0},
-    {0x4cd91a8cbc7b4d4d, "leaky_relu_backward", "grad_output self negative_slope self_is_result", NULL, NULL, 4, 1, false, 0},
-    {0x804c6dfe5e3d08ed, "leaky_relu_backward.grad_input", "grad_output self negative_slope self_is_result grad_input", NULL, NULL, 5, 0, true, 0},
-    {0x1de967856d53b8a2, "lerp.Scalar", "self end weight", NULL, NULL, 3, 1, false, 0},
-    {0xffeb8a39e85095a5, "lerp.Scalar_out", "self end weight out", NULL, NULL, 4, 0, true, 0},
-    {0x19517038667d23b8, "lerp.Tensor", "self end weight", NULL, NULL, 3, 1, false, 0},
-    {0xe5276a49f2ee5a87, "lerp.Tensor_out", "self end weight out", NULL, NULL, 4, 0, true, 0},
-    {0x988446412d42fe22, "lerp_.Scalar", "self end weight", NULL, NULL, 3, 0, true, 0},
-    {0x19bae5c9897d8dd8, "lerp_.Tensor", "self end weight", NULL, NULL, 3, 0, true, 0},
-    {0x48a52bb38274e2ac, "less.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd6a8dddfd53dbc93, "less.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x9371b76ca894c37e, "less.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9a6c0ae4aab6f709, "less.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x6bd0d1006b906234, "less_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x4b761ddab8de82a6, "less_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x87932dd5a6199cf3, "less_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd072632d2ee9040e, "less_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xfa89e27156a18d95, "less_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xea083a687ebc4f9c, "less_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd655b8e0aa032451, "less_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xaf0dbef8432396fb, "less_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x6ec415baa4dda874, "lgamma", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd07b1fc41041a702, "lgamma.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xeaa1e9c83e959020, "lgamma_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xdd9b0b99064cff28, "lift", "self", NULL, NULL, 1, 1, false, 0},
-    {0x44240057c29d4476, "lift.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x6b545d2d4ee431a7, "lift_fresh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x58b9f8bf6b826d7d, "lift_fresh_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x58b5769d6e370995, "lift_fresh_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd129145dd352c216, "linalg__powsum", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xa13052b99c4d36a5, "linalg_cholesky", "self upper", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x2b6ade5050d6532d, "linalg_cholesky.out", "self upper out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
-    {0xca119b02cd5f2c88, "linalg_cholesky_ex", "self upper check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0xcebf7d180c481892, "linalg_cholesky_ex.L", "self upper check_errors L info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x28149ad4d9aa9cf0, "linalg_cond", "self p", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xafd996d57824838e, "linalg_cond.out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x21ccf196db473366, "linalg_cond.p_str", "self p", NULL, NULL, 2, 1, false, 0},
-    {0x6046e48a9a5ab8b9, "linalg_cond.p_str_out", "self p out", NULL, NULL, 3, 0, true, 0},
-    {0x5154978941355b25, "linalg_cross", "self other dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0xfffdfed003a85665, "linalg_cross.out", "self other dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
-    {0x316114586cdcf877, "linalg_det", "A", NULL, NULL, 1, 1, false, 0},
-    {0xb3718e6b68cc3497, "linalg_det.out", "A out", NULL, NULL, 2, 0, true, 0},
-    {0x973f97a3e88f442e, "linalg_diagonal", "A offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}, NULL, 4, 1, false, 0},
-    {0xe3afbf01a98b1209, "linalg_eig", "self", NULL, NULL, 1, 2, false, 0},
-    {0xd1980f73ef608b47, "linalg_eig.out", "self eigenvalues eigenvectors", NULL, NULL, 3, 0, true, 0},
-    {0x32dafe8bc4a4203e, "linalg_eigh", "self UPLO", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1)}, NULL, 2, 2, false, 0},
-    {0x16fd764eef5d9f72, "linalg_eigh.eigvals", "self UPLO eigvals eigvecs", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), {0}, {0}}, NULL, 4, 0, true, 0},
-    {0xbf7a8fb0fc6716ee, "linalg_eigvals", "self", NULL, NULL, 1, 1, false, 0},
-    {0xffc11214dcb0acf8, "linalg_eigvals.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd108c6c75d3677ed, "linalg_eigvalsh", "self UPLO", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1)}, NULL, 2, 1, false, 0},
-    {0xa1dd8aa55948f775, "linalg_eigvalsh.out", "self UPLO out", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), {0}}, NULL, 3, 0, true, 0},
-    {0xc7ac49211fadb4ee, "linalg_householder_product", "input tau", NULL, NULL, 2, 1, false, 0},
-    {0x327e05d5d2d93388, "linalg_householder_product.out", "input tau out", NULL, NULL, 3, 0, true, 0},
-    {0x0bfddf8581a0c789, "linalg_inv", "A", NULL, NULL, 1, 1, false, 0},
-    {0x96835e871b8e93ed, "linalg_inv.out", "A out", NULL, NULL, 2, 0, true, 0},
-    {0x20bb40f3d6bbbb16, "linalg_inv_ex", "A check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
-    {0x14da7be8ff712680, "linalg_inv_ex.inverse", "A check_errors inverse info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 4, 0, true, 0},
-    {0xdf0638ed5c7ed5f7, "linalg_ldl_factor", "self hermitian", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
-    {0xde35311c3d41b746, "linalg_ldl_factor.out", "self hermitian LD pivots", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 4, 0, true, 0},
-    {0x873db42f307e546a, "linalg_ldl_factor_ex", "self hermitian check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 3, 3, false, 0},
-    {0xc9f9e7527ca41381, "linalg_ldl_factor_ex.out", "self hermitian check_errors LD pivots info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
-    {0x14ff1d21398fced5, "linalg_ldl_solve", "LD pivots B hermitian", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xec209b84c31dc1c5, "linalg_ldl_solve.out", "LD pivots B hermitian out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x9bf1a1477dc55119, "linalg_lstsq", "self b rcond driver", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 4, false, 0},
-    {0xad338fdecdaba558, "linalg_lstsq.out", "self b rcond driver solution residuals rank singular_values", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}, {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x435304505efb52f5, "linalg_lu", "A pivot", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 3, false, 0},
-    {0x70e16fa3d34b18ce, "linalg_lu.out", "A pivot P L U", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x0c1777d4964ba1d8, "linalg_lu_factor", "A pivot", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
-    {0x3422f2b1624d2c28, "linalg_lu_factor.out", "A pivot LU pivots", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 4, 0, true, 0},
-    {0xf14002d981710f77, "linalg_lu_factor_ex", "A pivot check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 3, 3, false, 0},
-    {0xa2b4e6799fe836ed, "linalg_lu_factor_ex.out", "A pivot check_errors LU pivots info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
-    {0xb9c0a13a637d7e64, "linalg_lu_solve", "LU pivots B left adjoint", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x89eb1271e270682a, "linalg_lu_solve.out", "LU pivots B left adjoint out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x3ec9f4602e8c67b2, "linalg_matmul", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd3275ed09cf99e94, "linalg_matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x25606714a4765fa2, "linalg_matrix_exp", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa2ce5f638a969f6c, "linalg_matrix_exp.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x02363d1ee29e6331, "linalg_matrix_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x349387921e92a501, "linalg_matrix_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x27cb2d9d7b627f6b, "linalg_matrix_norm.str_ord", "self ord dim keepdim dtype", (const atb_value[]){{0}, DATA(ATB_STRING, "fro", 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x3ee160568f1fce60, "linalg_matrix_norm.str_ord_out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, DATA(ATB_STRING, "fro", 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x46f2d7b27ed18db9, "linalg_matrix_power", "self n", NULL, NULL, 2, 1, false, 0},
-    {0xd147fd166a0c3ae5, "linalg_matrix_power.out", "self n out", NULL, NULL, 3, 0, true, 0},
-    {0x702128f7a0da0605, "linalg_matrix_rank", "self tol hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x85ddc0073eaf6880, "linalg_matrix_rank.atol_rtol_float", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xc52f7057954d4393, "linalg_matrix_rank.atol_rtol_float_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x1e312bacad1dfcc7, "linalg_matrix_rank.atol_rtol_tensor", "input atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x83c7e4ac7713fc84, "linalg_matrix_rank.atol_rtol_tensor_out", "input atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x34b93b9bdaaa4111, "linalg_matrix_rank.out", "self tol hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x722477e42449f60e, "linalg_matrix_rank.out_tol_tensor", "input tol hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x598c2841ce5ed0e9, "linalg_matrix_rank.tol_tensor", "input tol hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x8c2933f2685e30d7, "linalg_matrix_sqrth", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6174c6fe4d65510b, "linalg_matrix_sqrth.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x271103a808bfd707, "linalg_multi_dot", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x38c522c17e5ac98f, "linalg_multi_dot.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x33f4ee77b1a40e01, "linalg_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xb3f139c8602fc790, "linalg_norm.ord_str", "self ord dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xc9b195cd093a8f57, "linalg_norm.ord_str_out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x600432bdf85262b1, "linalg_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x9311dc7e6715cbb9, "linalg_pinv", "self rcond hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xd35a52dcd89a6503, "linalg_pinv.atol_rtol_float", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x514ef2efe8588a8a, "linalg_pinv.atol_rtol_float_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x2108f00cbdcaa39e, "linalg_pinv.atol_rtol_tensor", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x354c35b0afe15cbd, "linalg_pinv.atol_rtol_tensor_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x9a2e053928d3bbb9, "linalg_pinv.out", "self rcond hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xcf820faddcf9951d, "linalg_pinv.out_rcond_tensor", "self rcond hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xf4b3a9b88611cbd6, "linalg_pinv.rcond_tensor", "self rcond hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x74326b357b5b10c7, "linalg_polar", "A", NULL, NULL, 1, 2, false, 0},
-    {0xf45eef00080d6120, "linalg_polar.out", "A U H", NULL, NULL, 3, 0, true, 0},
-    {0x5d1f194aab4de0a6, "linalg_qr", "A mode", (const atb_value[]){{0}, DATA(ATB_STRING, "reduced", 7)}, NULL, 2, 2, false, 0},
-    {0x009be3a368bfd1b3, "linalg_qr.out", "A mode Q R", (const atb_value[]){{0}, DATA(ATB_STRING, "reduced", 7), {0}, {0}}, NULL, 4, 0, true, 0},
-    {0xf443107a8cc4075d, "linalg_slogdet", "A", NULL, NULL, 1, 2, false, 0},
-    {0x9481c8dc80339d73, "linalg_slogdet.out", "A sign logabsdet", NULL, NULL, 3, 0, true, 0},
-    {0x7285ffdba29b8f15, "linalg_solve", "A B left", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
-    {0xe01bab7e2ab64271, "linalg_solve.out", "A B left out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 4, 0, true, 0},
-    {0x32de1d90c8b0a8b2, "linalg_solve_ex", "A B left check_errors", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0x0da7170d8518471b, "linalg_solve_ex.out", "A B left check_errors result info", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
-    {0xd5577e241269c83b, "linalg_solve_triangular", "self B upper left unitriangular", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x8bf104c97b626eb7, "linalg_solve_triangular.out", "self B upper left unitriangular out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x918533f1248abf0d, "linalg_svd", "A full_matrices driver", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 3, 3, false, 0},
-    {0x9592dd7c06ec7de0, "linalg_svd.U", "A full_matrices driver U S Vh", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
-    {0x06837235841af269, "linalg_svdvals", "A driver", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x4d757d1dd9395d19, "linalg_svdvals.out", "A driver out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xd6a403047c918a0f, "linalg_tensorinv", "self ind", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
-    {0xb39a748177b42e67, "linalg_tensorinv.out", "self ind out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
-    {0xb6590b0eea546664, "linalg_tensorsolve", "self other dims", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x8c768a1e99cd4e32, "linalg_tensorsolve.out", "self other dims out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xa3c4580e8bed684d, "linalg_vander", "x N", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x630fd75bda920f55, "linalg_vecdot", "x y dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x7736a1bd333c8dc1, "linalg_vecdot.out", "x y dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
-    {0x672d1cfab0c8469c, "linalg_vector_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x77bc7af7d6771cee, "linalg_vector_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x3a9abb8d82660576, "linear", "input weight bias", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x5f9e9ec0ddef2a0c, "linear.out", "input weight bias out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x61b7834404a18117, "linear_backward", "self grad_output weight output_mask", NULL, NULL, 4, 3, false, 0},
-    {0xee0dfe30feefddb8, "linear_backward.out", "self grad_output weight output_mask out0 out1 out2", NULL, NULL, 7, 0, true, 0},
-    {0xac9a87421576d592, "linspace", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xeb11cea552fb17f9, "linspace.Scalar_Tensor", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xe06ec1761849fa68, "linspace.Scalar_Tensor_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
-    {0x8581e3c4cf7a6821, "linspace.Tensor_Scalar", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x8e8d026ec4bab0b0, "linspace.Tensor_Scalar_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
-    {0xdbee7fb6c35fd051, "linspace.Tensor_Tensor", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x2788a5ce3f9f7990, "linspace.Tensor_Tensor_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
-    {0x80aeec4ad57638ee, "linspace.out", "start end steps out", NULL, NULL, 4, 0, true, 0},
-    {0xe5cd9aecec10fcc5, "log", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6e216a232b9c7f8d, "log.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x71a1943fd83822c4, "log10", "self", NULL, NULL, 1, 1, false, 0},
-    {0x249d87150cda7392, "log10.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3aecf69bb9b16690, "log10_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xf4ab5cbc95841c04, "log1p", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa8b198c03d721d52, "log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3dceeae867da64d0, "log1p_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xbc2937347df3f4bd, "log2", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4c8dc868472d3c55, "log2.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbdad08b4cd7dc41f, "log2_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xf3fa6c61de375b67, "log_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x1a3f3863f8a0925e, "log_normal", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x05d8d0dc4c9ea5a4, "log_normal.out", "self mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x8c18564d62045a50, "log_normal_", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0xf54356e1ff1f36ee, "log_sigmoid", "self", NULL, NULL, 1, 1, false, 0},
-    {0x75a2a8983f1b0cf8, "log_sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xac1a9be5f634ea8c, "log_sigmoid_backward", "grad_output self buffer", NULL, NULL, 3, 1, false, 0},
-    {0xbdcb295afeea3d14, "log_sigmoid_backward.grad_input", "grad_output self buffer grad_input", NULL, NULL, 4, 0, true, 0},
-    {0xc087a58d03d251db, "log_sigmoid_forward", "self", NULL, NULL, 1, 2, false, 0},
-    {0xbd621856f8ae6969, "log_sigmoid_forward.output", "self output buffer", NULL, NULL, 3, 0, true, 0},
-    {0xbc826c932d2aa6c8, "log_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xbeb5e07d7caf867f, "log_softmax.int_out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x34b6979a8522017e, "logaddexp", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9b969a7df9a801e0, "logaddexp.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x07b5eb027117acae, "logaddexp2", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x362e65834b909210, "logaddexp2.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xf5c22e0b5992cd5f, "logcumsumexp", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x264883e64343bef3, "logcumsumexp.out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x673cd5df1d508b76, "logdet", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0dbb38debce96de1, "logical_and", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xa63d511ea39b3b71, "logical_and.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc57686ca1add9c1b, "logical_and_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x169846a43acdd472, "logical_not", "self", NULL, NULL, 1, 1, false, 0},
-    {0x890c8401038e777c, "logical_not.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0af4ffc8f7c7a22e, "logical_not_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa54c239aa624c7cf, "logical_or", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9824fc2b156e69c3, "logical_or.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb311f64420298381, "logical_or_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xa5a33ca1e18cd305, "logical_xor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x738c95067ecb6e55, "logical_xor.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x5e36430a4fe2426f, "logical_xor_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xa4175766cc4300c7, "logit", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xc9c036feb35a56d7, "logit.out", "self eps out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x79a22a7eb4b958c5, "logit_", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 0, true, 0},
-    {0xeacf7b5866e0fdc6, "logit_backward", "grad_output self eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x79ca94bec19475a4, "logit_backward.grad_input", "grad_output self eps grad_input", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x0d797415c7d1caa8, "logspace", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x5db2dc6ac822c4dd, "logspace.Scalar_Tensor", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x539301aa20ed958a, "logspace.Scalar_Tensor_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
-    {0xb5124c2561a70f8d, "logspace.Tensor_Scalar", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x3250ef1ca47921d2, "logspace.Tensor_Scalar_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
-    {0x95e42091b87bb5cd, "logspace.Tensor_Tensor", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0xd52bcf82090260d2, "logspace.Tensor_Tensor_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
-    {0x28a00ce209f85ca4, "logspace.out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
-    {0x66d4592cb07d8778, "logsumexp", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x091b8c5b1c7264c2, "logsumexp.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x88d8b6156dedfb89, "lstm.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 3, false, 0},
-    {0xcf05cab3ebdc22ac, "lstm.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 3, false, 0},
-    {0xf01f835d82a56da9, "lstm_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 2, false, 0},
-    {0xfd4534883195b08f, "lstm_mps_backward", "grad_y grad_hy grad_cy z_state cell_state_fwd input layersOutputs hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 15, 3, false, 0},
-    {0x096a7c3b389d77b6, "lstm_mps_backward.out", "grad_y grad_hy grad_cy z_state cell_state_fwd input layersOutputs hx params has_biases num_layers dropout train bidirectional batch_first out0 out1 out2", NULL, NULL, 18, 0, true, 0},
-    {0x09e94ff50fd4bb5d, "lt.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x35a8dcd79596751c, "lt.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x672e5015b9fe55af, "lt.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb725228641d3e46a, "lt.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc5b487b9493290db, "lt_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xea6270701ba3c635, "lt_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x529e294b00de885b, "lu_solve", "self LU_data LU_pivots", NULL, NULL, 3, 1, false, 0},
-    {0x8b70a2e91d85ae83, "lu_solve.out", "self LU_data LU_pivots out", NULL, NULL, 4, 0, true, 0},
-    {0x929fab0615975728, "lu_unpack", "LU_data LU_pivots unpack_data unpack_pivots", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 4, 3, false, 0},
-    {0xa35cd880d4f92065, "lu_unpack.out", "LU_data LU_pivots unpack_data unpack_pivots P L U", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
+    {0xab46472797054bb8, "l1_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x047cea8a0c0515e5, "layer_norm", "input normalized_shape weight bias eps cudnn_enable", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1e-05), INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
+    {0x56c1e8094607aa60, "lcm", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xff16c2d40567e62e, "lcm.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x0e65d985e524189c, "lcm_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xefc85f6bbe42f454, "ldexp.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x171c97f261e810b5, "ldexp.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x980bc107d4ab508f, "ldexp_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x913185b6eb204ecc, "le.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xc174adf3edf01d73, "le.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x232b9082ea03e79e, "le.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xd5a85584ad4ba2e9, "le.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x52e79cdb96286914, "le_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xd74fffac43de2006, "le_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x5c38b8bb19a72e91, "leaky_relu", "self negative_slope", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01)}, NULL, 2, 1, false, 0},
+    {0xdbb919f97066ffe1, "leaky_relu.out", "self negative_slope out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01), {0}}, NULL, 3, 0, true, 0},
+    {0xa79c1bb036c2fb95, "leaky_relu_", "self negative_slope", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.01)}, NULL, 2, 0, true, 0},
+    {0xff2ea2331611aaf7, "leaky_relu_backward", "grad_output self negative_slope self_is_result", NULL, NULL, 4, 1, false, 0},
+    {0xbcb425e68dc8e4fb, "leaky_relu_backward.grad_input", "grad_output self negative_slope self_is_result grad_input", NULL, NULL, 5, 0, true, 0},
+    {0x6a3d962d2bf0f10c, "lerp.Scalar", "self end weight", NULL, NULL, 3, 1, false, 0},
+    {0x67748bc6bbcd7e63, "lerp.Scalar_out", "self end weight out", NULL, NULL, 4, 0, true, 0},
+    {0x76a328668c3e8172, "lerp.Tensor", "self end weight", NULL, NULL, 3, 1, false, 0},
+    {0x202caa6cda0ba3e5, "lerp.Tensor_out", "self end weight out", NULL, NULL, 4, 0, true, 0},
+    {0xdebb4ed45a24ad24, "lerp_.Scalar", "self end weight", NULL, NULL, 3, 0, true, 0},
+    {0xacd5d30a9f64939a, "lerp_.Tensor", "self end weight", NULL, NULL, 3, 0, true, 0},
+    {0x76bd697b28a6c03a, "less.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8e9e6dd0ea9e31dd, "less.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x1b76d4ce809b677c, "less.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x22f6382c6f0b0e53, "less.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6a28a673dc89860a, "less_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x67b1b7e636d5ff0c, "less_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xa187405d9ca7b9cd, "less_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x588bdca97214542c, "less_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8c598726708af29f, "less_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x43058ec3b02b2fba, "less_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xbcf51104fed161ab, "less_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x920da893896b3fc5, "less_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xc1e4ddd756147fd6, "lgamma", "self", NULL, NULL, 1, 1, false, 0},
+    {0x911994a4c6ded350, "lgamma.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x8675620e011cc612, "lgamma_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x5300ad3c9ab0e242, "lift", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4a0159dfb74a198c, "lift.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd084a898f5fc0789, "lift_fresh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe59afee85047ef1f, "lift_fresh_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbd8f7b15dd9cf063, "lift_fresh_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xa6e9f3d272568c74, "linalg__powsum", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xc1d0410b0a1f4ac3, "linalg_cholesky", "self upper", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x36a761b1b366ca97, "linalg_cholesky.out", "self upper out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
+    {0xa71990a8fa1cfafe, "linalg_cholesky_ex", "self upper check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x7a96632cef5bd8a4, "linalg_cholesky_ex.L", "self upper check_errors L info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x8a1dd35ae24aff32, "linalg_cond", "self p", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xd4e41e3508b2b0ec, "linalg_cond.out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x51126a0e00d42528, "linalg_cond.p_str", "self p", NULL, NULL, 2, 1, false, 0},
+    {0xd20f4a89ac929dd7, "linalg_cond.p_str_out", "self p out", NULL, NULL, 3, 0, true, 0},
+    {0x2ad1c616107aaecb, "linalg_cross", "self other dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0xd974fdcf320cc6f7, "linalg_cross.out", "self other dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
+    {0x22663c0dd73727b5, "linalg_det", "A", NULL, NULL, 1, 1, false, 0},
+    {0x4a14ed90cb8f4c29, "linalg_det.out", "A out", NULL, NULL, 2, 0, true, 0},
+    {0xcd642705f168376c, "linalg_diagonal", "A offset dim1 dim2", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}, NULL, 4, 1, false, 0},
+    {0x393c7165585b7e2b, "linalg_eig", "self", NULL, NULL, 1, 2, false, 0},
+    {0x9d7498d7521bfc01, "linalg_eig.out", "self eigenvalues eigenvectors", NULL, NULL, 3, 0, true, 0},
+    {0x21518afec3c0917c, "linalg_eigh", "self UPLO", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1)}, NULL, 2, 2, false, 0},
+    {0x9d2822b73a3ac31c, "linalg_eigh.eigvals", "self UPLO eigvals eigvecs", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), {0}, {0}}, NULL, 4, 0, true, 0},
+    {0x111735994bc4a06c, "linalg_eigvals", "self", NULL, NULL, 1, 1, false, 0},
+    {0x934a11205d8ab1ca, "linalg_eigvals.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x449cce10350e7b07, "linalg_eigvalsh", "self UPLO", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1)}, NULL, 2, 1, false, 0},
+    {0x9dcb6d7e1d9c6443, "linalg_eigvalsh.out", "self UPLO out", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), {0}}, NULL, 3, 0, true, 0},
+    {0xe3e82cfae77a0600, "linalg_householder_product", "input tau", NULL, NULL, 2, 1, false, 0},
+    {0x1b299bb7d5635ec6, "linalg_householder_product.out", "input tau out", NULL, NULL, 3, 0, true, 0},
+    {0x0ba6e51afa7993df, "linalg_inv", "A", NULL, NULL, 1, 1, false, 0},
+    {0xfd47a03ce34d1c8f, "linalg_inv.out", "A out", NULL, NULL, 2, 0, true, 0},
+    {0xca28494b941e6ba4, "linalg_inv_ex", "A check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
+    {0xb93a32d4947f753a, "linalg_inv_ex.inverse", "A check_errors inverse info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 4, 0, true, 0},
+    {0x872d8f24433931c9, "linalg_ldl_factor", "self hermitian", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
+    {0x8bd39822c2db67ec, "linalg_ldl_factor.out", "self hermitian LD pivots", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 4, 0, true, 0},
+    {0xd64dc8532835ce5c, "linalg_ldl_factor_ex", "self hermitian check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 3, 3, false, 0},
+    {0x4fd2abb32e26183f, "linalg_ldl_factor_ex.out", "self hermitian check_errors LD pivots info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
+    {0x898855b430fa1d8f, "linalg_ldl_solve", "LD pivots B hermitian", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x6567a29eedd96813, "linalg_ldl_solve.out", "LD pivots B hermitian out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xf95c22a7b9836fcf, "linalg_lstsq", "self b rcond driver", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 4, false, 0},
+    {0x65f267448dae3eb2, "linalg_lstsq.out", "self b rcond driver solution residuals rank singular_values", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}, {0}, {0}}, NULL, 8, 0, true, 0},
+    {0xe204e33b2edb7b0b, "linalg_lu", "A pivot", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 3, false, 0},
+    {0xf5233bd6a6ecdd94, "linalg_lu.out", "A pivot P L U", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x1a331f506df30b52, "linalg_lu_factor", "A pivot", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
+    {0x2c8027e217adbf46, "linalg_lu_factor.out", "A pivot LU pivots", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 4, 0, true, 0},
+    {0xfb2e789c8db3adf9, "linalg_lu_factor_ex", "A pivot check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 3, 3, false, 0},
+    {0xd2fd56373846fd03, "linalg_lu_factor_ex.out", "A pivot check_errors LU pivots info", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
+    {0x1f8f6f837235048a, "linalg_lu_solve", "LU pivots B left adjoint", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x7c08d0783604482c, "linalg_lu_solve.out", "LU pivots B left adjoint out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0x931c1c5c23990688, "linalg_matmul", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x4c41a5f5e4fab546, "linalg_matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xb65210bd587ce148, "linalg_matrix_exp", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4220f03a4b2bc396, "linalg_matrix_exp.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xfc78cf9cfd763ba7, "linalg_matrix_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x41028bd6847c0f03, "linalg_matrix_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xbfa18ab8bdd83fb5, "linalg_matrix_norm.str_ord", "self ord dim keepdim dtype", (const atb_value[]){{0}, DATA(ATB_STRING, "fro", 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xa8f51f9da3585d9e, "linalg_matrix_norm.str_ord_out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, DATA(ATB_STRING, "fro", 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, -2), INTEGER(ATB_INT, -1)}), 2), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x683f3ec4c4357aaf, "linalg_matrix_power", "self n", NULL, NULL, 2, 1, false, 0},
+    {0x294bb6e8f70021ff, "linalg_matrix_power.out", "self n out", NULL, NULL, 3, 0, true, 0},
+    {0x18a384d8d429cb5f, "linalg_matrix_rank", "self tol hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xdb4c524e311ebda6, "linalg_matrix_rank.atol_rtol_float", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xaa9a9cbf017fdf0d, "linalg_matrix_rank.atol_rtol_float_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xd8fbca6ecc3d7099, "linalg_matrix_rank.atol_rtol_tensor", "input atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xaacea5d97240c732, "linalg_matrix_rank.atol_rtol_tensor_out", "input atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x0a3c60ae71f1b0b7, "linalg_matrix_rank.out", "self tol hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x9e87c4488dd74bc8, "linalg_matrix_rank.out_tol_tensor", "input tol hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x6298453eaf455a1f, "linalg_matrix_rank.tol_tensor", "input tol hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x095776f456ac2ea5, "linalg_matrix_sqrth", "self", NULL, NULL, 1, 1, false, 0},
+    {0x94b8c1fd8864a5ed, "linalg_matrix_sqrth.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xe48851d04553808d, "linalg_multi_dot", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0xe8f51e6b5d19a969, "linalg_multi_dot.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0xf43a81135e0f6edb, "linalg_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xd05c723b8519cbc2, "linalg_norm.ord_str", "self ord dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x09edf734fc757b7d, "linalg_norm.ord_str_out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x32f08d645ea1ab07, "linalg_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x69d1422fed1ee3d7, "linalg_pinv", "self rcond hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xd5b4787eb4a66ba1, "linalg_pinv.atol_rtol_float", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x0c25fc8acd15c614, "linalg_pinv.atol_rtol_float_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x0316acba3ead6750, "linalg_pinv.atol_rtol_tensor", "self atol rtol hermitian", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xbfc44c43f5ef5f9b, "linalg_pinv.atol_rtol_tensor_out", "self atol rtol hermitian out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x3f539fb7d07185d3, "linalg_pinv.out", "self rcond hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x830d09262c5890ff, "linalg_pinv.out_rcond_tensor", "self rcond hermitian out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x3519b8e83d92f33c, "linalg_pinv.rcond_tensor", "self rcond hermitian", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xb644e1bb92d086a1, "linalg_polar", "A", NULL, NULL, 1, 2, false, 0},
+    {0x4ca612a21b1a9f4a, "linalg_polar.out", "A U H", NULL, NULL, 3, 0, true, 0},
+    {0x75ed743f6d9eb110, "linalg_qr", "A mode", (const atb_value[]){{0}, DATA(ATB_STRING, "reduced", 7)}, NULL, 2, 2, false, 0},
+    {0x69e1754888e57a51, "linalg_qr.out", "A mode Q R", (const atb_value[]){{0}, DATA(ATB_STRING, "reduced", 7), {0}, {0}}, NULL, 4, 0, true, 0},
+    {0x498169e4c5fb3003, "linalg_slogdet", "A", NULL, NULL, 1, 2, false, 0},
+    {0xf93700f4aea7b199, "linalg_slogdet.out", "A sign logabsdet", NULL, NULL, 3, 0, true, 0},
+    {0xa79f09103c3bfd17, "linalg_solve", "A B left", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
+    {0x8cb42d9572bee6af, "linalg_solve.out", "A B left out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 4, 0, true, 0},
+    {0x5ff2400e9757ae24, "linalg_solve_ex", "A B left check_errors", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x93bbc1c93f3fa539, "linalg_solve_ex.out", "A B left check_errors result info", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xbe08b10886d870d9, "linalg_solve_triangular", "self B upper left unitriangular", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x67d168fbc632c9c9, "linalg_solve_triangular.out", "self B upper left unitriangular out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0x84f5b30124fefc37, "linalg_svd", "A full_matrices driver", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 3, 3, false, 0},
+    {0xfb8bf4b39423f85a, "linalg_svd.U", "A full_matrices driver U S Vh", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xdc5fbc12cd010783, "linalg_svdvals", "A driver", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xf6594d6ff689407f, "linalg_svdvals.out", "A driver out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xe0e71171c464ba4d, "linalg_tensorinv", "self ind", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
+    {0xe73051a3e7d58901, "linalg_tensorinv.out", "self ind out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
+    {0x9effa1377afd85fa, "linalg_tensorsolve", "self other dims", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xdc7c931bff006afc, "linalg_tensorsolve.out", "self other dims out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x17855af699fc80f3, "linalg_vander", "x N", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x080f9624a355aec3, "linalg_vecdot", "x y dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0x52fa7eecc68439e3, "linalg_vecdot.out", "x y dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
+    {0x6a7454666428ff3a, "linalg_vector_norm", "self ord dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x98be8ec3dec6e410, "linalg_vector_norm.out", "self ord dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x73134b726c777058, "linear", "input weight bias", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xde4a98414c46f6da, "linear.out", "input weight bias out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x35c455cb78cf420d, "linear_backward", "self grad_output weight output_mask", NULL, NULL, 4, 3, false, 0},
+    {0x4a4af511ac397aa2, "linear_backward.out", "self grad_output weight output_mask out0 out1 out2", NULL, NULL, 7, 0, true, 0},
+    {0xafe6bd6a76a76f00, "linspace", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x86fb044023aca767, "linspace.Scalar_Tensor", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x71d64d263f42bd46, "linspace.Scalar_Tensor_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
+    {0xf8d56b6522b93557, "linspace.Tensor_Scalar", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x0b5e5b4f511c0a56, "linspace.Tensor_Scalar_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
+    {0x171bb6c821a50c9f, "linspace.Tensor_Tensor", "start end steps dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x702d46d531f94b46, "linspace.Tensor_Tensor_out", "start end steps out", NULL, NULL, 4, 0, true, 0},
+    {0x92f5292d297853bc, "linspace.out", "start end steps out", NULL, NULL, 4, 0, true, 0},
+    {0x60b6e4c83399309f, "log", "self", NULL, NULL, 1, 1, false, 0},
+    {0x95e4b3633895cce3, "log.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x2109336370e840c6, "log10", "self", NULL, NULL, 1, 1, false, 0},
+    {0xaf9aff795757df40, "log10.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6225ce69e70031a2, "log10_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x9eab4341d2a93386, "log1p", "self", NULL, NULL, 1, 1, false, 0},
+    {0x6393db5da1521380, "log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xeff029331dca3662, "log1p_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x8988891877641ff7, "log2", "self", NULL, NULL, 1, 1, false, 0},
+    {0x90a6f956af91572b, "log2.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7f1af7c665352d01, "log2_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x2f9e35ed57bf0849, "log_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xd40d938d03ca39b8, "log_normal", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xfc68b9246dd5f5fa, "log_normal.out", "self mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xb79d73be2aa73cf2, "log_normal_", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x3d98d7dea67988b0, "log_sigmoid", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0bb23b5b6779d60e, "log_sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf01d1eed69ced896, "log_sigmoid_backward", "grad_output self buffer", NULL, NULL, 3, 1, false, 0},
+    {0x1de7fafbe125aaca, "log_sigmoid_backward.grad_input", "grad_output self buffer grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x289b888dfb673219, "log_sigmoid_forward", "self", NULL, NULL, 1, 2, false, 0},
+    {0x5df0a4c0c9f866ff, "log_sigmoid_forward.output", "self output buffer", NULL, NULL, 3, 0, true, 0},
+    {0xf5d32ad63dd3fc1a, "log_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x4f2209aec3f798b5, "log_softmax.int_out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xb745ca5c7e4ca358, "logaddexp", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x2667ad25517adad6, "logaddexp.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8bd62fc42c105d90, "logaddexp2", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x71c5faeb9ae9f7de, "logaddexp2.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xd4c81f24db12085d, "logcumsumexp", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x0bc02729d936554d, "logcumsumexp.out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x38a45bcbb9f676bc, "logdet", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbb862dc095583bcf, "logical_and", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x1084f8db0fb805c3, "logical_and.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xceecb7d92fe87f81, "logical_and_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x473e6dd9da2f4144, "logical_not", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8d0a4c310280b712, "logical_not.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x554225ebe35cd610, "logical_not_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x478301c8d489e40d, "logical_or", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x53b82372b0f61f2d, "logical_or.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa24f32b90be317f7, "logical_or_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x37bcf16a03bbb14f, "logical_xor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xd77d65c48302be43, "logical_xor.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6f1018e6ea526c01, "logical_xor_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x5e8b7b2c560a4b0d, "logit", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x55e65d15c858aa91, "logit.out", "self eps out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x65233444a403f8a3, "logit_", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 0, true, 0},
+    {0x7e300f220eb25298, "logit_backward", "grad_output self eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xe17e25f6070f3542, "logit_backward.grad_input", "grad_output self eps grad_input", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xe033d3339dccff4a, "logspace", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x2a1c3831302cbc57, "logspace.Scalar_Tensor", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x7005d62367b26304, "logspace.Scalar_Tensor_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
+    {0xec69404d3b44586f, "logspace.Tensor_Scalar", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x499816b0da284f84, "logspace.Tensor_Scalar_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
+    {0x1af4b29971de71b7, "logspace.Tensor_Tensor", "start end steps base dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x8768938b32974904, "logspace.Tensor_Tensor_out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
+    {0xc1a6c43e06d3fa4e, "logspace.out", "start end steps base out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 10.0), {0}}, NULL, 5, 0, true, 0},
+    {0x5154cd205a590cf2, "logsumexp", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xc007e5a441279828, "logsumexp.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xcd1145a656a59cc7, "lstm.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 3, false, 0},
+    {0x36e6d6099da73356, "lstm.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 3, false, 0},
+    {0x05ca53c759b3a20b, "lstm_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 2, false, 0},
+    {0x6d36eb8d70695e6d, "lstm_mps_backward", "grad_y grad_hy grad_cy z_state cell_state_fwd input layersOutputs hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 15, 3, false, 0},
+    {0xce991ba6536da1e4, "lstm_mps_backward.out", "grad_y grad_hy grad_cy z_state cell_state_fwd input layersOutputs hx params has_biases num_layers dropout train bidirectional batch_first out0 out1 out2", NULL, NULL, 18, 0, true, 0},
+    {0x5cda784de12cc83b, "lt.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe54c2d1d96402a86, "lt.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8abcc8aebbbcf1fd, "lt.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x123fa8637abde4d4, "lt.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x9db0fbdcad683199, "lt_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x2967b7871681f143, "lt_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x28b21125f0f9fb7d, "lu_solve", "self LU_data LU_pivots", NULL, NULL, 3, 1, false, 0},
+    {0xb63c8dea096828c1, "lu_solve.out", "self LU_data LU_pivots out", NULL, NULL, 4, 0, true, 0},
+    {0x8b4ad038c05335de, "lu_unpack", "LU_data LU_pivots unpack_data unpack_pivots", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 4, 3, false, 0},
+    {0xa879ebb6a5bdc63b, "lu_unpack.out", "LU_data LU_pivots unpack_data unpack_pivots P L U", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
     {0},
 };

@@ -7,14 +7,14 @@ atb_error *atb_m_h(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x18da3330dd4fcc60, arguments, "h", (void *[]){result});
+  return atb_invoke(0x78ebb739bff9b866, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_m_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdbc09a3e089eb11c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2fb6fddbaf02b83a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_margin_ranking_loss(atb_tensor *result, atb_tensor input1, atb_tensor input2, atb_tensor target, const atb_margin_ranking_loss_options *options) {
@@ -27,7 +27,7 @@ atb_error *atb_margin_ranking_loss(atb_tensor *result, atb_tensor input1, atb_te
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x4c2ee1c7de099394, arguments, "h", (void *[]){result});
+  return atb_invoke(0x245656d80563fb96, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_fill(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_scalar value) {
@@ -36,7 +36,7 @@ atb_error *atb_masked_fill(atb_tensor *result, atb_tensor self, atb_tensor mask,
       INTEGER(ATB_HANDLE, mask),
       value,
   };
-  return atb_invoke(0xc5408fccdd18e37c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x13605699719e54de, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_fill_out(atb_tensor self, atb_tensor mask, atb_scalar value, atb_tensor out) {
@@ -46,7 +46,7 @@ atb_error *atb_masked_fill_out(atb_tensor self, atb_tensor mask, atb_scalar valu
       value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2abdaa851301156f, arguments, "", NULL);
+  return atb_invoke(0x1472f45f64670685, arguments, "", NULL);
 }
 
 atb_error *atb_masked_fill_tensor(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor value) {
@@ -55,7 +55,7 @@ atb_error *atb_masked_fill_tensor(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x453823332e954fb2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1e84e1a4ce0517ec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_fill_tensor_out(atb_tensor self, atb_tensor mask, atb_tensor value, atb_tensor out) {
@@ -65,7 +65,7 @@ atb_error *atb_masked_fill_tensor_out(atb_tensor self, atb_tensor mask, atb_tens
       INTEGER(ATB_HANDLE, value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x646989ba4fc79f51, arguments, "", NULL);
+  return atb_invoke(0x5e7854b41675a43f, arguments, "", NULL);
 }
 
 atb_error *atb_masked_fill_in_place(atb_tensor self, atb_tensor mask, atb_scalar value) {
@@ -74,7 +74,7 @@ atb_error *atb_masked_fill_in_place(atb_tensor self, atb_tensor mask, atb_scalar
       INTEGER(ATB_HANDLE, mask),
       value,
   };
-  return atb_invoke(0x3d871f5654504a50, arguments, "", NULL);
+  return atb_invoke(0x2b61c8f276809dc2, arguments, "", NULL);
 }
 
 atb_error *atb_masked_fill_tensor_in_place(atb_tensor self, atb_tensor mask, atb_tensor value) {
@@ -83,7 +83,7 @@ atb_error *atb_masked_fill_tensor_in_place(atb_tensor self, atb_tensor mask, atb
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0xc6a659dd4438dbce, arguments, "", NULL);
+  return atb_invoke(0x6dd42858af3558d8, arguments, "", NULL);
 }
 
 atb_error *atb_masked_scatter(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor source) {
@@ -92,7 +92,7 @@ atb_error *atb_masked_scatter(atb_tensor *result, atb_tensor self, atb_tensor ma
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xa94195a78dd78be6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c9e9b4323b1dfe4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_scatter_out(atb_tensor self, atb_tensor mask, atb_tensor source, atb_tensor out) {
@@ -102,7 +102,7 @@ atb_error *atb_masked_scatter_out(atb_tensor self, atb_tensor mask, atb_tensor s
       INTEGER(ATB_HANDLE, source),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd507937e24fa5960, arguments, "", NULL);
+  return atb_invoke(0xd69ae75a5b0f29ca, arguments, "", NULL);
 }
 
 atb_error *atb_masked_scatter_in_place(atb_tensor self, atb_tensor mask, atb_tensor source) {
@@ -111,7 +111,7 @@ atb_error *atb_masked_scatter_in_place(atb_tensor self, atb_tensor mask, atb_ten
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x3b15a7eee2ffc140, arguments, "", NULL);
+  return atb_invoke(0x3d1a8540c5c09b56, arguments, "", NULL);
 }
 
 atb_error *atb_masked_scatter_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor mask, atb_int_list sizes) {
@@ -120,7 +120,7 @@ atb_error *atb_masked_scatter_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_HANDLE, mask),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0x38df6dae26e2a474, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9b722d3b10ac3be6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_select(atb_tensor *result, atb_tensor self, atb_tensor mask) {
@@ -128,7 +128,7 @@ atb_error *atb_masked_select(atb_tensor *result, atb_tensor self, atb_tensor mas
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0xe97e9baf712b436e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8afb2371e202dc78, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_masked_select_out(atb_tensor self, atb_tensor mask, atb_tensor out) {
@@ -137,7 +137,7 @@ atb_error *atb_masked_select_out(atb_tensor self, atb_tensor mask, atb_tensor ou
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9f39e271172b2584, arguments, "", NULL);
+  return atb_invoke(0x26045269fdff1f3a, arguments, "", NULL);
 }
 
 atb_error *atb_masked_select_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, atb_tensor mask) {
@@ -146,7 +146,7 @@ atb_error *atb_masked_select_backward(atb_tensor *result, atb_tensor grad, atb_t
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0xb0f8e9e72425aa11, arguments, "h", (void *[]){result});
+  return atb_invoke(0xefba438ca8d58f93, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -154,7 +154,7 @@ atb_error *atb_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xc85d26ed9f1fe8bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x35d9e676d734d082, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -163,7 +163,7 @@ atb_error *atb_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf9ad0c23aebd107a, arguments, "", NULL);
+  return atb_invoke(0x96e83b97ae621b64, arguments, "", NULL);
 }
 
 atb_error *atb_matmul_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad, atb_tensor self, atb_tensor other, atb_bool_list mask) {
@@ -173,7 +173,7 @@ atb_error *atb_matmul_backward(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(ATB_HANDLE, other),
       DATA(ATB_BOOLS, mask.items, mask.count),
   };
-  return atb_invoke(0x1f987c79184569d7, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x800d31e2b4a64c65, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_matmul_backward_out(atb_tensor grad, atb_tensor self, atb_tensor other, atb_bool_list mask, atb_tensor out0, atb_tensor out1) {
@@ -185,21 +185,21 @@ atb_error *atb_matmul_backward_out(atb_tensor grad, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xbbe5d8176e7a28e0, arguments, "", NULL);
+  return atb_invoke(0xc1390a8513b81936, arguments, "", NULL);
 }
 
 atb_error *atb_matrix_h(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9602e72247d92a63, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5d9154081d6d3a31, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matrix_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3c88adfe5d69b324, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef009acd54fb8c92, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matrix_exp_backward(atb_tensor *result, atb_tensor self, atb_tensor grad) {
@@ -207,7 +207,7 @@ atb_error *atb_matrix_exp_backward(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grad),
   };
-  return atb_invoke(0x0b44c7350000c337, arguments, "h", (void *[]){result});
+  return atb_invoke(0x22ef807197ca211d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matrix_power(atb_tensor *result, atb_tensor self, int64_t n) {
@@ -215,7 +215,7 @@ atb_error *atb_matrix_power(atb_tensor *result, atb_tensor self, int64_t n) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x64f0054f795b1f13, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9967088aeae9d449, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_matrix_power_out(atb_tensor self, int64_t n, atb_tensor out) {
@@ -224,14 +224,14 @@ atb_error *atb_matrix_power_out(atb_tensor self, int64_t n, atb_tensor out) {
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1cde6d4aefddc903, arguments, "", NULL);
+  return atb_invoke(0xe7f54c546be0a975, arguments, "", NULL);
 }
 
 atb_error *atb_max(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe4a714bcbe79e89d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3cc3646766b5add7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_max_dim_options *options) {
@@ -242,7 +242,7 @@ atb_error *atb_max_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self,
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xb6ccbe2dd90847e8, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x52492a1171fa534a, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_max_dim_out(atb_tensor self, int64_t dim, atb_tensor max, atb_tensor max_values, const atb_max_dim_out_options *options) {
@@ -255,7 +255,7 @@ atb_error *atb_max_dim_out(atb_tensor self, int64_t dim, atb_tensor max, atb_ten
       INTEGER(ATB_HANDLE, max),
       INTEGER(ATB_HANDLE, max_values),
   };
-  return atb_invoke(0xd8d2fb5e9fb28e88, arguments, "", NULL);
+  return atb_invoke(0x1c004fb9086117fe, arguments, "", NULL);
 }
 
 atb_error *atb_max_other(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -263,7 +263,7 @@ atb_error *atb_max_other(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x65e653959aa885e0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8ccf5b9bf4533ede, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_other_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -272,7 +272,7 @@ atb_error *atb_max_other_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x770bcdb0b819ddae, arguments, "", NULL);
+  return atb_invoke(0xcbd8a3beb6258d34, arguments, "", NULL);
 }
 
 atb_error *atb_max_out(atb_tensor self, atb_tensor out) {
@@ -280,7 +280,7 @@ atb_error *atb_max_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa9b7944ef7059441, arguments, "", NULL);
+  return atb_invoke(0xf6e6368a148e94e3, arguments, "", NULL);
 }
 
 atb_error *atb_max_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_max_pool1d_options *options) {
@@ -294,7 +294,7 @@ atb_error *atb_max_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xb37772ab76919395, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a5f32f0e0a40dbf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool1d_with_indices(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, const atb_max_pool1d_with_indices_options *options) {
@@ -308,7 +308,7 @@ atb_error *atb_max_pool1d_with_indices(atb_tensor *result0, atb_tensor *result1,
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x4fdb8aba3fe82521, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xc235f4d5da7302db, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_max_pool2d_options *options) {
@@ -322,7 +322,7 @@ atb_error *atb_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x4bce8225d5cfad14, arguments, "h", (void *[]){result});
+  return atb_invoke(0xab6f18a77f1df4ea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, const atb_max_pool2d_backward_options *options) {
@@ -337,7 +337,7 @@ atb_error *atb_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, a
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x50f75a96296a7aa9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xffc77102cc7bd803, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_max_pool2d_backward_out_options *options) {
@@ -353,7 +353,7 @@ atb_error *atb_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, 
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x85d003fada7327a1, arguments, "", NULL);
+  return atb_invoke(0xcac52ea10a0061bf, arguments, "", NULL);
 }
 
 atb_error *atb_max_pool2d_with_indices(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, const atb_max_pool2d_with_indices_options *options) {
@@ -367,7 +367,7 @@ atb_error *atb_max_pool2d_with_indices(atb_tensor *result0, atb_tensor *result1,
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x256bc01f045b763e, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x557ffad775cf5d24, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_max_pool2d_with_indices_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, atb_tensor indices, const atb_max_pool2d_with_indices_out_options *options) {
@@ -383,7 +383,7 @@ atb_error *atb_max_pool2d_with_indices_out(atb_tensor self, atb_int_list kernel_
       INTEGER(ATB_HANDLE, out),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x5fb242d6e5c80881, arguments, "", NULL);
+  return atb_invoke(0xb02de143e4f93497, arguments, "", NULL);
 }
 
 atb_error *atb_max_pool2d_with_indices_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices) {
@@ -397,7 +397,7 @@ atb_error *atb_max_pool2d_with_indices_backward(atb_tensor *result, atb_tensor g
       INTEGER(ATB_BOOL, ceil_mode),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x6030a920104c2b36, arguments, "h", (void *[]){result});
+  return atb_invoke(0x52d6440a0cbda560, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool2d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input) {
@@ -412,7 +412,7 @@ atb_error *atb_max_pool2d_with_indices_backward_out(atb_tensor grad_output, atb_
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x41f6acc96afaa414, arguments, "", NULL);
+  return atb_invoke(0x3362c3f7da241f22, arguments, "", NULL);
 }
 
 atb_error *atb_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_max_pool3d_options *options) {
@@ -426,7 +426,7 @@ atb_error *atb_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x87080d96f45aab8b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef349a1bd59f41a9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool3d_with_indices(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, const atb_max_pool3d_with_indices_options *options) {
@@ -440,7 +440,7 @@ atb_error *atb_max_pool3d_with_indices(atb_tensor *result0, atb_tensor *result1,
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x7d9333c974bbe17f, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xc8707821ad2b923d, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_max_pool3d_with_indices_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, atb_tensor indices, const atb_max_pool3d_with_indices_out_options *options) {
@@ -456,7 +456,7 @@ atb_error *atb_max_pool3d_with_indices_out(atb_tensor self, atb_int_list kernel_
       INTEGER(ATB_HANDLE, out),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xcdbf24bed045df7c, arguments, "", NULL);
+  return atb_invoke(0x857f4c3098fc83da, arguments, "", NULL);
 }
 
 atb_error *atb_max_pool3d_with_indices_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices) {
@@ -470,7 +470,7 @@ atb_error *atb_max_pool3d_with_indices_backward(atb_tensor *result, atb_tensor g
       INTEGER(ATB_BOOL, ceil_mode),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x623b7e780053d7e1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x616fa8ceb9b57973, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_pool3d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input) {
@@ -485,7 +485,7 @@ atb_error *atb_max_pool3d_with_indices_backward_out(atb_tensor grad_output, atb_
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x3951cd5d6e9c066d, arguments, "", NULL);
+  return atb_invoke(0xb3c66e83d8d7b463, arguments, "", NULL);
 }
 
 atb_error *atb_max_unpool2d(atb_tensor *result, atb_tensor self, atb_tensor indices, atb_int_list output_size) {
@@ -494,7 +494,7 @@ atb_error *atb_max_unpool2d(atb_tensor *result, atb_tensor self, atb_tensor indi
       INTEGER(ATB_HANDLE, indices),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x5c72cecf68de8bcc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x91d5b8a174cf35f6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_unpool2d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_tensor out) {
@@ -504,7 +504,7 @@ atb_error *atb_max_unpool2d_out(atb_tensor self, atb_tensor indices, atb_int_lis
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3299aaff35cea01a, arguments, "", NULL);
+  return atb_invoke(0xb9a45c55136787f0, arguments, "", NULL);
 }
 
 atb_error *atb_max_unpool3d(atb_tensor *result, atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_int_list stride, atb_int_list padding) {
@@ -515,7 +515,7 @@ atb_error *atb_max_unpool3d(atb_tensor *result, atb_tensor self, atb_tensor indi
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x27dfaee8b708458f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a4e1e01adc7383d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_max_unpool3d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_int_list stride, atb_int_list padding, atb_tensor out) {
@@ -527,7 +527,7 @@ atb_error *atb_max_unpool3d_out(atb_tensor self, atb_tensor indices, atb_int_lis
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x458688ed94c61d67, arguments, "", NULL);
+  return atb_invoke(0xcaf27cc0be2fe1e1, arguments, "", NULL);
 }
 
 atb_error *atb_maximum(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -535,7 +535,7 @@ atb_error *atb_maximum(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x739525d327b84290, arguments, "h", (void *[]){result});
+  return atb_invoke(0x009681f64293c68a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_maximum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -544,7 +544,7 @@ atb_error *atb_maximum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd0ec483f606df6de, arguments, "", NULL);
+  return atb_invoke(0x25c128cf8ed134fc, arguments, "", NULL);
 }
 
 atb_error *atb_mean(atb_tensor *result, atb_tensor self, const atb_mean_options *options) {
@@ -554,7 +554,7 @@ atb_error *atb_mean(atb_tensor *result, atb_tensor self, const atb_mean_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x295f066f7bcc405a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2d7ca14d29e1bc64, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mean_dim(atb_tensor *result, atb_tensor self, atb_optional_int_list dim, const atb_mean_dim_options *options) {
@@ -566,7 +566,7 @@ atb_error *atb_mean_dim(atb_tensor *result, atb_tensor self, atb_optional_int_li
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x37531a70877af5dc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4760e6e29e8abe9a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mean_out(atb_tensor self, atb_tensor out, const atb_mean_out_options *options) {
@@ -577,7 +577,7 @@ atb_error *atb_mean_out(atb_tensor self, atb_tensor out, const atb_mean_out_opti
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa9784aed1b3c5b2f, arguments, "", NULL);
+  return atb_invoke(0xee161ea69cf76f51, arguments, "", NULL);
 }
 
 atb_error *atb_mean_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_mean_dim_out_options *options) {
@@ -590,14 +590,14 @@ atb_error *atb_mean_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tens
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc491fe4f2a5d3eb2, arguments, "", NULL);
+  return atb_invoke(0x958f27c809d5cff8, arguments, "", NULL);
 }
 
 atb_error *atb_median(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9ffdf3a25ecc31e3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4e6a9303a4b59655, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_median_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_median_dim_options *options) {
@@ -608,7 +608,7 @@ atb_error *atb_median_dim(atb_tensor *values, atb_tensor *indices, atb_tensor se
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd5240a2efe656df6, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0xf65f5bb0133f70d0, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_median_dim_out(atb_tensor self, int64_t dim, atb_tensor values, atb_tensor indices, const atb_median_dim_out_options *options) {
@@ -621,7 +621,7 @@ atb_error *atb_median_dim_out(atb_tensor self, int64_t dim, atb_tensor values, a
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x44c94608a7a221e0, arguments, "", NULL);
+  return atb_invoke(0xdbf686d5617e03ca, arguments, "", NULL);
 }
 
 atb_error *atb_median_out(atb_tensor self, atb_tensor out) {
@@ -629,14 +629,14 @@ atb_error *atb_median_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7c79c7d7df609867, arguments, "", NULL);
+  return atb_invoke(0xe3812001ec7adfdd, arguments, "", NULL);
 }
 
 atb_error *atb_meshgrid(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x9cfc80365d8ae4b0, arguments, "H", (void *[]){result});
+  return atb_invoke(0xe29bda5964e3bc0a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_meshgrid_indexing(atb_tensor_list *result, atb_tensor_list tensors, const char *indexing) {
@@ -644,14 +644,14 @@ atb_error *atb_meshgrid_indexing(atb_tensor_list *result, atb_tensor_list tensor
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       STRING(ATB_STRING, indexing),
   };
-  return atb_invoke(0x4ca1e7e32e894ca7, arguments, "H", (void *[]){result});
+  return atb_invoke(0x579ff3ecd3b204dd, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_min(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x39501971502cf04f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d45812acfbc9115, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_min_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_min_dim_options *options) {
@@ -662,7 +662,7 @@ atb_error *atb_min_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self,
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xc0105d0a26f28512, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0xb6790fe15d02c710, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_min_dim_out(atb_tensor self, int64_t dim, atb_tensor min, atb_tensor min_indices, const atb_min_dim_out_options *options) {
@@ -675,7 +675,7 @@ atb_error *atb_min_dim_out(atb_tensor self, int64_t dim, atb_tensor min, atb_ten
       INTEGER(ATB_HANDLE, min),
       INTEGER(ATB_HANDLE, min_indices),
   };
-  return atb_invoke(0xe9b326b1368bdc1b, arguments, "", NULL);
+  return atb_invoke(0xaa3a5651b3bc0ee9, arguments, "", NULL);
 }
 
 atb_error *atb_min_other(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -683,7 +683,7 @@ atb_error *atb_min_other(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8d65cabe91b4b3e6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8db4f72f0b93d068, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_min_other_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -692,7 +692,7 @@ atb_error *atb_min_other_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x906fd6f4cd3c2bdc, arguments, "", NULL);
+  return atb_invoke(0x8a1fc4d8aeaa0236, arguments, "", NULL);
 }
 
 atb_error *atb_min_out(atb_tensor self, atb_tensor out) {
@@ -700,7 +700,7 @@ atb_error *atb_min_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc3e15216da6d273b, arguments, "", NULL);
+  return atb_invoke(0x66541b0a33f20cb9, arguments, "", NULL);
 }
 
 atb_error *atb_minimum(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -708,7 +708,7 @@ atb_error *atb_minimum(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xc709e9119be61e32, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3e80118bebc4f218, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_minimum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -717,7 +717,7 @@ atb_error *atb_minimum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbf2c7909b9012a14, arguments, "", NULL);
+  return atb_invoke(0x8fa932449a754616, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon) {
@@ -731,7 +731,7 @@ atb_error *atb_miopen_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_t
       REAL(ATB_FLOAT, exponential_average_factor),
       REAL(ATB_FLOAT, epsilon),
   };
-  return atb_invoke(0x975b4a0f724dfbc4, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x4c53094a0d0e223e, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_miopen_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double exponential_average_factor, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -748,7 +748,7 @@ atb_error *atb_miopen_batch_norm_out(atb_tensor input, atb_tensor weight, atb_te
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x9a0a0c0d2bd6c5cf, arguments, "", NULL);
+  return atb_invoke(0xa27ab5711db58805, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon) {
@@ -762,7 +762,7 @@ atb_error *atb_miopen_batch_norm_backward(atb_tensor *result0, atb_tensor *resul
       INTEGER(ATB_HANDLE, save_var),
       REAL(ATB_FLOAT, epsilon),
   };
-  return atb_invoke(0xa9d74f70f48e6015, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xeb078c060b8a88cb, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_miopen_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -779,7 +779,7 @@ atb_error *atb_miopen_batch_norm_backward_out(atb_tensor input, atb_tensor grad_
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xb3c2eb1b7cbf4a6a, arguments, "", NULL);
+  return atb_invoke(0x376cd83a812df01c, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic) {
@@ -794,7 +794,7 @@ atb_error *atb_miopen_convolution(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0x7e46342d557a2a3a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaf37f551b71f9830, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_miopen_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -810,7 +810,7 @@ atb_error *atb_miopen_convolution_out(atb_tensor self, atb_tensor weight, atb_te
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x955f081bdb99d4cc, arguments, "", NULL);
+  return atb_invoke(0x6bea3a1a6ec9f84e, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups) {
@@ -825,7 +825,7 @@ atb_error *atb_miopen_convolution_add_relu(atb_tensor *result, atb_tensor self, 
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xf97f058cd5b57d8c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5f9f9ae3263183f2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups) {
@@ -838,7 +838,7 @@ atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xa749fc7e0ecfbf14, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa7b560ea74dc53f2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic) {
@@ -854,7 +854,7 @@ atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0xb5a5103fba6f3a2d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x19abea17d4a3e5db, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_miopen_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -871,7 +871,7 @@ atb_error *atb_miopen_convolution_transpose_out(atb_tensor self, atb_tensor weig
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2a47802eaf67c18d, arguments, "", NULL);
+  return atb_invoke(0xdced26ab4214eb9f, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity) {
@@ -884,7 +884,7 @@ atb_error *atb_miopen_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, zero_infinity),
   };
-  return atb_invoke(0x66e61c469ac308d6, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xac229df9a7f179c4, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_miopen_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank, bool deterministic, bool zero_infinity) {
@@ -897,7 +897,7 @@ atb_error *atb_miopen_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, 
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, zero_infinity),
   };
-  return atb_invoke(0xa787d1464bb247ff, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xc8de965ae8892405, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_miopen_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity, atb_tensor out0, atb_tensor out1) {
@@ -912,7 +912,7 @@ atb_error *atb_miopen_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x90e6813d3c862e6d, arguments, "", NULL);
+  return atb_invoke(0x4d2bcb4c9adf7343, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_depthwise_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic) {
@@ -927,7 +927,7 @@ atb_error *atb_miopen_depthwise_convolution(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0xa7663ff93d9a2374, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9a57e2827c9a83e6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_miopen_depthwise_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -943,7 +943,7 @@ atb_error *atb_miopen_depthwise_convolution_out(atb_tensor self, atb_tensor weig
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6de06303e0ab4452, arguments, "", NULL);
+  return atb_invoke(0xdd14df1f64617008, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state) {
@@ -963,7 +963,7 @@ atb_error *atb_miopen_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *
       DATA(ATB_INTS, batch_sizes.items, batch_sizes.count),
       INTEGER(ATB_HANDLE, dropout_state),
   };
-  return atb_invoke(0xe59740ab57da26f1, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0xdbd5f13b17489b0f, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_miopen_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4) {
@@ -988,7 +988,7 @@ atb_error *atb_miopen_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t 
       INTEGER(ATB_HANDLE, out3),
       INTEGER(ATB_HANDLE, out4),
   };
-  return atb_invoke(0x0fb4cbe71029fdb9, arguments, "", NULL);
+  return atb_invoke(0x09adbc962bf77717, arguments, "", NULL);
 }
 
 atb_error *atb_miopen_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor_list *result3, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask) {
@@ -1015,7 +1015,7 @@ atb_error *atb_miopen_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb
       INTEGER(ATB_HANDLE, reserve),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x1e0e2cab571df47b, arguments, "hhhH", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0xd2e0f793c953aa35, arguments, "hhhH", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_miopen_rnn_backward_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor_list out3) {
@@ -1046,14 +1046,14 @@ atb_error *atb_miopen_rnn_backward_out(atb_tensor input, atb_tensor_list weight,
       INTEGER(ATB_HANDLE, out2),
       DATA(ATB_HANDLES, out3.items, out3.count),
   };
-  return atb_invoke(0x9cab5d0f105d1c65, arguments, "", NULL);
+  return atb_invoke(0xc84181e5a1890827, arguments, "", NULL);
 }
 
 atb_error *atb_mish(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6f0e611e1c6243ac, arguments, "h", (void *[]){result});
+  return atb_invoke(0x951eaf84e8131cee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mish_out(atb_tensor self, atb_tensor out) {
@@ -1061,14 +1061,14 @@ atb_error *atb_mish_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4fc80b4c31fbbf8a, arguments, "", NULL);
+  return atb_invoke(0x72bc7a3a44391ef8, arguments, "", NULL);
 }
 
 atb_error *atb_mish_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x22e02de40167a078, arguments, "", NULL);
+  return atb_invoke(0x11137414e209c9ca, arguments, "", NULL);
 }
 
 atb_error *atb_mish_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -1076,7 +1076,7 @@ atb_error *atb_mish_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x98254e64b0230987, arguments, "h", (void *[]){result});
+  return atb_invoke(0x891555bbeb2bd94d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -1084,7 +1084,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xf4d01e9583a1fbd3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0a41f25f4901e895, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -1093,7 +1093,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list outp
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4683561737c7ad2b, arguments, "", NULL);
+  return atb_invoke(0xd5a7a7e356c37389, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -1101,7 +1101,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xad0a172f57a36a8b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x82f70528b555874d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -1110,7 +1110,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, a
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x30f8301f97783887, arguments, "", NULL);
+  return atb_invoke(0xb9b50ffb045b8c7d, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups) {
@@ -1123,7 +1123,7 @@ atb_error *atb_mkldnn_convolution(atb_tensor *result, atb_tensor self, atb_tenso
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x8738818d07404c79, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4aac11ce2b2bbfa7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1137,7 +1137,7 @@ atb_error *atb_mkldnn_convolution_out(atb_tensor self, atb_tensor weight, atb_te
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb300dd8f46ece25d, arguments, "", NULL);
+  return atb_invoke(0xf7a2df6fe98121ef, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_linear(atb_tensor *result, atb_tensor self, atb_tensor weight, const atb_mkldnn_linear_options *options) {
@@ -1148,7 +1148,7 @@ atb_error *atb_mkldnn_linear(atb_tensor *result, atb_tensor self, atb_tensor wei
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0x7d171a6ceebb54d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd800a4376d5c951f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_linear_out(atb_tensor self, atb_tensor weight, atb_tensor out, const atb_mkldnn_linear_out_options *options) {
@@ -1160,7 +1160,7 @@ atb_error *atb_mkldnn_linear_out(atb_tensor self, atb_tensor weight, atb_tensor 
       INTEGER(IF_NONZERO(options->bias), options->bias),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x321e5b30d0440335, arguments, "", NULL);
+  return atb_invoke(0xd1b5f55b3750bedf, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_linear_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask) {
@@ -1170,7 +1170,7 @@ atb_error *atb_mkldnn_linear_backward(atb_tensor *result0, atb_tensor *result1, 
       INTEGER(ATB_HANDLE, weight),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xc3efec44a1d18220, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xb75ec9ce31bb9642, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_mkldnn_linear_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -1183,7 +1183,7 @@ atb_error *atb_mkldnn_linear_backward_out(atb_tensor self, atb_tensor grad_outpu
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xb8e5f622e7222363, arguments, "", NULL);
+  return atb_invoke(0xcd7494210134ba09, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_linear_backward_input(atb_tensor *result, atb_int_list input_size, atb_tensor grad_output, atb_tensor weight) {
@@ -1192,7 +1192,7 @@ atb_error *atb_mkldnn_linear_backward_input(atb_tensor *result, atb_int_list inp
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x40569cbfe0a5c4db, arguments, "h", (void *[]){result});
+  return atb_invoke(0x80c3a04a809dee79, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_linear_backward_input_out(atb_int_list input_size, atb_tensor grad_output, atb_tensor weight, atb_tensor out) {
@@ -1202,7 +1202,7 @@ atb_error *atb_mkldnn_linear_backward_input_out(atb_int_list input_size, atb_ten
       INTEGER(ATB_HANDLE, weight),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x77f5bde1cf561c0f, arguments, "", NULL);
+  return atb_invoke(0xede85cbdd11f04a9, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_linear_backward_weights(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor weight, bool bias_defined) {
@@ -1212,7 +1212,7 @@ atb_error *atb_mkldnn_linear_backward_weights(atb_tensor *result0, atb_tensor *r
       INTEGER(ATB_HANDLE, weight),
       INTEGER(ATB_BOOL, bias_defined),
   };
-  return atb_invoke(0x99d2ccfc96125c77, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x15815201f5fa3f01, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_mkldnn_linear_backward_weights_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, bool bias_defined, atb_tensor out0, atb_tensor out1) {
@@ -1224,7 +1224,7 @@ atb_error *atb_mkldnn_linear_backward_weights_out(atb_tensor grad_output, atb_te
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xe22e026752da7490, arguments, "", NULL);
+  return atb_invoke(0x43998d504fca9922, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_mkldnn_max_pool2d_options *options) {
@@ -1238,7 +1238,7 @@ atb_error *atb_mkldnn_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x29214710b1040dd9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe02c7d96446bda93, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_out_options *options) {
@@ -1253,7 +1253,7 @@ atb_error *atb_mkldnn_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, 
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8b77d00a74bb7539, arguments, "", NULL);
+  return atb_invoke(0x65fdb047b16859b7, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, const atb_mkldnn_max_pool2d_backward_options *options) {
@@ -1269,7 +1269,7 @@ atb_error *atb_mkldnn_max_pool2d_backward(atb_tensor *result, atb_tensor grad_ou
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x636450e3b4292eca, arguments, "h", (void *[]){result});
+  return atb_invoke(0xac19bd06be174108, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_backward_out_options *options) {
@@ -1286,7 +1286,7 @@ atb_error *atb_mkldnn_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64379e0ef2ed0f9c, arguments, "", NULL);
+  return atb_invoke(0x62bdad31e9dd2ac6, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_mkldnn_max_pool3d_options *options) {
@@ -1300,7 +1300,7 @@ atb_error *atb_mkldnn_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xe169dc6d8feae39a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x02ea024fce95809c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_out_options *options) {
@@ -1315,7 +1315,7 @@ atb_error *atb_mkldnn_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, 
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd95ebf32dbb718ec, arguments, "", NULL);
+  return atb_invoke(0x0512c4c217f661ea, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_max_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, const atb_mkldnn_max_pool3d_backward_options *options) {
@@ -1331,7 +1331,7 @@ atb_error *atb_mkldnn_max_pool3d_backward(atb_tensor *result, atb_tensor grad_ou
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x82ca17acd4b8fe33, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2982e26e99483009, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_backward_out_options *options) {
@@ -1348,7 +1348,7 @@ atb_error *atb_mkldnn_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc2b07ec7566a9cc7, arguments, "", NULL);
+  return atb_invoke(0x6033bf5f0aeeb049, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_reorder_conv2d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv2d_weight_options *options) {
@@ -1362,7 +1362,7 @@ atb_error *atb_mkldnn_reorder_conv2d_weight(atb_tensor *result, atb_tensor self,
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
   };
-  return atb_invoke(0xae15cfdea738a6b5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x077b76625c4062db, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_reorder_conv2d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv2d_weight_out_options *options) {
@@ -1377,7 +1377,7 @@ atb_error *atb_mkldnn_reorder_conv2d_weight_out(atb_tensor self, atb_tensor out,
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbf2ed8be3aebf9f9, arguments, "", NULL);
+  return atb_invoke(0x6597ae3dac97a06b, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_reorder_conv3d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv3d_weight_options *options) {
@@ -1391,7 +1391,7 @@ atb_error *atb_mkldnn_reorder_conv3d_weight(atb_tensor *result, atb_tensor self,
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
   };
-  return atb_invoke(0x5cf54599af43a34c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfba7672fa427b952, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mkldnn_reorder_conv3d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv3d_weight_out_options *options) {
@@ -1406,7 +1406,7 @@ atb_error *atb_mkldnn_reorder_conv3d_weight_out(atb_tensor self, atb_tensor out,
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb2c665da74ce73e6, arguments, "", NULL);
+  return atb_invoke(0x912923c2a60fd2a8, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_rnn_layer(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight0, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor hx, atb_tensor cx, bool reverse, atb_int_list batch_sizes, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) {
@@ -1428,7 +1428,7 @@ atb_error *atb_mkldnn_rnn_layer(atb_tensor *result0, atb_tensor *result1, atb_te
       INTEGER(ATB_BOOL, batch_first),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xc350f028cb5cf53c, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0xa00bf6fb090d3546, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_mkldnn_rnn_layer_out(atb_tensor input, atb_tensor weight0, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor hx, atb_tensor cx, bool reverse, atb_int_list batch_sizes, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3) {
@@ -1454,7 +1454,7 @@ atb_error *atb_mkldnn_rnn_layer_out(atb_tensor input, atb_tensor weight0, atb_te
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0xa5316d7f74a77e0e, arguments, "", NULL);
+  return atb_invoke(0x303a6b939d179148, arguments, "", NULL);
 }
 
 atb_error *atb_mkldnn_rnn_layer_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor *result5, atb_tensor *result6, atb_tensor input, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor weight4, atb_tensor hx, atb_tensor cx_tmp, atb_tensor output, atb_tensor hy, atb_tensor cy, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, bool reverse, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool train, bool bidirectional, atb_int_list batch_sizes, bool batch_first, atb_tensor workspace) {
@@ -1483,7 +1483,7 @@ atb_error *atb_mkldnn_rnn_layer_backward(atb_tensor *result0, atb_tensor *result
       INTEGER(ATB_BOOL, batch_first),
       INTEGER(ATB_HANDLE, workspace),
   };
-  return atb_invoke(0xb021e1706253468a, arguments, "hhhhhhh", (void *[]){result0, result1, result2, result3, result4, result5, result6});
+  return atb_invoke(0xcdab7254f3bf5304, arguments, "hhhhhhh", (void *[]){result0, result1, result2, result3, result4, result5, result6});
 }
 
 atb_error *atb_mkldnn_rnn_layer_backward_out(atb_tensor input, atb_tensor weight1, atb_tensor weight2, atb_tensor weight3, atb_tensor weight4, atb_tensor hx, atb_tensor cx_tmp, atb_tensor output, atb_tensor hy, atb_tensor cy, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, bool reverse, int64_t mode, int64_t hidden_size, int64_t num_layers, bool has_biases, bool train, bool bidirectional, atb_int_list batch_sizes, bool batch_first, atb_tensor workspace, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4, atb_tensor out5, atb_tensor out6) {
@@ -1519,7 +1519,7 @@ atb_error *atb_mkldnn_rnn_layer_backward_out(atb_tensor input, atb_tensor weight
       INTEGER(ATB_HANDLE, out5),
       INTEGER(ATB_HANDLE, out6),
   };
-  return atb_invoke(0x95068301c6144351, arguments, "", NULL);
+  return atb_invoke(0x217f8e1ab6a7782f, arguments, "", NULL);
 }
 
 atb_error *atb_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
@@ -1527,7 +1527,7 @@ atb_error *atb_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x66ad9e1447967154, arguments, "h", (void *[]){result});
+  return atb_invoke(0x441c3f262326ea62, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype) {
@@ -1536,7 +1536,7 @@ atb_error *atb_mm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, at
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_INT, out_dtype),
   };
-  return atb_invoke(0x5df9e800f181f94a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef70ac1048434608, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out) {
@@ -1546,7 +1546,7 @@ atb_error *atb_mm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type ou
       INTEGER(ATB_INT, out_dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc0141bac8eda75d3, arguments, "", NULL);
+  return atb_invoke(0x454810ebc499772d, arguments, "", NULL);
 }
 
 atb_error *atb_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
@@ -1555,7 +1555,7 @@ atb_error *atb_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdbd79c78e6ac8012, arguments, "", NULL);
+  return atb_invoke(0x57a4038db8e88234, arguments, "", NULL);
 }
 
 atb_error *atb_mode(atb_tensor *values, atb_tensor *indices, atb_tensor self, const atb_mode_options *options) {
@@ -1566,7 +1566,7 @@ atb_error *atb_mode(atb_tensor *values, atb_tensor *indices, atb_tensor self, co
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x635e63a2ee41f1d5, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x6960fff5bc5b9df3, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_mode_out(atb_tensor self, atb_tensor values, atb_tensor indices, const atb_mode_out_options *options) {
@@ -1579,7 +1579,7 @@ atb_error *atb_mode_out(atb_tensor self, atb_tensor values, atb_tensor indices, 
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x93ecb42a31ab63ec, arguments, "", NULL);
+  return atb_invoke(0xed89ee6647f660ba, arguments, "", NULL);
 }
 
 atb_error *atb_moveaxis(atb_tensor *result, atb_tensor self, int64_t source, int64_t destination) {
@@ -1588,7 +1588,7 @@ atb_error *atb_moveaxis(atb_tensor *result, atb_tensor self, int64_t source, int
       INTEGER(ATB_INT, source),
       INTEGER(ATB_INT, destination),
   };
-  return atb_invoke(0x524efa5f09d43b25, arguments, "h", (void *[]){result});
+  return atb_invoke(0x984bf152650f2f23, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_moveaxis_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination) {
@@ -1597,7 +1597,7 @@ atb_error *atb_moveaxis_list(atb_tensor *result, atb_tensor self, atb_int_list s
       DATA(ATB_INTS, source.items, source.count),
       DATA(ATB_INTS, destination.items, destination.count),
   };
-  return atb_invoke(0x9aa1e531ebf7c265, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9a2c881e415eb22f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t source, int64_t destination) {
@@ -1606,7 +1606,7 @@ atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t source, int6
       INTEGER(ATB_INT, source),
       INTEGER(ATB_INT, destination),
   };
-  return atb_invoke(0x7a950734d8768b7c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51cb816bd95953fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination) {
@@ -1615,7 +1615,7 @@ atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list so
       DATA(ATB_INTS, source.items, source.count),
       DATA(ATB_INTS, destination.items, destination.count),
   };
-  return atb_invoke(0x5c734e99521db804, arguments, "h", (void *[]){result});
+  return atb_invoke(0x423f7d17ba81cb0e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mps_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask) {
@@ -1629,7 +1629,7 @@ atb_error *atb_mps_convolution_backward(atb_tensor *result0, atb_tensor *result1
       INTEGER(ATB_INT, groups),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x5754d168f92f8f6e, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x5e4b4c05ec1493a4, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_mps_convolution_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -1646,7 +1646,7 @@ atb_error *atb_mps_convolution_backward_out(atb_tensor self, atb_tensor grad_out
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xa654843628b4db9d, arguments, "", NULL);
+  return atb_invoke(0x9643d4717f67dba7, arguments, "", NULL);
 }
 
 atb_error *atb_mps_convolution_transpose_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask) {
@@ -1661,7 +1661,7 @@ atb_error *atb_mps_convolution_transpose_backward(atb_tensor *result0, atb_tenso
       INTEGER(ATB_INT, groups),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x4f114c1fbd6f3cf6, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x3bf7e22c2e5043c8, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_mps_convolution_transpose_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1) {
@@ -1678,7 +1678,7 @@ atb_error *atb_mps_convolution_transpose_backward_out(atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x3099488cd369b345, arguments, "", NULL);
+  return atb_invoke(0xc8b1d7f164dd8cd7, arguments, "", NULL);
 }
 
 atb_error *atb_mse_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_mse_loss_options *options) {
@@ -1689,7 +1689,7 @@ atb_error *atb_mse_loss(atb_tensor *result, atb_tensor self, atb_tensor target, 
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x1d91f06b43856490, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3987b4bb790a89da, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mse_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_mse_loss_out_options *options) {
@@ -1701,7 +1701,7 @@ atb_error *atb_mse_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, 
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x054d9cc40d11b5c6, arguments, "", NULL);
+  return atb_invoke(0x0786c830396fbc1c, arguments, "", NULL);
 }
 
 atb_error *atb_mse_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction) {
@@ -1711,7 +1711,7 @@ atb_error *atb_mse_loss_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_HANDLE, target),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x855918bd9dc9f553, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5f4af9646f7406e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mse_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input) {
@@ -1722,14 +1722,14 @@ atb_error *atb_mse_loss_backward_out(atb_tensor grad_output, atb_tensor self, at
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x7c44bb528542956f, arguments, "", NULL);
+  return atb_invoke(0xb61a3280ecca1699, arguments, "", NULL);
 }
 
 atb_error *atb_msort(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4597346a72520e8c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x53ced6c1a4cd347a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_msort_out(atb_tensor self, atb_tensor out) {
@@ -1737,7 +1737,7 @@ atb_error *atb_msort_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x66aad6c8cb57fdea, arguments, "", NULL);
+  return atb_invoke(0x380fdcd5ad324cf4, arguments, "", NULL);
 }
 
 atb_error *atb_mul_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1745,7 +1745,7 @@ atb_error *atb_mul_scalar(atb_tensor *result, atb_tensor self, atb_scalar other)
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x33bf3987f5b5ddb5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x653dd0a8ae1a48df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mul_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1754,7 +1754,7 @@ atb_error *atb_mul_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out)
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb5771a0f8a529324, arguments, "", NULL);
+  return atb_invoke(0x5608f40c4986a4fa, arguments, "", NULL);
 }
 
 atb_error *atb_mul(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1762,7 +1762,7 @@ atb_error *atb_mul(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x84ba42c8d82cb067, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6ba404d9ae30cd61, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1771,7 +1771,7 @@ atb_error *atb_mul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x692b6f26f430c786, arguments, "", NULL);
+  return atb_invoke(0xe07b5fd13375b1bc, arguments, "", NULL);
 }
 
 atb_error *atb_mul_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1779,7 +1779,7 @@ atb_error *atb_mul_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x1bcdc29d7cd9e313, arguments, "", NULL);
+  return atb_invoke(0x06d3601e13238a9d, arguments, "", NULL);
 }
 
 atb_error *atb_mul_in_place(atb_tensor self, atb_tensor other) {
@@ -1787,7 +1787,7 @@ atb_error *atb_mul_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfd45010ffe99052d, arguments, "", NULL);
+  return atb_invoke(0xdb3343cbcebe9867, arguments, "", NULL);
 }
 
 atb_error *atb_multi_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_multi_margin_loss_options *options) {
@@ -1801,7 +1801,7 @@ atb_error *atb_multi_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x0016b5665da6d04f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef20c7f52a9bfae9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multi_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_multi_margin_loss_out_options *options) {
@@ -1816,7 +1816,7 @@ atb_error *atb_multi_margin_loss_out(atb_tensor self, atb_tensor target, atb_ten
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x413e11624ae95c1b, arguments, "", NULL);
+  return atb_invoke(0x542a1e8c0ff65ac1, arguments, "", NULL);
 }
 
 atb_error *atb_multi_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_scalar p, atb_scalar margin, const atb_multi_margin_loss_backward_options *options) {
@@ -1831,7 +1831,7 @@ atb_error *atb_multi_margin_loss_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xf2a70a78136e60f0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb7ddf02c5b1ce96e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multi_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_scalar p, atb_scalar margin, atb_tensor grad_input, const atb_multi_margin_loss_backward_out_options *options) {
@@ -1847,7 +1847,7 @@ atb_error *atb_multi_margin_loss_backward_out(atb_tensor grad_output, atb_tensor
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xc3968793fe183682, arguments, "", NULL);
+  return atb_invoke(0xa054d676dfa0f5d4, arguments, "", NULL);
 }
 
 atb_error *atb_multilabel_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_multilabel_margin_loss_options *options) {
@@ -1858,7 +1858,7 @@ atb_error *atb_multilabel_margin_loss(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xb6c6e3ae99ac5c01, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6b0be3b9ddedb693, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multilabel_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_multilabel_margin_loss_out_options *options) {
@@ -1870,7 +1870,7 @@ atb_error *atb_multilabel_margin_loss_out(atb_tensor self, atb_tensor target, at
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaf839c75df740c71, arguments, "", NULL);
+  return atb_invoke(0xb5e24f4543851e0f, arguments, "", NULL);
 }
 
 atb_error *atb_multilabel_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor is_target) {
@@ -1881,7 +1881,7 @@ atb_error *atb_multilabel_margin_loss_backward(atb_tensor *result, atb_tensor gr
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_HANDLE, is_target),
   };
-  return atb_invoke(0xce42cea0008c5ec3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb9114ef0d6e95e51, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multilabel_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor is_target, atb_tensor grad_input) {
@@ -1893,7 +1893,7 @@ atb_error *atb_multilabel_margin_loss_backward_out(atb_tensor grad_output, atb_t
       INTEGER(ATB_HANDLE, is_target),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xe04853a850e6369f, arguments, "", NULL);
+  return atb_invoke(0xe6d512136db64af1, arguments, "", NULL);
 }
 
 atb_error *atb_multilabel_margin_loss_forward(atb_tensor *output, atb_tensor *is_target, atb_tensor self, atb_tensor target, atb_reduction reduction) {
@@ -1902,7 +1902,7 @@ atb_error *atb_multilabel_margin_loss_forward(atb_tensor *output, atb_tensor *is
       INTEGER(ATB_HANDLE, target),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x496f213becbff868, arguments, "hh", (void *[]){output, is_target});
+  return atb_invoke(0xa9d2ca9ed00d7b6e, arguments, "hh", (void *[]){output, is_target});
 }
 
 atb_error *atb_multilabel_margin_loss_forward_out(atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor output, atb_tensor is_target) {
@@ -1913,7 +1913,7 @@ atb_error *atb_multilabel_margin_loss_forward_out(atb_tensor self, atb_tensor ta
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, is_target),
   };
-  return atb_invoke(0x984d2356cc3cc9c8, arguments, "", NULL);
+  return atb_invoke(0x1c21883ca70c49e2, arguments, "", NULL);
 }
 
 atb_error *atb_multinomial(atb_tensor *result, atb_tensor self, int64_t num_samples, const atb_multinomial_options *options) {
@@ -1925,7 +1925,7 @@ atb_error *atb_multinomial(atb_tensor *result, atb_tensor self, int64_t num_samp
       INTEGER(IF_GIVEN(options->replacement, ATB_BOOL), options->replacement.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x9766ab75cb8ede48, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7d34223ad3b01582, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multinomial_out(atb_tensor self, int64_t num_samples, atb_tensor out, const atb_multinomial_out_options *options) {
@@ -1938,7 +1938,7 @@ atb_error *atb_multinomial_out(atb_tensor self, int64_t num_samples, atb_tensor 
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0e0730371da7f2c6, arguments, "", NULL);
+  return atb_invoke(0xf1807764a71d1fe4, arguments, "", NULL);
 }
 
 atb_error *atb_multiply_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1946,7 +1946,7 @@ atb_error *atb_multiply_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x63697d16138af4c5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeb8834650b7bd423, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multiply(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1954,7 +1954,7 @@ atb_error *atb_multiply(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x35826907a81d0b77, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9acc23cc99760305, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_multiply_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1963,7 +1963,7 @@ atb_error *atb_multiply_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x51c7eef28a33d1d6, arguments, "", NULL);
+  return atb_invoke(0x50bfacae5d053e00, arguments, "", NULL);
 }
 
 atb_error *atb_multiply_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -1971,7 +1971,7 @@ atb_error *atb_multiply_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xd93adb891946f4c3, arguments, "", NULL);
+  return atb_invoke(0x72e0b08d971d2a21, arguments, "", NULL);
 }
 
 atb_error *atb_multiply_in_place(atb_tensor self, atb_tensor other) {
@@ -1979,7 +1979,7 @@ atb_error *atb_multiply_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb8a99b5bae6bf05d, arguments, "", NULL);
+  return atb_invoke(0x356f297d6e3208cb, arguments, "", NULL);
 }
 
 atb_error *atb_mv(atb_tensor *result, atb_tensor self, atb_tensor vec) {
@@ -1987,7 +1987,7 @@ atb_error *atb_mv(atb_tensor *result, atb_tensor self, atb_tensor vec) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec),
   };
-  return atb_invoke(0xa1202ca3e624fb25, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcaf6ab936901780f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mv_out(atb_tensor self, atb_tensor vec, atb_tensor out) {
@@ -1996,7 +1996,7 @@ atb_error *atb_mv_out(atb_tensor self, atb_tensor vec, atb_tensor out) {
       INTEGER(ATB_HANDLE, vec),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x29c951879b783515, arguments, "", NULL);
+  return atb_invoke(0xf8475f5851fef27b, arguments, "", NULL);
 }
 
 atb_error *atb_mvlgamma(atb_tensor *result, atb_tensor self, int64_t p) {
@@ -2004,7 +2004,7 @@ atb_error *atb_mvlgamma(atb_tensor *result, atb_tensor self, int64_t p) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, p),
   };
-  return atb_invoke(0xdef694c8157f2780, arguments, "h", (void *[]){result});
+  return atb_invoke(0x25d720cacdad559e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_mvlgamma_out(atb_tensor self, int64_t p, atb_tensor out) {
@@ -2013,7 +2013,7 @@ atb_error *atb_mvlgamma_out(atb_tensor self, int64_t p, atb_tensor out) {
       INTEGER(ATB_INT, p),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xef673bd417e34ea6, arguments, "", NULL);
+  return atb_invoke(0x41896f542cd556b8, arguments, "", NULL);
 }
 
 atb_error *atb_mvlgamma_in_place(atb_tensor self, int64_t p) {
@@ -2021,7 +2021,7 @@ atb_error *atb_mvlgamma_in_place(atb_tensor self, int64_t p) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, p),
   };
-  return atb_invoke(0x494ba2474540c6be, arguments, "", NULL);
+  return atb_invoke(0x23bcc679f6feeac4, arguments, "", NULL);
 }
 
 atb_error *atb_nan_to_num(atb_tensor *result, atb_tensor self, const atb_nan_to_num_options *options) {
@@ -2033,7 +2033,7 @@ atb_error *atb_nan_to_num(atb_tensor *result, atb_tensor self, const atb_nan_to_
       REAL(IF_GIVEN(options->posinf, ATB_FLOAT), options->posinf.value),
       REAL(IF_GIVEN(options->neginf, ATB_FLOAT), options->neginf.value),
   };
-  return atb_invoke(0xa15b200a8d3e2539, arguments, "h", (void *[]){result});
+  return atb_invoke(0x305033e186251697, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nan_to_num_out(atb_tensor self, atb_tensor out, const atb_nan_to_num_out_options *options) {
@@ -2046,7 +2046,7 @@ atb_error *atb_nan_to_num_out(atb_tensor self, atb_tensor out, const atb_nan_to_
       REAL(IF_GIVEN(options->neginf, ATB_FLOAT), options->neginf.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa2d749a83c90ac09, arguments, "", NULL);
+  return atb_invoke(0xb3b2cebd4586d42b, arguments, "", NULL);
 }
 
 atb_error *atb_nan_to_num_in_place(atb_tensor self, const atb_nan_to_num_in_place_options *options) {
@@ -2058,7 +2058,7 @@ atb_error *atb_nan_to_num_in_place(atb_tensor self, const atb_nan_to_num_in_plac
       REAL(IF_GIVEN(options->posinf, ATB_FLOAT), options->posinf.value),
       REAL(IF_GIVEN(options->neginf, ATB_FLOAT), options->neginf.value),
   };
-  return atb_invoke(0x10b7e387dda466fd, arguments, "", NULL);
+  return atb_invoke(0xdcccf84936e0e153, arguments, "", NULL);
 }
 
 atb_error *atb_nanmean(atb_tensor *result, atb_tensor self, const atb_nanmean_options *options) {
@@ -2070,7 +2070,7 @@ atb_error *atb_nanmean(atb_tensor *result, atb_tensor self, const atb_nanmean_op
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x543d9d23788834cb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x32dd4c5a53c98311, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nanmean_out(atb_tensor self, atb_tensor out, const atb_nanmean_out_options *options) {
@@ -2083,14 +2083,14 @@ atb_error *atb_nanmean_out(atb_tensor self, atb_tensor out, const atb_nanmean_ou
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x272dfe3df15f66cf, arguments, "", NULL);
+  return atb_invoke(0x934055ed1767b231, arguments, "", NULL);
 }
 
 atb_error *atb_nanmedian(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x72f3b0e6e8ff8cec, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe6704b24faf14e32, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nanmedian_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_nanmedian_dim_options *options) {
@@ -2101,7 +2101,7 @@ atb_error *atb_nanmedian_dim(atb_tensor *values, atb_tensor *indices, atb_tensor
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xbd8d4f8d11d92e0f, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x9179b498b8c49265, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_nanmedian_dim_out(atb_tensor self, int64_t dim, atb_tensor values, atb_tensor indices, const atb_nanmedian_dim_out_options *options) {
@@ -2114,7 +2114,7 @@ atb_error *atb_nanmedian_dim_out(atb_tensor self, int64_t dim, atb_tensor values
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xe7cf343eb8182e59, arguments, "", NULL);
+  return atb_invoke(0x198c9e44c8385d1f, arguments, "", NULL);
 }
 
 atb_error *atb_nanmedian_out(atb_tensor self, atb_tensor out) {
@@ -2122,7 +2122,7 @@ atb_error *atb_nanmedian_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdca8dda5ed2d3f4a, arguments, "", NULL);
+  return atb_invoke(0x6586f255c0eab7bc, arguments, "", NULL);
 }
 
 atb_error *atb_nanquantile(atb_tensor *result, atb_tensor self, atb_tensor q, const atb_nanquantile_options *options) {
@@ -2135,7 +2135,7 @@ atb_error *atb_nanquantile(atb_tensor *result, atb_tensor self, atb_tensor q, co
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x1a9835b18e6ed851, arguments, "h", (void *[]){result});
+  return atb_invoke(0x58f082627fba2daf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nanquantile_out(atb_tensor self, atb_tensor q, atb_tensor out, const atb_nanquantile_out_options *options) {
@@ -2149,7 +2149,7 @@ atb_error *atb_nanquantile_out(atb_tensor self, atb_tensor q, atb_tensor out, co
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8d8ca58bf6b4c561, arguments, "", NULL);
+  return atb_invoke(0x97a2b540c4751ddb, arguments, "", NULL);
 }
 
 atb_error *atb_nanquantile_scalar(atb_tensor *result, atb_tensor self, double q, const atb_nanquantile_scalar_options *options) {
@@ -2162,7 +2162,7 @@ atb_error *atb_nanquantile_scalar(atb_tensor *result, atb_tensor self, double q,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x3bc30feb711b63ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7af2337c77485dec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nanquantile_scalar_out(atb_tensor self, double q, atb_tensor out, const atb_nanquantile_scalar_out_options *options) {
@@ -2176,7 +2176,7 @@ atb_error *atb_nanquantile_scalar_out(atb_tensor self, double q, atb_tensor out,
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb3bb943d33345181, arguments, "", NULL);
+  return atb_invoke(0x9cd5e745e62c5af3, arguments, "", NULL);
 }
 
 atb_error *atb_nansum(atb_tensor *result, atb_tensor self, const atb_nansum_options *options) {
@@ -2188,7 +2188,7 @@ atb_error *atb_nansum(atb_tensor *result, atb_tensor self, const atb_nansum_opti
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xa5605a898070008d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7ea874e797ce567, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nansum_out(atb_tensor self, atb_tensor out, const atb_nansum_out_options *options) {
@@ -2201,7 +2201,7 @@ atb_error *atb_nansum_out(atb_tensor self, atb_tensor out, const atb_nansum_out_
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xffae5d1b1ea3de7d, arguments, "", NULL);
+  return atb_invoke(0x3057cad9e521c0eb, arguments, "", NULL);
 }
 
 atb_error *atb_narrow(atb_tensor *result, atb_tensor self, int64_t dim, int64_t start, int64_t length) {
@@ -2211,7 +2211,7 @@ atb_error *atb_narrow(atb_tensor *result, atb_tensor self, int64_t dim, int64_t 
       INTEGER(ATB_INT, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0x877bf3b4074cb4c5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4fd6c2b6f326595b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_narrow_tensor(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor start, int64_t length) {
@@ -2221,7 +2221,7 @@ atb_error *atb_narrow_tensor(atb_tensor *result, atb_tensor self, int64_t dim, a
       INTEGER(ATB_HANDLE, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0x8df421cf6049f67a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd3803375a4fb6938, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t dim, int64_t start, int64_t length) {
@@ -2231,7 +2231,7 @@ atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t dim, int
       INTEGER(ATB_INT, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0xf37ffce7bed29931, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd0f06e240d5d43df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_narrow_copy_out(atb_tensor self, int64_t dim, int64_t start, int64_t length, atb_tensor out) {
@@ -2242,7 +2242,7 @@ atb_error *atb_narrow_copy_out(atb_tensor self, int64_t dim, int64_t start, int6
       INTEGER(ATB_INT, length),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x89227366bf5ad15d, arguments, "", NULL);
+  return atb_invoke(0x49e0aafd3e2d6047, arguments, "", NULL);
 }
 
 atb_error *atb_native_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps) {
@@ -2256,7 +2256,7 @@ atb_error *atb_native_batch_norm(atb_tensor *result0, atb_tensor *result1, atb_t
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xc05eee7c7b34c633, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xe06731a6e6511429, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd) {
@@ -2273,7 +2273,7 @@ atb_error *atb_native_batch_norm_out(atb_tensor input, atb_tensor weight, atb_te
       INTEGER(ATB_HANDLE, save_mean),
       INTEGER(ATB_HANDLE, save_invstd),
   };
-  return atb_invoke(0x424eb1722b8bd730, arguments, "", NULL);
+  return atb_invoke(0xf2ef2d668d0add32, arguments, "", NULL);
 }
 
 atb_error *atb_native_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_invstd, bool train, double eps, atb_bool_list output_mask) {
@@ -2289,7 +2289,7 @@ atb_error *atb_native_batch_norm_backward(atb_tensor *result0, atb_tensor *resul
       REAL(ATB_FLOAT, eps),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x45a72c2cff685728, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x0a4cbb02e5221472, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_batch_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_invstd, bool train, double eps, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2308,7 +2308,7 @@ atb_error *atb_native_batch_norm_backward_out(atb_tensor grad_out, atb_tensor in
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xc52c834a07486487, arguments, "", NULL);
+  return atb_invoke(0x4d8101e68f603af5, arguments, "", NULL);
 }
 
 atb_error *atb_native_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups) {
@@ -2316,7 +2316,7 @@ atb_error *atb_native_channel_shuffle(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x6187554c257ec1e1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfff01ae001bf5cf3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_native_dropout(atb_tensor *result0, atb_tensor *result1, atb_tensor input, double p, atb_optional_bool train) {
@@ -2325,7 +2325,7 @@ atb_error *atb_native_dropout(atb_tensor *result0, atb_tensor *result1, atb_tens
       REAL(ATB_FLOAT, p),
       INTEGER(IF_GIVEN(train, ATB_BOOL), train.value),
   };
-  return atb_invoke(0x09720d98898a1892, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x5c4a2d75dcf6a368, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_native_dropout_out(atb_tensor input, double p, atb_optional_bool train, atb_tensor out0, atb_tensor out1) {
@@ -2336,7 +2336,7 @@ atb_error *atb_native_dropout_out(atb_tensor input, double p, atb_optional_bool 
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x89670339027de0c9, arguments, "", NULL);
+  return atb_invoke(0x6d4d772af84c11a7, arguments, "", NULL);
 }
 
 atb_error *atb_native_dropout_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor mask, double scale) {
@@ -2345,7 +2345,7 @@ atb_error *atb_native_dropout_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_HANDLE, mask),
       REAL(ATB_FLOAT, scale),
   };
-  return atb_invoke(0xb0392253377f257d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x78cb94c35258d4fb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_native_dropout_backward_out(atb_tensor grad_output, atb_tensor mask, double scale, atb_tensor out) {
@@ -2355,7 +2355,7 @@ atb_error *atb_native_dropout_backward_out(atb_tensor grad_output, atb_tensor ma
       REAL(ATB_FLOAT, scale),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x952e12c3118239c9, arguments, "", NULL);
+  return atb_invoke(0xcf9679b01f8c829b, arguments, "", NULL);
 }
 
 atb_error *atb_native_group_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps) {
@@ -2369,7 +2369,7 @@ atb_error *atb_native_group_norm(atb_tensor *result0, atb_tensor *result1, atb_t
       INTEGER(ATB_INT, group),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x49f5567c0f667eb7, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x1d4b920af2dcd909, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_group_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2386,7 +2386,7 @@ atb_error *atb_native_group_norm_out(atb_tensor input, atb_tensor weight, atb_te
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x72f1e1aaecbeadfc, arguments, "", NULL);
+  return atb_invoke(0xabf7f72787290122, arguments, "", NULL);
 }
 
 atb_error *atb_native_group_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask) {
@@ -2402,7 +2402,7 @@ atb_error *atb_native_group_norm_backward(atb_tensor *result0, atb_tensor *resul
       INTEGER(ATB_INT, group),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x5be9f8d4e8648f5d, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xf2f0ba1439079a73, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_group_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2421,7 +2421,7 @@ atb_error *atb_native_group_norm_backward_out(atb_tensor grad_out, atb_tensor in
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x743ef96049229746, arguments, "", NULL);
+  return atb_invoke(0x640b93014d0ebd78, arguments, "", NULL);
 }
 
 atb_error *atb_native_layer_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps) {
@@ -2432,7 +2432,7 @@ atb_error *atb_native_layer_norm(atb_tensor *result0, atb_tensor *result1, atb_t
       INTEGER(ATB_HANDLE, bias),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x62f821e65315bee5, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x18f87dd7a0abdc1f, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_layer_norm_out(atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2446,7 +2446,7 @@ atb_error *atb_native_layer_norm_out(atb_tensor input, atb_int_list normalized_s
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x004b453883c4c5fe, arguments, "", NULL);
+  return atb_invoke(0x5350fcdd443e8a2c, arguments, "", NULL);
 }
 
 atb_error *atb_native_layer_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask) {
@@ -2460,7 +2460,7 @@ atb_error *atb_native_layer_norm_backward(atb_tensor *result0, atb_tensor *resul
       INTEGER(ATB_HANDLE, bias),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xf0500aa492f674d8, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x022cde35cbae8076, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_native_layer_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2477,7 +2477,7 @@ atb_error *atb_native_layer_norm_backward_out(atb_tensor grad_out, atb_tensor in
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x572c47f19b31995f, arguments, "", NULL);
+  return atb_invoke(0x71794cf84a98f151, arguments, "", NULL);
 }
 
 atb_error *atb_native_norm(atb_tensor *result, atb_tensor self, const atb_native_norm_options *options) {
@@ -2487,7 +2487,7 @@ atb_error *atb_native_norm(atb_tensor *result, atb_tensor self, const atb_native
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0x07bf65eec90cbe1f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6740c1e6996ed7a5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_native_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype) {
@@ -2498,7 +2498,7 @@ atb_error *atb_native_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p
       INTEGER(ATB_BOOL, keepdim),
       INTEGER(IF_GIVEN(dtype, ATB_INT), dtype.value),
   };
-  return atb_invoke(0x844e513cc7c5550e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x916df458201bbd70, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_native_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype, atb_tensor out) {
@@ -2510,7 +2510,7 @@ atb_error *atb_native_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list d
       INTEGER(IF_GIVEN(dtype, ATB_INT), dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x08ac4c6f35ac8f29, arguments, "", NULL);
+  return atb_invoke(0x4339a1046bb8c577, arguments, "", NULL);
 }
 
 atb_error *atb_native_norm_out(atb_tensor self, atb_tensor out, const atb_native_norm_out_options *options) {
@@ -2521,7 +2521,7 @@ atb_error *atb_native_norm_out(atb_tensor self, atb_tensor out, const atb_native
       options->p,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf3cbd3f3e12f114f, arguments, "", NULL);
+  return atb_invoke(0x3803037ab97d0ef1, arguments, "", NULL);
 }
 
 atb_error *atb_ne_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2529,7 +2529,7 @@ atb_error *atb_ne_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x856912da2e408b8c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x52422c73b0cb3f9e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ne_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2538,7 +2538,7 @@ atb_error *atb_ne_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9c5bb10b4989bf33, arguments, "", NULL);
+  return atb_invoke(0xd6280f0a1a3ba8d1, arguments, "", NULL);
 }
 
 atb_error *atb_ne(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2546,7 +2546,7 @@ atb_error *atb_ne(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x4ad6cb59886a525e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd731042982cb6300, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ne_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2555,7 +2555,7 @@ atb_error *atb_ne_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2727fbff4b19eaa9, arguments, "", NULL);
+  return atb_invoke(0xa89495a8592b40c7, arguments, "", NULL);
 }
 
 atb_error *atb_ne_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2563,7 +2563,7 @@ atb_error *atb_ne_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xbd30a0727b9016d4, arguments, "", NULL);
+  return atb_invoke(0x274732882bba5d4e, arguments, "", NULL);
 }
 
 atb_error *atb_ne_in_place(atb_tensor self, atb_tensor other) {
@@ -2571,14 +2571,14 @@ atb_error *atb_ne_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x27689d62861c18c6, arguments, "", NULL);
+  return atb_invoke(0x06c21d10d67a70a0, arguments, "", NULL);
 }
 
 atb_error *atb_neg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9c70c3c93dc75475, arguments, "h", (void *[]){result});
+  return atb_invoke(0x113ea80944ed00af, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_neg_out(atb_tensor self, atb_tensor out) {
@@ -2586,21 +2586,21 @@ atb_error *atb_neg_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8e6ec57ef747707d, arguments, "", NULL);
+  return atb_invoke(0x91420bcc0b4bab33, arguments, "", NULL);
 }
 
 atb_error *atb_neg_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5b30019fdabb5a37, arguments, "", NULL);
+  return atb_invoke(0xef1587e3b5018839, arguments, "", NULL);
 }
 
 atb_error *atb_negative(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd1e8d900125d1fb6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a4f09910304f808, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_negative_out(atb_tensor self, atb_tensor out) {
@@ -2608,14 +2608,14 @@ atb_error *atb_negative_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5163eca75691f1b0, arguments, "", NULL);
+  return atb_invoke(0x893a35c70c8c5fd6, arguments, "", NULL);
 }
 
 atb_error *atb_negative_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x05de054349905ab2, arguments, "", NULL);
+  return atb_invoke(0xf3c13d04a039bfb4, arguments, "", NULL);
 }
 
 atb_error *atb_nested_to_padded_tensor(atb_tensor *result, atb_tensor self, double padding, const atb_nested_to_padded_tensor_options *options) {
@@ -2626,7 +2626,7 @@ atb_error *atb_nested_to_padded_tensor(atb_tensor *result, atb_tensor self, doub
       REAL(ATB_FLOAT, padding),
       DATA(IF_GIVEN(options->output_size, ATB_INTS), options->output_size.value.items, options->output_size.value.count),
   };
-  return atb_invoke(0x775e968a0c89a824, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdfe69d430b2998da, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_empty(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_empty_options *options) {
@@ -2640,7 +2640,7 @@ atb_error *atb_new_empty(atb_tensor *result, atb_tensor self, atb_int_list size,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x56848f5e75de494e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2889cd506e52a18, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_empty_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2649,7 +2649,7 @@ atb_error *atb_new_empty_out(atb_tensor self, atb_int_list size, atb_tensor out)
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfa562aedbfb8942a, arguments, "", NULL);
+  return atb_invoke(0xf726fc98ccd9272c, arguments, "", NULL);
 }
 
 atb_error *atb_new_empty_strided(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_new_empty_strided_options *options) {
@@ -2664,7 +2664,7 @@ atb_error *atb_new_empty_strided(atb_tensor *result, atb_tensor self, atb_int_li
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe2dedd828fa6c32d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1c940f23164e7783, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_empty_strided_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -2674,7 +2674,7 @@ atb_error *atb_new_empty_strided_out(atb_tensor self, atb_int_list size, atb_int
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc999fa666c113963, arguments, "", NULL);
+  return atb_invoke(0x8e8f581b4d5dc681, arguments, "", NULL);
 }
 
 atb_error *atb_new_full(atb_tensor *result, atb_tensor self, atb_int_list size, atb_scalar fill_value, const atb_new_full_options *options) {
@@ -2689,7 +2689,7 @@ atb_error *atb_new_full(atb_tensor *result, atb_tensor self, atb_int_list size, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x8a269d3ca638a82d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x338efc0526cb79a3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_full_out(atb_tensor self, atb_int_list size, atb_scalar fill_value, atb_tensor out) {
@@ -2699,7 +2699,7 @@ atb_error *atb_new_full_out(atb_tensor self, atb_int_list size, atb_scalar fill_
       fill_value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd7d00cf204fa19ff, arguments, "", NULL);
+  return atb_invoke(0x881a28dcdb0fe0ad, arguments, "", NULL);
 }
 
 atb_error *atb_new_ones(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_ones_options *options) {
@@ -2713,7 +2713,7 @@ atb_error *atb_new_ones(atb_tensor *result, atb_tensor self, atb_int_list size, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xc7d9d649b7fca602, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf1296e92ab566dec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_ones_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2722,7 +2722,7 @@ atb_error *atb_new_ones_out(atb_tensor self, atb_int_list size, atb_tensor out) 
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x57ea5da90e8db36e, arguments, "", NULL);
+  return atb_invoke(0xe5a945a6af579090, arguments, "", NULL);
 }
 
 atb_error *atb_new_zeros(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_zeros_options *options) {
@@ -2736,7 +2736,7 @@ atb_error *atb_new_zeros(atb_tensor *result, atb_tensor self, atb_int_list size,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd4ee1231bce846e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7dd64fa85f3d8cc6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_new_zeros_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2745,7 +2745,7 @@ atb_error *atb_new_zeros_out(atb_tensor self, atb_int_list size, atb_tensor out)
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x51a157b7da7f8d78, arguments, "", NULL);
+  return atb_invoke(0x5045b6e23914ac32, arguments, "", NULL);
 }
 
 atb_error *atb_nextafter(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2753,7 +2753,7 @@ atb_error *atb_nextafter(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb7af3a7dba8e5131, arguments, "h", (void *[]){result});
+  return atb_invoke(0x93cdebc6b4718977, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nextafter_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2762,7 +2762,7 @@ atb_error *atb_nextafter_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc118940c0faa20c1, arguments, "", NULL);
+  return atb_invoke(0x4ce4b3e85a359cdb, arguments, "", NULL);
 }
 
 atb_error *atb_nextafter_in_place(atb_tensor self, atb_tensor other) {
@@ -2770,7 +2770,7 @@ atb_error *atb_nextafter_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa0b1d6d670f0b2cb, arguments, "", NULL);
+  return atb_invoke(0x873b9d9986207409, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss_options *options) {
@@ -2783,7 +2783,7 @@ atb_error *atb_nll_loss(atb_tensor *result, atb_tensor self, atb_tensor target, 
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0xf373a70087c71703, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb40f651d5d83189, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nll_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss_out_options *options) {
@@ -2797,7 +2797,7 @@ atb_error *atb_nll_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, 
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb5c8ff66d404d3eb, arguments, "", NULL);
+  return atb_invoke(0x0eee79ce3ccd20ad, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss2d(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss2d_options *options) {
@@ -2810,7 +2810,7 @@ atb_error *atb_nll_loss2d(atb_tensor *result, atb_tensor self, atb_tensor target
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0x47e1865fe0b9ff99, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb06adeb107847b73, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nll_loss2d_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss2d_out_options *options) {
@@ -2824,7 +2824,7 @@ atb_error *atb_nll_loss2d_out(atb_tensor self, atb_tensor target, atb_tensor out
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8c2e8ea550a8e8fd, arguments, "", NULL);
+  return atb_invoke(0x5070bb74d935ef9b, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight) {
@@ -2837,7 +2837,7 @@ atb_error *atb_nll_loss2d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_INT, ignore_index),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0xa5d3bb32e93f1e4c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf2bea3ea70f91b8e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nll_loss2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input) {
@@ -2851,7 +2851,7 @@ atb_error *atb_nll_loss2d_backward_out(atb_tensor grad_output, atb_tensor self, 
       INTEGER(ATB_HANDLE, total_weight),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x268056a4c3c33eaa, arguments, "", NULL);
+  return atb_invoke(0x31b950b13f0cac00, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss2d_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index) {
@@ -2862,7 +2862,7 @@ atb_error *atb_nll_loss2d_forward(atb_tensor *output, atb_tensor *total_weight, 
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_INT, ignore_index),
   };
-  return atb_invoke(0xb95d49a5d6a6cfb4, arguments, "hh", (void *[]){output, total_weight});
+  return atb_invoke(0x760721223d6dc852, arguments, "hh", (void *[]){output, total_weight});
 }
 
 atb_error *atb_nll_loss2d_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight) {
@@ -2875,7 +2875,7 @@ atb_error *atb_nll_loss2d_forward_out(atb_tensor self, atb_tensor target, atb_te
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0xd91b1a3bd1d025ab, arguments, "", NULL);
+  return atb_invoke(0x935cab1a03c0b601, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight) {
@@ -2888,7 +2888,7 @@ atb_error *atb_nll_loss_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_INT, ignore_index),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0xdad06185266b903e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1479b156144f98dc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nll_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input) {
@@ -2902,7 +2902,7 @@ atb_error *atb_nll_loss_backward_out(atb_tensor grad_output, atb_tensor self, at
       INTEGER(ATB_HANDLE, total_weight),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xb9af71f6dbc87c70, arguments, "", NULL);
+  return atb_invoke(0x7fec531c15a2e43a, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index) {
@@ -2913,7 +2913,7 @@ atb_error *atb_nll_loss_forward(atb_tensor *output, atb_tensor *total_weight, at
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_INT, ignore_index),
   };
-  return atb_invoke(0x438c3f79319544a2, arguments, "hh", (void *[]){output, total_weight});
+  return atb_invoke(0x28834284977743a4, arguments, "hh", (void *[]){output, total_weight});
 }
 
 atb_error *atb_nll_loss_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight) {
@@ -2926,7 +2926,7 @@ atb_error *atb_nll_loss_forward_out(atb_tensor self, atb_tensor target, atb_tens
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0xabb36125b0a6f6d1, arguments, "", NULL);
+  return atb_invoke(0xfc1563f3faec141b, arguments, "", NULL);
 }
 
 atb_error *atb_nll_loss_nd(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss_nd_options *options) {
@@ -2939,14 +2939,14 @@ atb_error *atb_nll_loss_nd(atb_tensor *result, atb_tensor self, atb_tensor targe
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0xb7ab73531bfa45c6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6d9ad0eeaf410f30, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nonzero(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x07f8fedc0e3bea9a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeade061e9ca9ac1c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nonzero_out(atb_tensor self, atb_tensor out) {
@@ -2954,14 +2954,14 @@ atb_error *atb_nonzero_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x03b173ca97680714, arguments, "", NULL);
+  return atb_invoke(0x3924dd4602d4f1fa, arguments, "", NULL);
 }
 
 atb_error *atb_nonzero_numpy(atb_tensor_list *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x23d2c37daa64c34f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x674c133986024435, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_nonzero_static(atb_tensor *result, atb_tensor self, int64_t size, const atb_nonzero_static_options *options) {
@@ -2972,7 +2972,7 @@ atb_error *atb_nonzero_static(atb_tensor *result, atb_tensor self, int64_t size,
       INTEGER(ATB_INT, size),
       INTEGER(IF_GIVEN(options->fill_value, ATB_INT), options->fill_value.value),
   };
-  return atb_invoke(0x99d4086f091724d3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1220b2662c766999, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nonzero_static_out(atb_tensor self, int64_t size, atb_tensor out, const atb_nonzero_static_out_options *options) {
@@ -2984,7 +2984,7 @@ atb_error *atb_nonzero_static_out(atb_tensor self, int64_t size, atb_tensor out,
       INTEGER(IF_GIVEN(options->fill_value, ATB_INT), options->fill_value.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa04adf407174f3a3, arguments, "", NULL);
+  return atb_invoke(0x45f6f66033eb9b0d, arguments, "", NULL);
 }
 
 atb_error *atb_norm(atb_tensor *result, atb_tensor self, const atb_norm_options *options) {
@@ -2994,7 +2994,7 @@ atb_error *atb_norm(atb_tensor *result, atb_tensor self, const atb_norm_options 
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0xda2ba012d3279ed9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x678d26bd048cb7cb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, const atb_norm_dim_options *options) {
@@ -3006,7 +3006,7 @@ atb_error *atb_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_i
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x57046bbe1b9151c1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d03cc557618a037, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_norm_dim_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_scalar_type dtype) {
@@ -3017,7 +3017,7 @@ atb_error *atb_norm_dim_dtype(atb_tensor *result, atb_tensor self, atb_scalar p,
       INTEGER(ATB_BOOL, keepdim),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x3db40745f7fb3cfd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8149d1b7f7f12063, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_norm_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb_scalar_type dtype) {
@@ -3026,7 +3026,7 @@ atb_error *atb_norm_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb
       p,
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x9b11fe777453c07b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x976facb5d2af9da9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_norm_dtype_out(atb_tensor self, atb_scalar p, atb_scalar_type dtype, atb_tensor out) {
@@ -3036,7 +3036,7 @@ atb_error *atb_norm_dtype_out(atb_tensor self, atb_scalar p, atb_scalar_type dty
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x71dcf25db7ea21f0, arguments, "", NULL);
+  return atb_invoke(0x65e3fa5eb5413e52, arguments, "", NULL);
 }
 
 atb_error *atb_norm_out(atb_tensor self, atb_tensor out, const atb_norm_out_options *options) {
@@ -3047,7 +3047,7 @@ atb_error *atb_norm_out(atb_tensor self, atb_tensor out, const atb_norm_out_opti
       options->p,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4d3c54c69bb8d694, arguments, "", NULL);
+  return atb_invoke(0x1dbf8e9c65b74702, arguments, "", NULL);
 }
 
 atb_error *atb_norm_dim_dtype_out(atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_scalar_type dtype, atb_tensor out) {
@@ -3059,7 +3059,7 @@ atb_error *atb_norm_dim_dtype_out(atb_tensor self, atb_scalar p, atb_int_list di
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x39fad7de517ee7e7, arguments, "", NULL);
+  return atb_invoke(0x3e515f4a56b7e3e1, arguments, "", NULL);
 }
 
 atb_error *atb_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list dim, atb_tensor out, const atb_norm_dim_out_options *options) {
@@ -3072,7 +3072,7 @@ atb_error *atb_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list dim, atb
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe5403bb21a002e5f, arguments, "", NULL);
+  return atb_invoke(0x572bb3accc7d4fa9, arguments, "", NULL);
 }
 
 atb_error *atb_norm_except_dim(atb_tensor *result, atb_tensor v, const atb_norm_except_dim_options *options) {
@@ -3083,7 +3083,7 @@ atb_error *atb_norm_except_dim(atb_tensor *result, atb_tensor v, const atb_norm_
       INTEGER(IF_GIVEN(options->pow, ATB_INT), options->pow.value),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x313968eb1e51a024, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf0da649e51c8f556, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_normal(atb_tensor *result, atb_tensor mean, atb_tensor std, const atb_normal_options *options) {
@@ -3094,7 +3094,7 @@ atb_error *atb_normal(atb_tensor *result, atb_tensor mean, atb_tensor std, const
       INTEGER(ATB_HANDLE, std),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xfd490433c8cf278d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6d2ad1706b3c30ef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_normal_out(atb_tensor mean, atb_tensor std, atb_tensor out, const atb_normal_out_options *options) {
@@ -3106,7 +3106,7 @@ atb_error *atb_normal_out(atb_tensor mean, atb_tensor std, atb_tensor out, const
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x831f374c6e20a6ea, arguments, "", NULL);
+  return atb_invoke(0xfdf4f485eec93f78, arguments, "", NULL);
 }
 
 atb_error *atb_normal_tensor_float(atb_tensor *result, atb_tensor mean, const atb_normal_tensor_float_options *options) {
@@ -3117,7 +3117,7 @@ atb_error *atb_normal_tensor_float(atb_tensor *result, atb_tensor mean, const at
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xb7661063e528e675, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1369e05ad1333e87, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_normal_tensor_float_out(atb_tensor mean, atb_tensor out, const atb_normal_tensor_float_out_options *options) {
@@ -3129,7 +3129,7 @@ atb_error *atb_normal_tensor_float_out(atb_tensor mean, atb_tensor out, const at
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbb1a040fccce6220, arguments, "", NULL);
+  return atb_invoke(0xd1e4d4ea40eff8f6, arguments, "", NULL);
 }
 
 atb_error *atb_normal_float_tensor(atb_tensor *result, double mean, atb_tensor std, const atb_normal_float_tensor_options *options) {
@@ -3140,7 +3140,7 @@ atb_error *atb_normal_float_tensor(atb_tensor *result, double mean, atb_tensor s
       INTEGER(ATB_HANDLE, std),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x9a9f44d0aeee5ea9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7168bb1fd15c943, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_normal_float_tensor_out(double mean, atb_tensor std, atb_tensor out, const atb_normal_float_tensor_out_options *options) {
@@ -3152,7 +3152,7 @@ atb_error *atb_normal_float_tensor_out(double mean, atb_tensor std, atb_tensor o
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x23d809c986f10c98, arguments, "", NULL);
+  return atb_invoke(0x06da3cf4065eb5f6, arguments, "", NULL);
 }
 
 atb_error *atb_normal_float_float(atb_tensor *result, double mean, double std, atb_int_list size, const atb_normal_float_float_options *options) {
@@ -3168,7 +3168,7 @@ atb_error *atb_normal_float_float(atb_tensor *result, double mean, double std, a
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x31223da1b6a1a882, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd1d3317d979e0760, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_normal_float_float_out(double mean, double std, atb_int_list size, atb_tensor out, const atb_normal_float_float_out_options *options) {
@@ -3181,7 +3181,7 @@ atb_error *atb_normal_float_float_out(double mean, double std, atb_int_list size
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x34434258de2e79c5, arguments, "", NULL);
+  return atb_invoke(0x1d9c2aba2ee1e42b, arguments, "", NULL);
 }
 
 atb_error *atb_normal_functional_out(atb_tensor self, atb_tensor out, const atb_normal_functional_out_options *options) {
@@ -3194,7 +3194,7 @@ atb_error *atb_normal_functional_out(atb_tensor self, atb_tensor out, const atb_
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa037537aa184bf01, arguments, "", NULL);
+  return atb_invoke(0xfad5bb652678794b, arguments, "", NULL);
 }
 
 atb_error *atb_normal_in_place(atb_tensor self, const atb_normal_in_place_options *options) {
@@ -3206,7 +3206,7 @@ atb_error *atb_normal_in_place(atb_tensor self, const atb_normal_in_place_option
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xaebbdb78fed6be05, arguments, "", NULL);
+  return atb_invoke(0x776a10a866783bdb, arguments, "", NULL);
 }
 
 atb_error *atb_normal_functional(atb_tensor *result, atb_tensor self, const atb_normal_functional_options *options) {
@@ -3218,7 +3218,7 @@ atb_error *atb_normal_functional(atb_tensor *result, atb_tensor self, const atb_
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x3735df770dce23c1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9570d6b4a1f9ab03, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_not_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -3226,7 +3226,7 @@ atb_error *atb_not_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x1eb92278eee65c1d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2b6fabff5484133, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_not_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -3235,7 +3235,7 @@ atb_error *atb_not_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tenso
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x44d8fe81f24c0bdc, arguments, "", NULL);
+  return atb_invoke(0x9a074850ba55694e, arguments, "", NULL);
 }
 
 atb_error *atb_not_equal(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3243,7 +3243,7 @@ atb_error *atb_not_equal(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf7af44b66206166f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe2d4060bad0b16d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_not_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3252,7 +3252,7 @@ atb_error *atb_not_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x33977433e9e63c2a, arguments, "", NULL);
+  return atb_invoke(0xbf6997e56b1638dc, arguments, "", NULL);
 }
 
 atb_error *atb_not_equal_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -3260,7 +3260,7 @@ atb_error *atb_not_equal_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xad5d73f2fd67b79b, arguments, "", NULL);
+  return atb_invoke(0x78c5c16d9cae3d91, arguments, "", NULL);
 }
 
 atb_error *atb_not_equal_in_place(atb_tensor self, atb_tensor other) {
@@ -3268,7 +3268,7 @@ atb_error *atb_not_equal_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x639f6ab22f3efef5, arguments, "", NULL);
+  return atb_invoke(0x1575db00eacd733b, arguments, "", NULL);
 }
 
 atb_error *atb_nuclear_norm(atb_tensor *result, atb_tensor self, const atb_nuclear_norm_options *options) {
@@ -3278,7 +3278,7 @@ atb_error *atb_nuclear_norm(atb_tensor *result, atb_tensor self, const atb_nucle
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x9f6fa7afb184d667, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd96675e5b5065499, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_nuclear_norm_dim_options *options) {
@@ -3289,7 +3289,7 @@ atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_lis
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x77fc1345066de6e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e801c4a6893ce89, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_nuclear_norm_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_nuclear_norm_dim_out_options *options) {
@@ -3301,7 +3301,7 @@ atb_error *atb_nuclear_norm_dim_out(atb_tensor self, atb_int_list dim, atb_tenso
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x51ae452a75d75bd8, arguments, "", NULL);
+  return atb_invoke(0x190a3a8129041f86, arguments, "", NULL);
 }
 
 atb_error *atb_nuclear_norm_out(atb_tensor self, atb_tensor out, const atb_nuclear_norm_out_options *options) {
@@ -3312,309 +3312,309 @@ atb_error *atb_nuclear_norm_out(atb_tensor self, atb_tensor out, const atb_nucle
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x31c1ca2a90a50193, arguments, "", NULL);
+  return atb_invoke(0xc7af82e78611a301, arguments, "", NULL);
 }
 
 atb_error *atb_numel(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7645afb854266b5c, arguments, "i", (void *[]){result});
+  return atb_invoke(0xf83eebad96da3cda, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_numpy_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x80a822d7d50b0c17, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9c026642ee60f889, arguments, "h", (void *[]){result});
 }
 
 const atb_function atb_table_operators_m_to_n[] = {
-    {0x18da3330dd4fcc60, "mH", "self", NULL, NULL, 1, 1, false, 0},
-    {0xdbc09a3e089eb11c, "mT", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4c2ee1c7de099394, "margin_ranking_loss", "input1 input2 target margin reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xc5408fccdd18e37c, "masked_fill.Scalar", "self mask value", NULL, NULL, 3, 1, false, 0},
-    {0x2abdaa851301156f, "masked_fill.Scalar_out", "self mask value out", NULL, NULL, 4, 0, true, 0},
-    {0x453823332e954fb2, "masked_fill.Tensor", "self mask value", NULL, NULL, 3, 1, false, 0},
-    {0x646989ba4fc79f51, "masked_fill.Tensor_out", "self mask value out", NULL, NULL, 4, 0, true, 0},
-    {0x3d871f5654504a50, "masked_fill_.Scalar", "self mask value", NULL, NULL, 3, 0, true, 0},
-    {0xc6a659dd4438dbce, "masked_fill_.Tensor", "self mask value", NULL, NULL, 3, 0, true, 0},
-    {0xa94195a78dd78be6, "masked_scatter", "self mask source", NULL, NULL, 3, 1, false, 0},
-    {0xd507937e24fa5960, "masked_scatter.out", "self mask source out", NULL, NULL, 4, 0, true, 0},
-    {0x3b15a7eee2ffc140, "masked_scatter_", "self mask source", NULL, NULL, 3, 0, true, 0},
-    {0x38df6dae26e2a474, "masked_scatter_backward", "grad_output mask sizes", NULL, NULL, 3, 1, false, 0},
-    {0xe97e9baf712b436e, "masked_select", "self mask", NULL, NULL, 2, 1, false, 0},
-    {0x9f39e271172b2584, "masked_select.out", "self mask out", NULL, NULL, 3, 0, true, 0},
-    {0xb0f8e9e72425aa11, "masked_select_backward", "grad input mask", NULL, NULL, 3, 1, false, 0},
-    {0xc85d26ed9f1fe8bc, "matmul", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf9ad0c23aebd107a, "matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x1f987c79184569d7, "matmul_backward", "grad self other mask", NULL, NULL, 4, 2, false, 0},
-    {0xbbe5d8176e7a28e0, "matmul_backward.out", "grad self other mask out0 out1", NULL, NULL, 6, 0, true, 0},
-    {0x9602e72247d92a63, "matrix_H", "self", NULL, NULL, 1, 1, false, 0},
-    {0x3c88adfe5d69b324, "matrix_exp", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0b44c7350000c337, "matrix_exp_backward", "self grad", NULL, NULL, 2, 1, false, 0},
-    {0x64f0054f795b1f13, "matrix_power", "self n", NULL, NULL, 2, 1, false, 0},
-    {0x1cde6d4aefddc903, "matrix_power.out", "self n out", NULL, NULL, 3, 0, true, 0},
-    {0xe4a714bcbe79e89d, "max", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb6ccbe2dd90847e8, "max.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0xd8d2fb5e9fb28e88, "max.dim_max", "self dim keepdim max max_values", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x65e653959aa885e0, "max.other", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x770bcdb0b819ddae, "max.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xa9b7944ef7059441, "max.unary_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xb37772ab76919395, "max_pool1d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x4fdb8aba3fe82521, "max_pool1d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
-    {0x4bce8225d5cfad14, "max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x50f75a96296a7aa9, "max_pool2d_backward", "grad_output self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x85d003fada7327a1, "max_pool2d_backward.out", "grad_output self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 8, 0, true, 0},
-    {0x256bc01f045b763e, "max_pool2d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
-    {0x5fb242d6e5c80881, "max_pool2d_with_indices.out", "self kernel_size stride padding dilation ceil_mode out indices", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x6030a920104c2b36, "max_pool2d_with_indices_backward", "grad_output self kernel_size stride padding dilation ceil_mode indices", NULL, NULL, 8, 1, false, 0},
-    {0x41f6acc96afaa414, "max_pool2d_with_indices_backward.grad_input", "grad_output self kernel_size stride padding dilation ceil_mode indices grad_input", NULL, NULL, 9, 0, true, 0},
-    {0x87080d96f45aab8b, "max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x7d9333c974bbe17f, "max_pool3d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
-    {0xcdbf24bed045df7c, "max_pool3d_with_indices.out", "self kernel_size stride padding dilation ceil_mode out indices", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x623b7e780053d7e1, "max_pool3d_with_indices_backward", "grad_output self kernel_size stride padding dilation ceil_mode indices", NULL, NULL, 8, 1, false, 0},
-    {0x3951cd5d6e9c066d, "max_pool3d_with_indices_backward.grad_input", "grad_output self kernel_size stride padding dilation ceil_mode indices grad_input", NULL, NULL, 9, 0, true, 0},
-    {0x5c72cecf68de8bcc, "max_unpool2d", "self indices output_size", NULL, NULL, 3, 1, false, 0},
-    {0x3299aaff35cea01a, "max_unpool2d.out", "self indices output_size out", NULL, NULL, 4, 0, true, 0},
-    {0x27dfaee8b708458f, "max_unpool3d", "self indices output_size stride padding", NULL, NULL, 5, 1, false, 0},
-    {0x458688ed94c61d67, "max_unpool3d.out", "self indices output_size stride padding out", NULL, NULL, 6, 0, true, 0},
-    {0x739525d327b84290, "maximum", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd0ec483f606df6de, "maximum.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x295f066f7bcc405a, "mean", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x37531a70877af5dc, "mean.dim", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa9784aed1b3c5b2f, "mean.dtype_out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xc491fe4f2a5d3eb2, "mean.out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x9ffdf3a25ecc31e3, "median", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd5240a2efe656df6, "median.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0x44c94608a7a221e0, "median.dim_values", "self dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x7c79c7d7df609867, "median.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9cfc80365d8ae4b0, "meshgrid", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x4ca1e7e32e894ca7, "meshgrid.indexing", "tensors indexing", NULL, NULL, 2, 1, false, 0},
-    {0x39501971502cf04f, "min", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc0105d0a26f28512, "min.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0xe9b326b1368bdc1b, "min.dim_min", "self dim keepdim min min_indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x8d65cabe91b4b3e6, "min.other", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x906fd6f4cd3c2bdc, "min.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc3e15216da6d273b, "min.unary_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc709e9119be61e32, "minimum", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xbf2c7909b9012a14, "minimum.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x975b4a0f724dfbc4, "miopen_batch_norm", "input weight bias running_mean running_var training exponential_average_factor epsilon", NULL, NULL, 8, 3, false, 0},
-    {0x9a0a0c0d2bd6c5cf, "miopen_batch_norm.out", "input weight bias running_mean running_var training exponential_average_factor epsilon out0 out1 out2", NULL, NULL, 11, 0, true, 0},
-    {0xa9d74f70f48e6015, "miopen_batch_norm_backward", "input grad_output weight running_mean running_var save_mean save_var epsilon", NULL, NULL, 8, 3, false, 0},
-    {0xb3c2eb1b7cbf4a6a, "miopen_batch_norm_backward.out", "input grad_output weight running_mean running_var save_mean save_var epsilon out0 out1 out2", NULL, NULL, 11, 0, true, 0},
-    {0x7e46342d557a2a3a, "miopen_convolution", "self weight bias padding stride dilation groups benchmark deterministic", NULL, NULL, 9, 1, false, 0},
-    {0x955f081bdb99d4cc, "miopen_convolution.out", "self weight bias padding stride dilation groups benchmark deterministic out", NULL, NULL, 10, 0, true, 0},
-    {0xf97f058cd5b57d8c, "miopen_convolution_add_relu", "self weight z alpha bias stride padding dilation groups", NULL, NULL, 9, 1, false, 0},
-    {0xa749fc7e0ecfbf14, "miopen_convolution_relu", "self weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0xb5a5103fba6f3a2d, "miopen_convolution_transpose", "self weight bias padding output_padding stride dilation groups benchmark deterministic", NULL, NULL, 10, 1, false, 0},
-    {0x2a47802eaf67c18d, "miopen_convolution_transpose.out", "self weight bias padding output_padding stride dilation groups benchmark deterministic out", NULL, NULL, 11, 0, true, 0},
-    {0x66e61c469ac308d6, "miopen_ctc_loss", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
-    {0xa787d1464bb247ff, "miopen_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
-    {0x90e6813d3c862e6d, "miopen_ctc_loss.out", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity out0 out1", NULL, NULL, 9, 0, true, 0},
-    {0xa7663ff93d9a2374, "miopen_depthwise_convolution", "self weight bias padding stride dilation groups benchmark deterministic", NULL, NULL, 9, 1, false, 0},
-    {0x6de06303e0ab4452, "miopen_depthwise_convolution.out", "self weight bias padding stride dilation groups benchmark deterministic out", NULL, NULL, 10, 0, true, 0},
-    {0xe59740ab57da26f1, "miopen_rnn", "input weight weight_stride0 hx cx mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state", NULL, NULL, 14, 5, false, 0},
-    {0x0fb4cbe71029fdb9, "miopen_rnn.out", "input weight weight_stride0 hx cx mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state out0 out1 out2 out3 out4", NULL, NULL, 19, 0, true, 0},
-    {0x1e0e2cab571df47b, "miopen_rnn_backward", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask", NULL, NULL, 21, 4, false, 0},
-    {0x9cab5d0f105d1c65, "miopen_rnn_backward.out", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask out0 out1 out2 out3", NULL, NULL, 25, 0, true, 0},
-    {0x6f0e611e1c6243ac, "mish", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4fc80b4c31fbbf8a, "mish.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x22e02de40167a078, "mish_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x98254e64b0230987, "mish_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0xf4d01e9583a1fbd3, "mkldnn_adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0x4683561737c7ad2b, "mkldnn_adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0xad0a172f57a36a8b, "mkldnn_adaptive_avg_pool2d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0x30f8301f97783887, "mkldnn_adaptive_avg_pool2d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
-    {0x8738818d07404c79, "mkldnn_convolution", "self weight bias padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0xb300dd8f46ece25d, "mkldnn_convolution.out", "self weight bias padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
-    {0x7d171a6ceebb54d1, "mkldnn_linear", "self weight bias", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x321e5b30d0440335, "mkldnn_linear.out", "self weight bias out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xc3efec44a1d18220, "mkldnn_linear_backward", "self grad_output weight output_mask", NULL, NULL, 4, 3, false, 0},
-    {0xb8e5f622e7222363, "mkldnn_linear_backward.out", "self grad_output weight output_mask out0 out1 out2", NULL, NULL, 7, 0, true, 0},
-    {0x40569cbfe0a5c4db, "mkldnn_linear_backward_input", "input_size grad_output weight", NULL, NULL, 3, 1, false, 0},
-    {0x77f5bde1cf561c0f, "mkldnn_linear_backward_input.out", "input_size grad_output weight out", NULL, NULL, 4, 0, true, 0},
-    {0x99d2ccfc96125c77, "mkldnn_linear_backward_weights", "grad_output input weight bias_defined", NULL, NULL, 4, 2, false, 0},
-    {0xe22e026752da7490, "mkldnn_linear_backward_weights.out", "grad_output input weight bias_defined out0 out1", NULL, NULL, 6, 0, true, 0},
-    {0x29214710b1040dd9, "mkldnn_max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x8b77d00a74bb7539, "mkldnn_max_pool2d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0x636450e3b4292eca, "mkldnn_max_pool2d_backward", "grad_output output input kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x64379e0ef2ed0f9c, "mkldnn_max_pool2d_backward.out", "grad_output output input kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
-    {0xe169dc6d8feae39a, "mkldnn_max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0xd95ebf32dbb718ec, "mkldnn_max_pool3d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0x82ca17acd4b8fe33, "mkldnn_max_pool3d_backward", "grad_output output input kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0xc2b07ec7566a9cc7, "mkldnn_max_pool3d_backward.out", "grad_output output input kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
-    {0xae15cfdea738a6b5, "mkldnn_reorder_conv2d_weight", "self padding stride dilation groups input_size", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xbf2ed8be3aebf9f9, "mkldnn_reorder_conv2d_weight.out", "self padding stride dilation groups input_size out", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x5cf54599af43a34c, "mkldnn_reorder_conv3d_weight", "self padding stride dilation groups input_size", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xb2c665da74ce73e6, "mkldnn_reorder_conv3d_weight.out", "self padding stride dilation groups input_size out", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0xc350f028cb5cf53c, "mkldnn_rnn_layer", "input weight0 weight1 weight2 weight3 hx_ cx_ reverse batch_sizes mode hidden_size num_layers has_biases bidirectional batch_first train", NULL, NULL, 16, 4, false, 0},
-    {0xa5316d7f74a77e0e, "mkldnn_rnn_layer.out", "input weight0 weight1 weight2 weight3 hx_ cx_ reverse batch_sizes mode hidden_size num_layers has_biases bidirectional batch_first train out0 out1 out2 out3", NULL, NULL, 20, 0, true, 0},
-    {0xb021e1706253468a, "mkldnn_rnn_layer_backward", "input weight1 weight2 weight3 weight4 hx_ cx_tmp output hy_ cy_ grad_output grad_hy grad_cy reverse mode hidden_size num_layers has_biases train bidirectional batch_sizes batch_first workspace", NULL, NULL, 23, 7, false, 0},
-    {0x95068301c6144351, "mkldnn_rnn_layer_backward.out", "input weight1 weight2 weight3 weight4 hx_ cx_tmp output hy_ cy_ grad_output grad_hy grad_cy reverse mode hidden_size num_layers has_biases train bidirectional batch_sizes batch_first workspace out0 out1 out2 out3 out4 out5 out6", NULL, NULL, 30, 0, true, 0},
-    {0x66ad9e1447967154, "mm", "self mat2", NULL, NULL, 2, 1, false, 0},
-    {0x5df9e800f181f94a, "mm.dtype", "self mat2 out_dtype", NULL, NULL, 3, 1, false, 0},
-    {0xc0141bac8eda75d3, "mm.dtype_out", "self mat2 out_dtype out", NULL, NULL, 4, 0, true, 0},
-    {0xdbd79c78e6ac8012, "mm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
-    {0x635e63a2ee41f1d5, "mode", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0x93ecb42a31ab63ec, "mode.values", "self dim keepdim values indices", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x524efa5f09d43b25, "moveaxis.int", "self source destination", NULL, NULL, 3, 1, false, 0},
-    {0x9aa1e531ebf7c265, "moveaxis.intlist", "self source destination", NULL, NULL, 3, 1, false, 0},
-    {0x7a950734d8768b7c, "movedim.int", "self source destination", NULL, NULL, 3, 1, false, 0},
-    {0x5c734e99521db804, "movedim.intlist", "self source destination", NULL, NULL, 3, 1, false, 0},
-    {0x5754d168f92f8f6e, "mps_convolution_backward", "self grad_output weight padding stride dilation groups output_mask", NULL, NULL, 8, 3, false, 0},
-    {0xa654843628b4db9d, "mps_convolution_backward.out", "self grad_output weight padding stride dilation groups output_mask out0 out1 out2", NULL, NULL, 11, 0, true, 0},
-    {0x4f114c1fbd6f3cf6, "mps_convolution_transpose_backward", "self grad_output weight padding output_padding stride dilation groups output_mask", NULL, NULL, 9, 2, false, 0},
-    {0x3099488cd369b345, "mps_convolution_transpose_backward.out", "self grad_output weight padding output_padding stride dilation groups output_mask out0 out1", NULL, NULL, 11, 0, true, 0},
-    {0x1d91f06b43856490, "mse_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x054d9cc40d11b5c6, "mse_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x855918bd9dc9f553, "mse_loss_backward", "grad_output self target reduction", NULL, NULL, 4, 1, false, 0},
-    {0x7c44bb528542956f, "mse_loss_backward.grad_input", "grad_output self target reduction grad_input", NULL, NULL, 5, 0, true, 0},
-    {0x4597346a72520e8c, "msort", "self", NULL, NULL, 1, 1, false, 0},
-    {0x66aad6c8cb57fdea, "msort.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x33bf3987f5b5ddb5, "mul.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb5771a0f8a529324, "mul.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x84ba42c8d82cb067, "mul.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x692b6f26f430c786, "mul.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x1bcdc29d7cd9e313, "mul_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xfd45010ffe99052d, "mul_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x0016b5665da6d04f, "multi_margin_loss", "self target p margin weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
-    {0x413e11624ae95c1b, "multi_margin_loss.out", "self target p margin weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
-    {0xf2a70a78136e60f0, "multi_margin_loss_backward", "grad_output self target p margin weight reduction", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
-    {0xc3968793fe183682, "multi_margin_loss_backward.grad_input", "grad_output self target p margin weight reduction grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 8, 0, true, 0},
-    {0xb6c6e3ae99ac5c01, "multilabel_margin_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xaf839c75df740c71, "multilabel_margin_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xce42cea0008c5ec3, "multilabel_margin_loss_backward", "grad_output self target reduction is_target", NULL, NULL, 5, 1, false, 0},
-    {0xe04853a850e6369f, "multilabel_margin_loss_backward.grad_input", "grad_output self target reduction is_target grad_input", NULL, NULL, 6, 0, true, 0},
-    {0x496f213becbff868, "multilabel_margin_loss_forward", "self target reduction", NULL, NULL, 3, 2, false, 0},
-    {0x984d2356cc3cc9c8, "multilabel_margin_loss_forward.output", "self target reduction output is_target", NULL, NULL, 5, 0, true, 0},
-    {0x9766ab75cb8ede48, "multinomial", "self num_samples replacement generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x0e0730371da7f2c6, "multinomial.out", "self num_samples replacement generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x63697d16138af4c5, "multiply.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x35826907a81d0b77, "multiply.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x51c7eef28a33d1d6, "multiply.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd93adb891946f4c3, "multiply_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xb8a99b5bae6bf05d, "multiply_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xa1202ca3e624fb25, "mv", "self vec", NULL, NULL, 2, 1, false, 0},
-    {0x29c951879b783515, "mv.out", "self vec out", NULL, NULL, 3, 0, true, 0},
-    {0xdef694c8157f2780, "mvlgamma", "self p", NULL, NULL, 2, 1, false, 0},
-    {0xef673bd417e34ea6, "mvlgamma.out", "self p out", NULL, NULL, 3, 0, true, 0},
-    {0x494ba2474540c6be, "mvlgamma_", "self p", NULL, NULL, 2, 0, true, 0},
-    {0xa15b200a8d3e2539, "nan_to_num", "self nan posinf neginf", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa2d749a83c90ac09, "nan_to_num.out", "self nan posinf neginf out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x10b7e387dda466fd, "nan_to_num_", "self nan posinf neginf", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0x543d9d23788834cb, "nanmean", "self dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x272dfe3df15f66cf, "nanmean.out", "self dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x72f3b0e6e8ff8cec, "nanmedian", "self", NULL, NULL, 1, 1, false, 0},
-    {0xbd8d4f8d11d92e0f, "nanmedian.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0xe7cf343eb8182e59, "nanmedian.dim_values", "self dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0xdca8dda5ed2d3f4a, "nanmedian.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x1a9835b18e6ed851, "nanquantile", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
-    {0x8d8ca58bf6b4c561, "nanquantile.out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
-    {0x3bc30feb711b63ee, "nanquantile.scalar", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
-    {0xb3bb943d33345181, "nanquantile.scalar_out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
-    {0xa5605a898070008d, "nansum", "self dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xffae5d1b1ea3de7d, "nansum.out", "self dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x877bf3b4074cb4c5, "narrow", "self dim start length", NULL, NULL, 4, 1, false, 0},
-    {0x8df421cf6049f67a, "narrow.Tensor", "self dim start length", NULL, NULL, 4, 1, false, 0},
-    {0xf37ffce7bed29931, "narrow_copy", "self dim start length", NULL, NULL, 4, 1, false, 0},
-    {0x89227366bf5ad15d, "narrow_copy.out", "self dim start length out", NULL, NULL, 5, 0, true, 0},
-    {0xc05eee7c7b34c633, "native_batch_norm", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 3, false, 0},
-    {0x424eb1722b8bd730, "native_batch_norm.out", "input weight bias running_mean running_var training momentum eps out save_mean save_invstd", NULL, NULL, 11, 0, true, 0},
-    {0x45a72c2cff685728, "native_batch_norm_backward", "grad_out input weight running_mean running_var save_mean save_invstd train eps output_mask", NULL, NULL, 10, 3, false, 0},
-    {0xc52c834a07486487, "native_batch_norm_backward.out", "grad_out input weight running_mean running_var save_mean save_invstd train eps output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
-    {0x6187554c257ec1e1, "native_channel_shuffle", "self groups", NULL, NULL, 2, 1, false, 0},
-    {0x09720d98898a1892, "native_dropout", "input p train", NULL, NULL, 3, 2, false, 0},
-    {0x89670339027de0c9, "native_dropout.out", "input p train out0 out1", NULL, NULL, 5, 0, true, 0},
-    {0xb0392253377f257d, "native_dropout_backward", "grad_output mask scale", NULL, NULL, 3, 1, false, 0},
-    {0x952e12c3118239c9, "native_dropout_backward.out", "grad_output mask scale out", NULL, NULL, 4, 0, true, 0},
-    {0x49f5567c0f667eb7, "native_group_norm", "input weight bias N C HxW group eps", NULL, NULL, 8, 3, false, 0},
-    {0x72f1e1aaecbeadfc, "native_group_norm.out", "input weight bias N C HxW group eps out0 out1 out2", NULL, NULL, 11, 0, true, 0},
-    {0x5be9f8d4e8648f5d, "native_group_norm_backward", "grad_out input mean rstd weight N C HxW group output_mask", NULL, NULL, 10, 3, false, 0},
-    {0x743ef96049229746, "native_group_norm_backward.out", "grad_out input mean rstd weight N C HxW group output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
-    {0x62f821e65315bee5, "native_layer_norm", "input normalized_shape weight bias eps", NULL, NULL, 5, 3, false, 0},
-    {0x004b453883c4c5fe, "native_layer_norm.out", "input normalized_shape weight bias eps out0 out1 out2", NULL, NULL, 8, 0, true, 0},
-    {0xf0500aa492f674d8, "native_layer_norm_backward", "grad_out input normalized_shape mean rstd weight bias output_mask", NULL, NULL, 8, 3, false, 0},
-    {0x572c47f19b31995f, "native_layer_norm_backward.out", "grad_out input normalized_shape mean rstd weight bias output_mask out0 out1 out2", NULL, NULL, 11, 0, true, 0},
-    {0x07bf65eec90cbe1f, "native_norm", "self p", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
-    {0x844e513cc7c5550e, "native_norm.ScalarOpt_dim_dtype", "self p dim keepdim dtype", NULL, NULL, 5, 1, false, 0},
-    {0x08ac4c6f35ac8f29, "native_norm.ScalarOpt_dim_dtype_out", "self p dim keepdim dtype out", NULL, NULL, 6, 0, true, 0},
-    {0xf3cbd3f3e12f114f, "native_norm.out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
-    {0x856912da2e408b8c, "ne.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9c5bb10b4989bf33, "ne.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x4ad6cb59886a525e, "ne.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x2727fbff4b19eaa9, "ne.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xbd30a0727b9016d4, "ne_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x27689d62861c18c6, "ne_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x9c70c3c93dc75475, "neg", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8e6ec57ef747707d, "neg.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x5b30019fdabb5a37, "neg_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xd1e8d900125d1fb6, "negative", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5163eca75691f1b0, "negative.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x05de054349905ab2, "negative_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x775e968a0c89a824, "nested_to_padded_tensor", "self padding output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x56848f5e75de494e, "new_empty", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xfa562aedbfb8942a, "new_empty.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0xe2dedd828fa6c32d, "new_empty_strided", "self size stride dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xc999fa666c113963, "new_empty_strided.out", "self size stride out", NULL, NULL, 4, 0, true, 0},
-    {0x8a269d3ca638a82d, "new_full", "self size fill_value dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xd7d00cf204fa19ff, "new_full.out", "self size fill_value out", NULL, NULL, 4, 0, true, 0},
-    {0xc7d9d649b7fca602, "new_ones", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x57ea5da90e8db36e, "new_ones.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0xd4ee1231bce846e4, "new_zeros", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x51a157b7da7f8d78, "new_zeros.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0xb7af3a7dba8e5131, "nextafter", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc118940c0faa20c1, "nextafter.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xa0b1d6d670f0b2cb, "nextafter_", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xf373a70087c71703, "nll_loss", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
-    {0xb5c8ff66d404d3eb, "nll_loss.out", "self target weight reduction ignore_index out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), {0}}, NULL, 6, 0, true, 0},
-    {0x47e1865fe0b9ff99, "nll_loss2d", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
-    {0x8c2e8ea550a8e8fd, "nll_loss2d.out", "self target weight reduction ignore_index out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), {0}}, NULL, 6, 0, true, 0},
-    {0xa5d3bb32e93f1e4c, "nll_loss2d_backward", "grad_output self target weight reduction ignore_index total_weight", NULL, NULL, 7, 1, false, 0},
-    {0x268056a4c3c33eaa, "nll_loss2d_backward.grad_input", "grad_output self target weight reduction ignore_index total_weight grad_input", NULL, NULL, 8, 0, true, 0},
-    {0xb95d49a5d6a6cfb4, "nll_loss2d_forward", "self target weight reduction ignore_index", NULL, NULL, 5, 2, false, 0},
-    {0xd91b1a3bd1d025ab, "nll_loss2d_forward.output", "self target weight reduction ignore_index output total_weight", NULL, NULL, 7, 0, true, 0},
-    {0xdad06185266b903e, "nll_loss_backward", "grad_output self target weight reduction ignore_index total_weight", NULL, NULL, 7, 1, false, 0},
-    {0xb9af71f6dbc87c70, "nll_loss_backward.grad_input", "grad_output self target weight reduction ignore_index total_weight grad_input", NULL, NULL, 8, 0, true, 0},
-    {0x438c3f79319544a2, "nll_loss_forward", "self target weight reduction ignore_index", NULL, NULL, 5, 2, false, 0},
-    {0xabb36125b0a6f6d1, "nll_loss_forward.output", "self target weight reduction ignore_index output total_weight", NULL, NULL, 7, 0, true, 0},
-    {0xb7ab73531bfa45c6, "nll_loss_nd", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
-    {0x07f8fedc0e3bea9a, "nonzero", "self", NULL, NULL, 1, 1, false, 0},
-    {0x03b173ca97680714, "nonzero.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x23d2c37daa64c34f, "nonzero_numpy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x99d4086f091724d3, "nonzero_static", "self size fill_value", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0xa04adf407174f3a3, "nonzero_static.out", "self size fill_value out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
-    {0xda2ba012d3279ed9, "norm.Scalar", "self p", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
-    {0x57046bbe1b9151c1, "norm.ScalarOpt_dim", "self p dim keepdim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x3db40745f7fb3cfd, "norm.ScalarOpt_dim_dtype", "self p dim keepdim dtype", NULL, NULL, 5, 1, false, 0},
-    {0x9b11fe777453c07b, "norm.ScalarOpt_dtype", "self p dtype", NULL, NULL, 3, 1, false, 0},
-    {0x71dcf25db7ea21f0, "norm.ScalarOpt_dtype_out", "self p dtype out", NULL, NULL, 4, 0, true, 0},
-    {0x4d3c54c69bb8d694, "norm.Scalar_out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
-    {0x39fad7de517ee7e7, "norm.dtype_out", "self p dim keepdim dtype out", NULL, NULL, 6, 0, true, 0},
-    {0xe5403bb21a002e5f, "norm.out", "self p dim keepdim out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x313968eb1e51a024, "norm_except_dim", "v pow dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xfd490433c8cf278d, "normal.Tensor_Tensor", "mean std generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x831f374c6e20a6ea, "normal.Tensor_Tensor_out", "mean std generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xb7661063e528e675, "normal.Tensor_float", "mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xbb1a040fccce6220, "normal.Tensor_float_out", "mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x9a9f44d0aeee5ea9, "normal.float_Tensor", "mean std generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x23d809c986f10c98, "normal.float_Tensor_out", "mean std generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x31223da1b6a1a882, "normal.float_float", "mean std size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x34434258de2e79c5, "normal.float_float_out", "mean std size generator out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xa037537aa184bf01, "normal.out", "self mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xaebbdb78fed6be05, "normal_", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0x3735df770dce23c1, "normal_functional", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x1eb92278eee65c1d, "not_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x44d8fe81f24c0bdc, "not_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xf7af44b66206166f, "not_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x33977433e9e63c2a, "not_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xad5d73f2fd67b79b, "not_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x639f6ab22f3efef5, "not_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x9f6fa7afb184d667, "nuclear_norm", "self keepdim", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x77fc1345066de6e7, "nuclear_norm.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x51ae452a75d75bd8, "nuclear_norm.dim_out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x31c1ca2a90a50193, "nuclear_norm.out", "self keepdim out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
-    {0x7645afb854266b5c, "numel", "self", NULL, NULL, 1, 1, false, 0},
-    {0x80a822d7d50b0c17, "numpy_T", "self", NULL, NULL, 1, 1, false, 0},
+    {0x78ebb739bff9b866, "mH", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2fb6fddbaf02b83a, "mT", "self", NULL, NULL, 1, 1, false, 0},
+    {0x245656d80563fb96, "margin_ranking_loss", "input1 input2 target margin reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x13605699719e54de, "masked_fill.Scalar", "self mask value", NULL, NULL, 3, 1, false, 0},
+    {0x1472f45f64670685, "masked_fill.Scalar_out", "self mask value out", NULL, NULL, 4, 0, true, 0},
+    {0x1e84e1a4ce0517ec, "masked_fill.Tensor", "self mask value", NULL, NULL, 3, 1, false, 0},
+    {0x5e7854b41675a43f, "masked_fill.Tensor_out", "self mask value out", NULL, NULL, 4, 0, true, 0},
+    {0x2b61c8f276809dc2, "masked_fill_.Scalar", "self mask value", NULL, NULL, 3, 0, true, 0},
+    {0x6dd42858af3558d8, "masked_fill_.Tensor", "self mask value", NULL, NULL, 3, 0, true, 0},
+    {0x3c9e9b4323b1dfe4, "masked_scatter", "self mask source", NULL, NULL, 3, 1, false, 0},
+    {0xd69ae75a5b0f29ca, "masked_scatter.out", "self mask source out", NULL, NULL, 4, 0, true, 0},
+    {0x3d1a8540c5c09b56, "masked_scatter_", "self mask source", NULL, NULL, 3, 0, true, 0},
+    {0x9b722d3b10ac3be6, "masked_scatter_backward", "grad_output mask sizes", NULL, NULL, 3, 1, false, 0},
+    {0x8afb2371e202dc78, "masked_select", "self mask", NULL, NULL, 2, 1, false, 0},
+    {0x26045269fdff1f3a, "masked_select.out", "self mask out", NULL, NULL, 3, 0, true, 0},
+    {0xefba438ca8d58f93, "masked_select_backward", "grad input mask", NULL, NULL, 3, 1, false, 0},
+    {0x35d9e676d734d082, "matmul", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x96e83b97ae621b64, "matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x800d31e2b4a64c65, "matmul_backward", "grad self other mask", NULL, NULL, 4, 2, false, 0},
+    {0xc1390a8513b81936, "matmul_backward.out", "grad self other mask out0 out1", NULL, NULL, 6, 0, true, 0},
+    {0x5d9154081d6d3a31, "matrix_H", "self", NULL, NULL, 1, 1, false, 0},
+    {0xef009acd54fb8c92, "matrix_exp", "self", NULL, NULL, 1, 1, false, 0},
+    {0x22ef807197ca211d, "matrix_exp_backward", "self grad", NULL, NULL, 2, 1, false, 0},
+    {0x9967088aeae9d449, "matrix_power", "self n", NULL, NULL, 2, 1, false, 0},
+    {0xe7f54c546be0a975, "matrix_power.out", "self n out", NULL, NULL, 3, 0, true, 0},
+    {0x3cc3646766b5add7, "max", "self", NULL, NULL, 1, 1, false, 0},
+    {0x52492a1171fa534a, "max.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x1c004fb9086117fe, "max.dim_max", "self dim keepdim max max_values", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x8ccf5b9bf4533ede, "max.other", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xcbd8a3beb6258d34, "max.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xf6e6368a148e94e3, "max.unary_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7a5f32f0e0a40dbf, "max_pool1d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0xc235f4d5da7302db, "max_pool1d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
+    {0xab6f18a77f1df4ea, "max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0xffc77102cc7bd803, "max_pool2d_backward", "grad_output self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0xcac52ea10a0061bf, "max_pool2d_backward.out", "grad_output self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 8, 0, true, 0},
+    {0x557ffad775cf5d24, "max_pool2d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
+    {0xb02de143e4f93497, "max_pool2d_with_indices.out", "self kernel_size stride padding dilation ceil_mode out indices", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x52d6440a0cbda560, "max_pool2d_with_indices_backward", "grad_output self kernel_size stride padding dilation ceil_mode indices", NULL, NULL, 8, 1, false, 0},
+    {0x3362c3f7da241f22, "max_pool2d_with_indices_backward.grad_input", "grad_output self kernel_size stride padding dilation ceil_mode indices grad_input", NULL, NULL, 9, 0, true, 0},
+    {0xef349a1bd59f41a9, "max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0xc8707821ad2b923d, "max_pool3d_with_indices", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
+    {0x857f4c3098fc83da, "max_pool3d_with_indices.out", "self kernel_size stride padding dilation ceil_mode out indices", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x616fa8ceb9b57973, "max_pool3d_with_indices_backward", "grad_output self kernel_size stride padding dilation ceil_mode indices", NULL, NULL, 8, 1, false, 0},
+    {0xb3c66e83d8d7b463, "max_pool3d_with_indices_backward.grad_input", "grad_output self kernel_size stride padding dilation ceil_mode indices grad_input", NULL, NULL, 9, 0, true, 0},
+    {0x91d5b8a174cf35f6, "max_unpool2d", "self indices output_size", NULL, NULL, 3, 1, false, 0},
+    {0xb9a45c55136787f0, "max_unpool2d.out", "self indices output_size out", NULL, NULL, 4, 0, true, 0},
+    {0x7a4e1e01adc7383d, "max_unpool3d", "self indices output_size stride padding", NULL, NULL, 5, 1, false, 0},
+    {0xcaf27cc0be2fe1e1, "max_unpool3d.out", "self indices output_size stride padding out", NULL, NULL, 6, 0, true, 0},
+    {0x009681f64293c68a, "maximum", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x25c128cf8ed134fc, "maximum.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x2d7ca14d29e1bc64, "mean", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x4760e6e29e8abe9a, "mean.dim", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xee161ea69cf76f51, "mean.dtype_out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x958f27c809d5cff8, "mean.out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x4e6a9303a4b59655, "median", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf65f5bb0133f70d0, "median.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0xdbf686d5617e03ca, "median.dim_values", "self dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0xe3812001ec7adfdd, "median.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xe29bda5964e3bc0a, "meshgrid", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x579ff3ecd3b204dd, "meshgrid.indexing", "tensors indexing", NULL, NULL, 2, 1, false, 0},
+    {0x3d45812acfbc9115, "min", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb6790fe15d02c710, "min.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0xaa3a5651b3bc0ee9, "min.dim_min", "self dim keepdim min min_indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x8db4f72f0b93d068, "min.other", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8a1fc4d8aeaa0236, "min.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x66541b0a33f20cb9, "min.unary_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x3e80118bebc4f218, "minimum", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8fa932449a754616, "minimum.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x4c53094a0d0e223e, "miopen_batch_norm", "input weight bias running_mean running_var training exponential_average_factor epsilon", NULL, NULL, 8, 3, false, 0},
+    {0xa27ab5711db58805, "miopen_batch_norm.out", "input weight bias running_mean running_var training exponential_average_factor epsilon out0 out1 out2", NULL, NULL, 11, 0, true, 0},
+    {0xeb078c060b8a88cb, "miopen_batch_norm_backward", "input grad_output weight running_mean running_var save_mean save_var epsilon", NULL, NULL, 8, 3, false, 0},
+    {0x376cd83a812df01c, "miopen_batch_norm_backward.out", "input grad_output weight running_mean running_var save_mean save_var epsilon out0 out1 out2", NULL, NULL, 11, 0, true, 0},
+    {0xaf37f551b71f9830, "miopen_convolution", "self weight bias padding stride dilation groups benchmark deterministic", NULL, NULL, 9, 1, false, 0},
+    {0x6bea3a1a6ec9f84e, "miopen_convolution.out", "self weight bias padding stride dilation groups benchmark deterministic out", NULL, NULL, 10, 0, true, 0},
+    {0x5f9f9ae3263183f2, "miopen_convolution_add_relu", "self weight z alpha bias stride padding dilation groups", NULL, NULL, 9, 1, false, 0},
+    {0xa7b560ea74dc53f2, "miopen_convolution_relu", "self weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0x19abea17d4a3e5db, "miopen_convolution_transpose", "self weight bias padding output_padding stride dilation groups benchmark deterministic", NULL, NULL, 10, 1, false, 0},
+    {0xdced26ab4214eb9f, "miopen_convolution_transpose.out", "self weight bias padding output_padding stride dilation groups benchmark deterministic out", NULL, NULL, 11, 0, true, 0},
+    {0xac229df9a7f179c4, "miopen_ctc_loss", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
+    {0xc8de965ae8892405, "miopen_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
+    {0x4d2bcb4c9adf7343, "miopen_ctc_loss.out", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity out0 out1", NULL, NULL, 9, 0, true, 0},
+    {0x9a57e2827c9a83e6, "miopen_depthwise_convolution", "self weight bias padding stride dilation groups benchmark deterministic", NULL, NULL, 9, 1, false, 0},
+    {0xdd14df1f64617008, "miopen_depthwise_convolution.out", "self weight bias padding stride dilation groups benchmark deterministic out", NULL, NULL, 10, 0, true, 0},
+    {0xdbd5f13b17489b0f, "miopen_rnn", "input weight weight_stride0 hx cx mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state", NULL, NULL, 14, 5, false, 0},
+    {0x09adbc962bf77717, "miopen_rnn.out", "input weight weight_stride0 hx cx mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state out0 out1 out2 out3 out4", NULL, NULL, 19, 0, true, 0},
+    {0xd2e0f793c953aa35, "miopen_rnn_backward", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask", NULL, NULL, 21, 4, false, 0},
+    {0xc84181e5a1890827, "miopen_rnn_backward.out", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask out0 out1 out2 out3", NULL, NULL, 25, 0, true, 0},
+    {0x951eaf84e8131cee, "mish", "self", NULL, NULL, 1, 1, false, 0},
+    {0x72bc7a3a44391ef8, "mish.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x11137414e209c9ca, "mish_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x891555bbeb2bd94d, "mish_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0x0a41f25f4901e895, "mkldnn_adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0xd5a7a7e356c37389, "mkldnn_adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0x82f70528b555874d, "mkldnn_adaptive_avg_pool2d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0xb9b50ffb045b8c7d, "mkldnn_adaptive_avg_pool2d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
+    {0x4aac11ce2b2bbfa7, "mkldnn_convolution", "self weight bias padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0xf7a2df6fe98121ef, "mkldnn_convolution.out", "self weight bias padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
+    {0xd800a4376d5c951f, "mkldnn_linear", "self weight bias", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xd1b5f55b3750bedf, "mkldnn_linear.out", "self weight bias out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xb75ec9ce31bb9642, "mkldnn_linear_backward", "self grad_output weight output_mask", NULL, NULL, 4, 3, false, 0},
+    {0xcd7494210134ba09, "mkldnn_linear_backward.out", "self grad_output weight output_mask out0 out1 out2", NULL, NULL, 7, 0, true, 0},
+    {0x80c3a04a809dee79, "mkldnn_linear_backward_input", "input_size grad_output weight", NULL, NULL, 3, 1, false, 0},
+    {0xede85cbdd11f04a9, "mkldnn_linear_backward_input.out", "input_size grad_output weight out", NULL, NULL, 4, 0, true, 0},
+    {0x15815201f5fa3f01, "mkldnn_linear_backward_weights", "grad_output input weight bias_defined", NULL, NULL, 4, 2, false, 0},
+    {0x43998d504fca9922, "mkldnn_linear_backward_weights.out", "grad_output input weight bias_defined out0 out1", NULL, NULL, 6, 0, true, 0},
+    {0xe02c7d96446bda93, "mkldnn_max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x65fdb047b16859b7, "mkldnn_max_pool2d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0xac19bd06be174108, "mkldnn_max_pool2d_backward", "grad_output output input kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x62bdad31e9dd2ac6, "mkldnn_max_pool2d_backward.out", "grad_output output input kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
+    {0x02ea024fce95809c, "mkldnn_max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x0512c4c217f661ea, "mkldnn_max_pool3d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0x2982e26e99483009, "mkldnn_max_pool3d_backward", "grad_output output input kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x6033bf5f0aeeb049, "mkldnn_max_pool3d_backward.out", "grad_output output input kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
+    {0x077b76625c4062db, "mkldnn_reorder_conv2d_weight", "self padding stride dilation groups input_size", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x6597ae3dac97a06b, "mkldnn_reorder_conv2d_weight.out", "self padding stride dilation groups input_size out", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0xfba7672fa427b952, "mkldnn_reorder_conv3d_weight", "self padding stride dilation groups input_size", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x912923c2a60fd2a8, "mkldnn_reorder_conv3d_weight.out", "self padding stride dilation groups input_size out", (const atb_value[]){{0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0xa00bf6fb090d3546, "mkldnn_rnn_layer", "input weight0 weight1 weight2 weight3 hx_ cx_ reverse batch_sizes mode hidden_size num_layers has_biases bidirectional batch_first train", NULL, NULL, 16, 4, false, 0},
+    {0x303a6b939d179148, "mkldnn_rnn_layer.out", "input weight0 weight1 weight2 weight3 hx_ cx_ reverse batch_sizes mode hidden_size num_layers has_biases bidirectional batch_first train out0 out1 out2 out3", NULL, NULL, 20, 0, true, 0},
+    {0xcdab7254f3bf5304, "mkldnn_rnn_layer_backward", "input weight1 weight2 weight3 weight4 hx_ cx_tmp output hy_ cy_ grad_output grad_hy grad_cy reverse mode hidden_size num_layers has_biases train bidirectional batch_sizes batch_first workspace", NULL, NULL, 23, 7, false, 0},
+    {0x217f8e1ab6a7782f, "mkldnn_rnn_layer_backward.out", "input weight1 weight2 weight3 weight4 hx_ cx_tmp output hy_ cy_ grad_output grad_hy grad_cy reverse mode hidden_size num_layers has_biases train bidirectional batch_sizes batch_first workspace out0 out1 out2 out3 out4 out5 out6", NULL, NULL, 30, 0, true, 0},
+    {0x441c3f262326ea62, "mm", "self mat2", NULL, NULL, 2, 1, false, 0},
+    {0xef70ac1048434608, "mm.dtype", "self mat2 out_dtype", NULL, NULL, 3, 1, false, 0},
+    {0x454810ebc499772d, "mm.dtype_out", "self mat2 out_dtype out", NULL, NULL, 4, 0, true, 0},
+    {0x57a4038db8e88234, "mm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
+    {0x6960fff5bc5b9df3, "mode", "self dim keepdim", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0xed89ee6647f660ba, "mode.values", "self dim keepdim values indices", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x984bf152650f2f23, "moveaxis.int", "self source destination", NULL, NULL, 3, 1, false, 0},
+    {0x9a2c881e415eb22f, "moveaxis.intlist", "self source destination", NULL, NULL, 3, 1, false, 0},
+    {0x51cb816bd95953fa, "movedim.int", "self source destination", NULL, NULL, 3, 1, false, 0},
+    {0x423f7d17ba81cb0e, "movedim.intlist", "self source destination", NULL, NULL, 3, 1, false, 0},
+    {0x5e4b4c05ec1493a4, "mps_convolution_backward", "self grad_output weight padding stride dilation groups output_mask", NULL, NULL, 8, 3, false, 0},
+    {0x9643d4717f67dba7, "mps_convolution_backward.out", "self grad_output weight padding stride dilation groups output_mask out0 out1 out2", NULL, NULL, 11, 0, true, 0},
+    {0x3bf7e22c2e5043c8, "mps_convolution_transpose_backward", "self grad_output weight padding output_padding stride dilation groups output_mask", NULL, NULL, 9, 2, false, 0},
+    {0xc8b1d7f164dd8cd7, "mps_convolution_transpose_backward.out", "self grad_output weight padding output_padding stride dilation groups output_mask out0 out1", NULL, NULL, 11, 0, true, 0},
+    {0x3987b4bb790a89da, "mse_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x0786c830396fbc1c, "mse_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x5f4af9646f7406e9, "mse_loss_backward", "grad_output self target reduction", NULL, NULL, 4, 1, false, 0},
+    {0xb61a3280ecca1699, "mse_loss_backward.grad_input", "grad_output self target reduction grad_input", NULL, NULL, 5, 0, true, 0},
+    {0x53ced6c1a4cd347a, "msort", "self", NULL, NULL, 1, 1, false, 0},
+    {0x380fdcd5ad324cf4, "msort.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x653dd0a8ae1a48df, "mul.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5608f40c4986a4fa, "mul.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6ba404d9ae30cd61, "mul.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xe07b5fd13375b1bc, "mul.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x06d3601e13238a9d, "mul_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xdb3343cbcebe9867, "mul_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xef20c7f52a9bfae9, "multi_margin_loss", "self target p margin weight reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
+    {0x542a1e8c0ff65ac1, "multi_margin_loss.out", "self target p margin weight reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
+    {0xb7ddf02c5b1ce96e, "multi_margin_loss_backward", "grad_output self target p margin weight reduction", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 7, 1, false, 0},
+    {0xa054d676dfa0f5d4, "multi_margin_loss_backward.grad_input", "grad_output self target p margin weight reduction grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 8, 0, true, 0},
+    {0x6b0be3b9ddedb693, "multilabel_margin_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xb5e24f4543851e0f, "multilabel_margin_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xb9114ef0d6e95e51, "multilabel_margin_loss_backward", "grad_output self target reduction is_target", NULL, NULL, 5, 1, false, 0},
+    {0xe6d512136db64af1, "multilabel_margin_loss_backward.grad_input", "grad_output self target reduction is_target grad_input", NULL, NULL, 6, 0, true, 0},
+    {0xa9d2ca9ed00d7b6e, "multilabel_margin_loss_forward", "self target reduction", NULL, NULL, 3, 2, false, 0},
+    {0x1c21883ca70c49e2, "multilabel_margin_loss_forward.output", "self target reduction output is_target", NULL, NULL, 5, 0, true, 0},
+    {0x7d34223ad3b01582, "multinomial", "self num_samples replacement generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xf1807764a71d1fe4, "multinomial.out", "self num_samples replacement generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xeb8834650b7bd423, "multiply.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9acc23cc99760305, "multiply.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x50bfacae5d053e00, "multiply.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x72e0b08d971d2a21, "multiply_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x356f297d6e3208cb, "multiply_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xcaf6ab936901780f, "mv", "self vec", NULL, NULL, 2, 1, false, 0},
+    {0xf8475f5851fef27b, "mv.out", "self vec out", NULL, NULL, 3, 0, true, 0},
+    {0x25d720cacdad559e, "mvlgamma", "self p", NULL, NULL, 2, 1, false, 0},
+    {0x41896f542cd556b8, "mvlgamma.out", "self p out", NULL, NULL, 3, 0, true, 0},
+    {0x23bcc679f6feeac4, "mvlgamma_", "self p", NULL, NULL, 2, 0, true, 0},
+    {0x305033e186251697, "nan_to_num", "self nan posinf neginf", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xb3b2cebd4586d42b, "nan_to_num.out", "self nan posinf neginf out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xdcccf84936e0e153, "nan_to_num_", "self nan posinf neginf", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x32dd4c5a53c98311, "nanmean", "self dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x934055ed1767b231, "nanmean.out", "self dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xe6704b24faf14e32, "nanmedian", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9179b498b8c49265, "nanmedian.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x198c9e44c8385d1f, "nanmedian.dim_values", "self dim keepdim values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x6586f255c0eab7bc, "nanmedian.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x58f082627fba2daf, "nanquantile", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
+    {0x97a2b540c4751ddb, "nanquantile.out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
+    {0x7af2337c77485dec, "nanquantile.scalar", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
+    {0x9cd5e745e62c5af3, "nanquantile.scalar_out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
+    {0xc7ea874e797ce567, "nansum", "self dim keepdim dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x3057cad9e521c0eb, "nansum.out", "self dim keepdim dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x4fd6c2b6f326595b, "narrow", "self dim start length", NULL, NULL, 4, 1, false, 0},
+    {0xd3803375a4fb6938, "narrow.Tensor", "self dim start length", NULL, NULL, 4, 1, false, 0},
+    {0xd0f06e240d5d43df, "narrow_copy", "self dim start length", NULL, NULL, 4, 1, false, 0},
+    {0x49e0aafd3e2d6047, "narrow_copy.out", "self dim start length out", NULL, NULL, 5, 0, true, 0},
+    {0xe06731a6e6511429, "native_batch_norm", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 3, false, 0},
+    {0xf2ef2d668d0add32, "native_batch_norm.out", "input weight bias running_mean running_var training momentum eps out save_mean save_invstd", NULL, NULL, 11, 0, true, 0},
+    {0x0a4cbb02e5221472, "native_batch_norm_backward", "grad_out input weight running_mean running_var save_mean save_invstd train eps output_mask", NULL, NULL, 10, 3, false, 0},
+    {0x4d8101e68f603af5, "native_batch_norm_backward.out", "grad_out input weight running_mean running_var save_mean save_invstd train eps output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
+    {0xfff01ae001bf5cf3, "native_channel_shuffle", "self groups", NULL, NULL, 2, 1, false, 0},
+    {0x5c4a2d75dcf6a368, "native_dropout", "input p train", NULL, NULL, 3, 2, false, 0},
+    {0x6d4d772af84c11a7, "native_dropout.out", "input p train out0 out1", NULL, NULL, 5, 0, true, 0},
+    {0x78cb94c35258d4fb, "native_dropout_backward", "grad_output mask scale", NULL, NULL, 3, 1, false, 0},
+    {0xcf9679b01f8c829b, "native_dropout_backward.out", "grad_output mask scale out", NULL, NULL, 4, 0, true, 0},
+    {0x1d4b920af2dcd909, "native_group_norm", "input weight bias N C HxW group eps", NULL, NULL, 8, 3, false, 0},
+    {0xabf7f72787290122, "native_group_norm.out", "input weight bias N C HxW group eps out0 out1 out2", NULL, NULL, 11, 0, true, 0},
+    {0xf2f0ba1439079a73, "native_group_norm_backward", "grad_out input mean rstd weight N C HxW group output_mask", NULL, NULL, 10, 3, false, 0},
+    {0x640b93014d0ebd78, "native_group_norm_backward.out", "grad_out input mean rstd weight N C HxW group output_mask out0 out1 out2", NULL, NULL, 13, 0, true, 0},
+    {0x18f87dd7a0abdc1f, "native_layer_norm", "input normalized_shape weight bias eps", NULL, NULL, 5, 3, false, 0},
+    {0x5350fcdd443e8a2c, "native_layer_norm.out", "input normalized_shape weight bias eps out0 out1 out2", NULL, NULL, 8, 0, true, 0},
+    {0x022cde35cbae8076, "native_layer_norm_backward", "grad_out input normalized_shape mean rstd weight bias output_mask", NULL, NULL, 8, 3, false, 0},
+    {0x71794cf84a98f151, "native_layer_norm_backward.out", "grad_out input normalized_shape mean rstd weight bias output_mask out0 out1 out2", NULL, NULL, 11, 0, true, 0},
+    {0x6740c1e6996ed7a5, "native_norm", "self p", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
+    {0x916df458201bbd70, "native_norm.ScalarOpt_dim_dtype", "self p dim keepdim dtype", NULL, NULL, 5, 1, false, 0},
+    {0x4339a1046bb8c577, "native_norm.ScalarOpt_dim_dtype_out", "self p dim keepdim dtype out", NULL, NULL, 6, 0, true, 0},
+    {0x3803037ab97d0ef1, "native_norm.out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
+    {0x52422c73b0cb3f9e, "ne.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xd6280f0a1a3ba8d1, "ne.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xd731042982cb6300, "ne.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xa89495a8592b40c7, "ne.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x274732882bba5d4e, "ne_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x06c21d10d67a70a0, "ne_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x113ea80944ed00af, "neg", "self", NULL, NULL, 1, 1, false, 0},
+    {0x91420bcc0b4bab33, "neg.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xef1587e3b5018839, "neg_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x3a4f09910304f808, "negative", "self", NULL, NULL, 1, 1, false, 0},
+    {0x893a35c70c8c5fd6, "negative.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf3c13d04a039bfb4, "negative_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xdfe69d430b2998da, "nested_to_padded_tensor", "self padding output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xb2889cd506e52a18, "new_empty", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xf726fc98ccd9272c, "new_empty.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0x1c940f23164e7783, "new_empty_strided", "self size stride dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x8e8f581b4d5dc681, "new_empty_strided.out", "self size stride out", NULL, NULL, 4, 0, true, 0},
+    {0x338efc0526cb79a3, "new_full", "self size fill_value dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x881a28dcdb0fe0ad, "new_full.out", "self size fill_value out", NULL, NULL, 4, 0, true, 0},
+    {0xf1296e92ab566dec, "new_ones", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xe5a945a6af579090, "new_ones.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0x7dd64fa85f3d8cc6, "new_zeros", "self size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x5045b6e23914ac32, "new_zeros.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0x93cdebc6b4718977, "nextafter", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x4ce4b3e85a359cdb, "nextafter.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x873b9d9986207409, "nextafter_", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xdb40f651d5d83189, "nll_loss", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
+    {0x0eee79ce3ccd20ad, "nll_loss.out", "self target weight reduction ignore_index out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), {0}}, NULL, 6, 0, true, 0},
+    {0xb06adeb107847b73, "nll_loss2d", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
+    {0x5070bb74d935ef9b, "nll_loss2d.out", "self target weight reduction ignore_index out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100), {0}}, NULL, 6, 0, true, 0},
+    {0xf2bea3ea70f91b8e, "nll_loss2d_backward", "grad_output self target weight reduction ignore_index total_weight", NULL, NULL, 7, 1, false, 0},
+    {0x31b950b13f0cac00, "nll_loss2d_backward.grad_input", "grad_output self target weight reduction ignore_index total_weight grad_input", NULL, NULL, 8, 0, true, 0},
+    {0x760721223d6dc852, "nll_loss2d_forward", "self target weight reduction ignore_index", NULL, NULL, 5, 2, false, 0},
+    {0x935cab1a03c0b601, "nll_loss2d_forward.output", "self target weight reduction ignore_index output total_weight", NULL, NULL, 7, 0, true, 0},
+    {0x1479b156144f98dc, "nll_loss_backward", "grad_output self target weight reduction ignore_index total_weight", NULL, NULL, 7, 1, false, 0},
+    {0x7fec531c15a2e43a, "nll_loss_backward.grad_input", "grad_output self target weight reduction ignore_index total_weight grad_input", NULL, NULL, 8, 0, true, 0},
+    {0x28834284977743a4, "nll_loss_forward", "self target weight reduction ignore_index", NULL, NULL, 5, 2, false, 0},
+    {0xfc1563f3faec141b, "nll_loss_forward.output", "self target weight reduction ignore_index output total_weight", NULL, NULL, 7, 0, true, 0},
+    {0x6d9ad0eeaf410f30, "nll_loss_nd", "self target weight reduction ignore_index", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -100)}, NULL, 5, 1, false, 0},
+    {0xeade061e9ca9ac1c, "nonzero", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3924dd4602d4f1fa, "nonzero.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x674c133986024435, "nonzero_numpy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1220b2662c766999, "nonzero_static", "self size fill_value", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0x45f6f66033eb9b0d, "nonzero_static.out", "self size fill_value out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 4, 0, true, 0},
+    {0x678d26bd048cb7cb, "norm.Scalar", "self p", (const atb_value[]){{0}, INTEGER(ATB_INT, 2)}, NULL, 2, 1, false, 0},
+    {0x3d03cc557618a037, "norm.ScalarOpt_dim", "self p dim keepdim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x8149d1b7f7f12063, "norm.ScalarOpt_dim_dtype", "self p dim keepdim dtype", NULL, NULL, 5, 1, false, 0},
+    {0x976facb5d2af9da9, "norm.ScalarOpt_dtype", "self p dtype", NULL, NULL, 3, 1, false, 0},
+    {0x65e3fa5eb5413e52, "norm.ScalarOpt_dtype_out", "self p dtype out", NULL, NULL, 4, 0, true, 0},
+    {0x1dbf8e9c65b74702, "norm.Scalar_out", "self p out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), {0}}, NULL, 3, 0, true, 0},
+    {0x3e515f4a56b7e3e1, "norm.dtype_out", "self p dim keepdim dtype out", NULL, NULL, 6, 0, true, 0},
+    {0x572bb3accc7d4fa9, "norm.out", "self p dim keepdim out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xf0da649e51c8f556, "norm_except_dim", "v pow dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x6d2ad1706b3c30ef, "normal.Tensor_Tensor", "mean std generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xfdf4f485eec93f78, "normal.Tensor_Tensor_out", "mean std generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x1369e05ad1333e87, "normal.Tensor_float", "mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xd1e4d4ea40eff8f6, "normal.Tensor_float_out", "mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xc7168bb1fd15c943, "normal.float_Tensor", "mean std generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x06da3cf4065eb5f6, "normal.float_Tensor_out", "mean std generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xd1d3317d979e0760, "normal.float_float", "mean std size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x1d9c2aba2ee1e42b, "normal.float_float_out", "mean std size generator out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xfad5bb652678794b, "normal.out", "self mean std generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x776a10a866783bdb, "normal_", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x9570d6b4a1f9ab03, "normal_functional", "self mean std generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xb2b6fabff5484133, "not_equal.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9a074850ba55694e, "not_equal.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xe2d4060bad0b16d5, "not_equal.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xbf6997e56b1638dc, "not_equal.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x78c5c16d9cae3d91, "not_equal_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x1575db00eacd733b, "not_equal_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xd96675e5b5065499, "nuclear_norm", "self keepdim", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x6e801c4a6893ce89, "nuclear_norm.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x190a3a8129041f86, "nuclear_norm.dim_out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xc7af82e78611a301, "nuclear_norm.out", "self keepdim out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 3, 0, true, 0},
+    {0xf83eebad96da3cda, "numel", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9c026642ee60f889, "numpy_T", "self", NULL, NULL, 1, 1, false, 0},
     {0},
 };

@@ -8,7 +8,7 @@ atb_error *atb_op_and_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x1d147d581a481bfe, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a1e6a9d5358dc6c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -16,7 +16,7 @@ atb_error *atb_op_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa44c5d334b84f2e0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x558eed07285a8b3e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_and_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -24,7 +24,7 @@ atb_error *atb_op_and_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x98e2eac7d2a8bb68, arguments, "", NULL);
+  return atb_invoke(0xad347089bee68f3a, arguments, "", NULL);
 }
 
 atb_error *atb_op_and_in_place(atb_tensor self, atb_tensor other) {
@@ -32,7 +32,7 @@ atb_error *atb_op_and_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x938d899191c9a84a, arguments, "", NULL);
+  return atb_invoke(0x7ceb8774056055fc, arguments, "", NULL);
 }
 
 atb_error *atb_op_lshift_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -40,7 +40,7 @@ atb_error *atb_op_lshift_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x8a49cacc9aa194a5, arguments, "", NULL);
+  return atb_invoke(0xf5a0b546c3143287, arguments, "", NULL);
 }
 
 atb_error *atb_op_lshift_in_place(atb_tensor self, atb_tensor other) {
@@ -48,7 +48,7 @@ atb_error *atb_op_lshift_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5934dce366093a4f, arguments, "", NULL);
+  return atb_invoke(0x6903215744554aa1, arguments, "", NULL);
 }
 
 atb_error *atb_op_or_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -56,7 +56,7 @@ atb_error *atb_op_or_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xe4f5b2615a47925c, arguments, "", NULL);
+  return atb_invoke(0xc66d9dd7ed07ed76, arguments, "", NULL);
 }
 
 atb_error *atb_op_or_in_place(atb_tensor self, atb_tensor other) {
@@ -64,7 +64,7 @@ atb_error *atb_op_or_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1f43d2954f81958e, arguments, "", NULL);
+  return atb_invoke(0x268e932a44804c48, arguments, "", NULL);
 }
 
 atb_error *atb_op_rshift_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -72,7 +72,7 @@ atb_error *atb_op_rshift_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x70749aeb4da025ab, arguments, "", NULL);
+  return atb_invoke(0x3fc25138a4cfa669, arguments, "", NULL);
 }
 
 atb_error *atb_op_rshift_in_place(atb_tensor self, atb_tensor other) {
@@ -80,7 +80,7 @@ atb_error *atb_op_rshift_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x458d3279d83a03c5, arguments, "", NULL);
+  return atb_invoke(0xa0e684a3fb67f553, arguments, "", NULL);
 }
 
 atb_error *atb_op_xor_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -88,7 +88,7 @@ atb_error *atb_op_xor_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x6f9c0e963fe34a8c, arguments, "", NULL);
+  return atb_invoke(0x0374cb93ade524b2, arguments, "", NULL);
 }
 
 atb_error *atb_op_xor_in_place(atb_tensor self, atb_tensor other) {
@@ -96,7 +96,7 @@ atb_error *atb_op_xor_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x70ae8b938d00567e, arguments, "", NULL);
+  return atb_invoke(0xaf9aed3a8439b734, arguments, "", NULL);
 }
 
 atb_error *atb_op_lshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -104,7 +104,7 @@ atb_error *atb_op_lshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xd932cbb520c19695, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeeff67d45893b04b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_lshift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -113,7 +113,7 @@ atb_error *atb_op_lshift_scalar_out(atb_tensor self, atb_scalar other, atb_tenso
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe16caec2b40f2444, arguments, "", NULL);
+  return atb_invoke(0x7057a03a0b6d6c36, arguments, "", NULL);
 }
 
 atb_error *atb_op_lshift(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -121,7 +121,7 @@ atb_error *atb_op_lshift(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x95dc11e3694b26c7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x125c7ec52537aacd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_lshift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -130,7 +130,7 @@ atb_error *atb_op_lshift_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x91975ee969590f92, arguments, "", NULL);
+  return atb_invoke(0x3932516609fed5c4, arguments, "", NULL);
 }
 
 atb_error *atb_op_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -138,7 +138,7 @@ atb_error *atb_op_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar othe
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xc1df14aee6ea7b8c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xffcf35cb8c8c650a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -146,7 +146,7 @@ atb_error *atb_op_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x874ccd2e4114425e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x238c30e1bcdba94c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_rshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -154,7 +154,7 @@ atb_error *atb_op_rshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x9830148108aa5053, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3f23deea1c86c07d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_rshift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -163,7 +163,7 @@ atb_error *atb_op_rshift_scalar_out(atb_tensor self, atb_scalar other, atb_tenso
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x90573002e7a17eae, arguments, "", NULL);
+  return atb_invoke(0x0e8e1ec531f67d7c, arguments, "", NULL);
 }
 
 atb_error *atb_op_rshift(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -171,7 +171,7 @@ atb_error *atb_op_rshift(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x69b267c0f4896af5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x987f898e205882cf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_rshift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -180,7 +180,7 @@ atb_error *atb_op_rshift_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x98adb3216733493c, arguments, "", NULL);
+  return atb_invoke(0xabf1835183af8e4a, arguments, "", NULL);
 }
 
 atb_error *atb_op_xor_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -188,7 +188,7 @@ atb_error *atb_op_xor_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x56c4664335c56b06, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6219a3f01f5c1fe0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_op_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -196,7 +196,7 @@ atb_error *atb_op_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5339615702838248, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8b9773664bba1132, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_one_hot(atb_tensor *result, atb_tensor self, const atb_one_hot_options *options) {
@@ -206,7 +206,7 @@ atb_error *atb_one_hot(atb_tensor *result, atb_tensor self, const atb_one_hot_op
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->num_classes, ATB_INT), options->num_classes.value),
   };
-  return atb_invoke(0xc381ff6937bdb4e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc6d70fca98d51a39, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ones(atb_tensor *result, atb_int_list size, const atb_ones_options *options) {
@@ -219,7 +219,7 @@ atb_error *atb_ones(atb_tensor *result, atb_int_list size, const atb_ones_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xde7e4999a53e210c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x850ed0fd2c1a63e6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ones_out(atb_int_list size, atb_tensor out) {
@@ -227,7 +227,7 @@ atb_error *atb_ones_out(atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x06bf7ecde8591324, arguments, "", NULL);
+  return atb_invoke(0xcf6af33c63f76e8e, arguments, "", NULL);
 }
 
 atb_error *atb_ones_like(atb_tensor *result, atb_tensor self, const atb_ones_like_options *options) {
@@ -241,7 +241,7 @@ atb_error *atb_ones_like(atb_tensor *result, atb_tensor self, const atb_ones_lik
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xc7919cf0d2387729, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2265c48d641a62b3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ones_like_out(atb_tensor self, atb_tensor out, const atb_ones_like_out_options *options) {
@@ -252,7 +252,7 @@ atb_error *atb_ones_like_out(atb_tensor self, atb_tensor out, const atb_ones_lik
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x421e3e9eeb4ae87f, arguments, "", NULL);
+  return atb_invoke(0xad472688ab140619, arguments, "", NULL);
 }
 
 atb_error *atb_orgqr(atb_tensor *result, atb_tensor self, atb_tensor input2) {
@@ -260,7 +260,7 @@ atb_error *atb_orgqr(atb_tensor *result, atb_tensor self, atb_tensor input2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, input2),
   };
-  return atb_invoke(0x837d5c8508a9402f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x89fd35121642b9cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_orgqr_out(atb_tensor self, atb_tensor input2, atb_tensor out) {
@@ -269,7 +269,7 @@ atb_error *atb_orgqr_out(atb_tensor self, atb_tensor input2, atb_tensor out) {
       INTEGER(ATB_HANDLE, input2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x251c8ece285ff8e7, arguments, "", NULL);
+  return atb_invoke(0x932fc6dc072ea041, arguments, "", NULL);
 }
 
 atb_error *atb_ormqr(atb_tensor *result, atb_tensor self, atb_tensor input2, atb_tensor input3, const atb_ormqr_options *options) {
@@ -282,7 +282,7 @@ atb_error *atb_ormqr(atb_tensor *result, atb_tensor self, atb_tensor input2, atb
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
   };
-  return atb_invoke(0xcb34cb9c96902b4d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x90220fe15f9b4907, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ormqr_out(atb_tensor self, atb_tensor input2, atb_tensor input3, atb_tensor out, const atb_ormqr_out_options *options) {
@@ -296,7 +296,7 @@ atb_error *atb_ormqr_out(atb_tensor self, atb_tensor input2, atb_tensor input3, 
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xde5a0d28f90eaf29, arguments, "", NULL);
+  return atb_invoke(0xb92856371edaee47, arguments, "", NULL);
 }
 
 atb_error *atb_outer(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
@@ -304,7 +304,7 @@ atb_error *atb_outer(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec2),
   };
-  return atb_invoke(0xd18d74261b2dc717, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb2ae4aa0e91df589, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_outer_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
@@ -313,14 +313,14 @@ atb_error *atb_outer_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
       INTEGER(ATB_HANDLE, vec2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9d008a30f25acfab, arguments, "", NULL);
+  return atb_invoke(0x4402721f14776e49, arguments, "", NULL);
 }
 
 atb_error *atb_output_nr(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1efcb2addcd23509, arguments, "i", (void *[]){result});
+  return atb_invoke(0x734e5ee24f1ad7bb, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_pad(atb_tensor *result, atb_tensor self, atb_int_list pad, const atb_pad_options *options) {
@@ -332,7 +332,7 @@ atb_error *atb_pad(atb_tensor *result, atb_tensor self, atb_int_list pad, const 
       STRING(IF_GIVEN(options->mode, ATB_STRING), options->mode.value),
       REAL(IF_GIVEN(options->value, ATB_FLOAT), options->value.value),
   };
-  return atb_invoke(0x6a4a078a5ed759c9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47921a3667452613, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pad_sequence(atb_tensor *result, atb_tensor_list sequences, const atb_pad_sequence_options *options) {
@@ -344,7 +344,7 @@ atb_error *atb_pad_sequence(atb_tensor *result, atb_tensor_list sequences, const
       REAL(IF_GIVEN(options->padding_value, ATB_FLOAT), options->padding_value.value),
       STRING(IF_GIVEN(options->padding_side, ATB_STRING), options->padding_side.value),
   };
-  return atb_invoke(0x4b0c87da4d487bfb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb833c851b7ece4e5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pairwise_distance(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb_pairwise_distance_options *options) {
@@ -357,7 +357,7 @@ atb_error *atb_pairwise_distance(atb_tensor *result, atb_tensor x1, atb_tensor x
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x652f54d2823f6278, arguments, "h", (void *[]){result});
+  return atb_invoke(0xae7ec496526b7862, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pdist(atb_tensor *result, atb_tensor self, const atb_pdist_options *options) {
@@ -367,7 +367,7 @@ atb_error *atb_pdist(atb_tensor *result, atb_tensor self, const atb_pdist_option
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
   };
-  return atb_invoke(0xf265368df7842173, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1666c3519bbaa71d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_permute(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -375,7 +375,7 @@ atb_error *atb_permute(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x74efa95e00da4b6c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf7ca9b3226f0ca4e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_permute_copy(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -383,7 +383,7 @@ atb_error *atb_permute_copy(atb_tensor *result, atb_tensor self, atb_int_list di
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x421b07f763524c56, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd9ffe5f81242c178, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_permute_copy_out(atb_tensor self, atb_int_list dims, atb_tensor out) {
@@ -392,7 +392,7 @@ atb_error *atb_permute_copy_out(atb_tensor self, atb_int_list dims, atb_tensor o
       DATA(ATB_INTS, dims.items, dims.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7710a35fea3bbc3c, arguments, "", NULL);
+  return atb_invoke(0x0ee5332484a470ba, arguments, "", NULL);
 }
 
 atb_error *atb_pin_memory(atb_tensor *result, atb_tensor self, const atb_pin_memory_options *options) {
@@ -402,7 +402,7 @@ atb_error *atb_pin_memory(atb_tensor *result, atb_tensor self, const atb_pin_mem
       INTEGER(ATB_HANDLE, self),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x79b9873ef456edff, arguments, "h", (void *[]){result});
+  return atb_invoke(0x10b6a6b7e73d0af5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pinverse(atb_tensor *result, atb_tensor self, const atb_pinverse_options *options) {
@@ -412,7 +412,7 @@ atb_error *atb_pinverse(atb_tensor *result, atb_tensor self, const atb_pinverse_
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->rcond, ATB_FLOAT), options->rcond.value),
   };
-  return atb_invoke(0x2a890107dc21b3bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x22e7372120a359e5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pixel_shuffle(atb_tensor *result, atb_tensor self, int64_t upscale_factor) {
@@ -420,7 +420,7 @@ atb_error *atb_pixel_shuffle(atb_tensor *result, atb_tensor self, int64_t upscal
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, upscale_factor),
   };
-  return atb_invoke(0x8aa2f7b33862d2cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1c4740f9dc674d99, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pixel_shuffle_out(atb_tensor self, int64_t upscale_factor, atb_tensor out) {
@@ -429,7 +429,7 @@ atb_error *atb_pixel_shuffle_out(atb_tensor self, int64_t upscale_factor, atb_te
       INTEGER(ATB_INT, upscale_factor),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc92655c3e40a156b, arguments, "", NULL);
+  return atb_invoke(0x4f434595cea190e9, arguments, "", NULL);
 }
 
 atb_error *atb_pixel_unshuffle(atb_tensor *result, atb_tensor self, int64_t downscale_factor) {
@@ -437,7 +437,7 @@ atb_error *atb_pixel_unshuffle(atb_tensor *result, atb_tensor self, int64_t down
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, downscale_factor),
   };
-  return atb_invoke(0xacd957d991faf4c9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x59333de7fb4c442b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pixel_unshuffle_out(atb_tensor self, int64_t downscale_factor, atb_tensor out) {
@@ -446,7 +446,7 @@ atb_error *atb_pixel_unshuffle_out(atb_tensor self, int64_t downscale_factor, at
       INTEGER(ATB_INT, downscale_factor),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x505987998ae8ee45, arguments, "", NULL);
+  return atb_invoke(0x73b631fcdeee620b, arguments, "", NULL);
 }
 
 atb_error *atb_poisson(atb_tensor *result, atb_tensor self, const atb_poisson_options *options) {
@@ -456,7 +456,7 @@ atb_error *atb_poisson(atb_tensor *result, atb_tensor self, const atb_poisson_op
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x1eee9c62e75884e1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5559acbd3d334cdf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_poisson_out(atb_tensor self, atb_tensor out, const atb_poisson_out_options *options) {
@@ -467,7 +467,7 @@ atb_error *atb_poisson_out(atb_tensor self, atb_tensor out, const atb_poisson_ou
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7a94631040b14109, arguments, "", NULL);
+  return atb_invoke(0xe37fd40256ac4dd3, arguments, "", NULL);
 }
 
 atb_error *atb_poisson_nll_loss(atb_tensor *result, atb_tensor input, atb_tensor target, bool log_input, bool full, double eps, atb_reduction reduction) {
@@ -479,7 +479,7 @@ atb_error *atb_poisson_nll_loss(atb_tensor *result, atb_tensor input, atb_tensor
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0xe4edd9242a15700d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x71a1adf4751692e7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_polar(atb_tensor *result, atb_tensor abs, atb_tensor angle) {
@@ -487,7 +487,7 @@ atb_error *atb_polar(atb_tensor *result, atb_tensor abs, atb_tensor angle) {
       INTEGER(ATB_HANDLE, abs),
       INTEGER(ATB_HANDLE, angle),
   };
-  return atb_invoke(0x572997870d785691, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4874b49d7f52e837, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_polar_out(atb_tensor abs, atb_tensor angle, atb_tensor out) {
@@ -496,7 +496,7 @@ atb_error *atb_polar_out(atb_tensor abs, atb_tensor angle, atb_tensor out) {
       INTEGER(ATB_HANDLE, angle),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9e1a37f8e8a24255, arguments, "", NULL);
+  return atb_invoke(0x17f64713606647f7, arguments, "", NULL);
 }
 
 atb_error *atb_polygamma(atb_tensor *result, int64_t n, atb_tensor self) {
@@ -504,7 +504,7 @@ atb_error *atb_polygamma(atb_tensor *result, int64_t n, atb_tensor self) {
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2472b038cc9aa0a5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x383d0d463f6c5d13, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_polygamma_out(int64_t n, atb_tensor self, atb_tensor out) {
@@ -513,7 +513,7 @@ atb_error *atb_polygamma_out(int64_t n, atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa83de9043a52ce59, arguments, "", NULL);
+  return atb_invoke(0x2b4f2f5e381ce0bb, arguments, "", NULL);
 }
 
 atb_error *atb_polygamma_in_place(atb_tensor self, int64_t n) {
@@ -521,14 +521,14 @@ atb_error *atb_polygamma_in_place(atb_tensor self, int64_t n) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x78194e886644741d, arguments, "", NULL);
+  return atb_invoke(0x3947c8665dfecd53, arguments, "", NULL);
 }
 
 atb_error *atb_positive(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8749cea48b04e3fe, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd55c291aaec0be08, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pow_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor exponent) {
@@ -536,7 +536,7 @@ atb_error *atb_pow_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor e
       self,
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0xeb7111c3a289c1d2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9f4ec13598ce9664, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pow_scalar_base_out(atb_scalar self, atb_tensor exponent, atb_tensor out) {
@@ -545,7 +545,7 @@ atb_error *atb_pow_scalar_base_out(atb_scalar self, atb_tensor exponent, atb_ten
       INTEGER(ATB_HANDLE, exponent),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8d8185770a9539ff, arguments, "", NULL);
+  return atb_invoke(0xd097bfb37684becd, arguments, "", NULL);
 }
 
 atb_error *atb_pow_scalar(atb_tensor *result, atb_tensor self, atb_scalar exponent) {
@@ -553,7 +553,7 @@ atb_error *atb_pow_scalar(atb_tensor *result, atb_tensor self, atb_scalar expone
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x133fdec5dbbae5c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x70724c9b843a983c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pow_scalar_out(atb_tensor self, atb_scalar exponent, atb_tensor out) {
@@ -562,7 +562,7 @@ atb_error *atb_pow_scalar_out(atb_tensor self, atb_scalar exponent, atb_tensor o
       exponent,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2d4f08c10ea49057, arguments, "", NULL);
+  return atb_invoke(0xf4c0f3a18541772d, arguments, "", NULL);
 }
 
 atb_error *atb_pow(atb_tensor *result, atb_tensor self, atb_tensor exponent) {
@@ -570,7 +570,7 @@ atb_error *atb_pow(atb_tensor *result, atb_tensor self, atb_tensor exponent) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0xcca2354f27c1a7b2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2cb41949c0823734, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_pow_out(atb_tensor self, atb_tensor exponent, atb_tensor out) {
@@ -579,7 +579,7 @@ atb_error *atb_pow_out(atb_tensor self, atb_tensor exponent, atb_tensor out) {
       INTEGER(ATB_HANDLE, exponent),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb2e9dce1f01f1697, arguments, "", NULL);
+  return atb_invoke(0x7686d8ce318f198d, arguments, "", NULL);
 }
 
 atb_error *atb_pow_scalar_in_place(atb_tensor self, atb_scalar exponent) {
@@ -587,7 +587,7 @@ atb_error *atb_pow_scalar_in_place(atb_tensor self, atb_scalar exponent) {
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x57bb53d5ff5a06a6, arguments, "", NULL);
+  return atb_invoke(0xbf70aa955793fc00, arguments, "", NULL);
 }
 
 atb_error *atb_pow_in_place(atb_tensor self, atb_tensor exponent) {
@@ -595,7 +595,7 @@ atb_error *atb_pow_in_place(atb_tensor self, atb_tensor exponent) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x63ef22da4739defe, arguments, "", NULL);
+  return atb_invoke(0xdd8dd534c4e7b7b0, arguments, "", NULL);
 }
 
 atb_error *atb_prelu(atb_tensor *result, atb_tensor self, atb_tensor weight) {
@@ -603,7 +603,7 @@ atb_error *atb_prelu(atb_tensor *result, atb_tensor self, atb_tensor weight) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x38a1a1048d3f258a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7ce6d3b693b9cec, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_prod(atb_tensor *result, atb_tensor self, const atb_prod_options *options) {
@@ -613,7 +613,7 @@ atb_error *atb_prod(atb_tensor *result, atb_tensor self, const atb_prod_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x9bc70c538500e6fe, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe8fb2c01d21813e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_prod_dim(atb_tensor *result, atb_tensor self, int64_t dim, const atb_prod_dim_options *options) {
@@ -625,7 +625,7 @@ atb_error *atb_prod_dim(atb_tensor *result, atb_tensor self, int64_t dim, const 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x096a62e2075bd4ec, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1839fa5ed1a6fe6e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_prod_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_prod_dim_out_options *options) {
@@ -638,7 +638,7 @@ atb_error *atb_prod_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0048d3aa90354ace, arguments, "", NULL);
+  return atb_invoke(0x5a8017bd21a19220, arguments, "", NULL);
 }
 
 atb_error *atb_prod_out(atb_tensor self, atb_tensor out, const atb_prod_out_options *options) {
@@ -649,7 +649,7 @@ atb_error *atb_prod_out(atb_tensor self, atb_tensor out, const atb_prod_out_opti
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc44738f41520a958, arguments, "", NULL);
+  return atb_invoke(0x0d86a2bbab637cd2, arguments, "", NULL);
 }
 
 atb_error *atb_promote_types(atb_scalar_type *result, atb_scalar_type type1, atb_scalar_type type2) {
@@ -657,7 +657,7 @@ atb_error *atb_promote_types(atb_scalar_type *result, atb_scalar_type type1, atb
       INTEGER(ATB_INT, type1),
       INTEGER(ATB_INT, type2),
   };
-  return atb_invoke(0xbcb79b477400ffad, arguments, "e", (void *[]){result});
+  return atb_invoke(0xc512392fdb040b67, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_put(atb_tensor *result, atb_tensor self, atb_tensor index, atb_tensor source, const atb_put_options *options) {
@@ -669,7 +669,7 @@ atb_error *atb_put(atb_tensor *result, atb_tensor self, atb_tensor index, atb_te
       INTEGER(ATB_HANDLE, source),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0xa9be9be0cdf09dbf, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe6174c5ba540f079, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_put_out(atb_tensor self, atb_tensor index, atb_tensor source, atb_tensor out, const atb_put_out_options *options) {
@@ -682,7 +682,7 @@ atb_error *atb_put_out(atb_tensor self, atb_tensor index, atb_tensor source, atb
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x969282a3477c88c3, arguments, "", NULL);
+  return atb_invoke(0x3efdefb8615e76b9, arguments, "", NULL);
 }
 
 atb_error *atb_put_in_place(atb_tensor self, atb_tensor index, atb_tensor source, const atb_put_in_place_options *options) {
@@ -694,21 +694,21 @@ atb_error *atb_put_in_place(atb_tensor self, atb_tensor index, atb_tensor source
       INTEGER(ATB_HANDLE, source),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0x631adff705081711, arguments, "", NULL);
+  return atb_invoke(0x6982ccea30f76983, arguments, "", NULL);
 }
 
 atb_error *atb_q_per_channel_axis(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbb26b61380655d32, arguments, "i", (void *[]){result});
+  return atb_invoke(0x28113ef9d29d8890, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_q_per_channel_scales(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1f8c7e4c2b9a3392, arguments, "h", (void *[]){result});
+  return atb_invoke(0x224a001fd9f9a720, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_q_per_channel_scales_out(atb_tensor self, atb_tensor out) {
@@ -716,14 +716,14 @@ atb_error *atb_q_per_channel_scales_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6050b029dfbaa91c, arguments, "", NULL);
+  return atb_invoke(0xb0b73750e0fcbe7e, arguments, "", NULL);
 }
 
 atb_error *atb_q_per_channel_zero_points(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0f7744cca501ff03, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9d3b8ff98305d24d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_q_per_channel_zero_points_out(atb_tensor self, atb_tensor out) {
@@ -731,28 +731,28 @@ atb_error *atb_q_per_channel_zero_points_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3f3522d2d805b107, arguments, "", NULL);
+  return atb_invoke(0x77515bc57aa7f025, arguments, "", NULL);
 }
 
 atb_error *atb_q_scale(double *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc4b8c054d070e50e, arguments, "f", (void *[]){result});
+  return atb_invoke(0xcd838b4153ec0eb0, arguments, "f", (void *[]){result});
 }
 
 atb_error *atb_q_zero_point(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x948a439ad997229c, arguments, "i", (void *[]){result});
+  return atb_invoke(0x4f7a49a2bd2767e6, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_qscheme(atb_q_scheme *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x976ee7e03457eb35, arguments, "e", (void *[]){result});
+  return atb_invoke(0xf87011420f5bb7d3, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_quantile(atb_tensor *result, atb_tensor self, atb_tensor q, const atb_quantile_options *options) {
@@ -765,7 +765,7 @@ atb_error *atb_quantile(atb_tensor *result, atb_tensor self, atb_tensor q, const
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x17fe95b9923cb382, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef59728210cf79e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantile_out(atb_tensor self, atb_tensor q, atb_tensor out, const atb_quantile_out_options *options) {
@@ -779,7 +779,7 @@ atb_error *atb_quantile_out(atb_tensor self, atb_tensor q, atb_tensor out, const
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x07e7e0877c0b99bc, arguments, "", NULL);
+  return atb_invoke(0x423ad8e371859ef2, arguments, "", NULL);
 }
 
 atb_error *atb_quantile_scalar(atb_tensor *result, atb_tensor self, double q, const atb_quantile_scalar_options *options) {
@@ -792,7 +792,7 @@ atb_error *atb_quantile_scalar(atb_tensor *result, atb_tensor self, double q, co
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x8ab9e03f1462aa01, arguments, "h", (void *[]){result});
+  return atb_invoke(0x29c255f279c45a43, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantile_scalar_out(atb_tensor self, double q, atb_tensor out, const atb_quantile_scalar_out_options *options) {
@@ -806,7 +806,7 @@ atb_error *atb_quantile_scalar_out(atb_tensor self, double q, atb_tensor out, co
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe48cc6ece648cf20, arguments, "", NULL);
+  return atb_invoke(0xc869deced8ef414e, arguments, "", NULL);
 }
 
 atb_error *atb_quantize_per_channel(atb_tensor *result, atb_tensor self, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_scalar_type dtype) {
@@ -817,7 +817,7 @@ atb_error *atb_quantize_per_channel(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_INT, axis),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xe9b3ca50a78be1c4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0e593b591b0372b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantize_per_channel_out(atb_tensor self, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_scalar_type dtype, atb_tensor out) {
@@ -829,7 +829,7 @@ atb_error *atb_quantize_per_channel_out(atb_tensor self, atb_tensor scales, atb_
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcb1f5b6ab546ec1a, arguments, "", NULL);
+  return atb_invoke(0x397ffd95dbe2f3dc, arguments, "", NULL);
 }
 
 atb_error *atb_quantize_per_tensor(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point, atb_scalar_type dtype) {
@@ -839,7 +839,7 @@ atb_error *atb_quantize_per_tensor(atb_tensor *result, atb_tensor self, double s
       INTEGER(ATB_INT, zero_point),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xdb2c61fd5ad512bd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1fbefa7b145649c7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantize_per_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_scalar_type dtype, atb_tensor out) {
@@ -850,7 +850,7 @@ atb_error *atb_quantize_per_tensor_out(atb_tensor self, double scale, int64_t ze
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3745ab55d3482781, arguments, "", NULL);
+  return atb_invoke(0x1896945ed5c83657, arguments, "", NULL);
 }
 
 atb_error *atb_quantize_per_tensor_tensor_qparams(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_scalar_type dtype) {
@@ -860,7 +860,7 @@ atb_error *atb_quantize_per_tensor_tensor_qparams(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, zero_point),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x8d7fd53a118b451b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeae8f88196011d7d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantize_per_tensor_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_scalar_type dtype, atb_tensor out) {
@@ -871,7 +871,7 @@ atb_error *atb_quantize_per_tensor_tensor_qparams_out(atb_tensor self, atb_tenso
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xce20f29272bac2b6, arguments, "", NULL);
+  return atb_invoke(0x6b3aeaf301c9968c, arguments, "", NULL);
 }
 
 atb_error *atb_quantize_per_tensor_tensors(atb_tensor_list *result, atb_tensor_list tensors, atb_tensor scales, atb_tensor zero_points, atb_scalar_type dtype) {
@@ -881,7 +881,7 @@ atb_error *atb_quantize_per_tensor_tensors(atb_tensor_list *result, atb_tensor_l
       INTEGER(ATB_HANDLE, zero_points),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xc97671141f9ef804, arguments, "H", (void *[]){result});
+  return atb_invoke(0x7c7f456eebf8f92a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_quantize_per_tensor_tensors_out(atb_tensor_list tensors, atb_tensor scales, atb_tensor zero_points, atb_scalar_type dtype, atb_tensor_list out) {
@@ -892,7 +892,7 @@ atb_error *atb_quantize_per_tensor_tensors_out(atb_tensor_list tensors, atb_tens
       INTEGER(ATB_INT, dtype),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xe191b11ac057982d, arguments, "", NULL);
+  return atb_invoke(0xe90c7e1cd0499dd3, arguments, "", NULL);
 }
 
 atb_error *atb_quantize_per_tensor_dynamic(atb_tensor *result, atb_tensor self, atb_scalar_type dtype, bool reduce_range) {
@@ -901,7 +901,7 @@ atb_error *atb_quantize_per_tensor_dynamic(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_BOOL, reduce_range),
   };
-  return atb_invoke(0xa74a45dd3070a85d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfa3a244178186d6b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantize_per_tensor_dynamic_out(atb_tensor self, atb_scalar_type dtype, bool reduce_range, atb_tensor out) {
@@ -911,7 +911,7 @@ atb_error *atb_quantize_per_tensor_dynamic_out(atb_tensor self, atb_scalar_type 
       INTEGER(ATB_BOOL, reduce_range),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa4a6139187a1d699, arguments, "", NULL);
+  return atb_invoke(0xf77a10fde3000e83, arguments, "", NULL);
 }
 
 atb_error *atb_quantized_batch_norm(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor var, double eps, double output_scale, int64_t output_zero_point) {
@@ -925,7 +925,7 @@ atb_error *atb_quantized_batch_norm(atb_tensor *result, atb_tensor input, atb_te
       REAL(ATB_FLOAT, output_scale),
       INTEGER(ATB_INT, output_zero_point),
   };
-  return atb_invoke(0x6c209baecc515417, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeea899d970666fc9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor var, double eps, double output_scale, int64_t output_zero_point, atb_tensor out) {
@@ -940,7 +940,7 @@ atb_error *atb_quantized_batch_norm_out(atb_tensor input, atb_tensor weight, atb
       INTEGER(ATB_INT, output_zero_point),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7e30106c6372ed9b, arguments, "", NULL);
+  return atb_invoke(0xc05b5e7eec405fd9, arguments, "", NULL);
 }
 
 atb_error *atb_quantized_gru_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -960,7 +960,7 @@ atb_error *atb_quantized_gru_cell(atb_tensor *result, atb_tensor input, atb_tens
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0xdaf6580484f664cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x263ae399bad37005, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor_list hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -980,7 +980,7 @@ atb_error *atb_quantized_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0x10e1ab9a13125cd5, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x8cb077f2afeec263, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_quantized_max_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_quantized_max_pool1d_options *options) {
@@ -994,7 +994,7 @@ atb_error *atb_quantized_max_pool1d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xd76509f184ceac2b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x27985c7d4138b859, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_max_pool1d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool1d_out_options *options) {
@@ -1009,7 +1009,7 @@ atb_error *atb_quantized_max_pool1d_out(atb_tensor self, atb_int_list kernel_siz
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa2a54d35da1cdcbf, arguments, "", NULL);
+  return atb_invoke(0x7c505c6c557b1cb9, arguments, "", NULL);
 }
 
 atb_error *atb_quantized_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_quantized_max_pool2d_options *options) {
@@ -1023,7 +1023,7 @@ atb_error *atb_quantized_max_pool2d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x2dd116cf294fbaf6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf6d8d6f3c1f18cb8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool2d_out_options *options) {
@@ -1038,7 +1038,7 @@ atb_error *atb_quantized_max_pool2d_out(atb_tensor self, atb_int_list kernel_siz
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x38b2eeac86424c68, arguments, "", NULL);
+  return atb_invoke(0x714e9b1c73fd9b06, arguments, "", NULL);
 }
 
 atb_error *atb_quantized_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kernel_size, const atb_quantized_max_pool3d_options *options) {
@@ -1052,7 +1052,7 @@ atb_error *atb_quantized_max_pool3d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xc6b976ab6edf6bb5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x18f24378167f1aaf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool3d_out_options *options) {
@@ -1067,7 +1067,7 @@ atb_error *atb_quantized_max_pool3d_out(atb_tensor self, atb_int_list kernel_siz
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x99211b72a9d0f2b5, arguments, "", NULL);
+  return atb_invoke(0x66b4c2486a354de3, arguments, "", NULL);
 }
 
 atb_error *atb_quantized_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -1087,7 +1087,7 @@ atb_error *atb_quantized_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0x97cfdb1ef9f48934, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbb3faa71f8761752, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_quantized_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -1107,14 +1107,14 @@ atb_error *atb_quantized_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0x898d2eaa730e23cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x50c1a61ba8795add, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rad2deg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x15b0695406da4ae2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47d5267796155f70, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rad2deg_out(atb_tensor self, atb_tensor out) {
@@ -1122,14 +1122,14 @@ atb_error *atb_rad2deg_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x134c832796676b2c, arguments, "", NULL);
+  return atb_invoke(0x3c3dfb9e52ecdc4e, arguments, "", NULL);
 }
 
 atb_error *atb_rad2deg_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xccd856acf08b99fe, arguments, "", NULL);
+  return atb_invoke(0xf28f2ed33c7e3fbc, arguments, "", NULL);
 }
 
 atb_error *atb_rand(atb_tensor *result, atb_int_list size, const atb_rand_options *options) {
@@ -1142,7 +1142,7 @@ atb_error *atb_rand(atb_tensor *result, atb_int_list size, const atb_rand_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x855dfb0ab0225662, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51f3f0d3cd16b778, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rand_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_rand_generator_options *options) {
@@ -1156,7 +1156,7 @@ atb_error *atb_rand_generator(atb_tensor *result, atb_int_list size, atb_generat
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5e79641d430b1496, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1678c5f252dab484, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rand_generator_out(atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1165,7 +1165,7 @@ atb_error *atb_rand_generator_out(atb_int_list size, atb_generator generator, at
       INTEGER(ATB_HANDLE, generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa3c971261a3ba177, arguments, "", NULL);
+  return atb_invoke(0x017702602c92c425, arguments, "", NULL);
 }
 
 atb_error *atb_rand_out(atb_int_list size, atb_tensor out) {
@@ -1173,7 +1173,7 @@ atb_error *atb_rand_out(atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe54257bd66b4f0ea, arguments, "", NULL);
+  return atb_invoke(0xecd7bd58442b0c40, arguments, "", NULL);
 }
 
 atb_error *atb_rand_like(atb_tensor *result, atb_tensor self, const atb_rand_like_options *options) {
@@ -1187,7 +1187,7 @@ atb_error *atb_rand_like(atb_tensor *result, atb_tensor self, const atb_rand_lik
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x5f2fe7d1a73edc3f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf9ff5ccff009b9d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rand_like_generator(atb_tensor *result, atb_tensor self, atb_generator generator, const atb_rand_like_generator_options *options) {
@@ -1202,7 +1202,7 @@ atb_error *atb_rand_like_generator(atb_tensor *result, atb_tensor self, atb_gene
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x3e573696ca92f90b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf1243854146cf0e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rand_like_generator_out(atb_tensor self, atb_generator generator, atb_tensor out, const atb_rand_like_generator_out_options *options) {
@@ -1214,7 +1214,7 @@ atb_error *atb_rand_like_generator_out(atb_tensor self, atb_generator generator,
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbc8b5ab7821a82d2, arguments, "", NULL);
+  return atb_invoke(0xd5a7535d38fc00c0, arguments, "", NULL);
 }
 
 atb_error *atb_rand_like_out(atb_tensor self, atb_tensor out, const atb_rand_like_out_options *options) {
@@ -1225,7 +1225,7 @@ atb_error *atb_rand_like_out(atb_tensor self, atb_tensor out, const atb_rand_lik
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe9a1907bbb8e9725, arguments, "", NULL);
+  return atb_invoke(0x42ccde24eef4b88b, arguments, "", NULL);
 }
 
 atb_error *atb_randint(atb_tensor *result, int64_t high, atb_int_list size, const atb_randint_options *options) {
@@ -1239,7 +1239,7 @@ atb_error *atb_randint(atb_tensor *result, int64_t high, atb_int_list size, cons
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4e74ca65fc0953c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x74f8c897d48c5b60, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_generator(atb_tensor *result, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_generator_options *options) {
@@ -1254,7 +1254,7 @@ atb_error *atb_randint_generator(atb_tensor *result, int64_t high, atb_int_list 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x66850f87fa0f150c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef544224556051c2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_generator_out(int64_t high, atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1264,7 +1264,7 @@ atb_error *atb_randint_generator_out(int64_t high, atb_int_list size, atb_genera
       INTEGER(ATB_HANDLE, generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdae34b3e41769abb, arguments, "", NULL);
+  return atb_invoke(0x805a6bcee3944011, arguments, "", NULL);
 }
 
 atb_error *atb_randint_low(atb_tensor *result, int64_t low, int64_t high, atb_int_list size, const atb_randint_low_options *options) {
@@ -1279,7 +1279,7 @@ atb_error *atb_randint_low(atb_tensor *result, int64_t low, int64_t high, atb_in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x82da59b6583cc71d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1c8591dc295b72ef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_low_generator(atb_tensor *result, int64_t low, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_low_generator_options *options) {
@@ -1295,7 +1295,7 @@ atb_error *atb_randint_low_generator(atb_tensor *result, int64_t low, int64_t hi
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xfebabbcaa76538cc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e0fb25ee116b446, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_low_generator_out(int64_t low, int64_t high, atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1306,7 +1306,7 @@ atb_error *atb_randint_low_generator_out(int64_t low, int64_t high, atb_int_list
       INTEGER(ATB_HANDLE, generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x88c9d6650fd0821f, arguments, "", NULL);
+  return atb_invoke(0xf23101565fa636b9, arguments, "", NULL);
 }
 
 atb_error *atb_randint_low_out(int64_t low, int64_t high, atb_int_list size, atb_tensor out) {
@@ -1316,7 +1316,7 @@ atb_error *atb_randint_low_out(int64_t low, int64_t high, atb_int_list size, atb
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9ab9d5de7813e75a, arguments, "", NULL);
+  return atb_invoke(0x8d098405518cc5a4, arguments, "", NULL);
 }
 
 atb_error *atb_randint_out(int64_t high, atb_int_list size, atb_tensor out) {
@@ -1325,7 +1325,7 @@ atb_error *atb_randint_out(int64_t high, atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf7ed4d1e970da74a, arguments, "", NULL);
+  return atb_invoke(0x1ba6d740e75457b0, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like(atb_tensor *result, atb_tensor self, int64_t high, const atb_randint_like_options *options) {
@@ -1340,7 +1340,7 @@ atb_error *atb_randint_like(atb_tensor *result, atb_tensor self, int64_t high, c
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xae733ce1c528e823, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7230c69ed4f5609, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_tensor(atb_tensor *result, atb_tensor self, atb_tensor high, const atb_randint_like_tensor_options *options) {
@@ -1355,7 +1355,7 @@ atb_error *atb_randint_like_tensor(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x27acb2905b5b99d0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7ceb617eb7a785ee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_tensor_generator(atb_tensor *result, atb_tensor self, atb_tensor high, atb_generator generator, const atb_randint_like_tensor_generator_options *options) {
@@ -1371,7 +1371,7 @@ atb_error *atb_randint_like_tensor_generator(atb_tensor *result, atb_tensor self
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x84c682e64a7e8293, arguments, "h", (void *[]){result});
+  return atb_invoke(0x55da73e13c0a9151, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_tensor_generator_out(atb_tensor self, atb_tensor high, atb_generator generator, atb_tensor out, const atb_randint_like_tensor_generator_out_options *options) {
@@ -1384,7 +1384,7 @@ atb_error *atb_randint_like_tensor_generator_out(atb_tensor self, atb_tensor hig
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x712abb9d41071276, arguments, "", NULL);
+  return atb_invoke(0x58fb3471e18a49a4, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like_tensor_out(atb_tensor self, atb_tensor high, atb_tensor out, const atb_randint_like_tensor_out_options *options) {
@@ -1396,7 +1396,7 @@ atb_error *atb_randint_like_tensor_out(atb_tensor self, atb_tensor high, atb_ten
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x27b4d5cb244c873d, arguments, "", NULL);
+  return atb_invoke(0x707ffc9efe3c3fbb, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like_generator(atb_tensor *result, atb_tensor self, int64_t high, atb_generator generator, const atb_randint_like_generator_options *options) {
@@ -1412,7 +1412,7 @@ atb_error *atb_randint_like_generator(atb_tensor *result, atb_tensor self, int64
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x15ef8426d6aa49f1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5a55f196fb88681f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_generator_out(atb_tensor self, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_generator_out_options *options) {
@@ -1425,7 +1425,7 @@ atb_error *atb_randint_like_generator_out(atb_tensor self, int64_t high, atb_gen
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x464d07f864465872, arguments, "", NULL);
+  return atb_invoke(0x31d665d32efb7608, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like_low(atb_tensor *result, atb_tensor self, int64_t low, int64_t high, const atb_randint_like_low_options *options) {
@@ -1441,7 +1441,7 @@ atb_error *atb_randint_like_low(atb_tensor *result, atb_tensor self, int64_t low
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x6060c21ff8aa5679, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2d208f0577b238c7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_low_out(atb_tensor self, int64_t low, int64_t high, atb_tensor out, const atb_randint_like_low_out_options *options) {
@@ -1454,7 +1454,7 @@ atb_error *atb_randint_like_low_out(atb_tensor self, int64_t low, int64_t high, 
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x348d6b76d270bcf8, arguments, "", NULL);
+  return atb_invoke(0xb154d8cbd61aae86, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like_low_generator(atb_tensor *result, atb_tensor self, int64_t low, int64_t high, atb_generator generator, const atb_randint_like_low_generator_options *options) {
@@ -1471,7 +1471,7 @@ atb_error *atb_randint_like_low_generator(atb_tensor *result, atb_tensor self, i
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x517471433ded1798, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2eb80d52863ccd56, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randint_like_low_generator_out(atb_tensor self, int64_t low, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_low_generator_out_options *options) {
@@ -1485,7 +1485,7 @@ atb_error *atb_randint_like_low_generator_out(atb_tensor self, int64_t low, int6
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd4fe7c57117f0551, arguments, "", NULL);
+  return atb_invoke(0xda7e89da2d7d7ad7, arguments, "", NULL);
 }
 
 atb_error *atb_randint_like_out(atb_tensor self, int64_t high, atb_tensor out, const atb_randint_like_out_options *options) {
@@ -1497,7 +1497,7 @@ atb_error *atb_randint_like_out(atb_tensor self, int64_t high, atb_tensor out, c
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x37b42d7e168261e9, arguments, "", NULL);
+  return atb_invoke(0xfe48435d121ebc07, arguments, "", NULL);
 }
 
 atb_error *atb_randn(atb_tensor *result, atb_int_list size, const atb_randn_options *options) {
@@ -1510,7 +1510,7 @@ atb_error *atb_randn(atb_tensor *result, atb_int_list size, const atb_randn_opti
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb229949c9f15e60c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe5a8fe15a63275b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randn_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_randn_generator_options *options) {
@@ -1524,7 +1524,7 @@ atb_error *atb_randn_generator(atb_tensor *result, atb_int_list size, atb_genera
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9a0c8137f1177138, arguments, "h", (void *[]){result});
+  return atb_invoke(0x18880d26fde180a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randn_generator_out(atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1533,7 +1533,7 @@ atb_error *atb_randn_generator_out(atb_int_list size, atb_generator generator, a
       INTEGER(ATB_HANDLE, generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6f9efefc70ee1fb9, arguments, "", NULL);
+  return atb_invoke(0x7c735dd6cf52ffc7, arguments, "", NULL);
 }
 
 atb_error *atb_randn_out(atb_int_list size, atb_tensor out) {
@@ -1541,7 +1541,7 @@ atb_error *atb_randn_out(atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0cba4275f27e1a24, arguments, "", NULL);
+  return atb_invoke(0xaff7c666cc07ff5a, arguments, "", NULL);
 }
 
 atb_error *atb_randn_like(atb_tensor *result, atb_tensor self, const atb_randn_like_options *options) {
@@ -1555,7 +1555,7 @@ atb_error *atb_randn_like(atb_tensor *result, atb_tensor self, const atb_randn_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xbb880ed5596d5c29, arguments, "h", (void *[]){result});
+  return atb_invoke(0x90eda1b077255b6f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randn_like_generator(atb_tensor *result, atb_tensor self, atb_generator generator, const atb_randn_like_generator_options *options) {
@@ -1570,7 +1570,7 @@ atb_error *atb_randn_like_generator(atb_tensor *result, atb_tensor self, atb_gen
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x401cc5d865a4ac2d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x44cc4e8ff9ef407b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randn_like_generator_out(atb_tensor self, atb_generator generator, atb_tensor out, const atb_randn_like_generator_out_options *options) {
@@ -1582,7 +1582,7 @@ atb_error *atb_randn_like_generator_out(atb_tensor self, atb_generator generator
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x79e0dc457e080074, arguments, "", NULL);
+  return atb_invoke(0xd816d02ae271b202, arguments, "", NULL);
 }
 
 atb_error *atb_randn_like_out(atb_tensor self, atb_tensor out, const atb_randn_like_out_options *options) {
@@ -1593,7 +1593,7 @@ atb_error *atb_randn_like_out(atb_tensor self, atb_tensor out, const atb_randn_l
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa052b6e550ca4f7f, arguments, "", NULL);
+  return atb_invoke(0x14b4ad73720685b5, arguments, "", NULL);
 }
 
 atb_error *atb_random(atb_tensor *result, atb_tensor self, const atb_random_options *options) {
@@ -1603,7 +1603,7 @@ atb_error *atb_random(atb_tensor *result, atb_tensor self, const atb_random_opti
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x4c0696999439a903, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9cf0924dcf6e1a7d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_random_from(atb_tensor *result, atb_tensor self, int64_t from, atb_optional_int to, const atb_random_from_options *options) {
@@ -1615,7 +1615,7 @@ atb_error *atb_random_from(atb_tensor *result, atb_tensor self, int64_t from, at
       INTEGER(IF_GIVEN(to, ATB_INT), to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x55413fbd89069adf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x570605900d24aa61, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_random_from_out(atb_tensor self, int64_t from, atb_optional_int to, atb_tensor out, const atb_random_from_out_options *options) {
@@ -1628,7 +1628,7 @@ atb_error *atb_random_from_out(atb_tensor self, int64_t from, atb_optional_int t
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1cdbbd4ca2e45104, arguments, "", NULL);
+  return atb_invoke(0x8d4400e7e0e48c12, arguments, "", NULL);
 }
 
 atb_error *atb_random_out(atb_tensor self, atb_tensor out, const atb_random_out_options *options) {
@@ -1639,7 +1639,7 @@ atb_error *atb_random_out(atb_tensor self, atb_tensor out, const atb_random_out_
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf8dbea77b5f721b7, arguments, "", NULL);
+  return atb_invoke(0xe278653016d7fca5, arguments, "", NULL);
 }
 
 atb_error *atb_random_to(atb_tensor *result, atb_tensor self, int64_t to, const atb_random_to_options *options) {
@@ -1650,7 +1650,7 @@ atb_error *atb_random_to(atb_tensor *result, atb_tensor self, int64_t to, const 
       INTEGER(ATB_INT, to),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xf482ca6c3143a258, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcedff109f0310316, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_random_to_out(atb_tensor self, int64_t to, atb_tensor out, const atb_random_to_out_options *options) {
@@ -1662,7 +1662,7 @@ atb_error *atb_random_to_out(atb_tensor self, int64_t to, atb_tensor out, const 
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x753bc498cc0d9ead, arguments, "", NULL);
+  return atb_invoke(0xa2788cb164b09a9f, arguments, "", NULL);
 }
 
 atb_error *atb_random_in_place(atb_tensor self, const atb_random_in_place_options *options) {
@@ -1672,7 +1672,7 @@ atb_error *atb_random_in_place(atb_tensor self, const atb_random_in_place_option
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xb5220c4c16e9d249, arguments, "", NULL);
+  return atb_invoke(0xfe19ecfebb5a6a7b, arguments, "", NULL);
 }
 
 atb_error *atb_random_from_in_place(atb_tensor self, int64_t from, atb_optional_int to, const atb_random_from_in_place_options *options) {
@@ -1684,7 +1684,7 @@ atb_error *atb_random_from_in_place(atb_tensor self, int64_t from, atb_optional_
       INTEGER(IF_GIVEN(to, ATB_INT), to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x10db002965d75cf5, arguments, "", NULL);
+  return atb_invoke(0x17cce12b6c5f5837, arguments, "", NULL);
 }
 
 atb_error *atb_random_to_in_place(atb_tensor self, int64_t to, const atb_random_to_in_place_options *options) {
@@ -1695,7 +1695,7 @@ atb_error *atb_random_to_in_place(atb_tensor self, int64_t to, const atb_random_
       INTEGER(ATB_INT, to),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x8f7833691607dd76, arguments, "", NULL);
+  return atb_invoke(0x8bd1bcd9fde69634, arguments, "", NULL);
 }
 
 atb_error *atb_randperm(atb_tensor *result, int64_t n, const atb_randperm_options *options) {
@@ -1708,7 +1708,7 @@ atb_error *atb_randperm(atb_tensor *result, int64_t n, const atb_randperm_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9505e4af4948e9f6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5bd8db0eb986fe04, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randperm_generator(atb_tensor *result, int64_t n, atb_generator generator, const atb_randperm_generator_options *options) {
@@ -1722,7 +1722,7 @@ atb_error *atb_randperm_generator(atb_tensor *result, int64_t n, atb_generator g
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xac14399d13f5ee1e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1d6400f51718201c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_randperm_generator_out(int64_t n, atb_generator generator, atb_tensor out) {
@@ -1731,7 +1731,7 @@ atb_error *atb_randperm_generator_out(int64_t n, atb_generator generator, atb_te
       INTEGER(ATB_HANDLE, generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe776b039521bf84b, arguments, "", NULL);
+  return atb_invoke(0xf29a90066ce91c31, arguments, "", NULL);
 }
 
 atb_error *atb_randperm_out(int64_t n, atb_tensor out) {
@@ -1739,7 +1739,7 @@ atb_error *atb_randperm_out(int64_t n, atb_tensor out) {
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x08bf9dd714b80b5a, arguments, "", NULL);
+  return atb_invoke(0xf897d32b2d63b288, arguments, "", NULL);
 }
 
 atb_error *atb_range(atb_tensor *result, atb_scalar start, atb_scalar end, const atb_range_options *options) {
@@ -1753,7 +1753,7 @@ atb_error *atb_range(atb_tensor *result, atb_scalar start, atb_scalar end, const
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xbcaffb5116cd257e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x612080f27518cb90, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_range_step_out(atb_scalar start, atb_scalar end, atb_tensor out, const atb_range_step_out_options *options) {
@@ -1765,7 +1765,7 @@ atb_error *atb_range_step_out(atb_scalar start, atb_scalar end, atb_tensor out, 
       options->step,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb597c1df06239b12, arguments, "", NULL);
+  return atb_invoke(0x0ed454043a5d8390, arguments, "", NULL);
 }
 
 atb_error *atb_range_out(atb_scalar start, atb_scalar end, atb_tensor out) {
@@ -1774,7 +1774,7 @@ atb_error *atb_range_out(atb_scalar start, atb_scalar end, atb_tensor out) {
       end,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa10cbe88df59096d, arguments, "", NULL);
+  return atb_invoke(0x9bd9b2f3ccbb9fff, arguments, "", NULL);
 }
 
 atb_error *atb_range_step(atb_tensor *result, atb_scalar start, atb_scalar end, const atb_range_step_options *options) {
@@ -1789,28 +1789,28 @@ atb_error *atb_range_step(atb_tensor *result, atb_scalar start, atb_scalar end, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x8f4c9ed577c166c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf1058a1fbe18e074, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_ravel(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0a16b9fc26bb695b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd82f45e891209c95, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_real(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x176b77e1dd858151, arguments, "h", (void *[]){result});
+  return atb_invoke(0xce58cdb74c4654bb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reciprocal(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfe5dea9c331c2b79, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb36830d04ecb7aa3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reciprocal_out(atb_tensor self, atb_tensor out) {
@@ -1818,14 +1818,14 @@ atb_error *atb_reciprocal_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64d8700b689132e1, arguments, "", NULL);
+  return atb_invoke(0xd37805a73fe9b5a7, arguments, "", NULL);
 }
 
 atb_error *atb_reciprocal_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7de7e6e4f300de4b, arguments, "", NULL);
+  return atb_invoke(0xd041f4fd124aebbd, arguments, "", NULL);
 }
 
 atb_error *atb_record_stream(atb_tensor self, atb_stream s) {
@@ -1833,7 +1833,7 @@ atb_error *atb_record_stream(atb_tensor self, atb_stream s) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, s),
   };
-  return atb_invoke(0xd38607f5a18e0697, arguments, "", NULL);
+  return atb_invoke(0x35be9c0ba031ade5, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad1d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -1841,7 +1841,7 @@ atb_error *atb_reflection_pad1d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x61f91d566755de0c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc7c61d1f2840267e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1850,7 +1850,7 @@ atb_error *atb_reflection_pad1d_out(atb_tensor self, atb_int_list padding, atb_t
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4556b81d104d60ae, arguments, "", NULL);
+  return atb_invoke(0xd33c5bde1028095c, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -1859,7 +1859,7 @@ atb_error *atb_reflection_pad1d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x31f7e4e70fc2a785, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3bf0c0ab83208523, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1869,7 +1869,7 @@ atb_error *atb_reflection_pad1d_backward_out(atb_tensor grad_output, atb_tensor 
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x3a0252fe686314ed, arguments, "", NULL);
+  return atb_invoke(0x7032a836b35fbb5f, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad2d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -1877,7 +1877,7 @@ atb_error *atb_reflection_pad2d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xd95619a56f3665cd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xae35712acb660843, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1886,7 +1886,7 @@ atb_error *atb_reflection_pad2d_out(atb_tensor self, atb_int_list padding, atb_t
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1ab3d2e321fabfe1, arguments, "", NULL);
+  return atb_invoke(0xf98c26946b899843, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -1895,7 +1895,7 @@ atb_error *atb_reflection_pad2d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xaab55925165cfeb8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe928936b4e64c68a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1905,7 +1905,7 @@ atb_error *atb_reflection_pad2d_backward_out(atb_tensor grad_output, atb_tensor 
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x692e2d20b25c46d6, arguments, "", NULL);
+  return atb_invoke(0x365ffd51c7396a8c, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad3d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -1913,7 +1913,7 @@ atb_error *atb_reflection_pad3d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xf3636f25535dc83a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3b6f0e37671c6960, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1922,7 +1922,7 @@ atb_error *atb_reflection_pad3d_out(atb_tensor self, atb_int_list padding, atb_t
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8661c21d70993c78, arguments, "", NULL);
+  return atb_invoke(0x36b9e45367e43092, arguments, "", NULL);
 }
 
 atb_error *atb_reflection_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -1931,7 +1931,7 @@ atb_error *atb_reflection_pad3d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x6781a09120552377, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0f950d09559ed471, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reflection_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1941,14 +1941,14 @@ atb_error *atb_reflection_pad3d_backward_out(atb_tensor grad_output, atb_tensor 
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xc4724340619f6693, arguments, "", NULL);
+  return atb_invoke(0xe82553edb379ab89, arguments, "", NULL);
 }
 
 atb_error *atb_relu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4d648a15997d4a57, arguments, "h", (void *[]){result});
+  return atb_invoke(0x685dd7e0ef195491, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_relu_out(atb_tensor self, atb_tensor out) {
@@ -1956,28 +1956,28 @@ atb_error *atb_relu_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x21f747c22c35358b, arguments, "", NULL);
+  return atb_invoke(0xb320d3225f2b4429, arguments, "", NULL);
 }
 
 atb_error *atb_relu6(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc6b4fd46f08a255b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa432fc61d6b8dacd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_relu6_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xde28c652eff4ad75, arguments, "", NULL);
+  return atb_invoke(0x754e7e366938aa4f, arguments, "", NULL);
 }
 
 atb_error *atb_relu_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaaaada8c01b012a1, arguments, "", NULL);
+  return atb_invoke(0x1bd9ad855868ba63, arguments, "", NULL);
 }
 
 atb_error *atb_remainder_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1985,7 +1985,7 @@ atb_error *atb_remainder_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb4aa173bed05c614, arguments, "h", (void *[]){result});
+  return atb_invoke(0x191a03516071a0fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_remainder_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -1993,7 +1993,7 @@ atb_error *atb_remainder_scalar_tensor(atb_tensor *result, atb_scalar self, atb_
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xec84f6f35907c5fe, arguments, "h", (void *[]){result});
+  return atb_invoke(0x447b8cd238b68fa4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_remainder_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2002,7 +2002,7 @@ atb_error *atb_remainder_scalar_tensor_out(atb_scalar self, atb_tensor other, at
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x261b914a07202491, arguments, "", NULL);
+  return atb_invoke(0x2709a96819b8f7fb, arguments, "", NULL);
 }
 
 atb_error *atb_remainder_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2011,7 +2011,7 @@ atb_error *atb_remainder_scalar_out(atb_tensor self, atb_scalar other, atb_tenso
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4fe1128e560f698b, arguments, "", NULL);
+  return atb_invoke(0x88491995c6a9159d, arguments, "", NULL);
 }
 
 atb_error *atb_remainder(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2019,7 +2019,7 @@ atb_error *atb_remainder(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x05ce0f6faa915cc6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x08de516c0fc3ad3c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_remainder_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2028,7 +2028,7 @@ atb_error *atb_remainder_out(atb_tensor self, atb_tensor other, atb_tensor out) 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x39720e8755869401, arguments, "", NULL);
+  return atb_invoke(0xf0b7fb72d0d0b013, arguments, "", NULL);
 }
 
 atb_error *atb_remainder_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2036,7 +2036,7 @@ atb_error *atb_remainder_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x068f26eddc6bce7c, arguments, "", NULL);
+  return atb_invoke(0x37b9e35ae03266ca, arguments, "", NULL);
 }
 
 atb_error *atb_remainder_in_place(atb_tensor self, atb_tensor other) {
@@ -2044,7 +2044,7 @@ atb_error *atb_remainder_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x97e73abbca41bb2e, arguments, "", NULL);
+  return atb_invoke(0xc5bc703e86f48acc, arguments, "", NULL);
 }
 
 atb_error *atb_renorm(atb_tensor *result, atb_tensor self, atb_scalar p, int64_t dim, atb_scalar maxnorm) {
@@ -2054,7 +2054,7 @@ atb_error *atb_renorm(atb_tensor *result, atb_tensor self, atb_scalar p, int64_t
       INTEGER(ATB_INT, dim),
       maxnorm,
   };
-  return atb_invoke(0xcb08a41502719a01, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7cedcb95ff69b863, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_renorm_out(atb_tensor self, atb_scalar p, int64_t dim, atb_scalar maxnorm, atb_tensor out) {
@@ -2065,7 +2065,7 @@ atb_error *atb_renorm_out(atb_tensor self, atb_scalar p, int64_t dim, atb_scalar
       maxnorm,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5adc52319e4f9ac5, arguments, "", NULL);
+  return atb_invoke(0xdc3016bc497baad3, arguments, "", NULL);
 }
 
 atb_error *atb_renorm_in_place(atb_tensor self, atb_scalar p, int64_t dim, atb_scalar maxnorm) {
@@ -2075,7 +2075,7 @@ atb_error *atb_renorm_in_place(atb_tensor self, atb_scalar p, int64_t dim, atb_s
       INTEGER(ATB_INT, dim),
       maxnorm,
   };
-  return atb_invoke(0x15987e467de23da5, arguments, "", NULL);
+  return atb_invoke(0xa4bddcecead071b7, arguments, "", NULL);
 }
 
 atb_error *atb_repeat(atb_tensor *result, atb_tensor self, atb_int_list repeats) {
@@ -2083,7 +2083,7 @@ atb_error *atb_repeat(atb_tensor *result, atb_tensor self, atb_int_list repeats)
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, repeats.items, repeats.count),
   };
-  return atb_invoke(0x3e3c092ffec98b4c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x615ba6b6f5f34d22, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_repeat_out(atb_tensor self, atb_int_list repeats, atb_tensor out) {
@@ -2092,7 +2092,7 @@ atb_error *atb_repeat_out(atb_tensor self, atb_int_list repeats, atb_tensor out)
       DATA(ATB_INTS, repeats.items, repeats.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5620d3d1e030cece, arguments, "", NULL);
+  return atb_invoke(0xa081650c08260250, arguments, "", NULL);
 }
 
 atb_error *atb_repeat_interleave_indices(atb_tensor *result, atb_tensor repeats, const atb_repeat_interleave_indices_options *options) {
@@ -2102,7 +2102,7 @@ atb_error *atb_repeat_interleave_indices(atb_tensor *result, atb_tensor repeats,
       INTEGER(ATB_HANDLE, repeats),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0x1348a18a2d688428, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6113cad576c54ee6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_repeat_interleave_indices_out(atb_tensor repeats, atb_tensor out, const atb_repeat_interleave_indices_out_options *options) {
@@ -2113,7 +2113,7 @@ atb_error *atb_repeat_interleave_indices_out(atb_tensor repeats, atb_tensor out,
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc8f2e94b21c47341, arguments, "", NULL);
+  return atb_invoke(0x2e6e71b2c4a73db3, arguments, "", NULL);
 }
 
 atb_error *atb_repeat_interleave_tensor(atb_tensor *result, atb_tensor self, atb_tensor repeats, const atb_repeat_interleave_tensor_options *options) {
@@ -2125,7 +2125,7 @@ atb_error *atb_repeat_interleave_tensor(atb_tensor *result, atb_tensor self, atb
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0xca743d74c969b344, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7726808fa5d7efca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_repeat_interleave(atb_tensor *result, atb_tensor self, int64_t repeats, const atb_repeat_interleave_options *options) {
@@ -2137,7 +2137,7 @@ atb_error *atb_repeat_interleave(atb_tensor *result, atb_tensor self, int64_t re
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0xb59d2325d0d12f5c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9b9347bb61f58c22, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -2145,7 +2145,7 @@ atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x1babaca0074048cb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa1f0dfc60ae94715, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2154,7 +2154,7 @@ atb_error *atb_replication_pad1d_out(atb_tensor self, atb_int_list padding, atb_
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe06e0008bf11db1b, arguments, "", NULL);
+  return atb_invoke(0x7af184bf8cff7db9, arguments, "", NULL);
 }
 
 atb_error *atb_replication_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -2163,7 +2163,7 @@ atb_error *atb_replication_pad1d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x91ebe33821717502, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1825660419e478f0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2173,7 +2173,7 @@ atb_error *atb_replication_pad1d_backward_out(atb_tensor grad_output, atb_tensor
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xcc64c2338d992b14, arguments, "", NULL);
+  return atb_invoke(0xc600217dba699e1e, arguments, "", NULL);
 }
 
 atb_error *atb_replication_pad2d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -2181,7 +2181,7 @@ atb_error *atb_replication_pad2d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xbf48f4e8d3a22726, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5a7219a70b9c5634, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2190,7 +2190,7 @@ atb_error *atb_replication_pad2d_out(atb_tensor self, atb_int_list padding, atb_
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd58089dd6b66fc74, arguments, "", NULL);
+  return atb_invoke(0x48fdcda1adb60da6, arguments, "", NULL);
 }
 
 atb_error *atb_replication_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -2199,7 +2199,7 @@ atb_error *atb_replication_pad2d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x71d4f693d0f29e1b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3094afdf6b94f07d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2209,7 +2209,7 @@ atb_error *atb_replication_pad2d_backward_out(atb_tensor grad_output, atb_tensor
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x06899fd77a43c7a7, arguments, "", NULL);
+  return atb_invoke(0xd85ddea753c72795, arguments, "", NULL);
 }
 
 atb_error *atb_replication_pad3d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -2217,7 +2217,7 @@ atb_error *atb_replication_pad3d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x8c7e794b5f3b7029, arguments, "h", (void *[]){result});
+  return atb_invoke(0xda69b22b7cafe0b7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2226,7 +2226,7 @@ atb_error *atb_replication_pad3d_out(atb_tensor self, atb_int_list padding, atb_
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa7ecbd82f62cfecd, arguments, "", NULL);
+  return atb_invoke(0x3b6de54e6ecd5d67, arguments, "", NULL);
 }
 
 atb_error *atb_replication_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding) {
@@ -2235,7 +2235,7 @@ atb_error *atb_replication_pad3d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x07c00cd6bc89944c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcdcc6d4f7bac88f6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_replication_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2245,7 +2245,7 @@ atb_error *atb_replication_pad3d_backward_out(atb_tensor grad_output, atb_tensor
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x4efaa032460b196a, arguments, "", NULL);
+  return atb_invoke(0x6e4c07ba37050618, arguments, "", NULL);
 }
 
 atb_error *atb_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape) {
@@ -2253,7 +2253,7 @@ atb_error *atb_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape) 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x8c0c70bcb7a1f10a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1d401755157e1c44, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_reshape_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2261,7 +2261,7 @@ atb_error *atb_reshape_as(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x422e184c2e218231, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0888eded09ae1fdf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_resize_options *options) {
@@ -2272,7 +2272,7 @@ atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list size, co
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x3fd1845a14ca3dcb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x33c94170d6d2311d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_resize_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_resize_out_options *options) {
@@ -2284,7 +2284,7 @@ atb_error *atb_resize_out(atb_tensor self, atb_int_list size, atb_tensor out, co
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbfcdaa369fb37b27, arguments, "", NULL);
+  return atb_invoke(0x135160fc2dbd8135, arguments, "", NULL);
 }
 
 atb_error *atb_resize_in_place(atb_tensor self, atb_int_list size, const atb_resize_in_place_options *options) {
@@ -2295,7 +2295,7 @@ atb_error *atb_resize_in_place(atb_tensor self, atb_int_list size, const atb_res
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xc564df7edaed93eb, arguments, "", NULL);
+  return atb_invoke(0xb5a3ad1e664bbb9d, arguments, "", NULL);
 }
 
 atb_error *atb_resize_as(atb_tensor *result, atb_tensor self, atb_tensor the_template, const atb_resize_as_options *options) {
@@ -2306,7 +2306,7 @@ atb_error *atb_resize_as(atb_tensor *result, atb_tensor self, atb_tensor the_tem
       INTEGER(ATB_HANDLE, the_template),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x443ce8a3fbde5150, arguments, "h", (void *[]){result});
+  return atb_invoke(0x46bf6979cdc90666, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_resize_as_out(atb_tensor self, atb_tensor the_template, atb_tensor out, const atb_resize_as_out_options *options) {
@@ -2318,7 +2318,7 @@ atb_error *atb_resize_as_out(atb_tensor self, atb_tensor the_template, atb_tenso
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1b899143a8e59a7e, arguments, "", NULL);
+  return atb_invoke(0xa29ecb2145b83a50, arguments, "", NULL);
 }
 
 atb_error *atb_resize_as_in_place(atb_tensor self, atb_tensor the_template, const atb_resize_as_in_place_options *options) {
@@ -2329,7 +2329,7 @@ atb_error *atb_resize_as_in_place(atb_tensor self, atb_tensor the_template, cons
       INTEGER(ATB_HANDLE, the_template),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xfced8708b5cbc452, arguments, "", NULL);
+  return atb_invoke(0x9eade88218573c58, arguments, "", NULL);
 }
 
 atb_error *atb_resize_as_sparse(atb_tensor *result, atb_tensor self, atb_tensor the_template) {
@@ -2337,7 +2337,7 @@ atb_error *atb_resize_as_sparse(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, the_template),
   };
-  return atb_invoke(0x949fc61b7b25ff9a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc65e67aa67525224, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_resize_as_sparse_out(atb_tensor self, atb_tensor the_template, atb_tensor out) {
@@ -2346,7 +2346,7 @@ atb_error *atb_resize_as_sparse_out(atb_tensor self, atb_tensor the_template, at
       INTEGER(ATB_HANDLE, the_template),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x985508d1c916bdcc, arguments, "", NULL);
+  return atb_invoke(0x1ae19563627b96ba, arguments, "", NULL);
 }
 
 atb_error *atb_resize_as_sparse_in_place(atb_tensor self, atb_tensor the_template) {
@@ -2354,21 +2354,21 @@ atb_error *atb_resize_as_sparse_in_place(atb_tensor self, atb_tensor the_templat
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, the_template),
   };
-  return atb_invoke(0xfbf85d1e9ce35a50, arguments, "", NULL);
+  return atb_invoke(0xec2e14e3c6509f62, arguments, "", NULL);
 }
 
 atb_error *atb_resolve_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x903eb726a3aaad1a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a12abd32cb549fc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_resolve_neg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb7b605764dfa3d9a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfd7e4710634be640, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_result_type_scalar(atb_scalar_type *result, atb_tensor tensor, atb_scalar other) {
@@ -2376,7 +2376,7 @@ atb_error *atb_result_type_scalar(atb_scalar_type *result, atb_tensor tensor, at
       INTEGER(ATB_HANDLE, tensor),
       other,
   };
-  return atb_invoke(0x4cae5a797fe9ef40, arguments, "e", (void *[]){result});
+  return atb_invoke(0xafcb852fd579fe72, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_result_type_scalar_scalar(atb_scalar_type *result, atb_scalar scalar1, atb_scalar scalar2) {
@@ -2384,7 +2384,7 @@ atb_error *atb_result_type_scalar_scalar(atb_scalar_type *result, atb_scalar sca
       scalar1,
       scalar2,
   };
-  return atb_invoke(0xd25774975b52a534, arguments, "e", (void *[]){result});
+  return atb_invoke(0xfac31116d37f41fe, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_result_type_scalar_tensor(atb_scalar_type *result, atb_scalar scalar, atb_tensor tensor) {
@@ -2392,7 +2392,7 @@ atb_error *atb_result_type_scalar_tensor(atb_scalar_type *result, atb_scalar sca
       scalar,
       INTEGER(ATB_HANDLE, tensor),
   };
-  return atb_invoke(0xe5965549ae10cc8e, arguments, "e", (void *[]){result});
+  return atb_invoke(0x4251e2c9efae4a80, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_result_type(atb_scalar_type *result, atb_tensor tensor, atb_tensor other) {
@@ -2400,21 +2400,21 @@ atb_error *atb_result_type(atb_scalar_type *result, atb_tensor tensor, atb_tenso
       INTEGER(ATB_HANDLE, tensor),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5c5943a6df30d65e, arguments, "e", (void *[]){result});
+  return atb_invoke(0x4b77e0ed554ce9a0, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_retain_grad(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4445968b3d577b2e, arguments, "", NULL);
+  return atb_invoke(0x52dfbe097c890128, arguments, "", NULL);
 }
 
 atb_error *atb_retains_grad(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a53280f1e1d2983, arguments, "b", (void *[]){result});
+  return atb_invoke(0xb5f48fd3bcab8ebd, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_rms_norm(atb_tensor *result, atb_tensor input, atb_int_list normalized_shape, const atb_rms_norm_options *options) {
@@ -2426,7 +2426,7 @@ atb_error *atb_rms_norm(atb_tensor *result, atb_tensor input, atb_int_list norma
       INTEGER(IF_NONZERO(options->weight), options->weight),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x9a35bbd578361330, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb6f9893f0d2e8982, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rnn_relu_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2441,7 +2441,7 @@ atb_error *atb_rnn_relu_packed(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(ATB_BOOL, train),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0xea7d98ca78b071ca, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xe1fb06e5c38763e0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_rnn_relu(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -2456,7 +2456,7 @@ atb_error *atb_rnn_relu(atb_tensor *result0, atb_tensor *result1, atb_tensor inp
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0x096b06c97a7b26d9, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xb3569d65007ac473, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, const atb_rnn_relu_cell_options *options) {
@@ -2470,7 +2470,7 @@ atb_error *atb_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb_tensor hx
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0x55110a2a75722e6c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1d12b8b9147033ee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rnn_tanh_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2485,7 +2485,7 @@ atb_error *atb_rnn_tanh_packed(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(ATB_BOOL, train),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0x97e7d50588670bb5, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x148e84338faf481b, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_rnn_tanh(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -2500,7 +2500,7 @@ atb_error *atb_rnn_tanh(atb_tensor *result0, atb_tensor *result1, atb_tensor inp
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0x1d59d15a61027a4e, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x08059e649827fbd0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, const atb_rnn_tanh_cell_options *options) {
@@ -2514,7 +2514,7 @@ atb_error *atb_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0xd3567b73e9858943, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdf122f82ddacbae5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list shifts, const atb_roll_options *options) {
@@ -2525,7 +2525,7 @@ atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list shifts, co
       DATA(ATB_INTS, shifts.items, shifts.count),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0x839ee37f9e721760, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2b0895af54712c96, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_roll_out(atb_tensor self, atb_int_list shifts, atb_tensor out, const atb_roll_out_options *options) {
@@ -2537,7 +2537,7 @@ atb_error *atb_roll_out(atb_tensor self, atb_int_list shifts, atb_tensor out, co
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa678c75bbfc3712e, arguments, "", NULL);
+  return atb_invoke(0xef1a2647d83b1400, arguments, "", NULL);
 }
 
 atb_error *atb_rot90(atb_tensor *result, atb_tensor self, const atb_rot90_options *options) {
@@ -2548,7 +2548,7 @@ atb_error *atb_rot90(atb_tensor *result, atb_tensor self, const atb_rot90_option
       INTEGER(IF_GIVEN(options->k, ATB_INT), options->k.value),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0xcaff251702e98f58, arguments, "h", (void *[]){result});
+  return atb_invoke(0x58ea09d86ae91dc2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rot90_out(atb_tensor self, atb_tensor out, const atb_rot90_out_options *options) {
@@ -2560,14 +2560,14 @@ atb_error *atb_rot90_out(atb_tensor self, atb_tensor out, const atb_rot90_out_op
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc14dde42599a33ce, arguments, "", NULL);
+  return atb_invoke(0x25defa44c9890bf4, arguments, "", NULL);
 }
 
 atb_error *atb_round(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x34137cdfb8cb1ba3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6ba360a93247ed89, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_round_decimals(atb_tensor *result, atb_tensor self, int64_t decimals) {
@@ -2575,7 +2575,7 @@ atb_error *atb_round_decimals(atb_tensor *result, atb_tensor self, int64_t decim
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, decimals),
   };
-  return atb_invoke(0xae20f03687650368, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9fea20c690204d62, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_round_decimals_out(atb_tensor self, int64_t decimals, atb_tensor out) {
@@ -2584,7 +2584,7 @@ atb_error *atb_round_decimals_out(atb_tensor self, int64_t decimals, atb_tensor 
       INTEGER(ATB_INT, decimals),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa13ed723c969cbaf, arguments, "", NULL);
+  return atb_invoke(0xad649d2ee2715eb5, arguments, "", NULL);
 }
 
 atb_error *atb_round_out(atb_tensor self, atb_tensor out) {
@@ -2592,14 +2592,14 @@ atb_error *atb_round_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb22584829c98a8a7, arguments, "", NULL);
+  return atb_invoke(0xa382f5758093bfb1, arguments, "", NULL);
 }
 
 atb_error *atb_round_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9860c98ff3f616bd, arguments, "", NULL);
+  return atb_invoke(0x4b9a7329d127fa7b, arguments, "", NULL);
 }
 
 atb_error *atb_round_decimals_in_place(atb_tensor self, int64_t decimals) {
@@ -2607,21 +2607,21 @@ atb_error *atb_round_decimals_in_place(atb_tensor self, int64_t decimals) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, decimals),
   };
-  return atb_invoke(0x4ed12728264609ba, arguments, "", NULL);
+  return atb_invoke(0x59c19568f228245c, arguments, "", NULL);
 }
 
 atb_error *atb_row_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2c22d31e2ef7f061, arguments, "h", (void *[]){result});
+  return atb_invoke(0xed3a3dfcc2aa0547, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_row_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5bf3509dfc30ab17, arguments, "h", (void *[]){result});
+  return atb_invoke(0x693d371f75a559dd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_row_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -2629,14 +2629,14 @@ atb_error *atb_row_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x620923e7226089cb, arguments, "", NULL);
+  return atb_invoke(0x32d203f3f11557f5, arguments, "", NULL);
 }
 
 atb_error *atb_row_stack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x05b4a159d42ddf13, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfe46c605ca18400d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_row_stack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2644,7 +2644,7 @@ atb_error *atb_row_stack_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0d5ad9732231f5cb, arguments, "", NULL);
+  return atb_invoke(0x08c5da8a7ab8dfe9, arguments, "", NULL);
 }
 
 atb_error *atb_rrelu(atb_tensor *result, atb_tensor self, const atb_rrelu_options *options) {
@@ -2657,7 +2657,7 @@ atb_error *atb_rrelu(atb_tensor *result, atb_tensor self, const atb_rrelu_option
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x2a0b22c8749d8f6b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb0aacab3915e519d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rrelu_in_place(atb_tensor self, const atb_rrelu_in_place_options *options) {
@@ -2670,7 +2670,7 @@ atb_error *atb_rrelu_in_place(atb_tensor self, const atb_rrelu_in_place_options 
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xb56e7c973a5376d7, arguments, "", NULL);
+  return atb_invoke(0x97fa39d4efa89059, arguments, "", NULL);
 }
 
 atb_error *atb_rrelu_with_noise(atb_tensor *result, atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_options *options) {
@@ -2684,7 +2684,7 @@ atb_error *atb_rrelu_with_noise(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x563f7c1e5aead0ea, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4aa77601a8538dcc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rrelu_with_noise_out(atb_tensor self, atb_tensor noise, atb_tensor out, const atb_rrelu_with_noise_out_options *options) {
@@ -2699,7 +2699,7 @@ atb_error *atb_rrelu_with_noise_out(atb_tensor self, atb_tensor noise, atb_tenso
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb03fe39f456b46d8, arguments, "", NULL);
+  return atb_invoke(0xb3071929a269a6ae, arguments, "", NULL);
 }
 
 atb_error *atb_rrelu_with_noise_in_place(atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_in_place_options *options) {
@@ -2713,7 +2713,7 @@ atb_error *atb_rrelu_with_noise_in_place(atb_tensor self, atb_tensor noise, cons
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x4e683b03228ddd70, arguments, "", NULL);
+  return atb_invoke(0x40e7505a5e5be6e2, arguments, "", NULL);
 }
 
 atb_error *atb_rrelu_with_noise_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor noise, atb_scalar lower, atb_scalar upper, bool training, bool self_is_result) {
@@ -2726,7 +2726,7 @@ atb_error *atb_rrelu_with_noise_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_BOOL, training),
       INTEGER(ATB_BOOL, self_is_result),
   };
-  return atb_invoke(0x11fc8570723ba25d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe3b5f6985921f3ff, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rrelu_with_noise_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor noise, atb_scalar lower, atb_scalar upper, bool training, bool self_is_result, atb_tensor out) {
@@ -2740,7 +2740,7 @@ atb_error *atb_rrelu_with_noise_backward_out(atb_tensor grad_output, atb_tensor 
       INTEGER(ATB_BOOL, self_is_result),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x553df3d68310d5cd, arguments, "", NULL);
+  return atb_invoke(0xa3c07b0608ae6cbb, arguments, "", NULL);
 }
 
 atb_error *atb_rrelu_with_noise_functional(atb_tensor *result0, atb_tensor *noise_out, atb_tensor self, atb_tensor noise, const atb_rrelu_with_noise_functional_options *options) {
@@ -2754,14 +2754,14 @@ atb_error *atb_rrelu_with_noise_functional(atb_tensor *result0, atb_tensor *nois
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x25a87ddbf962435f, arguments, "hh", (void *[]){result0, noise_out});
+  return atb_invoke(0xb298c2247a7dad71, arguments, "hh", (void *[]){result0, noise_out});
 }
 
 atb_error *atb_rsqrt(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xeadf839f183081f7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4defc5bf0569f88d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rsqrt_out(atb_tensor self, atb_tensor out) {
@@ -2769,14 +2769,14 @@ atb_error *atb_rsqrt_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc3956d73f8e89d2b, arguments, "", NULL);
+  return atb_invoke(0x942e5afa6cb3d2e5, arguments, "", NULL);
 }
 
 atb_error *atb_rsqrt_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x70395984f083e301, arguments, "", NULL);
+  return atb_invoke(0xdfd6e50cfe069c0f, arguments, "", NULL);
 }
 
 atb_error *atb_rsub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_rsub_scalar_options *options) {
@@ -2787,7 +2787,7 @@ atb_error *atb_rsub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       other,
       options->alpha,
   };
-  return atb_invoke(0xc714be3a77dbfa63, arguments, "h", (void *[]){result});
+  return atb_invoke(0x38bce1f05b75e509, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rsub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_rsub_scalar_out_options *options) {
@@ -2799,7 +2799,7 @@ atb_error *atb_rsub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8351781b84528260, arguments, "", NULL);
+  return atb_invoke(0xc43e445fc4fa3fea, arguments, "", NULL);
 }
 
 atb_error *atb_rsub(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_rsub_options *options) {
@@ -2810,7 +2810,7 @@ atb_error *atb_rsub(atb_tensor *result, atb_tensor self, atb_tensor other, const
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xb48646f27dbb0c99, arguments, "h", (void *[]){result});
+  return atb_invoke(0x376b747ad82c2cef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_rsub_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_rsub_out_options *options) {
@@ -2822,282 +2822,282 @@ atb_error *atb_rsub_out(atb_tensor self, atb_tensor other, atb_tensor out, const
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x11bf392c2cb151ba, arguments, "", NULL);
+  return atb_invoke(0xb0db8f136cadaa04, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_o_to_r[] = {
-    {0x1d147d581a481bfe, "__and__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xa44c5d334b84f2e0, "__and__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x98e2eac7d2a8bb68, "__iand__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x938d899191c9a84a, "__iand__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x8a49cacc9aa194a5, "__ilshift__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x5934dce366093a4f, "__ilshift__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xe4f5b2615a47925c, "__ior__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x1f43d2954f81958e, "__ior__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x70749aeb4da025ab, "__irshift__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x458d3279d83a03c5, "__irshift__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x6f9c0e963fe34a8c, "__ixor__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x70ae8b938d00567e, "__ixor__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xd932cbb520c19695, "__lshift__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xe16caec2b40f2444, "__lshift__.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x95dc11e3694b26c7, "__lshift__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x91975ee969590f92, "__lshift__.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc1df14aee6ea7b8c, "__or__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x874ccd2e4114425e, "__or__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9830148108aa5053, "__rshift__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x90573002e7a17eae, "__rshift__.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x69b267c0f4896af5, "__rshift__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x98adb3216733493c, "__rshift__.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x56c4664335c56b06, "__xor__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x5339615702838248, "__xor__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc381ff6937bdb4e7, "one_hot", "self num_classes", (const atb_value[]){{0}, INTEGER(ATB_INT, -1)}, NULL, 2, 1, false, 0},
-    {0xde7e4999a53e210c, "ones", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x06bf7ecde8591324, "ones.out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0xc7919cf0d2387729, "ones_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x421e3e9eeb4ae87f, "ones_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x837d5c8508a9402f, "orgqr", "self input2", NULL, NULL, 2, 1, false, 0},
-    {0x251c8ece285ff8e7, "orgqr.out", "self input2 out", NULL, NULL, 3, 0, true, 0},
-    {0xcb34cb9c96902b4d, "ormqr", "self input2 input3 left transpose", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0xde5a0d28f90eaf29, "ormqr.out", "self input2 input3 left transpose out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0xd18d74261b2dc717, "outer", "self vec2", NULL, NULL, 2, 1, false, 0},
-    {0x9d008a30f25acfab, "outer.out", "self vec2 out", NULL, NULL, 3, 0, true, 0},
-    {0x1efcb2addcd23509, "output_nr", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6a4a078a5ed759c9, "pad", "self pad mode value", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "constant", 8), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x4b0c87da4d487bfb, "pad_sequence", "sequences batch_first padding_value padding_side", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), REAL(ATB_FLOAT, 0.0), DATA(ATB_STRING, "right", 5)}, NULL, 4, 1, false, 0},
-    {0x652f54d2823f6278, "pairwise_distance", "x1 x2 p eps keepdim", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 2.0), REAL(ATB_FLOAT, 1e-06), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0xf265368df7842173, "pdist", "self p", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0)}, NULL, 2, 1, false, 0},
-    {0x74efa95e00da4b6c, "permute", "self dims", NULL, NULL, 2, 1, false, 0},
-    {0x421b07f763524c56, "permute_copy", "self dims", NULL, NULL, 2, 1, false, 0},
-    {0x7710a35fea3bbc3c, "permute_copy.out", "self dims out", NULL, NULL, 3, 0, true, 0},
-    {0x79b9873ef456edff, "pin_memory", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x2a890107dc21b3bb, "pinverse", "self rcond", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1e-15)}, NULL, 2, 1, false, 0},
-    {0x8aa2f7b33862d2cf, "pixel_shuffle", "self upscale_factor", NULL, NULL, 2, 1, false, 0},
-    {0xc92655c3e40a156b, "pixel_shuffle.out", "self upscale_factor out", NULL, NULL, 3, 0, true, 0},
-    {0xacd957d991faf4c9, "pixel_unshuffle", "self downscale_factor", NULL, NULL, 2, 1, false, 0},
-    {0x505987998ae8ee45, "pixel_unshuffle.out", "self downscale_factor out", NULL, NULL, 3, 0, true, 0},
-    {0x1eee9c62e75884e1, "poisson", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x7a94631040b14109, "poisson.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xe4edd9242a15700d, "poisson_nll_loss", "input target log_input full eps reduction", NULL, NULL, 6, 1, false, 0},
-    {0x572997870d785691, "polar", "abs angle", NULL, NULL, 2, 1, false, 0},
-    {0x9e1a37f8e8a24255, "polar.out", "abs angle out", NULL, NULL, 3, 0, true, 0},
-    {0x2472b038cc9aa0a5, "polygamma", "n self", NULL, NULL, 2, 1, false, 0},
-    {0xa83de9043a52ce59, "polygamma.out", "n self out", NULL, NULL, 3, 0, true, 0},
-    {0x78194e886644741d, "polygamma_", "self n", NULL, NULL, 2, 0, true, 0},
-    {0x8749cea48b04e3fe, "positive", "self", NULL, NULL, 1, 1, false, 0},
-    {0xeb7111c3a289c1d2, "pow.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0x8d8185770a9539ff, "pow.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x133fdec5dbbae5c2, "pow.Tensor_Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0x2d4f08c10ea49057, "pow.Tensor_Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0xcca2354f27c1a7b2, "pow.Tensor_Tensor", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xb2e9dce1f01f1697, "pow.Tensor_Tensor_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x57bb53d5ff5a06a6, "pow_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x63ef22da4739defe, "pow_.Tensor", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x38a1a1048d3f258a, "prelu", "self weight", NULL, NULL, 2, 1, false, 0},
-    {0x9bc70c538500e6fe, "prod", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x096a62e2075bd4ec, "prod.dim_int", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x0048d3aa90354ace, "prod.int_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xc44738f41520a958, "prod.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xbcb79b477400ffad, "promote_types", "type1 type2", NULL, NULL, 2, 1, false, 0},
-    {0xa9be9be0cdf09dbf, "put", "self index source accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x969282a3477c88c3, "put.out", "self index source accumulate out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x631adff705081711, "put_", "self index source accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 0, true, 0},
-    {0xbb26b61380655d32, "q_per_channel_axis", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1f8c7e4c2b9a3392, "q_per_channel_scales", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6050b029dfbaa91c, "q_per_channel_scales.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0f7744cca501ff03, "q_per_channel_zero_points", "self", NULL, NULL, 1, 1, false, 0},
-    {0x3f3522d2d805b107, "q_per_channel_zero_points.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc4b8c054d070e50e, "q_scale", "self", NULL, NULL, 1, 1, false, 0},
-    {0x948a439ad997229c, "q_zero_point", "self", NULL, NULL, 1, 1, false, 0},
-    {0x976ee7e03457eb35, "qscheme", "self", NULL, NULL, 1, 1, false, 0},
-    {0x17fe95b9923cb382, "quantile", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
-    {0x07e7e0877c0b99bc, "quantile.out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
-    {0x8ab9e03f1462aa01, "quantile.scalar", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
-    {0xe48cc6ece648cf20, "quantile.scalar_out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
-    {0xe9b3ca50a78be1c4, "quantize_per_channel", "self scales zero_points axis dtype", NULL, NULL, 5, 1, false, 0},
-    {0xcb1f5b6ab546ec1a, "quantize_per_channel.out", "self scales zero_points axis dtype out", NULL, NULL, 6, 0, true, 0},
-    {0xdb2c61fd5ad512bd, "quantize_per_tensor", "self scale zero_point dtype", NULL, NULL, 4, 1, false, 0},
-    {0x3745ab55d3482781, "quantize_per_tensor.out", "self scale zero_point dtype out", NULL, NULL, 5, 0, true, 0},
-    {0x8d7fd53a118b451b, "quantize_per_tensor.tensor_qparams", "self scale zero_point dtype", NULL, NULL, 4, 1, false, 0},
-    {0xce20f29272bac2b6, "quantize_per_tensor.tensor_qparams_out", "self scale zero_point dtype out", NULL, NULL, 5, 0, true, 0},
-    {0xc97671141f9ef804, "quantize_per_tensor.tensors", "tensors scales zero_points dtype", NULL, NULL, 4, 1, false, 0},
-    {0xe191b11ac057982d, "quantize_per_tensor.tensors_out", "tensors scales zero_points dtype out", NULL, NULL, 5, 0, true, 0},
-    {0xa74a45dd3070a85d, "quantize_per_tensor_dynamic", "self dtype reduce_range", NULL, NULL, 3, 1, false, 0},
-    {0xa4a6139187a1d699, "quantize_per_tensor_dynamic.out", "self dtype reduce_range out", NULL, NULL, 4, 0, true, 0},
-    {0x6c209baecc515417, "quantized_batch_norm", "input weight bias mean var eps output_scale output_zero_point", NULL, NULL, 8, 1, false, 0},
-    {0x7e30106c6372ed9b, "quantized_batch_norm.out", "input weight bias mean var eps output_scale output_zero_point out", NULL, NULL, 9, 0, true, 0},
-    {0xdaf6580484f664cf, "quantized_gru_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
-    {0x10e1ab9a13125cd5, "quantized_lstm_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 2, false, 0},
-    {0xd76509f184ceac2b, "quantized_max_pool1d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0xa2a54d35da1cdcbf, "quantized_max_pool1d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0x2dd116cf294fbaf6, "quantized_max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x38b2eeac86424c68, "quantized_max_pool2d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0xc6b976ab6edf6bb5, "quantized_max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x99211b72a9d0f2b5, "quantized_max_pool3d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0x97cfdb1ef9f48934, "quantized_rnn_relu_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
-    {0x898d2eaa730e23cf, "quantized_rnn_tanh_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
-    {0x15b0695406da4ae2, "rad2deg", "self", NULL, NULL, 1, 1, false, 0},
-    {0x134c832796676b2c, "rad2deg.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xccd856acf08b99fe, "rad2deg_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x855dfb0ab0225662, "rand", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x5e79641d430b1496, "rand.generator", "size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xa3c971261a3ba177, "rand.generator_out", "size generator out", NULL, NULL, 3, 0, true, 0},
-    {0xe54257bd66b4f0ea, "rand.out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0x5f2fe7d1a73edc3f, "rand_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x3e573696ca92f90b, "rand_like.generator", "self generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xbc8b5ab7821a82d2, "rand_like.generator_out", "self generator memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xe9a1907bbb8e9725, "rand_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x4e74ca65fc0953c2, "randint", "high size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x66850f87fa0f150c, "randint.generator", "high size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xdae34b3e41769abb, "randint.generator_out", "high size generator out", NULL, NULL, 4, 0, true, 0},
-    {0x82da59b6583cc71d, "randint.low", "low high size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xfebabbcaa76538cc, "randint.low_generator", "low high size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x88c9d6650fd0821f, "randint.low_generator_out", "low high size generator out", NULL, NULL, 5, 0, true, 0},
-    {0x9ab9d5de7813e75a, "randint.low_out", "low high size out", NULL, NULL, 4, 0, true, 0},
-    {0xf7ed4d1e970da74a, "randint.out", "high size out", NULL, NULL, 3, 0, true, 0},
-    {0xae733ce1c528e823, "randint_like", "self high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x27acb2905b5b99d0, "randint_like.Tensor", "self high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x84c682e64a7e8293, "randint_like.Tensor_generator", "self high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x712abb9d41071276, "randint_like.Tensor_generator_out", "self high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x27b4d5cb244c873d, "randint_like.Tensor_out", "self high memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x15ef8426d6aa49f1, "randint_like.generator", "self high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x464d07f864465872, "randint_like.generator_out", "self high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x6060c21ff8aa5679, "randint_like.low_dtype", "self low high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x348d6b76d270bcf8, "randint_like.low_dtype_out", "self low high memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x517471433ded1798, "randint_like.low_generator_dtype", "self low high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 9, 1, false, 0},
-    {0xd4fe7c57117f0551, "randint_like.low_generator_dtype_out", "self low high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x37b42d7e168261e9, "randint_like.out", "self high memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xb229949c9f15e60c, "randn", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x9a0c8137f1177138, "randn.generator", "size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x6f9efefc70ee1fb9, "randn.generator_out", "size generator out", NULL, NULL, 3, 0, true, 0},
-    {0x0cba4275f27e1a24, "randn.out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0xbb880ed5596d5c29, "randn_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x401cc5d865a4ac2d, "randn_like.generator", "self generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x79e0dc457e080074, "randn_like.generator_out", "self generator memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xa052b6e550ca4f7f, "randn_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x4c0696999439a903, "random", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x55413fbd89069adf, "random.from", "self from to generator", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x1cdbbd4ca2e45104, "random.from_out", "self from to generator out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xf8dbea77b5f721b7, "random.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xf482ca6c3143a258, "random.to", "self to generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x753bc498cc0d9ead, "random.to_out", "self to generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xb5220c4c16e9d249, "random_", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 0, true, 0},
-    {0x10db002965d75cf5, "random_.from", "self from to generator", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0x8f7833691607dd76, "random_.to", "self to generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x9505e4af4948e9f6, "randperm", "n dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xac14399d13f5ee1e, "randperm.generator", "n generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xe776b039521bf84b, "randperm.generator_out", "n generator out", NULL, NULL, 3, 0, true, 0},
-    {0x08bf9dd714b80b5a, "randperm.out", "n out", NULL, NULL, 2, 0, true, 0},
-    {0xbcaffb5116cd257e, "range", "start end dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xb597c1df06239b12, "range.out", "start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xa10cbe88df59096d, "range.out_", "start end out", NULL, NULL, 3, 0, true, 0},
-    {0x8f4c9ed577c166c2, "range.step", "start end step dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x0a16b9fc26bb695b, "ravel", "self", NULL, NULL, 1, 1, false, 0},
-    {0x176b77e1dd858151, "real", "self", NULL, NULL, 1, 1, false, 0},
-    {0xfe5dea9c331c2b79, "reciprocal", "self", NULL, NULL, 1, 1, false, 0},
-    {0x64d8700b689132e1, "reciprocal.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7de7e6e4f300de4b, "reciprocal_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xd38607f5a18e0697, "record_stream", "self s", NULL, NULL, 2, 0, true, 0},
-    {0x61f91d566755de0c, "reflection_pad1d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0x4556b81d104d60ae, "reflection_pad1d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0x31f7e4e70fc2a785, "reflection_pad1d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0x3a0252fe686314ed, "reflection_pad1d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0xd95619a56f3665cd, "reflection_pad2d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0x1ab3d2e321fabfe1, "reflection_pad2d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0xaab55925165cfeb8, "reflection_pad2d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0x692e2d20b25c46d6, "reflection_pad2d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0xf3636f25535dc83a, "reflection_pad3d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0x8661c21d70993c78, "reflection_pad3d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0x6781a09120552377, "reflection_pad3d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0xc4724340619f6693, "reflection_pad3d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x4d648a15997d4a57, "relu", "self", NULL, NULL, 1, 1, false, 0},
-    {0x21f747c22c35358b, "relu.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc6b4fd46f08a255b, "relu6", "self", NULL, NULL, 1, 1, false, 0},
-    {0xde28c652eff4ad75, "relu6_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xaaaada8c01b012a1, "relu_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xb4aa173bed05c614, "remainder.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xec84f6f35907c5fe, "remainder.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x261b914a07202491, "remainder.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x4fe1128e560f698b, "remainder.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x05ce0f6faa915cc6, "remainder.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x39720e8755869401, "remainder.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x068f26eddc6bce7c, "remainder_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x97e73abbca41bb2e, "remainder_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xcb08a41502719a01, "renorm", "self p dim maxnorm", NULL, NULL, 4, 1, false, 0},
-    {0x5adc52319e4f9ac5, "renorm.out", "self p dim maxnorm out", NULL, NULL, 5, 0, true, 0},
-    {0x15987e467de23da5, "renorm_", "self p dim maxnorm", NULL, NULL, 4, 0, true, 0},
-    {0x3e3c092ffec98b4c, "repeat", "self repeats", NULL, NULL, 2, 1, false, 0},
-    {0x5620d3d1e030cece, "repeat.out", "self repeats out", NULL, NULL, 3, 0, true, 0},
-    {0x1348a18a2d688428, "repeat_interleave.Tensor", "repeats output_size", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xc8f2e94b21c47341, "repeat_interleave.Tensor_out", "repeats output_size out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xca743d74c969b344, "repeat_interleave.self_Tensor", "self repeats dim output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xb59d2325d0d12f5c, "repeat_interleave.self_int", "self repeats dim output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x1babaca0074048cb, "replication_pad1d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0xe06e0008bf11db1b, "replication_pad1d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0x91ebe33821717502, "replication_pad1d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0xcc64c2338d992b14, "replication_pad1d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0xbf48f4e8d3a22726, "replication_pad2d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0xd58089dd6b66fc74, "replication_pad2d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0x71d4f693d0f29e1b, "replication_pad2d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0x06899fd77a43c7a7, "replication_pad2d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x8c7e794b5f3b7029, "replication_pad3d", "self padding", NULL, NULL, 2, 1, false, 0},
-    {0xa7ecbd82f62cfecd, "replication_pad3d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
-    {0x07c00cd6bc89944c, "replication_pad3d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
-    {0x4efaa032460b196a, "replication_pad3d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x8c0c70bcb7a1f10a, "reshape", "self shape", NULL, NULL, 2, 1, false, 0},
-    {0x422e184c2e218231, "reshape_as", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x3fd1845a14ca3dcb, "resize", "self size memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xbfcdaa369fb37b27, "resize.out", "self size memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xc564df7edaed93eb, "resize_", "self size memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x443ce8a3fbde5150, "resize_as", "self the_template memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x1b899143a8e59a7e, "resize_as.out", "self the_template memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xfced8708b5cbc452, "resize_as_", "self the_template memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
-    {0x949fc61b7b25ff9a, "resize_as_sparse", "self the_template", NULL, NULL, 2, 1, false, 0},
-    {0x985508d1c916bdcc, "resize_as_sparse.out", "self the_template out", NULL, NULL, 3, 0, true, 0},
-    {0xfbf85d1e9ce35a50, "resize_as_sparse_", "self the_template", NULL, NULL, 2, 0, true, 0},
-    {0x903eb726a3aaad1a, "resolve_conj", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb7b605764dfa3d9a, "resolve_neg", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4cae5a797fe9ef40, "result_type.Scalar", "tensor other", NULL, NULL, 2, 1, false, 0},
-    {0xd25774975b52a534, "result_type.Scalar_Scalar", "scalar1 scalar2", NULL, NULL, 2, 1, false, 0},
-    {0xe5965549ae10cc8e, "result_type.Scalar_Tensor", "scalar tensor", NULL, NULL, 2, 1, false, 0},
-    {0x5c5943a6df30d65e, "result_type.Tensor", "tensor other", NULL, NULL, 2, 1, false, 0},
-    {0x4445968b3d577b2e, "retain_grad", "self", NULL, NULL, 1, 0, true, 0},
-    {0x7a53280f1e1d2983, "retains_grad", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9a35bbd578361330, "rms_norm", "input normalized_shape weight eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xea7d98ca78b071ca, "rnn_relu.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
-    {0x096b06c97a7b26d9, "rnn_relu.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
-    {0x55110a2a75722e6c, "rnn_relu_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x97e7d50588670bb5, "rnn_tanh.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
-    {0x1d59d15a61027a4e, "rnn_tanh.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
-    {0xd3567b73e9858943, "rnn_tanh_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x839ee37f9e721760, "roll", "self shifts dims", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, 0},
-    {0xa678c75bbfc3712e, "roll.out", "self shifts dims out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xcaff251702e98f58, "rot90", "self k dims", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}), 2)}, NULL, 3, 1, false, 0},
-    {0xc14dde42599a33ce, "rot90.out", "self k dims out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 4, 0, true, 0},
-    {0x34137cdfb8cb1ba3, "round", "self", NULL, NULL, 1, 1, false, 0},
-    {0xae20f03687650368, "round.decimals", "self decimals", NULL, NULL, 2, 1, false, 0},
-    {0xa13ed723c969cbaf, "round.decimals_out", "self decimals out", NULL, NULL, 3, 0, true, 0},
-    {0xb22584829c98a8a7, "round.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9860c98ff3f616bd, "round_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x4ed12728264609ba, "round_.decimals", "self decimals", NULL, NULL, 2, 0, true, 0},
-    {0x2c22d31e2ef7f061, "row_indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5bf3509dfc30ab17, "row_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x620923e7226089cb, "row_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x05b4a159d42ddf13, "row_stack", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x0d5ad9732231f5cb, "row_stack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x2a0b22c8749d8f6b, "rrelu", "self lower upper training generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xb56e7c973a5376d7, "rrelu_", "self lower upper training generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 0, true, 0},
-    {0x563f7c1e5aead0ea, "rrelu_with_noise", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, true, 0},
-    {0xb03fe39f456b46d8, "rrelu_with_noise.out", "self noise lower upper training generator out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x4e683b03228ddd70, "rrelu_with_noise_", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 0, true, 0},
-    {0x11fc8570723ba25d, "rrelu_with_noise_backward", "grad_output self noise lower upper training self_is_result", NULL, NULL, 7, 1, false, 0},
-    {0x553df3d68310d5cd, "rrelu_with_noise_backward.out", "grad_output self noise lower upper training self_is_result out", NULL, NULL, 8, 0, true, 0},
-    {0x25a87ddbf962435f, "rrelu_with_noise_functional", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 2, false, 0},
-    {0xeadf839f183081f7, "rsqrt", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc3956d73f8e89d2b, "rsqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x70395984f083e301, "rsqrt_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc714be3a77dbfa63, "rsub.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x8351781b84528260, "rsub.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xb48646f27dbb0c99, "rsub.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x11bf392c2cb151ba, "rsub.Tensor_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x3a1e6a9d5358dc6c, "__and__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x558eed07285a8b3e, "__and__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xad347089bee68f3a, "__iand__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x7ceb8774056055fc, "__iand__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xf5a0b546c3143287, "__ilshift__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x6903215744554aa1, "__ilshift__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xc66d9dd7ed07ed76, "__ior__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x268e932a44804c48, "__ior__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x3fc25138a4cfa669, "__irshift__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xa0e684a3fb67f553, "__irshift__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x0374cb93ade524b2, "__ixor__.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xaf9aed3a8439b734, "__ixor__.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xeeff67d45893b04b, "__lshift__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x7057a03a0b6d6c36, "__lshift__.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x125c7ec52537aacd, "__lshift__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x3932516609fed5c4, "__lshift__.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xffcf35cb8c8c650a, "__or__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x238c30e1bcdba94c, "__or__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x3f23deea1c86c07d, "__rshift__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x0e8e1ec531f67d7c, "__rshift__.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x987f898e205882cf, "__rshift__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xabf1835183af8e4a, "__rshift__.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6219a3f01f5c1fe0, "__xor__.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8b9773664bba1132, "__xor__.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xc6d70fca98d51a39, "one_hot", "self num_classes", (const atb_value[]){{0}, INTEGER(ATB_INT, -1)}, NULL, 2, 1, false, 0},
+    {0x850ed0fd2c1a63e6, "ones", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xcf6af33c63f76e8e, "ones.out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0x2265c48d641a62b3, "ones_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xad472688ab140619, "ones_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x89fd35121642b9cd, "orgqr", "self input2", NULL, NULL, 2, 1, false, 0},
+    {0x932fc6dc072ea041, "orgqr.out", "self input2 out", NULL, NULL, 3, 0, true, 0},
+    {0x90220fe15f9b4907, "ormqr", "self input2 input3 left transpose", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0xb92856371edaee47, "ormqr.out", "self input2 input3 left transpose out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0xb2ae4aa0e91df589, "outer", "self vec2", NULL, NULL, 2, 1, false, 0},
+    {0x4402721f14776e49, "outer.out", "self vec2 out", NULL, NULL, 3, 0, true, 0},
+    {0x734e5ee24f1ad7bb, "output_nr", "self", NULL, NULL, 1, 1, false, 0},
+    {0x47921a3667452613, "pad", "self pad mode value", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "constant", 8), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xb833c851b7ece4e5, "pad_sequence", "sequences batch_first padding_value padding_side", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), REAL(ATB_FLOAT, 0.0), DATA(ATB_STRING, "right", 5)}, NULL, 4, 1, false, 0},
+    {0xae7ec496526b7862, "pairwise_distance", "x1 x2 p eps keepdim", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 2.0), REAL(ATB_FLOAT, 1e-06), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x1666c3519bbaa71d, "pdist", "self p", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0)}, NULL, 2, 1, false, 0},
+    {0xf7ca9b3226f0ca4e, "permute", "self dims", NULL, NULL, 2, 1, false, 0},
+    {0xd9ffe5f81242c178, "permute_copy", "self dims", NULL, NULL, 2, 1, false, 0},
+    {0x0ee5332484a470ba, "permute_copy.out", "self dims out", NULL, NULL, 3, 0, true, 0},
+    {0x10b6a6b7e73d0af5, "pin_memory", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x22e7372120a359e5, "pinverse", "self rcond", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1e-15)}, NULL, 2, 1, false, 0},
+    {0x1c4740f9dc674d99, "pixel_shuffle", "self upscale_factor", NULL, NULL, 2, 1, false, 0},
+    {0x4f434595cea190e9, "pixel_shuffle.out", "self upscale_factor out", NULL, NULL, 3, 0, true, 0},
+    {0x59333de7fb4c442b, "pixel_unshuffle", "self downscale_factor", NULL, NULL, 2, 1, false, 0},
+    {0x73b631fcdeee620b, "pixel_unshuffle.out", "self downscale_factor out", NULL, NULL, 3, 0, true, 0},
+    {0x5559acbd3d334cdf, "poisson", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xe37fd40256ac4dd3, "poisson.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x71a1adf4751692e7, "poisson_nll_loss", "input target log_input full eps reduction", NULL, NULL, 6, 1, false, 0},
+    {0x4874b49d7f52e837, "polar", "abs angle", NULL, NULL, 2, 1, false, 0},
+    {0x17f64713606647f7, "polar.out", "abs angle out", NULL, NULL, 3, 0, true, 0},
+    {0x383d0d463f6c5d13, "polygamma", "n self", NULL, NULL, 2, 1, false, 0},
+    {0x2b4f2f5e381ce0bb, "polygamma.out", "n self out", NULL, NULL, 3, 0, true, 0},
+    {0x3947c8665dfecd53, "polygamma_", "self n", NULL, NULL, 2, 0, true, 0},
+    {0xd55c291aaec0be08, "positive", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9f4ec13598ce9664, "pow.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0xd097bfb37684becd, "pow.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x70724c9b843a983c, "pow.Tensor_Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0xf4c0f3a18541772d, "pow.Tensor_Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x2cb41949c0823734, "pow.Tensor_Tensor", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0x7686d8ce318f198d, "pow.Tensor_Tensor_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0xbf70aa955793fc00, "pow_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0xdd8dd534c4e7b7b0, "pow_.Tensor", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0xc7ce6d3b693b9cec, "prelu", "self weight", NULL, NULL, 2, 1, false, 0},
+    {0xe8fb2c01d21813e4, "prod", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x1839fa5ed1a6fe6e, "prod.dim_int", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x5a8017bd21a19220, "prod.int_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x0d86a2bbab637cd2, "prod.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xc512392fdb040b67, "promote_types", "type1 type2", NULL, NULL, 2, 1, false, 0},
+    {0xe6174c5ba540f079, "put", "self index source accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x3efdefb8615e76b9, "put.out", "self index source accumulate out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x6982ccea30f76983, "put_", "self index source accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 0, true, 0},
+    {0x28113ef9d29d8890, "q_per_channel_axis", "self", NULL, NULL, 1, 1, false, 0},
+    {0x224a001fd9f9a720, "q_per_channel_scales", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb0b73750e0fcbe7e, "q_per_channel_scales.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9d3b8ff98305d24d, "q_per_channel_zero_points", "self", NULL, NULL, 1, 1, false, 0},
+    {0x77515bc57aa7f025, "q_per_channel_zero_points.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xcd838b4153ec0eb0, "q_scale", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4f7a49a2bd2767e6, "q_zero_point", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf87011420f5bb7d3, "qscheme", "self", NULL, NULL, 1, 1, false, 0},
+    {0xef59728210cf79e4, "quantile", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
+    {0x423ad8e371859ef2, "quantile.out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
+    {0x29c255f279c45a43, "quantile.scalar", "self q dim keepdim interpolation", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6)}, NULL, 5, 1, false, 0},
+    {0xc869deced8ef414e, "quantile.scalar_out", "self q dim keepdim interpolation out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), DATA(ATB_STRING, "linear", 6), {0}}, NULL, 6, 0, true, 0},
+    {0x0e593b591b0372b2, "quantize_per_channel", "self scales zero_points axis dtype", NULL, NULL, 5, 1, false, 0},
+    {0x397ffd95dbe2f3dc, "quantize_per_channel.out", "self scales zero_points axis dtype out", NULL, NULL, 6, 0, true, 0},
+    {0x1fbefa7b145649c7, "quantize_per_tensor", "self scale zero_point dtype", NULL, NULL, 4, 1, false, 0},
+    {0x1896945ed5c83657, "quantize_per_tensor.out", "self scale zero_point dtype out", NULL, NULL, 5, 0, true, 0},
+    {0xeae8f88196011d7d, "quantize_per_tensor.tensor_qparams", "self scale zero_point dtype", NULL, NULL, 4, 1, false, 0},
+    {0x6b3aeaf301c9968c, "quantize_per_tensor.tensor_qparams_out", "self scale zero_point dtype out", NULL, NULL, 5, 0, true, 0},
+    {0x7c7f456eebf8f92a, "quantize_per_tensor.tensors", "tensors scales zero_points dtype", NULL, NULL, 4, 1, false, 0},
+    {0xe90c7e1cd0499dd3, "quantize_per_tensor.tensors_out", "tensors scales zero_points dtype out", NULL, NULL, 5, 0, true, 0},
+    {0xfa3a244178186d6b, "quantize_per_tensor_dynamic", "self dtype reduce_range", NULL, NULL, 3, 1, false, 0},
+    {0xf77a10fde3000e83, "quantize_per_tensor_dynamic.out", "self dtype reduce_range out", NULL, NULL, 4, 0, true, 0},
+    {0xeea899d970666fc9, "quantized_batch_norm", "input weight bias mean var eps output_scale output_zero_point", NULL, NULL, 8, 1, false, 0},
+    {0xc05b5e7eec405fd9, "quantized_batch_norm.out", "input weight bias mean var eps output_scale output_zero_point out", NULL, NULL, 9, 0, true, 0},
+    {0x263ae399bad37005, "quantized_gru_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
+    {0x8cb077f2afeec263, "quantized_lstm_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 2, false, 0},
+    {0x27985c7d4138b859, "quantized_max_pool1d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x7c505c6c557b1cb9, "quantized_max_pool1d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0)}), 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1)}), 1), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0xf6d8d6f3c1f18cb8, "quantized_max_pool2d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x714e9b1c73fd9b06, "quantized_max_pool2d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0x18f24378167f1aaf, "quantized_max_pool3d", "self kernel_size stride padding dilation ceil_mode", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x66b4c2486a354de3, "quantized_max_pool3d.out", "self kernel_size stride padding dilation ceil_mode out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0xbb3faa71f8761752, "quantized_rnn_relu_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
+    {0x50c1a61ba8795add, "quantized_rnn_tanh_cell", "input hx w_ih w_hh b_ih b_hh packed_ih packed_hh col_offsets_ih col_offsets_hh scale_ih scale_hh zero_point_ih zero_point_hh", NULL, NULL, 14, 1, false, 0},
+    {0x47d5267796155f70, "rad2deg", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3c3dfb9e52ecdc4e, "rad2deg.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf28f2ed33c7e3fbc, "rad2deg_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x51f3f0d3cd16b778, "rand", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x1678c5f252dab484, "rand.generator", "size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x017702602c92c425, "rand.generator_out", "size generator out", NULL, NULL, 3, 0, true, 0},
+    {0xecd7bd58442b0c40, "rand.out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0xf9ff5ccff009b9d5, "rand_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xf1243854146cf0e9, "rand_like.generator", "self generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xd5a7535d38fc00c0, "rand_like.generator_out", "self generator memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x42ccde24eef4b88b, "rand_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x74f8c897d48c5b60, "randint", "high size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xef544224556051c2, "randint.generator", "high size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x805a6bcee3944011, "randint.generator_out", "high size generator out", NULL, NULL, 4, 0, true, 0},
+    {0x1c8591dc295b72ef, "randint.low", "low high size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x9e0fb25ee116b446, "randint.low_generator", "low high size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xf23101565fa636b9, "randint.low_generator_out", "low high size generator out", NULL, NULL, 5, 0, true, 0},
+    {0x8d098405518cc5a4, "randint.low_out", "low high size out", NULL, NULL, 4, 0, true, 0},
+    {0x1ba6d740e75457b0, "randint.out", "high size out", NULL, NULL, 3, 0, true, 0},
+    {0xc7230c69ed4f5609, "randint_like", "self high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x7ceb617eb7a785ee, "randint_like.Tensor", "self high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x55da73e13c0a9151, "randint_like.Tensor_generator", "self high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x58fb3471e18a49a4, "randint_like.Tensor_generator_out", "self high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x707ffc9efe3c3fbb, "randint_like.Tensor_out", "self high memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x5a55f196fb88681f, "randint_like.generator", "self high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x31d665d32efb7608, "randint_like.generator_out", "self high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x2d208f0577b238c7, "randint_like.low_dtype", "self low high dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xb154d8cbd61aae86, "randint_like.low_dtype_out", "self low high memory_format out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x2eb80d52863ccd56, "randint_like.low_generator_dtype", "self low high generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 9, 1, false, 0},
+    {0xda7e89da2d7d7ad7, "randint_like.low_generator_dtype_out", "self low high generator memory_format out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xfe48435d121ebc07, "randint_like.out", "self high memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xe5a8fe15a63275b2, "randn", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x18880d26fde180a6, "randn.generator", "size generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x7c735dd6cf52ffc7, "randn.generator_out", "size generator out", NULL, NULL, 3, 0, true, 0},
+    {0xaff7c666cc07ff5a, "randn.out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0x90eda1b077255b6f, "randn_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x44cc4e8ff9ef407b, "randn_like.generator", "self generator dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xd816d02ae271b202, "randn_like.generator_out", "self generator memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x14b4ad73720685b5, "randn_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x9cf0924dcf6e1a7d, "random", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x570605900d24aa61, "random.from", "self from to generator", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x8d4400e7e0e48c12, "random.from_out", "self from to generator out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xe278653016d7fca5, "random.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xcedff109f0310316, "random.to", "self to generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xa2788cb164b09a9f, "random.to_out", "self to generator out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xfe19ecfebb5a6a7b, "random_", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 0, true, 0},
+    {0x17cce12b6c5f5837, "random_.from", "self from to generator", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x8bd1bcd9fde69634, "random_.to", "self to generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x5bd8db0eb986fe04, "randperm", "n dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x1d6400f51718201c, "randperm.generator", "n generator dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xf29a90066ce91c31, "randperm.generator_out", "n generator out", NULL, NULL, 3, 0, true, 0},
+    {0xf897d32b2d63b288, "randperm.out", "n out", NULL, NULL, 2, 0, true, 0},
+    {0x612080f27518cb90, "range", "start end dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x0ed454043a5d8390, "range.out", "start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x9bd9b2f3ccbb9fff, "range.out_", "start end out", NULL, NULL, 3, 0, true, 0},
+    {0xf1058a1fbe18e074, "range.step", "start end step dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xd82f45e891209c95, "ravel", "self", NULL, NULL, 1, 1, false, 0},
+    {0xce58cdb74c4654bb, "real", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb36830d04ecb7aa3, "reciprocal", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd37805a73fe9b5a7, "reciprocal.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd041f4fd124aebbd, "reciprocal_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x35be9c0ba031ade5, "record_stream", "self s", NULL, NULL, 2, 0, true, 0},
+    {0xc7c61d1f2840267e, "reflection_pad1d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0xd33c5bde1028095c, "reflection_pad1d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0x3bf0c0ab83208523, "reflection_pad1d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0x7032a836b35fbb5f, "reflection_pad1d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0xae35712acb660843, "reflection_pad2d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0xf98c26946b899843, "reflection_pad2d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0xe928936b4e64c68a, "reflection_pad2d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0x365ffd51c7396a8c, "reflection_pad2d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x3b6f0e37671c6960, "reflection_pad3d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0x36b9e45367e43092, "reflection_pad3d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0x0f950d09559ed471, "reflection_pad3d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0xe82553edb379ab89, "reflection_pad3d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x685dd7e0ef195491, "relu", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb320d3225f2b4429, "relu.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xa432fc61d6b8dacd, "relu6", "self", NULL, NULL, 1, 1, false, 0},
+    {0x754e7e366938aa4f, "relu6_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x1bd9ad855868ba63, "relu_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x191a03516071a0fa, "remainder.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x447b8cd238b68fa4, "remainder.Scalar_Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x2709a96819b8f7fb, "remainder.Scalar_Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x88491995c6a9159d, "remainder.Scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x08de516c0fc3ad3c, "remainder.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xf0b7fb72d0d0b013, "remainder.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x37b9e35ae03266ca, "remainder_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xc5bc703e86f48acc, "remainder_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x7cedcb95ff69b863, "renorm", "self p dim maxnorm", NULL, NULL, 4, 1, false, 0},
+    {0xdc3016bc497baad3, "renorm.out", "self p dim maxnorm out", NULL, NULL, 5, 0, true, 0},
+    {0xa4bddcecead071b7, "renorm_", "self p dim maxnorm", NULL, NULL, 4, 0, true, 0},
+    {0x615ba6b6f5f34d22, "repeat", "self repeats", NULL, NULL, 2, 1, false, 0},
+    {0xa081650c08260250, "repeat.out", "self repeats out", NULL, NULL, 3, 0, true, 0},
+    {0x6113cad576c54ee6, "repeat_interleave.Tensor", "repeats output_size", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x2e6e71b2c4a73db3, "repeat_interleave.Tensor_out", "repeats output_size out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x7726808fa5d7efca, "repeat_interleave.self_Tensor", "self repeats dim output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x9b9347bb61f58c22, "repeat_interleave.self_int", "self repeats dim output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xa1f0dfc60ae94715, "replication_pad1d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0x7af184bf8cff7db9, "replication_pad1d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0x1825660419e478f0, "replication_pad1d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0xc600217dba699e1e, "replication_pad1d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x5a7219a70b9c5634, "replication_pad2d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0x48fdcda1adb60da6, "replication_pad2d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0x3094afdf6b94f07d, "replication_pad2d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0xd85ddea753c72795, "replication_pad2d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0xda69b22b7cafe0b7, "replication_pad3d", "self padding", NULL, NULL, 2, 1, false, 0},
+    {0x3b6de54e6ecd5d67, "replication_pad3d.out", "self padding out", NULL, NULL, 3, 0, true, 0},
+    {0xcdcc6d4f7bac88f6, "replication_pad3d_backward", "grad_output self padding", NULL, NULL, 3, 1, false, 0},
+    {0x6e4c07ba37050618, "replication_pad3d_backward.grad_input", "grad_output self padding grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x1d401755157e1c44, "reshape", "self shape", NULL, NULL, 2, 1, false, 0},
+    {0x0888eded09ae1fdf, "reshape_as", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x33c94170d6d2311d, "resize", "self size memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x135160fc2dbd8135, "resize.out", "self size memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xb5a3ad1e664bbb9d, "resize_", "self size memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0x46bf6979cdc90666, "resize_as", "self the_template memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xa29ecb2145b83a50, "resize_as.out", "self the_template memory_format out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x9eade88218573c58, "resize_as_", "self the_template memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 0, true, 0},
+    {0xc65e67aa67525224, "resize_as_sparse", "self the_template", NULL, NULL, 2, 1, false, 0},
+    {0x1ae19563627b96ba, "resize_as_sparse.out", "self the_template out", NULL, NULL, 3, 0, true, 0},
+    {0xec2e14e3c6509f62, "resize_as_sparse_", "self the_template", NULL, NULL, 2, 0, true, 0},
+    {0x7a12abd32cb549fc, "resolve_conj", "self", NULL, NULL, 1, 1, false, 0},
+    {0xfd7e4710634be640, "resolve_neg", "self", NULL, NULL, 1, 1, false, 0},
+    {0xafcb852fd579fe72, "result_type.Scalar", "tensor other", NULL, NULL, 2, 1, false, 0},
+    {0xfac31116d37f41fe, "result_type.Scalar_Scalar", "scalar1 scalar2", NULL, NULL, 2, 1, false, 0},
+    {0x4251e2c9efae4a80, "result_type.Scalar_Tensor", "scalar tensor", NULL, NULL, 2, 1, false, 0},
+    {0x4b77e0ed554ce9a0, "result_type.Tensor", "tensor other", NULL, NULL, 2, 1, false, 0},
+    {0x52dfbe097c890128, "retain_grad", "self", NULL, NULL, 1, 0, true, 0},
+    {0xb5f48fd3bcab8ebd, "retains_grad", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb6f9893f0d2e8982, "rms_norm", "input normalized_shape weight eps", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xe1fb06e5c38763e0, "rnn_relu.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
+    {0xb3569d65007ac473, "rnn_relu.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
+    {0x1d12b8b9147033ee, "rnn_relu_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x148e84338faf481b, "rnn_tanh.data", "data batch_sizes hx params has_biases num_layers dropout train bidirectional", NULL, NULL, 9, 2, false, 0},
+    {0x08059e649827fbd0, "rnn_tanh.input", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 2, false, 0},
+    {0xdf122f82ddacbae5, "rnn_tanh_cell", "input hx w_ih w_hh b_ih b_hh", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x2b0895af54712c96, "roll", "self shifts dims", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, 0},
+    {0xef1a2647d83b1400, "roll.out", "self shifts dims out", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x58ea09d86ae91dc2, "rot90", "self k dims", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}), 2)}, NULL, 3, 1, false, 0},
+    {0x25defa44c9890bf4, "rot90.out", "self k dims out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 4, 0, true, 0},
+    {0x6ba360a93247ed89, "round", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9fea20c690204d62, "round.decimals", "self decimals", NULL, NULL, 2, 1, false, 0},
+    {0xad649d2ee2715eb5, "round.decimals_out", "self decimals out", NULL, NULL, 3, 0, true, 0},
+    {0xa382f5758093bfb1, "round.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4b9a7329d127fa7b, "round_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x59c19568f228245c, "round_.decimals", "self decimals", NULL, NULL, 2, 0, true, 0},
+    {0xed3a3dfcc2aa0547, "row_indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0x693d371f75a559dd, "row_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x32d203f3f11557f5, "row_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xfe46c605ca18400d, "row_stack", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x08c5da8a7ab8dfe9, "row_stack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0xb0aacab3915e519d, "rrelu", "self lower upper training generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x97fa39d4efa89059, "rrelu_", "self lower upper training generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 0, true, 0},
+    {0x4aa77601a8538dcc, "rrelu_with_noise", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, true, 0},
+    {0xb3071929a269a6ae, "rrelu_with_noise.out", "self noise lower upper training generator out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x40e7505a5e5be6e2, "rrelu_with_noise_", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 0, true, 0},
+    {0xe3b5f6985921f3ff, "rrelu_with_noise_backward", "grad_output self noise lower upper training self_is_result", NULL, NULL, 7, 1, false, 0},
+    {0xa3c07b0608ae6cbb, "rrelu_with_noise_backward.out", "grad_output self noise lower upper training self_is_result out", NULL, NULL, 8, 0, true, 0},
+    {0xb298c2247a7dad71, "rrelu_with_noise_functional", "self noise lower upper training generator", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.125), REAL(ATB_FLOAT, 0.3333333333333333), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 2, false, 0},
+    {0x4defc5bf0569f88d, "rsqrt", "self", NULL, NULL, 1, 1, false, 0},
+    {0x942e5afa6cb3d2e5, "rsqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xdfd6e50cfe069c0f, "rsqrt_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x38bce1f05b75e509, "rsub.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xc43e445fc4fa3fea, "rsub.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x376b747ad82c2cef, "rsub.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xb0db8f136cadaa04, "rsub.Tensor_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
     {0},
 };

@@ -10,7 +10,7 @@ atb_error *atb_set_requires_grad(atb_tensor self, const atb_set_requires_grad_op
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->requires_grad, ATB_BOOL), options->requires_grad.value),
   };
-  return atb_invoke(0x461021ef9e1674bf, arguments, "", NULL);
+  return atb_invoke(0x74ce0d92edf7bc75, arguments, "", NULL);
 }
 
 atb_error *atb_scalar_tensor(atb_tensor *result, atb_scalar s, const atb_scalar_tensor_options *options) {
@@ -23,7 +23,7 @@ atb_error *atb_scalar_tensor(atb_tensor *result, atb_scalar s, const atb_scalar_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x8548daefc86d8b3b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0283b0971ce4c5cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scalar_tensor_out(atb_scalar s, atb_tensor out) {
@@ -31,7 +31,7 @@ atb_error *atb_scalar_tensor_out(atb_scalar s, atb_tensor out) {
       s,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x17a5967985f2c07d, arguments, "", NULL);
+  return atb_invoke(0x540bb91bf36d0a57, arguments, "", NULL);
 }
 
 atb_error *atb_scaled_dot_product_attention(atb_tensor *result, atb_tensor query, atb_tensor key, atb_tensor value, const atb_scaled_dot_product_attention_options *options) {
@@ -47,7 +47,7 @@ atb_error *atb_scaled_dot_product_attention(atb_tensor *result, atb_tensor query
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
       INTEGER(IF_GIVEN(options->enable_gqa, ATB_BOOL), options->enable_gqa.value),
   };
-  return atb_invoke(0xa7857aef88c09de8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe1c5fb03a25fd50a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce) {
@@ -58,7 +58,7 @@ atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, int64_t d
       INTEGER(ATB_HANDLE, src),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xf5f8fb7ebb743387, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6be39b05658a6f21, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_src_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, atb_tensor out) {
@@ -70,7 +70,7 @@ atb_error *atb_scatter_src_reduce_out(atb_tensor self, int64_t dim, atb_tensor i
       STRING(ATB_STRING, reduce),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa33793d4aa542560, arguments, "", NULL);
+  return atb_invoke(0x9c4167564f1f0bd6, arguments, "", NULL);
 }
 
 atb_error *atb_scatter(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src) {
@@ -80,7 +80,7 @@ atb_error *atb_scatter(atb_tensor *result, atb_tensor self, int64_t dim, atb_ten
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0x17e98006e7ea44cc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc8806b823d87d8da, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, atb_tensor out) {
@@ -91,7 +91,7 @@ atb_error *atb_scatter_out(atb_tensor self, int64_t dim, atb_tensor index, atb_t
       INTEGER(ATB_HANDLE, src),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6d0111947998813d, arguments, "", NULL);
+  return atb_invoke(0xe8925b58d830915f, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_value(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value) {
@@ -101,7 +101,7 @@ atb_error *atb_scatter_value(atb_tensor *result, atb_tensor self, int64_t dim, a
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0xc1bfe844730c1483, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5d22abec3e250f9d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_value_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, atb_tensor out) {
@@ -112,7 +112,7 @@ atb_error *atb_scatter_value_out(atb_tensor self, int64_t dim, atb_tensor index,
       value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8305a6ba2749bea8, arguments, "", NULL);
+  return atb_invoke(0x5c39436278e59d2e, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_value_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, const char *reduce) {
@@ -123,7 +123,7 @@ atb_error *atb_scatter_value_reduce(atb_tensor *result, atb_tensor self, int64_t
       value,
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xefc86fc0134700f5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0d32c6d57517f5c3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_value_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, const char *reduce, atb_tensor out) {
@@ -135,7 +135,7 @@ atb_error *atb_scatter_value_reduce_out(atb_tensor self, int64_t dim, atb_tensor
       STRING(ATB_STRING, reduce),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xac96fb117ab3835e, arguments, "", NULL);
+  return atb_invoke(0x655f896f306bf210, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_src_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce) {
@@ -146,7 +146,7 @@ atb_error *atb_scatter_src_reduce_in_place(atb_tensor self, int64_t dim, atb_ten
       INTEGER(ATB_HANDLE, src),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xf7ba63b63a3c2e67, arguments, "", NULL);
+  return atb_invoke(0x08a49c24d39b29a9, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src) {
@@ -156,7 +156,7 @@ atb_error *atb_scatter_in_place(atb_tensor self, int64_t dim, atb_tensor index, 
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0x7edcebcce656c4ee, arguments, "", NULL);
+  return atb_invoke(0x1d826355a8f1163c, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_value_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value) {
@@ -166,7 +166,7 @@ atb_error *atb_scatter_value_in_place(atb_tensor self, int64_t dim, atb_tensor i
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0xa4d8f944de32cdd1, arguments, "", NULL);
+  return atb_invoke(0x42012821cd9ca0a3, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_value_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, const char *reduce) {
@@ -177,7 +177,7 @@ atb_error *atb_scatter_value_reduce_in_place(atb_tensor self, int64_t dim, atb_t
       value,
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xa24fdf7eba0a9b6d, arguments, "", NULL);
+  return atb_invoke(0xfff14e154b8a9a7b, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_add(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src) {
@@ -187,7 +187,7 @@ atb_error *atb_scatter_add(atb_tensor *result, atb_tensor self, int64_t dim, atb
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0x105e7b1e51db2fb8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2aa73b4d66ad602a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_add_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, atb_tensor out) {
@@ -198,7 +198,7 @@ atb_error *atb_scatter_add_out(atb_tensor self, int64_t dim, atb_tensor index, a
       INTEGER(ATB_HANDLE, src),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcc1696bb59b1f57e, arguments, "", NULL);
+  return atb_invoke(0x6446a9d0ffe14a5c, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_add_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src) {
@@ -208,7 +208,7 @@ atb_error *atb_scatter_add_in_place(atb_tensor self, int64_t dim, atb_tensor ind
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0xfe7bc653cf5a94b2, arguments, "", NULL);
+  return atb_invoke(0x89a24751dff780dc, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, const atb_scatter_reduce_options *options) {
@@ -222,7 +222,7 @@ atb_error *atb_scatter_reduce(atb_tensor *result, atb_tensor self, int64_t dim, 
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0xaf98abb3bb6582ef, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8ed67cfa221aaf31, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_scatter_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, atb_tensor out, const atb_scatter_reduce_out_options *options) {
@@ -237,7 +237,7 @@ atb_error *atb_scatter_reduce_out(atb_tensor self, int64_t dim, atb_tensor index
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x69eaad19aad74be4, arguments, "", NULL);
+  return atb_invoke(0xdd8f254f7203131a, arguments, "", NULL);
 }
 
 atb_error *atb_scatter_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, const atb_scatter_reduce_in_place_options *options) {
@@ -251,7 +251,7 @@ atb_error *atb_scatter_reduce_in_place(atb_tensor self, int64_t dim, atb_tensor 
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0x2f55202678e750af, arguments, "", NULL);
+  return atb_invoke(0x88b49e3c71e98881, arguments, "", NULL);
 }
 
 atb_error *atb_searchsorted_scalar(atb_tensor *result, atb_tensor sorted_sequence, atb_scalar self, const atb_searchsorted_scalar_options *options) {
@@ -265,7 +265,7 @@ atb_error *atb_searchsorted_scalar(atb_tensor *result, atb_tensor sorted_sequenc
       STRING(IF_GIVEN(options->side, ATB_STRING), options->side.value),
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
   };
-  return atb_invoke(0x9fdebb5c5363b3d2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xadbd3106deae0ce4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_searchsorted_scalar_out(atb_tensor sorted_sequence, atb_scalar self, atb_tensor out, const atb_searchsorted_scalar_out_options *options) {
@@ -280,7 +280,7 @@ atb_error *atb_searchsorted_scalar_out(atb_tensor sorted_sequence, atb_scalar se
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x84208835a03b2f49, arguments, "", NULL);
+  return atb_invoke(0x68b6c03a67337a87, arguments, "", NULL);
 }
 
 atb_error *atb_searchsorted(atb_tensor *result, atb_tensor sorted_sequence, atb_tensor self, const atb_searchsorted_options *options) {
@@ -294,7 +294,7 @@ atb_error *atb_searchsorted(atb_tensor *result, atb_tensor sorted_sequence, atb_
       STRING(IF_GIVEN(options->side, ATB_STRING), options->side.value),
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
   };
-  return atb_invoke(0xf87c7e893f97c7c0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x02dacbef31e8c65a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_searchsorted_out(atb_tensor sorted_sequence, atb_tensor self, atb_tensor out, const atb_searchsorted_out_options *options) {
@@ -309,7 +309,7 @@ atb_error *atb_searchsorted_out(atb_tensor sorted_sequence, atb_tensor self, atb
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc85121aef571264b, arguments, "", NULL);
+  return atb_invoke(0xb86c6146da13e631, arguments, "", NULL);
 }
 
 atb_error *atb_segment_reduce(atb_tensor *result, atb_tensor data, const char *reduce, const atb_segment_reduce_options *options) {
@@ -325,7 +325,7 @@ atb_error *atb_segment_reduce(atb_tensor *result, atb_tensor data, const char *r
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
       options->initial,
   };
-  return atb_invoke(0xd059145b21c5f79f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x285d16de71602a91, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_segment_reduce_out(atb_tensor data, const char *reduce, atb_tensor out, const atb_segment_reduce_out_options *options) {
@@ -342,7 +342,7 @@ atb_error *atb_segment_reduce_out(atb_tensor data, const char *reduce, atb_tenso
       options->initial,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2356981aea4431bf, arguments, "", NULL);
+  return atb_invoke(0x272f4a3917247865, arguments, "", NULL);
 }
 
 atb_error *atb_select(atb_tensor *result, atb_tensor self, int64_t dim, int64_t index) {
@@ -351,7 +351,7 @@ atb_error *atb_select(atb_tensor *result, atb_tensor self, int64_t dim, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x85080c5d68338dac, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd271cfc8dfd450ee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index) {
@@ -361,7 +361,7 @@ atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_i
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0xb3ca0127e3ff93b2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb50774fce665056c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_select_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index, atb_tensor out) {
@@ -372,7 +372,7 @@ atb_error *atb_select_backward_out(atb_tensor grad_output, atb_int_list input_si
       INTEGER(ATB_INT, index),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd9a8c76865a131c4, arguments, "", NULL);
+  return atb_invoke(0xe58307a713f40cba, arguments, "", NULL);
 }
 
 atb_error *atb_select_copy(atb_tensor *result, atb_tensor self, int64_t dim, int64_t index) {
@@ -381,7 +381,7 @@ atb_error *atb_select_copy(atb_tensor *result, atb_tensor self, int64_t dim, int
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0xc3b5106be2a41df6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x250fa19e19e250c0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_select_copy_out(atb_tensor self, int64_t dim, int64_t index, atb_tensor out) {
@@ -391,7 +391,7 @@ atb_error *atb_select_copy_out(atb_tensor self, int64_t dim, int64_t index, atb_
       INTEGER(ATB_INT, index),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf04de4dea3b97f2f, arguments, "", NULL);
+  return atb_invoke(0xec5a35dfdde0543d, arguments, "", NULL);
 }
 
 atb_error *atb_select_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, int64_t dim, int64_t index) {
@@ -401,7 +401,7 @@ atb_error *atb_select_scatter(atb_tensor *result, atb_tensor self, atb_tensor sr
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x86bc88fc87e0a4f1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7dd64eecfa306a6f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_select_scatter_out(atb_tensor self, atb_tensor src, int64_t dim, int64_t index, atb_tensor out) {
@@ -412,28 +412,28 @@ atb_error *atb_select_scatter_out(atb_tensor self, atb_tensor src, int64_t dim, 
       INTEGER(ATB_INT, index),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xeadfe9b2d5fe5f79, arguments, "", NULL);
+  return atb_invoke(0xcaee7629270ccdab, arguments, "", NULL);
 }
 
 atb_error *atb_selu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfc3c0325cb6164b6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x412f74f514a06448, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_selu_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0e4bf201579391b2, arguments, "", NULL);
+  return atb_invoke(0x1f27c4ec4db6cdf4, arguments, "", NULL);
 }
 
 atb_error *atb_set(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4302978b89ca2b1b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1307541432415de1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_set_out(atb_tensor self, atb_tensor out) {
@@ -441,7 +441,7 @@ atb_error *atb_set_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x168ef0487dc93a4f, arguments, "", NULL);
+  return atb_invoke(0xaf688c292e8f6039, arguments, "", NULL);
 }
 
 atb_error *atb_set_storage(atb_tensor *result, atb_tensor self, atb_storage source) {
@@ -449,7 +449,7 @@ atb_error *atb_set_storage(atb_tensor *result, atb_tensor self, atb_storage sour
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x6a05da81a3f1ea0c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb181649ec75fed76, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_set_storage_out(atb_tensor self, atb_storage source, atb_tensor out) {
@@ -458,7 +458,7 @@ atb_error *atb_set_storage_out(atb_tensor self, atb_storage source, atb_tensor o
       INTEGER(ATB_HANDLE, source),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb7765deb3bad70cf, arguments, "", NULL);
+  return atb_invoke(0xae6a8c88e73ec8e5, arguments, "", NULL);
 }
 
 atb_error *atb_set_storage_strided(atb_tensor *result, atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, const atb_set_storage_strided_options *options) {
@@ -471,7 +471,7 @@ atb_error *atb_set_storage_strided(atb_tensor *result, atb_tensor self, atb_stor
       DATA(ATB_INTS, size.items, size.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0x45a42895738eb990, arguments, "h", (void *[]){result});
+  return atb_invoke(0x41e69abc8602c3fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_set_storage_strided_out(atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, atb_tensor out, const atb_set_storage_strided_out_options *options) {
@@ -485,7 +485,7 @@ atb_error *atb_set_storage_strided_out(atb_tensor self, atb_storage source, int6
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbf167a278202d269, arguments, "", NULL);
+  return atb_invoke(0xb1bc1df26d067c73, arguments, "", NULL);
 }
 
 atb_error *atb_set_tensor(atb_tensor *result, atb_tensor self, atb_tensor source) {
@@ -493,7 +493,7 @@ atb_error *atb_set_tensor(atb_tensor *result, atb_tensor self, atb_tensor source
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x106380490f46209a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1e6bcbe0d12ccedc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_set_tensor_out(atb_tensor self, atb_tensor source, atb_tensor out) {
@@ -502,14 +502,14 @@ atb_error *atb_set_tensor_out(atb_tensor self, atb_tensor source, atb_tensor out
       INTEGER(ATB_HANDLE, source),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf9dba9be37ddf6b3, arguments, "", NULL);
+  return atb_invoke(0xba661fab850000c9, arguments, "", NULL);
 }
 
 atb_error *atb_set_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5741a19e376fee35, arguments, "", NULL);
+  return atb_invoke(0x526112b39b4ccc53, arguments, "", NULL);
 }
 
 atb_error *atb_set_storage_in_place(atb_tensor self, atb_storage source) {
@@ -517,7 +517,7 @@ atb_error *atb_set_storage_in_place(atb_tensor self, atb_storage source) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xa472b342cae1aeba, arguments, "", NULL);
+  return atb_invoke(0xf0095ac405803254, arguments, "", NULL);
 }
 
 atb_error *atb_set_storage_strided_in_place(atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, const atb_set_storage_strided_in_place_options *options) {
@@ -530,7 +530,7 @@ atb_error *atb_set_storage_strided_in_place(atb_tensor self, atb_storage source,
       DATA(ATB_INTS, size.items, size.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0x5bb5c468c5a92da2, arguments, "", NULL);
+  return atb_invoke(0x13f3dfb2a8e36dc0, arguments, "", NULL);
 }
 
 atb_error *atb_set_tensor_in_place(atb_tensor self, atb_tensor source) {
@@ -538,7 +538,7 @@ atb_error *atb_set_tensor_in_place(atb_tensor self, atb_tensor source) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xc257a1b2e14fda14, arguments, "", NULL);
+  return atb_invoke(0x82648b8d7142cf26, arguments, "", NULL);
 }
 
 atb_error *atb_set_tensor_strided_in_place(atb_tensor self, atb_tensor source, int64_t storage_offset, atb_int_list size, const atb_set_tensor_strided_in_place_options *options) {
@@ -551,7 +551,7 @@ atb_error *atb_set_tensor_strided_in_place(atb_tensor self, atb_tensor source, i
       DATA(ATB_INTS, size.items, size.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0x103116cad6388580, arguments, "", NULL);
+  return atb_invoke(0x090b8968209425c6, arguments, "", NULL);
 }
 
 atb_error *atb_set_data(atb_tensor self, atb_tensor new_data) {
@@ -559,14 +559,14 @@ atb_error *atb_set_data(atb_tensor self, atb_tensor new_data) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, new_data),
   };
-  return atb_invoke(0xb3bf32ee465a3525, arguments, "", NULL);
+  return atb_invoke(0x106046f95f5af5e7, arguments, "", NULL);
 }
 
 atb_error *atb_sgn(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf9d8e1b971d1259b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5c3109e64a3a6361, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sgn_out(atb_tensor self, atb_tensor out) {
@@ -574,21 +574,21 @@ atb_error *atb_sgn_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9235ac2c1c04d1cf, arguments, "", NULL);
+  return atb_invoke(0x33c1d0459053c8b9, arguments, "", NULL);
 }
 
 atb_error *atb_sgn_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfabe5fe10144d1b5, arguments, "", NULL);
+  return atb_invoke(0xaee45470d177e8d3, arguments, "", NULL);
 }
 
 atb_error *atb_sigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x03980f08cde7acbb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc5d433fe91a92479, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sigmoid_out(atb_tensor self, atb_tensor out) {
@@ -596,14 +596,14 @@ atb_error *atb_sigmoid_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1e0a8a2d293cd46f, arguments, "", NULL);
+  return atb_invoke(0x22de3ef5ae4dade1, arguments, "", NULL);
 }
 
 atb_error *atb_sigmoid_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfebed4377f657d95, arguments, "", NULL);
+  return atb_invoke(0x0eade1ac487cd14b, arguments, "", NULL);
 }
 
 atb_error *atb_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output) {
@@ -611,7 +611,7 @@ atb_error *atb_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x6961135e17b50af1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf09e39c117cc0cbf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sigmoid_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input) {
@@ -620,14 +620,14 @@ atb_error *atb_sigmoid_backward_out(atb_tensor grad_output, atb_tensor output, a
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xe8f984effe599103, arguments, "", NULL);
+  return atb_invoke(0x7f883da6ec3f1ccd, arguments, "", NULL);
 }
 
 atb_error *atb_sign(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4196fbed916b08e0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd3577b85dbf13e3a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sign_out(atb_tensor self, atb_tensor out) {
@@ -635,21 +635,21 @@ atb_error *atb_sign_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x08561536c6f996be, arguments, "", NULL);
+  return atb_invoke(0xbe3daa66073ce034, arguments, "", NULL);
 }
 
 atb_error *atb_sign_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf08bd31fe1a55c4c, arguments, "", NULL);
+  return atb_invoke(0x6f3a1e3e91b03ff6, arguments, "", NULL);
 }
 
 atb_error *atb_signbit(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6e5f657b2936c7cb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfcac8140c266b11d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_signbit_out(atb_tensor self, atb_tensor out) {
@@ -657,14 +657,14 @@ atb_error *atb_signbit_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1f67a7928846e2bf, arguments, "", NULL);
+  return atb_invoke(0x9211ecd5f83bedb5, arguments, "", NULL);
 }
 
 atb_error *atb_silu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0c326356c05a491a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c6584b99bfbb184, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_silu_out(atb_tensor self, atb_tensor out) {
@@ -672,14 +672,14 @@ atb_error *atb_silu_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x46b35975d7780a94, arguments, "", NULL);
+  return atb_invoke(0xa8f78a9c90fb35d2, arguments, "", NULL);
 }
 
 atb_error *atb_silu_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa7cf10c9483b5316, arguments, "", NULL);
+  return atb_invoke(0x336327030909b150, arguments, "", NULL);
 }
 
 atb_error *atb_silu_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -687,7 +687,7 @@ atb_error *atb_silu_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa04bd79c9f395551, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9ef22a086255952f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_silu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input) {
@@ -696,14 +696,14 @@ atb_error *atb_silu_backward_out(atb_tensor grad_output, atb_tensor self, atb_te
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xe550b5d8cfaa91f5, arguments, "", NULL);
+  return atb_invoke(0x05a7d3e8fe490707, arguments, "", NULL);
 }
 
 atb_error *atb_sin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe7c9a070a7f86e11, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5723ad990f14886b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sin_out(atb_tensor self, atb_tensor out) {
@@ -711,21 +711,21 @@ atb_error *atb_sin_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc3b4c5e6d13b28a9, arguments, "", NULL);
+  return atb_invoke(0x4e746ee13d93825f, arguments, "", NULL);
 }
 
 atb_error *atb_sin_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4fb48a4fcc07b2e3, arguments, "", NULL);
+  return atb_invoke(0x18954ed323cdb9e5, arguments, "", NULL);
 }
 
 atb_error *atb_sinc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x45ab72e9e185f166, arguments, "h", (void *[]){result});
+  return atb_invoke(0x69cf16f4bb09b8d8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sinc_out(atb_tensor self, atb_tensor out) {
@@ -733,21 +733,21 @@ atb_error *atb_sinc_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb545090b2cc73ce0, arguments, "", NULL);
+  return atb_invoke(0x8470175f358d32a6, arguments, "", NULL);
 }
 
 atb_error *atb_sinc_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc359e912d9776e82, arguments, "", NULL);
+  return atb_invoke(0xc052c983f77a12a4, arguments, "", NULL);
 }
 
 atb_error *atb_sinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc8eb9d61c28b262f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3612c5cc08c01acd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sinh_out(atb_tensor self, atb_tensor out) {
@@ -755,14 +755,14 @@ atb_error *atb_sinh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x529d6863e51173b3, arguments, "", NULL);
+  return atb_invoke(0xa6b5a160062651a5, arguments, "", NULL);
 }
 
 atb_error *atb_sinh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2513769f626d04b9, arguments, "", NULL);
+  return atb_invoke(0x835191387c186a4f, arguments, "", NULL);
 }
 
 atb_error *atb_size(int64_t *result, atb_tensor self, int64_t dim) {
@@ -770,7 +770,7 @@ atb_error *atb_size(int64_t *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xa116ea450810ddb8, arguments, "i", (void *[]){result});
+  return atb_invoke(0x4295e860225ed9c6, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_slice(atb_tensor *result, atb_tensor self, const atb_slice_options *options) {
@@ -783,7 +783,7 @@ atb_error *atb_slice(atb_tensor *result, atb_tensor self, const atb_slice_option
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0x234d743abe50b549, arguments, "h", (void *[]){result});
+  return atb_invoke(0x518c1047ef5609c7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step) {
@@ -795,7 +795,7 @@ atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_in
       INTEGER(ATB_INT, end),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0xc71bf95f22980a5b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x62265bd8a2061f69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slice_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step, atb_tensor out) {
@@ -808,7 +808,7 @@ atb_error *atb_slice_backward_out(atb_tensor grad_output, atb_int_list input_siz
       INTEGER(ATB_INT, step),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf1e353d14f7e3067, arguments, "", NULL);
+  return atb_invoke(0x520262d187adbdd1, arguments, "", NULL);
 }
 
 atb_error *atb_slice_copy(atb_tensor *result, atb_tensor self, const atb_slice_copy_options *options) {
@@ -821,7 +821,7 @@ atb_error *atb_slice_copy(atb_tensor *result, atb_tensor self, const atb_slice_c
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0xd704d18c52670bbb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x917c7a1261427f09, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slice_copy_out(atb_tensor self, atb_tensor out, const atb_slice_copy_out_options *options) {
@@ -835,7 +835,7 @@ atb_error *atb_slice_copy_out(atb_tensor self, atb_tensor out, const atb_slice_c
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe7d1d91341339566, arguments, "", NULL);
+  return atb_invoke(0x80f6ef700e06ffc8, arguments, "", NULL);
 }
 
 atb_error *atb_slice_inverse(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_inverse_options *options) {
@@ -849,7 +849,7 @@ atb_error *atb_slice_inverse(atb_tensor *result, atb_tensor self, atb_tensor src
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0xb3eada362aa78e62, arguments, "h", (void *[]){result});
+  return atb_invoke(0xde2298c0c92380f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_scatter_options *options) {
@@ -863,7 +863,7 @@ atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_tensor src
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0x08223cdb45dbdf04, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff11996efab47f9e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slice_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_slice_scatter_out_options *options) {
@@ -878,14 +878,14 @@ atb_error *atb_slice_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbd746d72f157b0da, arguments, "", NULL);
+  return atb_invoke(0x487efd12e9c46f08, arguments, "", NULL);
 }
 
 atb_error *atb_slogdet(atb_tensor *sign, atb_tensor *logabsdet, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcb5d46ee2d151262, arguments, "hh", (void *[]){sign, logabsdet});
+  return atb_invoke(0x5ab11f8260301734, arguments, "hh", (void *[]){sign, logabsdet});
 }
 
 atb_error *atb_slogdet_out(atb_tensor self, atb_tensor sign, atb_tensor logabsdet) {
@@ -894,7 +894,7 @@ atb_error *atb_slogdet_out(atb_tensor self, atb_tensor sign, atb_tensor logabsde
       INTEGER(ATB_HANDLE, sign),
       INTEGER(ATB_HANDLE, logabsdet),
   };
-  return atb_invoke(0x52e302471b3ec9ee, arguments, "", NULL);
+  return atb_invoke(0x5b54b06e76c99148, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv3d_options *options) {
@@ -908,7 +908,7 @@ atb_error *atb_slow_conv3d(atb_tensor *result, atb_tensor self, atb_tensor weigh
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
   };
-  return atb_invoke(0x0d04a8f236ac3375, arguments, "h", (void *[]){result});
+  return atb_invoke(0x62e80584ca5e179f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv3d_out_options *options) {
@@ -923,7 +923,7 @@ atb_error *atb_slow_conv3d_out(atb_tensor self, atb_tensor weight, atb_int_list 
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdad87d75710981e9, arguments, "", NULL);
+  return atb_invoke(0xa1dd7d7ff035c117, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv3d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding) {
@@ -935,7 +935,7 @@ atb_error *atb_slow_conv3d_forward(atb_tensor *result, atb_tensor self, atb_tens
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xc983c1136a1e383b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8d77d974f4bcbba5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv3d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output) {
@@ -948,7 +948,7 @@ atb_error *atb_slow_conv3d_forward_out(atb_tensor self, atb_tensor weight, atb_i
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x3d1951dbec3c3597, arguments, "", NULL);
+  return atb_invoke(0x14a739b082bfd675, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv_dilated2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated2d_options *options) {
@@ -963,7 +963,7 @@ atb_error *atb_slow_conv_dilated2d(atb_tensor *result, atb_tensor self, atb_tens
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0xc66e204a7360448e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e42070ad9810bb4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv_dilated2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated2d_out_options *options) {
@@ -979,7 +979,7 @@ atb_error *atb_slow_conv_dilated2d_out(atb_tensor self, atb_tensor weight, atb_i
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x89e0a08da61a95bc, arguments, "", NULL);
+  return atb_invoke(0xa79e6f817899d5fe, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv_dilated3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated3d_options *options) {
@@ -994,7 +994,7 @@ atb_error *atb_slow_conv_dilated3d(atb_tensor *result, atb_tensor self, atb_tens
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x887d6107ee4611a1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x56f7a98b18257a27, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv_dilated3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated3d_out_options *options) {
@@ -1010,7 +1010,7 @@ atb_error *atb_slow_conv_dilated3d_out(atb_tensor self, atb_tensor weight, atb_i
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x24570bab9454864d, arguments, "", NULL);
+  return atb_invoke(0x612977943c0b1887, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv_transpose2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose2d_options *options) {
@@ -1026,7 +1026,7 @@ atb_error *atb_slow_conv_transpose2d(atb_tensor *result, atb_tensor self, atb_te
       DATA(IF_GIVEN(options->output_padding, ATB_INTS), options->output_padding.value.items, options->output_padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x5aa9271a25f81c3d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x930ddf3349be251f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv_transpose2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose2d_out_options *options) {
@@ -1043,7 +1043,7 @@ atb_error *atb_slow_conv_transpose2d_out(atb_tensor self, atb_tensor weight, atb
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1a42603f56703cd9, arguments, "", NULL);
+  return atb_invoke(0xd2e1d42e47f29f1f, arguments, "", NULL);
 }
 
 atb_error *atb_slow_conv_transpose3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose3d_options *options) {
@@ -1059,7 +1059,7 @@ atb_error *atb_slow_conv_transpose3d(atb_tensor *result, atb_tensor self, atb_te
       DATA(IF_GIVEN(options->output_padding, ATB_INTS), options->output_padding.value.items, options->output_padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x3d58c107e0198c86, arguments, "h", (void *[]){result});
+  return atb_invoke(0x363aa5d710c40878, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_slow_conv_transpose3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose3d_out_options *options) {
@@ -1076,7 +1076,7 @@ atb_error *atb_slow_conv_transpose3d_out(atb_tensor self, atb_tensor weight, atb
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdfcc2675aa3184ac, arguments, "", NULL);
+  return atb_invoke(0x1e61ac600f37359a, arguments, "", NULL);
 }
 
 atb_error *atb_smm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
@@ -1084,7 +1084,7 @@ atb_error *atb_smm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x0071cf62df1fb697, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa52dd26f19799b5d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_smooth_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_smooth_l1_loss_options *options) {
@@ -1096,7 +1096,7 @@ atb_error *atb_smooth_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor ta
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       REAL(IF_GIVEN(options->beta, ATB_FLOAT), options->beta.value),
   };
-  return atb_invoke(0x70130135b305fa2b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5da5f24cca23902d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_smooth_l1_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_smooth_l1_loss_out_options *options) {
@@ -1109,7 +1109,7 @@ atb_error *atb_smooth_l1_loss_out(atb_tensor self, atb_tensor target, atb_tensor
       REAL(IF_GIVEN(options->beta, ATB_FLOAT), options->beta.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x452b08db6d301cc3, arguments, "", NULL);
+  return atb_invoke(0x2737bcaafc823179, arguments, "", NULL);
 }
 
 atb_error *atb_smooth_l1_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double beta) {
@@ -1120,7 +1120,7 @@ atb_error *atb_smooth_l1_loss_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_INT, reduction),
       REAL(ATB_FLOAT, beta),
   };
-  return atb_invoke(0x4ae2c4c126e0e1ce, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf5a1744a5dc9b114, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_smooth_l1_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double beta, atb_tensor grad_input) {
@@ -1132,7 +1132,7 @@ atb_error *atb_smooth_l1_loss_backward_out(atb_tensor grad_output, atb_tensor se
       REAL(ATB_FLOAT, beta),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xa671baae1866c5d6, arguments, "", NULL);
+  return atb_invoke(0x14092f36025bbf50, arguments, "", NULL);
 }
 
 atb_error *atb_soft_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_soft_margin_loss_options *options) {
@@ -1143,7 +1143,7 @@ atb_error *atb_soft_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x126eb632b6cbe45c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x80d23778da2888e6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_soft_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_soft_margin_loss_out_options *options) {
@@ -1155,7 +1155,7 @@ atb_error *atb_soft_margin_loss_out(atb_tensor self, atb_tensor target, atb_tens
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc42fe77db7e1cb02, arguments, "", NULL);
+  return atb_invoke(0x92e741a321afc678, arguments, "", NULL);
 }
 
 atb_error *atb_soft_margin_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction) {
@@ -1165,7 +1165,7 @@ atb_error *atb_soft_margin_loss_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, target),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x20678f91be90e877, arguments, "h", (void *[]){result});
+  return atb_invoke(0x364fccee40a79e8d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_soft_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input) {
@@ -1176,7 +1176,7 @@ atb_error *atb_soft_margin_loss_backward_out(atb_tensor grad_output, atb_tensor 
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xff17d5520c0c6513, arguments, "", NULL);
+  return atb_invoke(0x458ec620c64dbd4d, arguments, "", NULL);
 }
 
 atb_error *atb_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_softmax_options *options) {
@@ -1187,7 +1187,7 @@ atb_error *atb_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xb8c555b07dd0cdb3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xade2c433117e5381, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_softmax_out_options *options) {
@@ -1199,7 +1199,7 @@ atb_error *atb_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, const a
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc492cfc5598d2f16, arguments, "", NULL);
+  return atb_invoke(0x268ef56eacb8d460, arguments, "", NULL);
 }
 
 atb_error *atb_softplus(atb_tensor *result, atb_tensor self, const atb_softplus_options *options) {
@@ -1210,7 +1210,7 @@ atb_error *atb_softplus(atb_tensor *result, atb_tensor self, const atb_softplus_
       options->beta,
       options->threshold,
   };
-  return atb_invoke(0x2890f1e296c234e2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb2f3b024d90aca4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_softplus_out(atb_tensor self, atb_tensor out, const atb_softplus_out_options *options) {
@@ -1222,7 +1222,7 @@ atb_error *atb_softplus_out(atb_tensor self, atb_tensor out, const atb_softplus_
       options->threshold,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xefe7543cb9aee6c8, arguments, "", NULL);
+  return atb_invoke(0xa2523d6ece5b1bee, arguments, "", NULL);
 }
 
 atb_error *atb_softplus_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar beta, atb_scalar threshold) {
@@ -1232,7 +1232,7 @@ atb_error *atb_softplus_backward(atb_tensor *result, atb_tensor grad_output, atb
       beta,
       threshold,
   };
-  return atb_invoke(0x0b5840b9072f744f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd046a0ad53d3f275, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_softplus_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar beta, atb_scalar threshold, atb_tensor grad_input) {
@@ -1243,7 +1243,7 @@ atb_error *atb_softplus_backward_out(atb_tensor grad_output, atb_tensor self, at
       threshold,
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x6087c2351fb16b53, arguments, "", NULL);
+  return atb_invoke(0xd171499e6c7b248d, arguments, "", NULL);
 }
 
 atb_error *atb_softshrink(atb_tensor *result, atb_tensor self, const atb_softshrink_options *options) {
@@ -1253,7 +1253,7 @@ atb_error *atb_softshrink(atb_tensor *result, atb_tensor self, const atb_softshr
       INTEGER(ATB_HANDLE, self),
       options->lambd,
   };
-  return atb_invoke(0xbd892c0552e37050, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd2e1e7202515587a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_softshrink_out(atb_tensor self, atb_tensor out, const atb_softshrink_out_options *options) {
@@ -1264,7 +1264,7 @@ atb_error *atb_softshrink_out(atb_tensor self, atb_tensor out, const atb_softshr
       options->lambd,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0886e4053e105e4e, arguments, "", NULL);
+  return atb_invoke(0x861f98f41208011c, arguments, "", NULL);
 }
 
 atb_error *atb_softshrink_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar lambd) {
@@ -1273,7 +1273,7 @@ atb_error *atb_softshrink_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_HANDLE, self),
       lambd,
   };
-  return atb_invoke(0x7d7eb510ab1c2869, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e593b2a790ecc47, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_softshrink_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar lambd, atb_tensor grad_input) {
@@ -1283,7 +1283,7 @@ atb_error *atb_softshrink_backward_out(atb_tensor grad_output, atb_tensor self, 
       lambd,
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x1af72a58a04f81d3, arguments, "", NULL);
+  return atb_invoke(0x5a5a6ff95020c965, arguments, "", NULL);
 }
 
 atb_error *atb_sort(atb_tensor *values, atb_tensor *indices, atb_tensor self, const atb_sort_options *options) {
@@ -1294,7 +1294,7 @@ atb_error *atb_sort(atb_tensor *values, atb_tensor *indices, atb_tensor self, co
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0xce64eae799dca80f, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0xd7a075f1af541d01, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_sort_stable(atb_tensor *values, atb_tensor *indices, atb_tensor self, atb_optional_bool stable, const atb_sort_stable_options *options) {
@@ -1306,7 +1306,7 @@ atb_error *atb_sort_stable(atb_tensor *values, atb_tensor *indices, atb_tensor s
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0xb1b1c05c7597a2d2, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x8710daf52c493df8, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_sort_out(atb_tensor self, atb_tensor values, atb_tensor indices, const atb_sort_out_options *options) {
@@ -1319,7 +1319,7 @@ atb_error *atb_sort_out(atb_tensor self, atb_tensor values, atb_tensor indices, 
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x2f1e090c06b39040, arguments, "", NULL);
+  return atb_invoke(0xaff5340d72d2f48a, arguments, "", NULL);
 }
 
 atb_error *atb_sort_stable_out(atb_tensor self, atb_optional_bool stable, atb_tensor values, atb_tensor indices, const atb_sort_stable_out_options *options) {
@@ -1333,7 +1333,7 @@ atb_error *atb_sort_stable_out(atb_tensor self, atb_optional_bool stable, atb_te
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x9955567540fd95d8, arguments, "", NULL);
+  return atb_invoke(0x7cf2df030b6e678e, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_bsc_tensor_unsized(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, const atb_sparse_bsc_tensor_unsized_options *options) {
@@ -1348,7 +1348,7 @@ atb_error *atb_sparse_bsc_tensor_unsized(atb_tensor *result, atb_tensor ccol_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x25c2df6dd7581d95, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9227280fde8b0c93, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_bsc_tensor(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_sparse_bsc_tensor_options *options) {
@@ -1364,7 +1364,7 @@ atb_error *atb_sparse_bsc_tensor(atb_tensor *result, atb_tensor ccol_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4fe712e2d960f23a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x63cde44450cf5028, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_bsr_tensor_unsized(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, const atb_sparse_bsr_tensor_unsized_options *options) {
@@ -1379,7 +1379,7 @@ atb_error *atb_sparse_bsr_tensor_unsized(atb_tensor *result, atb_tensor crow_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5235a34b37bb2bbc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a3c14410cdbc94a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_bsr_tensor(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_sparse_bsr_tensor_options *options) {
@@ -1395,7 +1395,7 @@ atb_error *atb_sparse_bsr_tensor(atb_tensor *result, atb_tensor crow_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x41ae527219d08fd1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x99db940f1f3551f7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_compressed_tensor_unsized(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, const atb_sparse_compressed_tensor_unsized_options *options) {
@@ -1410,7 +1410,7 @@ atb_error *atb_sparse_compressed_tensor_unsized(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4af9fe82345a3888, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe366b65737486ee6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_sparse_compressed_tensor_options *options) {
@@ -1426,7 +1426,7 @@ atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor compresse
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xfac33b7650f5169d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd757b96a6a89f8cb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_coo_tensor_unsized(atb_tensor *result, atb_tensor indices, atb_tensor values, const atb_sparse_coo_tensor_unsized_options *options) {
@@ -1441,7 +1441,7 @@ atb_error *atb_sparse_coo_tensor_unsized(atb_tensor *result, atb_tensor indices,
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0xd85e072275fcfd69, arguments, "h", (void *[]){result});
+  return atb_invoke(0x441e3eef9516b7af, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_coo_tensor(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_sparse_coo_tensor_options *options) {
@@ -1457,7 +1457,7 @@ atb_error *atb_sparse_coo_tensor(atb_tensor *result, atb_tensor indices, atb_ten
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0x4bf50cfe2e0d85b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa49b36585e187e7e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_coo_tensor_empty(atb_tensor *result, atb_int_list size, const atb_sparse_coo_tensor_empty_options *options) {
@@ -1470,7 +1470,7 @@ atb_error *atb_sparse_coo_tensor_empty(atb_tensor *result, atb_int_list size, co
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x40eca60feb2b1b4a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1ddc27763f8408a4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_coo_tensor_empty_out(atb_int_list size, atb_tensor out) {
@@ -1478,7 +1478,7 @@ atb_error *atb_sparse_coo_tensor_empty_out(atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x17c8682076f7f401, arguments, "", NULL);
+  return atb_invoke(0xefe4e81368c0feb3, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_csc_tensor_unsized(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, const atb_sparse_csc_tensor_unsized_options *options) {
@@ -1493,7 +1493,7 @@ atb_error *atb_sparse_csc_tensor_unsized(atb_tensor *result, atb_tensor ccol_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x37e1ea96f427973c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2fafee1881a40f22, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_csc_tensor(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_sparse_csc_tensor_options *options) {
@@ -1509,7 +1509,7 @@ atb_error *atb_sparse_csc_tensor(atb_tensor *result, atb_tensor ccol_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x790f035751957211, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb36fdd2af387b21f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_csr_tensor_unsized(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, const atb_sparse_csr_tensor_unsized_options *options) {
@@ -1524,7 +1524,7 @@ atb_error *atb_sparse_csr_tensor_unsized(atb_tensor *result, atb_tensor crow_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x509be0d3570efab9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x530d05693c72f577, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_csr_tensor(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_sparse_csr_tensor_options *options) {
@@ -1540,14 +1540,14 @@ atb_error *atb_sparse_csr_tensor(atb_tensor *result, atb_tensor crow_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x095f05aad946e85e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd3aa299a75a4030c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_dim(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa49ac65052a2c78a, arguments, "i", (void *[]){result});
+  return atb_invoke(0xefbaf35263ece588, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_sparse_mask(atb_tensor *result, atb_tensor self, atb_tensor mask) {
@@ -1555,7 +1555,7 @@ atb_error *atb_sparse_mask(atb_tensor *result, atb_tensor self, atb_tensor mask)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x555fa37a7365b621, arguments, "h", (void *[]){result});
+  return atb_invoke(0x888abf4b7d2b353f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_mask_out(atb_tensor self, atb_tensor mask, atb_tensor out) {
@@ -1564,7 +1564,7 @@ atb_error *atb_sparse_mask_out(atb_tensor self, atb_tensor mask, atb_tensor out)
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd2a0d6f5843e7af5, arguments, "", NULL);
+  return atb_invoke(0xd4598f914c600307, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_resize(atb_tensor *result, atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim) {
@@ -1574,7 +1574,7 @@ atb_error *atb_sparse_resize(atb_tensor *result, atb_tensor self, atb_int_list s
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0xbe9e2c25485b634e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x568187275c381e7c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_resize_out(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim, atb_tensor out) {
@@ -1585,7 +1585,7 @@ atb_error *atb_sparse_resize_out(atb_tensor self, atb_int_list size, int64_t spa
       INTEGER(ATB_INT, dense_dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdb93c557bf05c580, arguments, "", NULL);
+  return atb_invoke(0x429fdae842d1fea2, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_resize_in_place(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim) {
@@ -1595,7 +1595,7 @@ atb_error *atb_sparse_resize_in_place(atb_tensor self, atb_int_list size, int64_
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0x48f483c54e1d8e8c, arguments, "", NULL);
+  return atb_invoke(0xd29ff343e7ade03a, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_resize_and_clear(atb_tensor *result, atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim) {
@@ -1605,7 +1605,7 @@ atb_error *atb_sparse_resize_and_clear(atb_tensor *result, atb_tensor self, atb_
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0x78a1af9430eedf9a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6bca8d12a18ef1a4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_resize_and_clear_out(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim, atb_tensor out) {
@@ -1616,7 +1616,7 @@ atb_error *atb_sparse_resize_and_clear_out(atb_tensor self, atb_int_list size, i
       INTEGER(ATB_INT, dense_dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x270f8eeda724a76c, arguments, "", NULL);
+  return atb_invoke(0x69a6788c40daf2fa, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_resize_and_clear_in_place(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim) {
@@ -1626,7 +1626,7 @@ atb_error *atb_sparse_resize_and_clear_in_place(atb_tensor self, atb_int_list si
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0xb7ee312e7c941e88, arguments, "", NULL);
+  return atb_invoke(0x689e64fc7769b942, arguments, "", NULL);
 }
 
 atb_error *atb_sparse_sampled_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_sparse_sampled_addmm_options *options) {
@@ -1639,7 +1639,7 @@ atb_error *atb_sparse_sampled_addmm(atb_tensor *result, atb_tensor self, atb_ten
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x1952f0b485eb758b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x154df30ba239d59d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sparse_sampled_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_sparse_sampled_addmm_out_options *options) {
@@ -1653,14 +1653,14 @@ atb_error *atb_sparse_sampled_addmm_out(atb_tensor self, atb_tensor mat1, atb_te
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8f31d371c35f5983, arguments, "", NULL);
+  return atb_invoke(0x51367155c3f54349, arguments, "", NULL);
 }
 
 atb_error *atb_special_airy_ai(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0xae7ed64b5f7c2939, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1bdb63354493d973, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_airy_ai_out(atb_tensor x, atb_tensor out) {
@@ -1668,14 +1668,14 @@ atb_error *atb_special_airy_ai_out(atb_tensor x, atb_tensor out) {
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf31b4d7f13ba19c5, arguments, "", NULL);
+  return atb_invoke(0xb0e855b67b8fe143, arguments, "", NULL);
 }
 
 atb_error *atb_special_bessel_j0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5f53802f065e4776, arguments, "h", (void *[]){result});
+  return atb_invoke(0x19bab67f23e09388, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_bessel_j0_out(atb_tensor self, atb_tensor out) {
@@ -1683,14 +1683,14 @@ atb_error *atb_special_bessel_j0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0e5f345b48554df0, arguments, "", NULL);
+  return atb_invoke(0x060c96880f45ea56, arguments, "", NULL);
 }
 
 atb_error *atb_special_bessel_j1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbead49598599e1b1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc4ba01b923fe18cb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_bessel_j1_out(atb_tensor self, atb_tensor out) {
@@ -1698,14 +1698,14 @@ atb_error *atb_special_bessel_j1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xea10b72c9f9bb5c9, arguments, "", NULL);
+  return atb_invoke(0x3ed652e266e7e5bf, arguments, "", NULL);
 }
 
 atb_error *atb_special_bessel_y0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3dee21c4b7884359, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf46358b340f139af, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_bessel_y0_out(atb_tensor self, atb_tensor out) {
@@ -1713,14 +1713,14 @@ atb_error *atb_special_bessel_y0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1085f6dbd470f941, arguments, "", NULL);
+  return atb_invoke(0xc92841141861e633, arguments, "", NULL);
 }
 
 atb_error *atb_special_bessel_y1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6dc8f3f5f878bffe, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0b7f138533ffac4c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_bessel_y1_out(atb_tensor self, atb_tensor out) {
@@ -1728,7 +1728,7 @@ atb_error *atb_special_bessel_y1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4bd1a869a7902e88, arguments, "", NULL);
+  return atb_invoke(0x46a51d9efd17a82a, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -1736,7 +1736,7 @@ atb_error *atb_special_chebyshev_polynomial_t(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x06edf4e0f63b7d89, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd25c2f065ae2e887, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1744,7 +1744,7 @@ atb_error *atb_special_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xa4abbac678c078f5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x61123007de59557b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1753,7 +1753,7 @@ atb_error *atb_special_chebyshev_polynomial_t_n_scalar_out(atb_tensor x, atb_sca
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1134ed47083113de, arguments, "", NULL);
+  return atb_invoke(0x0f31c125328f6880, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -1762,7 +1762,7 @@ atb_error *atb_special_chebyshev_polynomial_t_out(atb_tensor x, atb_tensor n, at
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7a1031af64fe25b1, arguments, "", NULL);
+  return atb_invoke(0x875449d05862f4a3, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -1770,7 +1770,7 @@ atb_error *atb_special_chebyshev_polynomial_t_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xea9d5fc71710c969, arguments, "h", (void *[]){result});
+  return atb_invoke(0x86fd1ba3a2a7c5b3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1779,7 +1779,7 @@ atb_error *atb_special_chebyshev_polynomial_t_x_scalar_out(atb_scalar x, atb_ten
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd04879f12a2f9b12, arguments, "", NULL);
+  return atb_invoke(0xb03a97e5098ea5c8, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -1787,7 +1787,7 @@ atb_error *atb_special_chebyshev_polynomial_u(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x518ef34bccd27ab6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5e0cddd8e3ffc4a4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1795,7 +1795,7 @@ atb_error *atb_special_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x8193eca4ee06b664, arguments, "h", (void *[]){result});
+  return atb_invoke(0x035307d145036ce2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1804,7 +1804,7 @@ atb_error *atb_special_chebyshev_polynomial_u_n_scalar_out(atb_tensor x, atb_sca
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8cf4164056bcccc1, arguments, "", NULL);
+  return atb_invoke(0xc46f2dcd499558cb, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -1813,7 +1813,7 @@ atb_error *atb_special_chebyshev_polynomial_u_out(atb_tensor x, atb_tensor n, at
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x77d2acd4252a6480, arguments, "", NULL);
+  return atb_invoke(0xec09f8b773520e3a, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -1821,7 +1821,7 @@ atb_error *atb_special_chebyshev_polynomial_u_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xf3da687962d16a40, arguments, "h", (void *[]){result});
+  return atb_invoke(0x43582dc811726a42, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1830,7 +1830,7 @@ atb_error *atb_special_chebyshev_polynomial_u_x_scalar_out(atb_scalar x, atb_ten
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8b1a7c89911e7b65, arguments, "", NULL);
+  return atb_invoke(0x35a377caba0b4b73, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -1838,7 +1838,7 @@ atb_error *atb_special_chebyshev_polynomial_v(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xfdf4ab32d402ac23, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf794e3a6d39575bd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1846,7 +1846,7 @@ atb_error *atb_special_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xbe346d1abee65df7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe8703a0ffb3a1029, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1855,7 +1855,7 @@ atb_error *atb_special_chebyshev_polynomial_v_n_scalar_out(atb_tensor x, atb_sca
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbb0fb4e004fc298c, arguments, "", NULL);
+  return atb_invoke(0x79b315275f18db82, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -1864,7 +1864,7 @@ atb_error *atb_special_chebyshev_polynomial_v_out(atb_tensor x, atb_tensor n, at
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc84cdc22065f4b9f, arguments, "", NULL);
+  return atb_invoke(0x0f13809875ef4ab5, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -1872,7 +1872,7 @@ atb_error *atb_special_chebyshev_polynomial_v_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x85ca20c22e40ad47, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a71b3d27bb33295, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1881,7 +1881,7 @@ atb_error *atb_special_chebyshev_polynomial_v_x_scalar_out(atb_scalar x, atb_ten
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64d1aa21ddf7e55c, arguments, "", NULL);
+  return atb_invoke(0xfa2e662055cc8e0e, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -1889,7 +1889,7 @@ atb_error *atb_special_chebyshev_polynomial_w(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xa594df5b986b0970, arguments, "h", (void *[]){result});
+  return atb_invoke(0x67901aa0f0f6983a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1897,7 +1897,7 @@ atb_error *atb_special_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x41730d8c0d153f9e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc0469f647770c3f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1906,7 +1906,7 @@ atb_error *atb_special_chebyshev_polynomial_w_n_scalar_out(atb_tensor x, atb_sca
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6aa45e6ca6101147, arguments, "", NULL);
+  return atb_invoke(0xee8c252dc677b275, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -1915,7 +1915,7 @@ atb_error *atb_special_chebyshev_polynomial_w_out(atb_tensor x, atb_tensor n, at
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x165fd837e761d136, arguments, "", NULL);
+  return atb_invoke(0x5de244fa5e1b8674, arguments, "", NULL);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -1923,7 +1923,7 @@ atb_error *atb_special_chebyshev_polynomial_w_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x38b3e0c5c890db56, arguments, "h", (void *[]){result});
+  return atb_invoke(0x216256a46fbbea8c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1932,14 +1932,14 @@ atb_error *atb_special_chebyshev_polynomial_w_x_scalar_out(atb_scalar x, atb_ten
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfc9427f5de2e63e7, arguments, "", NULL);
+  return atb_invoke(0x8c6d5472d11ebe21, arguments, "", NULL);
 }
 
 atb_error *atb_special_digamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf15d65a63924768b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x79529dfcfdb8d49d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_digamma_out(atb_tensor self, atb_tensor out) {
@@ -1947,14 +1947,14 @@ atb_error *atb_special_digamma_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x747004b4450eddff, arguments, "", NULL);
+  return atb_invoke(0x932a813ea8719035, arguments, "", NULL);
 }
 
 atb_error *atb_special_entr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1da8515f5babc47c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x16802ffba1ae7636, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_entr_out(atb_tensor self, atb_tensor out) {
@@ -1962,14 +1962,14 @@ atb_error *atb_special_entr_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2aae13bcaa33e1da, arguments, "", NULL);
+  return atb_invoke(0xfba9467b2bba5d30, arguments, "", NULL);
 }
 
 atb_error *atb_special_erf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x004241df7285ebe8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4dc990a34ab98a1e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_erf_out(atb_tensor self, atb_tensor out) {
@@ -1977,14 +1977,14 @@ atb_error *atb_special_erf_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x57440667c82b5cb6, arguments, "", NULL);
+  return atb_invoke(0xa6bafd280d9a6928, arguments, "", NULL);
 }
 
 atb_error *atb_special_erfc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x48a27ca2761921a9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe2822a8132ac102f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_erfc_out(atb_tensor self, atb_tensor out) {
@@ -1992,14 +1992,14 @@ atb_error *atb_special_erfc_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x52bc55f21a1050d1, arguments, "", NULL);
+  return atb_invoke(0x83c9948d9c5ed1b3, arguments, "", NULL);
 }
 
 atb_error *atb_special_erfcx(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbcd75af462ad23b7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7cb0dce8b3698b69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_erfcx_out(atb_tensor self, atb_tensor out) {
@@ -2007,14 +2007,14 @@ atb_error *atb_special_erfcx_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x13883477ffdcd16b, arguments, "", NULL);
+  return atb_invoke(0x7b8a130cf640b011, arguments, "", NULL);
 }
 
 atb_error *atb_special_erfinv(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaeb84bf8d7b50027, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd350d568dc3014f1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_erfinv_out(atb_tensor self, atb_tensor out) {
@@ -2022,14 +2022,14 @@ atb_error *atb_special_erfinv_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe8ebea2137922a9b, arguments, "", NULL);
+  return atb_invoke(0x78f26982ed522489, arguments, "", NULL);
 }
 
 atb_error *atb_special_exp2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x35794ae98b253ac6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x22da2748a6c86f64, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_exp2_out(atb_tensor self, atb_tensor out) {
@@ -2037,14 +2037,14 @@ atb_error *atb_special_exp2_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe38776da461a6d40, arguments, "", NULL);
+  return atb_invoke(0x9ea6ceb454173a32, arguments, "", NULL);
 }
 
 atb_error *atb_special_expit(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa52eca2716a1c36d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6bbb5b01a61950cb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_expit_out(atb_tensor self, atb_tensor out) {
@@ -2052,14 +2052,14 @@ atb_error *atb_special_expit_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x30786c4d97405145, arguments, "", NULL);
+  return atb_invoke(0x0e0cf909e6bd0dbf, arguments, "", NULL);
 }
 
 atb_error *atb_special_expm1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x496306007ffdcc1a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x47bae431c66f9710, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_expm1_out(atb_tensor self, atb_tensor out) {
@@ -2067,7 +2067,7 @@ atb_error *atb_special_expm1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb16bf14efe7cc394, arguments, "", NULL);
+  return atb_invoke(0xc4f6b22c703c9dee, arguments, "", NULL);
 }
 
 atb_error *atb_special_gammainc(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2075,7 +2075,7 @@ atb_error *atb_special_gammainc(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xba08ac349f91d699, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5644ceff2c9f820f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_gammainc_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2084,7 +2084,7 @@ atb_error *atb_special_gammainc_out(atb_tensor self, atb_tensor other, atb_tenso
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5ba78459bd3295b9, arguments, "", NULL);
+  return atb_invoke(0x9734605433fbec83, arguments, "", NULL);
 }
 
 atb_error *atb_special_gammaincc(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2092,7 +2092,7 @@ atb_error *atb_special_gammaincc(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5dbbfcd56c5a1dde, arguments, "h", (void *[]){result});
+  return atb_invoke(0x46b4081075a3383c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_gammaincc_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2101,14 +2101,14 @@ atb_error *atb_special_gammaincc_out(atb_tensor self, atb_tensor other, atb_tens
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9415b65e487d1f40, arguments, "", NULL);
+  return atb_invoke(0x5b89924f9be0f6fa, arguments, "", NULL);
 }
 
 atb_error *atb_special_gammaln(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6848f23dee8432ec, arguments, "h", (void *[]){result});
+  return atb_invoke(0x707f48d1e628e462, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_gammaln_out(atb_tensor self, atb_tensor out) {
@@ -2116,7 +2116,7 @@ atb_error *atb_special_gammaln_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x649ea62ca989914a, arguments, "", NULL);
+  return atb_invoke(0x19c1179b07bdcfac, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_h(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2124,7 +2124,7 @@ atb_error *atb_special_hermite_polynomial_h(atb_tensor *result, atb_tensor x, at
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x1ca1b05dc9393146, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbab1e66c4a6bf448, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_h_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2132,7 +2132,7 @@ atb_error *atb_special_hermite_polynomial_h_n_scalar(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x748adf38685038d4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf0d17500ca34f4b6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_h_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2141,7 +2141,7 @@ atb_error *atb_special_hermite_polynomial_h_n_scalar_out(atb_tensor x, atb_scala
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5bdae3d6631d4051, arguments, "", NULL);
+  return atb_invoke(0x100cba3ec66d0fef, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_h_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2150,7 +2150,7 @@ atb_error *atb_special_hermite_polynomial_h_out(atb_tensor x, atb_tensor n, atb_
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe952d8ba0df69650, arguments, "", NULL);
+  return atb_invoke(0x7d20a178e96e863e, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_h_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2158,7 +2158,7 @@ atb_error *atb_special_hermite_polynomial_h_x_scalar(atb_tensor *result, atb_sca
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xbea2af99176be690, arguments, "h", (void *[]){result});
+  return atb_invoke(0x747ec4d16f94126e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_h_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2167,7 +2167,7 @@ atb_error *atb_special_hermite_polynomial_h_x_scalar_out(atb_scalar x, atb_tenso
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x47b2f9847fb5ea15, arguments, "", NULL);
+  return atb_invoke(0xb3d9a7ea5f916ecf, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_he(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2175,7 +2175,7 @@ atb_error *atb_special_hermite_polynomial_he(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x471966fa8c1e6ff7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcac467d896b8887d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_he_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2183,7 +2183,7 @@ atb_error *atb_special_hermite_polynomial_he_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x2760bebb9ef1744b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x17785ce3b8035869, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_he_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2192,7 +2192,7 @@ atb_error *atb_special_hermite_polynomial_he_n_scalar_out(atb_tensor x, atb_scal
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x817382b2968d9830, arguments, "", NULL);
+  return atb_invoke(0xf6e2ae037d2091c2, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_he_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2201,7 +2201,7 @@ atb_error *atb_special_hermite_polynomial_he_out(atb_tensor x, atb_tensor n, atb
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x271706525036b093, arguments, "", NULL);
+  return atb_invoke(0x2994061be805a5f5, arguments, "", NULL);
 }
 
 atb_error *atb_special_hermite_polynomial_he_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2209,7 +2209,7 @@ atb_error *atb_special_hermite_polynomial_he_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x3ada70d4e078a863, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb8fb12894fcf73d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_hermite_polynomial_he_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2218,14 +2218,14 @@ atb_error *atb_special_hermite_polynomial_he_x_scalar_out(atb_scalar x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe0a0a866801e58d8, arguments, "", NULL);
+  return atb_invoke(0xf3b6c33c08298b4e, arguments, "", NULL);
 }
 
 atb_error *atb_special_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe783f9da8a1e65b0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb18e7938211dd0ba, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_i0_out(atb_tensor self, atb_tensor out) {
@@ -2233,14 +2233,14 @@ atb_error *atb_special_i0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9e3557beab143d0e, arguments, "", NULL);
+  return atb_invoke(0xd82ce71c1f52bfb4, arguments, "", NULL);
 }
 
 atb_error *atb_special_i0e(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc3bd076172753d83, arguments, "h", (void *[]){result});
+  return atb_invoke(0x80f9e8190cdf8ed1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_i0e_out(atb_tensor self, atb_tensor out) {
@@ -2248,14 +2248,14 @@ atb_error *atb_special_i0e_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0545fd406ea25487, arguments, "", NULL);
+  return atb_invoke(0x83a27494dab063e9, arguments, "", NULL);
 }
 
 atb_error *atb_special_i1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf71ebea6215d6633, arguments, "h", (void *[]){result});
+  return atb_invoke(0x32fe3f827d2c1e35, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_i1_out(atb_tensor self, atb_tensor out) {
@@ -2263,14 +2263,14 @@ atb_error *atb_special_i1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb5627b2f48f81af7, arguments, "", NULL);
+  return atb_invoke(0xa0cee83dd73891bd, arguments, "", NULL);
 }
 
 atb_error *atb_special_i1e(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8c20539ba6d16416, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb296837e775d3c4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_i1e_out(atb_tensor self, atb_tensor out) {
@@ -2278,7 +2278,7 @@ atb_error *atb_special_i1e_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2d6ad84eacf61410, arguments, "", NULL);
+  return atb_invoke(0xba99c393f0849692, arguments, "", NULL);
 }
 
 atb_error *atb_special_laguerre_polynomial_l(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2286,7 +2286,7 @@ atb_error *atb_special_laguerre_polynomial_l(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x21b25a1c2491c5f5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf2cbf43fe4eaa4db, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_laguerre_polynomial_l_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2294,7 +2294,7 @@ atb_error *atb_special_laguerre_polynomial_l_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x86e1e191eb4f6c01, arguments, "h", (void *[]){result});
+  return atb_invoke(0x853dd09059a12b6f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_laguerre_polynomial_l_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2303,7 +2303,7 @@ atb_error *atb_special_laguerre_polynomial_l_n_scalar_out(atb_tensor x, atb_scal
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0a66e67783ae278a, arguments, "", NULL);
+  return atb_invoke(0x3393dae0b9679c54, arguments, "", NULL);
 }
 
 atb_error *atb_special_laguerre_polynomial_l_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2312,7 +2312,7 @@ atb_error *atb_special_laguerre_polynomial_l_out(atb_tensor x, atb_tensor n, atb
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe3146dc0baf3d8dd, arguments, "", NULL);
+  return atb_invoke(0x5b80cc2b79179487, arguments, "", NULL);
 }
 
 atb_error *atb_special_laguerre_polynomial_l_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2320,7 +2320,7 @@ atb_error *atb_special_laguerre_polynomial_l_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x6a1674b64abc9b2d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0f6165707cf22b1f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_laguerre_polynomial_l_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2329,7 +2329,7 @@ atb_error *atb_special_laguerre_polynomial_l_x_scalar_out(atb_scalar x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x874517dbe0a5b8d6, arguments, "", NULL);
+  return atb_invoke(0x12720d47a363c964, arguments, "", NULL);
 }
 
 atb_error *atb_special_legendre_polynomial_p(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2337,7 +2337,7 @@ atb_error *atb_special_legendre_polynomial_p(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x6c15b7f78dc0110e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7b47e02409303a9c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_legendre_polynomial_p_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2345,7 +2345,7 @@ atb_error *atb_special_legendre_polynomial_p_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x3dce533d6908233c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a959961ee86a6fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_legendre_polynomial_p_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2354,7 +2354,7 @@ atb_error *atb_special_legendre_polynomial_p_n_scalar_out(atb_tensor x, atb_scal
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3ebe26cda537ea69, arguments, "", NULL);
+  return atb_invoke(0xad58cf9886c2d1f3, arguments, "", NULL);
 }
 
 atb_error *atb_special_legendre_polynomial_p_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2363,7 +2363,7 @@ atb_error *atb_special_legendre_polynomial_p_out(atb_tensor x, atb_tensor n, atb
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x11f8e42c93d6f7a8, arguments, "", NULL);
+  return atb_invoke(0x3850658860275e02, arguments, "", NULL);
 }
 
 atb_error *atb_special_legendre_polynomial_p_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2371,7 +2371,7 @@ atb_error *atb_special_legendre_polynomial_p_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xf67be9db73d2eb98, arguments, "h", (void *[]){result});
+  return atb_invoke(0x79b90fa42689d75a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_legendre_polynomial_p_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2380,14 +2380,14 @@ atb_error *atb_special_legendre_polynomial_p_x_scalar_out(atb_scalar x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x02d044c14e035c0d, arguments, "", NULL);
+  return atb_invoke(0x4450d2074aed8a1b, arguments, "", NULL);
 }
 
 atb_error *atb_special_log1p(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2ddd95be58a35a88, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2dc4c8eba9a5d7fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_log1p_out(atb_tensor self, atb_tensor out) {
@@ -2395,14 +2395,14 @@ atb_error *atb_special_log1p_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1a858823daf4af56, arguments, "", NULL);
+  return atb_invoke(0xf6baede792f8f688, arguments, "", NULL);
 }
 
 atb_error *atb_special_log_ndtr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaf30afc7ca6aa5c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcae47ce40eb8fea8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_log_ndtr_out(atb_tensor self, atb_tensor out) {
@@ -2410,7 +2410,7 @@ atb_error *atb_special_log_ndtr_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbabaea565ef09c0c, arguments, "", NULL);
+  return atb_invoke(0x3188552edd263af6, arguments, "", NULL);
 }
 
 atb_error *atb_special_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_special_log_softmax_options *options) {
@@ -2421,7 +2421,7 @@ atb_error *atb_special_log_softmax(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x9c953c280913a47d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x100683567206cab3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_logit(atb_tensor *result, atb_tensor self, const atb_special_logit_options *options) {
@@ -2431,7 +2431,7 @@ atb_error *atb_special_logit(atb_tensor *result, atb_tensor self, const atb_spec
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x5d3dd159ef8a57f3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0d73bc82dfea8db5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_logit_out(atb_tensor self, atb_tensor out, const atb_special_logit_out_options *options) {
@@ -2442,7 +2442,7 @@ atb_error *atb_special_logit_out(atb_tensor self, atb_tensor out, const atb_spec
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0638212fcf5a0ff3, arguments, "", NULL);
+  return atb_invoke(0xf129284a6b1779a9, arguments, "", NULL);
 }
 
 atb_error *atb_special_logsumexp(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_special_logsumexp_options *options) {
@@ -2453,7 +2453,7 @@ atb_error *atb_special_logsumexp(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd2d0988a1cb23614, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3b9acd7fad5bc6fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_special_logsumexp_out_options *options) {
@@ -2465,14 +2465,14 @@ atb_error *atb_special_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tens
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe405a6ea0428cf5e, arguments, "", NULL);
+  return atb_invoke(0x301f17c716086c60, arguments, "", NULL);
 }
 
 atb_error *atb_special_modified_bessel_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x96cd0cd6a4f31df7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0bde2c6a4b3c8085, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_modified_bessel_i0_out(atb_tensor self, atb_tensor out) {
@@ -2480,14 +2480,14 @@ atb_error *atb_special_modified_bessel_i0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc95bd9184542312b, arguments, "", NULL);
+  return atb_invoke(0xde9f0820f316accd, arguments, "", NULL);
 }
 
 atb_error *atb_special_modified_bessel_i1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a68cdcfd845b914, arguments, "h", (void *[]){result});
+  return atb_invoke(0x903f6fe75a86438a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_modified_bessel_i1_out(atb_tensor self, atb_tensor out) {
@@ -2495,14 +2495,14 @@ atb_error *atb_special_modified_bessel_i1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd62345b78f6be5a2, arguments, "", NULL);
+  return atb_invoke(0x54b651a9455d5c04, arguments, "", NULL);
 }
 
 atb_error *atb_special_modified_bessel_k0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7b12227a7aac7ff9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6674636fbf40cce3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_modified_bessel_k0_out(atb_tensor self, atb_tensor out) {
@@ -2510,14 +2510,14 @@ atb_error *atb_special_modified_bessel_k0_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x597bde7c3e7a7861, arguments, "", NULL);
+  return atb_invoke(0xf3d62d8752fa1967, arguments, "", NULL);
 }
 
 atb_error *atb_special_modified_bessel_k1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcc1f72382930e61e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd34862c2f728b1a0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_modified_bessel_k1_out(atb_tensor self, atb_tensor out) {
@@ -2525,7 +2525,7 @@ atb_error *atb_special_modified_bessel_k1_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdcf309f89ade3d28, arguments, "", NULL);
+  return atb_invoke(0xfaf35855909185fe, arguments, "", NULL);
 }
 
 atb_error *atb_special_multigammaln(atb_tensor *result, atb_tensor self, int64_t p) {
@@ -2533,7 +2533,7 @@ atb_error *atb_special_multigammaln(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, p),
   };
-  return atb_invoke(0x0ca69c0ea6b1dcea, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaa25ce8224422e3c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_multigammaln_out(atb_tensor self, int64_t p, atb_tensor out) {
@@ -2542,14 +2542,14 @@ atb_error *atb_special_multigammaln_out(atb_tensor self, int64_t p, atb_tensor o
       INTEGER(ATB_INT, p),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe61483ac71bdc6c4, arguments, "", NULL);
+  return atb_invoke(0x22671c659d291452, arguments, "", NULL);
 }
 
 atb_error *atb_special_ndtr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc2a752150d1abad5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc0935a64a8c5d67f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_ndtr_out(atb_tensor self, atb_tensor out) {
@@ -2557,14 +2557,14 @@ atb_error *atb_special_ndtr_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x034e110fd20f955d, arguments, "", NULL);
+  return atb_invoke(0x3772d6b95acbfac3, arguments, "", NULL);
 }
 
 atb_error *atb_special_ndtri(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x37751906e54fe868, arguments, "h", (void *[]){result});
+  return atb_invoke(0x336f437da2ec9eee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_ndtri_out(atb_tensor self, atb_tensor out) {
@@ -2572,7 +2572,7 @@ atb_error *atb_special_ndtri_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5818f49f4acc1a36, arguments, "", NULL);
+  return atb_invoke(0x5dbcd93d5949c4f8, arguments, "", NULL);
 }
 
 atb_error *atb_special_polygamma(atb_tensor *result, int64_t n, atb_tensor self) {
@@ -2580,7 +2580,7 @@ atb_error *atb_special_polygamma(atb_tensor *result, int64_t n, atb_tensor self)
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9a01349f27ac6541, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd15510d1c5e7cefb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_polygamma_out(int64_t n, atb_tensor self, atb_tensor out) {
@@ -2589,14 +2589,14 @@ atb_error *atb_special_polygamma_out(int64_t n, atb_tensor self, atb_tensor out)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbb5480be0c9d6285, arguments, "", NULL);
+  return atb_invoke(0x57682ea594e20393, arguments, "", NULL);
 }
 
 atb_error *atb_special_psi(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdf623b615adf1bfb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8a4489dd7edbe4cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_psi_out(atb_tensor self, atb_tensor out) {
@@ -2604,7 +2604,7 @@ atb_error *atb_special_psi_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc7823dd8e4a6622f, arguments, "", NULL);
+  return atb_invoke(0x89c375aa02524fa5, arguments, "", NULL);
 }
 
 atb_error *atb_special_round(atb_tensor *result, atb_tensor self, const atb_special_round_options *options) {
@@ -2614,7 +2614,7 @@ atb_error *atb_special_round(atb_tensor *result, atb_tensor self, const atb_spec
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->decimals, ATB_INT), options->decimals.value),
   };
-  return atb_invoke(0x12eb862a022ed420, arguments, "h", (void *[]){result});
+  return atb_invoke(0x97a6a2bcd3ec2e76, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_round_out(atb_tensor self, atb_tensor out, const atb_special_round_out_options *options) {
@@ -2625,14 +2625,14 @@ atb_error *atb_special_round_out(atb_tensor self, atb_tensor out, const atb_spec
       INTEGER(IF_GIVEN(options->decimals, ATB_INT), options->decimals.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x03a733b6f9653102, arguments, "", NULL);
+  return atb_invoke(0x389d350f5f7ab1dc, arguments, "", NULL);
 }
 
 atb_error *atb_special_scaled_modified_bessel_k0(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0xb91fe14eaa9140f2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9006db00dd7b4638, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_scaled_modified_bessel_k0_out(atb_tensor x, atb_tensor out) {
@@ -2640,14 +2640,14 @@ atb_error *atb_special_scaled_modified_bessel_k0_out(atb_tensor x, atb_tensor ou
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x97b71d3bac6a4f30, arguments, "", NULL);
+  return atb_invoke(0xdc70412a926fe6b2, arguments, "", NULL);
 }
 
 atb_error *atb_special_scaled_modified_bessel_k1(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x807e1575d5afe733, arguments, "h", (void *[]){result});
+  return atb_invoke(0x480d1fa3da828af1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_scaled_modified_bessel_k1_out(atb_tensor x, atb_tensor out) {
@@ -2655,7 +2655,7 @@ atb_error *atb_special_scaled_modified_bessel_k1_out(atb_tensor x, atb_tensor ou
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xad1c3bde73823683, arguments, "", NULL);
+  return atb_invoke(0xab9b880caffadf4d, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2663,7 +2663,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xeffa8a3d6394b5d7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef1b6005a6fe1451, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2671,7 +2671,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x17bdf4a60319f1eb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc5e4a1c2ae8056bd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2680,7 +2680,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar_out(atb_tensor x,
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xab17b7e2e134dc10, arguments, "", NULL);
+  return atb_invoke(0x7f60f9a07fac11f6, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2689,7 +2689,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_out(atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x209a295f26934473, arguments, "", NULL);
+  return atb_invoke(0xdc7fb744571ed5c9, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2697,7 +2697,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xfab538cf8af90703, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0999040375f10191, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2706,7 +2706,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar_out(atb_scalar x,
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8ff090ab5143f638, arguments, "", NULL);
+  return atb_invoke(0xda1135d43efeb5ea, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2714,7 +2714,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xe98a8697eb5bc434, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6808a3e5175818fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2722,7 +2722,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x219a74110b50fe52, arguments, "h", (void *[]){result});
+  return atb_invoke(0x64d7f8df177efacc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2731,7 +2731,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar_out(atb_tensor x,
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x79c170624d9013db, arguments, "", NULL);
+  return atb_invoke(0x25df8e15e23b2e59, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2740,7 +2740,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_out(atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x73b9448efa72e74a, arguments, "", NULL);
+  return atb_invoke(0xd7d14aa0be7e4a18, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2748,7 +2748,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xbe571933c5efc012, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0b1cb38383140ac8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2757,7 +2757,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar_out(atb_scalar x,
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8acc4aab20c95163, arguments, "", NULL);
+  return atb_invoke(0xa1bd360dfefd045d, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2765,7 +2765,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x4090b192d86da1cd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5b592b0d4717464b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2773,7 +2773,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x33b5216f0ad05799, arguments, "h", (void *[]){result});
+  return atb_invoke(0x00d4f4817eb7d83f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2782,7 +2782,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar_out(atb_tensor x,
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x96d4ffbc00289b12, arguments, "", NULL);
+  return atb_invoke(0xd41f4af71cf819c4, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2791,7 +2791,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_out(atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb3f990f055770785, arguments, "", NULL);
+  return atb_invoke(0xc63243a6a499b077, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2799,7 +2799,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x28308aa1d9ab6d25, arguments, "h", (void *[]){result});
+  return atb_invoke(0x941ee073613e234f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2808,7 +2808,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar_out(atb_scalar x,
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x59465d5e1a2dae3e, arguments, "", NULL);
+  return atb_invoke(0xe05e251c5c35e8b4, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w(atb_tensor *result, atb_tensor x, atb_tensor n) {
@@ -2816,7 +2816,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x53e6df666d5f004a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3ad6afdc008256d8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2824,7 +2824,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x7695c8eaf667a9e8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbcd45430483e65a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2833,7 +2833,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar_out(atb_tensor x,
       n,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd289fe34346c5645, arguments, "", NULL);
+  return atb_invoke(0x460a0116e1ba39bf, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_out(atb_tensor x, atb_tensor n, atb_tensor out) {
@@ -2842,7 +2842,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_out(atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x246c82925158dc84, arguments, "", NULL);
+  return atb_invoke(0x21a907f20032554e, arguments, "", NULL);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar(atb_tensor *result, atb_scalar x, atb_tensor n) {
@@ -2850,7 +2850,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x74ecc28da4cfdb5c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5fc2394ba7053fbe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2859,14 +2859,14 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar_out(atb_scalar x,
       INTEGER(ATB_HANDLE, n),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x62905eb9b11123d1, arguments, "", NULL);
+  return atb_invoke(0xf02767c5e0d906bf, arguments, "", NULL);
 }
 
 atb_error *atb_special_sinc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x42d0a8d77d039862, arguments, "h", (void *[]){result});
+  return atb_invoke(0xba4510779b0f84e0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_sinc_out(atb_tensor self, atb_tensor out) {
@@ -2874,7 +2874,7 @@ atb_error *atb_special_sinc_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd9db2a9baaf12bac, arguments, "", NULL);
+  return atb_invoke(0xe388315c2556cabe, arguments, "", NULL);
 }
 
 atb_error *atb_special_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_special_softmax_options *options) {
@@ -2885,14 +2885,14 @@ atb_error *atb_special_softmax(atb_tensor *result, atb_tensor self, int64_t dim,
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x93695d88496f5166, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfeb7126d509c4988, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_spherical_bessel_j0(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x73d66fb1e2c923b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e7e0f9b153b9f9e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_spherical_bessel_j0_out(atb_tensor x, atb_tensor out) {
@@ -2900,7 +2900,7 @@ atb_error *atb_special_spherical_bessel_j0_out(atb_tensor x, atb_tensor out) {
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x061d91cc09105732, arguments, "", NULL);
+  return atb_invoke(0xaa6edbfe51f6523c, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlog1py(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2908,7 +2908,7 @@ atb_error *atb_special_xlog1py(atb_tensor *result, atb_tensor self, atb_tensor o
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xe7857eedb0561e68, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9c0a2abcba0970fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlog1py_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2916,7 +2916,7 @@ atb_error *atb_special_xlog1py_other_scalar(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x998c7091f494a518, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4636fbd4137e59b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlog1py_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2925,7 +2925,7 @@ atb_error *atb_special_xlog1py_other_scalar_out(atb_tensor self, atb_scalar othe
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8e8053885fafcc7f, arguments, "", NULL);
+  return atb_invoke(0x2fa7dfd11b0224e5, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlog1py_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2934,7 +2934,7 @@ atb_error *atb_special_xlog1py_out(atb_tensor self, atb_tensor other, atb_tensor
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x362fbb1d153516a6, arguments, "", NULL);
+  return atb_invoke(0x9a70060d5efa4860, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlog1py_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2942,7 +2942,7 @@ atb_error *atb_special_xlog1py_self_scalar(atb_tensor *result, atb_scalar self, 
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x028e80ed8c76e12c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x04b0db7c5c3ae712, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlog1py_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2951,7 +2951,7 @@ atb_error *atb_special_xlog1py_self_scalar_out(atb_scalar self, atb_tensor other
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x932591795bcebb53, arguments, "", NULL);
+  return atb_invoke(0x40526cdf76657235, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2959,7 +2959,7 @@ atb_error *atb_special_xlogy(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb725a8c9a5880869, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2ccdd1d6e6c31587, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlogy_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2967,7 +2967,7 @@ atb_error *atb_special_xlogy_other_scalar(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb58ea6c6f5d2180b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8d7727add44b9525, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlogy_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2976,7 +2976,7 @@ atb_error *atb_special_xlogy_other_scalar_out(atb_tensor self, atb_scalar other,
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb2e4852f76a917f6, arguments, "", NULL);
+  return atb_invoke(0x99cfc3e79f957234, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2985,7 +2985,7 @@ atb_error *atb_special_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x25d5804bbfdfaa09, arguments, "", NULL);
+  return atb_invoke(0x38fd3ebce88633eb, arguments, "", NULL);
 }
 
 atb_error *atb_special_xlogy_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2993,7 +2993,7 @@ atb_error *atb_special_xlogy_self_scalar(atb_tensor *result, atb_scalar self, at
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf02b06d5db1a0e65, arguments, "h", (void *[]){result});
+  return atb_invoke(0x770a808d8faef663, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_xlogy_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -3002,7 +3002,7 @@ atb_error *atb_special_xlogy_self_scalar_out(atb_scalar self, atb_tensor other, 
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4a992ccd5e27999c, arguments, "", NULL);
+  return atb_invoke(0xb7cd368d15ffc636, arguments, "", NULL);
 }
 
 atb_error *atb_special_zeta(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3010,7 +3010,7 @@ atb_error *atb_special_zeta(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x439f051dc72b6252, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfa3a4600738764e8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_zeta_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -3018,7 +3018,7 @@ atb_error *atb_special_zeta_other_scalar(atb_tensor *result, atb_tensor self, at
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xf37f6730bc5a88a6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x610e483dff3f5898, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_zeta_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -3027,7 +3027,7 @@ atb_error *atb_special_zeta_other_scalar_out(atb_tensor self, atb_scalar other, 
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xebb5f2b896026449, arguments, "", NULL);
+  return atb_invoke(0xb6a877832dd81eff, arguments, "", NULL);
 }
 
 atb_error *atb_special_zeta_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3036,7 +3036,7 @@ atb_error *atb_special_zeta_out(atb_tensor self, atb_tensor other, atb_tensor ou
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x93ac557b1e9ae434, arguments, "", NULL);
+  return atb_invoke(0xe1578df9549c5226, arguments, "", NULL);
 }
 
 atb_error *atb_special_zeta_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -3044,7 +3044,7 @@ atb_error *atb_special_zeta_self_scalar(atb_tensor *result, atb_scalar self, atb
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xd40934abed18e68e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7030340903f49fac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_special_zeta_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -3053,7 +3053,7 @@ atb_error *atb_special_zeta_self_scalar_out(atb_scalar self, atb_tensor other, a
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb0787f7a6e5e44c1, arguments, "", NULL);
+  return atb_invoke(0x41cb899ca832ded3, arguments, "", NULL);
 }
 
 atb_error *atb_split(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_split_options *options) {
@@ -3064,7 +3064,7 @@ atb_error *atb_split(atb_tensor_list *result, atb_tensor self, int64_t split_siz
       INTEGER(ATB_INT, split_size),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xe502d3462164b8ab, arguments, "H", (void *[]){result});
+  return atb_invoke(0x321fdd4f438bca49, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_split_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_size, const atb_split_sizes_options *options) {
@@ -3075,7 +3075,7 @@ atb_error *atb_split_sizes(atb_tensor_list *result, atb_tensor self, atb_int_lis
       DATA(ATB_INTS, split_size.items, split_size.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xe87a263622f7288f, arguments, "H", (void *[]){result});
+  return atb_invoke(0xb2162b9672a9b691, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_split_copy(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_split_copy_options *options) {
@@ -3086,7 +3086,7 @@ atb_error *atb_split_copy(atb_tensor_list *result, atb_tensor self, int64_t spli
       INTEGER(ATB_INT, split_size),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xcaf13a833796e839, arguments, "H", (void *[]){result});
+  return atb_invoke(0x65cf133ddce20f27, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_split_copy_out(atb_tensor self, int64_t split_size, atb_tensor_list out, const atb_split_copy_out_options *options) {
@@ -3098,7 +3098,7 @@ atb_error *atb_split_copy_out(atb_tensor self, int64_t split_size, atb_tensor_li
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x62012fc53cf84382, arguments, "", NULL);
+  return atb_invoke(0x39493c737dbd3ed8, arguments, "", NULL);
 }
 
 atb_error *atb_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_split_with_sizes_options *options) {
@@ -3109,7 +3109,7 @@ atb_error *atb_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_in
       DATA(ATB_INTS, split_sizes.items, split_sizes.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xe74962bfc00e21a0, arguments, "H", (void *[]){result});
+  return atb_invoke(0x34cf11c71fb61e8e, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_split_with_sizes_copy(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_split_with_sizes_copy_options *options) {
@@ -3120,7 +3120,7 @@ atb_error *atb_split_with_sizes_copy(atb_tensor_list *result, atb_tensor self, a
       DATA(ATB_INTS, split_sizes.items, split_sizes.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x72e7a621249a4afa, arguments, "H", (void *[]){result});
+  return atb_invoke(0xc890932a72acceb8, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_split_with_sizes_copy_out(atb_tensor self, atb_int_list split_sizes, atb_tensor_list out, const atb_split_with_sizes_copy_out_options *options) {
@@ -3132,14 +3132,14 @@ atb_error *atb_split_with_sizes_copy_out(atb_tensor self, atb_int_list split_siz
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xe834c5b268b87df4, arguments, "", NULL);
+  return atb_invoke(0xfc5841b3fe27647a, arguments, "", NULL);
 }
 
 atb_error *atb_sqrt(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf00fdfe8c133e0bf, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf3b18d63a2b73f7d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sqrt_out(atb_tensor self, atb_tensor out) {
@@ -3147,21 +3147,21 @@ atb_error *atb_sqrt_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd9eed22a19c90983, arguments, "", NULL);
+  return atb_invoke(0xa88955089cee9f95, arguments, "", NULL);
 }
 
 atb_error *atb_sqrt_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x15a3a2b4248fbf29, arguments, "", NULL);
+  return atb_invoke(0x69ee0aac6b6b9adf, arguments, "", NULL);
 }
 
 atb_error *atb_square(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf90f24c6ebb5cd26, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb24b70be8d6489f4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_square_out(atb_tensor self, atb_tensor out) {
@@ -3169,21 +3169,21 @@ atb_error *atb_square_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x86f1ec95f4be2f20, arguments, "", NULL);
+  return atb_invoke(0x08a3e98195f56382, arguments, "", NULL);
 }
 
 atb_error *atb_square_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd8dd1fb47b5d3f42, arguments, "", NULL);
+  return atb_invoke(0x9b3731a079d420a0, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x485bd5e51d08f55b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x435e18abe90a1e25, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -3191,7 +3191,7 @@ atb_error *atb_squeeze_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xc15aefdd9bf67ec2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5f738f66317ccab8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_dims(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -3199,14 +3199,14 @@ atb_error *atb_squeeze_dims(atb_tensor *result, atb_tensor self, atb_int_list di
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x5b752ba14d4cf3c0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x400276c45e112982, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd644aa141ecb9d75, arguments, "", NULL);
+  return atb_invoke(0xf38351c3419e6387, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze_dim_in_place(atb_tensor self, int64_t dim) {
@@ -3214,7 +3214,7 @@ atb_error *atb_squeeze_dim_in_place(atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x3a72b0c5f56851bc, arguments, "", NULL);
+  return atb_invoke(0x57c8b65ee19a463a, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze_dims_in_place(atb_tensor self, atb_int_list dim) {
@@ -3222,14 +3222,14 @@ atb_error *atb_squeeze_dims_in_place(atb_tensor self, atb_int_list dim) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0xcef89c5d46558236, arguments, "", NULL);
+  return atb_invoke(0xf5e560e91c48b238, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb494ee274204b1e9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6769326863ab19b3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_copy_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -3237,7 +3237,7 @@ atb_error *atb_squeeze_copy_dim(atb_tensor *result, atb_tensor self, int64_t dim
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x2f333a412ad24444, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa015657d81d0783a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_copy_dim_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -3246,7 +3246,7 @@ atb_error *atb_squeeze_copy_dim_out(atb_tensor self, int64_t dim, atb_tensor out
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xff6e6f7506e347c5, arguments, "", NULL);
+  return atb_invoke(0x8594b5312a11e03f, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze_copy_dims(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -3254,7 +3254,7 @@ atb_error *atb_squeeze_copy_dims(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x3e4cd9516b3fbb06, arguments, "h", (void *[]){result});
+  return atb_invoke(0xabdb047cc1f63848, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_squeeze_copy_dims_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -3263,7 +3263,7 @@ atb_error *atb_squeeze_copy_dims_out(atb_tensor self, atb_int_list dim, atb_tens
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2a1c2a5fccb33285, arguments, "", NULL);
+  return atb_invoke(0x7649585d5756bc8b, arguments, "", NULL);
 }
 
 atb_error *atb_squeeze_copy_out(atb_tensor self, atb_tensor out) {
@@ -3271,7 +3271,7 @@ atb_error *atb_squeeze_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x17426fd1cbc38b91, arguments, "", NULL);
+  return atb_invoke(0x3d2a4254da396d77, arguments, "", NULL);
 }
 
 atb_error *atb_sspaddmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_sspaddmm_options *options) {
@@ -3284,7 +3284,7 @@ atb_error *atb_sspaddmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, at
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x212fa1821b5e28ef, arguments, "h", (void *[]){result});
+  return atb_invoke(0x72837fc520c04e09, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sspaddmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_sspaddmm_out_options *options) {
@@ -3298,7 +3298,7 @@ atb_error *atb_sspaddmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, a
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe2b793fab240fd37, arguments, "", NULL);
+  return atb_invoke(0x98557efb30fb3c45, arguments, "", NULL);
 }
 
 atb_error *atb_stack(atb_tensor *result, atb_tensor_list tensors, const atb_stack_options *options) {
@@ -3308,7 +3308,7 @@ atb_error *atb_stack(atb_tensor *result, atb_tensor_list tensors, const atb_stac
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x318c343baf076651, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc66e0cca3da7deab, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_stack_out_options *options) {
@@ -3319,7 +3319,7 @@ atb_error *atb_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_stac
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6054326a39f46b2d, arguments, "", NULL);
+  return atb_invoke(0xd7681dba7b5620fb, arguments, "", NULL);
 }
 
 atb_error *atb_std_unbiased(atb_tensor *result, atb_tensor self, const atb_std_unbiased_options *options) {
@@ -3329,7 +3329,7 @@ atb_error *atb_std_unbiased(atb_tensor *result, atb_tensor self, const atb_std_u
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0xe0ba7dbeeaf90165, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d76ed862f788e1f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_std(atb_tensor *result, atb_tensor self, const atb_std_options *options) {
@@ -3341,7 +3341,7 @@ atb_error *atb_std(atb_tensor *result, atb_tensor self, const atb_std_options *o
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xf210ff08c4d09637, arguments, "h", (void *[]){result});
+  return atb_invoke(0x05f6a1149a960501, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_std_out(atb_tensor self, atb_tensor out, const atb_std_out_options *options) {
@@ -3354,7 +3354,7 @@ atb_error *atb_std_out(atb_tensor self, atb_tensor out, const atb_std_out_option
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd32198e5596fc590, arguments, "", NULL);
+  return atb_invoke(0x5bc911faffa922ee, arguments, "", NULL);
 }
 
 atb_error *atb_std_dim(atb_tensor *result, atb_tensor self, atb_optional_int_list dim, const atb_std_dim_options *options) {
@@ -3366,7 +3366,7 @@ atb_error *atb_std_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x2514d924a2972cb9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd9813011935c4e67, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_std_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_std_dim_out_options *options) {
@@ -3379,7 +3379,7 @@ atb_error *atb_std_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tenso
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x77bc5b868312abc9, arguments, "", NULL);
+  return atb_invoke(0x9f96e5f217606e87, arguments, "", NULL);
 }
 
 atb_error *atb_std_mean_unbiased(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_std_mean_unbiased_options *options) {
@@ -3389,7 +3389,7 @@ atb_error *atb_std_mean_unbiased(atb_tensor *result0, atb_tensor *result1, atb_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0x5f05720b49e7e6de, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x3abbe0210dfe66c0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_std_mean(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_std_mean_options *options) {
@@ -3401,7 +3401,7 @@ atb_error *atb_std_mean(atb_tensor *result0, atb_tensor *result1, atb_tensor sel
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xb76a7e5ce6d8fae4, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xa38fd7ef26306636, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_std_mean_out(atb_tensor self, atb_tensor out0, atb_tensor out1, const atb_std_mean_out_options *options) {
@@ -3415,7 +3415,7 @@ atb_error *atb_std_mean_out(atb_tensor self, atb_tensor out0, atb_tensor out1, c
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xdbd2156e17633a3a, arguments, "", NULL);
+  return atb_invoke(0x79c81056959c76f4, arguments, "", NULL);
 }
 
 atb_error *atb_std_mean_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_optional_int_list dim, const atb_std_mean_dim_options *options) {
@@ -3427,7 +3427,7 @@ atb_error *atb_std_mean_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd92417651bc90cca, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xc2358a6a9183b1c8, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_stft_uncentered(atb_tensor *result, atb_tensor self, int64_t n_fft, const atb_stft_uncentered_options *options) {
@@ -3444,7 +3444,7 @@ atb_error *atb_stft_uncentered(atb_tensor *result, atb_tensor self, int64_t n_ff
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
       INTEGER(IF_GIVEN(options->align_to_window, ATB_BOOL), options->align_to_window.value),
   };
-  return atb_invoke(0x86f0ba8abdf0e8db, arguments, "h", (void *[]){result});
+  return atb_invoke(0x96fa1c99238d186d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_stft(atb_tensor *result, atb_tensor self, int64_t n_fft, const atb_stft_options *options) {
@@ -3463,14 +3463,14 @@ atb_error *atb_stft(atb_tensor *result, atb_tensor self, int64_t n_fft, const at
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
       INTEGER(IF_GIVEN(options->align_to_window, ATB_BOOL), options->align_to_window.value),
   };
-  return atb_invoke(0x7300cd1deb97d06b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaae7b540a95e6fa1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_storage_offset(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc571f8297dd81eae, arguments, "i", (void *[]){result});
+  return atb_invoke(0xd784eb975b6ba818, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_stride(int64_t *result, atb_tensor self, int64_t dim) {
@@ -3478,7 +3478,7 @@ atb_error *atb_stride(int64_t *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x43150e30e0f4e6cc, arguments, "i", (void *[]){result});
+  return atb_invoke(0x87233e6329f4c762, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_sub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_sub_scalar_options *options) {
@@ -3489,7 +3489,7 @@ atb_error *atb_sub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other,
       other,
       options->alpha,
   };
-  return atb_invoke(0x0c63ea4bf88c908b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1cea785223a48f59, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_sub_scalar_out_options *options) {
@@ -3501,7 +3501,7 @@ atb_error *atb_sub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out,
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x780aaf63c0e79358, arguments, "", NULL);
+  return atb_invoke(0x8d4869924eb7019a, arguments, "", NULL);
 }
 
 atb_error *atb_sub(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_sub_options *options) {
@@ -3512,7 +3512,7 @@ atb_error *atb_sub(atb_tensor *result, atb_tensor self, atb_tensor other, const 
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xb00c5a212d2d2981, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb866f8cb5ef457ff, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sub_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_sub_out_options *options) {
@@ -3524,7 +3524,7 @@ atb_error *atb_sub_out(atb_tensor self, atb_tensor other, atb_tensor out, const 
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd89f0f6d55c591be, arguments, "", NULL);
+  return atb_invoke(0x54b75aff5d5bdb40, arguments, "", NULL);
 }
 
 atb_error *atb_sub_scalar_in_place(atb_tensor self, atb_scalar other, const atb_sub_scalar_in_place_options *options) {
@@ -3535,7 +3535,7 @@ atb_error *atb_sub_scalar_in_place(atb_tensor self, atb_scalar other, const atb_
       other,
       options->alpha,
   };
-  return atb_invoke(0xc89ea5066b1d35b3, arguments, "", NULL);
+  return atb_invoke(0x424dca0810f1bc49, arguments, "", NULL);
 }
 
 atb_error *atb_sub_in_place(atb_tensor self, atb_tensor other, const atb_sub_in_place_options *options) {
@@ -3546,7 +3546,7 @@ atb_error *atb_sub_in_place(atb_tensor self, atb_tensor other, const atb_sub_in_
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xd89f2d85605cb209, arguments, "", NULL);
+  return atb_invoke(0x6fc07f4038d8d24f, arguments, "", NULL);
 }
 
 atb_error *atb_subtract_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_subtract_scalar_options *options) {
@@ -3557,7 +3557,7 @@ atb_error *atb_subtract_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       other,
       options->alpha,
   };
-  return atb_invoke(0xc2127b9062080043, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3438033105bfb6ad, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_subtract(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_subtract_options *options) {
@@ -3568,7 +3568,7 @@ atb_error *atb_subtract(atb_tensor *result, atb_tensor self, atb_tensor other, c
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x38d62fe5708c4bf9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd6ea213c64dc35e3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_subtract_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_subtract_out_options *options) {
@@ -3580,7 +3580,7 @@ atb_error *atb_subtract_out(atb_tensor self, atb_tensor other, atb_tensor out, c
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2080d257551434c6, arguments, "", NULL);
+  return atb_invoke(0x9c0d8cf5e13ba134, arguments, "", NULL);
 }
 
 atb_error *atb_subtract_scalar_in_place(atb_tensor self, atb_scalar other, const atb_subtract_scalar_in_place_options *options) {
@@ -3591,7 +3591,7 @@ atb_error *atb_subtract_scalar_in_place(atb_tensor self, atb_scalar other, const
       other,
       options->alpha,
   };
-  return atb_invoke(0xf04ab00ee9c7a12b, arguments, "", NULL);
+  return atb_invoke(0xfc349f3a3dd6accd, arguments, "", NULL);
 }
 
 atb_error *atb_subtract_in_place(atb_tensor self, atb_tensor other, const atb_subtract_in_place_options *options) {
@@ -3602,7 +3602,7 @@ atb_error *atb_subtract_in_place(atb_tensor self, atb_tensor other, const atb_su
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xf963a88da112e4e1, arguments, "", NULL);
+  return atb_invoke(0xa9046361ba0ff323, arguments, "", NULL);
 }
 
 atb_error *atb_sum(atb_tensor *result, atb_tensor self, const atb_sum_options *options) {
@@ -3612,7 +3612,7 @@ atb_error *atb_sum(atb_tensor *result, atb_tensor self, const atb_sum_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xd4be16f5a4732b12, arguments, "h", (void *[]){result});
+  return atb_invoke(0xca322612ebe927f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sum_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_sum_dim_out_options *options) {
@@ -3625,7 +3625,7 @@ atb_error *atb_sum_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tenso
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x285e1cabb0d9b494, arguments, "", NULL);
+  return atb_invoke(0xb197a59584a0684a, arguments, "", NULL);
 }
 
 atb_error *atb_sum_dim(atb_tensor *result, atb_tensor self, atb_optional_int_list dim, const atb_sum_dim_options *options) {
@@ -3637,7 +3637,7 @@ atb_error *atb_sum_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x3ae059d8f982b1b2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x90d77db4f872fe28, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_sum_out(atb_tensor self, atb_tensor out, const atb_sum_out_options *options) {
@@ -3648,7 +3648,7 @@ atb_error *atb_sum_out(atb_tensor self, atb_tensor out, const atb_sum_out_option
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x62e9d5b02545f86c, arguments, "", NULL);
+  return atb_invoke(0xcc4dbce6bf1d8046, arguments, "", NULL);
 }
 
 atb_error *atb_sum_to_size(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -3656,7 +3656,7 @@ atb_error *atb_sum_to_size(atb_tensor *result, atb_tensor self, atb_int_list siz
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x6e29f41b8b812ecb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe2fe4fe620dcdc4d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_svd(atb_tensor *u, atb_tensor *s, atb_tensor *v, atb_tensor self, const atb_svd_options *options) {
@@ -3667,7 +3667,7 @@ atb_error *atb_svd(atb_tensor *u, atb_tensor *s, atb_tensor *v, atb_tensor self,
       INTEGER(IF_GIVEN(options->some, ATB_BOOL), options->some.value),
       INTEGER(IF_GIVEN(options->compute_uv, ATB_BOOL), options->compute_uv.value),
   };
-  return atb_invoke(0x34075c794a8bea47, arguments, "hhh", (void *[]){u, s, v});
+  return atb_invoke(0x40f934126487b0e1, arguments, "hhh", (void *[]){u, s, v});
 }
 
 atb_error *atb_svd_out(atb_tensor self, atb_tensor u, atb_tensor s, atb_tensor v, const atb_svd_out_options *options) {
@@ -3681,7 +3681,7 @@ atb_error *atb_svd_out(atb_tensor self, atb_tensor u, atb_tensor s, atb_tensor v
       INTEGER(ATB_HANDLE, s),
       INTEGER(ATB_HANDLE, v),
   };
-  return atb_invoke(0x3743be27bf7c20ea, arguments, "", NULL);
+  return atb_invoke(0xc8add8e8e0304e98, arguments, "", NULL);
 }
 
 atb_error *atb_swapaxes(atb_tensor *result, atb_tensor self, int64_t axis0, int64_t axis1) {
@@ -3690,7 +3690,7 @@ atb_error *atb_swapaxes(atb_tensor *result, atb_tensor self, int64_t axis0, int6
       INTEGER(ATB_INT, axis0),
       INTEGER(ATB_INT, axis1),
   };
-  return atb_invoke(0xd492ad194019d25c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb30c48aa60e18cde, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_swapaxes_in_place(atb_tensor self, int64_t axis0, int64_t axis1) {
@@ -3699,7 +3699,7 @@ atb_error *atb_swapaxes_in_place(atb_tensor self, int64_t axis0, int64_t axis1) 
       INTEGER(ATB_INT, axis0),
       INTEGER(ATB_INT, axis1),
   };
-  return atb_invoke(0xf76522a1a840029a, arguments, "", NULL);
+  return atb_invoke(0x2ef7af37b4d0555c, arguments, "", NULL);
 }
 
 atb_error *atb_swapdims(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -3708,7 +3708,7 @@ atb_error *atb_swapdims(atb_tensor *result, atb_tensor self, int64_t dim0, int64
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0xbbd1f10723c71554, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6b045b9bbb28706e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_swapdims_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -3717,7 +3717,7 @@ atb_error *atb_swapdims_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0xaec667efaaa83f7e, arguments, "", NULL);
+  return atb_invoke(0x0667a58526cca878, arguments, "", NULL);
 }
 
 atb_error *atb_sym_constrain_range(atb_scalar size, const atb_sym_constrain_range_options *options) {
@@ -3728,7 +3728,7 @@ atb_error *atb_sym_constrain_range(atb_scalar size, const atb_sym_constrain_rang
       INTEGER(IF_GIVEN(options->min, ATB_INT), options->min.value),
       INTEGER(IF_GIVEN(options->max, ATB_INT), options->max.value),
   };
-  return atb_invoke(0x1cb3f5bea80e7265, arguments, "", NULL);
+  return atb_invoke(0xacb3e5694e8c69b3, arguments, "", NULL);
 }
 
 atb_error *atb_sym_constrain_range_for_size(atb_scalar size, const atb_sym_constrain_range_for_size_options *options) {
@@ -3739,7 +3739,7 @@ atb_error *atb_sym_constrain_range_for_size(atb_scalar size, const atb_sym_const
       INTEGER(IF_GIVEN(options->min, ATB_INT), options->min.value),
       INTEGER(IF_GIVEN(options->max, ATB_INT), options->max.value),
   };
-  return atb_invoke(0x8117cc0945d61599, arguments, "", NULL);
+  return atb_invoke(0x1777fdabf3afa607, arguments, "", NULL);
 }
 
 atb_error *atb_sym_is_contiguous(bool *result, atb_tensor self, const atb_sym_is_contiguous_options *options) {
@@ -3749,14 +3749,14 @@ atb_error *atb_sym_is_contiguous(bool *result, atb_tensor self, const atb_sym_is
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xeb22f45087902f9d, arguments, "b", (void *[]){result});
+  return atb_invoke(0xbbb552f0f17aa82f, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_sym_numel(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd91d5afe4b37cb58, arguments, "i", (void *[]){result});
+  return atb_invoke(0x37cd44ca15f1d3de, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_sym_size(int64_t *result, atb_tensor self, int64_t dim) {
@@ -3764,14 +3764,14 @@ atb_error *atb_sym_size(int64_t *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x75eb85ca8c1fe124, arguments, "i", (void *[]){result});
+  return atb_invoke(0xdbba6d41e54ff13a, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_sym_storage_offset(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x325ae62a15eee65a, arguments, "i", (void *[]){result});
+  return atb_invoke(0x325011dd5c34dc5c, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_sym_stride(int64_t *result, atb_tensor self, int64_t dim) {
@@ -3779,399 +3779,399 @@ atb_error *atb_sym_stride(int64_t *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x8196244860425b28, arguments, "i", (void *[]){result});
+  return atb_invoke(0xa60976f2a3a37446, arguments, "i", (void *[]){result});
 }
 
 const atb_function atb_table_operators_s[] = {
-    {0x461021ef9e1674bf, "requires_grad_", "self requires_grad", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 0, true, 0},
-    {0x8548daefc86d8b3b, "scalar_tensor", "s dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x17a5967985f2c07d, "scalar_tensor.out", "s out", NULL, NULL, 2, 0, true, 0},
-    {0xa7857aef88c09de8, "scaled_dot_product_attention", "query key value attn_mask dropout_p is_causal scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0xf5f8fb7ebb743387, "scatter.reduce", "self dim index src reduce", NULL, NULL, 5, 1, false, 0},
-    {0xa33793d4aa542560, "scatter.reduce_out", "self dim index src reduce out", NULL, NULL, 6, 0, true, 0},
-    {0x17e98006e7ea44cc, "scatter.src", "self dim index src", NULL, NULL, 4, 1, false, 0},
-    {0x6d0111947998813d, "scatter.src_out", "self dim index src out", NULL, NULL, 5, 0, true, 0},
-    {0xc1bfe844730c1483, "scatter.value", "self dim index value", NULL, NULL, 4, 1, false, 0},
-    {0x8305a6ba2749bea8, "scatter.value_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
-    {0xefc86fc0134700f5, "scatter.value_reduce", "self dim index value reduce", NULL, NULL, 5, 1, false, 0},
-    {0xac96fb117ab3835e, "scatter.value_reduce_out", "self dim index value reduce out", NULL, NULL, 6, 0, true, 0},
-    {0xf7ba63b63a3c2e67, "scatter_.reduce", "self dim index src reduce", NULL, NULL, 5, 0, true, 0},
-    {0x7edcebcce656c4ee, "scatter_.src", "self dim index src", NULL, NULL, 4, 0, true, 0},
-    {0xa4d8f944de32cdd1, "scatter_.value", "self dim index value", NULL, NULL, 4, 0, true, 0},
-    {0xa24fdf7eba0a9b6d, "scatter_.value_reduce", "self dim index value reduce", NULL, NULL, 5, 0, true, 0},
-    {0x105e7b1e51db2fb8, "scatter_add", "self dim index src", NULL, NULL, 4, 1, false, 0},
-    {0xcc1696bb59b1f57e, "scatter_add.out", "self dim index src out", NULL, NULL, 5, 0, true, 0},
-    {0xfe7bc653cf5a94b2, "scatter_add_", "self dim index src", NULL, NULL, 4, 0, true, 0},
-    {0xaf98abb3bb6582ef, "scatter_reduce.two", "self dim index src reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
-    {0x69eaad19aad74be4, "scatter_reduce.two_out", "self dim index src reduce include_self out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
-    {0x2f55202678e750af, "scatter_reduce_.two", "self dim index src reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 0, true, 0},
-    {0x9fdebb5c5363b3d2, "searchsorted.Scalar", "sorted_sequence self out_int32 right side sorter", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x84208835a03b2f49, "searchsorted.Scalar_out", "sorted_sequence self out_int32 right side sorter out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0xf87c7e893f97c7c0, "searchsorted.Tensor", "sorted_sequence self out_int32 right side sorter", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0xc85121aef571264b, "searchsorted.Tensor_out", "sorted_sequence self out_int32 right side sorter out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0xd059145b21c5f79f, "segment_reduce", "data reduce lengths indices offsets axis unsafe initial", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x2356981aea4431bf, "segment_reduce.out", "data reduce lengths indices offsets axis unsafe initial out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 9, 0, true, 0},
-    {0x85080c5d68338dac, "select.int", "self dim index", NULL, NULL, 3, 1, false, 0},
-    {0xb3ca0127e3ff93b2, "select_backward", "grad_output input_sizes dim index", NULL, NULL, 4, 1, false, 0},
-    {0xd9a8c76865a131c4, "select_backward.out", "grad_output input_sizes dim index out", NULL, NULL, 5, 0, true, 0},
-    {0xc3b5106be2a41df6, "select_copy.int", "self dim index", NULL, NULL, 3, 1, false, 0},
-    {0xf04de4dea3b97f2f, "select_copy.int_out", "self dim index out", NULL, NULL, 4, 0, true, 0},
-    {0x86bc88fc87e0a4f1, "select_scatter", "self src dim index", NULL, NULL, 4, 1, false, 0},
-    {0xeadfe9b2d5fe5f79, "select_scatter.out", "self src dim index out", NULL, NULL, 5, 0, true, 0},
-    {0xfc3c0325cb6164b6, "selu", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0e4bf201579391b2, "selu_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x4302978b89ca2b1b, "set", "self", NULL, NULL, 1, 1, false, 0},
-    {0x168ef0487dc93a4f, "set.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x6a05da81a3f1ea0c, "set.source_Storage", "self source", NULL, NULL, 2, 1, false, 0},
-    {0xb7765deb3bad70cf, "set.source_Storage_out", "self source out", NULL, NULL, 3, 0, true, 0},
-    {0x45a42895738eb990, "set.source_Storage_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 1, false, 0},
-    {0xbf167a278202d269, "set.source_Storage_storage_offset_out", "self source storage_offset size stride out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x106380490f46209a, "set.source_Tensor", "self source", NULL, NULL, 2, 1, false, 0},
-    {0xf9dba9be37ddf6b3, "set.source_Tensor_out", "self source out", NULL, NULL, 3, 0, true, 0},
-    {0x5741a19e376fee35, "set_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa472b342cae1aeba, "set_.source_Storage", "self source", NULL, NULL, 2, 0, true, 0},
-    {0x5bb5c468c5a92da2, "set_.source_Storage_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 0, true, 0},
-    {0xc257a1b2e14fda14, "set_.source_Tensor", "self source", NULL, NULL, 2, 0, true, 0},
-    {0x103116cad6388580, "set_.source_Tensor_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 0, true, 0},
-    {0xb3bf32ee465a3525, "set_data", "self new_data", NULL, NULL, 2, 0, true, 0},
-    {0xf9d8e1b971d1259b, "sgn", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9235ac2c1c04d1cf, "sgn.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xfabe5fe10144d1b5, "sgn_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x03980f08cde7acbb, "sigmoid", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1e0a8a2d293cd46f, "sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xfebed4377f657d95, "sigmoid_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x6961135e17b50af1, "sigmoid_backward", "grad_output output", NULL, NULL, 2, 1, false, 0},
-    {0xe8f984effe599103, "sigmoid_backward.grad_input", "grad_output output grad_input", NULL, NULL, 3, 0, true, 0},
-    {0x4196fbed916b08e0, "sign", "self", NULL, NULL, 1, 1, false, 0},
-    {0x08561536c6f996be, "sign.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf08bd31fe1a55c4c, "sign_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x6e5f657b2936c7cb, "signbit", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1f67a7928846e2bf, "signbit.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0c326356c05a491a, "silu", "self", NULL, NULL, 1, 1, false, 0},
-    {0x46b35975d7780a94, "silu.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa7cf10c9483b5316, "silu_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa04bd79c9f395551, "silu_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0xe550b5d8cfaa91f5, "silu_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
-    {0xe7c9a070a7f86e11, "sin", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc3b4c5e6d13b28a9, "sin.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x4fb48a4fcc07b2e3, "sin_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x45ab72e9e185f166, "sinc", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb545090b2cc73ce0, "sinc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc359e912d9776e82, "sinc_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc8eb9d61c28b262f, "sinh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x529d6863e51173b3, "sinh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2513769f626d04b9, "sinh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xa116ea450810ddb8, "size.int", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x234d743abe50b549, "slice.Tensor", "self dim start end step", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xc71bf95f22980a5b, "slice_backward", "grad_output input_sizes dim start end step", NULL, NULL, 6, 1, false, 0},
-    {0xf1e353d14f7e3067, "slice_backward.out", "grad_output input_sizes dim start end step out", NULL, NULL, 7, 0, true, 0},
-    {0xd704d18c52670bbb, "slice_copy.Tensor", "self dim start end step", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xe7d1d91341339566, "slice_copy.Tensor_out", "self dim start end step out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xb3eada362aa78e62, "slice_inverse", "self src dim start end step", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
-    {0x08223cdb45dbdf04, "slice_scatter", "self src dim start end step", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
-    {0xbd746d72f157b0da, "slice_scatter.out", "self src dim start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
-    {0xcb5d46ee2d151262, "slogdet", "self", NULL, NULL, 1, 2, false, 0},
-    {0x52e302471b3ec9ee, "slogdet.out", "self sign logabsdet", NULL, NULL, 3, 0, true, 0},
-    {0x0d04a8f236ac3375, "slow_conv3d", "self weight kernel_size bias stride padding", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3)}, NULL, 6, 1, false, 0},
-    {0xdad87d75710981e9, "slow_conv3d.out", "self weight kernel_size bias stride padding out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), {0}}, NULL, 7, 0, true, 0},
-    {0xc983c1136a1e383b, "slow_conv3d_forward", "self weight kernel_size bias stride padding", NULL, NULL, 6, 1, false, 0},
-    {0x3d1951dbec3c3597, "slow_conv3d_forward.output", "self weight kernel_size bias stride padding output", NULL, NULL, 7, 0, true, 0},
-    {0xc66e204a7360448e, "slow_conv_dilated2d", "self weight kernel_size bias stride padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 7, 1, false, 0},
-    {0x89e0a08da61a95bc, "slow_conv_dilated2d.out", "self weight kernel_size bias stride padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 8, 0, true, 0},
-    {0x887d6107ee4611a1, "slow_conv_dilated3d", "self weight kernel_size bias stride padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 7, 1, false, 0},
-    {0x24570bab9454864d, "slow_conv_dilated3d.out", "self weight kernel_size bias stride padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), {0}}, NULL, 8, 0, true, 0},
-    {0x5aa9271a25f81c3d, "slow_conv_transpose2d", "self weight kernel_size bias stride padding output_padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 8, 1, false, 0},
-    {0x1a42603f56703cd9, "slow_conv_transpose2d.out", "self weight kernel_size bias stride padding output_padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 9, 0, true, 0},
-    {0x3d58c107e0198c86, "slow_conv_transpose3d", "self weight kernel_size bias stride padding output_padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 8, 1, false, 0},
-    {0xdfcc2675aa3184ac, "slow_conv_transpose3d.out", "self weight kernel_size bias stride padding output_padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), {0}}, NULL, 9, 0, true, 0},
-    {0x0071cf62df1fb697, "smm", "self mat2", NULL, NULL, 2, 1, false, 0},
-    {0x70130135b305fa2b, "smooth_l1_loss", "self target reduction beta", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
-    {0x452b08db6d301cc3, "smooth_l1_loss.out", "self target reduction beta out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
-    {0x4ae2c4c126e0e1ce, "smooth_l1_loss_backward", "grad_output self target reduction beta", NULL, NULL, 5, 1, false, 0},
-    {0xa671baae1866c5d6, "smooth_l1_loss_backward.grad_input", "grad_output self target reduction beta grad_input", NULL, NULL, 6, 0, true, 0},
-    {0x126eb632b6cbe45c, "soft_margin_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xc42fe77db7e1cb02, "soft_margin_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x20678f91be90e877, "soft_margin_loss_backward", "grad_output self target reduction", NULL, NULL, 4, 1, false, 0},
-    {0xff17d5520c0c6513, "soft_margin_loss_backward.grad_input", "grad_output self target reduction grad_input", NULL, NULL, 5, 0, true, 0},
-    {0xb8c555b07dd0cdb3, "softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xc492cfc5598d2f16, "softmax.int_out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x2890f1e296c234e2, "softplus", "self beta threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 20)}, NULL, 3, 1, false, 0},
-    {0xefe7543cb9aee6c8, "softplus.out", "self beta threshold out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 20), {0}}, NULL, 4, 0, true, 0},
-    {0x0b5840b9072f744f, "softplus_backward", "grad_output self beta threshold", NULL, NULL, 4, 1, false, 0},
-    {0x6087c2351fb16b53, "softplus_backward.grad_input", "grad_output self beta threshold grad_input", NULL, NULL, 5, 0, true, 0},
-    {0xbd892c0552e37050, "softshrink", "self lambd", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5)}, NULL, 2, 1, false, 0},
-    {0x0886e4053e105e4e, "softshrink.out", "self lambd out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), {0}}, NULL, 3, 0, true, 0},
-    {0x7d7eb510ab1c2869, "softshrink_backward", "grad_output self lambd", NULL, NULL, 3, 1, false, 0},
-    {0x1af72a58a04f81d3, "softshrink_backward.grad_input", "grad_output self lambd grad_input", NULL, NULL, 4, 0, true, 0},
-    {0xce64eae799dca80f, "sort", "self dim descending", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0xb1b1c05c7597a2d2, "sort.stable", "self stable dim descending", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0x2f1e090c06b39040, "sort.values", "self dim descending values indices", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x9955567540fd95d8, "sort.values_stable", "self stable dim descending values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
-    {0x25c2df6dd7581d95, "sparse_bsc_tensor.ccol_row_value", "ccol_indices row_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x4fe712e2d960f23a, "sparse_bsc_tensor.ccol_row_value_size", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x5235a34b37bb2bbc, "sparse_bsr_tensor.crow_col_value", "crow_indices col_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x41ae527219d08fd1, "sparse_bsr_tensor.crow_col_value_size", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x4af9fe82345a3888, "sparse_compressed_tensor.comp_plain_value", "compressed_indices plain_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0xfac33b7650f5169d, "sparse_compressed_tensor.comp_plain_value_size", "compressed_indices plain_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0xd85e072275fcfd69, "sparse_coo_tensor.indices", "indices values dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x4bf50cfe2e0d85b8, "sparse_coo_tensor.indices_size", "indices values size dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x40eca60feb2b1b4a, "sparse_coo_tensor.size", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x17c8682076f7f401, "sparse_coo_tensor.size_out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0x37e1ea96f427973c, "sparse_csc_tensor.ccol_row_value", "ccol_indices row_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x790f035751957211, "sparse_csc_tensor.ccol_row_value_size", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x509be0d3570efab9, "sparse_csr_tensor.crow_col_value", "crow_indices col_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x095f05aad946e85e, "sparse_csr_tensor.crow_col_value_size", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0xa49ac65052a2c78a, "sparse_dim", "self", NULL, NULL, 1, 1, false, 0},
-    {0x555fa37a7365b621, "sparse_mask", "self mask", NULL, NULL, 2, 1, false, 0},
-    {0xd2a0d6f5843e7af5, "sparse_mask.out", "self mask out", NULL, NULL, 3, 0, true, 0},
-    {0xbe9e2c25485b634e, "sparse_resize", "self size sparse_dim dense_dim", NULL, NULL, 4, 1, false, 0},
-    {0xdb93c557bf05c580, "sparse_resize.out", "self size sparse_dim dense_dim out", NULL, NULL, 5, 0, true, 0},
-    {0x48f483c54e1d8e8c, "sparse_resize_", "self size sparse_dim dense_dim", NULL, NULL, 4, 0, true, 0},
-    {0x78a1af9430eedf9a, "sparse_resize_and_clear", "self size sparse_dim dense_dim", NULL, NULL, 4, 1, false, 0},
-    {0x270f8eeda724a76c, "sparse_resize_and_clear.out", "self size sparse_dim dense_dim out", NULL, NULL, 5, 0, true, 0},
-    {0xb7ee312e7c941e88, "sparse_resize_and_clear_", "self size sparse_dim dense_dim", NULL, NULL, 4, 0, true, 0},
-    {0x1952f0b485eb758b, "sparse_sampled_addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x8f31d371c35f5983, "sparse_sampled_addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xae7ed64b5f7c2939, "special_airy_ai", "x", NULL, NULL, 1, 1, false, 0},
-    {0xf31b4d7f13ba19c5, "special_airy_ai.out", "x out", NULL, NULL, 2, 0, true, 0},
-    {0x5f53802f065e4776, "special_bessel_j0", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0e5f345b48554df0, "special_bessel_j0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbead49598599e1b1, "special_bessel_j1", "self", NULL, NULL, 1, 1, false, 0},
-    {0xea10b72c9f9bb5c9, "special_bessel_j1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3dee21c4b7884359, "special_bessel_y0", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1085f6dbd470f941, "special_bessel_y0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x6dc8f3f5f878bffe, "special_bessel_y1", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4bd1a869a7902e88, "special_bessel_y1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x06edf4e0f63b7d89, "special_chebyshev_polynomial_t", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xa4abbac678c078f5, "special_chebyshev_polynomial_t.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x1134ed47083113de, "special_chebyshev_polynomial_t.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x7a1031af64fe25b1, "special_chebyshev_polynomial_t.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xea9d5fc71710c969, "special_chebyshev_polynomial_t.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xd04879f12a2f9b12, "special_chebyshev_polynomial_t.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x518ef34bccd27ab6, "special_chebyshev_polynomial_u", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x8193eca4ee06b664, "special_chebyshev_polynomial_u.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x8cf4164056bcccc1, "special_chebyshev_polynomial_u.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x77d2acd4252a6480, "special_chebyshev_polynomial_u.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xf3da687962d16a40, "special_chebyshev_polynomial_u.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x8b1a7c89911e7b65, "special_chebyshev_polynomial_u.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xfdf4ab32d402ac23, "special_chebyshev_polynomial_v", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xbe346d1abee65df7, "special_chebyshev_polynomial_v.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xbb0fb4e004fc298c, "special_chebyshev_polynomial_v.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xc84cdc22065f4b9f, "special_chebyshev_polynomial_v.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x85ca20c22e40ad47, "special_chebyshev_polynomial_v.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x64d1aa21ddf7e55c, "special_chebyshev_polynomial_v.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xa594df5b986b0970, "special_chebyshev_polynomial_w", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x41730d8c0d153f9e, "special_chebyshev_polynomial_w.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x6aa45e6ca6101147, "special_chebyshev_polynomial_w.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x165fd837e761d136, "special_chebyshev_polynomial_w.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x38b3e0c5c890db56, "special_chebyshev_polynomial_w.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xfc9427f5de2e63e7, "special_chebyshev_polynomial_w.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xf15d65a63924768b, "special_digamma", "self", NULL, NULL, 1, 1, false, 0},
-    {0x747004b4450eddff, "special_digamma.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x1da8515f5babc47c, "special_entr", "self", NULL, NULL, 1, 1, false, 0},
-    {0x2aae13bcaa33e1da, "special_entr.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x004241df7285ebe8, "special_erf", "self", NULL, NULL, 1, 1, false, 0},
-    {0x57440667c82b5cb6, "special_erf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x48a27ca2761921a9, "special_erfc", "self", NULL, NULL, 1, 1, false, 0},
-    {0x52bc55f21a1050d1, "special_erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbcd75af462ad23b7, "special_erfcx", "self", NULL, NULL, 1, 1, false, 0},
-    {0x13883477ffdcd16b, "special_erfcx.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xaeb84bf8d7b50027, "special_erfinv", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe8ebea2137922a9b, "special_erfinv.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x35794ae98b253ac6, "special_exp2", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe38776da461a6d40, "special_exp2.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa52eca2716a1c36d, "special_expit", "self", NULL, NULL, 1, 1, false, 0},
-    {0x30786c4d97405145, "special_expit.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x496306007ffdcc1a, "special_expm1", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb16bf14efe7cc394, "special_expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xba08ac349f91d699, "special_gammainc", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x5ba78459bd3295b9, "special_gammainc.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x5dbbfcd56c5a1dde, "special_gammaincc", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9415b65e487d1f40, "special_gammaincc.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x6848f23dee8432ec, "special_gammaln", "self", NULL, NULL, 1, 1, false, 0},
-    {0x649ea62ca989914a, "special_gammaln.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x1ca1b05dc9393146, "special_hermite_polynomial_h", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x748adf38685038d4, "special_hermite_polynomial_h.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x5bdae3d6631d4051, "special_hermite_polynomial_h.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xe952d8ba0df69650, "special_hermite_polynomial_h.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xbea2af99176be690, "special_hermite_polynomial_h.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x47b2f9847fb5ea15, "special_hermite_polynomial_h.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x471966fa8c1e6ff7, "special_hermite_polynomial_he", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x2760bebb9ef1744b, "special_hermite_polynomial_he.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x817382b2968d9830, "special_hermite_polynomial_he.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x271706525036b093, "special_hermite_polynomial_he.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x3ada70d4e078a863, "special_hermite_polynomial_he.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xe0a0a866801e58d8, "special_hermite_polynomial_he.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xe783f9da8a1e65b0, "special_i0", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9e3557beab143d0e, "special_i0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc3bd076172753d83, "special_i0e", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0545fd406ea25487, "special_i0e.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf71ebea6215d6633, "special_i1", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb5627b2f48f81af7, "special_i1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x8c20539ba6d16416, "special_i1e", "self", NULL, NULL, 1, 1, false, 0},
-    {0x2d6ad84eacf61410, "special_i1e.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x21b25a1c2491c5f5, "special_laguerre_polynomial_l", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x86e1e191eb4f6c01, "special_laguerre_polynomial_l.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x0a66e67783ae278a, "special_laguerre_polynomial_l.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xe3146dc0baf3d8dd, "special_laguerre_polynomial_l.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x6a1674b64abc9b2d, "special_laguerre_polynomial_l.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x874517dbe0a5b8d6, "special_laguerre_polynomial_l.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x6c15b7f78dc0110e, "special_legendre_polynomial_p", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x3dce533d6908233c, "special_legendre_polynomial_p.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x3ebe26cda537ea69, "special_legendre_polynomial_p.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x11f8e42c93d6f7a8, "special_legendre_polynomial_p.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xf67be9db73d2eb98, "special_legendre_polynomial_p.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x02d044c14e035c0d, "special_legendre_polynomial_p.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x2ddd95be58a35a88, "special_log1p", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1a858823daf4af56, "special_log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xaf30afc7ca6aa5c2, "special_log_ndtr", "self", NULL, NULL, 1, 1, false, 0},
-    {0xbabaea565ef09c0c, "special_log_ndtr.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9c953c280913a47d, "special_log_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x5d3dd159ef8a57f3, "special_logit", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x0638212fcf5a0ff3, "special_logit.out", "self eps out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xd2d0988a1cb23614, "special_logsumexp", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xe405a6ea0428cf5e, "special_logsumexp.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x96cd0cd6a4f31df7, "special_modified_bessel_i0", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc95bd9184542312b, "special_modified_bessel_i0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7a68cdcfd845b914, "special_modified_bessel_i1", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd62345b78f6be5a2, "special_modified_bessel_i1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x7b12227a7aac7ff9, "special_modified_bessel_k0", "self", NULL, NULL, 1, 1, false, 0},
-    {0x597bde7c3e7a7861, "special_modified_bessel_k0.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xcc1f72382930e61e, "special_modified_bessel_k1", "self", NULL, NULL, 1, 1, false, 0},
-    {0xdcf309f89ade3d28, "special_modified_bessel_k1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0ca69c0ea6b1dcea, "special_multigammaln", "self p", NULL, NULL, 2, 1, false, 0},
-    {0xe61483ac71bdc6c4, "special_multigammaln.out", "self p out", NULL, NULL, 3, 0, true, 0},
-    {0xc2a752150d1abad5, "special_ndtr", "self", NULL, NULL, 1, 1, false, 0},
-    {0x034e110fd20f955d, "special_ndtr.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x37751906e54fe868, "special_ndtri", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5818f49f4acc1a36, "special_ndtri.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9a01349f27ac6541, "special_polygamma", "n self", NULL, NULL, 2, 1, false, 0},
-    {0xbb5480be0c9d6285, "special_polygamma.out", "n self out", NULL, NULL, 3, 0, true, 0},
-    {0xdf623b615adf1bfb, "special_psi", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc7823dd8e4a6622f, "special_psi.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x12eb862a022ed420, "special_round", "self decimals", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x03a733b6f9653102, "special_round.out", "self decimals out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xb91fe14eaa9140f2, "special_scaled_modified_bessel_k0", "x", NULL, NULL, 1, 1, false, 0},
-    {0x97b71d3bac6a4f30, "special_scaled_modified_bessel_k0.out", "x out", NULL, NULL, 2, 0, true, 0},
-    {0x807e1575d5afe733, "special_scaled_modified_bessel_k1", "x", NULL, NULL, 1, 1, false, 0},
-    {0xad1c3bde73823683, "special_scaled_modified_bessel_k1.out", "x out", NULL, NULL, 2, 0, true, 0},
-    {0xeffa8a3d6394b5d7, "special_shifted_chebyshev_polynomial_t", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x17bdf4a60319f1eb, "special_shifted_chebyshev_polynomial_t.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xab17b7e2e134dc10, "special_shifted_chebyshev_polynomial_t.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x209a295f26934473, "special_shifted_chebyshev_polynomial_t.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xfab538cf8af90703, "special_shifted_chebyshev_polynomial_t.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x8ff090ab5143f638, "special_shifted_chebyshev_polynomial_t.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xe98a8697eb5bc434, "special_shifted_chebyshev_polynomial_u", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x219a74110b50fe52, "special_shifted_chebyshev_polynomial_u.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x79c170624d9013db, "special_shifted_chebyshev_polynomial_u.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x73b9448efa72e74a, "special_shifted_chebyshev_polynomial_u.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xbe571933c5efc012, "special_shifted_chebyshev_polynomial_u.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x8acc4aab20c95163, "special_shifted_chebyshev_polynomial_u.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x4090b192d86da1cd, "special_shifted_chebyshev_polynomial_v", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x33b5216f0ad05799, "special_shifted_chebyshev_polynomial_v.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x96d4ffbc00289b12, "special_shifted_chebyshev_polynomial_v.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0xb3f990f055770785, "special_shifted_chebyshev_polynomial_v.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x28308aa1d9ab6d25, "special_shifted_chebyshev_polynomial_v.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x59465d5e1a2dae3e, "special_shifted_chebyshev_polynomial_v.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x53e6df666d5f004a, "special_shifted_chebyshev_polynomial_w", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x7695c8eaf667a9e8, "special_shifted_chebyshev_polynomial_w.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0xd289fe34346c5645, "special_shifted_chebyshev_polynomial_w.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x246c82925158dc84, "special_shifted_chebyshev_polynomial_w.out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x74ecc28da4cfdb5c, "special_shifted_chebyshev_polynomial_w.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
-    {0x62905eb9b11123d1, "special_shifted_chebyshev_polynomial_w.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
-    {0x42d0a8d77d039862, "special_sinc", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd9db2a9baaf12bac, "special_sinc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x93695d88496f5166, "special_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x73d66fb1e2c923b8, "special_spherical_bessel_j0", "x", NULL, NULL, 1, 1, false, 0},
-    {0x061d91cc09105732, "special_spherical_bessel_j0.out", "x out", NULL, NULL, 2, 0, true, 0},
-    {0xe7857eedb0561e68, "special_xlog1py", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x998c7091f494a518, "special_xlog1py.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x8e8053885fafcc7f, "special_xlog1py.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x362fbb1d153516a6, "special_xlog1py.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x028e80ed8c76e12c, "special_xlog1py.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x932591795bcebb53, "special_xlog1py.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb725a8c9a5880869, "special_xlogy", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb58ea6c6f5d2180b, "special_xlogy.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb2e4852f76a917f6, "special_xlogy.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x25d5804bbfdfaa09, "special_xlogy.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xf02b06d5db1a0e65, "special_xlogy.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x4a992ccd5e27999c, "special_xlogy.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x439f051dc72b6252, "special_zeta", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf37f6730bc5a88a6, "special_zeta.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xebb5f2b896026449, "special_zeta.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x93ac557b1e9ae434, "special_zeta.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd40934abed18e68e, "special_zeta.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xb0787f7a6e5e44c1, "special_zeta.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xe502d3462164b8ab, "split.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xe87a263622f7288f, "split.sizes", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xcaf13a833796e839, "split_copy.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x62012fc53cf84382, "split_copy.Tensor_out", "self split_size dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xe74962bfc00e21a0, "split_with_sizes", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x72e7a621249a4afa, "split_with_sizes_copy", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xe834c5b268b87df4, "split_with_sizes_copy.out", "self split_sizes dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf00fdfe8c133e0bf, "sqrt", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd9eed22a19c90983, "sqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x15a3a2b4248fbf29, "sqrt_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xf90f24c6ebb5cd26, "square", "self", NULL, NULL, 1, 1, false, 0},
-    {0x86f1ec95f4be2f20, "square.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd8dd1fb47b5d3f42, "square_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x485bd5e51d08f55b, "squeeze", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc15aefdd9bf67ec2, "squeeze.dim", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x5b752ba14d4cf3c0, "squeeze.dims", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0xd644aa141ecb9d75, "squeeze_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x3a72b0c5f56851bc, "squeeze_.dim", "self dim", NULL, NULL, 2, 0, true, 0},
-    {0xcef89c5d46558236, "squeeze_.dims", "self dim", NULL, NULL, 2, 0, true, 0},
-    {0xb494ee274204b1e9, "squeeze_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x2f333a412ad24444, "squeeze_copy.dim", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0xff6e6f7506e347c5, "squeeze_copy.dim_out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x3e4cd9516b3fbb06, "squeeze_copy.dims", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x2a1c2a5fccb33285, "squeeze_copy.dims_out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x17426fd1cbc38b91, "squeeze_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x212fa1821b5e28ef, "sspaddmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0xe2b793fab240fd37, "sspaddmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0x318c343baf076651, "stack", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x6054326a39f46b2d, "stack.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xe0ba7dbeeaf90165, "std", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 1, false, 0},
-    {0xf210ff08c4d09637, "std.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xd32198e5596fc590, "std.correction_out", "self dim correction keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x2514d924a2972cb9, "std.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x77bc5b868312abc9, "std.out", "self dim unbiased keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x5f05720b49e7e6de, "std_mean", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
-    {0xb76a7e5ce6d8fae4, "std_mean.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0xdbd2156e17633a3a, "std_mean.correction_out", "self dim correction keepdim out0 out1", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
-    {0xd92417651bc90cca, "std_mean.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0x86f0ba8abdf0e8db, "stft", "self n_fft hop_length win_length window normalized onesided return_complex align_to_window", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 9, 1, false, 0},
-    {0x7300cd1deb97d06b, "stft.center", "self n_fft hop_length win_length window center pad_mode normalized onesided return_complex align_to_window", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), DATA(ATB_STRING, "reflect", 7), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 1, false, 0},
-    {0xc571f8297dd81eae, "storage_offset", "self", NULL, NULL, 1, 1, false, 0},
-    {0x43150e30e0f4e6cc, "stride.int", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x0c63ea4bf88c908b, "sub.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x780aaf63c0e79358, "sub.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xb00c5a212d2d2981, "sub.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xd89f0f6d55c591be, "sub.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xc89ea5066b1d35b3, "sub_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xd89f2d85605cb209, "sub_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xc2127b9062080043, "subtract.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x38d62fe5708c4bf9, "subtract.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x2080d257551434c6, "subtract.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xf04ab00ee9c7a12b, "subtract_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xf963a88da112e4e1, "subtract_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xd4be16f5a4732b12, "sum", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x285e1cabb0d9b494, "sum.IntList_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x3ae059d8f982b1b2, "sum.dim_IntList", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x62e9d5b02545f86c, "sum.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x6e29f41b8b812ecb, "sum_to_size", "self size", NULL, NULL, 2, 1, false, 0},
-    {0x34075c794a8bea47, "svd", "self some compute_uv", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 3, 3, false, 0},
-    {0x3743be27bf7c20ea, "svd.U", "self some compute_uv U S V", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
-    {0xd492ad194019d25c, "swapaxes", "self axis0 axis1", NULL, NULL, 3, 1, false, 0},
-    {0xf76522a1a840029a, "swapaxes_", "self axis0 axis1", NULL, NULL, 3, 0, true, 0},
-    {0xbbd1f10723c71554, "swapdims", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
-    {0xaec667efaaa83f7e, "swapdims_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
-    {0x1cb3f5bea80e7265, "sym_constrain_range", "size min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, 0},
-    {0x8117cc0945d61599, "sym_constrain_range_for_size", "size min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, 0},
-    {0xeb22f45087902f9d, "sym_is_contiguous", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xd91d5afe4b37cb58, "sym_numel", "self", NULL, NULL, 1, 1, false, 0},
-    {0x75eb85ca8c1fe124, "sym_size.int", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x325ae62a15eee65a, "sym_storage_offset", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8196244860425b28, "sym_stride.int", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x74ce0d92edf7bc75, "requires_grad_", "self requires_grad", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 0, true, 0},
+    {0x0283b0971ce4c5cd, "scalar_tensor", "s dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x540bb91bf36d0a57, "scalar_tensor.out", "s out", NULL, NULL, 2, 0, true, 0},
+    {0xe1c5fb03a25fd50a, "scaled_dot_product_attention", "query key value attn_mask dropout_p is_causal scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x6be39b05658a6f21, "scatter.reduce", "self dim index src reduce", NULL, NULL, 5, 1, false, 0},
+    {0x9c4167564f1f0bd6, "scatter.reduce_out", "self dim index src reduce out", NULL, NULL, 6, 0, true, 0},
+    {0xc8806b823d87d8da, "scatter.src", "self dim index src", NULL, NULL, 4, 1, false, 0},
+    {0xe8925b58d830915f, "scatter.src_out", "self dim index src out", NULL, NULL, 5, 0, true, 0},
+    {0x5d22abec3e250f9d, "scatter.value", "self dim index value", NULL, NULL, 4, 1, false, 0},
+    {0x5c39436278e59d2e, "scatter.value_out", "self dim index value out", NULL, NULL, 5, 0, true, 0},
+    {0x0d32c6d57517f5c3, "scatter.value_reduce", "self dim index value reduce", NULL, NULL, 5, 1, false, 0},
+    {0x655f896f306bf210, "scatter.value_reduce_out", "self dim index value reduce out", NULL, NULL, 6, 0, true, 0},
+    {0x08a49c24d39b29a9, "scatter_.reduce", "self dim index src reduce", NULL, NULL, 5, 0, true, 0},
+    {0x1d826355a8f1163c, "scatter_.src", "self dim index src", NULL, NULL, 4, 0, true, 0},
+    {0x42012821cd9ca0a3, "scatter_.value", "self dim index value", NULL, NULL, 4, 0, true, 0},
+    {0xfff14e154b8a9a7b, "scatter_.value_reduce", "self dim index value reduce", NULL, NULL, 5, 0, true, 0},
+    {0x2aa73b4d66ad602a, "scatter_add", "self dim index src", NULL, NULL, 4, 1, false, 0},
+    {0x6446a9d0ffe14a5c, "scatter_add.out", "self dim index src out", NULL, NULL, 5, 0, true, 0},
+    {0x89a24751dff780dc, "scatter_add_", "self dim index src", NULL, NULL, 4, 0, true, 0},
+    {0x8ed67cfa221aaf31, "scatter_reduce.two", "self dim index src reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 1, false, 0},
+    {0xdd8f254f7203131a, "scatter_reduce.two_out", "self dim index src reduce include_self out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 7, 0, true, 0},
+    {0x88b49e3c71e98881, "scatter_reduce_.two", "self dim index src reduce include_self", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 6, 0, true, 0},
+    {0xadbd3106deae0ce4, "searchsorted.Scalar", "sorted_sequence self out_int32 right side sorter", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x68b6c03a67337a87, "searchsorted.Scalar_out", "sorted_sequence self out_int32 right side sorter out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x02dacbef31e8c65a, "searchsorted.Tensor", "sorted_sequence self out_int32 right side sorter", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xb86c6146da13e631, "searchsorted.Tensor_out", "sorted_sequence self out_int32 right side sorter out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x285d16de71602a91, "segment_reduce", "data reduce lengths indices offsets axis unsafe initial", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x272f4a3917247865, "segment_reduce.out", "data reduce lengths indices offsets axis unsafe initial out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 9, 0, true, 0},
+    {0xd271cfc8dfd450ee, "select.int", "self dim index", NULL, NULL, 3, 1, false, 0},
+    {0xb50774fce665056c, "select_backward", "grad_output input_sizes dim index", NULL, NULL, 4, 1, false, 0},
+    {0xe58307a713f40cba, "select_backward.out", "grad_output input_sizes dim index out", NULL, NULL, 5, 0, true, 0},
+    {0x250fa19e19e250c0, "select_copy.int", "self dim index", NULL, NULL, 3, 1, false, 0},
+    {0xec5a35dfdde0543d, "select_copy.int_out", "self dim index out", NULL, NULL, 4, 0, true, 0},
+    {0x7dd64eecfa306a6f, "select_scatter", "self src dim index", NULL, NULL, 4, 1, false, 0},
+    {0xcaee7629270ccdab, "select_scatter.out", "self src dim index out", NULL, NULL, 5, 0, true, 0},
+    {0x412f74f514a06448, "selu", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1f27c4ec4db6cdf4, "selu_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x1307541432415de1, "set", "self", NULL, NULL, 1, 1, false, 0},
+    {0xaf688c292e8f6039, "set.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xb181649ec75fed76, "set.source_Storage", "self source", NULL, NULL, 2, 1, false, 0},
+    {0xae6a8c88e73ec8e5, "set.source_Storage_out", "self source out", NULL, NULL, 3, 0, true, 0},
+    {0x41e69abc8602c3fe, "set.source_Storage_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 1, false, 0},
+    {0xb1bc1df26d067c73, "set.source_Storage_storage_offset_out", "self source storage_offset size stride out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x1e6bcbe0d12ccedc, "set.source_Tensor", "self source", NULL, NULL, 2, 1, false, 0},
+    {0xba661fab850000c9, "set.source_Tensor_out", "self source out", NULL, NULL, 3, 0, true, 0},
+    {0x526112b39b4ccc53, "set_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xf0095ac405803254, "set_.source_Storage", "self source", NULL, NULL, 2, 0, true, 0},
+    {0x13f3dfb2a8e36dc0, "set_.source_Storage_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 0, true, 0},
+    {0x82648b8d7142cf26, "set_.source_Tensor", "self source", NULL, NULL, 2, 0, true, 0},
+    {0x090b8968209425c6, "set_.source_Tensor_storage_offset", "self source storage_offset size stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 5, 0, true, 0},
+    {0x106046f95f5af5e7, "set_data", "self new_data", NULL, NULL, 2, 0, true, 0},
+    {0x5c3109e64a3a6361, "sgn", "self", NULL, NULL, 1, 1, false, 0},
+    {0x33c1d0459053c8b9, "sgn.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xaee45470d177e8d3, "sgn_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc5d433fe91a92479, "sigmoid", "self", NULL, NULL, 1, 1, false, 0},
+    {0x22de3ef5ae4dade1, "sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x0eade1ac487cd14b, "sigmoid_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xf09e39c117cc0cbf, "sigmoid_backward", "grad_output output", NULL, NULL, 2, 1, false, 0},
+    {0x7f883da6ec3f1ccd, "sigmoid_backward.grad_input", "grad_output output grad_input", NULL, NULL, 3, 0, true, 0},
+    {0xd3577b85dbf13e3a, "sign", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbe3daa66073ce034, "sign.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6f3a1e3e91b03ff6, "sign_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xfcac8140c266b11d, "signbit", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9211ecd5f83bedb5, "signbit.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x3c6584b99bfbb184, "silu", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa8f78a9c90fb35d2, "silu.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x336327030909b150, "silu_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x9ef22a086255952f, "silu_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0x05a7d3e8fe490707, "silu_backward.grad_input", "grad_output self grad_input", NULL, NULL, 3, 0, true, 0},
+    {0x5723ad990f14886b, "sin", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4e746ee13d93825f, "sin.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x18954ed323cdb9e5, "sin_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x69cf16f4bb09b8d8, "sinc", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8470175f358d32a6, "sinc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xc052c983f77a12a4, "sinc_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x3612c5cc08c01acd, "sinh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa6b5a160062651a5, "sinh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x835191387c186a4f, "sinh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x4295e860225ed9c6, "size.int", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x518c1047ef5609c7, "slice.Tensor", "self dim start end step", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x62265bd8a2061f69, "slice_backward", "grad_output input_sizes dim start end step", NULL, NULL, 6, 1, false, 0},
+    {0x520262d187adbdd1, "slice_backward.out", "grad_output input_sizes dim start end step out", NULL, NULL, 7, 0, true, 0},
+    {0x917c7a1261427f09, "slice_copy.Tensor", "self dim start end step", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x80f6ef700e06ffc8, "slice_copy.Tensor_out", "self dim start end step out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0xde2298c0c92380f8, "slice_inverse", "self src dim start end step", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
+    {0xff11996efab47f9e, "slice_scatter", "self src dim start end step", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1)}, NULL, 6, 1, false, 0},
+    {0x487efd12e9c46f08, "slice_scatter.out", "self src dim start end step out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), {0}}, NULL, 7, 0, true, 0},
+    {0x5ab11f8260301734, "slogdet", "self", NULL, NULL, 1, 2, false, 0},
+    {0x5b54b06e76c99148, "slogdet.out", "self sign logabsdet", NULL, NULL, 3, 0, true, 0},
+    {0x62e80584ca5e179f, "slow_conv3d", "self weight kernel_size bias stride padding", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3)}, NULL, 6, 1, false, 0},
+    {0xa1dd7d7ff035c117, "slow_conv3d.out", "self weight kernel_size bias stride padding out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), {0}}, NULL, 7, 0, true, 0},
+    {0x8d77d974f4bcbba5, "slow_conv3d_forward", "self weight kernel_size bias stride padding", NULL, NULL, 6, 1, false, 0},
+    {0x14a739b082bfd675, "slow_conv3d_forward.output", "self weight kernel_size bias stride padding output", NULL, NULL, 7, 0, true, 0},
+    {0x6e42070ad9810bb4, "slow_conv_dilated2d", "self weight kernel_size bias stride padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 7, 1, false, 0},
+    {0xa79e6f817899d5fe, "slow_conv_dilated2d.out", "self weight kernel_size bias stride padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 8, 0, true, 0},
+    {0x56f7a98b18257a27, "slow_conv_dilated3d", "self weight kernel_size bias stride padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 7, 1, false, 0},
+    {0x612977943c0b1887, "slow_conv_dilated3d.out", "self weight kernel_size bias stride padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), {0}}, NULL, 8, 0, true, 0},
+    {0x930ddf3349be251f, "slow_conv_transpose2d", "self weight kernel_size bias stride padding output_padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 8, 1, false, 0},
+    {0xd2e1d42e47f29f1f, "slow_conv_transpose2d.out", "self weight kernel_size bias stride padding output_padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 9, 0, true, 0},
+    {0x363aa5d710c40878, "slow_conv_transpose3d", "self weight kernel_size bias stride padding output_padding dilation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3)}, NULL, 8, 1, false, 0},
+    {0x1e61ac600f37359a, "slow_conv_transpose3d.out", "self weight kernel_size bias stride padding output_padding dilation out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 3), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 3), {0}}, NULL, 9, 0, true, 0},
+    {0xa52dd26f19799b5d, "smm", "self mat2", NULL, NULL, 2, 1, false, 0},
+    {0x5da5f24cca23902d, "smooth_l1_loss", "self target reduction beta", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
+    {0x2737bcaafc823179, "smooth_l1_loss.out", "self target reduction beta out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
+    {0xf5a1744a5dc9b114, "smooth_l1_loss_backward", "grad_output self target reduction beta", NULL, NULL, 5, 1, false, 0},
+    {0x14092f36025bbf50, "smooth_l1_loss_backward.grad_input", "grad_output self target reduction beta grad_input", NULL, NULL, 6, 0, true, 0},
+    {0x80d23778da2888e6, "soft_margin_loss", "self target reduction", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x92e741a321afc678, "soft_margin_loss.out", "self target reduction out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x364fccee40a79e8d, "soft_margin_loss_backward", "grad_output self target reduction", NULL, NULL, 4, 1, false, 0},
+    {0x458ec620c64dbd4d, "soft_margin_loss_backward.grad_input", "grad_output self target reduction grad_input", NULL, NULL, 5, 0, true, 0},
+    {0xade2c433117e5381, "softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x268ef56eacb8d460, "softmax.int_out", "self dim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xdb2f3b024d90aca4, "softplus", "self beta threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 20)}, NULL, 3, 1, false, 0},
+    {0xa2523d6ece5b1bee, "softplus.out", "self beta threshold out", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 20), {0}}, NULL, 4, 0, true, 0},
+    {0xd046a0ad53d3f275, "softplus_backward", "grad_output self beta threshold", NULL, NULL, 4, 1, false, 0},
+    {0xd171499e6c7b248d, "softplus_backward.grad_input", "grad_output self beta threshold grad_input", NULL, NULL, 5, 0, true, 0},
+    {0xd2e1e7202515587a, "softshrink", "self lambd", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5)}, NULL, 2, 1, false, 0},
+    {0x861f98f41208011c, "softshrink.out", "self lambd out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.5), {0}}, NULL, 3, 0, true, 0},
+    {0x9e593b2a790ecc47, "softshrink_backward", "grad_output self lambd", NULL, NULL, 3, 1, false, 0},
+    {0x5a5a6ff95020c965, "softshrink_backward.grad_input", "grad_output self lambd grad_input", NULL, NULL, 4, 0, true, 0},
+    {0xd7a075f1af541d01, "sort", "self dim descending", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x8710daf52c493df8, "sort.stable", "self stable dim descending", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0xaff5340d72d2f48a, "sort.values", "self dim descending values indices", (const atb_value[]){{0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x7cf2df030b6e678e, "sort.values_stable", "self stable dim descending values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0x9227280fde8b0c93, "sparse_bsc_tensor.ccol_row_value", "ccol_indices row_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x63cde44450cf5028, "sparse_bsc_tensor.ccol_row_value_size", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x3a3c14410cdbc94a, "sparse_bsr_tensor.crow_col_value", "crow_indices col_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x99db940f1f3551f7, "sparse_bsr_tensor.crow_col_value_size", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0xe366b65737486ee6, "sparse_compressed_tensor.comp_plain_value", "compressed_indices plain_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0xd757b96a6a89f8cb, "sparse_compressed_tensor.comp_plain_value_size", "compressed_indices plain_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x441e3eef9516b7af, "sparse_coo_tensor.indices", "indices values dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xa49b36585e187e7e, "sparse_coo_tensor.indices_size", "indices values size dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x1ddc27763f8408a4, "sparse_coo_tensor.size", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0xefe4e81368c0feb3, "sparse_coo_tensor.size_out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0x2fafee1881a40f22, "sparse_csc_tensor.ccol_row_value", "ccol_indices row_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0xb36fdd2af387b21f, "sparse_csc_tensor.ccol_row_value_size", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0x530d05693c72f577, "sparse_csr_tensor.crow_col_value", "crow_indices col_indices values dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0xd3aa299a75a4030c, "sparse_csr_tensor.crow_col_value_size", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0xefbaf35263ece588, "sparse_dim", "self", NULL, NULL, 1, 1, false, 0},
+    {0x888abf4b7d2b353f, "sparse_mask", "self mask", NULL, NULL, 2, 1, false, 0},
+    {0xd4598f914c600307, "sparse_mask.out", "self mask out", NULL, NULL, 3, 0, true, 0},
+    {0x568187275c381e7c, "sparse_resize", "self size sparse_dim dense_dim", NULL, NULL, 4, 1, false, 0},
+    {0x429fdae842d1fea2, "sparse_resize.out", "self size sparse_dim dense_dim out", NULL, NULL, 5, 0, true, 0},
+    {0xd29ff343e7ade03a, "sparse_resize_", "self size sparse_dim dense_dim", NULL, NULL, 4, 0, true, 0},
+    {0x6bca8d12a18ef1a4, "sparse_resize_and_clear", "self size sparse_dim dense_dim", NULL, NULL, 4, 1, false, 0},
+    {0x69a6788c40daf2fa, "sparse_resize_and_clear.out", "self size sparse_dim dense_dim out", NULL, NULL, 5, 0, true, 0},
+    {0x689e64fc7769b942, "sparse_resize_and_clear_", "self size sparse_dim dense_dim", NULL, NULL, 4, 0, true, 0},
+    {0x154df30ba239d59d, "sparse_sampled_addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x51367155c3f54349, "sparse_sampled_addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x1bdb63354493d973, "special_airy_ai", "x", NULL, NULL, 1, 1, false, 0},
+    {0xb0e855b67b8fe143, "special_airy_ai.out", "x out", NULL, NULL, 2, 0, true, 0},
+    {0x19bab67f23e09388, "special_bessel_j0", "self", NULL, NULL, 1, 1, false, 0},
+    {0x060c96880f45ea56, "special_bessel_j0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xc4ba01b923fe18cb, "special_bessel_j1", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3ed652e266e7e5bf, "special_bessel_j1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf46358b340f139af, "special_bessel_y0", "self", NULL, NULL, 1, 1, false, 0},
+    {0xc92841141861e633, "special_bessel_y0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x0b7f138533ffac4c, "special_bessel_y1", "self", NULL, NULL, 1, 1, false, 0},
+    {0x46a51d9efd17a82a, "special_bessel_y1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd25c2f065ae2e887, "special_chebyshev_polynomial_t", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x61123007de59557b, "special_chebyshev_polynomial_t.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x0f31c125328f6880, "special_chebyshev_polynomial_t.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x875449d05862f4a3, "special_chebyshev_polynomial_t.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x86fd1ba3a2a7c5b3, "special_chebyshev_polynomial_t.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xb03a97e5098ea5c8, "special_chebyshev_polynomial_t.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x5e0cddd8e3ffc4a4, "special_chebyshev_polynomial_u", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x035307d145036ce2, "special_chebyshev_polynomial_u.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xc46f2dcd499558cb, "special_chebyshev_polynomial_u.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xec09f8b773520e3a, "special_chebyshev_polynomial_u.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x43582dc811726a42, "special_chebyshev_polynomial_u.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x35a377caba0b4b73, "special_chebyshev_polynomial_u.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xf794e3a6d39575bd, "special_chebyshev_polynomial_v", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xe8703a0ffb3a1029, "special_chebyshev_polynomial_v.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x79b315275f18db82, "special_chebyshev_polynomial_v.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x0f13809875ef4ab5, "special_chebyshev_polynomial_v.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x3a71b3d27bb33295, "special_chebyshev_polynomial_v.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xfa2e662055cc8e0e, "special_chebyshev_polynomial_v.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x67901aa0f0f6983a, "special_chebyshev_polynomial_w", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xc0469f647770c3f8, "special_chebyshev_polynomial_w.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xee8c252dc677b275, "special_chebyshev_polynomial_w.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x5de244fa5e1b8674, "special_chebyshev_polynomial_w.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x216256a46fbbea8c, "special_chebyshev_polynomial_w.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x8c6d5472d11ebe21, "special_chebyshev_polynomial_w.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x79529dfcfdb8d49d, "special_digamma", "self", NULL, NULL, 1, 1, false, 0},
+    {0x932a813ea8719035, "special_digamma.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x16802ffba1ae7636, "special_entr", "self", NULL, NULL, 1, 1, false, 0},
+    {0xfba9467b2bba5d30, "special_entr.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4dc990a34ab98a1e, "special_erf", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa6bafd280d9a6928, "special_erf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xe2822a8132ac102f, "special_erfc", "self", NULL, NULL, 1, 1, false, 0},
+    {0x83c9948d9c5ed1b3, "special_erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7cb0dce8b3698b69, "special_erfcx", "self", NULL, NULL, 1, 1, false, 0},
+    {0x7b8a130cf640b011, "special_erfcx.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd350d568dc3014f1, "special_erfinv", "self", NULL, NULL, 1, 1, false, 0},
+    {0x78f26982ed522489, "special_erfinv.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x22da2748a6c86f64, "special_exp2", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9ea6ceb454173a32, "special_exp2.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6bbb5b01a61950cb, "special_expit", "self", NULL, NULL, 1, 1, false, 0},
+    {0x0e0cf909e6bd0dbf, "special_expit.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x47bae431c66f9710, "special_expm1", "self", NULL, NULL, 1, 1, false, 0},
+    {0xc4f6b22c703c9dee, "special_expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x5644ceff2c9f820f, "special_gammainc", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9734605433fbec83, "special_gammainc.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x46b4081075a3383c, "special_gammaincc", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5b89924f9be0f6fa, "special_gammaincc.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x707f48d1e628e462, "special_gammaln", "self", NULL, NULL, 1, 1, false, 0},
+    {0x19c1179b07bdcfac, "special_gammaln.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xbab1e66c4a6bf448, "special_hermite_polynomial_h", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xf0d17500ca34f4b6, "special_hermite_polynomial_h.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x100cba3ec66d0fef, "special_hermite_polynomial_h.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x7d20a178e96e863e, "special_hermite_polynomial_h.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x747ec4d16f94126e, "special_hermite_polynomial_h.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xb3d9a7ea5f916ecf, "special_hermite_polynomial_h.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xcac467d896b8887d, "special_hermite_polynomial_he", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x17785ce3b8035869, "special_hermite_polynomial_he.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xf6e2ae037d2091c2, "special_hermite_polynomial_he.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x2994061be805a5f5, "special_hermite_polynomial_he.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xb8fb12894fcf73d5, "special_hermite_polynomial_he.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xf3b6c33c08298b4e, "special_hermite_polynomial_he.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xb18e7938211dd0ba, "special_i0", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd82ce71c1f52bfb4, "special_i0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x80f9e8190cdf8ed1, "special_i0e", "self", NULL, NULL, 1, 1, false, 0},
+    {0x83a27494dab063e9, "special_i0e.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x32fe3f827d2c1e35, "special_i1", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa0cee83dd73891bd, "special_i1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xdb296837e775d3c4, "special_i1e", "self", NULL, NULL, 1, 1, false, 0},
+    {0xba99c393f0849692, "special_i1e.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf2cbf43fe4eaa4db, "special_laguerre_polynomial_l", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x853dd09059a12b6f, "special_laguerre_polynomial_l.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x3393dae0b9679c54, "special_laguerre_polynomial_l.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x5b80cc2b79179487, "special_laguerre_polynomial_l.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x0f6165707cf22b1f, "special_laguerre_polynomial_l.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x12720d47a363c964, "special_laguerre_polynomial_l.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x7b47e02409303a9c, "special_legendre_polynomial_p", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x7a959961ee86a6fa, "special_legendre_polynomial_p.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xad58cf9886c2d1f3, "special_legendre_polynomial_p.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x3850658860275e02, "special_legendre_polynomial_p.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x79b90fa42689d75a, "special_legendre_polynomial_p.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x4450d2074aed8a1b, "special_legendre_polynomial_p.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x2dc4c8eba9a5d7fe, "special_log1p", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf6baede792f8f688, "special_log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xcae47ce40eb8fea8, "special_log_ndtr", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3188552edd263af6, "special_log_ndtr.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x100683567206cab3, "special_log_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x0d73bc82dfea8db5, "special_logit", "self eps", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xf129284a6b1779a9, "special_logit.out", "self eps out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x3b9acd7fad5bc6fa, "special_logsumexp", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x301f17c716086c60, "special_logsumexp.out", "self dim keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x0bde2c6a4b3c8085, "special_modified_bessel_i0", "self", NULL, NULL, 1, 1, false, 0},
+    {0xde9f0820f316accd, "special_modified_bessel_i0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x903f6fe75a86438a, "special_modified_bessel_i1", "self", NULL, NULL, 1, 1, false, 0},
+    {0x54b651a9455d5c04, "special_modified_bessel_i1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x6674636fbf40cce3, "special_modified_bessel_k0", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf3d62d8752fa1967, "special_modified_bessel_k0.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd34862c2f728b1a0, "special_modified_bessel_k1", "self", NULL, NULL, 1, 1, false, 0},
+    {0xfaf35855909185fe, "special_modified_bessel_k1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xaa25ce8224422e3c, "special_multigammaln", "self p", NULL, NULL, 2, 1, false, 0},
+    {0x22671c659d291452, "special_multigammaln.out", "self p out", NULL, NULL, 3, 0, true, 0},
+    {0xc0935a64a8c5d67f, "special_ndtr", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3772d6b95acbfac3, "special_ndtr.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x336f437da2ec9eee, "special_ndtri", "self", NULL, NULL, 1, 1, false, 0},
+    {0x5dbcd93d5949c4f8, "special_ndtri.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd15510d1c5e7cefb, "special_polygamma", "n self", NULL, NULL, 2, 1, false, 0},
+    {0x57682ea594e20393, "special_polygamma.out", "n self out", NULL, NULL, 3, 0, true, 0},
+    {0x8a4489dd7edbe4cd, "special_psi", "self", NULL, NULL, 1, 1, false, 0},
+    {0x89c375aa02524fa5, "special_psi.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x97a6a2bcd3ec2e76, "special_round", "self decimals", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x389d350f5f7ab1dc, "special_round.out", "self decimals out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x9006db00dd7b4638, "special_scaled_modified_bessel_k0", "x", NULL, NULL, 1, 1, false, 0},
+    {0xdc70412a926fe6b2, "special_scaled_modified_bessel_k0.out", "x out", NULL, NULL, 2, 0, true, 0},
+    {0x480d1fa3da828af1, "special_scaled_modified_bessel_k1", "x", NULL, NULL, 1, 1, false, 0},
+    {0xab9b880caffadf4d, "special_scaled_modified_bessel_k1.out", "x out", NULL, NULL, 2, 0, true, 0},
+    {0xef1b6005a6fe1451, "special_shifted_chebyshev_polynomial_t", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xc5e4a1c2ae8056bd, "special_shifted_chebyshev_polynomial_t.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x7f60f9a07fac11f6, "special_shifted_chebyshev_polynomial_t.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xdc7fb744571ed5c9, "special_shifted_chebyshev_polynomial_t.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x0999040375f10191, "special_shifted_chebyshev_polynomial_t.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xda1135d43efeb5ea, "special_shifted_chebyshev_polynomial_t.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x6808a3e5175818fe, "special_shifted_chebyshev_polynomial_u", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x64d7f8df177efacc, "special_shifted_chebyshev_polynomial_u.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x25df8e15e23b2e59, "special_shifted_chebyshev_polynomial_u.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xd7d14aa0be7e4a18, "special_shifted_chebyshev_polynomial_u.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x0b1cb38383140ac8, "special_shifted_chebyshev_polynomial_u.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xa1bd360dfefd045d, "special_shifted_chebyshev_polynomial_u.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x5b592b0d4717464b, "special_shifted_chebyshev_polynomial_v", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x00d4f4817eb7d83f, "special_shifted_chebyshev_polynomial_v.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xd41f4af71cf819c4, "special_shifted_chebyshev_polynomial_v.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xc63243a6a499b077, "special_shifted_chebyshev_polynomial_v.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x941ee073613e234f, "special_shifted_chebyshev_polynomial_v.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xe05e251c5c35e8b4, "special_shifted_chebyshev_polynomial_v.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x3ad6afdc008256d8, "special_shifted_chebyshev_polynomial_w", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xbcd45430483e65a6, "special_shifted_chebyshev_polynomial_w.n_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0x460a0116e1ba39bf, "special_shifted_chebyshev_polynomial_w.n_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x21a907f20032554e, "special_shifted_chebyshev_polynomial_w.out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0x5fc2394ba7053fbe, "special_shifted_chebyshev_polynomial_w.x_scalar", "x n", NULL, NULL, 2, 1, false, 0},
+    {0xf02767c5e0d906bf, "special_shifted_chebyshev_polynomial_w.x_scalar_out", "x n out", NULL, NULL, 3, 0, true, 0},
+    {0xba4510779b0f84e0, "special_sinc", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe388315c2556cabe, "special_sinc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xfeb7126d509c4988, "special_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x6e7e0f9b153b9f9e, "special_spherical_bessel_j0", "x", NULL, NULL, 1, 1, false, 0},
+    {0xaa6edbfe51f6523c, "special_spherical_bessel_j0.out", "x out", NULL, NULL, 2, 0, true, 0},
+    {0x9c0a2abcba0970fe, "special_xlog1py", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x4636fbd4137e59b2, "special_xlog1py.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x2fa7dfd11b0224e5, "special_xlog1py.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x9a70060d5efa4860, "special_xlog1py.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x04b0db7c5c3ae712, "special_xlog1py.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x40526cdf76657235, "special_xlog1py.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x2ccdd1d6e6c31587, "special_xlogy", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8d7727add44b9525, "special_xlogy.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x99cfc3e79f957234, "special_xlogy.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x38fd3ebce88633eb, "special_xlogy.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x770a808d8faef663, "special_xlogy.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xb7cd368d15ffc636, "special_xlogy.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xfa3a4600738764e8, "special_zeta", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x610e483dff3f5898, "special_zeta.other_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xb6a877832dd81eff, "special_zeta.other_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xe1578df9549c5226, "special_zeta.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x7030340903f49fac, "special_zeta.self_scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x41cb899ca832ded3, "special_zeta.self_scalar_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x321fdd4f438bca49, "split.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xb2162b9672a9b691, "split.sizes", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x65cf133ddce20f27, "split_copy.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x39493c737dbd3ed8, "split_copy.Tensor_out", "self split_size dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x34cf11c71fb61e8e, "split_with_sizes", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xc890932a72acceb8, "split_with_sizes_copy", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xfc5841b3fe27647a, "split_with_sizes_copy.out", "self split_sizes dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xf3b18d63a2b73f7d, "sqrt", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa88955089cee9f95, "sqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x69ee0aac6b6b9adf, "sqrt_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xb24b70be8d6489f4, "square", "self", NULL, NULL, 1, 1, false, 0},
+    {0x08a3e98195f56382, "square.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9b3731a079d420a0, "square_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x435e18abe90a1e25, "squeeze", "self", NULL, NULL, 1, 1, false, 0},
+    {0x5f738f66317ccab8, "squeeze.dim", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x400276c45e112982, "squeeze.dims", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0xf38351c3419e6387, "squeeze_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x57c8b65ee19a463a, "squeeze_.dim", "self dim", NULL, NULL, 2, 0, true, 0},
+    {0xf5e560e91c48b238, "squeeze_.dims", "self dim", NULL, NULL, 2, 0, true, 0},
+    {0x6769326863ab19b3, "squeeze_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa015657d81d0783a, "squeeze_copy.dim", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x8594b5312a11e03f, "squeeze_copy.dim_out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0xabdb047cc1f63848, "squeeze_copy.dims", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x7649585d5756bc8b, "squeeze_copy.dims_out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x3d2a4254da396d77, "squeeze_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x72837fc520c04e09, "sspaddmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0x98557efb30fb3c45, "sspaddmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0xc66e0cca3da7deab, "stack", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0xd7681dba7b5620fb, "stack.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x3d76ed862f788e1f, "std", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 1, false, 0},
+    {0x05f6a1149a960501, "std.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x5bc911faffa922ee, "std.correction_out", "self dim correction keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xd9813011935c4e67, "std.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x9f96e5f217606e87, "std.out", "self dim unbiased keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x3abbe0210dfe66c0, "std_mean", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
+    {0xa38fd7ef26306636, "std_mean.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x79c81056959c76f4, "std_mean.correction_out", "self dim correction keepdim out0 out1", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xc2358a6a9183b1c8, "std_mean.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x96fa1c99238d186d, "stft", "self n_fft hop_length win_length window normalized onesided return_complex align_to_window", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 9, 1, false, 0},
+    {0xaae7b540a95e6fa1, "stft.center", "self n_fft hop_length win_length window center pad_mode normalized onesided return_complex align_to_window", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), DATA(ATB_STRING, "reflect", 7), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 1, false, 0},
+    {0xd784eb975b6ba818, "storage_offset", "self", NULL, NULL, 1, 1, false, 0},
+    {0x87233e6329f4c762, "stride.int", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x1cea785223a48f59, "sub.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x8d4869924eb7019a, "sub.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xb866f8cb5ef457ff, "sub.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x54b75aff5d5bdb40, "sub.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x424dca0810f1bc49, "sub_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x6fc07f4038d8d24f, "sub_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x3438033105bfb6ad, "subtract.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xd6ea213c64dc35e3, "subtract.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x9c0d8cf5e13ba134, "subtract.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xfc349f3a3dd6accd, "subtract_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0xa9046361ba0ff323, "subtract_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0xca322612ebe927f8, "sum", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xb197a59584a0684a, "sum.IntList_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x90d77db4f872fe28, "sum.dim_IntList", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xcc4dbce6bf1d8046, "sum.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xe2fe4fe620dcdc4d, "sum_to_size", "self size", NULL, NULL, 2, 1, false, 0},
+    {0x40f934126487b0e1, "svd", "self some compute_uv", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 3, 3, false, 0},
+    {0xc8add8e8e0304e98, "svd.U", "self some compute_uv U S V", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xb30c48aa60e18cde, "swapaxes", "self axis0 axis1", NULL, NULL, 3, 1, false, 0},
+    {0x2ef7af37b4d0555c, "swapaxes_", "self axis0 axis1", NULL, NULL, 3, 0, true, 0},
+    {0x6b045b9bbb28706e, "swapdims", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
+    {0x0667a58526cca878, "swapdims_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
+    {0xacb3e5694e8c69b3, "sym_constrain_range", "size min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, 0},
+    {0x1777fdabf3afa607, "sym_constrain_range_for_size", "size min max", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 0, false, 0},
+    {0xbbb552f0f17aa82f, "sym_is_contiguous", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x37cd44ca15f1d3de, "sym_numel", "self", NULL, NULL, 1, 1, false, 0},
+    {0xdbba6d41e54ff13a, "sym_size.int", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x325011dd5c34dc5c, "sym_storage_offset", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa60976f2a3a37446, "sym_stride.int", "self dim", NULL, NULL, 2, 1, false, 0},
     {0},
 };

@@ -7,21 +7,21 @@ atb_error *atb_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3d5ef0e30161bf87, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa241a8314773fa61, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_t_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x11928bd8d7831c71, arguments, "", NULL);
+  return atb_invoke(0x2daf9184e31825d3, arguments, "", NULL);
 }
 
 atb_error *atb_t_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7f001efecea61f1d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaf2a624ce64c8917, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_t_copy_out(atb_tensor self, atb_tensor out) {
@@ -29,7 +29,7 @@ atb_error *atb_t_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x69d4417600a517b5, arguments, "", NULL);
+  return atb_invoke(0x75841ff4d5c603cb, arguments, "", NULL);
 }
 
 atb_error *atb_take(atb_tensor *result, atb_tensor self, atb_tensor index) {
@@ -37,7 +37,7 @@ atb_error *atb_take(atb_tensor *result, atb_tensor self, atb_tensor index) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0x743caf95e9ea2f77, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb9a09414f34e478d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_take_out(atb_tensor self, atb_tensor index, atb_tensor out) {
@@ -46,7 +46,7 @@ atb_error *atb_take_out(atb_tensor self, atb_tensor index, atb_tensor out) {
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x95eab17b1f80a487, arguments, "", NULL);
+  return atb_invoke(0x5646be043d771221, arguments, "", NULL);
 }
 
 atb_error *atb_take_along_dim(atb_tensor *result, atb_tensor self, atb_tensor indices, const atb_take_along_dim_options *options) {
@@ -57,7 +57,7 @@ atb_error *atb_take_along_dim(atb_tensor *result, atb_tensor self, atb_tensor in
       INTEGER(ATB_HANDLE, indices),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x48621825330c4e47, arguments, "h", (void *[]){result});
+  return atb_invoke(0x91b1cf2e12a04ec5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_take_along_dim_out(atb_tensor self, atb_tensor indices, atb_tensor out, const atb_take_along_dim_out_options *options) {
@@ -69,14 +69,14 @@ atb_error *atb_take_along_dim_out(atb_tensor self, atb_tensor indices, atb_tenso
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd130c55fac783abb, arguments, "", NULL);
+  return atb_invoke(0x91c2eac1256d22f5, arguments, "", NULL);
 }
 
 atb_error *atb_tan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd0a6303d319a9a00, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1b45e25de3d268fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tan_out(atb_tensor self, atb_tensor out) {
@@ -84,21 +84,21 @@ atb_error *atb_tan_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf99db032869beede, arguments, "", NULL);
+  return atb_invoke(0xf67204ebf19db988, arguments, "", NULL);
 }
 
 atb_error *atb_tan_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdc0faa03cb1d26ac, arguments, "", NULL);
+  return atb_invoke(0xad2b812fd0591cba, arguments, "", NULL);
 }
 
 atb_error *atb_tanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x42b9aa3e8967f7bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6f4458279b3f2e46, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tanh_out(atb_tensor self, atb_tensor out) {
@@ -106,14 +106,14 @@ atb_error *atb_tanh_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfc6a9de6317bc69a, arguments, "", NULL);
+  return atb_invoke(0xef3ebbd0e3047fc0, arguments, "", NULL);
 }
 
 atb_error *atb_tanh_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x370f6e2ad0cd68a8, arguments, "", NULL);
+  return atb_invoke(0x790d6460d7064622, arguments, "", NULL);
 }
 
 atb_error *atb_tanh_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output) {
@@ -121,7 +121,7 @@ atb_error *atb_tanh_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x69b4f20d888b1a62, arguments, "h", (void *[]){result});
+  return atb_invoke(0x560402eb1e60f524, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tanh_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input) {
@@ -130,7 +130,7 @@ atb_error *atb_tanh_backward_out(atb_tensor grad_output, atb_tensor output, atb_
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0xfab52d5f8fa413a2, arguments, "", NULL);
+  return atb_invoke(0xc05a9c539543e8e8, arguments, "", NULL);
 }
 
 atb_error *atb_tensor_split_indices(atb_tensor_list *result, atb_tensor self, atb_int_list indices, const atb_tensor_split_indices_options *options) {
@@ -141,7 +141,7 @@ atb_error *atb_tensor_split_indices(atb_tensor_list *result, atb_tensor self, at
       DATA(ATB_INTS, indices.items, indices.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x3be0837f4bab5055, arguments, "H", (void *[]){result});
+  return atb_invoke(0x65b09215fc67dec7, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_tensor_split(atb_tensor_list *result, atb_tensor self, int64_t sections, const atb_tensor_split_options *options) {
@@ -152,7 +152,7 @@ atb_error *atb_tensor_split(atb_tensor_list *result, atb_tensor self, int64_t se
       INTEGER(ATB_INT, sections),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xed91ebac23af2b22, arguments, "H", (void *[]){result});
+  return atb_invoke(0x8483f2f0d29d4068, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_tensor_split_tensor(atb_tensor_list *result, atb_tensor self, atb_tensor tensor_indices_or_sections, const atb_tensor_split_tensor_options *options) {
@@ -163,7 +163,7 @@ atb_error *atb_tensor_split_tensor(atb_tensor_list *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, tensor_indices_or_sections),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x90f7bb7fedd2a146, arguments, "H", (void *[]){result});
+  return atb_invoke(0xad47d070332bfb6c, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_tensordot(atb_tensor *result, atb_tensor self, atb_tensor other, atb_int_list dims_self, atb_int_list dims_other) {
@@ -173,7 +173,7 @@ atb_error *atb_tensordot(atb_tensor *result, atb_tensor self, atb_tensor other, 
       DATA(ATB_INTS, dims_self.items, dims_self.count),
       DATA(ATB_INTS, dims_other.items, dims_other.count),
   };
-  return atb_invoke(0x87da3c9b0bdc9094, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa0c74058bb4388be, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tensordot_out(atb_tensor self, atb_tensor other, atb_int_list dims_self, atb_int_list dims_other, atb_tensor out) {
@@ -184,7 +184,7 @@ atb_error *atb_tensordot_out(atb_tensor self, atb_tensor other, atb_int_list dim
       DATA(ATB_INTS, dims_other.items, dims_other.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe57708f7beddf77e, arguments, "", NULL);
+  return atb_invoke(0x60f44bff361769bc, arguments, "", NULL);
 }
 
 atb_error *atb_thnn_conv2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_thnn_conv2d_options *options) {
@@ -198,7 +198,7 @@ atb_error *atb_thnn_conv2d(atb_tensor *result, atb_tensor self, atb_tensor weigh
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
   };
-  return atb_invoke(0xe09cdd25c07f9a93, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5875c0823a465ce1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_thnn_conv2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_thnn_conv2d_out_options *options) {
@@ -213,7 +213,7 @@ atb_error *atb_thnn_conv2d_out(atb_tensor self, atb_tensor weight, atb_int_list 
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa9e530ffbbca40cb, arguments, "", NULL);
+  return atb_invoke(0xfb93f8f2c8406335, arguments, "", NULL);
 }
 
 atb_error *atb_threshold(atb_tensor *result, atb_tensor self, atb_scalar threshold, atb_scalar value) {
@@ -222,7 +222,7 @@ atb_error *atb_threshold(atb_tensor *result, atb_tensor self, atb_scalar thresho
       threshold,
       value,
   };
-  return atb_invoke(0x26d417934c767880, arguments, "h", (void *[]){result});
+  return atb_invoke(0x51d9ffe6df4690ee, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_threshold_out(atb_tensor self, atb_scalar threshold, atb_scalar value, atb_tensor out) {
@@ -232,7 +232,7 @@ atb_error *atb_threshold_out(atb_tensor self, atb_scalar threshold, atb_scalar v
       value,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x40a626d6cc6634be, arguments, "", NULL);
+  return atb_invoke(0x4fbe5d7450f6bbc0, arguments, "", NULL);
 }
 
 atb_error *atb_threshold_in_place(atb_tensor self, atb_scalar threshold, atb_scalar value) {
@@ -241,7 +241,7 @@ atb_error *atb_threshold_in_place(atb_tensor self, atb_scalar threshold, atb_sca
       threshold,
       value,
   };
-  return atb_invoke(0xc5b1e9486d228940, arguments, "", NULL);
+  return atb_invoke(0x7f3a88a291cc25be, arguments, "", NULL);
 }
 
 atb_error *atb_threshold_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_scalar threshold) {
@@ -250,7 +250,7 @@ atb_error *atb_threshold_backward(atb_tensor *result, atb_tensor grad_output, at
       INTEGER(ATB_HANDLE, self),
       threshold,
   };
-  return atb_invoke(0x8c5d8833f00b3b50, arguments, "h", (void *[]){result});
+  return atb_invoke(0x218671f1fa1687b2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_threshold_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar threshold, atb_tensor grad_input) {
@@ -260,7 +260,7 @@ atb_error *atb_threshold_backward_out(atb_tensor grad_output, atb_tensor self, a
       threshold,
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x217705354bddf8d6, arguments, "", NULL);
+  return atb_invoke(0xaae2db9a7a40ebb4, arguments, "", NULL);
 }
 
 atb_error *atb_tile(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -268,7 +268,7 @@ atb_error *atb_tile(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x6c10e98769008580, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7c1657312bcfed82, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_device_dtype(atb_tensor *result, atb_tensor self, atb_device device, atb_scalar_type dtype, const atb_to_device_dtype_options *options) {
@@ -282,7 +282,7 @@ atb_error *atb_to_device_dtype(atb_tensor *result, atb_tensor self, atb_device d
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xa9fbaf53d0d2f978, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf757efa51e1bd3ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype, const atb_to_dtype_options *options) {
@@ -295,7 +295,7 @@ atb_error *atb_to_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dty
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x1ec29124484789d4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x113100416e211fa6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to(atb_tensor *result, atb_tensor self, const atb_to_options *options) {
@@ -311,7 +311,7 @@ atb_error *atb_to(atb_tensor *result, atb_tensor self, const atb_to_options *opt
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xa857ddd9102b4886, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0042fbf2f708d834, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_other(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_to_other_options *options) {
@@ -324,7 +324,7 @@ atb_error *atb_to_other(atb_tensor *result, atb_tensor self, atb_tensor other, c
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xd0429aaabf7c3932, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb5f3de5a5a39c958, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_dense(atb_tensor *result, atb_tensor self, const atb_to_dense_options *options) {
@@ -335,7 +335,7 @@ atb_error *atb_to_dense(atb_tensor *result, atb_tensor self, const atb_to_dense_
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x144463a86d098a6b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1ebfc200d56d20c5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, const atb_to_dense_backward_options *options) {
@@ -346,7 +346,7 @@ atb_error *atb_to_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor
       INTEGER(ATB_HANDLE, input),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x13c41a20a5e9ee46, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6dfc6f58b717af20, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_mkldnn(atb_tensor *result, atb_tensor self, const atb_to_mkldnn_options *options) {
@@ -356,7 +356,7 @@ atb_error *atb_to_mkldnn(atb_tensor *result, atb_tensor self, const atb_to_mkldn
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x0a4a77e66d7fa049, arguments, "h", (void *[]){result});
+  return atb_invoke(0x363b401ea4c165e7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_mkldnn_out(atb_tensor self, atb_tensor out, const atb_to_mkldnn_out_options *options) {
@@ -367,7 +367,7 @@ atb_error *atb_to_mkldnn_out(atb_tensor self, atb_tensor out, const atb_to_mkldn
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7f9a62eeeb415171, arguments, "", NULL);
+  return atb_invoke(0x529804990514195b, arguments, "", NULL);
 }
 
 atb_error *atb_to_mkldnn_backward(atb_tensor *result, atb_tensor grad, atb_tensor input) {
@@ -375,7 +375,7 @@ atb_error *atb_to_mkldnn_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0x05c893705b91741a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa3ae713524a187f0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, double padding, const atb_to_padded_tensor_options *options) {
@@ -386,7 +386,7 @@ atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, double padd
       REAL(ATB_FLOAT, padding),
       DATA(IF_GIVEN(options->output_size, ATB_INTS), options->output_size.value.items, options->output_size.value.count),
   };
-  return atb_invoke(0x6eca7762c0480462, arguments, "h", (void *[]){result});
+  return atb_invoke(0x39f79ce14626a508, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_padded_tensor_out(atb_tensor self, double padding, atb_tensor out, const atb_to_padded_tensor_out_options *options) {
@@ -398,7 +398,7 @@ atb_error *atb_to_padded_tensor_out(atb_tensor self, double padding, atb_tensor 
       DATA(IF_GIVEN(options->output_size, ATB_INTS), options->output_size.value.items, options->output_size.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1f56fbba61d65038, arguments, "", NULL);
+  return atb_invoke(0x192b4bb0856a1802, arguments, "", NULL);
 }
 
 atb_error *atb_to_sparse(atb_tensor *result, atb_tensor self, const atb_to_sparse_options *options) {
@@ -410,7 +410,7 @@ atb_error *atb_to_sparse(atb_tensor *result, atb_tensor self, const atb_to_spars
       DATA(IF_GIVEN(options->blocksize, ATB_INTS), options->blocksize.value.items, options->blocksize.value.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xfda63f529cc3cd85, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef97d91a1418d7c3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse_dim) {
@@ -418,7 +418,7 @@ atb_error *atb_to_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sparse_dim),
   };
-  return atb_invoke(0xe06660db270b3180, arguments, "h", (void *[]){result});
+  return atb_invoke(0x34e3af207c909372, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_to_sparse_bsc_options *options) {
@@ -429,7 +429,7 @@ atb_error *atb_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list b
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xb2c6d67bf77c4614, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2d6b01cc351ae9a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_to_sparse_bsr_options *options) {
@@ -440,7 +440,7 @@ atb_error *atb_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list b
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x75537253d18ed1bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x707854316c0b1f9d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_to_sparse_csc_options *options) {
@@ -450,7 +450,7 @@ atb_error *atb_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_to_s
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xd6c4b0c25bd3d697, arguments, "h", (void *[]){result});
+  return atb_invoke(0x28333c4614f40785, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_to_sparse_csr_options *options) {
@@ -460,7 +460,7 @@ atb_error *atb_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_to_s
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x1a049a962bd9b426, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaee555d101b27794, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_topk(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t k, const atb_topk_options *options) {
@@ -473,7 +473,7 @@ atb_error *atb_topk(atb_tensor *values, atb_tensor *indices, atb_tensor self, in
       INTEGER(IF_GIVEN(options->largest, ATB_BOOL), options->largest.value),
       INTEGER(IF_GIVEN(options->sorted, ATB_BOOL), options->sorted.value),
   };
-  return atb_invoke(0x99f1c752638d524c, arguments, "hh", (void *[]){values, indices});
+  return atb_invoke(0x5d443335033d63c6, arguments, "hh", (void *[]){values, indices});
 }
 
 atb_error *atb_topk_out(atb_tensor self, int64_t k, atb_tensor values, atb_tensor indices, const atb_topk_out_options *options) {
@@ -488,14 +488,14 @@ atb_error *atb_topk_out(atb_tensor self, int64_t k, atb_tensor values, atb_tenso
       INTEGER(ATB_HANDLE, values),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x9b26dfd72e505db9, arguments, "", NULL);
+  return atb_invoke(0xa1eed4fafb8fd34b, arguments, "", NULL);
 }
 
 atb_error *atb_trace(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x82f6c558aaed042a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x450a158a1ebfe28c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_trace_out(atb_tensor self, atb_tensor out) {
@@ -503,7 +503,7 @@ atb_error *atb_trace_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe6035c5c8f8a1824, arguments, "", NULL);
+  return atb_invoke(0x608d3875a936b9ea, arguments, "", NULL);
 }
 
 atb_error *atb_trace_backward(atb_tensor *result, atb_tensor grad, atb_int_list sizes) {
@@ -511,7 +511,7 @@ atb_error *atb_trace_backward(atb_tensor *result, atb_tensor grad, atb_int_list 
       INTEGER(ATB_HANDLE, grad),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0xc3e33c39d2cbfa94, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4c1607c7e3ab85e2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -520,7 +520,7 @@ atb_error *atb_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int6
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x6ec56fb0285524f2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x38934a90ed4b1ad8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -529,7 +529,7 @@ atb_error *atb_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x23c166e7101d92a5, arguments, "", NULL);
+  return atb_invoke(0x1ec6b7ae6edb7ea3, arguments, "", NULL);
 }
 
 atb_error *atb_transpose_copy(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -538,7 +538,7 @@ atb_error *atb_transpose_copy(atb_tensor *result, atb_tensor self, int64_t dim0,
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0xd75a01518750b84e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3a0308265fc2ddcc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_transpose_copy_out(atb_tensor self, int64_t dim0, int64_t dim1, atb_tensor out) {
@@ -548,7 +548,7 @@ atb_error *atb_transpose_copy_out(atb_tensor self, int64_t dim0, int64_t dim1, a
       INTEGER(ATB_INT, dim1),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa2c9adaf43b919d3, arguments, "", NULL);
+  return atb_invoke(0xaeb3959d335a73a5, arguments, "", NULL);
 }
 
 atb_error *atb_trapezoid(atb_tensor *result, atb_tensor y, const atb_trapezoid_options *options) {
@@ -559,7 +559,7 @@ atb_error *atb_trapezoid(atb_tensor *result, atb_tensor y, const atb_trapezoid_o
       options->dx,
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x979a76a862e50f7d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8e9d81767fa0a50f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_trapezoid_x_options *options) {
@@ -570,7 +570,7 @@ atb_error *atb_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x379b28378a2272bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbf6817b798d74382, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_trapz(atb_tensor *result, atb_tensor y, const atb_trapz_options *options) {
@@ -581,7 +581,7 @@ atb_error *atb_trapz(atb_tensor *result, atb_tensor y, const atb_trapz_options *
       REAL(IF_GIVEN(options->dx, ATB_FLOAT), options->dx.value),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x27861bced517f804, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1bd54c04c9df76ea, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_trapz_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_trapz_x_options *options) {
@@ -592,7 +592,7 @@ atb_error *atb_trapz_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x5c771323276fb4cf, arguments, "h", (void *[]){result});
+  return atb_invoke(0x11fbf11648ce7a49, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_triangular_solve(atb_tensor *solution, atb_tensor *cloned_coefficient, atb_tensor self, atb_tensor a, const atb_triangular_solve_options *options) {
@@ -605,7 +605,7 @@ atb_error *atb_triangular_solve(atb_tensor *solution, atb_tensor *cloned_coeffic
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
       INTEGER(IF_GIVEN(options->unitriangular, ATB_BOOL), options->unitriangular.value),
   };
-  return atb_invoke(0x5eb00225771a3761, arguments, "hh", (void *[]){solution, cloned_coefficient});
+  return atb_invoke(0xb4092099f0a1461b, arguments, "hh", (void *[]){solution, cloned_coefficient});
 }
 
 atb_error *atb_triangular_solve_out(atb_tensor self, atb_tensor a, atb_tensor x, atb_tensor m, const atb_triangular_solve_out_options *options) {
@@ -620,7 +620,7 @@ atb_error *atb_triangular_solve_out(atb_tensor self, atb_tensor a, atb_tensor x,
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, m),
   };
-  return atb_invoke(0x348d7d10fb9a70c8, arguments, "", NULL);
+  return atb_invoke(0xf22b61a40dcbf0e6, arguments, "", NULL);
 }
 
 atb_error *atb_tril(atb_tensor *result, atb_tensor self, const atb_tril_options *options) {
@@ -630,7 +630,7 @@ atb_error *atb_tril(atb_tensor *result, atb_tensor self, const atb_tril_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x8bd45e744a2af478, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5b80bb6ed0af4be2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tril_out(atb_tensor self, atb_tensor out, const atb_tril_out_options *options) {
@@ -641,7 +641,7 @@ atb_error *atb_tril_out(atb_tensor self, atb_tensor out, const atb_tril_out_opti
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x32fbfe969b2e2606, arguments, "", NULL);
+  return atb_invoke(0x4c9c9703a01cefec, arguments, "", NULL);
 }
 
 atb_error *atb_tril_in_place(atb_tensor self, const atb_tril_in_place_options *options) {
@@ -651,7 +651,7 @@ atb_error *atb_tril_in_place(atb_tensor self, const atb_tril_in_place_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x02de96e55b4036ce, arguments, "", NULL);
+  return atb_invoke(0x0ea2ca05fada4b28, arguments, "", NULL);
 }
 
 atb_error *atb_tril_indices(atb_tensor *result, int64_t row, int64_t col, const atb_tril_indices_options *options) {
@@ -666,7 +666,7 @@ atb_error *atb_tril_indices(atb_tensor *result, int64_t row, int64_t col, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5e37a9215d2d2b7d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5af5572b3384e12f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_tril_indices_out(int64_t row, int64_t col, atb_tensor out, const atb_tril_indices_out_options *options) {
@@ -678,7 +678,7 @@ atb_error *atb_tril_indices_out(int64_t row, int64_t col, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->offset, ATB_INT), options->offset.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7dedbea8698ac4c7, arguments, "", NULL);
+  return atb_invoke(0xcbf4e72a24077a39, arguments, "", NULL);
 }
 
 atb_error *atb_triplet_margin_loss(atb_tensor *result, atb_tensor anchor, atb_tensor positive, atb_tensor negative, const atb_triplet_margin_loss_options *options) {
@@ -694,7 +694,7 @@ atb_error *atb_triplet_margin_loss(atb_tensor *result, atb_tensor anchor, atb_te
       INTEGER(IF_GIVEN(options->swap, ATB_BOOL), options->swap.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xf3dd67e4bef881dc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa43ec4608248fb26, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_options *options) {
@@ -704,7 +704,7 @@ atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x53f2c7b8e29e954d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xced1f7fdf19a5e0f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_triu_out(atb_tensor self, atb_tensor out, const atb_triu_out_options *options) {
@@ -715,7 +715,7 @@ atb_error *atb_triu_out(atb_tensor self, atb_tensor out, const atb_triu_out_opti
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x506eb3c1da351a7d, arguments, "", NULL);
+  return atb_invoke(0x4202ecd48864d52b, arguments, "", NULL);
 }
 
 atb_error *atb_triu_in_place(atb_tensor self, const atb_triu_in_place_options *options) {
@@ -725,7 +725,7 @@ atb_error *atb_triu_in_place(atb_tensor self, const atb_triu_in_place_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x10ca51b2136ce8a5, arguments, "", NULL);
+  return atb_invoke(0xe3f4641693af83ef, arguments, "", NULL);
 }
 
 atb_error *atb_triu_indices(atb_tensor *result, int64_t row, int64_t col, const atb_triu_indices_options *options) {
@@ -740,7 +740,7 @@ atb_error *atb_triu_indices(atb_tensor *result, int64_t row, int64_t col, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb827113278d86bb4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x641530caa5fad246, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_triu_indices_out(int64_t row, int64_t col, atb_tensor out, const atb_triu_indices_out_options *options) {
@@ -752,7 +752,7 @@ atb_error *atb_triu_indices_out(int64_t row, int64_t col, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->offset, ATB_INT), options->offset.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfb848d28e3a1249c, arguments, "", NULL);
+  return atb_invoke(0x187b614e3b506896, arguments, "", NULL);
 }
 
 atb_error *atb_true_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -760,7 +760,7 @@ atb_error *atb_true_divide_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x65966fe35d54e223, arguments, "h", (void *[]){result});
+  return atb_invoke(0xce35472f5a4db6a9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_true_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -768,7 +768,7 @@ atb_error *atb_true_divide(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x14da5f4aeb4f1105, arguments, "h", (void *[]){result});
+  return atb_invoke(0x95d5cd967063ffbb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_true_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -777,7 +777,7 @@ atb_error *atb_true_divide_out(atb_tensor self, atb_tensor other, atb_tensor out
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9858da2f0c327c00, arguments, "", NULL);
+  return atb_invoke(0xf4009c1f9365197a, arguments, "", NULL);
 }
 
 atb_error *atb_true_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -785,7 +785,7 @@ atb_error *atb_true_divide_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x5d41ea3612564421, arguments, "", NULL);
+  return atb_invoke(0x9f2cbeb831a95087, arguments, "", NULL);
 }
 
 atb_error *atb_true_divide_in_place(atb_tensor self, atb_tensor other) {
@@ -793,14 +793,14 @@ atb_error *atb_true_divide_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1fd06325e96b22cb, arguments, "", NULL);
+  return atb_invoke(0x128f2ac8b2ea68a1, arguments, "", NULL);
 }
 
 atb_error *atb_trunc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6679f2a4697ef95d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x49b7470c4add6573, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_trunc_out(atb_tensor self, atb_tensor out) {
@@ -808,14 +808,14 @@ atb_error *atb_trunc_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x687ea3c51c812e75, arguments, "", NULL);
+  return atb_invoke(0x10cfbb281fe114b7, arguments, "", NULL);
 }
 
 atb_error *atb_trunc_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbcc126148fb1227f, arguments, "", NULL);
+  return atb_invoke(0x9e0ddb7dc19d766d, arguments, "", NULL);
 }
 
 atb_error *atb_type_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -823,7 +823,7 @@ atb_error *atb_type_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xba39fee6df365e25, arguments, "h", (void *[]){result});
+  return atb_invoke(0x96c269693867f657, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unbind(atb_tensor_list *result, atb_tensor self, const atb_unbind_options *options) {
@@ -833,7 +833,7 @@ atb_error *atb_unbind(atb_tensor_list *result, atb_tensor self, const atb_unbind
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xc162675b9c3d4744, arguments, "H", (void *[]){result});
+  return atb_invoke(0xdef1d7e7a1a047da, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unbind_copy(atb_tensor_list *result, atb_tensor self, const atb_unbind_copy_options *options) {
@@ -843,7 +843,7 @@ atb_error *atb_unbind_copy(atb_tensor_list *result, atb_tensor self, const atb_u
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x5f6167dc04faac66, arguments, "H", (void *[]){result});
+  return atb_invoke(0xebeb198a7dcfcce4, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unbind_copy_out(atb_tensor self, atb_tensor_list out, const atb_unbind_copy_out_options *options) {
@@ -854,7 +854,7 @@ atb_error *atb_unbind_copy_out(atb_tensor self, atb_tensor_list out, const atb_u
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc159badd60b52ae5, arguments, "", NULL);
+  return atb_invoke(0x050fcadd1c85bbeb, arguments, "", NULL);
 }
 
 atb_error *atb_unflatten(atb_tensor *result, atb_tensor self, int64_t dim, atb_int_list sizes) {
@@ -863,7 +863,7 @@ atb_error *atb_unflatten(atb_tensor *result, atb_tensor self, int64_t dim, atb_i
       INTEGER(ATB_INT, dim),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0xdbec306a3fdc4ea2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x68c4a7ec5615f070, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tensor flat, atb_tensor_list tensors) {
@@ -871,7 +871,7 @@ atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tensor flat,
       INTEGER(ATB_HANDLE, flat),
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x3b703a5887eef049, arguments, "H", (void *[]){result});
+  return atb_invoke(0x924a13f888689043, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unfold(atb_tensor *result, atb_tensor self, int64_t dimension, int64_t size, int64_t step) {
@@ -881,7 +881,7 @@ atb_error *atb_unfold(atb_tensor *result, atb_tensor self, int64_t dimension, in
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0x111a552bc0f9d601, arguments, "h", (void *[]){result});
+  return atb_invoke(0x21a35bc90a2ceff7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step) {
@@ -892,7 +892,7 @@ atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_l
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0xb1659848a828c8e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8612b98df6ab75ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unfold_backward_out(atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step, atb_tensor out) {
@@ -904,7 +904,7 @@ atb_error *atb_unfold_backward_out(atb_tensor grad_in, atb_int_list input_sizes,
       INTEGER(ATB_INT, step),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x09c2e4e38d55edb2, arguments, "", NULL);
+  return atb_invoke(0x08db400f4f610c2c, arguments, "", NULL);
 }
 
 atb_error *atb_unfold_copy(atb_tensor *result, atb_tensor self, int64_t dimension, int64_t size, int64_t step) {
@@ -914,7 +914,7 @@ atb_error *atb_unfold_copy(atb_tensor *result, atb_tensor self, int64_t dimensio
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0xed50e1478b5ebb2b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb20b91cfe7047ef9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unfold_copy_out(atb_tensor self, int64_t dimension, int64_t size, int64_t step, atb_tensor out) {
@@ -925,7 +925,7 @@ atb_error *atb_unfold_copy_out(atb_tensor self, int64_t dimension, int64_t size,
       INTEGER(ATB_INT, step),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc703f97d2129c74b, arguments, "", NULL);
+  return atb_invoke(0x6712a29d7a75734d, arguments, "", NULL);
 }
 
 atb_error *atb_uniform(atb_tensor *result, atb_tensor self, const atb_uniform_options *options) {
@@ -937,7 +937,7 @@ atb_error *atb_uniform(atb_tensor *result, atb_tensor self, const atb_uniform_op
       REAL(IF_GIVEN(options->to, ATB_FLOAT), options->to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x0ea8a71c5f4b167b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc9768c9dc7373bad, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_uniform_out(atb_tensor self, atb_tensor out, const atb_uniform_out_options *options) {
@@ -950,7 +950,7 @@ atb_error *atb_uniform_out(atb_tensor self, atb_tensor out, const atb_uniform_ou
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5e5e01079a5e8eef, arguments, "", NULL);
+  return atb_invoke(0xd7693e25b87eccb5, arguments, "", NULL);
 }
 
 atb_error *atb_uniform_in_place(atb_tensor self, const atb_uniform_in_place_options *options) {
@@ -962,7 +962,7 @@ atb_error *atb_uniform_in_place(atb_tensor self, const atb_uniform_in_place_opti
       REAL(IF_GIVEN(options->to, ATB_FLOAT), options->to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x1ab35fe2a37649b7, arguments, "", NULL);
+  return atb_invoke(0xf64d6b87eb49e7f9, arguments, "", NULL);
 }
 
 atb_error *atb_unique_consecutive(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, const atb_unique_consecutive_options *options) {
@@ -974,7 +974,7 @@ atb_error *atb_unique_consecutive(atb_tensor *result0, atb_tensor *result1, atb_
       INTEGER(IF_GIVEN(options->return_counts, ATB_BOOL), options->return_counts.value),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x005291f4c42c7e51, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x98eac7bed5a202ff, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_unique_consecutive_out(atb_tensor self, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_unique_consecutive_out_options *options) {
@@ -989,7 +989,7 @@ atb_error *atb_unique_consecutive_out(atb_tensor self, atb_tensor out0, atb_tens
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x77ca24e049e90cfa, arguments, "", NULL);
+  return atb_invoke(0x59d7d24427190e2c, arguments, "", NULL);
 }
 
 atb_error *atb_unique_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, int64_t dim, const atb_unique_dim_options *options) {
@@ -1002,7 +1002,7 @@ atb_error *atb_unique_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor *
       INTEGER(IF_GIVEN(options->return_inverse, ATB_BOOL), options->return_inverse.value),
       INTEGER(IF_GIVEN(options->return_counts, ATB_BOOL), options->return_counts.value),
   };
-  return atb_invoke(0x67b9b1fe5bde857b, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xe70dff4fc6b09c21, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_unique_dim_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_unique_dim_out_options *options) {
@@ -1018,7 +1018,7 @@ atb_error *atb_unique_dim_out(atb_tensor self, int64_t dim, atb_tensor out0, atb
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xf7f90a71352081b0, arguments, "", NULL);
+  return atb_invoke(0xcb29705da88f343a, arguments, "", NULL);
 }
 
 atb_error *atb_unique_dim_consecutive(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, int64_t dim, const atb_unique_dim_consecutive_options *options) {
@@ -1030,7 +1030,7 @@ atb_error *atb_unique_dim_consecutive(atb_tensor *result0, atb_tensor *result1, 
       INTEGER(IF_GIVEN(options->return_inverse, ATB_BOOL), options->return_inverse.value),
       INTEGER(IF_GIVEN(options->return_counts, ATB_BOOL), options->return_counts.value),
   };
-  return atb_invoke(0x8448374c34bf5a4b, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xb6652724293dac71, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_unique_dim_consecutive_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_unique_dim_consecutive_out_options *options) {
@@ -1045,7 +1045,7 @@ atb_error *atb_unique_dim_consecutive_out(atb_tensor self, int64_t dim, atb_tens
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x0f715da12d48c18c, arguments, "", NULL);
+  return atb_invoke(0x40db69fbebd3c39e, arguments, "", NULL);
 }
 
 atb_error *atb_unsafe_chunk(atb_tensor_list *result, atb_tensor self, int64_t chunks, const atb_unsafe_chunk_options *options) {
@@ -1056,7 +1056,7 @@ atb_error *atb_unsafe_chunk(atb_tensor_list *result, atb_tensor self, int64_t ch
       INTEGER(ATB_INT, chunks),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x000826099822371e, arguments, "H", (void *[]){result});
+  return atb_invoke(0x120bd4e751e80c90, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unsafe_split(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_unsafe_split_options *options) {
@@ -1067,7 +1067,7 @@ atb_error *atb_unsafe_split(atb_tensor_list *result, atb_tensor self, int64_t sp
       INTEGER(ATB_INT, split_size),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xf18facf9bc4d57a6, arguments, "H", (void *[]){result});
+  return atb_invoke(0x13d6df5728f5c190, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unsafe_split_out(atb_tensor self, int64_t split_size, atb_tensor_list out, const atb_unsafe_split_out_options *options) {
@@ -1079,7 +1079,7 @@ atb_error *atb_unsafe_split_out(atb_tensor self, int64_t split_size, atb_tensor_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xebc3e09795a171f3, arguments, "", NULL);
+  return atb_invoke(0x1e9067d51b2a5d95, arguments, "", NULL);
 }
 
 atb_error *atb_unsafe_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_unsafe_split_with_sizes_options *options) {
@@ -1090,7 +1090,7 @@ atb_error *atb_unsafe_split_with_sizes(atb_tensor_list *result, atb_tensor self,
       DATA(ATB_INTS, split_sizes.items, split_sizes.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xdf41fd38d5751655, arguments, "H", (void *[]){result});
+  return atb_invoke(0x978f84bba9b92cff, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_unsafe_split_with_sizes_out(atb_tensor self, atb_int_list split_sizes, atb_tensor_list out, const atb_unsafe_split_with_sizes_out_options *options) {
@@ -1102,7 +1102,7 @@ atb_error *atb_unsafe_split_with_sizes_out(atb_tensor self, atb_int_list split_s
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x226218a9048cf2c9, arguments, "", NULL);
+  return atb_invoke(0x73763cad4c543acb, arguments, "", NULL);
 }
 
 atb_error *atb_unsqueeze(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -1110,7 +1110,7 @@ atb_error *atb_unsqueeze(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xf5492d042a111fbb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x391fa15795541f69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unsqueeze_in_place(atb_tensor self, int64_t dim) {
@@ -1118,7 +1118,7 @@ atb_error *atb_unsqueeze_in_place(atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xddea23b33a110e0f, arguments, "", NULL);
+  return atb_invoke(0xee456a8674ff20fd, arguments, "", NULL);
 }
 
 atb_error *atb_unsqueeze_copy(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -1126,7 +1126,7 @@ atb_error *atb_unsqueeze_copy(atb_tensor *result, atb_tensor self, int64_t dim) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xfcec5b766edc7a5f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa29194cf04a21f7d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_unsqueeze_copy_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -1135,7 +1135,7 @@ atb_error *atb_unsqueeze_copy_out(atb_tensor self, int64_t dim, atb_tensor out) 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x44fd08a3b5f995f3, arguments, "", NULL);
+  return atb_invoke(0x55a3db02d23a3ced, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_bicubic2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_bicubic2d_options *options) {
@@ -1148,7 +1148,7 @@ atb_error *atb_upsample_bicubic2d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x9408edf8cc876e88, arguments, "h", (void *[]){result});
+  return atb_invoke(0x825742d08c785a52, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bicubic2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bicubic2d_out_options *options) {
@@ -1162,7 +1162,7 @@ atb_error *atb_upsample_bicubic2d_out(atb_tensor self, atb_int_list output_size,
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x346ebcf9c6592d2e, arguments, "", NULL);
+  return atb_invoke(0x9f92ba32b4c67a8c, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_bicubic2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -1172,7 +1172,7 @@ atb_error *atb_upsample_bicubic2d_vec(atb_tensor *result, atb_tensor input, atb_
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x492b5aa8a88d51fb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x241f09cbac6b6805, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bicubic2d_backward_options *options) {
@@ -1186,7 +1186,7 @@ atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x4472570ee9d652c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4fe38e8564d5f33c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bicubic2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bicubic2d_backward_out_options *options) {
@@ -1201,7 +1201,7 @@ atb_error *atb_upsample_bicubic2d_backward_out(atb_tensor grad_output, atb_int_l
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x12436da1f851331a, arguments, "", NULL);
+  return atb_invoke(0x5454d9a36c431160, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_bilinear2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_bilinear2d_options *options) {
@@ -1214,7 +1214,7 @@ atb_error *atb_upsample_bilinear2d(atb_tensor *result, atb_tensor self, atb_int_
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x659e6147d44bd4eb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9f06c4d0ebdd85cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bilinear2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bilinear2d_out_options *options) {
@@ -1228,7 +1228,7 @@ atb_error *atb_upsample_bilinear2d_out(atb_tensor self, atb_int_list output_size
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb56e1bbd4ad50577, arguments, "", NULL);
+  return atb_invoke(0x53bb9a9be83f9445, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_bilinear2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -1238,7 +1238,7 @@ atb_error *atb_upsample_bilinear2d_vec(atb_tensor *result, atb_tensor input, atb
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xb9577ae619d7d3b4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe1aa46b8fa38a006, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bilinear2d_vec_out(atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors, atb_tensor out) {
@@ -1249,7 +1249,7 @@ atb_error *atb_upsample_bilinear2d_vec_out(atb_tensor input, atb_optional_int_li
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4eee370dc0bb1491, arguments, "", NULL);
+  return atb_invoke(0x1f9a6d808de4c96f, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_bilinear2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bilinear2d_backward_options *options) {
@@ -1263,7 +1263,7 @@ atb_error *atb_upsample_bilinear2d_backward(atb_tensor *result, atb_tensor grad_
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xd7e83445ec68e999, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8c37a3683d16a6bb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_bilinear2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bilinear2d_backward_out_options *options) {
@@ -1278,7 +1278,7 @@ atb_error *atb_upsample_bilinear2d_backward_out(atb_tensor grad_output, atb_int_
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x3a72cbcba26263d3, arguments, "", NULL);
+  return atb_invoke(0xf876713a60799d09, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_linear1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_linear1d_options *options) {
@@ -1290,7 +1290,7 @@ atb_error *atb_upsample_linear1d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_BOOL, align_corners),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0xebc0af0a6083df90, arguments, "h", (void *[]){result});
+  return atb_invoke(0x084927cc83b154c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_linear1d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_linear1d_out_options *options) {
@@ -1303,7 +1303,7 @@ atb_error *atb_upsample_linear1d_out(atb_tensor self, atb_int_list output_size, 
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdcf3baebd3bbedd2, arguments, "", NULL);
+  return atb_invoke(0x56a2b535f8334ec4, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_linear1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -1313,7 +1313,7 @@ atb_error *atb_upsample_linear1d_vec(atb_tensor *result, atb_tensor input, atb_o
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xc99535eb144615b6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcdd0f3cdced43290, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_linear1d_backward_options *options) {
@@ -1326,7 +1326,7 @@ atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_BOOL, align_corners),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0xbe8240fd52d1187a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd851d9589d190230, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_linear1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_linear1d_backward_out_options *options) {
@@ -1340,7 +1340,7 @@ atb_error *atb_upsample_linear1d_backward_out(atb_tensor grad_output, atb_int_li
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x42bc12ff1e831498, arguments, "", NULL);
+  return atb_invoke(0x6ef862e096cf9a22, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest1d_options *options) {
@@ -1351,7 +1351,7 @@ atb_error *atb_upsample_nearest1d(atb_tensor *result, atb_tensor self, atb_int_l
       DATA(ATB_INTS, output_size.items, output_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x42f86412b95b8ea3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9e16475052217b69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest1d_out_options *options) {
@@ -1363,7 +1363,7 @@ atb_error *atb_upsample_nearest1d_out(atb_tensor self, atb_int_list output_size,
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9e7439a6d2cf89fb, arguments, "", NULL);
+  return atb_invoke(0x344c92c370a3141d, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -1372,7 +1372,7 @@ atb_error *atb_upsample_nearest1d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xb02287d846b3f81b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0487299dad9e5225, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest1d_backward_options *options) {
@@ -1384,7 +1384,7 @@ atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_o
       DATA(ATB_INTS, input_size.items, input_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x0085dd21f1e5d9d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6c82f453d2d6a6cf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest1d_backward_out_options *options) {
@@ -1397,7 +1397,7 @@ atb_error *atb_upsample_nearest1d_backward_out(atb_tensor grad_output, atb_int_l
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x6b0592ee556f4fff, arguments, "", NULL);
+  return atb_invoke(0xedc656323b9db1e9, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest2d_options *options) {
@@ -1409,7 +1409,7 @@ atb_error *atb_upsample_nearest2d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x8956c1639cd5a6df, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff3bc5fb7a6db045, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest2d_out_options *options) {
@@ -1422,7 +1422,7 @@ atb_error *atb_upsample_nearest2d_out(atb_tensor self, atb_int_list output_size,
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x798ee28d0868d6f3, arguments, "", NULL);
+  return atb_invoke(0xc3460a417496bd6d, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -1431,7 +1431,7 @@ atb_error *atb_upsample_nearest2d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x8f7ebaa2350ca412, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9dfd2e2f3d21ab60, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest2d_vec_out(atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors, atb_tensor out) {
@@ -1441,7 +1441,7 @@ atb_error *atb_upsample_nearest2d_vec_out(atb_tensor input, atb_optional_int_lis
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe2c0c4dd68774bad, arguments, "", NULL);
+  return atb_invoke(0x0672588b6192894f, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest2d_backward_options *options) {
@@ -1454,7 +1454,7 @@ atb_error *atb_upsample_nearest2d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x88acf842690ba395, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5caad9cc83fae423, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest2d_backward_out_options *options) {
@@ -1468,7 +1468,7 @@ atb_error *atb_upsample_nearest2d_backward_out(atb_tensor grad_output, atb_int_l
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x91db50f278a3758d, arguments, "", NULL);
+  return atb_invoke(0x775047ee10d63657, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest3d_options *options) {
@@ -1481,7 +1481,7 @@ atb_error *atb_upsample_nearest3d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x9e2a5537916ba01f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xab9814a4cee80921, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest3d_out_options *options) {
@@ -1495,7 +1495,7 @@ atb_error *atb_upsample_nearest3d_out(atb_tensor self, atb_int_list output_size,
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d6c7835d1987a57, arguments, "", NULL);
+  return atb_invoke(0x1a4f9965407e843d, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_nearest3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -1504,7 +1504,7 @@ atb_error *atb_upsample_nearest3d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x34d93e0cfb01b1dd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd4bfe98cef2d9c43, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest3d_backward_options *options) {
@@ -1518,7 +1518,7 @@ atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x05cfc004425f4305, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1b3c114236a5f7d7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_nearest3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest3d_backward_out_options *options) {
@@ -1533,7 +1533,7 @@ atb_error *atb_upsample_nearest3d_backward_out(atb_tensor grad_output, atb_int_l
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x38713ab2dc34f313, arguments, "", NULL);
+  return atb_invoke(0xb9d0a7c1563f42d1, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_trilinear3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_trilinear3d_options *options) {
@@ -1547,7 +1547,7 @@ atb_error *atb_upsample_trilinear3d(atb_tensor *result, atb_tensor self, atb_int
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x74741d9ec8b6bfa7, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfaa5a3303f99bf29, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_trilinear3d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_trilinear3d_out_options *options) {
@@ -1562,7 +1562,7 @@ atb_error *atb_upsample_trilinear3d_out(atb_tensor self, atb_int_list output_siz
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8255f4f492e99277, arguments, "", NULL);
+  return atb_invoke(0x0a1ebf7ac36de985, arguments, "", NULL);
 }
 
 atb_error *atb_upsample_trilinear3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -1572,7 +1572,7 @@ atb_error *atb_upsample_trilinear3d_vec(atb_tensor *result, atb_tensor input, at
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x1382affc74fe4b1f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaf01c572b9017f8d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_trilinear3d_backward_options *options) {
@@ -1587,7 +1587,7 @@ atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x982750a124b2566d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7c758cb7be18d4f7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_upsample_trilinear3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_trilinear3d_backward_out_options *options) {
@@ -1603,7 +1603,7 @@ atb_error *atb_upsample_trilinear3d_backward_out(atb_tensor grad_output, atb_int
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x62244897e47fed95, arguments, "", NULL);
+  return atb_invoke(0xdf2e7cfaf43869d3, arguments, "", NULL);
 }
 
 atb_error *atb_value_selecting_reduction_backward(atb_tensor *result, atb_tensor grad, int64_t dim, atb_tensor indices, atb_int_list sizes, bool keepdim) {
@@ -1614,21 +1614,21 @@ atb_error *atb_value_selecting_reduction_backward(atb_tensor *result, atb_tensor
       DATA(ATB_INTS, sizes.items, sizes.count),
       INTEGER(ATB_BOOL, keepdim),
   };
-  return atb_invoke(0x52da7fd560dab19f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef9e4a76949c7785, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9de6d61a6752d95b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x377aa570010fb469, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1a6f7ca6f0ffdde9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbdf08da4395d79bf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -1636,7 +1636,7 @@ atb_error *atb_values_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x643d29f99cafcf91, arguments, "", NULL);
+  return atb_invoke(0xbdb5c70607e56483, arguments, "", NULL);
 }
 
 atb_error *atb_vander(atb_tensor *result, atb_tensor x, const atb_vander_options *options) {
@@ -1647,7 +1647,7 @@ atb_error *atb_vander(atb_tensor *result, atb_tensor x, const atb_vander_options
       INTEGER(IF_GIVEN(options->n, ATB_INT), options->n.value),
       INTEGER(IF_GIVEN(options->increasing, ATB_BOOL), options->increasing.value),
   };
-  return atb_invoke(0xcd35e471225247fc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x33b5fb8f15849efa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_var_unbiased(atb_tensor *result, atb_tensor self, const atb_var_unbiased_options *options) {
@@ -1657,7 +1657,7 @@ atb_error *atb_var_unbiased(atb_tensor *result, atb_tensor self, const atb_var_u
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0x9aab242602cd2b1d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc695cdff3f69f203, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_var(atb_tensor *result, atb_tensor self, const atb_var_options *options) {
@@ -1669,7 +1669,7 @@ atb_error *atb_var(atb_tensor *result, atb_tensor self, const atb_var_options *o
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x6e5bb5bb236b90ff, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7dceaa9c342edb05, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_var_out(atb_tensor self, atb_tensor out, const atb_var_out_options *options) {
@@ -1682,7 +1682,7 @@ atb_error *atb_var_out(atb_tensor self, atb_tensor out, const atb_var_out_option
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe7d4455fe13bc868, arguments, "", NULL);
+  return atb_invoke(0x37568624361d10c2, arguments, "", NULL);
 }
 
 atb_error *atb_var_dim(atb_tensor *result, atb_tensor self, atb_optional_int_list dim, const atb_var_dim_options *options) {
@@ -1694,7 +1694,7 @@ atb_error *atb_var_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x0bc35c0bbcabd441, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc564e03bb73e8e3b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_var_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_var_dim_out_options *options) {
@@ -1707,7 +1707,7 @@ atb_error *atb_var_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tenso
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x56de05f4fb49ebf1, arguments, "", NULL);
+  return atb_invoke(0x57e63d70521e9373, arguments, "", NULL);
 }
 
 atb_error *atb_var_mean_unbiased(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_var_mean_unbiased_options *options) {
@@ -1717,7 +1717,7 @@ atb_error *atb_var_mean_unbiased(atb_tensor *result0, atb_tensor *result1, atb_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0x7c41525981cb0846, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x1c1d8e7c5f0e7a64, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_var_mean(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_var_mean_options *options) {
@@ -1729,7 +1729,7 @@ atb_error *atb_var_mean(atb_tensor *result0, atb_tensor *result1, atb_tensor sel
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x70efdb230f45305c, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xbc3dd74520b8d5ca, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_var_mean_out(atb_tensor self, atb_tensor out0, atb_tensor out1, const atb_var_mean_out_options *options) {
@@ -1743,7 +1743,7 @@ atb_error *atb_var_mean_out(atb_tensor self, atb_tensor out0, atb_tensor out1, c
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xb041f5dc0ee84eb2, arguments, "", NULL);
+  return atb_invoke(0x5431e81dbe236408, arguments, "", NULL);
 }
 
 atb_error *atb_var_mean_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_optional_int_list dim, const atb_var_mean_dim_options *options) {
@@ -1755,7 +1755,7 @@ atb_error *atb_var_mean_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x6fa1c03d7485eb82, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xb1f318034582f3cc, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_vdot(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1763,7 +1763,7 @@ atb_error *atb_vdot(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x52a3de3c7fffd413, arguments, "h", (void *[]){result});
+  return atb_invoke(0x92a52431d29f23e9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_vdot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1772,7 +1772,7 @@ atb_error *atb_vdot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1e3938b591505cc7, arguments, "", NULL);
+  return atb_invoke(0x5824bda7d803b489, arguments, "", NULL);
 }
 
 atb_error *atb_view(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -1780,7 +1780,7 @@ atb_error *atb_view(atb_tensor *result, atb_tensor self, atb_int_list size) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x26cefc0c267a55ff, arguments, "h", (void *[]){result});
+  return atb_invoke(0xda9d1841418a41b5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
@@ -1788,7 +1788,7 @@ atb_error *atb_view_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type d
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x2e39de83bdcdd01d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6897293ce34d7eab, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1796,21 +1796,21 @@ atb_error *atb_view_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf194a4d3a5567824, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdc905ba3b5448d56, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as_complex(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4f65f0060b74301e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0ceba7e37878e0c4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as_complex_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x22d675edd2ebb4da, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a152a6a8d6c9970, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as_complex_copy_out(atb_tensor self, atb_tensor out) {
@@ -1818,21 +1818,21 @@ atb_error *atb_view_as_complex_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xeb0b47c652d391d4, arguments, "", NULL);
+  return atb_invoke(0x06e30a5564222a4e, arguments, "", NULL);
 }
 
 atb_error *atb_view_as_real(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x80b8c732f49ca996, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd0cd5541394cf744, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as_real_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9236e42247c445d2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x90f948f362424cf0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_as_real_copy_out(atb_tensor self, atb_tensor out) {
@@ -1840,7 +1840,7 @@ atb_error *atb_view_as_real_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xffbb34efb08381dc, arguments, "", NULL);
+  return atb_invoke(0xa1c014d6857b7cce, arguments, "", NULL);
 }
 
 atb_error *atb_view_copy(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -1848,7 +1848,7 @@ atb_error *atb_view_copy(atb_tensor *result, atb_tensor self, atb_int_list size)
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xf1535b1eb83d1bf3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x12cf93091127a531, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_copy_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
@@ -1856,7 +1856,7 @@ atb_error *atb_view_copy_dtype(atb_tensor *result, atb_tensor self, atb_scalar_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x1039756bf32df8e9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0040d3b038ee3c5f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_view_copy_dtype_out(atb_tensor self, atb_scalar_type dtype, atb_tensor out) {
@@ -1865,7 +1865,7 @@ atb_error *atb_view_copy_dtype_out(atb_tensor self, atb_scalar_type dtype, atb_t
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd767ca83bd408142, arguments, "", NULL);
+  return atb_invoke(0x9e2e504d07e7dd84, arguments, "", NULL);
 }
 
 atb_error *atb_view_copy_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -1874,7 +1874,7 @@ atb_error *atb_view_copy_out(atb_tensor self, atb_int_list size, atb_tensor out)
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcb0665ab7e4989e7, arguments, "", NULL);
+  return atb_invoke(0xa14dbaf9863a9e81, arguments, "", NULL);
 }
 
 atb_error *atb_vsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_list indices) {
@@ -1882,7 +1882,7 @@ atb_error *atb_vsplit_indices(atb_tensor_list *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, indices.items, indices.count),
   };
-  return atb_invoke(0x4d6e994cd51d8156, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4ba64f88e275eb14, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_vsplit(atb_tensor_list *result, atb_tensor self, int64_t sections) {
@@ -1890,14 +1890,14 @@ atb_error *atb_vsplit(atb_tensor_list *result, atb_tensor self, int64_t sections
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sections),
   };
-  return atb_invoke(0xdba4c756aee5d10e, arguments, "H", (void *[]){result});
+  return atb_invoke(0x72bad62d07933ba8, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_vstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x71c0fc2a8d1154e4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5a04fe80b44efc26, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_vstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -1905,14 +1905,14 @@ atb_error *atb_vstack_out(atb_tensor_list tensors, atb_tensor out) {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x067706e5a7b663be, arguments, "", NULL);
+  return atb_invoke(0xc20ce3616236909c, arguments, "", NULL);
 }
 
 atb_error *atb_where_indices(atb_tensor_list *result, atb_tensor condition) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, condition),
   };
-  return atb_invoke(0x5b23cb22779e4752, arguments, "H", (void *[]){result});
+  return atb_invoke(0x83f7e35ea47e8508, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_where_scalar(atb_tensor *result, atb_tensor condition, atb_scalar self, atb_scalar other) {
@@ -1921,7 +1921,7 @@ atb_error *atb_where_scalar(atb_tensor *result, atb_tensor condition, atb_scalar
       self,
       other,
   };
-  return atb_invoke(0x23a2e636ef683a6b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdbdb63b4cbca42ad, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_where_scalar_other(atb_tensor *result, atb_tensor condition, atb_tensor self, atb_scalar other) {
@@ -1930,7 +1930,7 @@ atb_error *atb_where_scalar_other(atb_tensor *result, atb_tensor condition, atb_
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb8519fc8c50f5346, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2b2c7d7a1e740d00, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_where_scalar_self(atb_tensor *result, atb_tensor condition, atb_scalar self, atb_tensor other) {
@@ -1939,7 +1939,7 @@ atb_error *atb_where_scalar_self(atb_tensor *result, atb_tensor condition, atb_s
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x609346fc0bc165bc, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7bdc1d5d5727663a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_where(atb_tensor *result, atb_tensor condition, atb_tensor self, atb_tensor other) {
@@ -1948,7 +1948,7 @@ atb_error *atb_where(atb_tensor *result, atb_tensor condition, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xaef924547d1c17ff, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5d91dc557a671dad, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_where_out(atb_tensor condition, atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1958,7 +1958,7 @@ atb_error *atb_where_out(atb_tensor condition, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8b2f3ec601e15528, arguments, "", NULL);
+  return atb_invoke(0x7da858b34b8707aa, arguments, "", NULL);
 }
 
 atb_error *atb_xlogy_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1967,7 +1967,7 @@ atb_error *atb_xlogy_scalar_out(atb_tensor self, atb_scalar other, atb_tensor ou
       other,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcea59cb2622a6c23, arguments, "", NULL);
+  return atb_invoke(0xb15e40d7636872dd, arguments, "", NULL);
 }
 
 atb_error *atb_xlogy_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -1976,7 +1976,7 @@ atb_error *atb_xlogy_scalar_self_out(atb_scalar self, atb_tensor other, atb_tens
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9f6cf065fbc66eeb, arguments, "", NULL);
+  return atb_invoke(0xb55bc890f5cd0a69, arguments, "", NULL);
 }
 
 atb_error *atb_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1985,7 +1985,7 @@ atb_error *atb_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor out) {
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfb0699f46dc907ac, arguments, "", NULL);
+  return atb_invoke(0x969290fb2227c022, arguments, "", NULL);
 }
 
 atb_error *atb_xlogy_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -1993,7 +1993,7 @@ atb_error *atb_xlogy_scalar(atb_tensor *result, atb_tensor self, atb_scalar othe
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x752a5c6458f1b351, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbb7e6a816de2d517, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2001,7 +2001,7 @@ atb_error *atb_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x60914640c08846b1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2256ca00ef93949b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2009,7 +2009,7 @@ atb_error *atb_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5c50a6458cd7ef44, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0a18f1315fd138ae, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_xlogy_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2017,7 +2017,7 @@ atb_error *atb_xlogy_scalar_in_place(atb_tensor self, atb_scalar other) {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xce528a0f1bb0363d, arguments, "", NULL);
+  return atb_invoke(0x496adc2bcee40823, arguments, "", NULL);
 }
 
 atb_error *atb_xlogy_in_place(atb_tensor self, atb_tensor other) {
@@ -2025,14 +2025,14 @@ atb_error *atb_xlogy_in_place(atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x91dee0db8bb323b4, arguments, "", NULL);
+  return atb_invoke(0xf1fa7353761737b6, arguments, "", NULL);
 }
 
 atb_error *atb_zero(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfed063218c1eb6e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c3b5bfdc2999bc1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_zero_out(atb_tensor self, atb_tensor out) {
@@ -2040,14 +2040,14 @@ atb_error *atb_zero_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd71f5e36b8b302db, arguments, "", NULL);
+  return atb_invoke(0x46d63730134ffe99, arguments, "", NULL);
 }
 
 atb_error *atb_zero_in_place(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd3eb65d6c1693c91, arguments, "", NULL);
+  return atb_invoke(0x47bc4be023a53b73, arguments, "", NULL);
 }
 
 atb_error *atb_zeros(atb_tensor *result, atb_int_list size, const atb_zeros_options *options) {
@@ -2060,7 +2060,7 @@ atb_error *atb_zeros(atb_tensor *result, atb_int_list size, const atb_zeros_opti
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x99f2b26abf651a00, arguments, "h", (void *[]){result});
+  return atb_invoke(0x39f17af94a4a800a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_zeros_out(atb_int_list size, atb_tensor out) {
@@ -2068,7 +2068,7 @@ atb_error *atb_zeros_out(atb_int_list size, atb_tensor out) {
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x182679e47e4207f8, arguments, "", NULL);
+  return atb_invoke(0xa583d58d45fd7e42, arguments, "", NULL);
 }
 
 atb_error *atb_zeros_like(atb_tensor *result, atb_tensor self, const atb_zeros_like_options *options) {
@@ -2082,7 +2082,7 @@ atb_error *atb_zeros_like(atb_tensor *result, atb_tensor self, const atb_zeros_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xb0e71228022da8cd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa460260839c11cb7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_zeros_like_out(atb_tensor self, atb_tensor out, const atb_zeros_like_out_options *options) {
@@ -2093,209 +2093,209 @@ atb_error *atb_zeros_like_out(atb_tensor self, atb_tensor out, const atb_zeros_l
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2397b14ac0df1c53, arguments, "", NULL);
+  return atb_invoke(0x94cd2621b7f77c2d, arguments, "", NULL);
 }
 
 const atb_function atb_table_operators_t_to_z[] = {
-    {0x3d5ef0e30161bf87, "t", "self", NULL, NULL, 1, 1, false, 0},
-    {0x11928bd8d7831c71, "t_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x7f001efecea61f1d, "t_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x69d4417600a517b5, "t_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x743caf95e9ea2f77, "take", "self index", NULL, NULL, 2, 1, false, 0},
-    {0x95eab17b1f80a487, "take.out", "self index out", NULL, NULL, 3, 0, true, 0},
-    {0x48621825330c4e47, "take_along_dim", "self indices dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xd130c55fac783abb, "take_along_dim.out", "self indices dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xd0a6303d319a9a00, "tan", "self", NULL, NULL, 1, 1, false, 0},
-    {0xf99db032869beede, "tan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xdc0faa03cb1d26ac, "tan_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x42b9aa3e8967f7bc, "tanh", "self", NULL, NULL, 1, 1, false, 0},
-    {0xfc6a9de6317bc69a, "tanh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x370f6e2ad0cd68a8, "tanh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x69b4f20d888b1a62, "tanh_backward", "grad_output output", NULL, NULL, 2, 1, false, 0},
-    {0xfab52d5f8fa413a2, "tanh_backward.grad_input", "grad_output output grad_input", NULL, NULL, 3, 0, true, 0},
-    {0x3be0837f4bab5055, "tensor_split.indices", "self indices dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xed91ebac23af2b22, "tensor_split.sections", "self sections dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x90f7bb7fedd2a146, "tensor_split.tensor_indices_or_sections", "self tensor_indices_or_sections dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x87da3c9b0bdc9094, "tensordot", "self other dims_self dims_other", NULL, NULL, 4, 1, false, 0},
-    {0xe57708f7beddf77e, "tensordot.out", "self other dims_self dims_other out", NULL, NULL, 5, 0, true, 0},
-    {0xe09cdd25c07f9a93, "thnn_conv2d", "self weight kernel_size bias stride padding", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2)}, NULL, 6, 1, false, 0},
-    {0xa9e530ffbbca40cb, "thnn_conv2d.out", "self weight kernel_size bias stride padding out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), {0}}, NULL, 7, 0, true, 0},
-    {0x26d417934c767880, "threshold", "self threshold value", NULL, NULL, 3, 1, false, 0},
-    {0x40a626d6cc6634be, "threshold.out", "self threshold value out", NULL, NULL, 4, 0, true, 0},
-    {0xc5b1e9486d228940, "threshold_", "self threshold value", NULL, NULL, 3, 0, true, 0},
-    {0x8c5d8833f00b3b50, "threshold_backward", "grad_output self threshold", NULL, NULL, 3, 1, false, 0},
-    {0x217705354bddf8d6, "threshold_backward.grad_input", "grad_output self threshold grad_input", NULL, NULL, 4, 0, true, 0},
-    {0x6c10e98769008580, "tile", "self dims", NULL, NULL, 2, 1, false, 0},
-    {0xa9fbaf53d0d2f978, "to.device", "self device dtype non_blocking copy memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x1ec29124484789d4, "to.dtype", "self dtype non_blocking copy memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xa857ddd9102b4886, "to.dtype_layout", "self dtype layout device pin_memory non_blocking copy memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0xd0429aaabf7c3932, "to.other", "self other non_blocking copy memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x144463a86d098a6b, "to_dense", "self dtype masked_grad", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x13c41a20a5e9ee46, "to_dense_backward", "grad input masked_grad", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x0a4a77e66d7fa049, "to_mkldnn", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x7f9a62eeeb415171, "to_mkldnn.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x05c893705b91741a, "to_mkldnn_backward", "grad input", NULL, NULL, 2, 1, false, 0},
-    {0x6eca7762c0480462, "to_padded_tensor", "self padding output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x1f56fbba61d65038, "to_padded_tensor.out", "self padding output_size out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xfda63f529cc3cd85, "to_sparse", "self layout blocksize dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xe06660db270b3180, "to_sparse.sparse_dim", "self sparse_dim", NULL, NULL, 2, 1, false, 0},
-    {0xb2c6d67bf77c4614, "to_sparse_bsc", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x75537253d18ed1bb, "to_sparse_bsr", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xd6c4b0c25bd3d697, "to_sparse_csc", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x1a049a962bd9b426, "to_sparse_csr", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x99f1c752638d524c, "topk", "self k dim largest sorted", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 5, 2, false, 0},
-    {0x9b26dfd72e505db9, "topk.values", "self k dim largest sorted values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x82f6c558aaed042a, "trace", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe6035c5c8f8a1824, "trace.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc3e33c39d2cbfa94, "trace_backward", "grad sizes", NULL, NULL, 2, 1, false, 0},
-    {0x6ec56fb0285524f2, "transpose.int", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
-    {0x23c166e7101d92a5, "transpose_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
-    {0xd75a01518750b84e, "transpose_copy.int", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
-    {0xa2c9adaf43b919d3, "transpose_copy.int_out", "self dim0 dim1 out", NULL, NULL, 4, 0, true, 0},
-    {0x979a76a862e50f7d, "trapezoid.dx", "y dx dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x379b28378a2272bc, "trapezoid.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x27861bced517f804, "trapz.dx", "y dx dim", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x5c771323276fb4cf, "trapz.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
-    {0x5eb00225771a3761, "triangular_solve", "self A upper transpose unitriangular", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
-    {0x348d7d10fb9a70c8, "triangular_solve.X", "self A upper transpose unitriangular X M", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x8bd45e744a2af478, "tril", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x32fbfe969b2e2606, "tril.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x02de96e55b4036ce, "tril_", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 0, true, 0},
-    {0x5e37a9215d2d2b7d, "tril_indices", "row col offset dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x7dedbea8698ac4c7, "tril_indices.out", "row col offset out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf3dd67e4bef881dc, "triplet_margin_loss", "anchor positive negative margin p eps swap reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), REAL(ATB_FLOAT, 1e-06), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 1)}, NULL, 8, 1, false, 0},
-    {0x53f2c7b8e29e954d, "triu", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x506eb3c1da351a7d, "triu.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x10ca51b2136ce8a5, "triu_", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 0, true, 0},
-    {0xb827113278d86bb4, "triu_indices", "row col offset dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xfb848d28e3a1249c, "triu_indices.out", "row col offset out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x65966fe35d54e223, "true_divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x14da5f4aeb4f1105, "true_divide.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9858da2f0c327c00, "true_divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x5d41ea3612564421, "true_divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x1fd06325e96b22cb, "true_divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x6679f2a4697ef95d, "trunc", "self", NULL, NULL, 1, 1, false, 0},
-    {0x687ea3c51c812e75, "trunc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbcc126148fb1227f, "trunc_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xba39fee6df365e25, "type_as", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc162675b9c3d4744, "unbind.int", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x5f6167dc04faac66, "unbind_copy.int", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0xc159badd60b52ae5, "unbind_copy.int_out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xdbec306a3fdc4ea2, "unflatten.int", "self dim sizes", NULL, NULL, 3, 1, false, 0},
-    {0x3b703a5887eef049, "unflatten_dense_tensors", "flat tensors", NULL, NULL, 2, 1, false, 0},
-    {0x111a552bc0f9d601, "unfold", "self dimension size step", NULL, NULL, 4, 1, false, 0},
-    {0xb1659848a828c8e4, "unfold_backward", "grad_in input_sizes dim size step", NULL, NULL, 5, 1, false, 0},
-    {0x09c2e4e38d55edb2, "unfold_backward.out", "grad_in input_sizes dim size step out", NULL, NULL, 6, 0, true, 0},
-    {0xed50e1478b5ebb2b, "unfold_copy", "self dimension size step", NULL, NULL, 4, 1, false, 0},
-    {0xc703f97d2129c74b, "unfold_copy.out", "self dimension size step out", NULL, NULL, 5, 0, true, 0},
-    {0x0ea8a71c5f4b167b, "uniform", "self from to generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x5e5e01079a5e8eef, "uniform.out", "self from to generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x1ab35fe2a37649b7, "uniform_", "self from to generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
-    {0x005291f4c42c7e51, "unique_consecutive", "self return_inverse return_counts dim", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 3, false, 0},
-    {0x77ca24e049e90cfa, "unique_consecutive.out", "self return_inverse return_counts dim out0 out1 out2", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x67b9b1fe5bde857b, "unique_dim", "self dim sorted return_inverse return_counts", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 3, false, 0},
-    {0xf7f90a71352081b0, "unique_dim.out", "self dim sorted return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x8448374c34bf5a4b, "unique_dim_consecutive", "self dim return_inverse return_counts", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 3, false, 0},
-    {0x0f715da12d48c18c, "unique_dim_consecutive.out", "self dim return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x000826099822371e, "unsafe_chunk", "self chunks dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xf18facf9bc4d57a6, "unsafe_split.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0xebc3e09795a171f3, "unsafe_split.Tensor_out", "self split_size dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xdf41fd38d5751655, "unsafe_split_with_sizes", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x226218a9048cf2c9, "unsafe_split_with_sizes.out", "self split_sizes dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xf5492d042a111fbb, "unsqueeze", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0xddea23b33a110e0f, "unsqueeze_", "self dim", NULL, NULL, 2, 0, true, 0},
-    {0xfcec5b766edc7a5f, "unsqueeze_copy", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x44fd08a3b5f995f3, "unsqueeze_copy.out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x9408edf8cc876e88, "upsample_bicubic2d", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x346ebcf9c6592d2e, "upsample_bicubic2d.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x492b5aa8a88d51fb, "upsample_bicubic2d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0x4472570ee9d652c2, "upsample_bicubic2d_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x12436da1f851331a, "upsample_bicubic2d_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x659e6147d44bd4eb, "upsample_bilinear2d", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xb56e1bbd4ad50577, "upsample_bilinear2d.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0xb9577ae619d7d3b4, "upsample_bilinear2d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0x4eee370dc0bb1491, "upsample_bilinear2d.vec_out", "input output_size align_corners scale_factors out", NULL, NULL, 5, 0, true, 0},
-    {0xd7e83445ec68e999, "upsample_bilinear2d_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x3a72cbcba26263d3, "upsample_bilinear2d_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0xebc0af0a6083df90, "upsample_linear1d", "self output_size align_corners scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xdcf3baebd3bbedd2, "upsample_linear1d.out", "self output_size align_corners scales out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xc99535eb144615b6, "upsample_linear1d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0xbe8240fd52d1187a, "upsample_linear1d_backward", "grad_output output_size input_size align_corners scales", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x42bc12ff1e831498, "upsample_linear1d_backward.grad_input", "grad_output output_size input_size align_corners scales grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x42f86412b95b8ea3, "upsample_nearest1d", "self output_size scales", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x9e7439a6d2cf89fb, "upsample_nearest1d.out", "self output_size scales out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xb02287d846b3f81b, "upsample_nearest1d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0x0085dd21f1e5d9d1, "upsample_nearest1d_backward", "grad_output output_size input_size scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x6b0592ee556f4fff, "upsample_nearest1d_backward.grad_input", "grad_output output_size input_size scales grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x8956c1639cd5a6df, "upsample_nearest2d", "self output_size scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x798ee28d0868d6f3, "upsample_nearest2d.out", "self output_size scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x8f7ebaa2350ca412, "upsample_nearest2d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0xe2c0c4dd68774bad, "upsample_nearest2d.vec_out", "input output_size scale_factors out", NULL, NULL, 4, 0, true, 0},
-    {0x88acf842690ba395, "upsample_nearest2d_backward", "grad_output output_size input_size scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x91db50f278a3758d, "upsample_nearest2d_backward.grad_input", "grad_output output_size input_size scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x9e2a5537916ba01f, "upsample_nearest3d", "self output_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x7d6c7835d1987a57, "upsample_nearest3d.out", "self output_size scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x34d93e0cfb01b1dd, "upsample_nearest3d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0x05cfc004425f4305, "upsample_nearest3d_backward", "grad_output output_size input_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x38713ab2dc34f313, "upsample_nearest3d_backward.grad_input", "grad_output output_size input_size scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x74741d9ec8b6bfa7, "upsample_trilinear3d", "self output_size align_corners scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x8255f4f492e99277, "upsample_trilinear3d.out", "self output_size align_corners scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x1382affc74fe4b1f, "upsample_trilinear3d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0x982750a124b2566d, "upsample_trilinear3d_backward", "grad_output output_size input_size align_corners scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x62244897e47fed95, "upsample_trilinear3d_backward.grad_input", "grad_output output_size input_size align_corners scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
-    {0x52da7fd560dab19f, "value_selecting_reduction_backward", "grad dim indices sizes keepdim", NULL, NULL, 5, 1, false, 0},
-    {0x9de6d61a6752d95b, "values", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1a6f7ca6f0ffdde9, "values_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x643d29f99cafcf91, "values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xcd35e471225247fc, "vander", "x N increasing", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x9aab242602cd2b1d, "var", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 1, false, 0},
-    {0x6e5bb5bb236b90ff, "var.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xe7d4455fe13bc868, "var.correction_out", "self dim correction keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x0bc35c0bbcabd441, "var.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x56de05f4fb49ebf1, "var.out", "self dim unbiased keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x7c41525981cb0846, "var_mean", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
-    {0x70efdb230f45305c, "var_mean.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0xb041f5dc0ee84eb2, "var_mean.correction_out", "self dim correction keepdim out0 out1", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
-    {0x6fa1c03d7485eb82, "var_mean.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
-    {0x52a3de3c7fffd413, "vdot", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x1e3938b591505cc7, "vdot.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x26cefc0c267a55ff, "view", "self size", NULL, NULL, 2, 1, false, 0},
-    {0x2e39de83bdcdd01d, "view.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
-    {0xf194a4d3a5567824, "view_as", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x4f65f0060b74301e, "view_as_complex", "self", NULL, NULL, 1, 1, false, 0},
-    {0x22d675edd2ebb4da, "view_as_complex_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xeb0b47c652d391d4, "view_as_complex_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x80b8c732f49ca996, "view_as_real", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9236e42247c445d2, "view_as_real_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xffbb34efb08381dc, "view_as_real_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf1535b1eb83d1bf3, "view_copy", "self size", NULL, NULL, 2, 1, false, 0},
-    {0x1039756bf32df8e9, "view_copy.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
-    {0xd767ca83bd408142, "view_copy.dtype_out", "self dtype out", NULL, NULL, 3, 0, true, 0},
-    {0xcb0665ab7e4989e7, "view_copy.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0x4d6e994cd51d8156, "vsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
-    {0xdba4c756aee5d10e, "vsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
-    {0x71c0fc2a8d1154e4, "vstack", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x067706e5a7b663be, "vstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
-    {0x5b23cb22779e4752, "where", "condition", NULL, NULL, 1, 1, false, 0},
-    {0x23a2e636ef683a6b, "where.Scalar", "condition self other", NULL, NULL, 3, 1, false, 0},
-    {0xb8519fc8c50f5346, "where.ScalarOther", "condition self other", NULL, NULL, 3, 1, false, 0},
-    {0x609346fc0bc165bc, "where.ScalarSelf", "condition self other", NULL, NULL, 3, 1, false, 0},
-    {0xaef924547d1c17ff, "where.self", "condition self other", NULL, NULL, 3, 1, false, 0},
-    {0x8b2f3ec601e15528, "where.self_out", "condition self other out", NULL, NULL, 4, 0, true, 0},
-    {0xcea59cb2622a6c23, "xlogy.OutScalar_Other", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x9f6cf065fbc66eeb, "xlogy.OutScalar_Self", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xfb0699f46dc907ac, "xlogy.OutTensor", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x752a5c6458f1b351, "xlogy.Scalar_Other", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x60914640c08846b1, "xlogy.Scalar_Self", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x5c50a6458cd7ef44, "xlogy.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xce528a0f1bb0363d, "xlogy_.Scalar_Other", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x91dee0db8bb323b4, "xlogy_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xfed063218c1eb6e7, "zero", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd71f5e36b8b302db, "zero.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xd3eb65d6c1693c91, "zero_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x99f2b26abf651a00, "zeros", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x182679e47e4207f8, "zeros.out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0xb0e71228022da8cd, "zeros_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x2397b14ac0df1c53, "zeros_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xa241a8314773fa61, "t", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2daf9184e31825d3, "t_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xaf2a624ce64c8917, "t_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x75841ff4d5c603cb, "t_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xb9a09414f34e478d, "take", "self index", NULL, NULL, 2, 1, false, 0},
+    {0x5646be043d771221, "take.out", "self index out", NULL, NULL, 3, 0, true, 0},
+    {0x91b1cf2e12a04ec5, "take_along_dim", "self indices dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x91c2eac1256d22f5, "take_along_dim.out", "self indices dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x1b45e25de3d268fe, "tan", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf67204ebf19db988, "tan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xad2b812fd0591cba, "tan_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x6f4458279b3f2e46, "tanh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xef3ebbd0e3047fc0, "tanh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x790d6460d7064622, "tanh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x560402eb1e60f524, "tanh_backward", "grad_output output", NULL, NULL, 2, 1, false, 0},
+    {0xc05a9c539543e8e8, "tanh_backward.grad_input", "grad_output output grad_input", NULL, NULL, 3, 0, true, 0},
+    {0x65b09215fc67dec7, "tensor_split.indices", "self indices dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x8483f2f0d29d4068, "tensor_split.sections", "self sections dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xad47d070332bfb6c, "tensor_split.tensor_indices_or_sections", "self tensor_indices_or_sections dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xa0c74058bb4388be, "tensordot", "self other dims_self dims_other", NULL, NULL, 4, 1, false, 0},
+    {0x60f44bff361769bc, "tensordot.out", "self other dims_self dims_other out", NULL, NULL, 5, 0, true, 0},
+    {0x5875c0823a465ce1, "thnn_conv2d", "self weight kernel_size bias stride padding", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2)}, NULL, 6, 1, false, 0},
+    {0xfb93f8f2c8406335, "thnn_conv2d.out", "self weight kernel_size bias stride padding out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}), 2), {0}}, NULL, 7, 0, true, 0},
+    {0x51d9ffe6df4690ee, "threshold", "self threshold value", NULL, NULL, 3, 1, false, 0},
+    {0x4fbe5d7450f6bbc0, "threshold.out", "self threshold value out", NULL, NULL, 4, 0, true, 0},
+    {0x7f3a88a291cc25be, "threshold_", "self threshold value", NULL, NULL, 3, 0, true, 0},
+    {0x218671f1fa1687b2, "threshold_backward", "grad_output self threshold", NULL, NULL, 3, 1, false, 0},
+    {0xaae2db9a7a40ebb4, "threshold_backward.grad_input", "grad_output self threshold grad_input", NULL, NULL, 4, 0, true, 0},
+    {0x7c1657312bcfed82, "tile", "self dims", NULL, NULL, 2, 1, false, 0},
+    {0xf757efa51e1bd3ca, "to.device", "self device dtype non_blocking copy memory_format", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x113100416e211fa6, "to.dtype", "self dtype non_blocking copy memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x0042fbf2f708d834, "to.dtype_layout", "self dtype layout device pin_memory non_blocking copy memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xb5f3de5a5a39c958, "to.other", "self other non_blocking copy memory_format", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x1ebfc200d56d20c5, "to_dense", "self dtype masked_grad", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x6dfc6f58b717af20, "to_dense_backward", "grad input masked_grad", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x363b401ea4c165e7, "to_mkldnn", "self dtype", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x529804990514195b, "to_mkldnn.out", "self dtype out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xa3ae713524a187f0, "to_mkldnn_backward", "grad input", NULL, NULL, 2, 1, false, 0},
+    {0x39f79ce14626a508, "to_padded_tensor", "self padding output_size", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x192b4bb0856a1802, "to_padded_tensor.out", "self padding output_size out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xef97d91a1418d7c3, "to_sparse", "self layout blocksize dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x34e3af207c909372, "to_sparse.sparse_dim", "self sparse_dim", NULL, NULL, 2, 1, false, 0},
+    {0x2d6b01cc351ae9a6, "to_sparse_bsc", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x707854316c0b1f9d, "to_sparse_bsr", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x28333c4614f40785, "to_sparse_csc", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xaee555d101b27794, "to_sparse_csr", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x5d443335033d63c6, "topk", "self k dim largest sorted", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 5, 2, false, 0},
+    {0xa1eed4fafb8fd34b, "topk.values", "self k dim largest sorted values indices", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 7, 0, true, 0},
+    {0x450a158a1ebfe28c, "trace", "self", NULL, NULL, 1, 1, false, 0},
+    {0x608d3875a936b9ea, "trace.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x4c1607c7e3ab85e2, "trace_backward", "grad sizes", NULL, NULL, 2, 1, false, 0},
+    {0x38934a90ed4b1ad8, "transpose.int", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
+    {0x1ec6b7ae6edb7ea3, "transpose_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
+    {0x3a0308265fc2ddcc, "transpose_copy.int", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
+    {0xaeb3959d335a73a5, "transpose_copy.int_out", "self dim0 dim1 out", NULL, NULL, 4, 0, true, 0},
+    {0x8e9d81767fa0a50f, "trapezoid.dx", "y dx dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0xbf6817b798d74382, "trapezoid.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0x1bd54c04c9df76ea, "trapz.dx", "y dx dim", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0x11fbf11648ce7a49, "trapz.x", "y x dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 3, 1, false, 0},
+    {0xb4092099f0a1461b, "triangular_solve", "self A upper transpose unitriangular", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 2, false, 0},
+    {0xf22b61a40dcbf0e6, "triangular_solve.X", "self A upper transpose unitriangular X M", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 7, 0, true, 0},
+    {0x5b80bb6ed0af4be2, "tril", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x4c9c9703a01cefec, "tril.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x0ea2ca05fada4b28, "tril_", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 0, true, 0},
+    {0x5af5572b3384e12f, "tril_indices", "row col offset dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xcbf4e72a24077a39, "tril_indices.out", "row col offset out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xa43ec4608248fb26, "triplet_margin_loss", "anchor positive negative margin p eps swap reduction", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), REAL(ATB_FLOAT, 2.0), REAL(ATB_FLOAT, 1e-06), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 1)}, NULL, 8, 1, false, 0},
+    {0xced1f7fdf19a5e0f, "triu", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x4202ecd48864d52b, "triu.out", "self diagonal out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xe3f4641693af83ef, "triu_", "self diagonal", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 0, true, 0},
+    {0x641530caa5fad246, "triu_indices", "row col offset dtype layout device pin_memory", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 4), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x187b614e3b506896, "triu_indices.out", "row col offset out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0xce35472f5a4db6a9, "true_divide.Scalar", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x95d5cd967063ffbb, "true_divide.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xf4009c1f9365197a, "true_divide.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x9f2cbeb831a95087, "true_divide_.Scalar", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x128f2ac8b2ea68a1, "true_divide_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x49b7470c4add6573, "trunc", "self", NULL, NULL, 1, 1, false, 0},
+    {0x10cfbb281fe114b7, "trunc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9e0ddb7dc19d766d, "trunc_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x96c269693867f657, "type_as", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xdef1d7e7a1a047da, "unbind.int", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0xebeb198a7dcfcce4, "unbind_copy.int", "self dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x050fcadd1c85bbeb, "unbind_copy.int_out", "self dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x68c4a7ec5615f070, "unflatten.int", "self dim sizes", NULL, NULL, 3, 1, false, 0},
+    {0x924a13f888689043, "unflatten_dense_tensors", "flat tensors", NULL, NULL, 2, 1, false, 0},
+    {0x21a35bc90a2ceff7, "unfold", "self dimension size step", NULL, NULL, 4, 1, false, 0},
+    {0x8612b98df6ab75ca, "unfold_backward", "grad_in input_sizes dim size step", NULL, NULL, 5, 1, false, 0},
+    {0x08db400f4f610c2c, "unfold_backward.out", "grad_in input_sizes dim size step out", NULL, NULL, 6, 0, true, 0},
+    {0xb20b91cfe7047ef9, "unfold_copy", "self dimension size step", NULL, NULL, 4, 1, false, 0},
+    {0x6712a29d7a75734d, "unfold_copy.out", "self dimension size step out", NULL, NULL, 5, 0, true, 0},
+    {0xc9768c9dc7373bad, "uniform", "self from to generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xd7693e25b87eccb5, "uniform.out", "self from to generator out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xf64d6b87eb49e7f9, "uniform_", "self from to generator", (const atb_value[]){{0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_NONE, 0)}, NULL, 4, 0, true, 0},
+    {0x98eac7bed5a202ff, "unique_consecutive", "self return_inverse return_counts dim", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 3, false, 0},
+    {0x59d7d24427190e2c, "unique_consecutive.out", "self return_inverse return_counts dim out0 out1 out2", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
+    {0xe70dff4fc6b09c21, "unique_dim", "self dim sorted return_inverse return_counts", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 3, false, 0},
+    {0xcb29705da88f343a, "unique_dim.out", "self dim sorted return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 8, 0, true, 0},
+    {0xb6652724293dac71, "unique_dim_consecutive", "self dim return_inverse return_counts", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 3, false, 0},
+    {0x40db69fbebd3c39e, "unique_dim_consecutive.out", "self dim return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
+    {0x120bd4e751e80c90, "unsafe_chunk", "self chunks dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x13d6df5728f5c190, "unsafe_split.Tensor", "self split_size dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x1e9067d51b2a5d95, "unsafe_split.Tensor_out", "self split_size dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x978f84bba9b92cff, "unsafe_split_with_sizes", "self split_sizes dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x73763cad4c543acb, "unsafe_split_with_sizes.out", "self split_sizes dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x391fa15795541f69, "unsqueeze", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0xee456a8674ff20fd, "unsqueeze_", "self dim", NULL, NULL, 2, 0, true, 0},
+    {0xa29194cf04a21f7d, "unsqueeze_copy", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0x55a3db02d23a3ced, "unsqueeze_copy.out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x825742d08c785a52, "upsample_bicubic2d", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x9f92ba32b4c67a8c, "upsample_bicubic2d.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x241f09cbac6b6805, "upsample_bicubic2d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0x4fe38e8564d5f33c, "upsample_bicubic2d_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x5454d9a36c431160, "upsample_bicubic2d_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x9f06c4d0ebdd85cd, "upsample_bilinear2d", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x53bb9a9be83f9445, "upsample_bilinear2d.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xe1aa46b8fa38a006, "upsample_bilinear2d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0x1f9a6d808de4c96f, "upsample_bilinear2d.vec_out", "input output_size align_corners scale_factors out", NULL, NULL, 5, 0, true, 0},
+    {0x8c37a3683d16a6bb, "upsample_bilinear2d_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xf876713a60799d09, "upsample_bilinear2d_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x084927cc83b154c6, "upsample_linear1d", "self output_size align_corners scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x56a2b535f8334ec4, "upsample_linear1d.out", "self output_size align_corners scales out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xcdd0f3cdced43290, "upsample_linear1d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0xd851d9589d190230, "upsample_linear1d_backward", "grad_output output_size input_size align_corners scales", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x6ef862e096cf9a22, "upsample_linear1d_backward.grad_input", "grad_output output_size input_size align_corners scales grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x9e16475052217b69, "upsample_nearest1d", "self output_size scales", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x344c92c370a3141d, "upsample_nearest1d.out", "self output_size scales out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x0487299dad9e5225, "upsample_nearest1d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0x6c82f453d2d6a6cf, "upsample_nearest1d_backward", "grad_output output_size input_size scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xedc656323b9db1e9, "upsample_nearest1d_backward.grad_input", "grad_output output_size input_size scales grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xff3bc5fb7a6db045, "upsample_nearest2d", "self output_size scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xc3460a417496bd6d, "upsample_nearest2d.out", "self output_size scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x9dfd2e2f3d21ab60, "upsample_nearest2d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0x0672588b6192894f, "upsample_nearest2d.vec_out", "input output_size scale_factors out", NULL, NULL, 4, 0, true, 0},
+    {0x5caad9cc83fae423, "upsample_nearest2d_backward", "grad_output output_size input_size scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x775047ee10d63657, "upsample_nearest2d_backward.grad_input", "grad_output output_size input_size scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xab9814a4cee80921, "upsample_nearest3d", "self output_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x1a4f9965407e843d, "upsample_nearest3d.out", "self output_size scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xd4bfe98cef2d9c43, "upsample_nearest3d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0x1b3c114236a5f7d7, "upsample_nearest3d_backward", "grad_output output_size input_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xb9d0a7c1563f42d1, "upsample_nearest3d_backward.grad_input", "grad_output output_size input_size scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0xfaa5a3303f99bf29, "upsample_trilinear3d", "self output_size align_corners scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x0a1ebf7ac36de985, "upsample_trilinear3d.out", "self output_size align_corners scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0xaf01c572b9017f8d, "upsample_trilinear3d.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0x7c758cb7be18d4f7, "upsample_trilinear3d_backward", "grad_output output_size input_size align_corners scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xdf2e7cfaf43869d3, "upsample_trilinear3d_backward.grad_input", "grad_output output_size input_size align_corners scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
+    {0xef9e4a76949c7785, "value_selecting_reduction_backward", "grad dim indices sizes keepdim", NULL, NULL, 5, 1, false, 0},
+    {0x377aa570010fb469, "values", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbdf08da4395d79bf, "values_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbdb5c70607e56483, "values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x33b5fb8f15849efa, "vander", "x N increasing", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xc695cdff3f69f203, "var", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 1, false, 0},
+    {0x7dceaa9c342edb05, "var.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x37568624361d10c2, "var.correction_out", "self dim correction keepdim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xc564e03bb73e8e3b, "var.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x57e63d70521e9373, "var.out", "self dim unbiased keepdim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x1c1d8e7c5f0e7a64, "var_mean", "self unbiased", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true)}, NULL, 2, 2, false, 0},
+    {0xbc3dd74520b8d5ca, "var_mean.correction", "self dim correction keepdim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x5431e81dbe236408, "var_mean.correction_out", "self dim correction keepdim out0 out1", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 6, 0, true, 0},
+    {0xb1f318034582f3cc, "var_mean.dim", "self dim unbiased keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 2, false, 0},
+    {0x92a52431d29f23e9, "vdot", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x5824bda7d803b489, "vdot.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xda9d1841418a41b5, "view", "self size", NULL, NULL, 2, 1, false, 0},
+    {0x6897293ce34d7eab, "view.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
+    {0xdc905ba3b5448d56, "view_as", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x0ceba7e37878e0c4, "view_as_complex", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1a152a6a8d6c9970, "view_as_complex_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x06e30a5564222a4e, "view_as_complex_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd0cd5541394cf744, "view_as_real", "self", NULL, NULL, 1, 1, false, 0},
+    {0x90f948f362424cf0, "view_as_real_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa1c014d6857b7cce, "view_as_real_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x12cf93091127a531, "view_copy", "self size", NULL, NULL, 2, 1, false, 0},
+    {0x0040d3b038ee3c5f, "view_copy.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
+    {0x9e2e504d07e7dd84, "view_copy.dtype_out", "self dtype out", NULL, NULL, 3, 0, true, 0},
+    {0xa14dbaf9863a9e81, "view_copy.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0x4ba64f88e275eb14, "vsplit.array", "self indices", NULL, NULL, 2, 1, false, 0},
+    {0x72bad62d07933ba8, "vsplit.int", "self sections", NULL, NULL, 2, 1, false, 0},
+    {0x5a04fe80b44efc26, "vstack", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0xc20ce3616236909c, "vstack.out", "tensors out", NULL, NULL, 2, 0, true, 0},
+    {0x83f7e35ea47e8508, "where", "condition", NULL, NULL, 1, 1, false, 0},
+    {0xdbdb63b4cbca42ad, "where.Scalar", "condition self other", NULL, NULL, 3, 1, false, 0},
+    {0x2b2c7d7a1e740d00, "where.ScalarOther", "condition self other", NULL, NULL, 3, 1, false, 0},
+    {0x7bdc1d5d5727663a, "where.ScalarSelf", "condition self other", NULL, NULL, 3, 1, false, 0},
+    {0x5d91dc557a671dad, "where.self", "condition self other", NULL, NULL, 3, 1, false, 0},
+    {0x7da858b34b8707aa, "where.self_out", "condition self other out", NULL, NULL, 4, 0, true, 0},
+    {0xb15e40d7636872dd, "xlogy.OutScalar_Other", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xb55bc890f5cd0a69, "xlogy.OutScalar_Self", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x969290fb2227c022, "xlogy.OutTensor", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xbb7e6a816de2d517, "xlogy.Scalar_Other", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x2256ca00ef93949b, "xlogy.Scalar_Self", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x0a18f1315fd138ae, "xlogy.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x496adc2bcee40823, "xlogy_.Scalar_Other", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xf1fa7353761737b6, "xlogy_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x3c3b5bfdc2999bc1, "zero", "self", NULL, NULL, 1, 1, false, 0},
+    {0x46d63730134ffe99, "zero.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x47bc4be023a53b73, "zero_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x39f17af94a4a800a, "zeros", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xa583d58d45fd7e42, "zeros.out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0xa460260839c11cb7, "zeros_like", "self dtype layout device pin_memory memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x94cd2621b7f77c2d, "zeros_like.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
     {0},
 };

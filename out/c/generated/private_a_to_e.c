@@ -8,7 +8,7 @@ atb_error *atb_private_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x60b61b5e0d3de72b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbbb42caaef652b31, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -17,7 +17,7 @@ atb_error *atb_private_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list out
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7cdccf10c85edcb3, arguments, "", NULL);
+  return atb_invoke(0x10c367b7e11c79d5, arguments, "", NULL);
 }
 
 atb_error *atb_private_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -25,7 +25,7 @@ atb_error *atb_private_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3b8fa9247c6cd763, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5b0f1a6e5d2eb579, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -34,7 +34,7 @@ atb_error *atb_private_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0cfb0c089209c16f, arguments, "", NULL);
+  return atb_invoke(0x17b69979e5732089, arguments, "", NULL);
 }
 
 atb_error *atb_private_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -42,7 +42,7 @@ atb_error *atb_private_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xa26f820737d774c8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4ce473417db9baae, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -51,7 +51,7 @@ atb_error *atb_private_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list out
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcdef9679287f8eba, arguments, "", NULL);
+  return atb_invoke(0x9bf9477696951aa4, arguments, "", NULL);
 }
 
 atb_error *atb_private_adaptive_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self) {
@@ -59,7 +59,7 @@ atb_error *atb_private_adaptive_avg_pool3d_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd59b9c36997dcc5e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd9cdd2d3d033f0ac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -68,7 +68,7 @@ atb_error *atb_private_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4cbcf98e9cdfecc8, arguments, "", NULL);
+  return atb_invoke(0xe1256a6a48fded5a, arguments, "", NULL);
 }
 
 atb_error *atb_private_add_batch_dim(atb_tensor *result, atb_tensor self, int64_t batch_dim, int64_t level) {
@@ -77,7 +77,7 @@ atb_error *atb_private_add_batch_dim(atb_tensor *result, atb_tensor self, int64_
       INTEGER(ATB_INT, batch_dim),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x823842a2c9761d34, arguments, "h", (void *[]){result});
+  return atb_invoke(0xce7560036b54b646, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_add_relu_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_private_add_relu_scalar_options *options) {
@@ -88,7 +88,7 @@ atb_error *atb_private_add_relu_scalar(atb_tensor *result, atb_tensor self, atb_
       other,
       options->alpha,
   };
-  return atb_invoke(0x2d197df26efd5424, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8b19352f9134afa6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_add_relu_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_private_add_relu_scalar_out_options *options) {
@@ -100,7 +100,7 @@ atb_error *atb_private_add_relu_scalar_out(atb_tensor self, atb_scalar other, at
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x32de13ad911d0159, arguments, "", NULL);
+  return atb_invoke(0x0d19c237e68dfef7, arguments, "", NULL);
 }
 
 atb_error *atb_private_add_relu_tensor(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_add_relu_tensor_options *options) {
@@ -111,7 +111,7 @@ atb_error *atb_private_add_relu_tensor(atb_tensor *result, atb_tensor self, atb_
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xd122b98def1239f2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa0890f1e763f69c4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_add_relu_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_add_relu_out_options *options) {
@@ -123,7 +123,7 @@ atb_error *atb_private_add_relu_out(atb_tensor self, atb_tensor other, atb_tenso
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb6789486c07c8ef9, arguments, "", NULL);
+  return atb_invoke(0xc6be0bdf6bab5847, arguments, "", NULL);
 }
 
 atb_error *atb_private_add_relu_scalar_in_place(atb_tensor self, atb_scalar other, const atb_private_add_relu_scalar_in_place_options *options) {
@@ -134,7 +134,7 @@ atb_error *atb_private_add_relu_scalar_in_place(atb_tensor self, atb_scalar othe
       other,
       options->alpha,
   };
-  return atb_invoke(0xafae44cf5d101f36, arguments, "", NULL);
+  return atb_invoke(0xfbe09116fbe8e738, arguments, "", NULL);
 }
 
 atb_error *atb_private_add_relu_tensor_in_place(atb_tensor self, atb_tensor other, const atb_private_add_relu_tensor_in_place_options *options) {
@@ -145,7 +145,7 @@ atb_error *atb_private_add_relu_tensor_in_place(atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xbeb26147b04fc1dc, arguments, "", NULL);
+  return atb_invoke(0xa75f44d2d8b33e0e, arguments, "", NULL);
 }
 
 atb_error *atb_private_addmm_activation(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_private_addmm_activation_options *options) {
@@ -159,7 +159,7 @@ atb_error *atb_private_addmm_activation(atb_tensor *result, atb_tensor self, atb
       options->alpha,
       INTEGER(IF_GIVEN(options->use_gelu, ATB_BOOL), options->use_gelu.value),
   };
-  return atb_invoke(0x84b90562999a1dd6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x38c8ebbde2f60618, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_addmm_activation_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_addmm_activation_out_options *options) {
@@ -174,14 +174,14 @@ atb_error *atb_private_addmm_activation_out(atb_tensor self, atb_tensor mat1, at
       INTEGER(IF_GIVEN(options->use_gelu, ATB_BOOL), options->use_gelu.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0b42e548b2a31a98, arguments, "", NULL);
+  return atb_invoke(0x1a79ad54eb91209e, arguments, "", NULL);
 }
 
 atb_error *atb_private_aminmax(atb_tensor *result0, atb_tensor *result1, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5242e8555da32848, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x5b808869a893630a, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_aminmax_dim(atb_tensor *result0, atb_tensor *result1, atb_tensor self, int64_t dim, const atb_private_aminmax_dim_options *options) {
@@ -192,7 +192,7 @@ atb_error *atb_private_aminmax_dim(atb_tensor *result0, atb_tensor *result1, atb
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x4d8047d9cdcb8492, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x8ab752bbac019bc0, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_aminmax_dim_out(atb_tensor self, int64_t dim, atb_tensor out0, atb_tensor out1, const atb_private_aminmax_dim_out_options *options) {
@@ -205,7 +205,7 @@ atb_error *atb_private_aminmax_dim_out(atb_tensor self, int64_t dim, atb_tensor 
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x76f1a081ecaf01b6, arguments, "", NULL);
+  return atb_invoke(0x7ad54c556ee308d4, arguments, "", NULL);
 }
 
 atb_error *atb_private_aminmax_out(atb_tensor self, atb_tensor out0, atb_tensor out1) {
@@ -214,7 +214,7 @@ atb_error *atb_private_aminmax_out(atb_tensor self, atb_tensor out0, atb_tensor 
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x8ece977483e0ca93, arguments, "", NULL);
+  return atb_invoke(0x3fabe3889ad26bfd, arguments, "", NULL);
 }
 
 atb_error *atb_private_amp_foreach_non_finite_check_and_unscale(atb_tensor_list *self_out, atb_tensor *found_inf_out, atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale) {
@@ -223,7 +223,7 @@ atb_error *atb_private_amp_foreach_non_finite_check_and_unscale(atb_tensor_list 
       INTEGER(ATB_HANDLE, found_inf),
       INTEGER(ATB_HANDLE, inv_scale),
   };
-  return atb_invoke(0xfb0e21ff3c8d049f, arguments, "Hh", (void *[]){self_out, found_inf_out});
+  return atb_invoke(0x75960f0b6ae45d1d, arguments, "Hh", (void *[]){self_out, found_inf_out});
 }
 
 atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_out(atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale, atb_tensor_list out) {
@@ -233,7 +233,7 @@ atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_out(atb_tensor_l
       INTEGER(ATB_HANDLE, inv_scale),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x39fc3d831031d02e, arguments, "", NULL);
+  return atb_invoke(0x3c176ac24ebd47e8, arguments, "", NULL);
 }
 
 atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_in_place(atb_tensor_list self, atb_tensor found_inf, atb_tensor inv_scale) {
@@ -242,7 +242,7 @@ atb_error *atb_private_amp_foreach_non_finite_check_and_unscale_in_place(atb_ten
       INTEGER(ATB_HANDLE, found_inf),
       INTEGER(ATB_HANDLE, inv_scale),
   };
-  return atb_invoke(0x22dc6b11c070ea3b, arguments, "", NULL);
+  return atb_invoke(0xc0b7d12e97effa85, arguments, "", NULL);
 }
 
 atb_error *atb_private_amp_update_scale(atb_tensor *result0, atb_tensor *growth_tracker_out, atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval) {
@@ -254,7 +254,7 @@ atb_error *atb_private_amp_update_scale(atb_tensor *result0, atb_tensor *growth_
       REAL(ATB_FLOAT, scale_backoff_factor),
       INTEGER(ATB_INT, growth_interval),
   };
-  return atb_invoke(0x994e05f4f926ad39, arguments, "hh", (void *[]){result0, growth_tracker_out});
+  return atb_invoke(0xd2279f9205dcc597, arguments, "hh", (void *[]){result0, growth_tracker_out});
 }
 
 atb_error *atb_private_amp_update_scale_out(atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval, atb_tensor out) {
@@ -267,7 +267,7 @@ atb_error *atb_private_amp_update_scale_out(atb_tensor self, atb_tensor growth_t
       INTEGER(ATB_INT, growth_interval),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5ad69acf403d0438, arguments, "", NULL);
+  return atb_invoke(0xb82fa76fbb15784e, arguments, "", NULL);
 }
 
 atb_error *atb_private_amp_update_scale_in_place(atb_tensor self, atb_tensor growth_tracker, atb_tensor found_inf, double scale_growth_factor, double scale_backoff_factor, int64_t growth_interval) {
@@ -279,14 +279,14 @@ atb_error *atb_private_amp_update_scale_in_place(atb_tensor self, atb_tensor gro
       REAL(ATB_FLOAT, scale_backoff_factor),
       INTEGER(ATB_INT, growth_interval),
   };
-  return atb_invoke(0x56b0c0124180e864, arguments, "", NULL);
+  return atb_invoke(0x5f0c132ca92bcf96, arguments, "", NULL);
 }
 
 atb_error *atb_private_assert_async(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x658fef466aefa2e4, arguments, "", NULL);
+  return atb_invoke(0x05f8c6e2bea3b3ca, arguments, "", NULL);
 }
 
 atb_error *atb_private_assert_async_msg(atb_tensor self, const char *assert_msg) {
@@ -294,7 +294,7 @@ atb_error *atb_private_assert_async_msg(atb_tensor self, const char *assert_msg)
       INTEGER(ATB_HANDLE, self),
       STRING(ATB_STRING, assert_msg),
   };
-  return atb_invoke(0x299f57ded2778df8, arguments, "", NULL);
+  return atb_invoke(0x4d19fcd891b46716, arguments, "", NULL);
 }
 
 atb_error *atb_private_assert_scalar(atb_scalar self, const char *assert_msg) {
@@ -302,7 +302,7 @@ atb_error *atb_private_assert_scalar(atb_scalar self, const char *assert_msg) {
       self,
       STRING(ATB_STRING, assert_msg),
   };
-  return atb_invoke(0x66e9ff42414e23b0, arguments, "", NULL);
+  return atb_invoke(0x5132a6e0e168f412, arguments, "", NULL);
 }
 
 atb_error *atb_private_assert_tensor_metadata(atb_tensor a, const atb_private_assert_tensor_metadata_options *options) {
@@ -316,7 +316,7 @@ atb_error *atb_private_assert_tensor_metadata(atb_tensor a, const atb_private_as
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->layout, ATB_INT), options->layout.value),
   };
-  return atb_invoke(0x9f08e8514e4e79b6, arguments, "", NULL);
+  return atb_invoke(0x5c477357da5266c0, arguments, "", NULL);
 }
 
 atb_error *atb_private_autocast_to_full_precision(atb_tensor *result, atb_tensor self, bool cuda_enabled, bool cpu_enabled) {
@@ -325,7 +325,7 @@ atb_error *atb_private_autocast_to_full_precision(atb_tensor *result, atb_tensor
       INTEGER(ATB_BOOL, cuda_enabled),
       INTEGER(ATB_BOOL, cpu_enabled),
   };
-  return atb_invoke(0xba259997ea919b80, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9db38afd683095d6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_autocast_to_reduced_precision(atb_tensor *result, atb_tensor self, bool cuda_enabled, bool cpu_enabled, atb_scalar_type cuda_dtype, atb_scalar_type cpu_dtype) {
@@ -336,7 +336,7 @@ atb_error *atb_private_autocast_to_reduced_precision(atb_tensor *result, atb_ten
       INTEGER(ATB_INT, cuda_dtype),
       INTEGER(ATB_INT, cpu_dtype),
   };
-  return atb_invoke(0x290858ce3b3e734e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5b6b444ac9a889a0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_backward(atb_tensor self, atb_tensor_list inputs, const atb_private_backward_options *options) {
@@ -349,7 +349,7 @@ atb_error *atb_private_backward(atb_tensor self, atb_tensor_list inputs, const a
       INTEGER(IF_GIVEN(options->retain_graph, ATB_BOOL), options->retain_graph.value),
       INTEGER(IF_GIVEN(options->create_graph, ATB_BOOL), options->create_graph.value),
   };
-  return atb_invoke(0xd81d9a9feb330e41, arguments, "", NULL);
+  return atb_invoke(0xbc1326fe207226f7, arguments, "", NULL);
 }
 
 atb_error *atb_private_batch_norm_impl_index(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, int64_t *result4, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, bool cudnn_enabled) {
@@ -364,7 +364,7 @@ atb_error *atb_private_batch_norm_impl_index(atb_tensor *result0, atb_tensor *re
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0x08f90d577d4d094a, arguments, "hhhhi", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0x8ff6e217418ee5b4, arguments, "hhhhi", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_batch_norm_impl_index_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, int64_t impl_index, atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var_transform, bool train, double eps, atb_bool_list output_mask, atb_tensor reserved_space) {
@@ -382,7 +382,7 @@ atb_error *atb_private_batch_norm_impl_index_backward(atb_tensor *result0, atb_t
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
       INTEGER(ATB_HANDLE, reserved_space),
   };
-  return atb_invoke(0xba9e5870db19cb2b, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xe51793c908d38739, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_batch_norm_no_update(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps) {
@@ -395,7 +395,7 @@ atb_error *atb_private_batch_norm_no_update(atb_tensor *result0, atb_tensor *res
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x4b469bfeec969e79, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x3946bee51dbf699b, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_batch_norm_no_update_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3) {
@@ -412,7 +412,7 @@ atb_error *atb_private_batch_norm_no_update_out(atb_tensor input, atb_tensor wei
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0x21b88a61416dd9ef, arguments, "", NULL);
+  return atb_invoke(0x1f9f42490cff7419, arguments, "", NULL);
 }
 
 atb_error *atb_private_batch_norm_with_update(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps) {
@@ -425,7 +425,7 @@ atb_error *atb_private_batch_norm_with_update(atb_tensor *result0, atb_tensor *r
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xeceff582496b06e2, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x0e9f6970754303b0, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_batch_norm_with_update_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd, atb_tensor reserve) {
@@ -442,7 +442,7 @@ atb_error *atb_private_batch_norm_with_update_out(atb_tensor input, atb_tensor w
       INTEGER(ATB_HANDLE, save_invstd),
       INTEGER(ATB_HANDLE, reserve),
   };
-  return atb_invoke(0xcf2c00a2ead56773, arguments, "", NULL);
+  return atb_invoke(0x6cbddce0d11d81a5, arguments, "", NULL);
 }
 
 atb_error *atb_private_batch_norm_with_update_functional(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *running_mean_out, atb_tensor *running_var_out, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps) {
@@ -455,7 +455,7 @@ atb_error *atb_private_batch_norm_with_update_functional(atb_tensor *result0, at
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xb00c983967fb3bd2, arguments, "hhhhhh", (void *[]){result0, result1, result2, result3, running_mean_out, running_var_out});
+  return atb_invoke(0x6c6e61aee30c2984, arguments, "hhhhhh", (void *[]){result0, result1, result2, result3, running_mean_out, running_var_out});
 }
 
 atb_error *atb_private_cast_byte(atb_tensor *result, atb_tensor self, const atb_private_cast_byte_options *options) {
@@ -465,7 +465,7 @@ atb_error *atb_private_cast_byte(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xed82e0e80977362b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x39e7b0865207fb75, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_char(atb_tensor *result, atb_tensor self, const atb_private_cast_char_options *options) {
@@ -475,7 +475,7 @@ atb_error *atb_private_cast_char(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xb34c8cb528a3e025, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9106b2540527ecfb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_double(atb_tensor *result, atb_tensor self, const atb_private_cast_double_options *options) {
@@ -485,7 +485,7 @@ atb_error *atb_private_cast_double(atb_tensor *result, atb_tensor self, const at
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x7d17aaae70d122a8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbd6d8bf226bd6ec6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_float(atb_tensor *result, atb_tensor self, const atb_private_cast_float_options *options) {
@@ -495,7 +495,7 @@ atb_error *atb_private_cast_float(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x915b9f5807c8b52b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfe770d2d2f2d6b95, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_half(atb_tensor *result, atb_tensor self, const atb_private_cast_half_options *options) {
@@ -505,7 +505,7 @@ atb_error *atb_private_cast_half(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x0d6c6118a47e1b7c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf3806060e43ac66e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_int(atb_tensor *result, atb_tensor self, const atb_private_cast_int_options *options) {
@@ -515,7 +515,7 @@ atb_error *atb_private_cast_int(atb_tensor *result, atb_tensor self, const atb_p
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x56508327d84fc0f4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x12c20ec4fb15dd8a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_long(atb_tensor *result, atb_tensor self, const atb_private_cast_long_options *options) {
@@ -525,7 +525,7 @@ atb_error *atb_private_cast_long(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x7a65ed3163be8e47, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbd158c99c6962ca1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cast_short(atb_tensor *result, atb_tensor self, const atb_private_cast_short_options *options) {
@@ -535,7 +535,7 @@ atb_error *atb_private_cast_short(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x89baf4e84f3d0ee3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5c06744dd18244a1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist) {
@@ -546,7 +546,7 @@ atb_error *atb_private_cdist_backward(atb_tensor *result, atb_tensor grad_output
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_HANDLE, cdist),
   };
-  return atb_invoke(0x93630c6ca08ed740, arguments, "h", (void *[]){result});
+  return atb_invoke(0x24c0d7fb981cb2ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cdist_backward_out(atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist, atb_tensor out) {
@@ -558,7 +558,7 @@ atb_error *atb_private_cdist_backward_out(atb_tensor grad_output, atb_tensor x1,
       INTEGER(ATB_HANDLE, cdist),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbe5e835f223a6eba, arguments, "", NULL);
+  return atb_invoke(0x6bec550f3c1d6f38, arguments, "", NULL);
 }
 
 atb_error *atb_private_cdist_forward(atb_tensor *result, atb_tensor x1, atb_tensor x2, double p, atb_optional_int compute_mode) {
@@ -568,7 +568,7 @@ atb_error *atb_private_cdist_forward(atb_tensor *result, atb_tensor x1, atb_tens
       REAL(ATB_FLOAT, p),
       INTEGER(IF_GIVEN(compute_mode, ATB_INT), compute_mode.value),
   };
-  return atb_invoke(0x56e66b6550bdf4e0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc67b6b6886780dae, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cdist_forward_out(atb_tensor x1, atb_tensor x2, double p, atb_optional_int compute_mode, atb_tensor out) {
@@ -579,7 +579,7 @@ atb_error *atb_private_cdist_forward_out(atb_tensor x1, atb_tensor x2, double p,
       INTEGER(IF_GIVEN(compute_mode, ATB_INT), compute_mode.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64918d8733ce7c3a, arguments, "", NULL);
+  return atb_invoke(0x9e99e610e5390b2c, arguments, "", NULL);
 }
 
 atb_error *atb_private_cholesky_solve_helper(atb_tensor *result, atb_tensor self, atb_tensor a, bool upper) {
@@ -588,7 +588,7 @@ atb_error *atb_private_cholesky_solve_helper(atb_tensor *result, atb_tensor self
       INTEGER(ATB_HANDLE, a),
       INTEGER(ATB_BOOL, upper),
   };
-  return atb_invoke(0x800f0d60a451343f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a44fcd7c98542a9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cholesky_solve_helper_out(atb_tensor self, atb_tensor a, bool upper, atb_tensor out) {
@@ -598,7 +598,7 @@ atb_error *atb_private_cholesky_solve_helper_out(atb_tensor self, atb_tensor a, 
       INTEGER(ATB_BOOL, upper),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1825a0a55255db1b, arguments, "", NULL);
+  return atb_invoke(0xd969328804cf0931, arguments, "", NULL);
 }
 
 atb_error *atb_private_choose_qparams_per_tensor(double *result0, int64_t *result1, atb_tensor self, const atb_private_choose_qparams_per_tensor_options *options) {
@@ -608,7 +608,7 @@ atb_error *atb_private_choose_qparams_per_tensor(double *result0, int64_t *resul
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->reduce_range, ATB_BOOL), options->reduce_range.value),
   };
-  return atb_invoke(0x4e692eb821e63fa5, arguments, "fi", (void *[]){result0, result1});
+  return atb_invoke(0xff7aea35a475fd1f, arguments, "fi", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_chunk_cat(atb_tensor *result, atb_tensor_list tensors, int64_t dim, int64_t num_chunks) {
@@ -617,7 +617,7 @@ atb_error *atb_private_chunk_cat(atb_tensor *result, atb_tensor_list tensors, in
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, num_chunks),
   };
-  return atb_invoke(0x021046047e91492c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0d289cbeb9d498ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_chunk_cat_out(atb_tensor_list tensors, int64_t dim, int64_t num_chunks, atb_tensor out) {
@@ -627,14 +627,14 @@ atb_error *atb_private_chunk_cat_out(atb_tensor_list tensors, int64_t dim, int64
       INTEGER(ATB_INT, num_chunks),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x089547605d6f45b2, arguments, "", NULL);
+  return atb_invoke(0xc71ba1cfbca0c504, arguments, "", NULL);
 }
 
 atb_error *atb_private_coalesce(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xeefa9cb8538cd601, arguments, "h", (void *[]){result});
+  return atb_invoke(0x521957137c93e5ef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_coalesce_out(atb_tensor self, atb_tensor out) {
@@ -642,7 +642,7 @@ atb_error *atb_private_coalesce_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xea25896192347059, arguments, "", NULL);
+  return atb_invoke(0x081cb26ace9fbff3, arguments, "", NULL);
 }
 
 atb_error *atb_private_coalesced(atb_tensor *result, atb_tensor self, bool coalesced) {
@@ -650,7 +650,7 @@ atb_error *atb_private_coalesced(atb_tensor *result, atb_tensor self, bool coale
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, coalesced),
   };
-  return atb_invoke(0xb358e6a7e4ecb5c2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xde135d47ffe67678, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_coalesced_out(atb_tensor self, bool coalesced, atb_tensor out) {
@@ -659,7 +659,7 @@ atb_error *atb_private_coalesced_out(atb_tensor self, bool coalesced, atb_tensor
       INTEGER(ATB_BOOL, coalesced),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2ecdd36025a0cde0, arguments, "", NULL);
+  return atb_invoke(0x4a6e36ae55acbb12, arguments, "", NULL);
 }
 
 atb_error *atb_private_coalesced_in_place(atb_tensor self, bool coalesced) {
@@ -667,7 +667,7 @@ atb_error *atb_private_coalesced_in_place(atb_tensor self, bool coalesced) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, coalesced),
   };
-  return atb_invoke(0x9c90b7c4850d37fe, arguments, "", NULL);
+  return atb_invoke(0xba7aa2451e70de6c, arguments, "", NULL);
 }
 
 atb_error *atb_private_compute_linear_combination(atb_tensor *result, atb_tensor input, atb_tensor coefficients) {
@@ -675,7 +675,7 @@ atb_error *atb_private_compute_linear_combination(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, coefficients),
   };
-  return atb_invoke(0x7d317252a36e032c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0cc4574b94a4066a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_compute_linear_combination_out(atb_tensor input, atb_tensor coefficients, atb_tensor out) {
@@ -684,21 +684,21 @@ atb_error *atb_private_compute_linear_combination_out(atb_tensor input, atb_tens
       INTEGER(ATB_HANDLE, coefficients),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf6770a130dbfac92, arguments, "", NULL);
+  return atb_invoke(0xcbebc9d6c280d664, arguments, "", NULL);
 }
 
 atb_error *atb_private_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x568b3914c663d680, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3227c6480989de6e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_conj_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7f239dad29c71344, arguments, "h", (void *[]){result});
+  return atb_invoke(0x48b073607362d2aa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_conj_copy_out(atb_tensor self, atb_tensor out) {
@@ -706,14 +706,14 @@ atb_error *atb_private_conj_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2504d81822914d12, arguments, "", NULL);
+  return atb_invoke(0x21f5f851ddb76ba4, arguments, "", NULL);
 }
 
 atb_error *atb_private_conj_physical(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xacbb2710a606fca0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x405381f4e65791e6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_conj_physical_out(atb_tensor self, atb_tensor out) {
@@ -721,7 +721,7 @@ atb_error *atb_private_conj_physical_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xca968438452316fe, arguments, "", NULL);
+  return atb_invoke(0x890ea2e285912660, arguments, "", NULL);
 }
 
 atb_error *atb_private_conv_depthwise2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation) {
@@ -734,7 +734,7 @@ atb_error *atb_private_conv_depthwise2d(atb_tensor *result, atb_tensor self, atb
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, dilation.items, dilation.count),
   };
-  return atb_invoke(0xff1d9d32fc1d1f87, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3785b74f3a348cf9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_conv_depthwise2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out) {
@@ -748,7 +748,7 @@ atb_error *atb_private_conv_depthwise2d_out(atb_tensor self, atb_tensor weight, 
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9a38f8862cbf5fe7, arguments, "", NULL);
+  return atb_invoke(0xe1319fc228cdb3d5, arguments, "", NULL);
 }
 
 atb_error *atb_private_convert_indices_from_coo_to_csr(atb_tensor *result, atb_tensor self, int64_t size, const atb_private_convert_indices_from_coo_to_csr_options *options) {
@@ -759,7 +759,7 @@ atb_error *atb_private_convert_indices_from_coo_to_csr(atb_tensor *result, atb_t
       INTEGER(ATB_INT, size),
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
   };
-  return atb_invoke(0xe17d6fdc9cc167ae, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc1925807eb24e7a0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convert_indices_from_coo_to_csr_out(atb_tensor self, int64_t size, atb_tensor out, const atb_private_convert_indices_from_coo_to_csr_out_options *options) {
@@ -771,7 +771,7 @@ atb_error *atb_private_convert_indices_from_coo_to_csr_out(atb_tensor self, int6
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcefcaea9b521fcdc, arguments, "", NULL);
+  return atb_invoke(0x260a75b0f42198b2, arguments, "", NULL);
 }
 
 atb_error *atb_private_convert_indices_from_csr_to_coo(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, const atb_private_convert_indices_from_csr_to_coo_options *options) {
@@ -783,7 +783,7 @@ atb_error *atb_private_convert_indices_from_csr_to_coo(atb_tensor *result, atb_t
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
   };
-  return atb_invoke(0xc286ef5d0795bc27, arguments, "h", (void *[]){result});
+  return atb_invoke(0xff42fb965b39a325, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convert_indices_from_csr_to_coo_out(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor out, const atb_private_convert_indices_from_csr_to_coo_out_options *options) {
@@ -796,7 +796,7 @@ atb_error *atb_private_convert_indices_from_csr_to_coo_out(atb_tensor crow_indic
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc63b81cc5c3859d3, arguments, "", NULL);
+  return atb_invoke(0x53283b84058286b5, arguments, "", NULL);
 }
 
 atb_error *atb_private_convert_weight_to_int4pack(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles) {
@@ -804,7 +804,7 @@ atb_error *atb_private_convert_weight_to_int4pack(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, inner_k_tiles),
   };
-  return atb_invoke(0x783a67f81ea91a80, arguments, "h", (void *[]){result});
+  return atb_invoke(0x49d64e56d731cdd2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles) {
@@ -812,7 +812,7 @@ atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, at
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, inner_k_tiles),
   };
-  return atb_invoke(0x3d8389cc28d2ecf5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6b744ed73cd9a4a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) {
@@ -831,7 +831,7 @@ atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_ten
       INTEGER(ATB_BOOL, cudnn_enabled),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0x6aa9907f3293d3eb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf2787e00e32527c9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled) {
@@ -849,7 +849,7 @@ atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor inp
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0x69aaecc70c59c9bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x06eba18c3809d1a1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, atb_tensor out) {
@@ -869,7 +869,7 @@ atb_error *atb_private_convolution_out(atb_tensor input, atb_tensor weight, atb_
       INTEGER(ATB_BOOL, allow_tf32),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x339931da59c6645f, arguments, "", NULL);
+  return atb_invoke(0x804a0949dab1fc51, arguments, "", NULL);
 }
 
 atb_error *atb_private_convolution_double_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor gg_i, atb_tensor gg_w, atb_tensor ggb, atb_tensor g_o, atb_tensor weight, atb_tensor self, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask) {
@@ -888,7 +888,7 @@ atb_error *atb_private_convolution_double_backward(atb_tensor *result0, atb_tens
       INTEGER(ATB_INT, groups),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0xcb8df142ef653914, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x1f04b788afa08046, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_convolution_mode(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, const char *padding, atb_int_list dilation, int64_t groups) {
@@ -901,7 +901,7 @@ atb_error *atb_private_convolution_mode(atb_tensor *result, atb_tensor input, at
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x8f202b797d0994b6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x32d944837ddcae50, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_copy_from(atb_tensor *result, atb_tensor self, atb_tensor dst, const atb_private_copy_from_options *options) {
@@ -912,7 +912,7 @@ atb_error *atb_private_copy_from(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_HANDLE, dst),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x40c3c4da01aad957, arguments, "h", (void *[]){result});
+  return atb_invoke(0xed8066e0023e6ac5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_copy_from_out(atb_tensor self, atb_tensor dst, atb_tensor out, const atb_private_copy_from_out_options *options) {
@@ -924,7 +924,7 @@ atb_error *atb_private_copy_from_out(atb_tensor self, atb_tensor dst, atb_tensor
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7537a35dec1f0d97, arguments, "", NULL);
+  return atb_invoke(0x85b50045bd011139, arguments, "", NULL);
 }
 
 atb_error *atb_private_copy_from_and_resize(atb_tensor *result, atb_tensor self, atb_tensor dst) {
@@ -932,7 +932,7 @@ atb_error *atb_private_copy_from_and_resize(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, dst),
   };
-  return atb_invoke(0xbcddfd4a567f125d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2ca3d38b7b5c7367, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_copy_from_and_resize_out(atb_tensor self, atb_tensor dst, atb_tensor out) {
@@ -941,14 +941,14 @@ atb_error *atb_private_copy_from_and_resize_out(atb_tensor self, atb_tensor dst,
       INTEGER(ATB_HANDLE, dst),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd7658319af60d671, arguments, "", NULL);
+  return atb_invoke(0xcc65f819c6e60ad7, arguments, "", NULL);
 }
 
 atb_error *atb_private_cslt_compress(atb_tensor *result, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0x4cf44b7a5e8d6e59, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcec255f5864bfbcb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cslt_sparse_mm(atb_tensor *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_options *options) {
@@ -965,7 +965,7 @@ atb_error *atb_private_cslt_sparse_mm(atb_tensor *result, atb_tensor compressed_
       INTEGER(IF_GIVEN(options->split_k, ATB_INT), options->split_k.value),
       INTEGER(IF_GIVEN(options->split_k_mode, ATB_INT), options->split_k_mode.value),
   };
-  return atb_invoke(0xdb610f1c903f4348, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf187e08cfdd994c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cslt_sparse_mm_search(int64_t *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_search_options *options) {
@@ -979,7 +979,7 @@ atb_error *atb_private_cslt_sparse_mm_search(int64_t *result, atb_tensor compres
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
       INTEGER(IF_GIVEN(options->transpose_result, ATB_BOOL), options->transpose_result.value),
   };
-  return atb_invoke(0x55242c0d62aab822, arguments, "i", (void *[]){result});
+  return atb_invoke(0x7a8370425d20054c, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, const atb_private_ctc_loss_options *options) {
@@ -993,7 +993,7 @@ atb_error *atb_private_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_te
       INTEGER(IF_GIVEN(options->blank, ATB_INT), options->blank.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0xf9c4c35df4cfde66, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x975f5c588edd2c70, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, const atb_private_ctc_loss_tensor_options *options) {
@@ -1007,7 +1007,7 @@ atb_error *atb_private_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1,
       INTEGER(IF_GIVEN(options->blank, ATB_INT), options->blank.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x082990b5a986e849, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x2e24e8265b083c13, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_ctc_loss_tensor_out(atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, atb_tensor out0, atb_tensor out1, const atb_private_ctc_loss_tensor_out_options *options) {
@@ -1023,7 +1023,7 @@ atb_error *atb_private_ctc_loss_tensor_out(atb_tensor log_probs, atb_tensor targ
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x0f31f4f610568a07, arguments, "", NULL);
+  return atb_invoke(0x0ae5dcd287607b49, arguments, "", NULL);
 }
 
 atb_error *atb_private_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor out0, atb_tensor out1, const atb_private_ctc_loss_out_options *options) {
@@ -1039,7 +1039,7 @@ atb_error *atb_private_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, at
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x0a1354eeb1186779, arguments, "", NULL);
+  return atb_invoke(0x8bf6ce0cca74b81b, arguments, "", NULL);
 }
 
 atb_error *atb_private_ctc_loss_backward(atb_tensor *result, atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, const atb_private_ctc_loss_backward_options *options) {
@@ -1056,7 +1056,7 @@ atb_error *atb_private_ctc_loss_backward(atb_tensor *result, atb_tensor grad, at
       INTEGER(ATB_INT, blank),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x10aa358548f118d9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x35dd8c2ea20d76e3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_ctc_loss_backward_tensor(atb_tensor *result, atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, const atb_private_ctc_loss_backward_tensor_options *options) {
@@ -1073,7 +1073,7 @@ atb_error *atb_private_ctc_loss_backward_tensor(atb_tensor *result, atb_tensor g
       INTEGER(ATB_INT, blank),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x125e4c6e55741930, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a4bf1d4f97564fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_ctc_loss_backward_out(atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, atb_tensor out, const atb_private_ctc_loss_backward_out_options *options) {
@@ -1091,7 +1091,7 @@ atb_error *atb_private_ctc_loss_backward_out(atb_tensor grad, atb_tensor log_pro
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xeb74b3e95070c4d1, arguments, "", NULL);
+  return atb_invoke(0x4c65ba72d4abcba7, arguments, "", NULL);
 }
 
 atb_error *atb_private_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_cudnn_attention_backward_options *options) {
@@ -1115,7 +1115,7 @@ atb_error *atb_private_cudnn_attention_backward(atb_tensor *result0, atb_tensor 
       INTEGER(ATB_BOOL, is_causal),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x077bcc739649d6e8, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x12b0c757fceeab7a, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_cudnn_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q_, atb_tensor *cum_seq_k_, int64_t *max_q_, int64_t *max_k_, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, bool compute_log_sumexp, const atb_private_cudnn_attention_forward_options *options) {
@@ -1138,7 +1138,7 @@ atb_error *atb_private_cudnn_attention_forward(atb_tensor *output, atb_tensor *l
       INTEGER(IF_NONZERO(options->seqused_k), options->seqused_k),
       INTEGER(IF_NONZERO(options->block_table), options->block_table),
   };
-  return atb_invoke(0x055d135d3657194d, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q_, cum_seq_k_, max_q_, max_k_, philox_seed, philox_offset, debug_attn_mask});
+  return atb_invoke(0xacbb4d1531a2eaa3, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q_, cum_seq_k_, max_q_, max_k_, philox_seed, philox_offset, debug_attn_mask});
 }
 
 atb_error *atb_private_cudnn_ctc_loss(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity) {
@@ -1151,7 +1151,7 @@ atb_error *atb_private_cudnn_ctc_loss(atb_tensor *result0, atb_tensor *result1, 
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, zero_infinity),
   };
-  return atb_invoke(0x44fe491b2c0d9d7b, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x911edb22db9ac7e1, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_cudnn_ctc_loss_tensor(atb_tensor *result0, atb_tensor *result1, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank, bool deterministic, bool zero_infinity) {
@@ -1164,7 +1164,7 @@ atb_error *atb_private_cudnn_ctc_loss_tensor(atb_tensor *result0, atb_tensor *re
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, zero_infinity),
   };
-  return atb_invoke(0x4d851049a845c6d8, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x304bb9dbe8d36306, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_cudnn_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity, atb_tensor out0, atb_tensor out1) {
@@ -1179,7 +1179,7 @@ atb_error *atb_private_cudnn_ctc_loss_out(atb_tensor log_probs, atb_tensor targe
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xb20f86d4f1ce7100, arguments, "", NULL);
+  return atb_invoke(0x17a2c9ab2348b8f6, arguments, "", NULL);
 }
 
 atb_error *atb_private_cudnn_init_dropout_state(atb_tensor *result, double dropout, bool train, int64_t dropout_seed, const atb_private_cudnn_init_dropout_state_options *options) {
@@ -1194,7 +1194,7 @@ atb_error *atb_private_cudnn_init_dropout_state(atb_tensor *result, double dropo
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x82e998060522696d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb3708e63f4aec883, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cudnn_init_dropout_state_out(double dropout, bool train, int64_t dropout_seed, atb_tensor out) {
@@ -1204,7 +1204,7 @@ atb_error *atb_private_cudnn_init_dropout_state_out(double dropout, bool train, 
       INTEGER(ATB_INT, dropout_seed),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3f8057274fc73e43, arguments, "", NULL);
+  return atb_invoke(0x6b89d599521945a1, arguments, "", NULL);
 }
 
 atb_error *atb_private_cudnn_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state) {
@@ -1226,7 +1226,7 @@ atb_error *atb_private_cudnn_rnn(atb_tensor *result0, atb_tensor *result1, atb_t
       DATA(ATB_INTS, batch_sizes.items, batch_sizes.count),
       INTEGER(ATB_HANDLE, dropout_state),
   };
-  return atb_invoke(0xf89883b31f0ee640, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0xb911554a50ba9e4a, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_cudnn_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4) {
@@ -1253,7 +1253,7 @@ atb_error *atb_private_cudnn_rnn_out(atb_tensor input, atb_tensor_list weight, i
       INTEGER(ATB_HANDLE, out3),
       INTEGER(ATB_HANDLE, out4),
   };
-  return atb_invoke(0xb13a7f6ce5e54bf0, arguments, "", NULL);
+  return atb_invoke(0xfcb07563a442e3f2, arguments, "", NULL);
 }
 
 atb_error *atb_private_cudnn_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor_list *result3, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask) {
@@ -1281,7 +1281,7 @@ atb_error *atb_private_cudnn_rnn_backward(atb_tensor *result0, atb_tensor *resul
       INTEGER(ATB_HANDLE, reserve),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x7a79f362fa0a3fca, arguments, "hhhH", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x276e35d91757982c, arguments, "hhhH", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_cudnn_rnn_backward_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor_list out3) {
@@ -1313,7 +1313,7 @@ atb_error *atb_private_cudnn_rnn_backward_out(atb_tensor input, atb_tensor_list 
       INTEGER(ATB_HANDLE, out2),
       DATA(ATB_HANDLES, out3.items, out3.count),
   };
-  return atb_invoke(0x00f6fd8a1d8b2954, arguments, "", NULL);
+  return atb_invoke(0x50860038aa94cd7e, arguments, "", NULL);
 }
 
 atb_error *atb_private_cudnn_rnn_flatten_weight(atb_tensor *result, atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional) {
@@ -1328,7 +1328,7 @@ atb_error *atb_private_cudnn_rnn_flatten_weight(atb_tensor *result, atb_tensor_l
       INTEGER(ATB_BOOL, batch_first),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0xc79fd31bf935a045, arguments, "h", (void *[]){result});
+  return atb_invoke(0x95f85b26968d33f3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_cudnn_rnn_flatten_weight_out(atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional, atb_tensor out) {
@@ -1344,28 +1344,28 @@ atb_error *atb_private_cudnn_rnn_flatten_weight_out(atb_tensor_list weight_arr, 
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9a29b008939eb4e9, arguments, "", NULL);
+  return atb_invoke(0xa0604b33524a87eb, arguments, "", NULL);
 }
 
 atb_error *atb_private_cufft_clear_plan_cache(int64_t device_index) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_index),
   };
-  return atb_invoke(0xd8102f4bb4b3d58d, arguments, "", NULL);
+  return atb_invoke(0xaca3b37659f89abb, arguments, "", NULL);
 }
 
 atb_error *atb_private_cufft_get_plan_cache_max_size(int64_t *result, int64_t device_index) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_index),
   };
-  return atb_invoke(0xcbaeddf5bbb8d204, arguments, "i", (void *[]){result});
+  return atb_invoke(0x1655d6f364757d76, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_cufft_get_plan_cache_size(int64_t *result, int64_t device_index) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_index),
   };
-  return atb_invoke(0xf508342255f84573, arguments, "i", (void *[]){result});
+  return atb_invoke(0xd720c9a6e1ac8f21, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_cufft_set_plan_cache_max_size(int64_t device_index, int64_t max_size) {
@@ -1373,7 +1373,7 @@ atb_error *atb_private_cufft_set_plan_cache_max_size(int64_t device_index, int64
       INTEGER(ATB_INT, device_index),
       INTEGER(ATB_INT, max_size),
   };
-  return atb_invoke(0x49c2c2097be66696, arguments, "", NULL);
+  return atb_invoke(0x81bd08f4bc445b0c, arguments, "", NULL);
 }
 
 atb_error *atb_private_cummax_helper(atb_tensor self, atb_tensor values, atb_tensor indices, int64_t dim) {
@@ -1383,7 +1383,7 @@ atb_error *atb_private_cummax_helper(atb_tensor self, atb_tensor values, atb_ten
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x6964ffc78e46227d, arguments, "", NULL);
+  return atb_invoke(0xed4971b631c1d4e7, arguments, "", NULL);
 }
 
 atb_error *atb_private_cummin_helper(atb_tensor self, atb_tensor values, atb_tensor indices, int64_t dim) {
@@ -1393,28 +1393,28 @@ atb_error *atb_private_cummin_helper(atb_tensor self, atb_tensor values, atb_ten
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x75e213fc12f13657, arguments, "", NULL);
+  return atb_invoke(0x9152ddfb8b7b47ad, arguments, "", NULL);
 }
 
 atb_error *atb_private_debug_has_internal_overlap(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2b989a20a0d6aaa0, arguments, "i", (void *[]){result});
+  return atb_invoke(0xf9f10eccc942fa46, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_dim_i(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6e3ec70aaa43b2c3, arguments, "i", (void *[]){result});
+  return atb_invoke(0xd0c2e17132214dc9, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_dim_v(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf193ac43c6680608, arguments, "i", (void *[]){result});
+  return atb_invoke(0x2d4923b38799046a, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_dim_arange(atb_tensor *result, atb_tensor like, int64_t dim) {
@@ -1422,7 +1422,7 @@ atb_error *atb_private_dim_arange(atb_tensor *result, atb_tensor like, int64_t d
       INTEGER(ATB_HANDLE, like),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x94215c9a12bc49af, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf419f6146bb055c9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_dirichlet_grad(atb_tensor *result, atb_tensor x, atb_tensor alpha, atb_tensor total) {
@@ -1431,7 +1431,7 @@ atb_error *atb_private_dirichlet_grad(atb_tensor *result, atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, alpha),
       INTEGER(ATB_HANDLE, total),
   };
-  return atb_invoke(0xa7e89380184e0de1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x145da74eccd26d93, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_dirichlet_grad_out(atb_tensor x, atb_tensor alpha, atb_tensor total, atb_tensor out) {
@@ -1441,7 +1441,7 @@ atb_error *atb_private_dirichlet_grad_out(atb_tensor x, atb_tensor alpha, atb_te
       INTEGER(ATB_HANDLE, total),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe49c8d5c5f38afe1, arguments, "", NULL);
+  return atb_invoke(0x40e1907cbdab1ae7, arguments, "", NULL);
 }
 
 atb_error *atb_private_dyn_quant_matmul_4bit(atb_tensor *result, atb_tensor inp, atb_tensor packed_weights, int64_t block_size, int64_t in_features, int64_t out_features) {
@@ -1452,7 +1452,7 @@ atb_error *atb_private_dyn_quant_matmul_4bit(atb_tensor *result, atb_tensor inp,
       INTEGER(ATB_INT, in_features),
       INTEGER(ATB_INT, out_features),
   };
-  return atb_invoke(0x390e49b39e515c21, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2f44bd88e8f3f083, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_dyn_quant_pack_4bit_weight(atb_tensor *result, atb_tensor weights, atb_tensor scales_zeros, atb_tensor bias, int64_t block_size, int64_t in_features, int64_t out_features) {
@@ -1464,7 +1464,7 @@ atb_error *atb_private_dyn_quant_pack_4bit_weight(atb_tensor *result, atb_tensor
       INTEGER(ATB_INT, in_features),
       INTEGER(ATB_INT, out_features),
   };
-  return atb_invoke(0x190160390d148995, arguments, "h", (void *[]){result});
+  return atb_invoke(0xeb1114d526bdca0f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor out, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, int64_t max_seqlen_q, int64_t max_seqlen_k, atb_tensor logsumexp, double dropout_p, atb_tensor philox_seed, atb_tensor philox_offset, int64_t custom_mask_type, bool bias_requires_grad, const atb_private_efficient_attention_backward_options *options) {
@@ -1492,7 +1492,7 @@ atb_error *atb_private_efficient_attention_backward(atb_tensor *result0, atb_ten
       INTEGER(IF_GIVEN(options->window_size, ATB_INT), options->window_size.value),
       INTEGER(IF_GIVEN(options->shared_storage_dqdkdv, ATB_BOOL), options->shared_storage_dqdkdv.value),
   };
-  return atb_invoke(0x51b548ef8e6bf17f, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0xd70e261d3ba91655, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_efficient_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *philox_seed, atb_tensor *philox_offset, int64_t *max_seqlen_batch_q, int64_t *max_seqlen_batch_k, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, atb_optional_int max_seqlen_q, atb_optional_int max_seqlen_k, double dropout_p, int64_t custom_mask_type, const atb_private_efficient_attention_forward_options *options) {
@@ -1514,7 +1514,7 @@ atb_error *atb_private_efficient_attention_forward(atb_tensor *output, atb_tenso
       INTEGER(IF_NONZERO(options->seqlen_k), options->seqlen_k),
       INTEGER(IF_GIVEN(options->window_size, ATB_INT), options->window_size.value),
   };
-  return atb_invoke(0x625edc7624aefb02, arguments, "hhhhii", (void *[]){output, logsumexp, philox_seed, philox_offset, max_seqlen_batch_q, max_seqlen_batch_k});
+  return atb_invoke(0x49b394ae7959b8e0, arguments, "hhhhii", (void *[]){output, logsumexp, philox_seed, philox_offset, max_seqlen_batch_q, max_seqlen_batch_k});
 }
 
 atb_error *atb_private_efficientzerotensor(atb_tensor *result, atb_int_list size, const atb_private_efficientzerotensor_options *options) {
@@ -1527,7 +1527,7 @@ atb_error *atb_private_efficientzerotensor(atb_tensor *result, atb_int_list size
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe557601c379f238e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x60488d2f15303ef4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_efficientzerotensor_out(atb_int_list size, atb_tensor out) {
@@ -1535,7 +1535,7 @@ atb_error *atb_private_efficientzerotensor_out(atb_int_list size, atb_tensor out
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x87bd6432b847f3e6, arguments, "", NULL);
+  return atb_invoke(0xd249c8df2ff44c7c, arguments, "", NULL);
 }
 
 atb_error *atb_private_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_private_embedding_bag_options *options) {
@@ -1552,7 +1552,7 @@ atb_error *atb_private_embedding_bag(atb_tensor *result0, atb_tensor *result1, a
       INTEGER(IF_GIVEN(options->include_last_offset, ATB_BOOL), options->include_last_offset.value),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x30225aaa54c5d46d, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x56c1f3c71775a0ff, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_embedding_bag_out(atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, const atb_private_embedding_bag_out_options *options) {
@@ -1573,7 +1573,7 @@ atb_error *atb_private_embedding_bag_out(atb_tensor weight, atb_tensor indices, 
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0x743e37ca4c4b9d2f, arguments, "", NULL);
+  return atb_invoke(0x673164b1471432d1, arguments, "", NULL);
 }
 
 atb_error *atb_private_embedding_bag_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, const atb_private_embedding_bag_backward_options *options) {
@@ -1593,7 +1593,7 @@ atb_error *atb_private_embedding_bag_backward(atb_tensor *result, atb_tensor gra
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0xec88ac27c4d00f00, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf0205f63dd095c76, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_dense_backward_options *options) {
@@ -1611,7 +1611,7 @@ atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x194749d3135cf7f9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdc1e57fec8ce7b7b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_embedding_bag_dense_backward_out(atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, atb_tensor out, const atb_private_embedding_bag_dense_backward_out_options *options) {
@@ -1630,7 +1630,7 @@ atb_error *atb_private_embedding_bag_dense_backward_out(atb_tensor grad, atb_ten
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf16193c837b74861, arguments, "", NULL);
+  return atb_invoke(0xa536860a7088e66f, arguments, "", NULL);
 }
 
 atb_error *atb_private_embedding_bag_forward_only(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_private_embedding_bag_forward_only_options *options) {
@@ -1647,7 +1647,7 @@ atb_error *atb_private_embedding_bag_forward_only(atb_tensor *result0, atb_tenso
       INTEGER(IF_GIVEN(options->include_last_offset, ATB_BOOL), options->include_last_offset.value),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x0f87e848f78050ae, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x4f4e0d07ec5e6578, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_embedding_bag_forward_only_out(atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, const atb_private_embedding_bag_forward_only_out_options *options) {
@@ -1668,7 +1668,7 @@ atb_error *atb_private_embedding_bag_forward_only_out(atb_tensor weight, atb_ten
       INTEGER(ATB_HANDLE, out2),
       INTEGER(ATB_HANDLE, out3),
   };
-  return atb_invoke(0x42f0197740c719f0, arguments, "", NULL);
+  return atb_invoke(0x54b3bf7e848985d2, arguments, "", NULL);
 }
 
 atb_error *atb_private_embedding_bag_per_sample_weights_backward(atb_tensor *result, atb_tensor grad, atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, int64_t mode, const atb_private_embedding_bag_per_sample_weights_backward_options *options) {
@@ -1683,7 +1683,7 @@ atb_error *atb_private_embedding_bag_per_sample_weights_backward(atb_tensor *res
       INTEGER(ATB_INT, mode),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x8e2387e8f415b4fb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x05d406eb6e67c6d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_embedding_bag_per_sample_weights_backward_out(atb_tensor grad, atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, int64_t mode, atb_tensor out, const atb_private_embedding_bag_per_sample_weights_backward_out_options *options) {
@@ -1699,7 +1699,7 @@ atb_error *atb_private_embedding_bag_per_sample_weights_backward_out(atb_tensor 
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0cb9adf10eae8a2f, arguments, "", NULL);
+  return atb_invoke(0x8f3dc55b012310bd, arguments, "", NULL);
 }
 
 atb_error *atb_private_embedding_bag_sparse_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_sparse_backward_options *options) {
@@ -1717,7 +1717,7 @@ atb_error *atb_private_embedding_bag_sparse_backward(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x5d7a02bfa621acf8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf406ed68454766fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list size, const atb_private_empty_affine_quantized_options *options) {
@@ -1733,7 +1733,7 @@ atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list s
       INTEGER(IF_GIVEN(options->zero_point, ATB_INT), options->zero_point.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xd628025dad3af63c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a37b327228f22f6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor out, const atb_private_empty_affine_quantized_out_options *options) {
@@ -1746,7 +1746,7 @@ atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor 
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x114ac21f078c21e4, arguments, "", NULL);
+  return atb_invoke(0x234c6e56a738b8be, arguments, "", NULL);
 }
 
 atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, const atb_private_empty_per_channel_affine_quantized_options *options) {
@@ -1763,7 +1763,7 @@ atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, at
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xee3a5283322cce89, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd7a056a43a7ad41f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_tensor out, const atb_private_empty_per_channel_affine_quantized_out_options *options) {
@@ -1777,7 +1777,7 @@ atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size,
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x28b38821eefb1517, arguments, "", NULL);
+  return atb_invoke(0x98877d3a45e8a88d, arguments, "", NULL);
 }
 
 atb_error *atb_private_euclidean_dist(atb_tensor *result, atb_tensor x1, atb_tensor x2) {
@@ -1785,7 +1785,7 @@ atb_error *atb_private_euclidean_dist(atb_tensor *result, atb_tensor x1, atb_ten
       INTEGER(ATB_HANDLE, x1),
       INTEGER(ATB_HANDLE, x2),
   };
-  return atb_invoke(0x6bdb427d80e12e9d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb0176d50cf8f4763, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_euclidean_dist_out(atb_tensor x1, atb_tensor x2, atb_tensor out) {
@@ -1794,153 +1794,153 @@ atb_error *atb_private_euclidean_dist_out(atb_tensor x1, atb_tensor x2, atb_tens
       INTEGER(ATB_HANDLE, x2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xda651243e7c162cd, arguments, "", NULL);
+  return atb_invoke(0xc7431cca84aead37, arguments, "", NULL);
 }
 
 const atb_function atb_table_private_a_to_e[] = {
-    {0x60b61b5e0d3de72b, "_adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0x7cdccf10c85edcb3, "_adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0x3b8fa9247c6cd763, "_adaptive_avg_pool2d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0x0cfb0c089209c16f, "_adaptive_avg_pool2d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
-    {0xa26f820737d774c8, "_adaptive_avg_pool3d", "self output_size", NULL, NULL, 2, 1, false, 0},
-    {0xcdef9679287f8eba, "_adaptive_avg_pool3d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
-    {0xd59b9c36997dcc5e, "_adaptive_avg_pool3d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
-    {0x4cbcf98e9cdfecc8, "_adaptive_avg_pool3d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
-    {0x823842a2c9761d34, "_add_batch_dim", "self batch_dim level", NULL, NULL, 3, 1, false, 0},
-    {0x2d197df26efd5424, "_add_relu.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x32de13ad911d0159, "_add_relu.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xd122b98def1239f2, "_add_relu.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xb6789486c07c8ef9, "_add_relu.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xafae44cf5d101f36, "_add_relu_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xbeb26147b04fc1dc, "_add_relu_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0x84b90562999a1dd6, "_addmm_activation", "self mat1 mat2 beta alpha use_gelu", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0x0b42e548b2a31a98, "_addmm_activation.out", "self mat1 mat2 beta alpha use_gelu out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
-    {0x5242e8555da32848, "_aminmax", "self", NULL, NULL, 1, 2, false, 0},
-    {0x4d8047d9cdcb8492, "_aminmax.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0x76f1a081ecaf01b6, "_aminmax.dim_out", "self dim keepdim out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x8ece977483e0ca93, "_aminmax.out", "self out0 out1", NULL, NULL, 3, 0, true, 0},
-    {0xfb0e21ff3c8d049f, "_amp_foreach_non_finite_check_and_unscale", "self found_inf inv_scale", NULL, NULL, 3, 2, false, 0},
-    {0x39fc3d831031d02e, "_amp_foreach_non_finite_check_and_unscale.out", "self found_inf inv_scale out", NULL, NULL, 4, 0, true, 0},
-    {0x22dc6b11c070ea3b, "_amp_foreach_non_finite_check_and_unscale_", "self found_inf inv_scale", NULL, NULL, 3, 0, true, 0},
-    {0x994e05f4f926ad39, "_amp_update_scale", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval", NULL, NULL, 6, 2, false, 0},
-    {0x5ad69acf403d0438, "_amp_update_scale.out", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval out", NULL, NULL, 7, 0, true, 0},
-    {0x56b0c0124180e864, "_amp_update_scale_", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval", NULL, NULL, 6, 0, true, 0},
-    {0x658fef466aefa2e4, "_assert_async", "self", NULL, NULL, 1, 0, false, 0},
-    {0x299f57ded2778df8, "_assert_async.msg", "self assert_msg", NULL, NULL, 2, 0, false, 0},
-    {0x66e9ff42414e23b0, "_assert_scalar", "self assert_msg", NULL, NULL, 2, 0, false, 0},
-    {0x9f08e8514e4e79b6, "_assert_tensor_metadata", "a size stride dtype device layout", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 0, false, 0},
-    {0xba259997ea919b80, "_autocast_to_full_precision", "self cuda_enabled cpu_enabled", NULL, NULL, 3, 1, false, 0},
-    {0x290858ce3b3e734e, "_autocast_to_reduced_precision", "self cuda_enabled cpu_enabled cuda_dtype cpu_dtype", NULL, NULL, 5, 1, false, 0},
-    {0xd81d9a9feb330e41, "_backward", "self inputs gradient retain_graph create_graph", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 0, false, 0},
-    {0x08f90d577d4d094a, "_batch_norm_impl_index", "input weight bias running_mean running_var training momentum eps cudnn_enabled", NULL, NULL, 9, 5, false, 0},
-    {0xba9e5870db19cb2b, "_batch_norm_impl_index_backward", "impl_index input grad_output weight running_mean running_var save_mean save_var_transform train eps output_mask reservedSpace", NULL, NULL, 12, 3, false, 0},
-    {0x4b469bfeec969e79, "_batch_norm_no_update", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 4, false, 0},
-    {0x21b88a61416dd9ef, "_batch_norm_no_update.out", "input weight bias running_mean running_var momentum eps out0 out1 out2 out3", NULL, NULL, 11, 0, true, 0},
-    {0xeceff582496b06e2, "_batch_norm_with_update", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 4, true, 0},
-    {0xcf2c00a2ead56773, "_batch_norm_with_update.out", "input weight bias running_mean running_var momentum eps out save_mean save_invstd reserve", NULL, NULL, 11, 0, true, 0},
-    {0xb00c983967fb3bd2, "_batch_norm_with_update_functional", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 6, false, 0},
-    {0xed82e0e80977362b, "_cast_Byte", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0xb34c8cb528a3e025, "_cast_Char", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x7d17aaae70d122a8, "_cast_Double", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x915b9f5807c8b52b, "_cast_Float", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x0d6c6118a47e1b7c, "_cast_Half", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x56508327d84fc0f4, "_cast_Int", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x7a65ed3163be8e47, "_cast_Long", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x89baf4e84f3d0ee3, "_cast_Short", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
-    {0x93630c6ca08ed740, "_cdist_backward", "grad_output x1 x2 p cdist", NULL, NULL, 5, 1, false, 0},
-    {0xbe5e835f223a6eba, "_cdist_backward.out", "grad_output x1 x2 p cdist out", NULL, NULL, 6, 0, true, 0},
-    {0x56e66b6550bdf4e0, "_cdist_forward", "x1 x2 p compute_mode", NULL, NULL, 4, 1, false, 0},
-    {0x64918d8733ce7c3a, "_cdist_forward.out", "x1 x2 p compute_mode out", NULL, NULL, 5, 0, true, 0},
-    {0x800f0d60a451343f, "_cholesky_solve_helper", "self A upper", NULL, NULL, 3, 1, false, 0},
-    {0x1825a0a55255db1b, "_cholesky_solve_helper.out", "self A upper out", NULL, NULL, 4, 0, true, 0},
-    {0x4e692eb821e63fa5, "_choose_qparams_per_tensor", "self reduce_range", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
-    {0x021046047e91492c, "_chunk_cat", "tensors dim num_chunks", NULL, NULL, 3, 1, false, 0},
-    {0x089547605d6f45b2, "_chunk_cat.out", "tensors dim num_chunks out", NULL, NULL, 4, 0, true, 0},
-    {0xeefa9cb8538cd601, "_coalesce", "self", NULL, NULL, 1, 1, false, 0},
-    {0xea25896192347059, "_coalesce.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xb358e6a7e4ecb5c2, "_coalesced", "self coalesced", NULL, NULL, 2, 1, false, 0},
-    {0x2ecdd36025a0cde0, "_coalesced.out", "self coalesced out", NULL, NULL, 3, 0, true, 0},
-    {0x9c90b7c4850d37fe, "_coalesced_", "self coalesced", NULL, NULL, 2, 0, true, 0},
-    {0x7d317252a36e032c, "_compute_linear_combination", "input coefficients", NULL, NULL, 2, 1, false, 0},
-    {0xf6770a130dbfac92, "_compute_linear_combination.out", "input coefficients out", NULL, NULL, 3, 0, true, 0},
-    {0x568b3914c663d680, "_conj", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7f239dad29c71344, "_conj_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x2504d81822914d12, "_conj_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xacbb2710a606fca0, "_conj_physical", "self", NULL, NULL, 1, 1, false, 0},
-    {0xca968438452316fe, "_conj_physical.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xff1d9d32fc1d1f87, "_conv_depthwise2d", "self weight kernel_size bias stride padding dilation", NULL, NULL, 7, 1, false, 0},
-    {0x9a38f8862cbf5fe7, "_conv_depthwise2d.out", "self weight kernel_size bias stride padding dilation out", NULL, NULL, 8, 0, true, 0},
-    {0xe17d6fdc9cc167ae, "_convert_indices_from_coo_to_csr", "self size out_int32", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xcefcaea9b521fcdc, "_convert_indices_from_coo_to_csr.out", "self size out_int32 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xc286ef5d0795bc27, "_convert_indices_from_csr_to_coo", "crow_indices col_indices out_int32 transpose", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xc63b81cc5c3859d3, "_convert_indices_from_csr_to_coo.out", "crow_indices col_indices out_int32 transpose out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0x783a67f81ea91a80, "_convert_weight_to_int4pack", "self innerKTiles", NULL, NULL, 2, 1, false, 0},
-    {0x3d8389cc28d2ecf5, "_convert_weight_to_int4pack_for_cpu", "self innerKTiles", NULL, NULL, 2, 1, false, 0},
-    {0x6aa9907f3293d3eb, "_convolution", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled allow_tf32", NULL, NULL, 13, 1, false, 0},
-    {0x69aaecc70c59c9bb, "_convolution.deprecated", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled", NULL, NULL, 12, 1, false, 0},
-    {0x339931da59c6645f, "_convolution.out", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled allow_tf32 out", NULL, NULL, 14, 0, true, 0},
-    {0xcb8df142ef653914, "_convolution_double_backward", "ggI ggW ggb gO weight self stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 13, 3, false, 0},
-    {0x8f202b797d0994b6, "_convolution_mode", "input weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0x40c3c4da01aad957, "_copy_from", "self dst non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x7537a35dec1f0d97, "_copy_from.out", "self dst non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0xbcddfd4a567f125d, "_copy_from_and_resize", "self dst", NULL, NULL, 2, 1, false, 0},
-    {0xd7658319af60d671, "_copy_from_and_resize.out", "self dst out", NULL, NULL, 3, 0, true, 0},
-    {0x4cf44b7a5e8d6e59, "_cslt_compress", "input", NULL, NULL, 1, 1, false, 0},
-    {0xdb610f1c903f4348, "_cslt_sparse_mm", "compressed_A dense_B bias alpha out_dtype transpose_result alg_id split_k split_k_mode", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 9, 1, false, 0},
-    {0x55242c0d62aab822, "_cslt_sparse_mm_search", "compressed_A dense_B bias alpha out_dtype transpose_result", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
-    {0xf9c4c35df4cfde66, "_ctc_loss", "log_probs targets input_lengths target_lengths blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
-    {0x082990b5a986e849, "_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
-    {0x0f31f4f610568a07, "_ctc_loss.Tensor_out", "log_probs targets input_lengths target_lengths blank zero_infinity out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x0a1354eeb1186779, "_ctc_loss.out", "log_probs targets input_lengths target_lengths blank zero_infinity out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x10aa358548f118d9, "_ctc_loss_backward", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
-    {0x125e4c6e55741930, "_ctc_loss_backward.Tensor", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
-    {0xeb74b3e95070c4d1, "_ctc_loss_backward.out", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 10, 0, true, 0},
-    {0x077bcc739649d6e8, "_cudnn_attention_backward", "grad_out query key value out logsumexp philox_seed philox_offset attn_bias cum_seq_q cum_seq_k max_q max_k dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 16, 3, false, 0},
-    {0x055d135d3657194d, "_cudnn_attention_forward", "query key value attn_bias cum_seq_q cum_seq_k max_q max_k compute_log_sumexp dropout_p is_causal return_debug_mask scale seqused_k block_table", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 9, false, 0},
-    {0x44fe491b2c0d9d7b, "_cudnn_ctc_loss", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
-    {0x4d851049a845c6d8, "_cudnn_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
-    {0xb20f86d4f1ce7100, "_cudnn_ctc_loss.out", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity out0 out1", NULL, NULL, 9, 0, true, 0},
-    {0x82e998060522696d, "_cudnn_init_dropout_state", "dropout train dropout_seed dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x3f8057274fc73e43, "_cudnn_init_dropout_state.out", "dropout train dropout_seed out", NULL, NULL, 4, 0, true, 0},
-    {0xf89883b31f0ee640, "_cudnn_rnn", "input weight weight_stride0 weight_buf hx cx mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state", NULL, NULL, 16, 5, false, 0},
-    {0xb13a7f6ce5e54bf0, "_cudnn_rnn.out", "input weight weight_stride0 weight_buf hx cx mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state out0 out1 out2 out3 out4", NULL, NULL, 21, 0, true, 0},
-    {0x7a79f362fa0a3fca, "_cudnn_rnn_backward", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask", NULL, NULL, 22, 4, false, 0},
-    {0x00f6fd8a1d8b2954, "_cudnn_rnn_backward.out", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask out0 out1 out2 out3", NULL, NULL, 26, 0, true, 0},
-    {0xc79fd31bf935a045, "_cudnn_rnn_flatten_weight", "weight_arr weight_stride0 input_size mode hidden_size proj_size num_layers batch_first bidirectional", NULL, NULL, 9, 1, false, 0},
-    {0x9a29b008939eb4e9, "_cudnn_rnn_flatten_weight.out", "weight_arr weight_stride0 input_size mode hidden_size proj_size num_layers batch_first bidirectional out", NULL, NULL, 10, 0, true, 0},
-    {0xd8102f4bb4b3d58d, "_cufft_clear_plan_cache", "device_index", NULL, NULL, 1, 0, false, 0},
-    {0xcbaeddf5bbb8d204, "_cufft_get_plan_cache_max_size", "device_index", NULL, NULL, 1, 1, false, 0},
-    {0xf508342255f84573, "_cufft_get_plan_cache_size", "device_index", NULL, NULL, 1, 1, false, 0},
-    {0x49c2c2097be66696, "_cufft_set_plan_cache_max_size", "device_index max_size", NULL, NULL, 2, 0, false, 0},
-    {0x6964ffc78e46227d, "_cummax_helper", "self values indices dim", NULL, NULL, 4, 0, true, 0},
-    {0x75e213fc12f13657, "_cummin_helper", "self values indices dim", NULL, NULL, 4, 0, true, 0},
-    {0x2b989a20a0d6aaa0, "_debug_has_internal_overlap", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6e3ec70aaa43b2c3, "_dimI", "self", NULL, NULL, 1, 1, false, 0},
-    {0xf193ac43c6680608, "_dimV", "self", NULL, NULL, 1, 1, false, 0},
-    {0x94215c9a12bc49af, "_dim_arange", "like dim", NULL, NULL, 2, 1, false, 0},
-    {0xa7e89380184e0de1, "_dirichlet_grad", "x alpha total", NULL, NULL, 3, 1, false, 0},
-    {0xe49c8d5c5f38afe1, "_dirichlet_grad.out", "x alpha total out", NULL, NULL, 4, 0, true, 0},
-    {0x390e49b39e515c21, "_dyn_quant_matmul_4bit", "inp packed_weights block_size in_features out_features", NULL, NULL, 5, 1, false, 0},
-    {0x190160390d148995, "_dyn_quant_pack_4bit_weight", "weights scales_zeros bias block_size in_features out_features", NULL, NULL, 6, 1, false, 0},
-    {0x51b548ef8e6bf17f, "_efficient_attention_backward", "grad_out_ query key value bias out cu_seqlens_q cu_seqlens_k max_seqlen_q max_seqlen_k logsumexp dropout_p philox_seed philox_offset custom_mask_type bias_requires_grad scale num_splits_key window_size shared_storage_dqdkdv", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 20, 4, false, 0},
-    {0x625edc7624aefb02, "_efficient_attention_forward", "query key value bias cu_seqlens_q cu_seqlens_k max_seqlen_q max_seqlen_k dropout_p custom_mask_type compute_log_sumexp scale seqlen_k window_size", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 14, 6, false, 0},
-    {0xe557601c379f238e, "_efficientzerotensor", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x87bd6432b847f3e6, "_efficientzerotensor.out", "size out", NULL, NULL, 2, 0, true, 0},
-    {0x30225aaa54c5d46d, "_embedding_bag", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1)}, NULL, 9, 4, false, 0},
-    {0x743e37ca4c4b9d2f, "_embedding_bag.out", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx out0 out1 out2 out3", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1), {0}, {0}, {0}, {0}}, NULL, 13, 0, true, 0},
-    {0xec88ac27c4d00f00, "_embedding_bag_backward", "grad indices offsets offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode sparse per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 12, 1, false, 0},
-    {0x194749d3135cf7f9, "_embedding_bag_dense_backward", "grad indices offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 10, 1, false, 0},
-    {0xf16193c837b74861, "_embedding_bag_dense_backward.out", "grad indices offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode per_sample_weights padding_idx out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 11, 0, true, 0},
-    {0x0f87e848f78050ae, "_embedding_bag_forward_only", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1)}, NULL, 9, 4, false, 0},
-    {0x42f0197740c719f0, "_embedding_bag_forward_only.out", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx out0 out1 out2 out3", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1), {0}, {0}, {0}, {0}}, NULL, 13, 0, true, 0},
-    {0x8e2387e8f415b4fb, "_embedding_bag_per_sample_weights_backward", "grad weight indices offsets offset2bag mode padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 7, 1, false, 0},
-    {0x0cb9adf10eae8a2f, "_embedding_bag_per_sample_weights_backward.out", "grad weight indices offsets offset2bag mode padding_idx out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 8, 0, true, 0},
-    {0x5d7a02bfa621acf8, "_embedding_bag_sparse_backward", "grad indices offsets offset2bag bag_size num_weights scale_grad_by_freq mode per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 10, 1, false, 0},
-    {0xd628025dad3af63c, "_empty_affine_quantized", "size dtype layout device pin_memory scale zero_point memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}, NULL, 8, 1, false, 0},
-    {0x114ac21f078c21e4, "_empty_affine_quantized.out", "size scale zero_point memory_format out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xee3a5283322cce89, "_empty_per_channel_affine_quantized", "size scales zero_points axis dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0)}, NULL, 9, 1, false, 0},
-    {0x28b38821eefb1517, "_empty_per_channel_affine_quantized.out", "size scales zero_points axis memory_format out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x6bdb427d80e12e9d, "_euclidean_dist", "x1 x2", NULL, NULL, 2, 1, false, 0},
-    {0xda651243e7c162cd, "_euclidean_dist.out", "x1 x2 out", NULL, NULL, 3, 0, true, 0},
+    {0xbbb42caaef652b31, "_adaptive_avg_pool2d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0x10c367b7e11c79d5, "_adaptive_avg_pool2d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0x5b0f1a6e5d2eb579, "_adaptive_avg_pool2d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0x17b69979e5732089, "_adaptive_avg_pool2d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
+    {0x4ce473417db9baae, "_adaptive_avg_pool3d", "self output_size", NULL, NULL, 2, 1, false, 0},
+    {0x9bf9477696951aa4, "_adaptive_avg_pool3d.out", "self output_size out", NULL, NULL, 3, 0, true, 0},
+    {0xd9cdd2d3d033f0ac, "_adaptive_avg_pool3d_backward", "grad_output self", NULL, NULL, 2, 1, false, 0},
+    {0xe1256a6a48fded5a, "_adaptive_avg_pool3d_backward.out", "grad_output self out", NULL, NULL, 3, 0, true, 0},
+    {0xce7560036b54b646, "_add_batch_dim", "self batch_dim level", NULL, NULL, 3, 1, false, 0},
+    {0x8b19352f9134afa6, "_add_relu.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x0d19c237e68dfef7, "_add_relu.Scalar_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xa0890f1e763f69c4, "_add_relu.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xc6be0bdf6bab5847, "_add_relu.out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xfbe09116fbe8e738, "_add_relu_.Scalar", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0xa75f44d2d8b33e0e, "_add_relu_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x38c8ebbde2f60618, "_addmm_activation", "self mat1 mat2 beta alpha use_gelu", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x1a79ad54eb91209e, "_addmm_activation.out", "self mat1 mat2 beta alpha use_gelu out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_BOOL, false), {0}}, NULL, 7, 0, true, 0},
+    {0x5b808869a893630a, "_aminmax", "self", NULL, NULL, 1, 2, false, 0},
+    {0x8ab752bbac019bc0, "_aminmax.dim", "self dim keepdim", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x7ad54c556ee308d4, "_aminmax.dim_out", "self dim keepdim out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x3fabe3889ad26bfd, "_aminmax.out", "self out0 out1", NULL, NULL, 3, 0, true, 0},
+    {0x75960f0b6ae45d1d, "_amp_foreach_non_finite_check_and_unscale", "self found_inf inv_scale", NULL, NULL, 3, 2, false, 0},
+    {0x3c176ac24ebd47e8, "_amp_foreach_non_finite_check_and_unscale.out", "self found_inf inv_scale out", NULL, NULL, 4, 0, true, 0},
+    {0xc0b7d12e97effa85, "_amp_foreach_non_finite_check_and_unscale_", "self found_inf inv_scale", NULL, NULL, 3, 0, true, 0},
+    {0xd2279f9205dcc597, "_amp_update_scale", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval", NULL, NULL, 6, 2, false, 0},
+    {0xb82fa76fbb15784e, "_amp_update_scale.out", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval out", NULL, NULL, 7, 0, true, 0},
+    {0x5f0c132ca92bcf96, "_amp_update_scale_", "self growth_tracker found_inf scale_growth_factor scale_backoff_factor growth_interval", NULL, NULL, 6, 0, true, 0},
+    {0x05f8c6e2bea3b3ca, "_assert_async", "self", NULL, NULL, 1, 0, false, 0},
+    {0x4d19fcd891b46716, "_assert_async.msg", "self assert_msg", NULL, NULL, 2, 0, false, 0},
+    {0x5132a6e0e168f412, "_assert_scalar", "self assert_msg", NULL, NULL, 2, 0, false, 0},
+    {0x5c477357da5266c0, "_assert_tensor_metadata", "a size stride dtype device layout", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 0, false, 0},
+    {0x9db38afd683095d6, "_autocast_to_full_precision", "self cuda_enabled cpu_enabled", NULL, NULL, 3, 1, false, 0},
+    {0x5b6b444ac9a889a0, "_autocast_to_reduced_precision", "self cuda_enabled cpu_enabled cuda_dtype cpu_dtype", NULL, NULL, 5, 1, false, 0},
+    {0xbc1326fe207226f7, "_backward", "self inputs gradient retain_graph create_graph", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 0, false, 0},
+    {0x8ff6e217418ee5b4, "_batch_norm_impl_index", "input weight bias running_mean running_var training momentum eps cudnn_enabled", NULL, NULL, 9, 5, false, 0},
+    {0xe51793c908d38739, "_batch_norm_impl_index_backward", "impl_index input grad_output weight running_mean running_var save_mean save_var_transform train eps output_mask reservedSpace", NULL, NULL, 12, 3, false, 0},
+    {0x3946bee51dbf699b, "_batch_norm_no_update", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 4, false, 0},
+    {0x1f9f42490cff7419, "_batch_norm_no_update.out", "input weight bias running_mean running_var momentum eps out0 out1 out2 out3", NULL, NULL, 11, 0, true, 0},
+    {0x0e9f6970754303b0, "_batch_norm_with_update", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 4, true, 0},
+    {0x6cbddce0d11d81a5, "_batch_norm_with_update.out", "input weight bias running_mean running_var momentum eps out save_mean save_invstd reserve", NULL, NULL, 11, 0, true, 0},
+    {0x6c6e61aee30c2984, "_batch_norm_with_update_functional", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 6, false, 0},
+    {0x39e7b0865207fb75, "_cast_Byte", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x9106b2540527ecfb, "_cast_Char", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0xbd6d8bf226bd6ec6, "_cast_Double", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0xfe770d2d2f2d6b95, "_cast_Float", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0xf3806060e43ac66e, "_cast_Half", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x12c20ec4fb15dd8a, "_cast_Int", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0xbd158c99c6962ca1, "_cast_Long", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x5c06744dd18244a1, "_cast_Short", "self non_blocking", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 1, false, 0},
+    {0x24c0d7fb981cb2ca, "_cdist_backward", "grad_output x1 x2 p cdist", NULL, NULL, 5, 1, false, 0},
+    {0x6bec550f3c1d6f38, "_cdist_backward.out", "grad_output x1 x2 p cdist out", NULL, NULL, 6, 0, true, 0},
+    {0xc67b6b6886780dae, "_cdist_forward", "x1 x2 p compute_mode", NULL, NULL, 4, 1, false, 0},
+    {0x9e99e610e5390b2c, "_cdist_forward.out", "x1 x2 p compute_mode out", NULL, NULL, 5, 0, true, 0},
+    {0x1a44fcd7c98542a9, "_cholesky_solve_helper", "self A upper", NULL, NULL, 3, 1, false, 0},
+    {0xd969328804cf0931, "_cholesky_solve_helper.out", "self A upper out", NULL, NULL, 4, 0, true, 0},
+    {0xff7aea35a475fd1f, "_choose_qparams_per_tensor", "self reduce_range", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false)}, NULL, 2, 2, false, 0},
+    {0x0d289cbeb9d498ca, "_chunk_cat", "tensors dim num_chunks", NULL, NULL, 3, 1, false, 0},
+    {0xc71ba1cfbca0c504, "_chunk_cat.out", "tensors dim num_chunks out", NULL, NULL, 4, 0, true, 0},
+    {0x521957137c93e5ef, "_coalesce", "self", NULL, NULL, 1, 1, false, 0},
+    {0x081cb26ace9fbff3, "_coalesce.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xde135d47ffe67678, "_coalesced", "self coalesced", NULL, NULL, 2, 1, false, 0},
+    {0x4a6e36ae55acbb12, "_coalesced.out", "self coalesced out", NULL, NULL, 3, 0, true, 0},
+    {0xba7aa2451e70de6c, "_coalesced_", "self coalesced", NULL, NULL, 2, 0, true, 0},
+    {0x0cc4574b94a4066a, "_compute_linear_combination", "input coefficients", NULL, NULL, 2, 1, false, 0},
+    {0xcbebc9d6c280d664, "_compute_linear_combination.out", "input coefficients out", NULL, NULL, 3, 0, true, 0},
+    {0x3227c6480989de6e, "_conj", "self", NULL, NULL, 1, 1, false, 0},
+    {0x48b073607362d2aa, "_conj_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x21f5f851ddb76ba4, "_conj_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x405381f4e65791e6, "_conj_physical", "self", NULL, NULL, 1, 1, false, 0},
+    {0x890ea2e285912660, "_conj_physical.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x3785b74f3a348cf9, "_conv_depthwise2d", "self weight kernel_size bias stride padding dilation", NULL, NULL, 7, 1, false, 0},
+    {0xe1319fc228cdb3d5, "_conv_depthwise2d.out", "self weight kernel_size bias stride padding dilation out", NULL, NULL, 8, 0, true, 0},
+    {0xc1925807eb24e7a0, "_convert_indices_from_coo_to_csr", "self size out_int32", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x260a75b0f42198b2, "_convert_indices_from_coo_to_csr.out", "self size out_int32 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xff42fb965b39a325, "_convert_indices_from_csr_to_coo", "crow_indices col_indices out_int32 transpose", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x53283b84058286b5, "_convert_indices_from_csr_to_coo.out", "crow_indices col_indices out_int32 transpose out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0x49d64e56d731cdd2, "_convert_weight_to_int4pack", "self innerKTiles", NULL, NULL, 2, 1, false, 0},
+    {0x6b744ed73cd9a4a7, "_convert_weight_to_int4pack_for_cpu", "self innerKTiles", NULL, NULL, 2, 1, false, 0},
+    {0xf2787e00e32527c9, "_convolution", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled allow_tf32", NULL, NULL, 13, 1, false, 0},
+    {0x06eba18c3809d1a1, "_convolution.deprecated", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled", NULL, NULL, 12, 1, false, 0},
+    {0x804a0949dab1fc51, "_convolution.out", "input weight bias stride padding dilation transposed output_padding groups benchmark deterministic cudnn_enabled allow_tf32 out", NULL, NULL, 14, 0, true, 0},
+    {0x1f04b788afa08046, "_convolution_double_backward", "ggI ggW ggb gO weight self stride padding dilation transposed output_padding groups output_mask", NULL, NULL, 13, 3, false, 0},
+    {0x32d944837ddcae50, "_convolution_mode", "input weight bias stride padding dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0xed8066e0023e6ac5, "_copy_from", "self dst non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x85b50045bd011139, "_copy_from.out", "self dst non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x2ca3d38b7b5c7367, "_copy_from_and_resize", "self dst", NULL, NULL, 2, 1, false, 0},
+    {0xcc65f819c6e60ad7, "_copy_from_and_resize.out", "self dst out", NULL, NULL, 3, 0, true, 0},
+    {0xcec255f5864bfbcb, "_cslt_compress", "input", NULL, NULL, 1, 1, false, 0},
+    {0xf187e08cfdd994c6, "_cslt_sparse_mm", "compressed_A dense_B bias alpha out_dtype transpose_result alg_id split_k split_k_mode", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_INT, -1)}, NULL, 9, 1, false, 0},
+    {0x7a8370425d20054c, "_cslt_sparse_mm_search", "compressed_A dense_B bias alpha out_dtype transpose_result", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, 0},
+    {0x975f5c588edd2c70, "_ctc_loss", "log_probs targets input_lengths target_lengths blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
+    {0x2e24e8265b083c13, "_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false)}, NULL, 6, 2, false, 0},
+    {0x0ae5dcd287607b49, "_ctc_loss.Tensor_out", "log_probs targets input_lengths target_lengths blank zero_infinity out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x8bf6ce0cca74b81b, "_ctc_loss.out", "log_probs targets input_lengths target_lengths blank zero_infinity out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x35dd8c2ea20d76e3, "_ctc_loss_backward", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
+    {0x1a4bf1d4f97564fa, "_ctc_loss_backward.Tensor", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
+    {0x4c65ba72d4abcba7, "_ctc_loss_backward.out", "grad log_probs targets input_lengths target_lengths neg_log_likelihood log_alpha blank zero_infinity out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 10, 0, true, 0},
+    {0x12b0c757fceeab7a, "_cudnn_attention_backward", "grad_out query key value out logsumexp philox_seed philox_offset attn_bias cum_seq_q cum_seq_k max_q max_k dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 16, 3, false, 0},
+    {0xacbb4d1531a2eaa3, "_cudnn_attention_forward", "query key value attn_bias cum_seq_q cum_seq_k max_q max_k compute_log_sumexp dropout_p is_causal return_debug_mask scale seqused_k block_table", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 9, false, 0},
+    {0x911edb22db9ac7e1, "_cudnn_ctc_loss", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
+    {0x304bb9dbe8d36306, "_cudnn_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity", NULL, NULL, 7, 2, false, 0},
+    {0x17a2c9ab2348b8f6, "_cudnn_ctc_loss.out", "log_probs targets input_lengths target_lengths blank deterministic zero_infinity out0 out1", NULL, NULL, 9, 0, true, 0},
+    {0xb3708e63f4aec883, "_cudnn_init_dropout_state", "dropout train dropout_seed dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x6b89d599521945a1, "_cudnn_init_dropout_state.out", "dropout train dropout_seed out", NULL, NULL, 4, 0, true, 0},
+    {0xb911554a50ba9e4a, "_cudnn_rnn", "input weight weight_stride0 weight_buf hx cx mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state", NULL, NULL, 16, 5, false, 0},
+    {0xfcb07563a442e3f2, "_cudnn_rnn.out", "input weight weight_stride0 weight_buf hx cx mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state out0 out1 out2 out3 out4", NULL, NULL, 21, 0, true, 0},
+    {0x276e35d91757982c, "_cudnn_rnn_backward", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask", NULL, NULL, 22, 4, false, 0},
+    {0x50860038aa94cd7e, "_cudnn_rnn_backward.out", "input weight weight_stride0 weight_buf hx cx output grad_output grad_hy grad_cy mode hidden_size proj_size num_layers batch_first dropout train bidirectional batch_sizes dropout_state reserve output_mask out0 out1 out2 out3", NULL, NULL, 26, 0, true, 0},
+    {0x95f85b26968d33f3, "_cudnn_rnn_flatten_weight", "weight_arr weight_stride0 input_size mode hidden_size proj_size num_layers batch_first bidirectional", NULL, NULL, 9, 1, false, 0},
+    {0xa0604b33524a87eb, "_cudnn_rnn_flatten_weight.out", "weight_arr weight_stride0 input_size mode hidden_size proj_size num_layers batch_first bidirectional out", NULL, NULL, 10, 0, true, 0},
+    {0xaca3b37659f89abb, "_cufft_clear_plan_cache", "device_index", NULL, NULL, 1, 0, false, 0},
+    {0x1655d6f364757d76, "_cufft_get_plan_cache_max_size", "device_index", NULL, NULL, 1, 1, false, 0},
+    {0xd720c9a6e1ac8f21, "_cufft_get_plan_cache_size", "device_index", NULL, NULL, 1, 1, false, 0},
+    {0x81bd08f4bc445b0c, "_cufft_set_plan_cache_max_size", "device_index max_size", NULL, NULL, 2, 0, false, 0},
+    {0xed4971b631c1d4e7, "_cummax_helper", "self values indices dim", NULL, NULL, 4, 0, true, 0},
+    {0x9152ddfb8b7b47ad, "_cummin_helper", "self values indices dim", NULL, NULL, 4, 0, true, 0},
+    {0xf9f10eccc942fa46, "_debug_has_internal_overlap", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd0c2e17132214dc9, "_dimI", "self", NULL, NULL, 1, 1, false, 0},
+    {0x2d4923b38799046a, "_dimV", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf419f6146bb055c9, "_dim_arange", "like dim", NULL, NULL, 2, 1, false, 0},
+    {0x145da74eccd26d93, "_dirichlet_grad", "x alpha total", NULL, NULL, 3, 1, false, 0},
+    {0x40e1907cbdab1ae7, "_dirichlet_grad.out", "x alpha total out", NULL, NULL, 4, 0, true, 0},
+    {0x2f44bd88e8f3f083, "_dyn_quant_matmul_4bit", "inp packed_weights block_size in_features out_features", NULL, NULL, 5, 1, false, 0},
+    {0xeb1114d526bdca0f, "_dyn_quant_pack_4bit_weight", "weights scales_zeros bias block_size in_features out_features", NULL, NULL, 6, 1, false, 0},
+    {0xd70e261d3ba91655, "_efficient_attention_backward", "grad_out_ query key value bias out cu_seqlens_q cu_seqlens_k max_seqlen_q max_seqlen_k logsumexp dropout_p philox_seed philox_offset custom_mask_type bias_requires_grad scale num_splits_key window_size shared_storage_dqdkdv", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 20, 4, false, 0},
+    {0x49b394ae7959b8e0, "_efficient_attention_forward", "query key value bias cu_seqlens_q cu_seqlens_k max_seqlen_q max_seqlen_k dropout_p custom_mask_type compute_log_sumexp scale seqlen_k window_size", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 14, 6, false, 0},
+    {0x60488d2f15303ef4, "_efficientzerotensor", "size dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xd249c8df2ff44c7c, "_efficientzerotensor.out", "size out", NULL, NULL, 2, 0, true, 0},
+    {0x56c1f3c71775a0ff, "_embedding_bag", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1)}, NULL, 9, 4, false, 0},
+    {0x673164b1471432d1, "_embedding_bag.out", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx out0 out1 out2 out3", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1), {0}, {0}, {0}, {0}}, NULL, 13, 0, true, 0},
+    {0xf0205f63dd095c76, "_embedding_bag_backward", "grad indices offsets offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode sparse per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 12, 1, false, 0},
+    {0xdc1e57fec8ce7b7b, "_embedding_bag_dense_backward", "grad indices offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 10, 1, false, 0},
+    {0xa536860a7088e66f, "_embedding_bag_dense_backward.out", "grad indices offset2bag bag_size maximum_indices num_weights scale_grad_by_freq mode per_sample_weights padding_idx out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 11, 0, true, 0},
+    {0x4f4e0d07ec5e6578, "_embedding_bag_forward_only", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1)}, NULL, 9, 4, false, 0},
+    {0x54b3bf7e848985d2, "_embedding_bag_forward_only.out", "weight indices offsets scale_grad_by_freq mode sparse per_sample_weights include_last_offset padding_idx out0 out1 out2 out3", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_INT, -1), {0}, {0}, {0}, {0}}, NULL, 13, 0, true, 0},
+    {0x05d406eb6e67c6d5, "_embedding_bag_per_sample_weights_backward", "grad weight indices offsets offset2bag mode padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 7, 1, false, 0},
+    {0x8f3dc55b012310bd, "_embedding_bag_per_sample_weights_backward.out", "grad weight indices offsets offset2bag mode padding_idx out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1), {0}}, NULL, 8, 0, true, 0},
+    {0xf406ed68454766fe, "_embedding_bag_sparse_backward", "grad indices offsets offset2bag bag_size num_weights scale_grad_by_freq mode per_sample_weights padding_idx", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, -1)}, NULL, 10, 1, false, 0},
+    {0x7a37b327228f22f6, "_empty_affine_quantized", "size dtype layout device pin_memory scale zero_point memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0)}, NULL, 8, 1, false, 0},
+    {0x234c6e56a738b8be, "_empty_affine_quantized.out", "size scale zero_point memory_format out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 1.0), INTEGER(ATB_INT, 0), INTEGER(ATB_INT, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xd7a056a43a7ad41f, "_empty_per_channel_affine_quantized", "size scales zero_points axis dtype layout device pin_memory memory_format", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0)}, NULL, 9, 1, false, 0},
+    {0x98877d3a45e8a88d, "_empty_per_channel_affine_quantized.out", "size scales zero_points axis memory_format out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xb0176d50cf8f4763, "_euclidean_dist", "x1 x2", NULL, NULL, 2, 1, false, 0},
+    {0xc7431cca84aead37, "_euclidean_dist.out", "x1 x2 out", NULL, NULL, 3, 0, true, 0},
     {0},
 };

@@ -15,7 +15,7 @@ atb_error *atb_private_fake_quantize_learnable_per_channel_affine(atb_tensor *re
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0xafd9e7da67cae5c3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e904294f74c093d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_channel_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_channel_affine_out_options *options) {
@@ -31,7 +31,7 @@ atb_error *atb_private_fake_quantize_learnable_per_channel_affine_out(atb_tensor
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdf8cd0d28dc31627, arguments, "", NULL);
+  return atb_invoke(0x7b2aa1d99b508f85, arguments, "", NULL);
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_channel_affine_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_channel_affine_backward_options *options) {
@@ -47,7 +47,7 @@ atb_error *atb_private_fake_quantize_learnable_per_channel_affine_backward(atb_t
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0xc621c4ab18782700, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x7c87aad9d18a87f2, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_tensor_affine(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_tensor_affine_options *options) {
@@ -61,7 +61,7 @@ atb_error *atb_private_fake_quantize_learnable_per_tensor_affine(atb_tensor *res
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0x394e1ab3d98b0279, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1218c9c9e316c393, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_tensor_affine_out_options *options) {
@@ -76,7 +76,7 @@ atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_out(atb_tensor 
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xac2a99891d9c83e9, arguments, "", NULL);
+  return atb_invoke(0x378c412c1dc4ae97, arguments, "", NULL);
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, const atb_private_fake_quantize_learnable_per_tensor_affine_backward_options *options) {
@@ -91,7 +91,7 @@ atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_backward(atb_te
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0xdeedb5c13760fb94, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x57e04f6bd24cbd4e, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_tensor fake_quant_enabled, int64_t quant_min, int64_t quant_max) {
@@ -103,7 +103,7 @@ atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0x5c2e0afdc27ef2f8, arguments, "hh", (void *[]){output, mask});
+  return atb_invoke(0xcb25ae5086c04d1e, arguments, "hh", (void *[]){output, mask});
 }
 
 atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_tensor fake_quant_enabled, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1) {
@@ -117,7 +117,7 @@ atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams_
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xcec6a08dfa7b900b, arguments, "", NULL);
+  return atb_invoke(0x6c47a9b9cab24991, arguments, "", NULL);
 }
 
 atb_error *atb_private_fft_c2c(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, bool forward) {
@@ -127,7 +127,7 @@ atb_error *atb_private_fft_c2c(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_BOOL, forward),
   };
-  return atb_invoke(0x6cfd424884fe257a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x764273663601f0e0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fft_c2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool forward, atb_tensor out) {
@@ -138,7 +138,7 @@ atb_error *atb_private_fft_c2c_out(atb_tensor self, atb_int_list dim, int64_t no
       INTEGER(ATB_BOOL, forward),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x004d9a4d6e1ab5c0, arguments, "", NULL);
+  return atb_invoke(0x56db93c173663f32, arguments, "", NULL);
 }
 
 atb_error *atb_private_fft_c2r(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size) {
@@ -148,7 +148,7 @@ atb_error *atb_private_fft_c2r(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_INT, last_dim_size),
   };
-  return atb_invoke(0xb34ef67f4572d256, arguments, "h", (void *[]){result});
+  return atb_invoke(0x81df510b4695e758, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fft_c2r_out(atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size, atb_tensor out) {
@@ -159,7 +159,7 @@ atb_error *atb_private_fft_c2r_out(atb_tensor self, atb_int_list dim, int64_t no
       INTEGER(ATB_INT, last_dim_size),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc71e0fd59c1516b0, arguments, "", NULL);
+  return atb_invoke(0x53fef931aade6a86, arguments, "", NULL);
 }
 
 atb_error *atb_private_fft_r2c(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, bool onesided) {
@@ -169,7 +169,7 @@ atb_error *atb_private_fft_r2c(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_BOOL, onesided),
   };
-  return atb_invoke(0x160ff9999e8d2b7b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xba8b57eaf97244d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fft_r2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool onesided, atb_tensor out) {
@@ -180,7 +180,7 @@ atb_error *atb_private_fft_r2c_out(atb_tensor self, atb_int_list dim, int64_t no
       INTEGER(ATB_BOOL, onesided),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x651db5f6a188787f, arguments, "", NULL);
+  return atb_invoke(0x089d4f6065b4d675, arguments, "", NULL);
 }
 
 atb_error *atb_private_fill_mem_eff_dropout_mask_in_place(atb_tensor self, double dropout_p, int64_t seed, int64_t offset) {
@@ -190,7 +190,7 @@ atb_error *atb_private_fill_mem_eff_dropout_mask_in_place(atb_tensor self, doubl
       INTEGER(ATB_INT, seed),
       INTEGER(ATB_INT, offset),
   };
-  return atb_invoke(0x3861dea394876c18, arguments, "", NULL);
+  return atb_invoke(0x3bd341b24660e092, arguments, "", NULL);
 }
 
 atb_error *atb_private_flash_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor rng_state, atb_tensor unused, const atb_private_flash_attention_backward_options *options) {
@@ -215,7 +215,7 @@ atb_error *atb_private_flash_attention_backward(atb_tensor *result0, atb_tensor 
       INTEGER(IF_GIVEN(options->window_size_left, ATB_INT), options->window_size_left.value),
       INTEGER(IF_GIVEN(options->window_size_right, ATB_INT), options->window_size_right.value),
   };
-  return atb_invoke(0x613384fa3f13525c, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x8db67174d607ffee, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_flash_attention_forward(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_options *options) {
@@ -240,7 +240,7 @@ atb_error *atb_private_flash_attention_forward(atb_tensor *output, atb_tensor *s
       INTEGER(IF_NONZERO(options->block_table), options->block_table),
       INTEGER(IF_GIVEN(options->num_splits, ATB_INT), options->num_splits.value),
   };
-  return atb_invoke(0xb7c622f6460b4194, arguments, "hhhhh", (void *[]){output, softmax_logsumexp, rng_state, unused, debug_attn_mask});
+  return atb_invoke(0xb67ec7c684c5ac92, arguments, "hhhhh", (void *[]){output, softmax_logsumexp, rng_state, unused, debug_attn_mask});
 }
 
 atb_error *atb_private_flash_attention_forward_quantized(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_flash_attention_forward_quantized_options *options) {
@@ -266,7 +266,7 @@ atb_error *atb_private_flash_attention_forward_quantized(atb_tensor *output, atb
       INTEGER(IF_NONZERO(options->seqused_k), options->seqused_k),
       INTEGER(IF_NONZERO(options->alibi_slopes), options->alibi_slopes),
   };
-  return atb_invoke(0xb80e793fc29c553d, arguments, "hhhhh", (void *[]){output, softmax_logsumexp, rng_state, unused, debug_attn_mask});
+  return atb_invoke(0x129a59fc4ae9de03, arguments, "hhhhh", (void *[]){output, softmax_logsumexp, rng_state, unused, debug_attn_mask});
 }
 
 atb_error *atb_private_flash_attention_forward_no_dropout_inplace(atb_tensor *softmax_logsumexp, atb_tensor out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_no_dropout_inplace_options *options) {
@@ -292,7 +292,7 @@ atb_error *atb_private_flash_attention_forward_no_dropout_inplace(atb_tensor *so
       INTEGER(IF_NONZERO(options->block_table), options->block_table),
       INTEGER(IF_GIVEN(options->num_splits, ATB_INT), options->num_splits.value),
   };
-  return atb_invoke(0x7acb7b018fa00fd6, arguments, "h", (void *[]){softmax_logsumexp});
+  return atb_invoke(0x1b54db6e929c8b94, arguments, "h", (void *[]){softmax_logsumexp});
 }
 
 atb_error *atb_private_foobar(atb_tensor *result, atb_tensor self, const atb_private_foobar_options *options) {
@@ -304,7 +304,7 @@ atb_error *atb_private_foobar(atb_tensor *result, atb_tensor self, const atb_pri
       INTEGER(IF_GIVEN(options->arg2, ATB_BOOL), options->arg2.value),
       INTEGER(IF_GIVEN(options->arg3, ATB_BOOL), options->arg3.value),
   };
-  return atb_invoke(0xd8751b2cb5b25dc5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xae090215129cf96f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_foobar_out(atb_tensor self, atb_tensor out, const atb_private_foobar_out_options *options) {
@@ -317,14 +317,14 @@ atb_error *atb_private_foobar_out(atb_tensor self, atb_tensor out, const atb_pri
       INTEGER(IF_GIVEN(options->arg3, ATB_BOOL), options->arg3.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xbdaa55ada64fcb65, arguments, "", NULL);
+  return atb_invoke(0x665d041e26853bcb, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_abs(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x5483851403e4e4fb, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4cc60ddbf0a84579, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_abs_out(atb_tensor_list self, atb_tensor_list out) {
@@ -332,21 +332,21 @@ atb_error *atb_private_foreach_abs_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x0827303815fd27eb, arguments, "", NULL);
+  return atb_invoke(0x4fde66e37d6ecc71, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_abs_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xf164b52928e3088c, arguments, "", NULL);
+  return atb_invoke(0xd237a633aec0b642, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_acos(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x62338172676abce7, arguments, "H", (void *[]){result});
+  return atb_invoke(0xc0edd4fa669aa9cd, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_acos_out(atb_tensor_list self, atb_tensor_list out) {
@@ -354,14 +354,14 @@ atb_error *atb_private_foreach_acos_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x6b287514698300ff, arguments, "", NULL);
+  return atb_invoke(0x033654bec4a9926d, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_acos_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xfe474bacef5de160, arguments, "", NULL);
+  return atb_invoke(0x185774630508e38e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_add_options *options) {
@@ -372,7 +372,7 @@ atb_error *atb_private_foreach_add(atb_tensor_list *result, atb_tensor_list self
       DATA(ATB_HANDLES, other.items, other.count),
       options->alpha,
   };
-  return atb_invoke(0xc3ecee35cb7292f6, arguments, "H", (void *[]){result});
+  return atb_invoke(0x33281abd7883fdf8, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_add_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out, const atb_private_foreach_add_out_options *options) {
@@ -384,7 +384,7 @@ atb_error *atb_private_foreach_add_out(atb_tensor_list self, atb_tensor_list oth
       options->alpha,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x962af5efc95eaaf1, arguments, "", NULL);
+  return atb_invoke(0xbac725bb15274df3, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -392,7 +392,7 @@ atb_error *atb_private_foreach_add_scalar(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x654765eceb9e8eb4, arguments, "H", (void *[]){result});
+  return atb_invoke(0xa76aa664b39ad56a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_add_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -400,7 +400,7 @@ atb_error *atb_private_foreach_add_scalar_list(atb_tensor_list *result, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xa7b44e6810344618, arguments, "H", (void *[]){result});
+  return atb_invoke(0xcbc7176fa8bf9856, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_add_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -409,7 +409,7 @@ atb_error *atb_private_foreach_add_scalar_list_out(atb_tensor_list self, atb_sca
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x890fe8ce7d4f7d71, arguments, "", NULL);
+  return atb_invoke(0x1ab0c3ff015f7def, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -418,7 +418,7 @@ atb_error *atb_private_foreach_add_scalar_out(atb_tensor_list self, atb_scalar s
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x738fe5de4a81ac61, arguments, "", NULL);
+  return atb_invoke(0xfa87c7f987960cef, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other, const atb_private_foreach_add_tensor_options *options) {
@@ -429,7 +429,7 @@ atb_error *atb_private_foreach_add_tensor(atb_tensor_list *result, atb_tensor_li
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x55fd50bc3ae7560c, arguments, "H", (void *[]){result});
+  return atb_invoke(0xf19806e16f4dbfce, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_add_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out, const atb_private_foreach_add_tensor_out_options *options) {
@@ -441,7 +441,7 @@ atb_error *atb_private_foreach_add_tensor_out(atb_tensor_list self, atb_tensor o
       options->alpha,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x04ee06c137938935, arguments, "", NULL);
+  return atb_invoke(0xd7f9b791a6275a4f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_in_place(atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_add_in_place_options *options) {
@@ -452,7 +452,7 @@ atb_error *atb_private_foreach_add_in_place(atb_tensor_list self, atb_tensor_lis
       DATA(ATB_HANDLES, other.items, other.count),
       options->alpha,
   };
-  return atb_invoke(0xff60c5e30eb2a4ed, arguments, "", NULL);
+  return atb_invoke(0x435280aaf949a67f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -460,7 +460,7 @@ atb_error *atb_private_foreach_add_scalar_in_place(atb_tensor_list self, atb_sca
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0xfd9080325447f415, arguments, "", NULL);
+  return atb_invoke(0x42871b777d6fd64b, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -468,7 +468,7 @@ atb_error *atb_private_foreach_add_scalar_list_in_place(atb_tensor_list self, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x78352b8364966bb5, arguments, "", NULL);
+  return atb_invoke(0x290d4c2bbae6a63b, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_add_tensor_in_place(atb_tensor_list self, atb_tensor other, const atb_private_foreach_add_tensor_in_place_options *options) {
@@ -479,7 +479,7 @@ atb_error *atb_private_foreach_add_tensor_in_place(atb_tensor_list self, atb_ten
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x21d1dfc0d5f81b39, arguments, "", NULL);
+  return atb_invoke(0x3309e1d033f7c8e3, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcdiv_scalar_options *options) {
@@ -491,7 +491,7 @@ atb_error *atb_private_foreach_addcdiv_scalar(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       options->value,
   };
-  return atb_invoke(0xa190f2d97aa3c3cc, arguments, "H", (void *[]){result});
+  return atb_invoke(0x228a8bfb0d073a12, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars) {
@@ -501,7 +501,7 @@ atb_error *atb_private_foreach_addcdiv_scalar_list(atb_tensor_list *result, atb_
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x25ad13f16fb88933, arguments, "H", (void *[]){result});
+  return atb_invoke(0x3521755867e5510d, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar_list_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars, atb_tensor_list out) {
@@ -512,7 +512,7 @@ atb_error *atb_private_foreach_addcdiv_scalar_list_out(atb_tensor_list self, atb
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xcb3c31d389ac5d3c, arguments, "", NULL);
+  return atb_invoke(0xda122988284b0726, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor_list out, const atb_private_foreach_addcdiv_scalar_out_options *options) {
@@ -525,7 +525,7 @@ atb_error *atb_private_foreach_addcdiv_scalar_out(atb_tensor_list self, atb_tens
       options->value,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xb0c61ec69ac7e0b3, arguments, "", NULL);
+  return atb_invoke(0x928328fe99fcf7a9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars) {
@@ -535,7 +535,7 @@ atb_error *atb_private_foreach_addcdiv_tensor(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       INTEGER(ATB_HANDLE, scalars),
   };
-  return atb_invoke(0xdb491c23727b5eb0, arguments, "H", (void *[]){result});
+  return atb_invoke(0xa1134461f59123b2, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcdiv_tensor_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars, atb_tensor_list out) {
@@ -546,7 +546,7 @@ atb_error *atb_private_foreach_addcdiv_tensor_out(atb_tensor_list self, atb_tens
       INTEGER(ATB_HANDLE, scalars),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xcda1262feb55fecf, arguments, "", NULL);
+  return atb_invoke(0xb17645bb2b28cfd1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcdiv_scalar_in_place_options *options) {
@@ -558,7 +558,7 @@ atb_error *atb_private_foreach_addcdiv_scalar_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       options->value,
   };
-  return atb_invoke(0x5fe613a1cbbd0e2f, arguments, "", NULL);
+  return atb_invoke(0x9fcc694a18eda57d, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars) {
@@ -568,7 +568,7 @@ atb_error *atb_private_foreach_addcdiv_scalar_list_in_place(atb_tensor_list self
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xce75c1a24ba7b588, arguments, "", NULL);
+  return atb_invoke(0x4f6ba4ef1dc13942, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcdiv_tensor_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars) {
@@ -578,7 +578,7 @@ atb_error *atb_private_foreach_addcdiv_tensor_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       INTEGER(ATB_HANDLE, scalars),
   };
-  return atb_invoke(0x70b99722383fadeb, arguments, "", NULL);
+  return atb_invoke(0x2a9d42d1a799a2ad, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcmul_scalar_options *options) {
@@ -590,7 +590,7 @@ atb_error *atb_private_foreach_addcmul_scalar(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       options->value,
   };
-  return atb_invoke(0x5f11907d2f95bf71, arguments, "H", (void *[]){result});
+  return atb_invoke(0xcaa114593d8d8653, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcmul_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars) {
@@ -600,7 +600,7 @@ atb_error *atb_private_foreach_addcmul_scalar_list(atb_tensor_list *result, atb_
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xff57653863db6ba4, arguments, "H", (void *[]){result});
+  return atb_invoke(0xd685d60f18f4b682, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcmul_scalar_list_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars, atb_tensor_list out) {
@@ -611,7 +611,7 @@ atb_error *atb_private_foreach_addcmul_scalar_list_out(atb_tensor_list self, atb
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x33a4c51f9fbe5bb1, arguments, "", NULL);
+  return atb_invoke(0x4799d116b297c12f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_scalar_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor_list out, const atb_private_foreach_addcmul_scalar_out_options *options) {
@@ -624,7 +624,7 @@ atb_error *atb_private_foreach_addcmul_scalar_out(atb_tensor_list self, atb_tens
       options->value,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xa04a5f87ee54c0f8, arguments, "", NULL);
+  return atb_invoke(0x38fdd23ee6571942, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars) {
@@ -634,7 +634,7 @@ atb_error *atb_private_foreach_addcmul_tensor(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       INTEGER(ATB_HANDLE, scalars),
   };
-  return atb_invoke(0x9d413b44a140d5e5, arguments, "H", (void *[]){result});
+  return atb_invoke(0xabc6d38e5b8b1edb, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_addcmul_tensor_out(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars, atb_tensor_list out) {
@@ -645,7 +645,7 @@ atb_error *atb_private_foreach_addcmul_tensor_out(atb_tensor_list self, atb_tens
       INTEGER(ATB_HANDLE, scalars),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x44ab9bf65145984c, arguments, "", NULL);
+  return atb_invoke(0xb899755e0367bdea, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_scalar_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, const atb_private_foreach_addcmul_scalar_in_place_options *options) {
@@ -657,7 +657,7 @@ atb_error *atb_private_foreach_addcmul_scalar_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       options->value,
   };
-  return atb_invoke(0xaed8f5d2dcb56e2e, arguments, "", NULL);
+  return atb_invoke(0x76319533a088bd00, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_scalar_list scalars) {
@@ -667,7 +667,7 @@ atb_error *atb_private_foreach_addcmul_scalar_list_in_place(atb_tensor_list self
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x03efdf39557918ab, arguments, "", NULL);
+  return atb_invoke(0x8725132187bd26c9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_addcmul_tensor_in_place(atb_tensor_list self, atb_tensor_list tensor1, atb_tensor_list tensor2, atb_tensor scalars) {
@@ -677,14 +677,14 @@ atb_error *atb_private_foreach_addcmul_tensor_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, tensor2.items, tensor2.count),
       INTEGER(ATB_HANDLE, scalars),
   };
-  return atb_invoke(0x119bbda0de21332e, arguments, "", NULL);
+  return atb_invoke(0x6021f1001677a4ec, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_asin(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x579d55b011af337e, arguments, "H", (void *[]){result});
+  return atb_invoke(0x1b5864a5d02985a0, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_asin_out(atb_tensor_list self, atb_tensor_list out) {
@@ -692,21 +692,21 @@ atb_error *atb_private_foreach_asin_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x054d08c52cbfd06c, arguments, "", NULL);
+  return atb_invoke(0x49945f63c4830b3e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_asin_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x6034eb362f9d66cd, arguments, "", NULL);
+  return atb_invoke(0xe6cab6ff06f4dea7, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_atan(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x15c2c3da92aa909f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4857296163d794ad, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_atan_out(atb_tensor_list self, atb_tensor_list out) {
@@ -714,21 +714,21 @@ atb_error *atb_private_foreach_atan_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x228a3bec35ebdd57, arguments, "", NULL);
+  return atb_invoke(0xfbe5c1234d01aacd, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_atan_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xa682b73f10aa5448, arguments, "", NULL);
+  return atb_invoke(0xba5f758684cbc7ee, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_ceil(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2bac644b3c7b9514, arguments, "H", (void *[]){result});
+  return atb_invoke(0xaa0a8d16a93a7aa2, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_ceil_out(atb_tensor_list self, atb_tensor_list out) {
@@ -736,14 +736,14 @@ atb_error *atb_private_foreach_ceil_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x8723755d1e02ccca, arguments, "", NULL);
+  return atb_invoke(0xef3f44a43c6252c8, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_ceil_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xaa7b1f3cf1d8fdf3, arguments, "", NULL);
+  return atb_invoke(0xf8131f758d6b63c9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -751,7 +751,7 @@ atb_error *atb_private_foreach_clamp_max(atb_tensor_list *result, atb_tensor_lis
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xf8b6a04abfb363e7, arguments, "H", (void *[]){result});
+  return atb_invoke(0xbda2d0561f8d9b85, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_max_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -760,7 +760,7 @@ atb_error *atb_private_foreach_clamp_max_out(atb_tensor_list self, atb_tensor_li
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xf2715520497b2b24, arguments, "", NULL);
+  return atb_invoke(0xabea267492c43ed2, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -768,7 +768,7 @@ atb_error *atb_private_foreach_clamp_max_scalar(atb_tensor_list *result, atb_ten
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x0392a106680d3b73, arguments, "H", (void *[]){result});
+  return atb_invoke(0xc303cecb2f64b8d9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -776,7 +776,7 @@ atb_error *atb_private_foreach_clamp_max_scalar_list(atb_tensor_list *result, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xf6f8c0c062afb14b, arguments, "H", (void *[]){result});
+  return atb_invoke(0x8874960bbb905a61, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -785,7 +785,7 @@ atb_error *atb_private_foreach_clamp_max_scalar_list_out(atb_tensor_list self, a
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x248bcb59a9f7a360, arguments, "", NULL);
+  return atb_invoke(0x7aaf8c6fce04cb1e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -794,7 +794,7 @@ atb_error *atb_private_foreach_clamp_max_scalar_out(atb_tensor_list self, atb_sc
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x08dd3691e135c314, arguments, "", NULL);
+  return atb_invoke(0x370ccf9bee71b2ba, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -802,7 +802,7 @@ atb_error *atb_private_foreach_clamp_max_in_place(atb_tensor_list self, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xb45f3acc5b3225b2, arguments, "", NULL);
+  return atb_invoke(0x04b38b6406f7a998, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -810,7 +810,7 @@ atb_error *atb_private_foreach_clamp_max_scalar_in_place(atb_tensor_list self, a
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x7b17fa261a3c5f9a, arguments, "", NULL);
+  return atb_invoke(0x69678b5eb3c5d468, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_max_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -818,7 +818,7 @@ atb_error *atb_private_foreach_clamp_max_scalar_list_in_place(atb_tensor_list se
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x0a574680246ad996, arguments, "", NULL);
+  return atb_invoke(0x2e1fa1755b1a7c54, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -826,7 +826,7 @@ atb_error *atb_private_foreach_clamp_min(atb_tensor_list *result, atb_tensor_lis
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xa210828adbf30cc9, arguments, "H", (void *[]){result});
+  return atb_invoke(0xe072fc094c82668b, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_min_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -835,7 +835,7 @@ atb_error *atb_private_foreach_clamp_min_out(atb_tensor_list self, atb_tensor_li
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x06531af7bad8230e, arguments, "", NULL);
+  return atb_invoke(0xf72f350e6cc42860, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -843,7 +843,7 @@ atb_error *atb_private_foreach_clamp_min_scalar(atb_tensor_list *result, atb_ten
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0xb1ccb9335dede0a5, arguments, "H", (void *[]){result});
+  return atb_invoke(0xd50fb2050ad50a6f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -851,7 +851,7 @@ atb_error *atb_private_foreach_clamp_min_scalar_list(atb_tensor_list *result, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x4f1ab2991c6559d5, arguments, "H", (void *[]){result});
+  return atb_invoke(0x7196f3902c1b669f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -860,7 +860,7 @@ atb_error *atb_private_foreach_clamp_min_scalar_list_out(atb_tensor_list self, a
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x7fa8c06e28c368ea, arguments, "", NULL);
+  return atb_invoke(0x99fe0c9ca693c8ac, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -869,7 +869,7 @@ atb_error *atb_private_foreach_clamp_min_scalar_out(atb_tensor_list self, atb_sc
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xdeaa55c4fa471ede, arguments, "", NULL);
+  return atb_invoke(0xd016453387c88798, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -877,7 +877,7 @@ atb_error *atb_private_foreach_clamp_min_in_place(atb_tensor_list self, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0x781eb98de2373504, arguments, "", NULL);
+  return atb_invoke(0xfa342fcfb1005c6e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -885,7 +885,7 @@ atb_error *atb_private_foreach_clamp_min_scalar_in_place(atb_tensor_list self, a
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0xd2c29b7a9d3aae8c, arguments, "", NULL);
+  return atb_invoke(0xd4dc03da0ddae79e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clamp_min_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -893,7 +893,7 @@ atb_error *atb_private_foreach_clamp_min_scalar_list_in_place(atb_tensor_list se
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xbb63140270a5f120, arguments, "", NULL);
+  return atb_invoke(0x89ef01a3fe310ba2, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_clone(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_clone_options *options) {
@@ -903,7 +903,7 @@ atb_error *atb_private_foreach_clone(atb_tensor_list *result, atb_tensor_list se
       DATA(ATB_HANDLES, self.items, self.count),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xe38977ef5f3cebff, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2375d6f5cf1ae009, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_clone_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_clone_out_options *options) {
@@ -914,7 +914,7 @@ atb_error *atb_private_foreach_clone_out(atb_tensor_list self, atb_tensor_list o
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xb9d047e09e06ec67, arguments, "", NULL);
+  return atb_invoke(0xe0bf8dfce14cb1e1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_copy(atb_tensor_list *self_out, atb_tensor_list self, atb_tensor_list src, const atb_private_foreach_copy_options *options) {
@@ -925,7 +925,7 @@ atb_error *atb_private_foreach_copy(atb_tensor_list *self_out, atb_tensor_list s
       DATA(ATB_HANDLES, src.items, src.count),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x8634f1499b4b73cb, arguments, "H", (void *[]){self_out});
+  return atb_invoke(0x2ab9dc2f04532fad, arguments, "H", (void *[]){self_out});
 }
 
 atb_error *atb_private_foreach_copy_out(atb_tensor_list self, atb_tensor_list src, atb_tensor_list out, const atb_private_foreach_copy_out_options *options) {
@@ -937,7 +937,7 @@ atb_error *atb_private_foreach_copy_out(atb_tensor_list self, atb_tensor_list sr
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x6dad59bfa7d38e93, arguments, "", NULL);
+  return atb_invoke(0x8cdca2eb8d9e835d, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_copy_in_place(atb_tensor_list self, atb_tensor_list src, const atb_private_foreach_copy_in_place_options *options) {
@@ -948,14 +948,14 @@ atb_error *atb_private_foreach_copy_in_place(atb_tensor_list self, atb_tensor_li
       DATA(ATB_HANDLES, src.items, src.count),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x76364846f3e85f4e, arguments, "", NULL);
+  return atb_invoke(0x07a7af863c0e48b8, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_cos(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2356919e120574d4, arguments, "H", (void *[]){result});
+  return atb_invoke(0x85b78b309048e656, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_cos_out(atb_tensor_list self, atb_tensor_list out) {
@@ -963,21 +963,21 @@ atb_error *atb_private_foreach_cos_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc273bb2d26bf8d0a, arguments, "", NULL);
+  return atb_invoke(0x753973678f649e64, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_cos_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xc128daa8d9c72fb3, arguments, "", NULL);
+  return atb_invoke(0x89dd84bc8464acd5, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_cosh(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x948e2e7224ae7ae0, arguments, "H", (void *[]){result});
+  return atb_invoke(0xc6e4672524aa31b6, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_cosh_out(atb_tensor_list self, atb_tensor_list out) {
@@ -985,14 +985,14 @@ atb_error *atb_private_foreach_cosh_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xf1df5385dddff2fe, arguments, "", NULL);
+  return atb_invoke(0xb249ed2c60b4fc44, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_cosh_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xabcd9498cfd773e7, arguments, "", NULL);
+  return atb_invoke(0x5ac3764759401635, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -1000,7 +1000,7 @@ atb_error *atb_private_foreach_div(atb_tensor_list *result, atb_tensor_list self
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xe4fc4075026729d4, arguments, "H", (void *[]){result});
+  return atb_invoke(0x294713a2bf35346e, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_div_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -1009,7 +1009,7 @@ atb_error *atb_private_foreach_div_out(atb_tensor_list self, atb_tensor_list oth
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xcd88a1311635ad1d, arguments, "", NULL);
+  return atb_invoke(0x1d7a2ad93cf83ad7, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -1017,7 +1017,7 @@ atb_error *atb_private_foreach_div_scalar(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x48eb00b22e3fb0a4, arguments, "H", (void *[]){result});
+  return atb_invoke(0x81514728514ecae6, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_div_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -1025,7 +1025,7 @@ atb_error *atb_private_foreach_div_scalar_list(atb_tensor_list *result, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x84e9e348f971ae08, arguments, "H", (void *[]){result});
+  return atb_invoke(0xe60f94f8ac7b302a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_div_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -1034,7 +1034,7 @@ atb_error *atb_private_foreach_div_scalar_list_out(atb_tensor_list self, atb_sca
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x4a1b5757e1de2521, arguments, "", NULL);
+  return atb_invoke(0x8952e0cdad81fe4b, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -1043,7 +1043,7 @@ atb_error *atb_private_foreach_div_scalar_out(atb_tensor_list self, atb_scalar s
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xb1b737cf8759eed1, arguments, "", NULL);
+  return atb_invoke(0xb6e2dd8c8ea4cf83, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other) {
@@ -1051,7 +1051,7 @@ atb_error *atb_private_foreach_div_tensor(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa992078330d2cb16, arguments, "H", (void *[]){result});
+  return atb_invoke(0x5b6469d7acfefa10, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_div_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out) {
@@ -1060,7 +1060,7 @@ atb_error *atb_private_foreach_div_tensor_out(atb_tensor_list self, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xe144564969c72bf9, arguments, "", NULL);
+  return atb_invoke(0xdb6d88e8d748d3cb, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -1068,7 +1068,7 @@ atb_error *atb_private_foreach_div_in_place(atb_tensor_list self, atb_tensor_lis
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0x5bd35b569c1e4009, arguments, "", NULL);
+  return atb_invoke(0x1d6476566eff7213, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -1076,7 +1076,7 @@ atb_error *atb_private_foreach_div_scalar_in_place(atb_tensor_list self, atb_sca
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0xafefab41287e2685, arguments, "", NULL);
+  return atb_invoke(0x61fddf08bbef01af, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -1084,7 +1084,7 @@ atb_error *atb_private_foreach_div_scalar_list_in_place(atb_tensor_list self, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xfe30c5355ee6dee5, arguments, "", NULL);
+  return atb_invoke(0x2ef6bbdc8795d237, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_div_tensor_in_place(atb_tensor_list self, atb_tensor other) {
@@ -1092,14 +1092,14 @@ atb_error *atb_private_foreach_div_tensor_in_place(atb_tensor_list self, atb_ten
       DATA(ATB_HANDLES, self.items, self.count),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1a73ee52bb4d71dd, arguments, "", NULL);
+  return atb_invoke(0xdd9b44507e91f54f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_erf(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x808aa6705a4e1f6c, arguments, "H", (void *[]){result});
+  return atb_invoke(0x10c8002d91f4db3a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_erf_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1107,21 +1107,21 @@ atb_error *atb_private_foreach_erf_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x8d22eff2a18afb62, arguments, "", NULL);
+  return atb_invoke(0x8617a8cd451f29e0, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_erf_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x0f72711e2d2f00fb, arguments, "", NULL);
+  return atb_invoke(0x9a8c68f8171f3a71, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_erfc(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x0ca40e32d7ef9511, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4fef74e2909e33f7, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_erfc_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1129,21 +1129,21 @@ atb_error *atb_private_foreach_erfc_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x00962825e99ac809, arguments, "", NULL);
+  return atb_invoke(0xae24a7a710f5f76f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_erfc_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x9e488ef008fe9dea, arguments, "", NULL);
+  return atb_invoke(0x565392561e49f070, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_exp(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xaaa1a1bc76f6e294, arguments, "H", (void *[]){result});
+  return atb_invoke(0x04c7e5ff3ed17402, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_exp_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1151,21 +1151,21 @@ atb_error *atb_private_foreach_exp_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xdede6559ab91194a, arguments, "", NULL);
+  return atb_invoke(0x5f9f19cc41fb1c28, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_exp_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xbb660a404b348373, arguments, "", NULL);
+  return atb_invoke(0xfb7f198385d940a9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_expm1(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2d43fe53b0572716, arguments, "H", (void *[]){result});
+  return atb_invoke(0x0c2e50b00f1d6114, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_expm1_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1173,21 +1173,21 @@ atb_error *atb_private_foreach_expm1_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x849ce60aa7bacaa4, arguments, "", NULL);
+  return atb_invoke(0x882e294d2bc450ca, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_expm1_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x47229cb824a60795, arguments, "", NULL);
+  return atb_invoke(0x3a2b195bafca89f3, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_floor(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x720b9b4457f8a33d, arguments, "H", (void *[]){result});
+  return atb_invoke(0xe04c2988c308a94b, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_floor_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1195,21 +1195,21 @@ atb_error *atb_private_foreach_floor_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x4a93bcb536f922fd, arguments, "", NULL);
+  return atb_invoke(0x417fb294f0a8d9db, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_floor_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x171b34758ac2137e, arguments, "", NULL);
+  return atb_invoke(0x5d315e9908f24a1c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_frac(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x95c14661d2e7c981, arguments, "H", (void *[]){result});
+  return atb_invoke(0x20ada9b4f70a5f97, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_frac_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1217,14 +1217,14 @@ atb_error *atb_private_foreach_frac_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x1d78680e9697abd9, arguments, "", NULL);
+  return atb_invoke(0x1dc6c7c036f1e58f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_frac_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x8a83da9269acb01a, arguments, "", NULL);
+  return atb_invoke(0x45c17e4abe9c6410, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights) {
@@ -1233,7 +1233,7 @@ atb_error *atb_private_foreach_lerp(atb_tensor_list *result, atb_tensor_list sel
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       DATA(ATB_HANDLES, weights.items, weights.count),
   };
-  return atb_invoke(0x305e6e27b7eb6b22, arguments, "H", (void *[]){result});
+  return atb_invoke(0x343a977848d515c0, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_lerp_out(atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights, atb_tensor_list out) {
@@ -1243,7 +1243,7 @@ atb_error *atb_private_foreach_lerp_out(atb_tensor_list self, atb_tensor_list te
       DATA(ATB_HANDLES, weights.items, weights.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xf95452eac33ec831, arguments, "", NULL);
+  return atb_invoke(0xe48c66fc47cbc797, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp_scalar(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight) {
@@ -1252,7 +1252,7 @@ atb_error *atb_private_foreach_lerp_scalar(atb_tensor_list *result, atb_tensor_l
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       weight,
   };
-  return atb_invoke(0x46d1268a76de077b, arguments, "H", (void *[]){result});
+  return atb_invoke(0xfa002d35a9cc49e9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_lerp_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight) {
@@ -1261,7 +1261,7 @@ atb_error *atb_private_foreach_lerp_scalar_list(atb_tensor_list *result, atb_ten
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       DATA(ATB_LIST, weight.items, weight.count),
   };
-  return atb_invoke(0xe7d992f0dd7b7faa, arguments, "H", (void *[]){result});
+  return atb_invoke(0x6289d0fa24347460, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_lerp_scalar_list_out(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight, atb_tensor_list out) {
@@ -1271,7 +1271,7 @@ atb_error *atb_private_foreach_lerp_scalar_list_out(atb_tensor_list self, atb_te
       DATA(ATB_LIST, weight.items, weight.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x8ea147030b5fe1bf, arguments, "", NULL);
+  return atb_invoke(0x4167ebcd8c53a8ad, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp_scalar_out(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight, atb_tensor_list out) {
@@ -1281,7 +1281,7 @@ atb_error *atb_private_foreach_lerp_scalar_out(atb_tensor_list self, atb_tensor_
       weight,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x0127e6a5a544076a, arguments, "", NULL);
+  return atb_invoke(0x05b712dff8880500, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_tensor_list weights) {
@@ -1290,7 +1290,7 @@ atb_error *atb_private_foreach_lerp_in_place(atb_tensor_list self, atb_tensor_li
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       DATA(ATB_HANDLES, weights.items, weights.count),
   };
-  return atb_invoke(0x22ff77208c8d290d, arguments, "", NULL);
+  return atb_invoke(0xb2ede10affbaee43, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp_scalar_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar weight) {
@@ -1299,7 +1299,7 @@ atb_error *atb_private_foreach_lerp_scalar_in_place(atb_tensor_list self, atb_te
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       weight,
   };
-  return atb_invoke(0x896230c9c20d6306, arguments, "", NULL);
+  return atb_invoke(0x1b3c13499a9013cc, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lerp_scalar_list_in_place(atb_tensor_list self, atb_tensor_list tensors1, atb_scalar_list weight) {
@@ -1308,14 +1308,14 @@ atb_error *atb_private_foreach_lerp_scalar_list_in_place(atb_tensor_list self, a
       DATA(ATB_HANDLES, tensors1.items, tensors1.count),
       DATA(ATB_LIST, weight.items, weight.count),
   };
-  return atb_invoke(0x4a866bef45cc05fb, arguments, "", NULL);
+  return atb_invoke(0x14e25882f429bb31, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lgamma(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xdf969bfc019a0eec, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2de6685a03ef7caa, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_lgamma_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1323,21 +1323,21 @@ atb_error *atb_private_foreach_lgamma_out(atb_tensor_list self, atb_tensor_list 
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x1fd61304f077dde2, arguments, "", NULL);
+  return atb_invoke(0xe9aa74d3c2c38370, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_lgamma_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xb52e5c99a8adc87b, arguments, "", NULL);
+  return atb_invoke(0x75b94b9ed42891a1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x394b051fee17ca11, arguments, "H", (void *[]){result});
+  return atb_invoke(0x262c269fd2a9fd8f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_log_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1345,14 +1345,14 @@ atb_error *atb_private_foreach_log_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xf0896f0d887a1f09, arguments, "", NULL);
+  return atb_invoke(0x1b6933a1f0ffec67, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log10(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x0b1d9188ee63a72c, arguments, "H", (void *[]){result});
+  return atb_invoke(0xef1f34fdd0ca80ba, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_log10_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1360,21 +1360,21 @@ atb_error *atb_private_foreach_log10_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x9c9f7d58bfb68da2, arguments, "", NULL);
+  return atb_invoke(0xb839c4f33026be60, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log10_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xcc87bd73dbfc7ebb, arguments, "", NULL);
+  return atb_invoke(0x7ad5baaf2e9097f1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log1p(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xdd813f0d3cf5816c, arguments, "H", (void *[]){result});
+  return atb_invoke(0x75b9a9f8cdccaafa, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_log1p_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1382,21 +1382,21 @@ atb_error *atb_private_foreach_log1p_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc89eca0d9b1fd162, arguments, "", NULL);
+  return atb_invoke(0xf8b8538aaff39e20, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log1p_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xdc24533cc44502fb, arguments, "", NULL);
+  return atb_invoke(0x899dc19ffd53f431, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log2(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xbd6ff558cc02ff11, arguments, "H", (void *[]){result});
+  return atb_invoke(0x5cc61ba36f30b0e7, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_log2_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1404,28 +1404,28 @@ atb_error *atb_private_foreach_log2_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xe3897c60012a7609, arguments, "", NULL);
+  return atb_invoke(0x17df27c28e02bcff, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log2_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x4c92f82e0bc327ea, arguments, "", NULL);
+  return atb_invoke(0x761cfa3588401560, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_log_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xede19ecc580762ea, arguments, "", NULL);
+  return atb_invoke(0xc053fcc8971aa578, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_max(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xc93cdd848e13da49, arguments, "H", (void *[]){result});
+  return atb_invoke(0x429c32b88d8af767, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_max_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1433,7 +1433,7 @@ atb_error *atb_private_foreach_max_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xd4fe25453d860561, arguments, "", NULL);
+  return atb_invoke(0xdb804f702e920c7f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -1441,7 +1441,7 @@ atb_error *atb_private_foreach_maximum(atb_tensor_list *result, atb_tensor_list 
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xfa09e5a8265458ab, arguments, "H", (void *[]){result});
+  return atb_invoke(0x8bf425f279570099, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_maximum_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -1450,7 +1450,7 @@ atb_error *atb_private_foreach_maximum_out(atb_tensor_list self, atb_tensor_list
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc6cbbce0dfd8c040, arguments, "", NULL);
+  return atb_invoke(0x771bc8342e9f791e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -1458,7 +1458,7 @@ atb_error *atb_private_foreach_maximum_scalar(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x436bb156d18580cf, arguments, "H", (void *[]){result});
+  return atb_invoke(0x3602f7da8727beb5, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_maximum_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -1466,7 +1466,7 @@ atb_error *atb_private_foreach_maximum_scalar_list(atb_tensor_list *result, atb_
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x1860bcd150321b7f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4453f6e159245c25, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_maximum_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -1475,7 +1475,7 @@ atb_error *atb_private_foreach_maximum_scalar_list_out(atb_tensor_list self, atb
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x9369f81044436dcc, arguments, "", NULL);
+  return atb_invoke(0x2b863124b0ec853a, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -1484,7 +1484,7 @@ atb_error *atb_private_foreach_maximum_scalar_out(atb_tensor_list self, atb_scal
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x7d3ca2c2b2180eb8, arguments, "", NULL);
+  return atb_invoke(0x938335255a90326e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -1492,7 +1492,7 @@ atb_error *atb_private_foreach_maximum_in_place(atb_tensor_list self, atb_tensor
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xec9cf6f1d5449e8e, arguments, "", NULL);
+  return atb_invoke(0x6a32a8a2b64e3bd4, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -1500,7 +1500,7 @@ atb_error *atb_private_foreach_maximum_scalar_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0xaaf4d366fa7335fe, arguments, "", NULL);
+  return atb_invoke(0x2d2df9ad2f460bdc, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_maximum_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -1508,7 +1508,7 @@ atb_error *atb_private_foreach_maximum_scalar_list_in_place(atb_tensor_list self
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x071d1ddb2f551f02, arguments, "", NULL);
+  return atb_invoke(0x83c85014e7880a70, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -1516,7 +1516,7 @@ atb_error *atb_private_foreach_minimum(atb_tensor_list *result, atb_tensor_list 
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0x793300a178738ccd, arguments, "H", (void *[]){result});
+  return atb_invoke(0xae6c87601e31c58f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_minimum_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -1525,7 +1525,7 @@ atb_error *atb_private_foreach_minimum_out(atb_tensor_list self, atb_tensor_list
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xdea9141789655dda, arguments, "", NULL);
+  return atb_invoke(0xfaf298d53cc317cc, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -1533,7 +1533,7 @@ atb_error *atb_private_foreach_minimum_scalar(atb_tensor_list *result, atb_tenso
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x600b1739ce0527a1, arguments, "H", (void *[]){result});
+  return atb_invoke(0x6fae5a1d6dc4097b, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_minimum_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -1541,7 +1541,7 @@ atb_error *atb_private_foreach_minimum_scalar_list(atb_tensor_list *result, atb_
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x6d1e84ba944a4859, arguments, "H", (void *[]){result});
+  return atb_invoke(0x0e90387d9754b063, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_minimum_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -1550,7 +1550,7 @@ atb_error *atb_private_foreach_minimum_scalar_list_out(atb_tensor_list self, atb
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xa3174bff39875736, arguments, "", NULL);
+  return atb_invoke(0xee74a72870509038, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -1559,7 +1559,7 @@ atb_error *atb_private_foreach_minimum_scalar_out(atb_tensor_list self, atb_scal
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x763a43d70605cb42, arguments, "", NULL);
+  return atb_invoke(0x86240e3c3a03173c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -1567,7 +1567,7 @@ atb_error *atb_private_foreach_minimum_in_place(atb_tensor_list self, atb_tensor
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0x4e14ef9ee5f2b5b0, arguments, "", NULL);
+  return atb_invoke(0xb0e40a430d2d4a4a, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -1575,7 +1575,7 @@ atb_error *atb_private_foreach_minimum_scalar_in_place(atb_tensor_list self, atb
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x03030c4fd64155c0, arguments, "", NULL);
+  return atb_invoke(0xa020918d510d0292, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_minimum_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -1583,7 +1583,7 @@ atb_error *atb_private_foreach_minimum_scalar_list_in_place(atb_tensor_list self
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x01cab549eb10d0dc, arguments, "", NULL);
+  return atb_invoke(0x71d6d6741c32653e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mm(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list mat2) {
@@ -1591,7 +1591,7 @@ atb_error *atb_private_foreach_mm(atb_tensor_list *result, atb_tensor_list self,
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, mat2.items, mat2.count),
   };
-  return atb_invoke(0xa2c42de90b6b3dad, arguments, "H", (void *[]){result});
+  return atb_invoke(0x9119b83b046edc53, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_mul(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other) {
@@ -1599,7 +1599,7 @@ atb_error *atb_private_foreach_mul(atb_tensor_list *result, atb_tensor_list self
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0x2f1d3682f315f00b, arguments, "H", (void *[]){result});
+  return atb_invoke(0x875b5b5c00e262f9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_mul_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out) {
@@ -1608,7 +1608,7 @@ atb_error *atb_private_foreach_mul_out(atb_tensor_list self, atb_tensor_list oth
       DATA(ATB_HANDLES, other.items, other.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xd0589ee0c845c8e0, arguments, "", NULL);
+  return atb_invoke(0x87cc13c7a014913e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -1616,7 +1616,7 @@ atb_error *atb_private_foreach_mul_scalar(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x8d169fceb4a2f7ef, arguments, "H", (void *[]){result});
+  return atb_invoke(0xda95e4c4998d79d5, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_mul_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -1624,7 +1624,7 @@ atb_error *atb_private_foreach_mul_scalar_list(atb_tensor_list *result, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0xf4964401a95f201f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x86f85f2168d2ad45, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_mul_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -1633,7 +1633,7 @@ atb_error *atb_private_foreach_mul_scalar_list_out(atb_tensor_list self, atb_sca
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x4c3421f7c22e792c, arguments, "", NULL);
+  return atb_invoke(0x7561b0cbccecbe9a, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -1642,7 +1642,7 @@ atb_error *atb_private_foreach_mul_scalar_out(atb_tensor_list self, atb_scalar s
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc622c1e2f845b418, arguments, "", NULL);
+  return atb_invoke(0x8983df41ece47c4e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_tensor(atb_tensor_list *result, atb_tensor_list self, atb_tensor other) {
@@ -1650,7 +1650,7 @@ atb_error *atb_private_foreach_mul_tensor(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9fbc5aea0f09c2b7, arguments, "H", (void *[]){result});
+  return atb_invoke(0xd8b1c4eaa5bbc8bd, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_mul_tensor_out(atb_tensor_list self, atb_tensor other, atb_tensor_list out) {
@@ -1659,7 +1659,7 @@ atb_error *atb_private_foreach_mul_tensor_out(atb_tensor_list self, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x9fa4e3f309479dca, arguments, "", NULL);
+  return atb_invoke(0x8ec6aece1b76ae70, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_in_place(atb_tensor_list self, atb_tensor_list other) {
@@ -1667,7 +1667,7 @@ atb_error *atb_private_foreach_mul_in_place(atb_tensor_list self, atb_tensor_lis
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, other.items, other.count),
   };
-  return atb_invoke(0xd19ef7e0edc6ddee, arguments, "", NULL);
+  return atb_invoke(0xa37d217fc2b94634, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -1675,7 +1675,7 @@ atb_error *atb_private_foreach_mul_scalar_in_place(atb_tensor_list self, atb_sca
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x2bd00902ea5b0d1e, arguments, "", NULL);
+  return atb_invoke(0x6cb7ec5b627dbc7c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -1683,7 +1683,7 @@ atb_error *atb_private_foreach_mul_scalar_list_in_place(atb_tensor_list self, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x89a453501bb6bd22, arguments, "", NULL);
+  return atb_invoke(0x8f5aac78ad825710, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_mul_tensor_in_place(atb_tensor_list self, atb_tensor other) {
@@ -1691,14 +1691,14 @@ atb_error *atb_private_foreach_mul_tensor_in_place(atb_tensor_list self, atb_ten
       DATA(ATB_HANDLES, self.items, self.count),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x77aaaa23968e54b0, arguments, "", NULL);
+  return atb_invoke(0xbb73f1e7ed802e1e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_neg(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xfd0d974e949303b1, arguments, "H", (void *[]){result});
+  return atb_invoke(0x80f3d84cbb82859f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_neg_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1706,14 +1706,14 @@ atb_error *atb_private_foreach_neg_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc80ca86a03bbc4a9, arguments, "", NULL);
+  return atb_invoke(0x52716f9a3ca47457, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_neg_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x901759f25ac8d50a, arguments, "", NULL);
+  return atb_invoke(0x8fe03c60054ed948, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_norm_scalar(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_norm_scalar_options *options) {
@@ -1724,7 +1724,7 @@ atb_error *atb_private_foreach_norm_scalar(atb_tensor_list *result, atb_tensor_l
       options->ord,
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x4a209dff91585464, arguments, "H", (void *[]){result});
+  return atb_invoke(0xfb6bb376c6b9d0f2, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_norm_scalar_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_norm_scalar_out_options *options) {
@@ -1736,7 +1736,7 @@ atb_error *atb_private_foreach_norm_scalar_out(atb_tensor_list self, atb_tensor_
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xfe282044986dc711, arguments, "", NULL);
+  return atb_invoke(0xbcee2688c1e80dcf, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list exponent) {
@@ -1744,7 +1744,7 @@ atb_error *atb_private_foreach_pow(atb_tensor_list *result, atb_tensor_list self
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, exponent.items, exponent.count),
   };
-  return atb_invoke(0x6327ed252e24c876, arguments, "H", (void *[]){result});
+  return atb_invoke(0x9cd18fc23584fe8c, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_pow_out(atb_tensor_list self, atb_tensor_list exponent, atb_tensor_list out) {
@@ -1753,7 +1753,7 @@ atb_error *atb_private_foreach_pow_out(atb_tensor_list self, atb_tensor_list exp
       DATA(ATB_HANDLES, exponent.items, exponent.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x180bfb0e190dfd21, arguments, "", NULL);
+  return atb_invoke(0x92023ea32681b24f, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar exponent) {
@@ -1761,7 +1761,7 @@ atb_error *atb_private_foreach_pow_scalar(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       exponent,
   };
-  return atb_invoke(0x1c92e09c4c59ede0, arguments, "H", (void *[]){result});
+  return atb_invoke(0x563b7b189f02602e, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_pow_scalar_and_tensor(atb_tensor_list *result, atb_scalar self, atb_tensor_list exponent) {
@@ -1769,7 +1769,7 @@ atb_error *atb_private_foreach_pow_scalar_and_tensor(atb_tensor_list *result, at
       self,
       DATA(ATB_HANDLES, exponent.items, exponent.count),
   };
-  return atb_invoke(0xeed693751a962710, arguments, "H", (void *[]){result});
+  return atb_invoke(0x0b6e1c3bc4e34206, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_pow_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list exponent) {
@@ -1777,7 +1777,7 @@ atb_error *atb_private_foreach_pow_scalar_list(atb_tensor_list *result, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, exponent.items, exponent.count),
   };
-  return atb_invoke(0xdde35eaed8cec00f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2f691a3a5ff6e50d, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_pow_scalar_list_out(atb_tensor_list self, atb_scalar_list exponent, atb_tensor_list out) {
@@ -1786,7 +1786,7 @@ atb_error *atb_private_foreach_pow_scalar_list_out(atb_tensor_list self, atb_sca
       DATA(ATB_LIST, exponent.items, exponent.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xd789a79dc9b3926a, arguments, "", NULL);
+  return atb_invoke(0xe092ced40bd09b58, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow_scalar_out(atb_tensor_list self, atb_scalar exponent, atb_tensor_list out) {
@@ -1795,7 +1795,7 @@ atb_error *atb_private_foreach_pow_scalar_out(atb_tensor_list self, atb_scalar e
       exponent,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x91ad7d849f875875, arguments, "", NULL);
+  return atb_invoke(0x1bf503cbe4b0ced3, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow_in_place(atb_tensor_list self, atb_tensor_list exponent) {
@@ -1803,7 +1803,7 @@ atb_error *atb_private_foreach_pow_in_place(atb_tensor_list self, atb_tensor_lis
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, exponent.items, exponent.count),
   };
-  return atb_invoke(0x881147eb21e9e1a7, arguments, "", NULL);
+  return atb_invoke(0x3880de78d5507915, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow_scalar_in_place(atb_tensor_list self, atb_scalar exponent) {
@@ -1811,7 +1811,7 @@ atb_error *atb_private_foreach_pow_scalar_in_place(atb_tensor_list self, atb_sca
       DATA(ATB_HANDLES, self.items, self.count),
       exponent,
   };
-  return atb_invoke(0x8852d163b959ca93, arguments, "", NULL);
+  return atb_invoke(0x1ac85ab2a356c2a9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_pow_scalar_list_in_place(atb_tensor_list self, atb_scalar_list exponent) {
@@ -1819,7 +1819,7 @@ atb_error *atb_private_foreach_pow_scalar_list_in_place(atb_tensor_list self, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, exponent.items, exponent.count),
   };
-  return atb_invoke(0x728d4005bc52d748, arguments, "", NULL);
+  return atb_invoke(0x9bdcfdb4f4621206, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_powsum_scalar(atb_tensor_list *result, atb_tensor_list self, const atb_private_foreach_powsum_scalar_options *options) {
@@ -1830,7 +1830,7 @@ atb_error *atb_private_foreach_powsum_scalar(atb_tensor_list *result, atb_tensor
       options->ord,
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x29ff390cec6cc159, arguments, "H", (void *[]){result});
+  return atb_invoke(0x9f47e64e0063ecb7, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_powsum_scalar_out(atb_tensor_list self, atb_tensor_list out, const atb_private_foreach_powsum_scalar_out_options *options) {
@@ -1842,14 +1842,14 @@ atb_error *atb_private_foreach_powsum_scalar_out(atb_tensor_list self, atb_tenso
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x848630876d7c855a, arguments, "", NULL);
+  return atb_invoke(0x058bf3ad0444b418, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_reciprocal(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x5f4a1a4758cca4ed, arguments, "H", (void *[]){result});
+  return atb_invoke(0x0ceac317d8013833, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_reciprocal_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1857,21 +1857,21 @@ atb_error *atb_private_foreach_reciprocal_out(atb_tensor_list self, atb_tensor_l
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x11ff1cbbc635618d, arguments, "", NULL);
+  return atb_invoke(0xb2e3a7f26e878863, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_reciprocal_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x50f958932f6a6d2e, arguments, "", NULL);
+  return atb_invoke(0xd1af09d2629b0094, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_round(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x8cb17965fac31d57, arguments, "H", (void *[]){result});
+  return atb_invoke(0x9cf73392d15050f9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_round_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1879,21 +1879,21 @@ atb_error *atb_private_foreach_round_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xc24fa9cc567f01cf, arguments, "", NULL);
+  return atb_invoke(0x34c6b7c4811fa2f1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_round_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x44baafa1b2f06fd0, arguments, "", NULL);
+  return atb_invoke(0x1b0520af9e2459c2, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_rsqrt(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x9856f5ed0eb390a3, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2a21d7a3be48576d, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_rsqrt_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1901,21 +1901,21 @@ atb_error *atb_private_foreach_rsqrt_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x30f8a5f27818f3b3, arguments, "", NULL);
+  return atb_invoke(0xb1996774aef4150d, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_rsqrt_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x667eabbcc338c3c4, arguments, "", NULL);
+  return atb_invoke(0x517922b1e335e7ae, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sigmoid(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xc293b17829128a8f, arguments, "H", (void *[]){result});
+  return atb_invoke(0x77302df0670d73c9, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sigmoid_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1923,21 +1923,21 @@ atb_error *atb_private_foreach_sigmoid_out(atb_tensor_list self, atb_tensor_list
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xb5a3c05ed71a8b67, arguments, "", NULL);
+  return atb_invoke(0x32f477cf9f7755e1, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sigmoid_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x976e1d73f7ff4278, arguments, "", NULL);
+  return atb_invoke(0x27996f2aa1bcedd2, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sign(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x26cce141ffe9ed98, arguments, "H", (void *[]){result});
+  return atb_invoke(0xda1cdb955235cd2e, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sign_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1945,21 +1945,21 @@ atb_error *atb_private_foreach_sign_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x0ef67b0ae9f826d6, arguments, "", NULL);
+  return atb_invoke(0x3f5892978e58b07c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sign_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xf5c18807ae4c134f, arguments, "", NULL);
+  return atb_invoke(0xae9bdddc27e6b7fd, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sin(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x468d5ea9eb2e73bd, arguments, "H", (void *[]){result});
+  return atb_invoke(0x2764150a3daead5b, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sin_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1967,21 +1967,21 @@ atb_error *atb_private_foreach_sin_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x375b78afa48b807d, arguments, "", NULL);
+  return atb_invoke(0x755373c18d8d704b, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sin_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xdf90448e6e510bfe, arguments, "", NULL);
+  return atb_invoke(0xae7ba98bec41e16c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sinh(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xbc033f79fff043c3, arguments, "H", (void *[]){result});
+  return atb_invoke(0x7a14c6005330734d, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sinh_out(atb_tensor_list self, atb_tensor_list out) {
@@ -1989,21 +1989,21 @@ atb_error *atb_private_foreach_sinh_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x5aecfa59b227c753, arguments, "", NULL);
+  return atb_invoke(0x6c89e4199c97f2ed, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sinh_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xaa7ec043d78e8a64, arguments, "", NULL);
+  return atb_invoke(0xf5370931cc85a50e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sqrt(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x15ce30bfe9b4e5e3, arguments, "H", (void *[]){result});
+  return atb_invoke(0x4ddeb188420d899d, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sqrt_out(atb_tensor_list self, atb_tensor_list out) {
@@ -2011,14 +2011,14 @@ atb_error *atb_private_foreach_sqrt_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x3436ddbe53f1d273, arguments, "", NULL);
+  return atb_invoke(0x696da3e0c93aaadd, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sqrt_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2a6417ab60644704, arguments, "", NULL);
+  return atb_invoke(0x3b0ee9109831e35e, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub(atb_tensor_list *result, atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_sub_options *options) {
@@ -2029,7 +2029,7 @@ atb_error *atb_private_foreach_sub(atb_tensor_list *result, atb_tensor_list self
       DATA(ATB_HANDLES, other.items, other.count),
       options->alpha,
   };
-  return atb_invoke(0xe4979e2f5697d733, arguments, "H", (void *[]){result});
+  return atb_invoke(0xd3f7d0754fa435bd, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sub_out(atb_tensor_list self, atb_tensor_list other, atb_tensor_list out, const atb_private_foreach_sub_out_options *options) {
@@ -2041,7 +2041,7 @@ atb_error *atb_private_foreach_sub_out(atb_tensor_list self, atb_tensor_list oth
       options->alpha,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x84cf9f4f9bfc5486, arguments, "", NULL);
+  return atb_invoke(0x1e3a731b2a554a80, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub_scalar(atb_tensor_list *result, atb_tensor_list self, atb_scalar scalar) {
@@ -2049,7 +2049,7 @@ atb_error *atb_private_foreach_sub_scalar(atb_tensor_list *result, atb_tensor_li
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x198bc61adf16586b, arguments, "H", (void *[]){result});
+  return atb_invoke(0x62a8074281b712d1, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sub_scalar_list(atb_tensor_list *result, atb_tensor_list self, atb_scalar_list scalars) {
@@ -2057,7 +2057,7 @@ atb_error *atb_private_foreach_sub_scalar_list(atb_tensor_list *result, atb_tens
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x6264c23287f37653, arguments, "H", (void *[]){result});
+  return atb_invoke(0x393182663418c249, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_sub_scalar_list_out(atb_tensor_list self, atb_scalar_list scalars, atb_tensor_list out) {
@@ -2066,7 +2066,7 @@ atb_error *atb_private_foreach_sub_scalar_list_out(atb_tensor_list self, atb_sca
       DATA(ATB_LIST, scalars.items, scalars.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x7bb3664d2163bfa8, arguments, "", NULL);
+  return atb_invoke(0x7eccb901f0ed5a26, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub_scalar_out(atb_tensor_list self, atb_scalar scalar, atb_tensor_list out) {
@@ -2075,7 +2075,7 @@ atb_error *atb_private_foreach_sub_scalar_out(atb_tensor_list self, atb_scalar s
       scalar,
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x0b07dfbb7675d7ec, arguments, "", NULL);
+  return atb_invoke(0x806acd593e5d6cf2, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub_in_place(atb_tensor_list self, atb_tensor_list other, const atb_private_foreach_sub_in_place_options *options) {
@@ -2086,7 +2086,7 @@ atb_error *atb_private_foreach_sub_in_place(atb_tensor_list self, atb_tensor_lis
       DATA(ATB_HANDLES, other.items, other.count),
       options->alpha,
   };
-  return atb_invoke(0xc8be8b5facf73fa8, arguments, "", NULL);
+  return atb_invoke(0x7c9843c8ad60b9da, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub_scalar_in_place(atb_tensor_list self, atb_scalar scalar) {
@@ -2094,7 +2094,7 @@ atb_error *atb_private_foreach_sub_scalar_in_place(atb_tensor_list self, atb_sca
       DATA(ATB_HANDLES, self.items, self.count),
       scalar,
   };
-  return atb_invoke(0x3bebe78ea14c7a02, arguments, "", NULL);
+  return atb_invoke(0x23b59952cdeff8b0, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_sub_scalar_list_in_place(atb_tensor_list self, atb_scalar_list scalars) {
@@ -2102,14 +2102,14 @@ atb_error *atb_private_foreach_sub_scalar_list_in_place(atb_tensor_list self, at
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_LIST, scalars.items, scalars.count),
   };
-  return atb_invoke(0x06c69131a997c1ee, arguments, "", NULL);
+  return atb_invoke(0x116708ad78a3f90c, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_tan(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xba1ceb3e4dbde0f0, arguments, "H", (void *[]){result});
+  return atb_invoke(0x780f17d7edbb8f52, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_tan_out(atb_tensor_list self, atb_tensor_list out) {
@@ -2117,21 +2117,21 @@ atb_error *atb_private_foreach_tan_out(atb_tensor_list self, atb_tensor_list out
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x7a0ccb6beda9946e, arguments, "", NULL);
+  return atb_invoke(0x643ba88a378eb5d8, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_tan_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2a0b8f42361a3037, arguments, "", NULL);
+  return atb_invoke(0xeab3def634334379, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_tanh(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x6172e7f56c6682a4, arguments, "H", (void *[]){result});
+  return atb_invoke(0x24ef9c9f020dd73a, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_tanh_out(atb_tensor_list self, atb_tensor_list out) {
@@ -2139,21 +2139,21 @@ atb_error *atb_private_foreach_tanh_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x103c822f8aca497a, arguments, "", NULL);
+  return atb_invoke(0x3ed2b0205d36bde0, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_tanh_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x9d71b64c378483c3, arguments, "", NULL);
+  return atb_invoke(0x39b027d40ac6f671, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_trunc(atb_tensor_list *result, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x73ffc3600b3aedd9, arguments, "H", (void *[]){result});
+  return atb_invoke(0xc536f70c613f6463, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_foreach_trunc_out(atb_tensor_list self, atb_tensor_list out) {
@@ -2161,21 +2161,21 @@ atb_error *atb_private_foreach_trunc_out(atb_tensor_list self, atb_tensor_list o
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x84217f51277d0a51, arguments, "", NULL);
+  return atb_invoke(0xd8cc4564f6b109f3, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_trunc_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0xabcdaf090af76522, arguments, "", NULL);
+  return atb_invoke(0xf69fa3cfb39e4d84, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_zero(atb_tensor_list *self_out, atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x6f1e6aac8ecdd713, arguments, "H", (void *[]){self_out});
+  return atb_invoke(0xe33d9c76a1d849b1, arguments, "H", (void *[]){self_out});
 }
 
 atb_error *atb_private_foreach_zero_out(atb_tensor_list self, atb_tensor_list out) {
@@ -2183,14 +2183,14 @@ atb_error *atb_private_foreach_zero_out(atb_tensor_list self, atb_tensor_list ou
       DATA(ATB_HANDLES, self.items, self.count),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x08f9e8075a06b043, arguments, "", NULL);
+  return atb_invoke(0xdf8b83cee36aa6a9, arguments, "", NULL);
 }
 
 atb_error *atb_private_foreach_zero_in_place(atb_tensor_list self) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, self.items, self.count),
   };
-  return atb_invoke(0x2ddce20c071be674, arguments, "", NULL);
+  return atb_invoke(0x49cb3267c013fb0a, arguments, "", NULL);
 }
 
 atb_error *atb_private_functional_assert_async_msg(atb_tensor *result, atb_tensor self, const char *assert_msg, atb_tensor dep_token) {
@@ -2199,7 +2199,7 @@ atb_error *atb_private_functional_assert_async_msg(atb_tensor *result, atb_tenso
       STRING(ATB_STRING, assert_msg),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x031828d5b486153f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfacd5725c0b30aed, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_functional_assert_scalar(atb_tensor *result, atb_scalar self, const char *assert_msg, atb_tensor dep_token) {
@@ -2208,7 +2208,7 @@ atb_error *atb_private_functional_assert_scalar(atb_tensor *result, atb_scalar s
       STRING(ATB_STRING, assert_msg),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x00bd07531721f373, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb1bc814b98c9a5a5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_functional_sym_constrain_range(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token) {
@@ -2218,7 +2218,7 @@ atb_error *atb_private_functional_sym_constrain_range(atb_tensor *result, atb_sc
       INTEGER(IF_GIVEN(max, ATB_INT), max.value),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x6c3ed0901e0938bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x13b0af9f77eb04d9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_functional_sym_constrain_range_for_size(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token) {
@@ -2228,7 +2228,7 @@ atb_error *atb_private_functional_sym_constrain_range_for_size(atb_tensor *resul
       INTEGER(IF_GIVEN(max, ATB_INT), max.value),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x84f63a1b16338edd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x87012df375fd6a33, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fused_adagrad(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *state_sums_out, atb_tensor_list *state_steps_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_options *options) {
@@ -2247,7 +2247,7 @@ atb_error *atb_private_fused_adagrad(atb_tensor_list *self_out, atb_tensor_list 
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xe8e6fb7f91f5a38f, arguments, "HHHH", (void *[]){self_out, grads_out, state_sums_out, state_steps_out});
+  return atb_invoke(0xf98a396144dd892d, arguments, "HHHH", (void *[]){self_out, grads_out, state_sums_out, state_steps_out});
 }
 
 atb_error *atb_private_fused_adagrad_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, atb_tensor_list out, const atb_private_fused_adagrad_out_options *options) {
@@ -2267,7 +2267,7 @@ atb_error *atb_private_fused_adagrad_out(atb_tensor_list self, atb_tensor_list g
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xb73844e7b04fcce1, arguments, "", NULL);
+  return atb_invoke(0x3e9807f21c5cd3e7, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adagrad_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *state_sums_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_tensor_lr_options *options) {
@@ -2286,7 +2286,7 @@ atb_error *atb_private_fused_adagrad_tensor_lr(atb_tensor_list *self_out, atb_te
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xc658eb1be9bf722c, arguments, "HHH", (void *[]){self_out, grads_out, state_sums_out});
+  return atb_invoke(0x5d6bb307101e88e2, arguments, "HHH", (void *[]){self_out, grads_out, state_sums_out});
 }
 
 atb_error *atb_private_fused_adagrad_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, atb_tensor_list out, const atb_private_fused_adagrad_tensor_lr_out_options *options) {
@@ -2306,7 +2306,7 @@ atb_error *atb_private_fused_adagrad_tensor_lr_out(atb_tensor_list self, atb_ten
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x1ee2db312ecd5001, arguments, "", NULL);
+  return atb_invoke(0x7e14c48eefeb665f, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adagrad_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_in_place_options *options) {
@@ -2325,7 +2325,7 @@ atb_error *atb_private_fused_adagrad_in_place(atb_tensor_list self, atb_tensor_l
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xab106bb1ae14d406, arguments, "", NULL);
+  return atb_invoke(0x8b8e674be9896ab4, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adagrad_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, atb_tensor lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_tensor_lr_in_place_options *options) {
@@ -2344,7 +2344,7 @@ atb_error *atb_private_fused_adagrad_tensor_lr_in_place(atb_tensor_list self, at
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x59c80b02d9d64e87, arguments, "", NULL);
+  return atb_invoke(0x885dacebdcad921d, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adam(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_options *options) {
@@ -2367,7 +2367,7 @@ atb_error *atb_private_fused_adam(atb_tensor_list *self_out, atb_tensor_list *gr
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x39dedda2c87185c7, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
+  return atb_invoke(0xefdac1f52516be95, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
 }
 
 atb_error *atb_private_fused_adam_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adam_out_options *options) {
@@ -2391,7 +2391,7 @@ atb_error *atb_private_fused_adam_out(atb_tensor_list self, atb_tensor_list grad
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x84e6db9705b63bbb, arguments, "", NULL);
+  return atb_invoke(0xbd7f54b8ba199509, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adam_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_tensor_lr_options *options) {
@@ -2414,7 +2414,7 @@ atb_error *atb_private_fused_adam_tensor_lr(atb_tensor_list *self_out, atb_tenso
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x8894c807a6028840, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
+  return atb_invoke(0x2ca2d0183f9048e6, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
 }
 
 atb_error *atb_private_fused_adam_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adam_tensor_lr_out_options *options) {
@@ -2438,7 +2438,7 @@ atb_error *atb_private_fused_adam_tensor_lr_out(atb_tensor_list self, atb_tensor
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x8f30111d91f13279, arguments, "", NULL);
+  return atb_invoke(0xd5e1574a90d23c9f, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adam_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_in_place_options *options) {
@@ -2461,7 +2461,7 @@ atb_error *atb_private_fused_adam_in_place(atb_tensor_list self, atb_tensor_list
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x946c895c6811362a, arguments, "", NULL);
+  return atb_invoke(0x7ce1dc6063f794d8, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adam_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adam_tensor_lr_in_place_options *options) {
@@ -2484,7 +2484,7 @@ atb_error *atb_private_fused_adam_tensor_lr_in_place(atb_tensor_list self, atb_t
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xd5b397d5112b2c75, arguments, "", NULL);
+  return atb_invoke(0x74922c4cf366b753, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adamw(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_options *options) {
@@ -2507,7 +2507,7 @@ atb_error *atb_private_fused_adamw(atb_tensor_list *self_out, atb_tensor_list *g
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x5081a32e106c8f96, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
+  return atb_invoke(0xab3e92da3845d47c, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
 }
 
 atb_error *atb_private_fused_adamw_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adamw_out_options *options) {
@@ -2531,7 +2531,7 @@ atb_error *atb_private_fused_adamw_out(atb_tensor_list self, atb_tensor_list gra
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xed8b65a10e5a2258, arguments, "", NULL);
+  return atb_invoke(0x6e8372f2c320540e, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adamw_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *exp_avgs_out, atb_tensor_list *exp_avg_sqs_out, atb_tensor_list *max_exp_avg_sqs_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_tensor_lr_options *options) {
@@ -2554,7 +2554,7 @@ atb_error *atb_private_fused_adamw_tensor_lr(atb_tensor_list *self_out, atb_tens
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xa97bfd09c2a6dca7, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
+  return atb_invoke(0xdc95285da57b333d, arguments, "HHHHH", (void *[]){self_out, grads_out, exp_avgs_out, exp_avg_sqs_out, max_exp_avg_sqs_out});
 }
 
 atb_error *atb_private_fused_adamw_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, atb_tensor_list out, const atb_private_fused_adamw_tensor_lr_out_options *options) {
@@ -2578,7 +2578,7 @@ atb_error *atb_private_fused_adamw_tensor_lr_out(atb_tensor_list self, atb_tenso
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xbf27b37e35fae804, arguments, "", NULL);
+  return atb_invoke(0x524ccf8dbcaa2242, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adamw_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, double lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_in_place_options *options) {
@@ -2601,7 +2601,7 @@ atb_error *atb_private_fused_adamw_in_place(atb_tensor_list self, atb_tensor_lis
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x44ed653a522fb17f, arguments, "", NULL);
+  return atb_invoke(0x3ac19de22e47b495, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_adamw_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list exp_avgs, atb_tensor_list exp_avg_sqs, atb_tensor_list max_exp_avg_sqs, atb_tensor_list state_steps, atb_tensor lr, double beta1, double beta2, double weight_decay, double eps, bool amsgrad, bool maximize, const atb_private_fused_adamw_tensor_lr_in_place_options *options) {
@@ -2624,7 +2624,7 @@ atb_error *atb_private_fused_adamw_tensor_lr_in_place(atb_tensor_list self, atb_
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0xe0b0a7aeee4f1dfe, arguments, "", NULL);
+  return atb_invoke(0x65020bf60836ac74, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_dropout(atb_tensor *result0, atb_tensor *result1, atb_tensor self, double p, const atb_private_fused_dropout_options *options) {
@@ -2635,7 +2635,7 @@ atb_error *atb_private_fused_dropout(atb_tensor *result0, atb_tensor *result1, a
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xb7045ee6d0c3218d, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x6289eeef170f910f, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_fused_dropout_out(atb_tensor self, double p, atb_tensor out0, atb_tensor out1, const atb_private_fused_dropout_out_options *options) {
@@ -2648,7 +2648,7 @@ atb_error *atb_private_fused_dropout_out(atb_tensor self, double p, atb_tensor o
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x09b11040f3d5d9ba, arguments, "", NULL);
+  return atb_invoke(0x0d3da8a3a1da82a4, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_moving_avg_obs_fq_helper(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_private_fused_moving_avg_obs_fq_helper_options *options) {
@@ -2669,7 +2669,7 @@ atb_error *atb_private_fused_moving_avg_obs_fq_helper(atb_tensor *output, atb_te
       INTEGER(IF_GIVEN(options->per_row_fake_quant, ATB_BOOL), options->per_row_fake_quant.value),
       INTEGER(IF_GIVEN(options->symmetric_quant, ATB_BOOL), options->symmetric_quant.value),
   };
-  return atb_invoke(0xb3c8d7cafb5d8815, arguments, "hh", (void *[]){output, mask});
+  return atb_invoke(0xcd26f9308206745b, arguments, "hh", (void *[]){output, mask});
 }
 
 atb_error *atb_private_fused_moving_avg_obs_fq_helper_out(atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, atb_tensor out0, atb_tensor out1, const atb_private_fused_moving_avg_obs_fq_helper_out_options *options) {
@@ -2692,7 +2692,7 @@ atb_error *atb_private_fused_moving_avg_obs_fq_helper_out(atb_tensor self, atb_t
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x510551ef89fad212, arguments, "", NULL);
+  return atb_invoke(0x360f0b039edf9b10, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_moving_avg_obs_fq_helper_functional(atb_tensor *output, atb_tensor *mask, atb_tensor *running_min_out, atb_tensor *running_max_out, atb_tensor *scale_out, atb_tensor *zero_point_out, atb_tensor self, atb_tensor observer_on, atb_tensor fake_quant_on, atb_tensor running_min, atb_tensor running_max, atb_tensor scale, atb_tensor zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, const atb_private_fused_moving_avg_obs_fq_helper_functional_options *options) {
@@ -2713,7 +2713,7 @@ atb_error *atb_private_fused_moving_avg_obs_fq_helper_functional(atb_tensor *out
       INTEGER(IF_GIVEN(options->per_row_fake_quant, ATB_BOOL), options->per_row_fake_quant.value),
       INTEGER(IF_GIVEN(options->symmetric_quant, ATB_BOOL), options->symmetric_quant.value),
   };
-  return atb_invoke(0x1becc00ea41aa1e7, arguments, "hhhhhh", (void *[]){output, mask, running_min_out, running_max_out, scale_out, zero_point_out});
+  return atb_invoke(0xc48b16db9a596301, arguments, "hhhhhh", (void *[]){output, mask, running_min_out, running_max_out, scale_out, zero_point_out});
 }
 
 atb_error *atb_private_fused_rms_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_optional_float eps) {
@@ -2723,7 +2723,7 @@ atb_error *atb_private_fused_rms_norm(atb_tensor *result0, atb_tensor *result1, 
       INTEGER(ATB_HANDLE, weight),
       REAL(IF_GIVEN(eps, ATB_FLOAT), eps.value),
   };
-  return atb_invoke(0x02579db49421ac86, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x99924e72fd721bc8, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_fused_rms_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor rstd, atb_tensor weight, atb_bool_list output_mask) {
@@ -2735,7 +2735,7 @@ atb_error *atb_private_fused_rms_norm_backward(atb_tensor *result0, atb_tensor *
       INTEGER(ATB_HANDLE, weight),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x0603f9513e6980f2, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xa6f2f580974dae14, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_fused_sdp_choice(int64_t *result, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_fused_sdp_choice_options *options) {
@@ -2751,7 +2751,7 @@ atb_error *atb_private_fused_sdp_choice(int64_t *result, atb_tensor query, atb_t
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
       INTEGER(IF_GIVEN(options->enable_gqa, ATB_BOOL), options->enable_gqa.value),
   };
-  return atb_invoke(0xfaff5c53e38d75d3, arguments, "i", (void *[]){result});
+  return atb_invoke(0xab7cab701a90677d, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_fused_sgd(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *momentum_buffer_list_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_options *options) {
@@ -2771,7 +2771,7 @@ atb_error *atb_private_fused_sgd(atb_tensor_list *self_out, atb_tensor_list *gra
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x389efc320f89bc24, arguments, "HHH", (void *[]){self_out, grads_out, momentum_buffer_list_out});
+  return atb_invoke(0xde5f04a87babf302, arguments, "HHH", (void *[]){self_out, grads_out, momentum_buffer_list_out});
 }
 
 atb_error *atb_private_fused_sgd_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, atb_tensor_list out, const atb_private_fused_sgd_out_options *options) {
@@ -2792,7 +2792,7 @@ atb_error *atb_private_fused_sgd_out(atb_tensor_list self, atb_tensor_list grads
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xd140ae3ed3911a02, arguments, "", NULL);
+  return atb_invoke(0xe1ac0c765caf7bf8, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_sgd_tensor_lr(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *momentum_buffer_list_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_tensor_lr_options *options) {
@@ -2812,7 +2812,7 @@ atb_error *atb_private_fused_sgd_tensor_lr(atb_tensor_list *self_out, atb_tensor
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x7c92e82abaa45b1f, arguments, "HHH", (void *[]){self_out, grads_out, momentum_buffer_list_out});
+  return atb_invoke(0x0012dfc7bf949fbd, arguments, "HHH", (void *[]){self_out, grads_out, momentum_buffer_list_out});
 }
 
 atb_error *atb_private_fused_sgd_tensor_lr_out(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, atb_tensor_list out, const atb_private_fused_sgd_tensor_lr_out_options *options) {
@@ -2833,7 +2833,7 @@ atb_error *atb_private_fused_sgd_tensor_lr_out(atb_tensor_list self, atb_tensor_
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0xe591adc16e4c7ec2, arguments, "", NULL);
+  return atb_invoke(0x8df6d832f9ae1090, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_sgd_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, double lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_in_place_options *options) {
@@ -2853,7 +2853,7 @@ atb_error *atb_private_fused_sgd_in_place(atb_tensor_list self, atb_tensor_list 
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x846916d618f8cd8f, arguments, "", NULL);
+  return atb_invoke(0x72ebea470df60e2d, arguments, "", NULL);
 }
 
 atb_error *atb_private_fused_sgd_tensor_lr_in_place(atb_tensor_list self, atb_tensor_list grads, atb_tensor_list momentum_buffer_list, double weight_decay, double momentum, atb_tensor lr, double dampening, bool nesterov, bool maximize, bool is_first_step, const atb_private_fused_sgd_tensor_lr_in_place_options *options) {
@@ -2873,7 +2873,7 @@ atb_error *atb_private_fused_sgd_tensor_lr_in_place(atb_tensor_list self, atb_te
       INTEGER(IF_NONZERO(options->grad_scale), options->grad_scale),
       INTEGER(IF_NONZERO(options->found_inf), options->found_inf),
   };
-  return atb_invoke(0x8b55e9b3dcad3f78, arguments, "", NULL);
+  return atb_invoke(0xc4a5e78449a80ace, arguments, "", NULL);
 }
 
 atb_error *atb_private_fw_primal(atb_tensor *result, atb_tensor self, int64_t level) {
@@ -2881,7 +2881,7 @@ atb_error *atb_private_fw_primal(atb_tensor *result, atb_tensor self, int64_t le
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0xaf0acbb4d7da2552, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe20fe7e379a255f8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fw_primal_copy(atb_tensor *result, atb_tensor self, int64_t level) {
@@ -2889,7 +2889,7 @@ atb_error *atb_private_fw_primal_copy(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0xc1d28c5af34853f4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5c27add7a913532a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_fw_primal_copy_out(atb_tensor self, int64_t level, atb_tensor out) {
@@ -2898,292 +2898,292 @@ atb_error *atb_private_fw_primal_copy_out(atb_tensor self, int64_t level, atb_te
       INTEGER(ATB_INT, level),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8bfec06cd17ef2ae, arguments, "", NULL);
+  return atb_invoke(0x0c9087fe240b52f8, arguments, "", NULL);
 }
 
 const atb_function atb_table_private_f[] = {
-    {0xafd9e7da67cae5c3, "_fake_quantize_learnable_per_channel_affine", "self scale zero_point axis quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 7, 1, false, 0},
-    {0xdf8cd0d28dc31627, "_fake_quantize_learnable_per_channel_affine.out", "self scale zero_point axis quant_min quant_max grad_factor out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 8, 0, true, 0},
-    {0xc621c4ab18782700, "_fake_quantize_learnable_per_channel_affine_backward", "grad self scale zero_point axis quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 8, 3, false, 0},
-    {0x394e1ab3d98b0279, "_fake_quantize_learnable_per_tensor_affine", "self scale zero_point quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 6, 1, false, 0},
-    {0xac2a99891d9c83e9, "_fake_quantize_learnable_per_tensor_affine.out", "self scale zero_point quant_min quant_max grad_factor out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 7, 0, true, 0},
-    {0xdeedb5c13760fb94, "_fake_quantize_learnable_per_tensor_affine_backward", "grad self scale zero_point quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 7, 3, false, 0},
-    {0x5c2e0afdc27ef2f8, "_fake_quantize_per_tensor_affine_cachemask_tensor_qparams", "self scale zero_point fake_quant_enabled quant_min quant_max", NULL, NULL, 6, 2, false, 0},
-    {0xcec6a08dfa7b900b, "_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out", "self scale zero_point fake_quant_enabled quant_min quant_max out0 out1", NULL, NULL, 8, 0, true, 0},
-    {0x6cfd424884fe257a, "_fft_c2c", "self dim normalization forward", NULL, NULL, 4, 1, false, 0},
-    {0x004d9a4d6e1ab5c0, "_fft_c2c.out", "self dim normalization forward out", NULL, NULL, 5, 0, true, 0},
-    {0xb34ef67f4572d256, "_fft_c2r", "self dim normalization last_dim_size", NULL, NULL, 4, 1, false, 0},
-    {0xc71e0fd59c1516b0, "_fft_c2r.out", "self dim normalization last_dim_size out", NULL, NULL, 5, 0, true, 0},
-    {0x160ff9999e8d2b7b, "_fft_r2c", "self dim normalization onesided", NULL, NULL, 4, 1, false, 0},
-    {0x651db5f6a188787f, "_fft_r2c.out", "self dim normalization onesided out", NULL, NULL, 5, 0, true, 0},
-    {0x3861dea394876c18, "_fill_mem_eff_dropout_mask_", "self dropout_p seed offset", NULL, NULL, 4, 0, true, 0},
-    {0x613384fa3f13525c, "_flash_attention_backward", "grad_out query key value out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal rng_state unused scale window_size_left window_size_right", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 17, 3, false, 0},
-    {0xb7c622f6460b4194, "_flash_attention_forward", "query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask scale window_size_left window_size_right seqused_k alibi_slopes block_table num_splits", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 17, 5, false, 0},
-    {0xb80e793fc29c553d, "_flash_attention_forward.quantized", "query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask q_descale k_descale v_descale scale window_size_left window_size_right seqused_k alibi_slopes", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 18, 5, false, 0},
-    {0x7acb7b018fa00fd6, "_flash_attention_forward_no_dropout_inplace", "out query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask scale window_size_left window_size_right seqused_k alibi_slopes block_table num_splits", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 18, 1, true, 0},
-    {0xd8751b2cb5b25dc5, "_foobar", "self arg1 arg2 arg3", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, 0},
-    {0xbdaa55ada64fcb65, "_foobar.out", "self arg1 arg2 arg3 out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}}, NULL, 5, 0, true, 0},
-    {0x5483851403e4e4fb, "_foreach_abs", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0827303815fd27eb, "_foreach_abs.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf164b52928e3088c, "_foreach_abs_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x62338172676abce7, "_foreach_acos", "self", NULL, NULL, 1, 1, false, 0},
-    {0x6b287514698300ff, "_foreach_acos.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xfe474bacef5de160, "_foreach_acos_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc3ecee35cb7292f6, "_foreach_add.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x962af5efc95eaaf1, "_foreach_add.List_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x654765eceb9e8eb4, "_foreach_add.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0xa7b44e6810344618, "_foreach_add.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x890fe8ce7d4f7d71, "_foreach_add.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0x738fe5de4a81ac61, "_foreach_add.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0x55fd50bc3ae7560c, "_foreach_add.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x04ee06c137938935, "_foreach_add.Tensor_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0xff60c5e30eb2a4ed, "_foreach_add_.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xfd9080325447f415, "_foreach_add_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x78352b8364966bb5, "_foreach_add_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0x21d1dfc0d5f81b39, "_foreach_add_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0xa190f2d97aa3c3cc, "_foreach_addcdiv.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0x25ad13f16fb88933, "_foreach_addcdiv.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
-    {0xcb3c31d389ac5d3c, "_foreach_addcdiv.ScalarList_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
-    {0xb0c61ec69ac7e0b3, "_foreach_addcdiv.Scalar_out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0xdb491c23727b5eb0, "_foreach_addcdiv.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
-    {0xcda1262feb55fecf, "_foreach_addcdiv.Tensor_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
-    {0x5fe613a1cbbd0e2f, "_foreach_addcdiv_.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
-    {0xce75c1a24ba7b588, "_foreach_addcdiv_.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
-    {0x70b99722383fadeb, "_foreach_addcdiv_.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
-    {0x5f11907d2f95bf71, "_foreach_addcmul.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
-    {0xff57653863db6ba4, "_foreach_addcmul.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
-    {0x33a4c51f9fbe5bb1, "_foreach_addcmul.ScalarList_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
-    {0xa04a5f87ee54c0f8, "_foreach_addcmul.Scalar_out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
-    {0x9d413b44a140d5e5, "_foreach_addcmul.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
-    {0x44ab9bf65145984c, "_foreach_addcmul.Tensor_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
-    {0xaed8f5d2dcb56e2e, "_foreach_addcmul_.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
-    {0x03efdf39557918ab, "_foreach_addcmul_.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
-    {0x119bbda0de21332e, "_foreach_addcmul_.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
-    {0x579d55b011af337e, "_foreach_asin", "self", NULL, NULL, 1, 1, false, 0},
-    {0x054d08c52cbfd06c, "_foreach_asin.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x6034eb362f9d66cd, "_foreach_asin_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x15c2c3da92aa909f, "_foreach_atan", "self", NULL, NULL, 1, 1, false, 0},
-    {0x228a3bec35ebdd57, "_foreach_atan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa682b73f10aa5448, "_foreach_atan_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x2bac644b3c7b9514, "_foreach_ceil", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8723755d1e02ccca, "_foreach_ceil.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xaa7b1f3cf1d8fdf3, "_foreach_ceil_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xf8b6a04abfb363e7, "_foreach_clamp_max.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xf2715520497b2b24, "_foreach_clamp_max.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x0392a106680d3b73, "_foreach_clamp_max.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0xf6f8c0c062afb14b, "_foreach_clamp_max.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x248bcb59a9f7a360, "_foreach_clamp_max.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0x08dd3691e135c314, "_foreach_clamp_max.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0xb45f3acc5b3225b2, "_foreach_clamp_max_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x7b17fa261a3c5f9a, "_foreach_clamp_max_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x0a574680246ad996, "_foreach_clamp_max_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0xa210828adbf30cc9, "_foreach_clamp_min.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x06531af7bad8230e, "_foreach_clamp_min.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xb1ccb9335dede0a5, "_foreach_clamp_min.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0x4f1ab2991c6559d5, "_foreach_clamp_min.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x7fa8c06e28c368ea, "_foreach_clamp_min.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0xdeaa55c4fa471ede, "_foreach_clamp_min.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0x781eb98de2373504, "_foreach_clamp_min_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xd2c29b7a9d3aae8c, "_foreach_clamp_min_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0xbb63140270a5f120, "_foreach_clamp_min_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0xe38977ef5f3cebff, "_foreach_clone", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xb9d047e09e06ec67, "_foreach_clone.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x8634f1499b4b73cb, "_foreach_copy", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x6dad59bfa7d38e93, "_foreach_copy.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x76364846f3e85f4e, "_foreach_copy_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
-    {0x2356919e120574d4, "_foreach_cos", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc273bb2d26bf8d0a, "_foreach_cos.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc128daa8d9c72fb3, "_foreach_cos_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x948e2e7224ae7ae0, "_foreach_cosh", "self", NULL, NULL, 1, 1, false, 0},
-    {0xf1df5385dddff2fe, "_foreach_cosh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xabcd9498cfd773e7, "_foreach_cosh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xe4fc4075026729d4, "_foreach_div.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xcd88a1311635ad1d, "_foreach_div.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x48eb00b22e3fb0a4, "_foreach_div.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0x84e9e348f971ae08, "_foreach_div.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x4a1b5757e1de2521, "_foreach_div.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0xb1b737cf8759eed1, "_foreach_div.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0xa992078330d2cb16, "_foreach_div.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xe144564969c72bf9, "_foreach_div.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x5bd35b569c1e4009, "_foreach_div_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xafefab41287e2685, "_foreach_div_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0xfe30c5355ee6dee5, "_foreach_div_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0x1a73ee52bb4d71dd, "_foreach_div_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x808aa6705a4e1f6c, "_foreach_erf", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8d22eff2a18afb62, "_foreach_erf.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0f72711e2d2f00fb, "_foreach_erf_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x0ca40e32d7ef9511, "_foreach_erfc", "self", NULL, NULL, 1, 1, false, 0},
-    {0x00962825e99ac809, "_foreach_erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9e488ef008fe9dea, "_foreach_erfc_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xaaa1a1bc76f6e294, "_foreach_exp", "self", NULL, NULL, 1, 1, false, 0},
-    {0xdede6559ab91194a, "_foreach_exp.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xbb660a404b348373, "_foreach_exp_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x2d43fe53b0572716, "_foreach_expm1", "self", NULL, NULL, 1, 1, false, 0},
-    {0x849ce60aa7bacaa4, "_foreach_expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x47229cb824a60795, "_foreach_expm1_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x720b9b4457f8a33d, "_foreach_floor", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4a93bcb536f922fd, "_foreach_floor.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x171b34758ac2137e, "_foreach_floor_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x95c14661d2e7c981, "_foreach_frac", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1d78680e9697abd9, "_foreach_frac.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x8a83da9269acb01a, "_foreach_frac_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x305e6e27b7eb6b22, "_foreach_lerp.List", "self tensors1 weights", NULL, NULL, 3, 1, false, 0},
-    {0xf95452eac33ec831, "_foreach_lerp.List_out", "self tensors1 weights out", NULL, NULL, 4, 0, true, 0},
-    {0x46d1268a76de077b, "_foreach_lerp.Scalar", "self tensors1 weight", NULL, NULL, 3, 1, false, 0},
-    {0xe7d992f0dd7b7faa, "_foreach_lerp.ScalarList", "self tensors1 weight", NULL, NULL, 3, 1, false, 0},
-    {0x8ea147030b5fe1bf, "_foreach_lerp.ScalarList_out", "self tensors1 weight out", NULL, NULL, 4, 0, true, 0},
-    {0x0127e6a5a544076a, "_foreach_lerp.Scalar_out", "self tensors1 weight out", NULL, NULL, 4, 0, true, 0},
-    {0x22ff77208c8d290d, "_foreach_lerp_.List", "self tensors1 weights", NULL, NULL, 3, 0, true, 0},
-    {0x896230c9c20d6306, "_foreach_lerp_.Scalar", "self tensors1 weight", NULL, NULL, 3, 0, true, 0},
-    {0x4a866bef45cc05fb, "_foreach_lerp_.ScalarList", "self tensors1 weight", NULL, NULL, 3, 0, true, 0},
-    {0xdf969bfc019a0eec, "_foreach_lgamma", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1fd61304f077dde2, "_foreach_lgamma.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xb52e5c99a8adc87b, "_foreach_lgamma_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x394b051fee17ca11, "_foreach_log", "self", NULL, NULL, 1, 1, false, 0},
-    {0xf0896f0d887a1f09, "_foreach_log.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x0b1d9188ee63a72c, "_foreach_log10", "self", NULL, NULL, 1, 1, false, 0},
-    {0x9c9f7d58bfb68da2, "_foreach_log10.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xcc87bd73dbfc7ebb, "_foreach_log10_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xdd813f0d3cf5816c, "_foreach_log1p", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc89eca0d9b1fd162, "_foreach_log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xdc24533cc44502fb, "_foreach_log1p_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xbd6ff558cc02ff11, "_foreach_log2", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe3897c60012a7609, "_foreach_log2.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x4c92f82e0bc327ea, "_foreach_log2_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xede19ecc580762ea, "_foreach_log_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc93cdd848e13da49, "_foreach_max", "self", NULL, NULL, 1, 1, false, 0},
-    {0xd4fe25453d860561, "_foreach_max.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xfa09e5a8265458ab, "_foreach_maximum.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xc6cbbce0dfd8c040, "_foreach_maximum.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x436bb156d18580cf, "_foreach_maximum.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0x1860bcd150321b7f, "_foreach_maximum.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x9369f81044436dcc, "_foreach_maximum.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0x7d3ca2c2b2180eb8, "_foreach_maximum.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0xec9cf6f1d5449e8e, "_foreach_maximum_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xaaf4d366fa7335fe, "_foreach_maximum_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x071d1ddb2f551f02, "_foreach_maximum_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0x793300a178738ccd, "_foreach_minimum.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xdea9141789655dda, "_foreach_minimum.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x600b1739ce0527a1, "_foreach_minimum.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0x6d1e84ba944a4859, "_foreach_minimum.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0xa3174bff39875736, "_foreach_minimum.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0x763a43d70605cb42, "_foreach_minimum.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0x4e14ef9ee5f2b5b0, "_foreach_minimum_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x03030c4fd64155c0, "_foreach_minimum_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x01cab549eb10d0dc, "_foreach_minimum_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0xa2c42de90b6b3dad, "_foreach_mm", "self mat2", NULL, NULL, 2, 1, false, 0},
-    {0x2f1d3682f315f00b, "_foreach_mul.List", "self other", NULL, NULL, 2, 1, false, 0},
-    {0xd0589ee0c845c8e0, "_foreach_mul.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x8d169fceb4a2f7ef, "_foreach_mul.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0xf4964401a95f201f, "_foreach_mul.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x4c3421f7c22e792c, "_foreach_mul.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0xc622c1e2f845b418, "_foreach_mul.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0x9fbc5aea0f09c2b7, "_foreach_mul.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x9fa4e3f309479dca, "_foreach_mul.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xd19ef7e0edc6ddee, "_foreach_mul_.List", "self other", NULL, NULL, 2, 0, true, 0},
-    {0x2bd00902ea5b0d1e, "_foreach_mul_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x89a453501bb6bd22, "_foreach_mul_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0x77aaaa23968e54b0, "_foreach_mul_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
-    {0xfd0d974e949303b1, "_foreach_neg", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc80ca86a03bbc4a9, "_foreach_neg.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x901759f25ac8d50a, "_foreach_neg_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x4a209dff91585464, "_foreach_norm.Scalar", "self ord dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xfe282044986dc711, "_foreach_norm.Scalar_out", "self ord dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x6327ed252e24c876, "_foreach_pow.List", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0x180bfb0e190dfd21, "_foreach_pow.List_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x1c92e09c4c59ede0, "_foreach_pow.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xeed693751a962710, "_foreach_pow.ScalarAndTensor", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xdde35eaed8cec00f, "_foreach_pow.ScalarList", "self exponent", NULL, NULL, 2, 1, false, 0},
-    {0xd789a79dc9b3926a, "_foreach_pow.ScalarList_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x91ad7d849f875875, "_foreach_pow.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
-    {0x881147eb21e9e1a7, "_foreach_pow_.List", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x8852d163b959ca93, "_foreach_pow_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x728d4005bc52d748, "_foreach_pow_.ScalarList", "self exponent", NULL, NULL, 2, 0, true, 0},
-    {0x29ff390cec6cc159, "_foreach_powsum.Scalar", "self ord dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x848630876d7c855a, "_foreach_powsum.Scalar_out", "self ord dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x5f4a1a4758cca4ed, "_foreach_reciprocal", "self", NULL, NULL, 1, 1, false, 0},
-    {0x11ff1cbbc635618d, "_foreach_reciprocal.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x50f958932f6a6d2e, "_foreach_reciprocal_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x8cb17965fac31d57, "_foreach_round", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc24fa9cc567f01cf, "_foreach_round.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x44baafa1b2f06fd0, "_foreach_round_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x9856f5ed0eb390a3, "_foreach_rsqrt", "self", NULL, NULL, 1, 1, false, 0},
-    {0x30f8a5f27818f3b3, "_foreach_rsqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x667eabbcc338c3c4, "_foreach_rsqrt_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xc293b17829128a8f, "_foreach_sigmoid", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb5a3c05ed71a8b67, "_foreach_sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x976e1d73f7ff4278, "_foreach_sigmoid_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x26cce141ffe9ed98, "_foreach_sign", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0ef67b0ae9f826d6, "_foreach_sign.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xf5c18807ae4c134f, "_foreach_sign_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x468d5ea9eb2e73bd, "_foreach_sin", "self", NULL, NULL, 1, 1, false, 0},
-    {0x375b78afa48b807d, "_foreach_sin.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xdf90448e6e510bfe, "_foreach_sin_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xbc033f79fff043c3, "_foreach_sinh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x5aecfa59b227c753, "_foreach_sinh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xaa7ec043d78e8a64, "_foreach_sinh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x15ce30bfe9b4e5e3, "_foreach_sqrt", "self", NULL, NULL, 1, 1, false, 0},
-    {0x3436ddbe53f1d273, "_foreach_sqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2a6417ab60644704, "_foreach_sqrt_", "self", NULL, NULL, 1, 0, true, 0},
-    {0xe4979e2f5697d733, "_foreach_sub.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x84cf9f4f9bfc5486, "_foreach_sub.List_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
-    {0x198bc61adf16586b, "_foreach_sub.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
-    {0x6264c23287f37653, "_foreach_sub.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
-    {0x7bb3664d2163bfa8, "_foreach_sub.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
-    {0x0b07dfbb7675d7ec, "_foreach_sub.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
-    {0xc8be8b5facf73fa8, "_foreach_sub_.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
-    {0x3bebe78ea14c7a02, "_foreach_sub_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
-    {0x06c69131a997c1ee, "_foreach_sub_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
-    {0xba1ceb3e4dbde0f0, "_foreach_tan", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7a0ccb6beda9946e, "_foreach_tan.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2a0b8f42361a3037, "_foreach_tan_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x6172e7f56c6682a4, "_foreach_tanh", "self", NULL, NULL, 1, 1, false, 0},
-    {0x103c822f8aca497a, "_foreach_tanh.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x9d71b64c378483c3, "_foreach_tanh_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x73ffc3600b3aedd9, "_foreach_trunc", "self", NULL, NULL, 1, 1, false, 0},
-    {0x84217f51277d0a51, "_foreach_trunc.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xabcdaf090af76522, "_foreach_trunc_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x6f1e6aac8ecdd713, "_foreach_zero", "self", NULL, NULL, 1, 1, false, 0},
-    {0x08f9e8075a06b043, "_foreach_zero.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x2ddce20c071be674, "_foreach_zero_", "self", NULL, NULL, 1, 0, true, 0},
-    {0x031828d5b486153f, "_functional_assert_async.msg", "self assert_msg dep_token", NULL, NULL, 3, 1, false, 0},
-    {0x00bd07531721f373, "_functional_assert_scalar", "self assert_msg dep_token", NULL, NULL, 3, 1, false, 0},
-    {0x6c3ed0901e0938bb, "_functional_sym_constrain_range", "size min max dep_token", NULL, NULL, 4, 1, false, 0},
-    {0x84f63a1b16338edd, "_functional_sym_constrain_range_for_size", "size min max dep_token", NULL, NULL, 4, 1, false, 0},
-    {0xe8e6fb7f91f5a38f, "_fused_adagrad", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 4, false, 0},
-    {0xb73844e7b04fcce1, "_fused_adagrad.out", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 12, 0, true, 0},
-    {0xc658eb1be9bf722c, "_fused_adagrad.tensor_lr", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 3, false, 0},
-    {0x1ee2db312ecd5001, "_fused_adagrad.tensor_lr_out", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 12, 0, true, 0},
-    {0xab106bb1ae14d406, "_fused_adagrad_", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 0, true, 0},
-    {0x59c80b02d9d64e87, "_fused_adagrad_.tensor_lr", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 0, true, 0},
-    {0x39dedda2c87185c7, "_fused_adam", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
-    {0x84e6db9705b63bbb, "_fused_adam.out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
-    {0x8894c807a6028840, "_fused_adam.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
-    {0x8f30111d91f13279, "_fused_adam.tensor_lr_out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
-    {0x946c895c6811362a, "_fused_adam_", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
-    {0xd5b397d5112b2c75, "_fused_adam_.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
-    {0x5081a32e106c8f96, "_fused_adamw", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
-    {0xed8b65a10e5a2258, "_fused_adamw.out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
-    {0xa97bfd09c2a6dca7, "_fused_adamw.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
-    {0xbf27b37e35fae804, "_fused_adamw.tensor_lr_out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
-    {0x44ed653a522fb17f, "_fused_adamw_", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
-    {0xe0b0a7aeee4f1dfe, "_fused_adamw_.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
-    {0xb7045ee6d0c3218d, "_fused_dropout", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 2, false, 0},
-    {0x09b11040f3d5d9ba, "_fused_dropout.out", "self p generator out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0xb3c8d7cafb5d8815, "_fused_moving_avg_obs_fq_helper", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 2, true, 0},
-    {0x510551ef89fad212, "_fused_moving_avg_obs_fq_helper.out", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 15, 0, true, 0},
-    {0x1becc00ea41aa1e7, "_fused_moving_avg_obs_fq_helper_functional", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 6, false, 0},
-    {0x02579db49421ac86, "_fused_rms_norm", "input normalized_shape weight eps", NULL, NULL, 4, 2, false, 0},
-    {0x0603f9513e6980f2, "_fused_rms_norm_backward", "grad_out input normalized_shape rstd weight output_mask", NULL, NULL, 6, 2, false, 0},
-    {0xfaff5c53e38d75d3, "_fused_sdp_choice", "query key value attn_mask dropout_p is_causal scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x389efc320f89bc24, "_fused_sgd", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 3, false, 0},
-    {0xd140ae3ed3911a02, "_fused_sgd.out", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 13, 0, true, 0},
-    {0x7c92e82abaa45b1f, "_fused_sgd.tensor_lr", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 3, false, 0},
-    {0xe591adc16e4c7ec2, "_fused_sgd.tensor_lr_out", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 13, 0, true, 0},
-    {0x846916d618f8cd8f, "_fused_sgd_", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 0, true, 0},
-    {0x8b55e9b3dcad3f78, "_fused_sgd_.tensor_lr", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 0, true, 0},
-    {0xaf0acbb4d7da2552, "_fw_primal", "self level", NULL, NULL, 2, 1, false, 0},
-    {0xc1d28c5af34853f4, "_fw_primal_copy", "self level", NULL, NULL, 2, 1, false, 0},
-    {0x8bfec06cd17ef2ae, "_fw_primal_copy.out", "self level out", NULL, NULL, 3, 0, true, 0},
+    {0x6e904294f74c093d, "_fake_quantize_learnable_per_channel_affine", "self scale zero_point axis quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 7, 1, false, 0},
+    {0x7b2aa1d99b508f85, "_fake_quantize_learnable_per_channel_affine.out", "self scale zero_point axis quant_min quant_max grad_factor out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 8, 0, true, 0},
+    {0x7c87aad9d18a87f2, "_fake_quantize_learnable_per_channel_affine_backward", "grad self scale zero_point axis quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 8, 3, false, 0},
+    {0x1218c9c9e316c393, "_fake_quantize_learnable_per_tensor_affine", "self scale zero_point quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 6, 1, false, 0},
+    {0x378c412c1dc4ae97, "_fake_quantize_learnable_per_tensor_affine.out", "self scale zero_point quant_min quant_max grad_factor out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0), {0}}, NULL, 7, 0, true, 0},
+    {0x57e04f6bd24cbd4e, "_fake_quantize_learnable_per_tensor_affine_backward", "grad self scale zero_point quant_min quant_max grad_factor", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 1.0)}, NULL, 7, 3, false, 0},
+    {0xcb25ae5086c04d1e, "_fake_quantize_per_tensor_affine_cachemask_tensor_qparams", "self scale zero_point fake_quant_enabled quant_min quant_max", NULL, NULL, 6, 2, false, 0},
+    {0x6c47a9b9cab24991, "_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out", "self scale zero_point fake_quant_enabled quant_min quant_max out0 out1", NULL, NULL, 8, 0, true, 0},
+    {0x764273663601f0e0, "_fft_c2c", "self dim normalization forward", NULL, NULL, 4, 1, false, 0},
+    {0x56db93c173663f32, "_fft_c2c.out", "self dim normalization forward out", NULL, NULL, 5, 0, true, 0},
+    {0x81df510b4695e758, "_fft_c2r", "self dim normalization last_dim_size", NULL, NULL, 4, 1, false, 0},
+    {0x53fef931aade6a86, "_fft_c2r.out", "self dim normalization last_dim_size out", NULL, NULL, 5, 0, true, 0},
+    {0xba8b57eaf97244d5, "_fft_r2c", "self dim normalization onesided", NULL, NULL, 4, 1, false, 0},
+    {0x089d4f6065b4d675, "_fft_r2c.out", "self dim normalization onesided out", NULL, NULL, 5, 0, true, 0},
+    {0x3bd341b24660e092, "_fill_mem_eff_dropout_mask_", "self dropout_p seed offset", NULL, NULL, 4, 0, true, 0},
+    {0x8db67174d607ffee, "_flash_attention_backward", "grad_out query key value out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal rng_state unused scale window_size_left window_size_right", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 17, 3, false, 0},
+    {0xb67ec7c684c5ac92, "_flash_attention_forward", "query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask scale window_size_left window_size_right seqused_k alibi_slopes block_table num_splits", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 17, 5, false, 0},
+    {0x129a59fc4ae9de03, "_flash_attention_forward.quantized", "query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask q_descale k_descale v_descale scale window_size_left window_size_right seqused_k alibi_slopes", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 18, 5, false, 0},
+    {0x1b54db6e929c8b94, "_flash_attention_forward_no_dropout_inplace", "out query key value cum_seq_q cum_seq_k max_q max_k dropout_p is_causal return_debug_mask scale window_size_left window_size_right seqused_k alibi_slopes block_table num_splits", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 18, 1, true, 0},
+    {0xae090215129cf96f, "_foobar", "self arg1 arg2 arg3", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 4, 1, false, 0},
+    {0x665d041e26853bcb, "_foobar.out", "self arg1 arg2 arg3 out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), {0}}, NULL, 5, 0, true, 0},
+    {0x4cc60ddbf0a84579, "_foreach_abs", "self", NULL, NULL, 1, 1, false, 0},
+    {0x4fde66e37d6ecc71, "_foreach_abs.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd237a633aec0b642, "_foreach_abs_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc0edd4fa669aa9cd, "_foreach_acos", "self", NULL, NULL, 1, 1, false, 0},
+    {0x033654bec4a9926d, "_foreach_acos.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x185774630508e38e, "_foreach_acos_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x33281abd7883fdf8, "_foreach_add.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xbac725bb15274df3, "_foreach_add.List_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0xa76aa664b39ad56a, "_foreach_add.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0xcbc7176fa8bf9856, "_foreach_add.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x1ab0c3ff015f7def, "_foreach_add.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0xfa87c7f987960cef, "_foreach_add.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0xf19806e16f4dbfce, "_foreach_add.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0xd7f9b791a6275a4f, "_foreach_add.Tensor_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x435280aaf949a67f, "_foreach_add_.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x42871b777d6fd64b, "_foreach_add_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x290d4c2bbae6a63b, "_foreach_add_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0x3309e1d033f7c8e3, "_foreach_add_.Tensor", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x228a8bfb0d073a12, "_foreach_addcdiv.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0x3521755867e5510d, "_foreach_addcdiv.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
+    {0xda122988284b0726, "_foreach_addcdiv.ScalarList_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
+    {0x928328fe99fcf7a9, "_foreach_addcdiv.Scalar_out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0xa1134461f59123b2, "_foreach_addcdiv.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
+    {0xb17645bb2b28cfd1, "_foreach_addcdiv.Tensor_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
+    {0x9fcc694a18eda57d, "_foreach_addcdiv_.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
+    {0x4f6ba4ef1dc13942, "_foreach_addcdiv_.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
+    {0x2a9d42d1a799a2ad, "_foreach_addcdiv_.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
+    {0xcaa114593d8d8653, "_foreach_addcmul.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 1, false, 0},
+    {0xd685d60f18f4b682, "_foreach_addcmul.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
+    {0x4799d116b297c12f, "_foreach_addcmul.ScalarList_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
+    {0x38fdd23ee6571942, "_foreach_addcmul.Scalar_out", "self tensor1 tensor2 value out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 5, 0, true, 0},
+    {0xabc6d38e5b8b1edb, "_foreach_addcmul.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 1, false, 0},
+    {0xb899755e0367bdea, "_foreach_addcmul.Tensor_out", "self tensor1 tensor2 scalars out", NULL, NULL, 5, 0, true, 0},
+    {0x76319533a088bd00, "_foreach_addcmul_.Scalar", "self tensor1 tensor2 value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 4, 0, true, 0},
+    {0x8725132187bd26c9, "_foreach_addcmul_.ScalarList", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
+    {0x6021f1001677a4ec, "_foreach_addcmul_.Tensor", "self tensor1 tensor2 scalars", NULL, NULL, 4, 0, true, 0},
+    {0x1b5864a5d02985a0, "_foreach_asin", "self", NULL, NULL, 1, 1, false, 0},
+    {0x49945f63c4830b3e, "_foreach_asin.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xe6cab6ff06f4dea7, "_foreach_asin_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x4857296163d794ad, "_foreach_atan", "self", NULL, NULL, 1, 1, false, 0},
+    {0xfbe5c1234d01aacd, "_foreach_atan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xba5f758684cbc7ee, "_foreach_atan_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xaa0a8d16a93a7aa2, "_foreach_ceil", "self", NULL, NULL, 1, 1, false, 0},
+    {0xef3f44a43c6252c8, "_foreach_ceil.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf8131f758d6b63c9, "_foreach_ceil_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xbda2d0561f8d9b85, "_foreach_clamp_max.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xabea267492c43ed2, "_foreach_clamp_max.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xc303cecb2f64b8d9, "_foreach_clamp_max.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x8874960bbb905a61, "_foreach_clamp_max.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x7aaf8c6fce04cb1e, "_foreach_clamp_max.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0x370ccf9bee71b2ba, "_foreach_clamp_max.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0x04b38b6406f7a998, "_foreach_clamp_max_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x69678b5eb3c5d468, "_foreach_clamp_max_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x2e1fa1755b1a7c54, "_foreach_clamp_max_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0xe072fc094c82668b, "_foreach_clamp_min.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xf72f350e6cc42860, "_foreach_clamp_min.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xd50fb2050ad50a6f, "_foreach_clamp_min.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x7196f3902c1b669f, "_foreach_clamp_min.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x99fe0c9ca693c8ac, "_foreach_clamp_min.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0xd016453387c88798, "_foreach_clamp_min.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0xfa342fcfb1005c6e, "_foreach_clamp_min_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xd4dc03da0ddae79e, "_foreach_clamp_min_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x89ef01a3fe310ba2, "_foreach_clamp_min_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0x2375d6f5cf1ae009, "_foreach_clone", "self memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xe0bf8dfce14cb1e1, "_foreach_clone.out", "self memory_format out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x2ab9dc2f04532fad, "_foreach_copy", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x8cdca2eb8d9e835d, "_foreach_copy.out", "self src non_blocking out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x07a7af863c0e48b8, "_foreach_copy_", "self src non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 0, true, 0},
+    {0x85b78b309048e656, "_foreach_cos", "self", NULL, NULL, 1, 1, false, 0},
+    {0x753973678f649e64, "_foreach_cos.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x89dd84bc8464acd5, "_foreach_cos_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc6e4672524aa31b6, "_foreach_cosh", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb249ed2c60b4fc44, "_foreach_cosh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x5ac3764759401635, "_foreach_cosh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x294713a2bf35346e, "_foreach_div.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x1d7a2ad93cf83ad7, "_foreach_div.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x81514728514ecae6, "_foreach_div.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0xe60f94f8ac7b302a, "_foreach_div.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x8952e0cdad81fe4b, "_foreach_div.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0xb6e2dd8c8ea4cf83, "_foreach_div.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0x5b6469d7acfefa10, "_foreach_div.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xdb6d88e8d748d3cb, "_foreach_div.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x1d6476566eff7213, "_foreach_div_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x61fddf08bbef01af, "_foreach_div_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x2ef6bbdc8795d237, "_foreach_div_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0xdd9b44507e91f54f, "_foreach_div_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x10c8002d91f4db3a, "_foreach_erf", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8617a8cd451f29e0, "_foreach_erf.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x9a8c68f8171f3a71, "_foreach_erf_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x4fef74e2909e33f7, "_foreach_erfc", "self", NULL, NULL, 1, 1, false, 0},
+    {0xae24a7a710f5f76f, "_foreach_erfc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x565392561e49f070, "_foreach_erfc_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x04c7e5ff3ed17402, "_foreach_exp", "self", NULL, NULL, 1, 1, false, 0},
+    {0x5f9f19cc41fb1c28, "_foreach_exp.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xfb7f198385d940a9, "_foreach_exp_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x0c2e50b00f1d6114, "_foreach_expm1", "self", NULL, NULL, 1, 1, false, 0},
+    {0x882e294d2bc450ca, "_foreach_expm1.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x3a2b195bafca89f3, "_foreach_expm1_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xe04c2988c308a94b, "_foreach_floor", "self", NULL, NULL, 1, 1, false, 0},
+    {0x417fb294f0a8d9db, "_foreach_floor.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x5d315e9908f24a1c, "_foreach_floor_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x20ada9b4f70a5f97, "_foreach_frac", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1dc6c7c036f1e58f, "_foreach_frac.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x45c17e4abe9c6410, "_foreach_frac_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x343a977848d515c0, "_foreach_lerp.List", "self tensors1 weights", NULL, NULL, 3, 1, false, 0},
+    {0xe48c66fc47cbc797, "_foreach_lerp.List_out", "self tensors1 weights out", NULL, NULL, 4, 0, true, 0},
+    {0xfa002d35a9cc49e9, "_foreach_lerp.Scalar", "self tensors1 weight", NULL, NULL, 3, 1, false, 0},
+    {0x6289d0fa24347460, "_foreach_lerp.ScalarList", "self tensors1 weight", NULL, NULL, 3, 1, false, 0},
+    {0x4167ebcd8c53a8ad, "_foreach_lerp.ScalarList_out", "self tensors1 weight out", NULL, NULL, 4, 0, true, 0},
+    {0x05b712dff8880500, "_foreach_lerp.Scalar_out", "self tensors1 weight out", NULL, NULL, 4, 0, true, 0},
+    {0xb2ede10affbaee43, "_foreach_lerp_.List", "self tensors1 weights", NULL, NULL, 3, 0, true, 0},
+    {0x1b3c13499a9013cc, "_foreach_lerp_.Scalar", "self tensors1 weight", NULL, NULL, 3, 0, true, 0},
+    {0x14e25882f429bb31, "_foreach_lerp_.ScalarList", "self tensors1 weight", NULL, NULL, 3, 0, true, 0},
+    {0x2de6685a03ef7caa, "_foreach_lgamma", "self", NULL, NULL, 1, 1, false, 0},
+    {0xe9aa74d3c2c38370, "_foreach_lgamma.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x75b94b9ed42891a1, "_foreach_lgamma_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x262c269fd2a9fd8f, "_foreach_log", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1b6933a1f0ffec67, "_foreach_log.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xef1f34fdd0ca80ba, "_foreach_log10", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb839c4f33026be60, "_foreach_log10.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7ad5baaf2e9097f1, "_foreach_log10_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x75b9a9f8cdccaafa, "_foreach_log1p", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf8b8538aaff39e20, "_foreach_log1p.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x899dc19ffd53f431, "_foreach_log1p_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x5cc61ba36f30b0e7, "_foreach_log2", "self", NULL, NULL, 1, 1, false, 0},
+    {0x17df27c28e02bcff, "_foreach_log2.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x761cfa3588401560, "_foreach_log2_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc053fcc8971aa578, "_foreach_log_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x429c32b88d8af767, "_foreach_max", "self", NULL, NULL, 1, 1, false, 0},
+    {0xdb804f702e920c7f, "_foreach_max.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x8bf425f279570099, "_foreach_maximum.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x771bc8342e9f791e, "_foreach_maximum.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x3602f7da8727beb5, "_foreach_maximum.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x4453f6e159245c25, "_foreach_maximum.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x2b863124b0ec853a, "_foreach_maximum.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0x938335255a90326e, "_foreach_maximum.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0x6a32a8a2b64e3bd4, "_foreach_maximum_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x2d2df9ad2f460bdc, "_foreach_maximum_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x83c85014e7880a70, "_foreach_maximum_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0xae6c87601e31c58f, "_foreach_minimum.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xfaf298d53cc317cc, "_foreach_minimum.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x6fae5a1d6dc4097b, "_foreach_minimum.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x0e90387d9754b063, "_foreach_minimum.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0xee74a72870509038, "_foreach_minimum.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0x86240e3c3a03173c, "_foreach_minimum.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0xb0e40a430d2d4a4a, "_foreach_minimum_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0xa020918d510d0292, "_foreach_minimum_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x71d6d6741c32653e, "_foreach_minimum_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0x9119b83b046edc53, "_foreach_mm", "self mat2", NULL, NULL, 2, 1, false, 0},
+    {0x875b5b5c00e262f9, "_foreach_mul.List", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x87cc13c7a014913e, "_foreach_mul.List_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xda95e4c4998d79d5, "_foreach_mul.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x86f85f2168d2ad45, "_foreach_mul.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x7561b0cbccecbe9a, "_foreach_mul.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0x8983df41ece47c4e, "_foreach_mul.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0xd8b1c4eaa5bbc8bd, "_foreach_mul.Tensor", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x8ec6aece1b76ae70, "_foreach_mul.Tensor_out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0xa37d217fc2b94634, "_foreach_mul_.List", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x6cb7ec5b627dbc7c, "_foreach_mul_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x8f5aac78ad825710, "_foreach_mul_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0xbb73f1e7ed802e1e, "_foreach_mul_.Tensor", "self other", NULL, NULL, 2, 0, true, 0},
+    {0x80f3d84cbb82859f, "_foreach_neg", "self", NULL, NULL, 1, 1, false, 0},
+    {0x52716f9a3ca47457, "_foreach_neg.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x8fe03c60054ed948, "_foreach_neg_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xfb6bb376c6b9d0f2, "_foreach_norm.Scalar", "self ord dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xbcee2688c1e80dcf, "_foreach_norm.Scalar_out", "self ord dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x9cd18fc23584fe8c, "_foreach_pow.List", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0x92023ea32681b24f, "_foreach_pow.List_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x563b7b189f02602e, "_foreach_pow.Scalar", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0x0b6e1c3bc4e34206, "_foreach_pow.ScalarAndTensor", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0x2f691a3a5ff6e50d, "_foreach_pow.ScalarList", "self exponent", NULL, NULL, 2, 1, false, 0},
+    {0xe092ced40bd09b58, "_foreach_pow.ScalarList_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x1bf503cbe4b0ced3, "_foreach_pow.Scalar_out", "self exponent out", NULL, NULL, 3, 0, true, 0},
+    {0x3880de78d5507915, "_foreach_pow_.List", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0x1ac85ab2a356c2a9, "_foreach_pow_.Scalar", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0x9bdcfdb4f4621206, "_foreach_pow_.ScalarList", "self exponent", NULL, NULL, 2, 0, true, 0},
+    {0x9f47e64e0063ecb7, "_foreach_powsum.Scalar", "self ord dtype", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x058bf3ad0444b418, "_foreach_powsum.Scalar_out", "self ord dtype out", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x0ceac317d8013833, "_foreach_reciprocal", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb2e3a7f26e878863, "_foreach_reciprocal.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xd1af09d2629b0094, "_foreach_reciprocal_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x9cf73392d15050f9, "_foreach_round", "self", NULL, NULL, 1, 1, false, 0},
+    {0x34c6b7c4811fa2f1, "_foreach_round.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x1b0520af9e2459c2, "_foreach_round_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x2a21d7a3be48576d, "_foreach_rsqrt", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb1996774aef4150d, "_foreach_rsqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x517922b1e335e7ae, "_foreach_rsqrt_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x77302df0670d73c9, "_foreach_sigmoid", "self", NULL, NULL, 1, 1, false, 0},
+    {0x32f477cf9f7755e1, "_foreach_sigmoid.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x27996f2aa1bcedd2, "_foreach_sigmoid_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xda1cdb955235cd2e, "_foreach_sign", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3f5892978e58b07c, "_foreach_sign.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xae9bdddc27e6b7fd, "_foreach_sign_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x2764150a3daead5b, "_foreach_sin", "self", NULL, NULL, 1, 1, false, 0},
+    {0x755373c18d8d704b, "_foreach_sin.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xae7ba98bec41e16c, "_foreach_sin_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x7a14c6005330734d, "_foreach_sinh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x6c89e4199c97f2ed, "_foreach_sinh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf5370931cc85a50e, "_foreach_sinh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x4ddeb188420d899d, "_foreach_sqrt", "self", NULL, NULL, 1, 1, false, 0},
+    {0x696da3e0c93aaadd, "_foreach_sqrt.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x3b0ee9109831e35e, "_foreach_sqrt_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xd3f7d0754fa435bd, "_foreach_sub.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x1e3a731b2a554a80, "_foreach_sub.List_out", "self other alpha out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 4, 0, true, 0},
+    {0x62a8074281b712d1, "_foreach_sub.Scalar", "self scalar", NULL, NULL, 2, 1, false, 0},
+    {0x393182663418c249, "_foreach_sub.ScalarList", "self scalars", NULL, NULL, 2, 1, false, 0},
+    {0x7eccb901f0ed5a26, "_foreach_sub.ScalarList_out", "self scalars out", NULL, NULL, 3, 0, true, 0},
+    {0x806acd593e5d6cf2, "_foreach_sub.Scalar_out", "self scalar out", NULL, NULL, 3, 0, true, 0},
+    {0x7c9843c8ad60b9da, "_foreach_sub_.List", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 0, true, 0},
+    {0x23b59952cdeff8b0, "_foreach_sub_.Scalar", "self scalar", NULL, NULL, 2, 0, true, 0},
+    {0x116708ad78a3f90c, "_foreach_sub_.ScalarList", "self scalars", NULL, NULL, 2, 0, true, 0},
+    {0x780f17d7edbb8f52, "_foreach_tan", "self", NULL, NULL, 1, 1, false, 0},
+    {0x643ba88a378eb5d8, "_foreach_tan.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xeab3def634334379, "_foreach_tan_", "self", NULL, NULL, 1, 0, true, 0},
+    {0x24ef9c9f020dd73a, "_foreach_tanh", "self", NULL, NULL, 1, 1, false, 0},
+    {0x3ed2b0205d36bde0, "_foreach_tanh.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x39b027d40ac6f671, "_foreach_tanh_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xc536f70c613f6463, "_foreach_trunc", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd8cc4564f6b109f3, "_foreach_trunc.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xf69fa3cfb39e4d84, "_foreach_trunc_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xe33d9c76a1d849b1, "_foreach_zero", "self", NULL, NULL, 1, 1, false, 0},
+    {0xdf8b83cee36aa6a9, "_foreach_zero.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x49cb3267c013fb0a, "_foreach_zero_", "self", NULL, NULL, 1, 0, true, 0},
+    {0xfacd5725c0b30aed, "_functional_assert_async.msg", "self assert_msg dep_token", NULL, NULL, 3, 1, false, 0},
+    {0xb1bc814b98c9a5a5, "_functional_assert_scalar", "self assert_msg dep_token", NULL, NULL, 3, 1, false, 0},
+    {0x13b0af9f77eb04d9, "_functional_sym_constrain_range", "size min max dep_token", NULL, NULL, 4, 1, false, 0},
+    {0x87012df375fd6a33, "_functional_sym_constrain_range_for_size", "size min max dep_token", NULL, NULL, 4, 1, false, 0},
+    {0xf98a396144dd892d, "_fused_adagrad", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 4, false, 0},
+    {0x3e9807f21c5cd3e7, "_fused_adagrad.out", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 12, 0, true, 0},
+    {0x5d6bb307101e88e2, "_fused_adagrad.tensor_lr", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 3, false, 0},
+    {0x7e14c48eefeb665f, "_fused_adagrad.tensor_lr_out", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 12, 0, true, 0},
+    {0x8b8e674be9896ab4, "_fused_adagrad_", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 0, true, 0},
+    {0x885dacebdcad921d, "_fused_adagrad_.tensor_lr", "self grads state_sums state_steps lr lr_decay weight_decay eps maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 11, 0, true, 0},
+    {0xefdac1f52516be95, "_fused_adam", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
+    {0xbd7f54b8ba199509, "_fused_adam.out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
+    {0x2ca2d0183f9048e6, "_fused_adam.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
+    {0xd5e1574a90d23c9f, "_fused_adam.tensor_lr_out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
+    {0x7ce1dc6063f794d8, "_fused_adam_", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
+    {0x74922c4cf366b753, "_fused_adam_.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
+    {0xab3e92da3845d47c, "_fused_adamw", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
+    {0x6e8372f2c320540e, "_fused_adamw.out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
+    {0xdc95285da57b333d, "_fused_adamw.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 5, false, 0},
+    {0x524ccf8dbcaa2242, "_fused_adamw.tensor_lr_out", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 16, 0, true, 0},
+    {0x3ac19de22e47b495, "_fused_adamw_", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
+    {0x65020bf60836ac74, "_fused_adamw_.tensor_lr", "self grads exp_avgs exp_avg_sqs max_exp_avg_sqs state_steps lr beta1 beta2 weight_decay eps amsgrad maximize grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 15, 0, true, 0},
+    {0x6289eeef170f910f, "_fused_dropout", "self p generator", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 2, false, 0},
+    {0x0d3da8a3a1da82a4, "_fused_dropout.out", "self p generator out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0xcd26f9308206745b, "_fused_moving_avg_obs_fq_helper", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 2, true, 0},
+    {0x360f0b039edf9b10, "_fused_moving_avg_obs_fq_helper.out", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 15, 0, true, 0},
+    {0xc48b16db9a596301, "_fused_moving_avg_obs_fq_helper_functional", "self observer_on fake_quant_on running_min running_max scale zero_point averaging_const quant_min quant_max ch_axis per_row_fake_quant symmetric_quant", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 13, 6, false, 0},
+    {0x99924e72fd721bc8, "_fused_rms_norm", "input normalized_shape weight eps", NULL, NULL, 4, 2, false, 0},
+    {0xa6f2f580974dae14, "_fused_rms_norm_backward", "grad_out input normalized_shape rstd weight output_mask", NULL, NULL, 6, 2, false, 0},
+    {0xab7cab701a90677d, "_fused_sdp_choice", "query key value attn_mask dropout_p is_causal scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0xde5f04a87babf302, "_fused_sgd", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 3, false, 0},
+    {0xe1ac0c765caf7bf8, "_fused_sgd.out", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 13, 0, true, 0},
+    {0x0012dfc7bf949fbd, "_fused_sgd.tensor_lr", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 3, false, 0},
+    {0x8df6d832f9ae1090, "_fused_sgd.tensor_lr_out", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 13, 0, true, 0},
+    {0x72ebea470df60e2d, "_fused_sgd_", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 0, true, 0},
+    {0xc4a5e78449a80ace, "_fused_sgd_.tensor_lr", "self grads momentum_buffer_list weight_decay momentum lr dampening nesterov maximize is_first_step grad_scale found_inf", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 12, 0, true, 0},
+    {0xe20fe7e379a255f8, "_fw_primal", "self level", NULL, NULL, 2, 1, false, 0},
+    {0x5c27add7a913532a, "_fw_primal_copy", "self level", NULL, NULL, 2, 1, false, 0},
+    {0x0c9087fe240b52f8, "_fw_primal_copy.out", "self level out", NULL, NULL, 3, 0, true, 0},
     {0},
 };

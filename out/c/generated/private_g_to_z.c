@@ -10,7 +10,7 @@ atb_error *atb_private_gather_sparse_backward(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, grad),
   };
-  return atb_invoke(0xc51e2aabae6eb77f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x87d76ccd69343dfd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_grid_sampler_2d_cpu_fallback(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -21,7 +21,7 @@ atb_error *atb_private_grid_sampler_2d_cpu_fallback(atb_tensor *result, atb_tens
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x7bc1832ee4f2fe7a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a8183ac5e38e968, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_grid_sampler_2d_cpu_fallback_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -33,7 +33,7 @@ atb_error *atb_private_grid_sampler_2d_cpu_fallback_out(atb_tensor input, atb_te
       INTEGER(ATB_BOOL, align_corners),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb708810890317fb4, arguments, "", NULL);
+  return atb_invoke(0x93471eebc4fb5746, arguments, "", NULL);
 }
 
 atb_error *atb_private_grid_sampler_2d_cpu_fallback_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -45,7 +45,7 @@ atb_error *atb_private_grid_sampler_2d_cpu_fallback_backward(atb_tensor *result0
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xaeff71c3f76401b2, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x05160c3922a7ba20, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_grouped_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, const atb_private_grouped_mm_options *options) {
@@ -58,7 +58,7 @@ atb_error *atb_private_grouped_mm(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(IF_NONZERO(options->bias), options->bias),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0xdaed08ef05444566, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd450d95a4f58e2e4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_has_compatible_shallow_copy_type(bool *result, atb_tensor self, atb_tensor from) {
@@ -66,7 +66,7 @@ atb_error *atb_private_has_compatible_shallow_copy_type(bool *result, atb_tensor
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, from),
   };
-  return atb_invoke(0xe2f3e765cc8bd495, arguments, "b", (void *[]){result});
+  return atb_invoke(0x94fb5aaa9a9fda13, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_has_same_storage_numel(bool *result, atb_tensor self, atb_tensor other) {
@@ -74,7 +74,7 @@ atb_error *atb_private_has_same_storage_numel(bool *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x971e56cfc1617b49, arguments, "b", (void *[]){result});
+  return atb_invoke(0x8776b9d595e2f01b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_histogramdd_bin_edges(atb_tensor_list *result, atb_tensor self, atb_int_list bins, const atb_private_histogramdd_bin_edges_options *options) {
@@ -87,7 +87,7 @@ atb_error *atb_private_histogramdd_bin_edges(atb_tensor_list *result, atb_tensor
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x1398cec3587f9431, arguments, "H", (void *[]){result});
+  return atb_invoke(0x56a08310182fb99f, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_histogramdd_bin_edges_out(atb_tensor self, atb_int_list bins, atb_tensor_list out, const atb_private_histogramdd_bin_edges_out_options *options) {
@@ -101,7 +101,7 @@ atb_error *atb_private_histogramdd_bin_edges_out(atb_tensor self, atb_int_list b
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
       DATA(ATB_HANDLES, out.items, out.count),
   };
-  return atb_invoke(0x36e9448b1b8f23f5, arguments, "", NULL);
+  return atb_invoke(0x19f8e6512d275ec3, arguments, "", NULL);
 }
 
 atb_error *atb_private_histogramdd_from_bin_cts(atb_tensor *result, atb_tensor self, atb_int_list bins, const atb_private_histogramdd_from_bin_cts_options *options) {
@@ -114,7 +114,7 @@ atb_error *atb_private_histogramdd_from_bin_cts(atb_tensor *result, atb_tensor s
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x846fa9049089bc87, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5580380ebe27717d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_histogramdd_from_bin_cts_out(atb_tensor self, atb_int_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_cts_out_options *options) {
@@ -128,7 +128,7 @@ atb_error *atb_private_histogramdd_from_bin_cts_out(atb_tensor self, atb_int_lis
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcfd0dee362c3962b, arguments, "", NULL);
+  return atb_invoke(0x8e506b2588ebfeb5, arguments, "", NULL);
 }
 
 atb_error *atb_private_histogramdd_from_bin_tensors(atb_tensor *result, atb_tensor self, atb_tensor_list bins, const atb_private_histogramdd_from_bin_tensors_options *options) {
@@ -140,7 +140,7 @@ atb_error *atb_private_histogramdd_from_bin_tensors(atb_tensor *result, atb_tens
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x43f4ba8657b9b51e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfd39483fcccb18c0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_histogramdd_from_bin_tensors_out(atb_tensor self, atb_tensor_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_tensors_out_options *options) {
@@ -153,7 +153,7 @@ atb_error *atb_private_histogramdd_from_bin_tensors_out(atb_tensor self, atb_ten
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd16773ad2a1754a8, arguments, "", NULL);
+  return atb_invoke(0xa7c8e8cde9d57bfe, arguments, "", NULL);
 }
 
 atb_error *atb_private_index_put_impl(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_index_put_impl_options *options) {
@@ -166,7 +166,7 @@ atb_error *atb_private_index_put_impl(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
   };
-  return atb_invoke(0xda37fd8bcb1eff22, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa00b6ff054dad500, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_index_put_impl_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, atb_tensor out, const atb_private_index_put_impl_out_options *options) {
@@ -180,7 +180,7 @@ atb_error *atb_private_index_put_impl_out(atb_tensor self, atb_tensor_or_none_li
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5ba8e5e73c472410, arguments, "", NULL);
+  return atb_invoke(0xdbdb3c80615e335a, arguments, "", NULL);
 }
 
 atb_error *atb_private_index_put_impl_in_place(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_index_put_impl_in_place_options *options) {
@@ -193,21 +193,21 @@ atb_error *atb_private_index_put_impl_in_place(atb_tensor self, atb_tensor_or_no
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
   };
-  return atb_invoke(0x304b04544037b90c, arguments, "", NULL);
+  return atb_invoke(0xf66a7bd605ce473a, arguments, "", NULL);
 }
 
 atb_error *atb_private_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x32c2fc39cad19c63, arguments, "h", (void *[]){result});
+  return atb_invoke(0x594d8b1f399e38b1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb6f52a84ccd12f91, arguments, "h", (void *[]){result});
+  return atb_invoke(0x93ae065becc746a7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -215,7 +215,7 @@ atb_error *atb_private_indices_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xaa08a6903e428529, arguments, "", NULL);
+  return atb_invoke(0xda194ffbc0ac661b, arguments, "", NULL);
 }
 
 atb_error *atb_private_int_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
@@ -223,7 +223,7 @@ atb_error *atb_private_int_mm(atb_tensor *result, atb_tensor self, atb_tensor ma
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0xa1482ef0a164debd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xde90287ef5a4fb6b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_int_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
@@ -232,28 +232,28 @@ atb_error *atb_private_int_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor o
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc965e8efb975ef9d, arguments, "", NULL);
+  return atb_invoke(0x7dec2b22dee145cf, arguments, "", NULL);
 }
 
 atb_error *atb_private_is_all_true(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfcabd4cb02d003af, arguments, "h", (void *[]){result});
+  return atb_invoke(0xad13b8daeea06e69, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_is_any_true(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x54cfb18c456a06c0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a4242718b3b91a6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_is_zerotensor(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x76b38fe41d71dbd1, arguments, "b", (void *[]){result});
+  return atb_invoke(0xf29030b3aeca0363, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_jagged_to_padded_dense_forward(atb_tensor *result, atb_tensor values, atb_tensor_list offsets, atb_int_list max_lengths, const atb_private_jagged_to_padded_dense_forward_options *options) {
@@ -265,14 +265,14 @@ atb_error *atb_private_jagged_to_padded_dense_forward(atb_tensor *result, atb_te
       DATA(ATB_INTS, max_lengths.items, max_lengths.count),
       REAL(IF_GIVEN(options->padding_value, ATB_FLOAT), options->padding_value.value),
   };
-  return atb_invoke(0xed08da2f06781e6e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcd8d19207997edd0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_lazy_clone(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8d50a13f479d5f12, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb13509e26c81ebcc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_linalg_check_errors(atb_tensor info, const char *api_name, bool is_matrix) {
@@ -281,14 +281,14 @@ atb_error *atb_private_linalg_check_errors(atb_tensor info, const char *api_name
       STRING(ATB_STRING, api_name),
       INTEGER(ATB_BOOL, is_matrix),
   };
-  return atb_invoke(0x495b7cd9269f087e, arguments, "", NULL);
+  return atb_invoke(0x87470f55bfdd5604, arguments, "", NULL);
 }
 
 atb_error *atb_private_linalg_det(atb_tensor *result, atb_tensor *lu, atb_tensor *pivots, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0xa7846eb75509f096, arguments, "hhh", (void *[]){result, lu, pivots});
+  return atb_invoke(0x3d02a0bdf41ff524, arguments, "hhh", (void *[]){result, lu, pivots});
 }
 
 atb_error *atb_private_linalg_det_result(atb_tensor a, atb_tensor result, atb_tensor lu, atb_tensor pivots) {
@@ -298,7 +298,7 @@ atb_error *atb_private_linalg_det_result(atb_tensor a, atb_tensor result, atb_te
       INTEGER(ATB_HANDLE, lu),
       INTEGER(ATB_HANDLE, pivots),
   };
-  return atb_invoke(0x65a82d3ab012332e, arguments, "", NULL);
+  return atb_invoke(0xdc20b542b29afb5c, arguments, "", NULL);
 }
 
 atb_error *atb_private_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvectors, atb_tensor a, const atb_private_linalg_eigh_options *options) {
@@ -309,7 +309,7 @@ atb_error *atb_private_linalg_eigh(atb_tensor *eigenvalues, atb_tensor *eigenvec
       STRING(IF_GIVEN(options->uplo, ATB_STRING), options->uplo.value),
       INTEGER(IF_GIVEN(options->compute_v, ATB_BOOL), options->compute_v.value),
   };
-  return atb_invoke(0x816d11ec266c0080, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
+  return atb_invoke(0xaa898a2a3fe98c6e, arguments, "hh", (void *[]){eigenvalues, eigenvectors});
 }
 
 atb_error *atb_private_linalg_eigh_eigenvalues(atb_tensor a, atb_tensor eigenvalues, atb_tensor eigenvectors, const atb_private_linalg_eigh_eigenvalues_options *options) {
@@ -322,21 +322,21 @@ atb_error *atb_private_linalg_eigh_eigenvalues(atb_tensor a, atb_tensor eigenval
       INTEGER(ATB_HANDLE, eigenvalues),
       INTEGER(ATB_HANDLE, eigenvectors),
   };
-  return atb_invoke(0x8bfcb39ee2882eba, arguments, "", NULL);
+  return atb_invoke(0x9c84529777d7f10c, arguments, "", NULL);
 }
 
 atb_error *atb_private_linalg_eigvals(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x60846e0f6d5e05e1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x505a7e8b8379ac67, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_linalg_slogdet(atb_tensor *sign, atb_tensor *logabsdet, atb_tensor *lu, atb_tensor *pivots, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0xa6d923735d45d410, arguments, "hhhh", (void *[]){sign, logabsdet, lu, pivots});
+  return atb_invoke(0xb101f8548249c316, arguments, "hhhh", (void *[]){sign, logabsdet, lu, pivots});
 }
 
 atb_error *atb_private_linalg_slogdet_sign(atb_tensor a, atb_tensor sign, atb_tensor logabsdet, atb_tensor lu, atb_tensor pivots) {
@@ -347,7 +347,7 @@ atb_error *atb_private_linalg_slogdet_sign(atb_tensor a, atb_tensor sign, atb_te
       INTEGER(ATB_HANDLE, lu),
       INTEGER(ATB_HANDLE, pivots),
   };
-  return atb_invoke(0x907aed82345c4c13, arguments, "", NULL);
+  return atb_invoke(0xda037dba6ff2dfa1, arguments, "", NULL);
 }
 
 atb_error *atb_private_linalg_solve_ex(atb_tensor *result, atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor a, atb_tensor b, const atb_private_linalg_solve_ex_options *options) {
@@ -359,7 +359,7 @@ atb_error *atb_private_linalg_solve_ex(atb_tensor *result, atb_tensor *lu, atb_t
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0x428e9c7c8f95a3c3, arguments, "hhhh", (void *[]){result, lu, pivots, info});
+  return atb_invoke(0xc597afb927a426b5, arguments, "hhhh", (void *[]){result, lu, pivots, info});
 }
 
 atb_error *atb_private_linalg_solve_ex_result(atb_tensor a, atb_tensor b, atb_tensor result, atb_tensor lu, atb_tensor pivots, atb_tensor info, const atb_private_linalg_solve_ex_result_options *options) {
@@ -375,7 +375,7 @@ atb_error *atb_private_linalg_solve_ex_result(atb_tensor a, atb_tensor b, atb_te
       INTEGER(ATB_HANDLE, pivots),
       INTEGER(ATB_HANDLE, info),
   };
-  return atb_invoke(0xae82ca6a0062936f, arguments, "", NULL);
+  return atb_invoke(0x4455ced81d5eca69, arguments, "", NULL);
 }
 
 atb_error *atb_private_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, atb_tensor a, const atb_private_linalg_svd_options *options) {
@@ -387,7 +387,7 @@ atb_error *atb_private_linalg_svd(atb_tensor *u, atb_tensor *s, atb_tensor *vh, 
       INTEGER(IF_GIVEN(options->compute_uv, ATB_BOOL), options->compute_uv.value),
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
   };
-  return atb_invoke(0x0f4be4f7170b67e3, arguments, "hhh", (void *[]){u, s, vh});
+  return atb_invoke(0x15456176aec06bcd, arguments, "hhh", (void *[]){u, s, vh});
 }
 
 atb_error *atb_private_linalg_svd_u(atb_tensor a, atb_tensor u, atb_tensor s, atb_tensor vh, const atb_private_linalg_svd_u_options *options) {
@@ -402,14 +402,14 @@ atb_error *atb_private_linalg_svd_u(atb_tensor a, atb_tensor u, atb_tensor s, at
       INTEGER(ATB_HANDLE, s),
       INTEGER(ATB_HANDLE, vh),
   };
-  return atb_invoke(0x35d726b896c86916, arguments, "", NULL);
+  return atb_invoke(0x5d58bea15a8ba8c8, arguments, "", NULL);
 }
 
 atb_error *atb_private_local_scalar_dense(atb_scalar *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x66786e25b61267d3, arguments, "v", (void *[]){result});
+  return atb_invoke(0xe435b95ada649381, arguments, "v", (void *[]){result});
 }
 
 atb_error *atb_private_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float) {
@@ -418,7 +418,7 @@ atb_error *atb_private_log_softmax(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0x024c8b90fc260db2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa6195c07e4aa4b48, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -428,7 +428,7 @@ atb_error *atb_private_log_softmax_out(atb_tensor self, int64_t dim, bool half_t
       INTEGER(ATB_BOOL, half_to_float),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x8794afbbfae6e0e0, arguments, "", NULL);
+  return atb_invoke(0x865a6d6520f4dc0a, arguments, "", NULL);
 }
 
 atb_error *atb_private_log_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype) {
@@ -438,7 +438,7 @@ atb_error *atb_private_log_softmax_backward_data(atb_tensor *result, atb_tensor 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, input_dtype),
   };
-  return atb_invoke(0x2e548464024de78f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdedde8216a8e4375, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor out) {
@@ -449,7 +449,7 @@ atb_error *atb_private_log_softmax_backward_data_out(atb_tensor grad_output, atb
       INTEGER(ATB_INT, input_dtype),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa7e5fc108372efab, arguments, "", NULL);
+  return atb_invoke(0x3d88f683b971e37d, arguments, "", NULL);
 }
 
 atb_error *atb_private_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -457,7 +457,7 @@ atb_error *atb_private_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x9a4603ed0929a75c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6139d99fff989d32, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -466,7 +466,7 @@ atb_error *atb_private_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3a8adb68ab8c05ea, arguments, "", NULL);
+  return atb_invoke(0xd0bd1c1d6fa8aef4, arguments, "", NULL);
 }
 
 atb_error *atb_private_lstm_mps(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor *result5, atb_tensor input, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first) {
@@ -481,7 +481,7 @@ atb_error *atb_private_lstm_mps(atb_tensor *result0, atb_tensor *result1, atb_te
       INTEGER(ATB_BOOL, bidirectional),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0xb36b064815c55fdb, arguments, "hhhhhh", (void *[]){result0, result1, result2, result3, result4, result5});
+  return atb_invoke(0x3528a01f308cd331, arguments, "hhhhhh", (void *[]){result0, result1, result2, result3, result4, result5});
 }
 
 atb_error *atb_private_lstm_mps_out(atb_tensor input, atb_tensor_list hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional, bool batch_first, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4, atb_tensor out5) {
@@ -502,7 +502,7 @@ atb_error *atb_private_lstm_mps_out(atb_tensor input, atb_tensor_list hx, atb_te
       INTEGER(ATB_HANDLE, out4),
       INTEGER(ATB_HANDLE, out5),
   };
-  return atb_invoke(0xd6fe9f5bc68dc348, arguments, "", NULL);
+  return atb_invoke(0x6e79519a1e26846e, arguments, "", NULL);
 }
 
 atb_error *atb_private_lu_with_info(atb_tensor *lu, atb_tensor *pivots, atb_tensor *info, atb_tensor self, const atb_private_lu_with_info_options *options) {
@@ -513,7 +513,7 @@ atb_error *atb_private_lu_with_info(atb_tensor *lu, atb_tensor *pivots, atb_tens
       INTEGER(IF_GIVEN(options->pivot, ATB_BOOL), options->pivot.value),
       INTEGER(IF_GIVEN(options->check_errors, ATB_BOOL), options->check_errors.value),
   };
-  return atb_invoke(0x44457cf2fad850ed, arguments, "hhh", (void *[]){lu, pivots, info});
+  return atb_invoke(0xbe7d78c4224f35db, arguments, "hhh", (void *[]){lu, pivots, info});
 }
 
 atb_error *atb_private_make_dep_token(atb_tensor *result, const atb_private_make_dep_token_options *options) {
@@ -526,7 +526,7 @@ atb_error *atb_private_make_dep_token(atb_tensor *result, const atb_private_make
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xbfe6836f166b779c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7940dd85f15ca2aa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_make_dual(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level) {
@@ -535,7 +535,7 @@ atb_error *atb_private_make_dual(atb_tensor *result, atb_tensor primal, atb_tens
       INTEGER(ATB_HANDLE, tangent),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x2d407b9f5dfdbb3d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc35ac2be9924c763, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_make_dual_copy(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level) {
@@ -544,7 +544,7 @@ atb_error *atb_private_make_dual_copy(atb_tensor *result, atb_tensor primal, atb
       INTEGER(ATB_HANDLE, tangent),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x0e4e51ffe0abe8e7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8242e8f13f91dd5d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_make_dual_copy_out(atb_tensor primal, atb_tensor tangent, int64_t level, atb_tensor out) {
@@ -554,7 +554,7 @@ atb_error *atb_private_make_dual_copy_out(atb_tensor primal, atb_tensor tangent,
       INTEGER(ATB_INT, level),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x27adbb7270a1842f, arguments, "", NULL);
+  return atb_invoke(0xd083dca3920cb949, arguments, "", NULL);
 }
 
 atb_error *atb_private_make_per_channel_quantized_tensor(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis) {
@@ -564,7 +564,7 @@ atb_error *atb_private_make_per_channel_quantized_tensor(atb_tensor *result, atb
       INTEGER(ATB_HANDLE, zero_point),
       INTEGER(ATB_INT, axis),
   };
-  return atb_invoke(0xda8b5d25d38054bd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xadb27a2810742737, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_make_per_channel_quantized_tensor_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, atb_tensor out) {
@@ -575,7 +575,7 @@ atb_error *atb_private_make_per_channel_quantized_tensor_out(atb_tensor self, at
       INTEGER(ATB_INT, axis),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x418a41cfceb51a71, arguments, "", NULL);
+  return atb_invoke(0x08bad20dd44d1c37, arguments, "", NULL);
 }
 
 atb_error *atb_private_make_per_tensor_quantized_tensor(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point) {
@@ -584,7 +584,7 @@ atb_error *atb_private_make_per_tensor_quantized_tensor(atb_tensor *result, atb_
       REAL(ATB_FLOAT, scale),
       INTEGER(ATB_INT, zero_point),
   };
-  return atb_invoke(0xc6f1f669c510995e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe378fcbc2b978074, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_make_per_tensor_quantized_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_tensor out) {
@@ -594,7 +594,7 @@ atb_error *atb_private_make_per_tensor_quantized_tensor_out(atb_tensor self, dou
       INTEGER(ATB_INT, zero_point),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x86fc731bf4bcbfb0, arguments, "", NULL);
+  return atb_invoke(0x23d0621cb4322eb2, arguments, "", NULL);
 }
 
 atb_error *atb_private_masked_scale(atb_tensor *result, atb_tensor self, atb_tensor mask, double scale) {
@@ -603,7 +603,7 @@ atb_error *atb_private_masked_scale(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_HANDLE, mask),
       REAL(ATB_FLOAT, scale),
   };
-  return atb_invoke(0x34d2d390c8364667, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc58b603985cafa39, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_masked_scale_out(atb_tensor self, atb_tensor mask, double scale, atb_tensor out) {
@@ -613,7 +613,7 @@ atb_error *atb_private_masked_scale_out(atb_tensor self, atb_tensor mask, double
       REAL(ATB_FLOAT, scale),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x61952202449db26b, arguments, "", NULL);
+  return atb_invoke(0x4e661a46c354b101, arguments, "", NULL);
 }
 
 atb_error *atb_private_masked_softmax(atb_tensor *result, atb_tensor self, atb_tensor mask, const atb_private_masked_softmax_options *options) {
@@ -625,7 +625,7 @@ atb_error *atb_private_masked_softmax(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
   };
-  return atb_invoke(0x095f044307ed3524, arguments, "h", (void *[]){result});
+  return atb_invoke(0x64361941d358ec2a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_masked_softmax_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_out_options *options) {
@@ -638,7 +638,7 @@ atb_error *atb_private_masked_softmax_out(atb_tensor self, atb_tensor mask, atb_
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0ec43ef858a58b72, arguments, "", NULL);
+  return atb_invoke(0x82d9617cf48eaf3c, arguments, "", NULL);
 }
 
 atb_error *atb_private_masked_softmax_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor output, atb_tensor mask, const atb_private_masked_softmax_backward_options *options) {
@@ -650,7 +650,7 @@ atb_error *atb_private_masked_softmax_backward(atb_tensor *result, atb_tensor gr
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x17361d979bf31b81, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8e9ea31dfde3df7f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_masked_softmax_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_backward_out_options *options) {
@@ -663,7 +663,7 @@ atb_error *atb_private_masked_softmax_backward_out(atb_tensor grad_output, atb_t
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc6193f0e72f0e155, arguments, "", NULL);
+  return atb_invoke(0x32b99a542f831f07, arguments, "", NULL);
 }
 
 atb_error *atb_private_mixed_dtypes_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor scale, const atb_private_mixed_dtypes_linear_options *options) {
@@ -676,7 +676,7 @@ atb_error *atb_private_mixed_dtypes_linear(atb_tensor *result, atb_tensor input,
       INTEGER(IF_NONZERO(options->bias), options->bias),
       STRING(IF_GIVEN(options->activation, ATB_STRING), options->activation.value),
   };
-  return atb_invoke(0x84a70ae3bc977c1a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaac03572ca23ff7c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_mkldnn_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape) {
@@ -684,7 +684,7 @@ atb_error *atb_private_mkldnn_reshape(atb_tensor *result, atb_tensor self, atb_i
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x8608a2b9a3b066b4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x90379f5b972b6172, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_mkldnn_reshape_out(atb_tensor self, atb_int_list shape, atb_tensor out) {
@@ -693,7 +693,7 @@ atb_error *atb_private_mkldnn_reshape_out(atb_tensor self, atb_int_list shape, a
       DATA(ATB_INTS, shape.items, shape.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x84a18d52819581fa, arguments, "", NULL);
+  return atb_invoke(0x18f0ec7d295b2ce4, arguments, "", NULL);
 }
 
 atb_error *atb_private_mkldnn_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -702,7 +702,7 @@ atb_error *atb_private_mkldnn_transpose(atb_tensor *result, atb_tensor self, int
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x9c70c7b3d41e47a7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3df671de494c4009, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_mkldnn_transpose_out(atb_tensor self, int64_t dim0, int64_t dim1, atb_tensor out) {
@@ -712,7 +712,7 @@ atb_error *atb_private_mkldnn_transpose_out(atb_tensor self, int64_t dim0, int64
       INTEGER(ATB_INT, dim1),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x209819abc32d1013, arguments, "", NULL);
+  return atb_invoke(0xfdc129dd032340e1, arguments, "", NULL);
 }
 
 atb_error *atb_private_mkldnn_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -721,7 +721,7 @@ atb_error *atb_private_mkldnn_transpose_in_place(atb_tensor self, int64_t dim0, 
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x98bf3225e8340cf3, arguments, "", NULL);
+  return atb_invoke(0x6cecfa53062e107d, arguments, "", NULL);
 }
 
 atb_error *atb_private_mps_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups) {
@@ -734,7 +734,7 @@ atb_error *atb_private_mps_convolution(atb_tensor *result, atb_tensor self, atb_
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xb0f91a43a873c93a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe9ba81392b38260c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_mps_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -748,7 +748,7 @@ atb_error *atb_private_mps_convolution_out(atb_tensor self, atb_tensor weight, a
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe4bce3fbb2604268, arguments, "", NULL);
+  return atb_invoke(0xaca731b6bcf4bb36, arguments, "", NULL);
 }
 
 atb_error *atb_private_mps_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups) {
@@ -761,7 +761,7 @@ atb_error *atb_private_mps_convolution_transpose(atb_tensor *result, atb_tensor 
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xce306ab1c03ab9b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9d9f995396c8081a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_mps_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -775,7 +775,7 @@ atb_error *atb_private_mps_convolution_transpose_out(atb_tensor self, atb_tensor
       INTEGER(ATB_INT, groups),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfd5d3ae3f04b0f0a, arguments, "", NULL);
+  return atb_invoke(0x982ff5e6fe4c18d0, arguments, "", NULL);
 }
 
 atb_error *atb_private_native_batch_norm_legit(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps) {
@@ -789,7 +789,7 @@ atb_error *atb_private_native_batch_norm_legit(atb_tensor *result0, atb_tensor *
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x8ef93c6afe0b9566, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x914adc187531bccc, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_native_batch_norm_legit_no_stats(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, bool training, double momentum, double eps) {
@@ -801,7 +801,7 @@ atb_error *atb_private_native_batch_norm_legit_no_stats(atb_tensor *result0, atb
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x547f7abca1604dc3, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x86a5540edbd876a5, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_native_batch_norm_legit_no_stats_out(atb_tensor input, atb_tensor weight, atb_tensor bias, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd) {
@@ -816,7 +816,7 @@ atb_error *atb_private_native_batch_norm_legit_no_stats_out(atb_tensor input, at
       INTEGER(ATB_HANDLE, save_mean),
       INTEGER(ATB_HANDLE, save_invstd),
   };
-  return atb_invoke(0x797991f932d38eb3, arguments, "", NULL);
+  return atb_invoke(0xee93285252f8a381, arguments, "", NULL);
 }
 
 atb_error *atb_private_native_batch_norm_legit_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps, atb_tensor out, atb_tensor save_mean, atb_tensor save_invstd) {
@@ -833,7 +833,7 @@ atb_error *atb_private_native_batch_norm_legit_out(atb_tensor input, atb_tensor 
       INTEGER(ATB_HANDLE, save_mean),
       INTEGER(ATB_HANDLE, save_invstd),
   };
-  return atb_invoke(0xdfabda998dba866f, arguments, "", NULL);
+  return atb_invoke(0xa601a4d2be226231, arguments, "", NULL);
 }
 
 atb_error *atb_private_native_batch_norm_legit_functional(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *running_mean_out, atb_tensor *running_var_out, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, bool training, double momentum, double eps) {
@@ -847,7 +847,7 @@ atb_error *atb_private_native_batch_norm_legit_functional(atb_tensor *result0, a
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x4fd86c77172b30b4, arguments, "hhhhh", (void *[]){result0, result1, result2, running_mean_out, running_var_out});
+  return atb_invoke(0x55ddc26b96f325f6, arguments, "hhhhh", (void *[]){result0, result1, result2, running_mean_out, running_var_out});
 }
 
 atb_error *atb_private_native_batch_norm_legit_no_training(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps) {
@@ -860,7 +860,7 @@ atb_error *atb_private_native_batch_norm_legit_no_training(atb_tensor *result0, 
       REAL(ATB_FLOAT, momentum),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0x291c92784ca489ad, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xb9a01f7fb359bb53, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_native_batch_norm_legit_no_training_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor running_mean, atb_tensor running_var, double momentum, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -876,7 +876,7 @@ atb_error *atb_private_native_batch_norm_legit_no_training_out(atb_tensor input,
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xf603aa2421d47286, arguments, "", NULL);
+  return atb_invoke(0xc5bfbe70f71c85f8, arguments, "", NULL);
 }
 
 atb_error *atb_private_native_multi_head_attention(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, const atb_private_native_multi_head_attention_options *options) {
@@ -897,7 +897,7 @@ atb_error *atb_private_native_multi_head_attention(atb_tensor *result0, atb_tens
       INTEGER(IF_GIVEN(options->average_attn_weights, ATB_BOOL), options->average_attn_weights.value),
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
   };
-  return atb_invoke(0xc33d2af5cd8e8b7f, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xdd0c74800603b861, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_native_multi_head_attention_out(atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, atb_tensor out0, atb_tensor out1, const atb_private_native_multi_head_attention_out_options *options) {
@@ -920,21 +920,21 @@ atb_error *atb_private_native_multi_head_attention_out(atb_tensor query, atb_ten
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x8c4a540e11fd4bdc, arguments, "", NULL);
+  return atb_invoke(0x4691017e1840203e, arguments, "", NULL);
 }
 
 atb_error *atb_private_neg_view(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x094e764670cb8afc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef0a3e714745420e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_neg_view_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1630dee8aea128e8, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf8bc80119df9e58a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_neg_view_copy_out(atb_tensor self, atb_tensor out) {
@@ -942,14 +942,14 @@ atb_error *atb_private_neg_view_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x34549e801ccee3b6, arguments, "", NULL);
+  return atb_invoke(0x65be68d4d89e6204, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_compute_contiguous_strides_offsets(atb_tensor *result0, atb_tensor *result1, atb_tensor nested_size) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, nested_size),
   };
-  return atb_invoke(0x26640c58690de620, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x7b69737e35f8ff16, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_nested_from_padded(atb_tensor *result, atb_tensor padded, atb_tensor cpu_nested_shape_example, const atb_private_nested_from_padded_options *options) {
@@ -960,7 +960,7 @@ atb_error *atb_private_nested_from_padded(atb_tensor *result, atb_tensor padded,
       INTEGER(ATB_HANDLE, cpu_nested_shape_example),
       INTEGER(IF_GIVEN(options->fuse_transform_0213, ATB_BOOL), options->fuse_transform_0213.value),
   };
-  return atb_invoke(0x455933ea5ba1bc6e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0851ae7d23124a44, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_from_padded_out(atb_tensor padded, atb_tensor cpu_nested_shape_example, atb_tensor out, const atb_private_nested_from_padded_out_options *options) {
@@ -972,7 +972,7 @@ atb_error *atb_private_nested_from_padded_out(atb_tensor padded, atb_tensor cpu_
       INTEGER(IF_GIVEN(options->fuse_transform_0213, ATB_BOOL), options->fuse_transform_0213.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xeb85b86d23979234, arguments, "", NULL);
+  return atb_invoke(0x3176c8e3600d9546, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_from_padded_and_nested_example(atb_tensor *result, atb_tensor padded, atb_tensor nt_example) {
@@ -980,7 +980,7 @@ atb_error *atb_private_nested_from_padded_and_nested_example(atb_tensor *result,
       INTEGER(ATB_HANDLE, padded),
       INTEGER(ATB_HANDLE, nt_example),
   };
-  return atb_invoke(0x055f75334b2e08a4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3f30c4addc8fc916, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_from_padded_and_nested_example_out(atb_tensor padded, atb_tensor nt_example, atb_tensor out) {
@@ -989,7 +989,7 @@ atb_error *atb_private_nested_from_padded_and_nested_example_out(atb_tensor padd
       INTEGER(ATB_HANDLE, nt_example),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb4ac02fcb039e0de, arguments, "", NULL);
+  return atb_invoke(0x3b5cefb6ece11cf4, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_from_padded_tensor(atb_tensor *result, atb_tensor padded, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_from_padded_tensor_options *options) {
@@ -1004,63 +1004,63 @@ atb_error *atb_private_nested_from_padded_tensor(atb_tensor *result, atb_tensor 
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
       INTEGER(IF_GIVEN(options->sum_s, ATB_INT), options->sum_s.value),
   };
-  return atb_invoke(0xe4f8f6bb9548d031, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9c4aa55c501b43df, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_jagged_dummy(atb_tensor *result, atb_tensor any) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, any),
   };
-  return atb_invoke(0xe3fc1037e1e95fee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x46f7d7e39a000b7c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_lengths(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3681cf9c1bb9b638, arguments, "h", (void *[]){result});
+  return atb_invoke(0x44aaf87957c66c96, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_max_seqlen(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa57c683092ea2aee, arguments, "h", (void *[]){result});
+  return atb_invoke(0xee2811372d102160, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_min_seqlen(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaca766bf98ec2bfc, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf6b8127d0e848d5a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_offsets(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa236d4f8849a79b1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x59671d540818237f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_ragged_idx(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x54646fe53899a831, arguments, "i", (void *[]){result});
+  return atb_invoke(0xc10d0ac2ca50ba67, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xee576f2bc7fa4981, arguments, "h", (void *[]){result});
+  return atb_invoke(0x003e96355f610d9f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x665115feb0a9e877, arguments, "h", (void *[]){result});
+  return atb_invoke(0x46b81b499450f895, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_get_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -1068,7 +1068,7 @@ atb_error *atb_private_nested_get_values_copy_out(atb_tensor self, atb_tensor ou
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0575cbda9b6a38ab, arguments, "", NULL);
+  return atb_invoke(0xb76400dfbc235c9d, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_select_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, int64_t dim, int64_t index) {
@@ -1078,7 +1078,7 @@ atb_error *atb_private_nested_select_backward(atb_tensor *result, atb_tensor gra
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x661f506e5607c5f7, arguments, "h", (void *[]){result});
+  return atb_invoke(0x192bc9319ac41ab5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_optional_int_list dim, const atb_private_nested_sum_backward_options *options) {
@@ -1090,7 +1090,7 @@ atb_error *atb_private_nested_sum_backward(atb_tensor *result, atb_tensor grad, 
       DATA(IF_GIVEN(dim, ATB_INTS), dim.value.items, dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x9c574bc857ef2376, arguments, "h", (void *[]){result});
+  return atb_invoke(0x267881575996c4a4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_from_mask(atb_tensor *result, atb_tensor t, atb_tensor mask, const atb_private_nested_tensor_from_mask_options *options) {
@@ -1101,7 +1101,7 @@ atb_error *atb_private_nested_tensor_from_mask(atb_tensor *result, atb_tensor t,
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->mask_check, ATB_BOOL), options->mask_check.value),
   };
-  return atb_invoke(0x8cb68915768a7ea1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1f855fd3cfd71e83, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_from_mask_out(atb_tensor t, atb_tensor mask, atb_tensor out, const atb_private_nested_tensor_from_mask_out_options *options) {
@@ -1113,7 +1113,7 @@ atb_error *atb_private_nested_tensor_from_mask_out(atb_tensor t, atb_tensor mask
       INTEGER(IF_GIVEN(options->mask_check, ATB_BOOL), options->mask_check.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf9dd526717cbd4e9, arguments, "", NULL);
+  return atb_invoke(0xd95eee867781dcd7, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_tensor_from_mask_left_aligned(bool *result, atb_tensor t, atb_tensor mask) {
@@ -1121,7 +1121,7 @@ atb_error *atb_private_nested_tensor_from_mask_left_aligned(bool *result, atb_te
       INTEGER(ATB_HANDLE, t),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x4922d7a5c394943c, arguments, "b", (void *[]){result});
+  return atb_invoke(0x6ec8af79a9b636ca, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_from_tensor_list(atb_tensor *result, atb_tensor_list list, const atb_private_nested_tensor_from_tensor_list_options *options) {
@@ -1134,7 +1134,7 @@ atb_error *atb_private_nested_tensor_from_tensor_list(atb_tensor *result, atb_te
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4ebbf3809dd4b7d0, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5cf1982df6848012, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_from_tensor_list_out(atb_tensor_list list, atb_tensor out, const atb_private_nested_tensor_from_tensor_list_out_options *options) {
@@ -1148,14 +1148,14 @@ atb_error *atb_private_nested_tensor_from_tensor_list_out(atb_tensor_list list, 
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3b34ebe6f431a802, arguments, "", NULL);
+  return atb_invoke(0x8c03364b2d9f1128, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_tensor_size(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1b15c85fe632ce75, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1a23fdeaf769118b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_size_out(atb_tensor self, atb_tensor out) {
@@ -1163,7 +1163,7 @@ atb_error *atb_private_nested_tensor_size_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xc5a3a7b4227d7e7d, arguments, "", NULL);
+  return atb_invoke(0xbd3cce858f185eff, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_tensor_softmax_with_shape(atb_tensor *result, atb_tensor self, atb_tensor query) {
@@ -1171,14 +1171,14 @@ atb_error *atb_private_nested_tensor_softmax_with_shape(atb_tensor *result, atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, query),
   };
-  return atb_invoke(0x3de9f7c05aa649ee, arguments, "h", (void *[]){result});
+  return atb_invoke(0x58c48e924e660cf4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_storage_offsets(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x95d26df22802028a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4b38d9df91cf5314, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_storage_offsets_out(atb_tensor self, atb_tensor out) {
@@ -1186,14 +1186,14 @@ atb_error *atb_private_nested_tensor_storage_offsets_out(atb_tensor self, atb_te
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe26817c855168904, arguments, "", NULL);
+  return atb_invoke(0x750362fb329e53a2, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_tensor_strides(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb41f0398fb68eb3e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x79068a0ec92bce34, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_tensor_strides_out(atb_tensor self, atb_tensor out) {
@@ -1201,7 +1201,7 @@ atb_error *atb_private_nested_tensor_strides_out(atb_tensor self, atb_tensor out
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xeff45742e40db248, arguments, "", NULL);
+  return atb_invoke(0xc9ad01e1dfb9c442, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_view_from_buffer(atb_tensor *result, atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets) {
@@ -1211,7 +1211,7 @@ atb_error *atb_private_nested_view_from_buffer(atb_tensor *result, atb_tensor se
       INTEGER(ATB_HANDLE, nested_strides),
       INTEGER(ATB_HANDLE, offsets),
   };
-  return atb_invoke(0xc1e63e571d8c2b4b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb63b6db027530f9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_view_from_buffer_copy(atb_tensor *result, atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets) {
@@ -1221,7 +1221,7 @@ atb_error *atb_private_nested_view_from_buffer_copy(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, nested_strides),
       INTEGER(ATB_HANDLE, offsets),
   };
-  return atb_invoke(0xcb9cc30d6e9886ad, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe522d91083a1194b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_view_from_buffer_copy_out(atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets, atb_tensor out) {
@@ -1232,7 +1232,7 @@ atb_error *atb_private_nested_view_from_buffer_copy_out(atb_tensor self, atb_ten
       INTEGER(ATB_HANDLE, offsets),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x71e9dd9db751b2a9, arguments, "", NULL);
+  return atb_invoke(0xa993207e1793c513, arguments, "", NULL);
 }
 
 atb_error *atb_private_nested_view_from_jagged(atb_tensor *result, atb_tensor self, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_view_from_jagged_options *options) {
@@ -1247,7 +1247,7 @@ atb_error *atb_private_nested_view_from_jagged(atb_tensor *result, atb_tensor se
       INTEGER(IF_NONZERO(options->min_seqlen), options->min_seqlen),
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
   };
-  return atb_invoke(0xae611c24e6618315, arguments, "h", (void *[]){result});
+  return atb_invoke(0x77ee80e190856c8f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_view_from_jagged_copy(atb_tensor *result, atb_tensor self, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_view_from_jagged_copy_options *options) {
@@ -1262,7 +1262,7 @@ atb_error *atb_private_nested_view_from_jagged_copy(atb_tensor *result, atb_tens
       INTEGER(IF_NONZERO(options->min_seqlen), options->min_seqlen),
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
   };
-  return atb_invoke(0x66f673ab02d4408f, arguments, "h", (void *[]){result});
+  return atb_invoke(0x69d17ec20e6cbfe9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nested_view_from_jagged_copy_out(atb_tensor self, atb_tensor offsets, atb_tensor dummy, atb_tensor out, const atb_private_nested_view_from_jagged_copy_out_options *options) {
@@ -1278,7 +1278,7 @@ atb_error *atb_private_nested_view_from_jagged_copy_out(atb_tensor self, atb_ten
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe76ed6cfec6bf8df, arguments, "", NULL);
+  return atb_invoke(0xeb9c58b3a8255815, arguments, "", NULL);
 }
 
 atb_error *atb_private_new_zeros_with_same_feature_meta(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_new_zeros_with_same_feature_meta_options *options) {
@@ -1289,7 +1289,7 @@ atb_error *atb_private_new_zeros_with_same_feature_meta(atb_tensor *result, atb_
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->self_num_batch_dims, ATB_INT), options->self_num_batch_dims.value),
   };
-  return atb_invoke(0x4f14adf9efa7db21, arguments, "h", (void *[]){result});
+  return atb_invoke(0x541a1c274a8fab67, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_new_zeros_with_same_feature_meta_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_new_zeros_with_same_feature_meta_out_options *options) {
@@ -1301,11 +1301,11 @@ atb_error *atb_private_new_zeros_with_same_feature_meta_out(atb_tensor self, atb
       INTEGER(IF_GIVEN(options->self_num_batch_dims, ATB_INT), options->self_num_batch_dims.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x386d4de130071ad5, arguments, "", NULL);
+  return atb_invoke(0xca301fc32f3afc3f, arguments, "", NULL);
 }
 
 atb_error *atb_private_nnpack_available(bool *result) {
-  return atb_invoke(0x128fd3794b3984b7, NULL, "b", (void *[]){result});
+  return atb_invoke(0x9f882cb984bd1ef1, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_private_nnpack_spatial_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, const atb_private_nnpack_spatial_convolution_options *options) {
@@ -1318,7 +1318,7 @@ atb_error *atb_private_nnpack_spatial_convolution(atb_tensor *result, atb_tensor
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0x43c06efee0def23f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xddab0d765e26113d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_nnpack_spatial_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_tensor out, const atb_private_nnpack_spatial_convolution_out_options *options) {
@@ -1332,14 +1332,14 @@ atb_error *atb_private_nnpack_spatial_convolution_out(atb_tensor input, atb_tens
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xccd83e5e229fe9b3, arguments, "", NULL);
+  return atb_invoke(0xa182eba741257875, arguments, "", NULL);
 }
 
 atb_error *atb_private_nnz(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf9adbd77d8e5fbda, arguments, "i", (void *[]){result});
+  return atb_invoke(0xef914d280752bcf0, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_pack_padded_sequence(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor lengths, bool batch_first) {
@@ -1348,7 +1348,7 @@ atb_error *atb_private_pack_padded_sequence(atb_tensor *result0, atb_tensor *res
       INTEGER(ATB_HANDLE, lengths),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0x2d7ff0f6660c063a, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x851fae91e5b78e40, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_pack_padded_sequence_out(atb_tensor input, atb_tensor lengths, bool batch_first, atb_tensor out0, atb_tensor out1) {
@@ -1359,7 +1359,7 @@ atb_error *atb_private_pack_padded_sequence_out(atb_tensor input, atb_tensor len
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x858116cd351d99cd, arguments, "", NULL);
+  return atb_invoke(0x28c58f8b8bf07b6b, arguments, "", NULL);
 }
 
 atb_error *atb_private_pack_padded_sequence_backward(atb_tensor *result, atb_tensor grad, atb_int_list input_size, atb_tensor batch_sizes, bool batch_first) {
@@ -1369,7 +1369,7 @@ atb_error *atb_private_pack_padded_sequence_backward(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, batch_sizes),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0x17330ff4cdf3d8c1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd12495be7781e9fb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int_list pad) {
@@ -1377,7 +1377,7 @@ atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, pad.items, pad.count),
   };
-  return atb_invoke(0x1e39e63d952c66b6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x41afaaaf54ed0cd4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_list pad, int64_t mode, const atb_private_pad_enum_options *options) {
@@ -1389,7 +1389,7 @@ atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_INT, mode),
       REAL(IF_GIVEN(options->value, ATB_FLOAT), options->value.value),
   };
-  return atb_invoke(0xea96a0a8e2edec1e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc13f4e569e1bacb4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pad_packed_sequence(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, bool batch_first, atb_scalar padding_value, int64_t total_length) {
@@ -1400,7 +1400,7 @@ atb_error *atb_private_pad_packed_sequence(atb_tensor *result0, atb_tensor *resu
       padding_value,
       INTEGER(ATB_INT, total_length),
   };
-  return atb_invoke(0xffeaeb70e3482131, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x941922d8e48bce17, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_padded_dense_to_jagged_forward(atb_tensor *result, atb_tensor dense, atb_tensor_list offsets, const atb_private_padded_dense_to_jagged_forward_options *options) {
@@ -1411,7 +1411,7 @@ atb_error *atb_private_padded_dense_to_jagged_forward(atb_tensor *result, atb_te
       DATA(ATB_HANDLES, offsets.items, offsets.count),
       INTEGER(IF_GIVEN(options->total_l, ATB_INT), options->total_l.value),
   };
-  return atb_invoke(0x22fdba8af5a45271, arguments, "h", (void *[]){result});
+  return atb_invoke(0x14bb14a41e3a4e7b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist) {
@@ -1421,7 +1421,7 @@ atb_error *atb_private_pdist_backward(atb_tensor *result, atb_tensor grad_output
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_HANDLE, pdist),
   };
-  return atb_invoke(0xaca270c0c6181266, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4e9f8d89b1bec680, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pdist_backward_out(atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist, atb_tensor out) {
@@ -1432,7 +1432,7 @@ atb_error *atb_private_pdist_backward_out(atb_tensor grad_output, atb_tensor sel
       INTEGER(ATB_HANDLE, pdist),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x06eeca2e82561f10, arguments, "", NULL);
+  return atb_invoke(0xb69832ada3154dbe, arguments, "", NULL);
 }
 
 atb_error *atb_private_pdist_forward(atb_tensor *result, atb_tensor self, const atb_private_pdist_forward_options *options) {
@@ -1442,7 +1442,7 @@ atb_error *atb_private_pdist_forward(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
   };
-  return atb_invoke(0x16ec4a0f8d40f244, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0e087440f768dbae, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pdist_forward_out(atb_tensor self, atb_tensor out, const atb_private_pdist_forward_out_options *options) {
@@ -1453,7 +1453,7 @@ atb_error *atb_private_pdist_forward_out(atb_tensor self, atb_tensor out, const 
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa6dd03b9f28f71b6, arguments, "", NULL);
+  return atb_invoke(0xf8705389bd68c134, arguments, "", NULL);
 }
 
 atb_error *atb_private_philox_key_fold_in(atb_tensor *result, atb_tensor key, int64_t data) {
@@ -1461,7 +1461,7 @@ atb_error *atb_private_philox_key_fold_in(atb_tensor *result, atb_tensor key, in
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_INT, data),
   };
-  return atb_invoke(0xec6443b96f5a5988, arguments, "h", (void *[]){result});
+  return atb_invoke(0x11476209a9d0c9fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_philox_key_fold_in_tensor(atb_tensor *result, atb_tensor key, atb_tensor data) {
@@ -1469,7 +1469,7 @@ atb_error *atb_private_philox_key_fold_in_tensor(atb_tensor *result, atb_tensor 
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_HANDLE, data),
   };
-  return atb_invoke(0x96369f995d57a691, arguments, "h", (void *[]){result});
+  return atb_invoke(0x374fd484dabe9b63, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_philox_key_split(atb_tensor *result, atb_tensor key, int64_t num_splits) {
@@ -1477,7 +1477,7 @@ atb_error *atb_private_philox_key_split(atb_tensor *result, atb_tensor key, int6
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_INT, num_splits),
   };
-  return atb_invoke(0x18c6699ead3b5d07, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9a40948c78a86565, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_philox_normal(atb_tensor *result, atb_tensor self, atb_tensor key, const atb_private_philox_normal_options *options) {
@@ -1489,7 +1489,7 @@ atb_error *atb_private_philox_normal(atb_tensor *result, atb_tensor self, atb_te
       REAL(IF_GIVEN(options->mean, ATB_FLOAT), options->mean.value),
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
   };
-  return atb_invoke(0xe8313bbcf4a16200, arguments, "h", (void *[]){result});
+  return atb_invoke(0x25a1b7e02979bebe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_philox_normal_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_normal_out_options *options) {
@@ -1502,7 +1502,7 @@ atb_error *atb_private_philox_normal_out(atb_tensor self, atb_tensor key, atb_te
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x76c593294e49e93e, arguments, "", NULL);
+  return atb_invoke(0xd1942a7c037ecaa8, arguments, "", NULL);
 }
 
 atb_error *atb_private_philox_normal_in_place(atb_tensor self, atb_tensor key, const atb_private_philox_normal_in_place_options *options) {
@@ -1514,7 +1514,7 @@ atb_error *atb_private_philox_normal_in_place(atb_tensor self, atb_tensor key, c
       REAL(IF_GIVEN(options->mean, ATB_FLOAT), options->mean.value),
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
   };
-  return atb_invoke(0x1c82e748039c6e4c, arguments, "", NULL);
+  return atb_invoke(0xca4be30bc1eead62, arguments, "", NULL);
 }
 
 atb_error *atb_private_philox_uniform(atb_tensor *result, atb_tensor self, atb_tensor key, const atb_private_philox_uniform_options *options) {
@@ -1526,7 +1526,7 @@ atb_error *atb_private_philox_uniform(atb_tensor *result, atb_tensor self, atb_t
       REAL(IF_GIVEN(options->low, ATB_FLOAT), options->low.value),
       REAL(IF_GIVEN(options->high, ATB_FLOAT), options->high.value),
   };
-  return atb_invoke(0x043f662fb7fd192b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x121800b618fe5ec5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_philox_uniform_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_uniform_out_options *options) {
@@ -1539,7 +1539,7 @@ atb_error *atb_private_philox_uniform_out(atb_tensor self, atb_tensor key, atb_t
       REAL(IF_GIVEN(options->high, ATB_FLOAT), options->high.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xf3e8646428b1fc9b, arguments, "", NULL);
+  return atb_invoke(0xf7cba45779a542f9, arguments, "", NULL);
 }
 
 atb_error *atb_private_philox_uniform_in_place(atb_tensor self, atb_tensor key, const atb_private_philox_uniform_in_place_options *options) {
@@ -1551,7 +1551,7 @@ atb_error *atb_private_philox_uniform_in_place(atb_tensor self, atb_tensor key, 
       REAL(IF_GIVEN(options->low, ATB_FLOAT), options->low.value),
       REAL(IF_GIVEN(options->high, ATB_FLOAT), options->high.value),
   };
-  return atb_invoke(0x084fd05bbc047281, arguments, "", NULL);
+  return atb_invoke(0x1705cba57f3983cb, arguments, "", NULL);
 }
 
 atb_error *atb_private_pin_memory(atb_tensor *result, atb_tensor self, const atb_private_pin_memory_options *options) {
@@ -1561,7 +1561,7 @@ atb_error *atb_private_pin_memory(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x9deacfd8df8230c6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf3d3b7521e2b49bc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_pin_memory_out(atb_tensor self, atb_tensor out, const atb_private_pin_memory_out_options *options) {
@@ -1572,7 +1572,7 @@ atb_error *atb_private_pin_memory_out(atb_tensor self, atb_tensor out, const atb
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xccde6bd05d325f58, arguments, "", NULL);
+  return atb_invoke(0x50ebc46617a3b992, arguments, "", NULL);
 }
 
 atb_error *atb_private_prelu_kernel(atb_tensor *result, atb_tensor self, atb_tensor weight) {
@@ -1580,7 +1580,7 @@ atb_error *atb_private_prelu_kernel(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x99020f7a1c73029b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x84f64c245dc98ff1, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_prelu_kernel_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor self, atb_tensor weight) {
@@ -1589,14 +1589,14 @@ atb_error *atb_private_prelu_kernel_backward(atb_tensor *result0, atb_tensor *re
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0xa1612c3f0c7eb413, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x941e00801e9b82d1, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_print(const char *s) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, s),
   };
-  return atb_invoke(0xb8d259697d554729, arguments, "", NULL);
+  return atb_invoke(0x42cab0149aa2d797, arguments, "", NULL);
 }
 
 atb_error *atb_private_propagate_xla_data(atb_tensor input, atb_tensor output) {
@@ -1604,7 +1604,7 @@ atb_error *atb_private_propagate_xla_data(atb_tensor input, atb_tensor output) {
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x1898c122a6318c67, arguments, "", NULL);
+  return atb_invoke(0x469d001e2dcbcda5, arguments, "", NULL);
 }
 
 atb_error *atb_private_remove_batch_dim(atb_tensor *result, atb_tensor self, int64_t level, int64_t batch_size, int64_t out_dim) {
@@ -1614,7 +1614,7 @@ atb_error *atb_private_remove_batch_dim(atb_tensor *result, atb_tensor self, int
       INTEGER(ATB_INT, batch_size),
       INTEGER(ATB_INT, out_dim),
   };
-  return atb_invoke(0xb6804eccdfbd4430, arguments, "h", (void *[]){result});
+  return atb_invoke(0x93c4a7c14ca8eca6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride) {
@@ -1623,7 +1623,7 @@ atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, size.items, size.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0xd2f2f7ade2384397, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3c7573a2711c4be9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride) {
@@ -1632,7 +1632,7 @@ atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, a
       DATA(ATB_INTS, size.items, size.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0xacf90606a95b2045, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcf8b5c3e2118ff37, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_reshape_alias_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -1642,7 +1642,7 @@ atb_error *atb_private_reshape_alias_copy_out(atb_tensor self, atb_int_list size
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2fd59f3aa7dabac5, arguments, "", NULL);
+  return atb_invoke(0x2d05bde4c32d15d3, arguments, "", NULL);
 }
 
 atb_error *atb_private_reshape_copy(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -1650,7 +1650,7 @@ atb_error *atb_private_reshape_copy(atb_tensor *result, atb_tensor self, atb_int
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x9fcc04d2fcc4fb93, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3154147df07cbe3d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, atb_tensor shape) {
@@ -1658,7 +1658,7 @@ atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, shape),
   };
-  return atb_invoke(0x35865854de802c17, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd2acf15948ee5541, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_int_list size, atb_device device) {
@@ -1667,7 +1667,7 @@ atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, size.items, size.count),
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x41c42f809130d4d3, arguments, "h", (void *[]){result});
+  return atb_invoke(0x55849aebff42069d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_resize_output_out(atb_tensor self, atb_int_list size, atb_device device, atb_tensor out) {
@@ -1677,7 +1677,7 @@ atb_error *atb_private_resize_output_out(atb_tensor self, atb_int_list size, atb
       DEVICE(ATB_DEVICE, device),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x04aa914a79c40c3b, arguments, "", NULL);
+  return atb_invoke(0x3b09c71486e40b49, arguments, "", NULL);
 }
 
 atb_error *atb_private_resize_output_in_place(atb_tensor self, atb_int_list size, atb_device device) {
@@ -1686,7 +1686,7 @@ atb_error *atb_private_resize_output_in_place(atb_tensor self, atb_int_list size
       DATA(ATB_INTS, size.items, size.count),
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x66604b2f5c8cd103, arguments, "", NULL);
+  return atb_invoke(0x890d57d0e8fd57ed, arguments, "", NULL);
 }
 
 atb_error *atb_private_rowwise_prune(atb_tensor *result0, atb_tensor *result1, atb_tensor weight, atb_tensor mask, atb_scalar_type compressed_indices_dtype) {
@@ -1695,7 +1695,7 @@ atb_error *atb_private_rowwise_prune(atb_tensor *result0, atb_tensor *result1, a
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_INT, compressed_indices_dtype),
   };
-  return atb_invoke(0xe4ace7bfb8e1604e, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x87794066b06e6538, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_safe_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_safe_softmax_options *options) {
@@ -1706,7 +1706,7 @@ atb_error *atb_private_safe_softmax(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x5b4d4f7bea49c467, arguments, "h", (void *[]){result});
+  return atb_invoke(0x409220752caba14d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sample_dirichlet(atb_tensor *result, atb_tensor self, const atb_private_sample_dirichlet_options *options) {
@@ -1716,7 +1716,7 @@ atb_error *atb_private_sample_dirichlet(atb_tensor *result, atb_tensor self, con
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x35efe16549a00fa2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2e8298608354edc0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sample_dirichlet_out(atb_tensor self, atb_tensor out, const atb_private_sample_dirichlet_out_options *options) {
@@ -1727,14 +1727,14 @@ atb_error *atb_private_sample_dirichlet_out(atb_tensor self, atb_tensor out, con
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb402d995ecbb9974, arguments, "", NULL);
+  return atb_invoke(0x88ed54e143399086, arguments, "", NULL);
 }
 
 atb_error *atb_private_saturate_weight_to_fp16(atb_tensor *result, atb_tensor weight) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x5f8b810a4dad8c22, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6458bd99cd1f70cc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_scaled_dot_product_attention_math(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_attention_math_options *options) {
@@ -1751,7 +1751,7 @@ atb_error *atb_private_scaled_dot_product_attention_math(atb_tensor *result0, at
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
       INTEGER(IF_GIVEN(options->enable_gqa, ATB_BOOL), options->enable_gqa.value),
   };
-  return atb_invoke(0x21624a6465e99c79, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xe2b50d78a27b2dbf, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_scaled_dot_product_attention_math_for_mps(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_attention_math_for_mps_options *options) {
@@ -1768,7 +1768,7 @@ atb_error *atb_private_scaled_dot_product_attention_math_for_mps(atb_tensor *res
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
       INTEGER(IF_GIVEN(options->enable_gqa, ATB_BOOL), options->enable_gqa.value),
   };
-  return atb_invoke(0x957166f47d3f6bdc, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xd09e66bae5dd2c72, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_scaled_dot_product_cudnn_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, bool compute_log_sumexp, const atb_private_scaled_dot_product_cudnn_attention_options *options) {
@@ -1785,7 +1785,7 @@ atb_error *atb_private_scaled_dot_product_cudnn_attention(atb_tensor *output, at
       INTEGER(IF_GIVEN(options->return_debug_mask, ATB_BOOL), options->return_debug_mask.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x541c6d77c533ec10, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, philox_seed, philox_offset, debug_attn_mask});
+  return atb_invoke(0xcde624a0d5f73fbe, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, philox_seed, philox_offset, debug_attn_mask});
 }
 
 atb_error *atb_private_scaled_dot_product_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_scaled_dot_product_cudnn_attention_backward_options *options) {
@@ -1809,7 +1809,7 @@ atb_error *atb_private_scaled_dot_product_cudnn_attention_backward(atb_tensor *r
       INTEGER(ATB_BOOL, is_causal),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x0d241bd05caf4cc7, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xc96d478ca147e791, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_scaled_dot_product_efficient_attention(atb_tensor *output, atb_tensor *log_sumexp, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, bool compute_log_sumexp, const atb_private_scaled_dot_product_efficient_attention_options *options) {
@@ -1825,7 +1825,7 @@ atb_error *atb_private_scaled_dot_product_efficient_attention(atb_tensor *output
       INTEGER(IF_GIVEN(options->is_causal, ATB_BOOL), options->is_causal.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0xeb0d3ffd3a5c94f7, arguments, "hhhh", (void *[]){output, log_sumexp, philox_seed, philox_offset});
+  return atb_invoke(0xdd64a4530820a435, arguments, "hhhh", (void *[]){output, log_sumexp, philox_seed, philox_offset});
 }
 
 atb_error *atb_private_scaled_dot_product_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, double dropout_p, atb_bool_list grad_input_mask, const atb_private_scaled_dot_product_efficient_attention_backward_options *options) {
@@ -1846,7 +1846,7 @@ atb_error *atb_private_scaled_dot_product_efficient_attention_backward(atb_tenso
       INTEGER(IF_GIVEN(options->is_causal, ATB_BOOL), options->is_causal.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x125ecc7aafe74b49, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
+  return atb_invoke(0x44c48ee71d5f9d1f, arguments, "hhhh", (void *[]){result0, result1, result2, result3});
 }
 
 atb_error *atb_private_scaled_dot_product_flash_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_flash_attention_options *options) {
@@ -1861,7 +1861,7 @@ atb_error *atb_private_scaled_dot_product_flash_attention(atb_tensor *output, at
       INTEGER(IF_GIVEN(options->return_debug_mask, ATB_BOOL), options->return_debug_mask.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0xc48c0c4ae0f6b7e6, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, rng_state, unused, debug_attn_mask});
+  return atb_invoke(0x08467041428ca850, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, rng_state, unused, debug_attn_mask});
 }
 
 atb_error *atb_private_scaled_dot_product_flash_attention_quantized(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_scaled_dot_product_flash_attention_quantized_options *options) {
@@ -1879,7 +1879,7 @@ atb_error *atb_private_scaled_dot_product_flash_attention_quantized(atb_tensor *
       INTEGER(IF_GIVEN(options->return_debug_mask, ATB_BOOL), options->return_debug_mask.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0xe2265e5dfb2211eb, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, rng_state, unused, debug_attn_mask});
+  return atb_invoke(0x1478e4306c9b70b1, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, rng_state, unused, debug_attn_mask});
 }
 
 atb_error *atb_private_scaled_dot_product_flash_attention_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_flash_attention_backward_options *options) {
@@ -1902,7 +1902,7 @@ atb_error *atb_private_scaled_dot_product_flash_attention_backward(atb_tensor *g
       INTEGER(ATB_HANDLE, philox_offset),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x4cb14a2bca3c5ec7, arguments, "hhh", (void *[]){grad_query, grad_key, grad_value});
+  return atb_invoke(0x73ffa489a4ab14bd, arguments, "hhh", (void *[]){grad_query, grad_key, grad_value});
 }
 
 atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu(atb_tensor *output, atb_tensor *logsumexp, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_flash_attention_for_cpu_options *options) {
@@ -1917,7 +1917,7 @@ atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu(atb_tensor *ou
       INTEGER(IF_NONZERO(options->attn_mask), options->attn_mask),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x49fba241909d7739, arguments, "hh", (void *[]){output, logsumexp});
+  return atb_invoke(0xabdcf1d30e9727fb, arguments, "hh", (void *[]){output, logsumexp});
 }
 
 atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, double dropout_p, bool is_causal, const atb_private_scaled_dot_product_flash_attention_for_cpu_backward_options *options) {
@@ -1935,7 +1935,7 @@ atb_error *atb_private_scaled_dot_product_flash_attention_for_cpu_backward(atb_t
       INTEGER(IF_NONZERO(options->attn_mask), options->attn_mask),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0xfba066ddac12ced8, arguments, "hhh", (void *[]){grad_query, grad_key, grad_value});
+  return atb_invoke(0x5d4aa4fc7651d5f6, arguments, "hhh", (void *[]){grad_query, grad_key, grad_value});
 }
 
 atb_error *atb_private_scaled_dot_product_fused_attention_overrideable(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_fused_attention_overrideable_options *options) {
@@ -1951,7 +1951,7 @@ atb_error *atb_private_scaled_dot_product_fused_attention_overrideable(atb_tenso
       INTEGER(IF_GIVEN(options->return_debug_mask, ATB_BOOL), options->return_debug_mask.value),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0x7d5a22731b4f7f89, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, philox_seed, philox_offset, debug_attn_mask});
+  return atb_invoke(0xe17d7e93fff6ce5b, arguments, "hhhhiihhh", (void *[]){output, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, philox_seed, philox_offset, debug_attn_mask});
 }
 
 atb_error *atb_private_scaled_dot_product_fused_attention_overrideable_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor *grad_attn_bias, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_bool_list grad_input_mask, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_fused_attention_overrideable_backward_options *options) {
@@ -1976,7 +1976,7 @@ atb_error *atb_private_scaled_dot_product_fused_attention_overrideable_backward(
       INTEGER(ATB_HANDLE, philox_offset),
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
   };
-  return atb_invoke(0xb7ddc71885e320db, arguments, "hhhh", (void *[]){grad_query, grad_key, grad_value, grad_attn_bias});
+  return atb_invoke(0x0f8bfb975b49a34d, arguments, "hhhh", (void *[]){grad_query, grad_key, grad_value, grad_attn_bias});
 }
 
 atb_error *atb_private_scaled_grouped_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, const atb_private_scaled_grouped_mm_options *options) {
@@ -1993,7 +1993,7 @@ atb_error *atb_private_scaled_grouped_mm(atb_tensor *result, atb_tensor self, at
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0xecd26f684b980804, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5a029d7226508b96, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_scaled_grouped_mm_v2(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, const atb_private_scaled_grouped_mm_v2_options *options) {
@@ -2014,7 +2014,7 @@ atb_error *atb_private_scaled_grouped_mm_v2(atb_tensor *result, atb_tensor self,
       DATA(IF_GIVEN(options->contraction_dim, ATB_INTS), options->contraction_dim.value.items, options->contraction_dim.value.count),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0xb79ee0205230ab68, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbf2e3f9d2fea7002, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_scaled_grouped_mm_v2_out(atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, atb_tensor out, const atb_private_scaled_grouped_mm_v2_out_options *options) {
@@ -2036,7 +2036,7 @@ atb_error *atb_private_scaled_grouped_mm_v2_out(atb_tensor self, atb_tensor mat2
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x6636491c1a3b82c2, arguments, "", NULL);
+  return atb_invoke(0x6b5ea496a3476fd0, arguments, "", NULL);
 }
 
 atb_error *atb_private_scaled_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, const atb_private_scaled_mm_options *options) {
@@ -2052,7 +2052,7 @@ atb_error *atb_private_scaled_mm(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0x0ba3face101eccbb, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdabeb1849a542615, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_scaled_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, atb_tensor out, const atb_private_scaled_mm_out_options *options) {
@@ -2069,7 +2069,7 @@ atb_error *atb_private_scaled_mm_out(atb_tensor self, atb_tensor mat2, atb_tenso
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x296fd69d2d82337b, arguments, "", NULL);
+  return atb_invoke(0xec484546b351b251, arguments, "", NULL);
 }
 
 atb_error *atb_private_scaled_mm_v2(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, atb_tensor bias, atb_optional_scalar_type out_dtype, const atb_private_scaled_mm_v2_options *options) {
@@ -2089,7 +2089,7 @@ atb_error *atb_private_scaled_mm_v2(atb_tensor *result, atb_tensor self, atb_ten
       DATA(IF_GIVEN(options->contraction_dim, ATB_INTS), options->contraction_dim.value.items, options->contraction_dim.value.count),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0x740ff4bd54fdfbdf, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd5416248e1211039, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_scaled_mm_v2_out(atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, atb_tensor bias, atb_optional_scalar_type out_dtype, atb_tensor out, const atb_private_scaled_mm_v2_out_options *options) {
@@ -2110,7 +2110,7 @@ atb_error *atb_private_scaled_mm_v2_out(atb_tensor self, atb_tensor mat2, atb_te
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4f434ef2e8bbbc1f, arguments, "", NULL);
+  return atb_invoke(0xa8f9ee2ea27ad585, arguments, "", NULL);
 }
 
 atb_error *atb_private_segment_reduce_backward(atb_tensor *result, atb_tensor grad, atb_tensor output, atb_tensor data, const char *reduce, const atb_private_segment_reduce_backward_options *options) {
@@ -2126,7 +2126,7 @@ atb_error *atb_private_segment_reduce_backward(atb_tensor *result, atb_tensor gr
       INTEGER(IF_GIVEN(options->axis, ATB_INT), options->axis.value),
       options->initial,
   };
-  return atb_invoke(0xd3f0694bfa4871e2, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0816c8d6efaf5868, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_segment_reduce_backward_out(atb_tensor grad, atb_tensor output, atb_tensor data, const char *reduce, atb_tensor out, const atb_private_segment_reduce_backward_out_options *options) {
@@ -2143,14 +2143,14 @@ atb_error *atb_private_segment_reduce_backward_out(atb_tensor grad, atb_tensor o
       options->initial,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4f97efa866df0390, arguments, "", NULL);
+  return atb_invoke(0xcf13835e55fe3d52, arguments, "", NULL);
 }
 
 atb_error *atb_private_shape_as_tensor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9a81f8a7ec986b0c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x02cbcb9322b2662e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_slow_conv2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_tensor grad_input, atb_tensor grad_weight, atb_tensor grad_bias) {
@@ -2165,7 +2165,7 @@ atb_error *atb_private_slow_conv2d_backward_out(atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, grad_weight),
       INTEGER(ATB_HANDLE, grad_bias),
   };
-  return atb_invoke(0xb20b2b875219a03a, arguments, "", NULL);
+  return atb_invoke(0x8763e9ffc6d2039c, arguments, "", NULL);
 }
 
 atb_error *atb_private_slow_conv2d_backward_output_mask(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask) {
@@ -2178,7 +2178,7 @@ atb_error *atb_private_slow_conv2d_backward_output_mask(atb_tensor *grad_input, 
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x26085fea03fd804c, arguments, "hhh", (void *[]){grad_input, grad_weight, grad_bias});
+  return atb_invoke(0x0bcbdeda5eb08086, arguments, "hhh", (void *[]){grad_input, grad_weight, grad_bias});
 }
 
 atb_error *atb_private_slow_conv2d_backward_output_mask_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -2194,7 +2194,7 @@ atb_error *atb_private_slow_conv2d_backward_output_mask_out(atb_tensor grad_outp
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x854e4268953e4608, arguments, "", NULL);
+  return atb_invoke(0xa7c6df48fd9ed246, arguments, "", NULL);
 }
 
 atb_error *atb_private_slow_conv2d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding) {
@@ -2206,7 +2206,7 @@ atb_error *atb_private_slow_conv2d_forward(atb_tensor *result, atb_tensor self, 
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x1b3afee47088a1a3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb23e412dfba6302d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_slow_conv2d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output) {
@@ -2219,7 +2219,7 @@ atb_error *atb_private_slow_conv2d_forward_out(atb_tensor self, atb_tensor weigh
       DATA(ATB_INTS, padding.items, padding.count),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x1a9748cf9e516f0f, arguments, "", NULL);
+  return atb_invoke(0x31f036eeeed8a8ed, arguments, "", NULL);
 }
 
 atb_error *atb_private_sobol_engine_draw(atb_tensor *result0, atb_tensor *result1, atb_tensor quasi, int64_t n, atb_tensor sobolstate, int64_t dimension, int64_t num_generated, atb_optional_scalar_type dtype) {
@@ -2231,7 +2231,7 @@ atb_error *atb_private_sobol_engine_draw(atb_tensor *result0, atb_tensor *result
       INTEGER(ATB_INT, num_generated),
       INTEGER(IF_GIVEN(dtype, ATB_INT), dtype.value),
   };
-  return atb_invoke(0x5c7bcaaa7153c341, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xf8860f0b99398ca3, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_sobol_engine_ff_in_place(atb_tensor self, int64_t n, atb_tensor sobolstate, int64_t dimension, int64_t num_generated) {
@@ -2242,7 +2242,7 @@ atb_error *atb_private_sobol_engine_ff_in_place(atb_tensor self, int64_t n, atb_
       INTEGER(ATB_INT, dimension),
       INTEGER(ATB_INT, num_generated),
   };
-  return atb_invoke(0x8620187acb6c3ccb, arguments, "", NULL);
+  return atb_invoke(0xaf50b89c5d6f8f21, arguments, "", NULL);
 }
 
 atb_error *atb_private_sobol_engine_initialize_state_in_place(atb_tensor self, int64_t dimension) {
@@ -2250,7 +2250,7 @@ atb_error *atb_private_sobol_engine_initialize_state_in_place(atb_tensor self, i
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dimension),
   };
-  return atb_invoke(0xb4c7926d21fb883c, arguments, "", NULL);
+  return atb_invoke(0x429db67755549d5a, arguments, "", NULL);
 }
 
 atb_error *atb_private_sobol_engine_scramble_in_place(atb_tensor self, atb_tensor ltm, int64_t dimension) {
@@ -2259,7 +2259,7 @@ atb_error *atb_private_sobol_engine_scramble_in_place(atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, ltm),
       INTEGER(ATB_INT, dimension),
   };
-  return atb_invoke(0x2df292e0903da2a3, arguments, "", NULL);
+  return atb_invoke(0x1028a410c4fe3fa9, arguments, "", NULL);
 }
 
 atb_error *atb_private_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float) {
@@ -2268,7 +2268,7 @@ atb_error *atb_private_softmax(atb_tensor *result, atb_tensor self, int64_t dim,
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0xcc85cfc7755e8ec9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0079e73f71d48303, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2278,7 +2278,7 @@ atb_error *atb_private_softmax_out(atb_tensor self, int64_t dim, bool half_to_fl
       INTEGER(ATB_BOOL, half_to_float),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7fdc70736e64376d, arguments, "", NULL);
+  return atb_invoke(0xc91f35efe89de7c3, arguments, "", NULL);
 }
 
 atb_error *atb_private_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype) {
@@ -2288,7 +2288,7 @@ atb_error *atb_private_softmax_backward_data(atb_tensor *result, atb_tensor grad
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, input_dtype),
   };
-  return atb_invoke(0xd29454736f8a067c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x23db6d7d90dd3c2e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor grad_input) {
@@ -2299,7 +2299,7 @@ atb_error *atb_private_softmax_backward_data_out(atb_tensor grad_output, atb_ten
       INTEGER(ATB_INT, input_dtype),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x531ad2f0c523a059, arguments, "", NULL);
+  return atb_invoke(0xe6d000dc133a06bf, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, const atb_private_sparse_addmm_options *options) {
@@ -2312,7 +2312,7 @@ atb_error *atb_private_sparse_addmm(atb_tensor *result, atb_tensor self, atb_ten
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x38789366861886fd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa2fb20dc4b75c147, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_sparse_addmm_out_options *options) {
@@ -2326,7 +2326,7 @@ atb_error *atb_private_sparse_addmm_out(atb_tensor self, atb_tensor mat1, atb_te
       options->alpha,
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2085f75594a74aa9, arguments, "", NULL);
+  return atb_invoke(0xbcbc6c139f75cfff, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -2334,7 +2334,7 @@ atb_error *atb_private_sparse_broadcast_to(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xec9ecac2d0886b8d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4c217afc2f29da4b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_broadcast_to_copy(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -2342,7 +2342,7 @@ atb_error *atb_private_sparse_broadcast_to_copy(atb_tensor *result, atb_tensor s
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xb0c2275a0dd54f09, arguments, "h", (void *[]){result});
+  return atb_invoke(0x360c4727fb954007, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_broadcast_to_copy_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2351,7 +2351,7 @@ atb_error *atb_private_sparse_broadcast_to_copy_out(atb_tensor self, atb_int_lis
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xdef17daebe271e89, arguments, "", NULL);
+  return atb_invoke(0xad8b37e0186b895b, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_bsc_tensor_unsafe(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_bsc_tensor_unsafe_options *options) {
@@ -2367,7 +2367,7 @@ atb_error *atb_private_sparse_bsc_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xead4212da68b6cb0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd7f79b66e442a2c6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_bsr_tensor_unsafe(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_bsr_tensor_unsafe_options *options) {
@@ -2383,7 +2383,7 @@ atb_error *atb_private_sparse_bsr_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5485be0bc3121891, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7f1d5b79c5d818f7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_compressed_tensor_unsafe_options *options) {
@@ -2399,7 +2399,7 @@ atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_t
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x2f6f7bff55357acd, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1c9816020aad786f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_compressed_tensor_with_dims(atb_tensor *result, int64_t nnz, int64_t dense_dim, atb_int_list size, atb_int_list blocksize, atb_scalar_type index_dtype, const atb_private_sparse_compressed_tensor_with_dims_options *options) {
@@ -2416,7 +2416,7 @@ atb_error *atb_private_sparse_compressed_tensor_with_dims(atb_tensor *result, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4c64ddda6cee6b7b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf14eb96cdc1a9241, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_sparse_coo_tensor_unsafe_options *options) {
@@ -2432,7 +2432,7 @@ atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor i
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0x5a57f24bc317d435, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa174023f74a8a7b7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, const atb_private_sparse_coo_tensor_with_dims_options *options) {
@@ -2447,7 +2447,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims(atb_tensor *result, int64_t s
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1d52e3655c4924a6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb4a9220d0347b7e0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor out) {
@@ -2457,7 +2457,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims_out(int64_t sparse_dim, int64
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x211cada46948501e, arguments, "", NULL);
+  return atb_invoke(0x51e1a6cc7f788fa0, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, const atb_private_sparse_coo_tensor_with_dims_and_tensors_options *options) {
@@ -2475,7 +2475,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors(atb_tensor *resul
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0x72178f460ad8fa39, arguments, "h", (void *[]){result});
+  return atb_invoke(0x62f9bcd11b3538c7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, atb_tensor out, const atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options *options) {
@@ -2490,7 +2490,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors_out(int64_t spars
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xae6f7ee8cfda92cf, arguments, "", NULL);
+  return atb_invoke(0x3bd3da0787258f4d, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_csc_tensor_unsafe(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_csc_tensor_unsafe_options *options) {
@@ -2506,7 +2506,7 @@ atb_error *atb_private_sparse_csc_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5d11972717dc6349, arguments, "h", (void *[]){result});
+  return atb_invoke(0x644e2a30446c9617, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_csr_prod_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_private_sparse_csr_prod_dim_dtype_options *options) {
@@ -2518,7 +2518,7 @@ atb_error *atb_private_sparse_csr_prod_dim_dtype(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xf17837eaca10c973, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7a8a53454a2b5d99, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_csr_prod_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_prod_dim_dtype_out_options *options) {
@@ -2531,7 +2531,7 @@ atb_error *atb_private_sparse_csr_prod_dim_dtype_out(atb_tensor self, atb_int_li
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xb7255eaf05b5eb36, arguments, "", NULL);
+  return atb_invoke(0x63c068197c1713d8, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_csr_sum_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_private_sparse_csr_sum_dim_dtype_options *options) {
@@ -2543,7 +2543,7 @@ atb_error *atb_private_sparse_csr_sum_dim_dtype(atb_tensor *result, atb_tensor s
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x6131c9d7b2723085, arguments, "h", (void *[]){result});
+  return atb_invoke(0x71328d1902a0a553, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_csr_sum_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_sum_dim_dtype_out_options *options) {
@@ -2556,7 +2556,7 @@ atb_error *atb_private_sparse_csr_sum_dim_dtype_out(atb_tensor self, atb_int_lis
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x2eeb811ebfe094e4, arguments, "", NULL);
+  return atb_invoke(0x7e25936cb5845156, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_csr_tensor_unsafe(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_csr_tensor_unsafe_options *options) {
@@ -2572,7 +2572,7 @@ atb_error *atb_private_sparse_csr_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb538896dc2e3f914, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4a426f84fc57366a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float) {
@@ -2581,7 +2581,7 @@ atb_error *atb_private_sparse_log_softmax(atb_tensor *result, atb_tensor self, i
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0xbd954db8dba8ef07, arguments, "h", (void *[]){result});
+  return atb_invoke(0x95d52ca90ecb0c31, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_log_softmax_int(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_sparse_log_softmax_int_options *options) {
@@ -2592,7 +2592,7 @@ atb_error *atb_private_sparse_log_softmax_int(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x3664ff18c2d17eaa, arguments, "h", (void *[]){result});
+  return atb_invoke(0xccc544a8f9746160, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2602,7 +2602,7 @@ atb_error *atb_private_sparse_log_softmax_out(atb_tensor self, int64_t dim, bool
       INTEGER(ATB_BOOL, half_to_float),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1f1b87ba59cb3627, arguments, "", NULL);
+  return atb_invoke(0xb5c5898caac65d65, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_log_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self) {
@@ -2612,7 +2612,7 @@ atb_error *atb_private_sparse_log_softmax_backward_data(atb_tensor *result, atb_
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf6dd14f0a32a7b13, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2e87bfc00583c695, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out) {
@@ -2623,7 +2623,7 @@ atb_error *atb_private_sparse_log_softmax_backward_data_out(atb_tensor grad_outp
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x64e6af8fc20f3fd7, arguments, "", NULL);
+  return atb_invoke(0xf3081a4e13d97bbd, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_mask_projection(atb_tensor *result, atb_tensor self, atb_tensor mask, const atb_private_sparse_mask_projection_options *options) {
@@ -2634,7 +2634,7 @@ atb_error *atb_private_sparse_mask_projection(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->accumulate_matches, ATB_BOOL), options->accumulate_matches.value),
   };
-  return atb_invoke(0x57d6d4676b1411c8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1084586f5e7a1372, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_mask_projection_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_sparse_mask_projection_out_options *options) {
@@ -2646,7 +2646,7 @@ atb_error *atb_private_sparse_mask_projection_out(atb_tensor self, atb_tensor ma
       INTEGER(IF_GIVEN(options->accumulate_matches, ATB_BOOL), options->accumulate_matches.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd3a5a43f3c83b6ee, arguments, "", NULL);
+  return atb_invoke(0xae556f5ea00a50bc, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_mm(atb_tensor *result, atb_tensor sparse, atb_tensor dense) {
@@ -2654,7 +2654,7 @@ atb_error *atb_private_sparse_mm(atb_tensor *result, atb_tensor sparse, atb_tens
       INTEGER(ATB_HANDLE, sparse),
       INTEGER(ATB_HANDLE, dense),
   };
-  return atb_invoke(0x37a615ebfdd586d5, arguments, "h", (void *[]){result});
+  return atb_invoke(0xec62bb4bd096e59b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_mm_reduce(atb_tensor *result, atb_tensor sparse, atb_tensor dense, const char *reduce) {
@@ -2663,7 +2663,7 @@ atb_error *atb_private_sparse_mm_reduce(atb_tensor *result, atb_tensor sparse, a
       INTEGER(ATB_HANDLE, dense),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xeef8e6271af4f65e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd7c0304b804e2b68, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_mm_reduce_impl(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor other, const char *reduce) {
@@ -2672,7 +2672,7 @@ atb_error *atb_private_sparse_mm_reduce_impl(atb_tensor *result0, atb_tensor *re
       INTEGER(ATB_HANDLE, other),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xcbfc832c760087b4, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xf8f0b6c7c334de8e, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_sparse_mm_reduce_impl_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor grad_out, atb_tensor weight, const char *reduce, atb_tensor arg_out, atb_bool_list output_mask) {
@@ -2684,7 +2684,7 @@ atb_error *atb_private_sparse_mm_reduce_impl_backward(atb_tensor *result0, atb_t
       INTEGER(ATB_HANDLE, arg_out),
       DATA(ATB_BOOLS, output_mask.items, output_mask.count),
   };
-  return atb_invoke(0x07a37bbc575f5281, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xa2c5540db39d9c17, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_sparse_semi_structured_addmm(atb_tensor *result, atb_tensor input, atb_tensor mat1, atb_tensor mat1_meta, atb_tensor mat2, const atb_private_sparse_semi_structured_addmm_options *options) {
@@ -2699,7 +2699,7 @@ atb_error *atb_private_sparse_semi_structured_addmm(atb_tensor *result, atb_tens
       options->beta,
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0x9f688b92a5a79ac9, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaa9f7e2772a743ab, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_semi_structured_apply(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor thread_masks) {
@@ -2707,7 +2707,7 @@ atb_error *atb_private_sparse_semi_structured_apply(atb_tensor *result0, atb_ten
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, thread_masks),
   };
-  return atb_invoke(0xdbc25c36ac6a0836, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x9b96325bfbba0e14, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_sparse_semi_structured_apply_dense(atb_tensor *result, atb_tensor input, atb_tensor thread_masks) {
@@ -2715,7 +2715,7 @@ atb_error *atb_private_sparse_semi_structured_apply_dense(atb_tensor *result, at
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, thread_masks),
   };
-  return atb_invoke(0xc9af20f2528709e9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9c2712b2b07e8c9f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_semi_structured_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor meta, const atb_private_sparse_semi_structured_linear_options *options) {
@@ -2729,7 +2729,7 @@ atb_error *atb_private_sparse_semi_structured_linear(atb_tensor *result, atb_ten
       STRING(IF_GIVEN(options->activation, ATB_STRING), options->activation.value),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0xd270be5aa302b1e2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd1d214b7cc555be8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_semi_structured_mm(atb_tensor *result, atb_tensor mat1, atb_tensor mat1_meta, atb_tensor mat2, const atb_private_sparse_semi_structured_mm_options *options) {
@@ -2741,7 +2741,7 @@ atb_error *atb_private_sparse_semi_structured_mm(atb_tensor *result, atb_tensor 
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0x03e04e2ed3a469bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x3d47f30e34673465, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_semi_structured_tile(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, const atb_private_sparse_semi_structured_tile_options *options) {
@@ -2752,7 +2752,7 @@ atb_error *atb_private_sparse_semi_structured_tile(atb_tensor *result0, atb_tens
       STRING(IF_GIVEN(options->algorithm, ATB_STRING), options->algorithm.value),
       INTEGER(IF_GIVEN(options->use_cutlass, ATB_BOOL), options->use_cutlass.value),
   };
-  return atb_invoke(0x4c5a95645d79fe55, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0xad23f8eebdcb8857, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_sparse_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float) {
@@ -2761,7 +2761,7 @@ atb_error *atb_private_sparse_softmax(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0x801d052d38e35fc4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x19c5d3e61722ab32, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_softmax_int(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_sparse_softmax_int_options *options) {
@@ -2772,7 +2772,7 @@ atb_error *atb_private_sparse_softmax_int(atb_tensor *result, atb_tensor self, i
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x11869e75e7b46331, arguments, "h", (void *[]){result});
+  return atb_invoke(0x280fc4bbb9c7adfb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2782,7 +2782,7 @@ atb_error *atb_private_sparse_softmax_out(atb_tensor self, int64_t dim, bool hal
       INTEGER(ATB_BOOL, half_to_float),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1bd52e24bf8b33f6, arguments, "", NULL);
+  return atb_invoke(0xecf3d48079ff9160, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_softmax_backward_data(atb_tensor *result, atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self) {
@@ -2792,7 +2792,7 @@ atb_error *atb_private_sparse_softmax_backward_data(atb_tensor *result, atb_tens
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x50c040364ca60730, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe8c39b1e769d6986, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out) {
@@ -2803,7 +2803,7 @@ atb_error *atb_private_sparse_softmax_backward_data_out(atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x1856e9cd8efb52ee, arguments, "", NULL);
+  return atb_invoke(0xecbaf843a00159d0, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_sparse_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2811,7 +2811,7 @@ atb_error *atb_private_sparse_sparse_matmul(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x3ece3075f9a2ef87, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6d70b6be42eb0d6d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sparse_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2820,14 +2820,14 @@ atb_error *atb_private_sparse_sparse_matmul_out(atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3f40175f8e9f61eb, arguments, "", NULL);
+  return atb_invoke(0x9301b612dbd83e0d, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_sum(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc38ddf170fe1a65e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8ed4e2f1dfbf5ab8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sum_dim(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -2835,7 +2835,7 @@ atb_error *atb_private_sparse_sum_dim(atb_tensor *result, atb_tensor self, atb_i
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x0873ba2a06aabee6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc4eecbf919e98b78, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sum_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, atb_scalar_type dtype) {
@@ -2844,7 +2844,7 @@ atb_error *atb_private_sparse_sum_dim_dtype(atb_tensor *result, atb_tensor self,
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x1475e0b3a01f2bf4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe78430337d44defe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sum_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -2853,7 +2853,7 @@ atb_error *atb_private_sparse_sum_dim_out(atb_tensor self, atb_int_list dim, atb
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcb78138e07a05b25, arguments, "", NULL);
+  return atb_invoke(0x260ab06d1c0ed0db, arguments, "", NULL);
 }
 
 atb_error *atb_private_sparse_sum_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
@@ -2861,7 +2861,7 @@ atb_error *atb_private_sparse_sum_dtype(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x030dd1a61db2f24b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6baebf94ab6ab125, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_int_list dim) {
@@ -2870,7 +2870,7 @@ atb_error *atb_private_sparse_sum_backward(atb_tensor *result, atb_tensor grad, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x4897e404374594bb, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9d6c6948f8a76749, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_sparse_sum_backward_out(atb_tensor grad, atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -2880,7 +2880,7 @@ atb_error *atb_private_sparse_sum_backward_out(atb_tensor grad, atb_tensor self,
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0b48901d60e7aab7, arguments, "", NULL);
+  return atb_invoke(0xde679cd59dcf0451, arguments, "", NULL);
 }
 
 atb_error *atb_private_spdiags(atb_tensor *result, atb_tensor diagonals, atb_tensor offsets, atb_int_list shape, const atb_private_spdiags_options *options) {
@@ -2892,7 +2892,7 @@ atb_error *atb_private_spdiags(atb_tensor *result, atb_tensor diagonals, atb_ten
       DATA(ATB_INTS, shape.items, shape.count),
       INTEGER(IF_GIVEN(options->layout, ATB_INT), options->layout.value),
   };
-  return atb_invoke(0xed05f4acdd7cc54a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5ab04c7ac366ca38, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_spdiags_out(atb_tensor diagonals, atb_tensor offsets, atb_int_list shape, atb_tensor out, const atb_private_spdiags_out_options *options) {
@@ -2905,7 +2905,7 @@ atb_error *atb_private_spdiags_out(atb_tensor diagonals, atb_tensor offsets, atb
       INTEGER(IF_GIVEN(options->layout, ATB_INT), options->layout.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa2d474725e571c9c, arguments, "", NULL);
+  return atb_invoke(0x514e805dbf7c388e, arguments, "", NULL);
 }
 
 atb_error *atb_private_spsolve(atb_tensor *result, atb_tensor a, atb_tensor b, const atb_private_spsolve_options *options) {
@@ -2916,7 +2916,7 @@ atb_error *atb_private_spsolve(atb_tensor *result, atb_tensor a, atb_tensor b, c
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
   };
-  return atb_invoke(0xea7a8ccdc9e3ac1f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdb7db9264a479795, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_stack(atb_tensor *result, atb_tensor_list tensors, const atb_private_stack_options *options) {
@@ -2926,7 +2926,7 @@ atb_error *atb_private_stack(atb_tensor *result, atb_tensor_list tensors, const 
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x1190f076dbca87b0, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd3052e8a30a30fc2, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_private_stack_out_options *options) {
@@ -2937,7 +2937,7 @@ atb_error *atb_private_stack_out(atb_tensor_list tensors, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5d63a278218a5c02, arguments, "", NULL);
+  return atb_invoke(0x349b12f54bc47f28, arguments, "", NULL);
 }
 
 atb_error *atb_private_standard_gamma(atb_tensor *result, atb_tensor self, const atb_private_standard_gamma_options *options) {
@@ -2947,7 +2947,7 @@ atb_error *atb_private_standard_gamma(atb_tensor *result, atb_tensor self, const
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x4c2749d2e2cbf2ba, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8f3ff67ddf20acac, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_standard_gamma_out(atb_tensor self, atb_tensor out, const atb_private_standard_gamma_out_options *options) {
@@ -2958,7 +2958,7 @@ atb_error *atb_private_standard_gamma_out(atb_tensor self, atb_tensor out, const
       INTEGER(IF_NONZERO(options->generator), options->generator),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5f210e52bc9eda1c, arguments, "", NULL);
+  return atb_invoke(0xe5ee0e174cc91dc2, arguments, "", NULL);
 }
 
 atb_error *atb_private_standard_gamma_grad(atb_tensor *result, atb_tensor self, atb_tensor output) {
@@ -2966,7 +2966,7 @@ atb_error *atb_private_standard_gamma_grad(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0xfaaf517f28ec7a4a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x5ea1056581c707bc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_standard_gamma_grad_out(atb_tensor self, atb_tensor output, atb_tensor out) {
@@ -2975,7 +2975,7 @@ atb_error *atb_private_standard_gamma_grad_out(atb_tensor self, atb_tensor outpu
       INTEGER(ATB_HANDLE, output),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7d9e544f04bdb7c4, arguments, "", NULL);
+  return atb_invoke(0x183b426776900d82, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_ambiguous_defaults_a(atb_tensor *result, atb_tensor dummy, const atb_private_test_ambiguous_defaults_a_options *options) {
@@ -2986,7 +2986,7 @@ atb_error *atb_private_test_ambiguous_defaults_a(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->a, ATB_INT), options->a.value),
       INTEGER(IF_GIVEN(options->b, ATB_INT), options->b.value),
   };
-  return atb_invoke(0x663ec36d817f7004, arguments, "h", (void *[]){result});
+  return atb_invoke(0x24d1dfccf94310fe, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_ambiguous_defaults_b(atb_tensor *result, atb_tensor dummy, const atb_private_test_ambiguous_defaults_b_options *options) {
@@ -2997,14 +2997,14 @@ atb_error *atb_private_test_ambiguous_defaults_b(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->a, ATB_INT), options->a.value),
       STRING(IF_GIVEN(options->b, ATB_STRING), options->b.value),
   };
-  return atb_invoke(0xd93d88e100c3c911, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6e6f1ab1899cffff, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3ab2726626518a01, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfc07f6eedd2d129f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage_out(atb_tensor self, atb_tensor out) {
@@ -3012,7 +3012,7 @@ atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage_out(atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x80958eab7f58ee0e, arguments, "", NULL);
+  return atb_invoke(0x510a57bc5851c9d0, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_ntonly(atb_tensor *result, atb_tensor self, bool b) {
@@ -3020,21 +3020,21 @@ atb_error *atb_private_test_autograd_multiple_dispatch_ntonly(atb_tensor *result
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, b),
   };
-  return atb_invoke(0x074068418e8d64c4, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfbc978b59ac59d8e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfaa90ab1c53c028c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xaae7e25e3e249c22, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbc726d714b7df3b8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x98182e87e7bd8f16, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view_copy_out(atb_tensor self, atb_tensor out) {
@@ -3042,14 +3042,14 @@ atb_error *atb_private_test_autograd_multiple_dispatch_view_copy_out(atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4322364b4832f986, arguments, "", NULL);
+  return atb_invoke(0x52e954284dcf4510, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_check_tensor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x70cd9617028ed533, arguments, "h", (void *[]){result});
+  return atb_invoke(0x893ed65e158dc12d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_functorch_fallback(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3057,7 +3057,7 @@ atb_error *atb_private_test_functorch_fallback(atb_tensor *result, atb_tensor se
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x7fab9be7ba760163, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa03086c2e455e5c9, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_functorch_fallback_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3066,7 +3066,7 @@ atb_error *atb_private_test_functorch_fallback_out(atb_tensor self, atb_tensor o
       INTEGER(ATB_HANDLE, other),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x33895af4cb1fe597, arguments, "", NULL);
+  return atb_invoke(0xaf325153c8902ee9, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_optional_filled_intlist(atb_tensor *result, atb_tensor values, atb_optional_int_list addends) {
@@ -3074,7 +3074,7 @@ atb_error *atb_private_test_optional_filled_intlist(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0x35ad1eb166853c8e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x78e2aec2dd56cc1c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_optional_filled_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out) {
@@ -3083,7 +3083,7 @@ atb_error *atb_private_test_optional_filled_intlist_out(atb_tensor values, atb_o
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5abd58e64d073fc8, arguments, "", NULL);
+  return atb_invoke(0x5244b6ad34f8d2b2, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_optional_floatlist(atb_tensor *result, atb_tensor values, atb_optional_float_list addends) {
@@ -3091,7 +3091,7 @@ atb_error *atb_private_test_optional_floatlist(atb_tensor *result, atb_tensor va
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_FLOATS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0xb485c9e06f505c0b, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa498a1ac52924845, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_optional_floatlist_out(atb_tensor values, atb_optional_float_list addends, atb_tensor out) {
@@ -3100,7 +3100,7 @@ atb_error *atb_private_test_optional_floatlist_out(atb_tensor values, atb_option
       DATA(IF_GIVEN(addends, ATB_FLOATS), addends.value.items, addends.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x00cd4a5a46eb23f3, arguments, "", NULL);
+  return atb_invoke(0xbf75f86c8d183a99, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_optional_intlist(atb_tensor *result, atb_tensor values, atb_optional_int_list addends) {
@@ -3108,7 +3108,7 @@ atb_error *atb_private_test_optional_intlist(atb_tensor *result, atb_tensor valu
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0x315b71f8c83055b9, arguments, "h", (void *[]){result});
+  return atb_invoke(0x56a20a88d8ac40f3, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_optional_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out) {
@@ -3117,7 +3117,7 @@ atb_error *atb_private_test_optional_intlist_out(atb_tensor values, atb_optional
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa17f66c5f5448559, arguments, "", NULL);
+  return atb_invoke(0x6de7600d4f25b177, arguments, "", NULL);
 }
 
 atb_error *atb_private_test_parallel_materialize(atb_tensor *result, atb_tensor self, int64_t num_parallel, const atb_private_test_parallel_materialize_options *options) {
@@ -3128,7 +3128,7 @@ atb_error *atb_private_test_parallel_materialize(atb_tensor *result, atb_tensor 
       INTEGER(ATB_INT, num_parallel),
       INTEGER(IF_GIVEN(options->skip_first, ATB_BOOL), options->skip_first.value),
   };
-  return atb_invoke(0x6a501948802e6a95, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2b5ec689e2257897, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_serialization_subcmul(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_test_serialization_subcmul_options *options) {
@@ -3139,7 +3139,7 @@ atb_error *atb_private_test_serialization_subcmul(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x36ca4be562993828, arguments, "h", (void *[]){result});
+  return atb_invoke(0x778a7026373f6616, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_string_default(atb_tensor *result, atb_tensor dummy, const atb_private_test_string_default_options *options) {
@@ -3150,14 +3150,14 @@ atb_error *atb_private_test_string_default(atb_tensor *result, atb_tensor dummy,
       STRING(IF_GIVEN(options->a, ATB_STRING), options->a.value),
       STRING(IF_GIVEN(options->b, ATB_STRING), options->b.value),
   };
-  return atb_invoke(0x7bc497a5ae44364d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x558455fa82d0994f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_warn_in_autograd(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x298c17370559bc57, arguments, "h", (void *[]){result});
+  return atb_invoke(0x324b8b5b197582cd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_test_warn_in_autograd_out(atb_tensor self, atb_tensor out) {
@@ -3165,7 +3165,7 @@ atb_error *atb_private_test_warn_in_autograd_out(atb_tensor self, atb_tensor out
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x47ea9d67971dab8b, arguments, "", NULL);
+  return atb_invoke(0xd7eb7a4d258d09a5, arguments, "", NULL);
 }
 
 atb_error *atb_private_thnn_differentiable_gru_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, atb_tensor input_bias, atb_tensor hidden_bias) {
@@ -3177,7 +3177,7 @@ atb_error *atb_private_thnn_differentiable_gru_cell_backward(atb_tensor *result0
       INTEGER(ATB_HANDLE, input_bias),
       INTEGER(ATB_HANDLE, hidden_bias),
   };
-  return atb_invoke(0xad033406e25d0948, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0x810e08b23a876daa, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_thnn_differentiable_lstm_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor input_bias, atb_tensor hidden_bias, atb_tensor cx, atb_tensor cy) {
@@ -3191,7 +3191,7 @@ atb_error *atb_private_thnn_differentiable_lstm_cell_backward(atb_tensor *result
       INTEGER(ATB_HANDLE, cx),
       INTEGER(ATB_HANDLE, cy),
   };
-  return atb_invoke(0x3be598b71fb6cfca, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0x3672f709f92bedb0, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_thnn_fused_gru_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, const atb_private_thnn_fused_gru_cell_options *options) {
@@ -3204,7 +3204,7 @@ atb_error *atb_private_thnn_fused_gru_cell(atb_tensor *result0, atb_tensor *resu
       INTEGER(IF_NONZERO(options->input_bias), options->input_bias),
       INTEGER(IF_NONZERO(options->hidden_bias), options->hidden_bias),
   };
-  return atb_invoke(0xff9d0cdbecee1b71, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x2bb083b5025f5c97, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_thnn_fused_gru_cell_out(atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor hx, atb_tensor out0, atb_tensor out1, const atb_private_thnn_fused_gru_cell_out_options *options) {
@@ -3219,7 +3219,7 @@ atb_error *atb_private_thnn_fused_gru_cell_out(atb_tensor input_gates, atb_tenso
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0xe32c08d7a9234dba, arguments, "", NULL);
+  return atb_invoke(0x27a88bceb7398e28, arguments, "", NULL);
 }
 
 atb_error *atb_private_thnn_fused_gru_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor workspace, bool has_bias) {
@@ -3228,7 +3228,7 @@ atb_error *atb_private_thnn_fused_gru_cell_backward(atb_tensor *result0, atb_ten
       INTEGER(ATB_HANDLE, workspace),
       INTEGER(ATB_BOOL, has_bias),
   };
-  return atb_invoke(0x5331843d444ca446, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0x9d58c5ec24629c44, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_thnn_fused_gru_cell_backward_out(atb_tensor grad_hy, atb_tensor workspace, bool has_bias, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4) {
@@ -3242,7 +3242,7 @@ atb_error *atb_private_thnn_fused_gru_cell_backward_out(atb_tensor grad_hy, atb_
       INTEGER(ATB_HANDLE, out3),
       INTEGER(ATB_HANDLE, out4),
   };
-  return atb_invoke(0x1d3b7ba02f8a278a, arguments, "", NULL);
+  return atb_invoke(0x076bea22ed01d6f0, arguments, "", NULL);
 }
 
 atb_error *atb_private_thnn_fused_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor cx, const atb_private_thnn_fused_lstm_cell_options *options) {
@@ -3255,7 +3255,7 @@ atb_error *atb_private_thnn_fused_lstm_cell(atb_tensor *result0, atb_tensor *res
       INTEGER(IF_NONZERO(options->input_bias), options->input_bias),
       INTEGER(IF_NONZERO(options->hidden_bias), options->hidden_bias),
   };
-  return atb_invoke(0x972230f9b51e5615, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xa349c5e64833f043, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_thnn_fused_lstm_cell_out(atb_tensor input_gates, atb_tensor hidden_gates, atb_tensor cx, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_private_thnn_fused_lstm_cell_out_options *options) {
@@ -3271,7 +3271,7 @@ atb_error *atb_private_thnn_fused_lstm_cell_out(atb_tensor input_gates, atb_tens
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x41c82b6953edfbca, arguments, "", NULL);
+  return atb_invoke(0x9be844de31b578d4, arguments, "", NULL);
 }
 
 atb_error *atb_private_thnn_fused_lstm_cell_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias) {
@@ -3283,7 +3283,7 @@ atb_error *atb_private_thnn_fused_lstm_cell_backward(atb_tensor *result0, atb_te
       INTEGER(ATB_HANDLE, workspace),
       INTEGER(ATB_BOOL, has_bias),
   };
-  return atb_invoke(0xa092c08bc711caf3, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
+  return atb_invoke(0x6e59a3e6839db669, arguments, "hhhhh", (void *[]){result0, result1, result2, result3, result4});
 }
 
 atb_error *atb_private_thnn_fused_lstm_cell_backward_impl(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias) {
@@ -3295,7 +3295,7 @@ atb_error *atb_private_thnn_fused_lstm_cell_backward_impl(atb_tensor *result0, a
       INTEGER(ATB_HANDLE, workspace),
       INTEGER(ATB_BOOL, has_bias),
   };
-  return atb_invoke(0xc46293f737a7972a, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0xf012d042f3e266f0, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_thnn_fused_lstm_cell_backward_impl_out(atb_tensor grad_hy, atb_tensor grad_cy, atb_tensor cx, atb_tensor cy, atb_tensor workspace, bool has_bias, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -3310,7 +3310,7 @@ atb_error *atb_private_thnn_fused_lstm_cell_backward_impl_out(atb_tensor grad_hy
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xaeaa11b33d337dcd, arguments, "", NULL);
+  return atb_invoke(0x3eeb1390ee37c7ef, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_copy(atb_tensor *result, atb_tensor self, const atb_private_to_copy_options *options) {
@@ -3325,7 +3325,7 @@ atb_error *atb_private_to_copy(atb_tensor *result, atb_tensor self, const atb_pr
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xe752338d42c1f93d, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa743116a6d25170b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_copy_out(atb_tensor self, atb_tensor out, const atb_private_to_copy_out_options *options) {
@@ -3337,14 +3337,14 @@ atb_error *atb_private_to_copy_out(atb_tensor self, atb_tensor out, const atb_pr
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x73443120fc80f5cf, arguments, "", NULL);
+  return atb_invoke(0xebcc9a7c1d9cc01d, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_cpu(atb_tensor_list *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x1c46852307bbe00a, arguments, "H", (void *[]){result});
+  return atb_invoke(0x65f4fb94b6b0e06c, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_private_to_dense(atb_tensor *result, atb_tensor self, const atb_private_to_dense_options *options) {
@@ -3355,7 +3355,7 @@ atb_error *atb_private_to_dense(atb_tensor *result, atb_tensor self, const atb_p
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x0bb01b8cc0465a46, arguments, "h", (void *[]){result});
+  return atb_invoke(0x861779f0e554ed88, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_dense_out(atb_tensor self, atb_tensor out, const atb_private_to_dense_out_options *options) {
@@ -3367,7 +3367,7 @@ atb_error *atb_private_to_dense_out(atb_tensor self, atb_tensor out, const atb_p
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xea1c6c6561f4cfa4, arguments, "", NULL);
+  return atb_invoke(0x101a8cfd9ac4c362, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_options *options) {
@@ -3379,7 +3379,7 @@ atb_error *atb_private_to_sparse(atb_tensor *result, atb_tensor self, const atb_
       DATA(IF_GIVEN(options->blocksize, ATB_INTS), options->blocksize.value.items, options->blocksize.value.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x3a7f585e8ef64440, arguments, "h", (void *[]){result});
+  return atb_invoke(0x87229145ad643296, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_out_options *options) {
@@ -3392,7 +3392,7 @@ atb_error *atb_private_to_sparse_out(atb_tensor self, atb_tensor out, const atb_
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xa6b707762ef1368e, arguments, "", NULL);
+  return atb_invoke(0x7ce5ebc2c2f0b148, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse_dim) {
@@ -3400,7 +3400,7 @@ atb_error *atb_private_to_sparse_sparse_dim(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sparse_dim),
   };
-  return atb_invoke(0x3cb95d2b0f0291d5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x76d2fac5b5fd04e7, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_sparse_dim_out(atb_tensor self, int64_t sparse_dim, atb_tensor out) {
@@ -3409,7 +3409,7 @@ atb_error *atb_private_to_sparse_sparse_dim_out(atb_tensor self, int64_t sparse_
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4e2b707fbaf2a278, arguments, "", NULL);
+  return atb_invoke(0xed4b9e0eeb541bbe, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_private_to_sparse_bsc_options *options) {
@@ -3420,7 +3420,7 @@ atb_error *atb_private_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x9c2f30b85c3c83c5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4eb1613255de8337, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_bsc_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsc_out_options *options) {
@@ -3432,7 +3432,7 @@ atb_error *atb_private_to_sparse_bsc_out(atb_tensor self, atb_int_list blocksize
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x5617f36ec70bf409, arguments, "", NULL);
+  return atb_invoke(0x82a6541db8955d77, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_private_to_sparse_bsr_options *options) {
@@ -3443,7 +3443,7 @@ atb_error *atb_private_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xcfbd7e6135dced2e, arguments, "h", (void *[]){result});
+  return atb_invoke(0x80161c956929a9f0, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_bsr_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsr_out_options *options) {
@@ -3455,7 +3455,7 @@ atb_error *atb_private_to_sparse_bsr_out(atb_tensor self, atb_int_list blocksize
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xcda81cd942a45164, arguments, "", NULL);
+  return atb_invoke(0xcd3ae4d3fd70d4ca, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_csc_options *options) {
@@ -3465,7 +3465,7 @@ atb_error *atb_private_to_sparse_csc(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xfc3eae05c795b30c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x08678aba185a22ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_csc_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csc_out_options *options) {
@@ -3476,7 +3476,7 @@ atb_error *atb_private_to_sparse_csc_out(atb_tensor self, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xd7bcaeed55e17b62, arguments, "", NULL);
+  return atb_invoke(0x167c357608df4a1c, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_private_to_sparse_csr_options *options) {
@@ -3486,7 +3486,7 @@ atb_error *atb_private_to_sparse_csr(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xbb6d28901b949afd, arguments, "h", (void *[]){result});
+  return atb_invoke(0xd66ce59535b0036b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_to_sparse_csr_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csr_out_options *options) {
@@ -3497,14 +3497,14 @@ atb_error *atb_private_to_sparse_csr_out(atb_tensor self, atb_tensor out, const 
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x12971038d2e61025, arguments, "", NULL);
+  return atb_invoke(0xa767643501fcc94f, arguments, "", NULL);
 }
 
 atb_error *atb_private_to_sparse_semi_structured(atb_tensor *result0, atb_tensor *result1, atb_tensor dense) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, dense),
   };
-  return atb_invoke(0xe261ec692f45855d, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x78f480ca8fcc96cf, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_transform_bias_rescale_qkv(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor qkv, atb_tensor qkv_bias, int64_t num_heads) {
@@ -3513,7 +3513,7 @@ atb_error *atb_private_transform_bias_rescale_qkv(atb_tensor *result0, atb_tenso
       INTEGER(ATB_HANDLE, qkv_bias),
       INTEGER(ATB_INT, num_heads),
   };
-  return atb_invoke(0xef83bd3844227f35, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x19c0a28e610b73e3, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_transform_bias_rescale_qkv_out(atb_tensor qkv, atb_tensor qkv_bias, int64_t num_heads, atb_tensor out0, atb_tensor out1, atb_tensor out2) {
@@ -3525,7 +3525,7 @@ atb_error *atb_private_transform_bias_rescale_qkv_out(atb_tensor qkv, atb_tensor
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0x43bfe0ca7e102696, arguments, "", NULL);
+  return atb_invoke(0x82d619c4027797f0, arguments, "", NULL);
 }
 
 atb_error *atb_private_transformer_encoder_layer_fwd(atb_tensor *result, atb_tensor src, int64_t embed_dim, int64_t num_heads, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, bool use_gelu, bool norm_first, double eps, atb_tensor norm_weight_1, atb_tensor norm_bias_1, atb_tensor norm_weight_2, atb_tensor norm_bias_2, atb_tensor ffn_weight_1, atb_tensor ffn_bias_1, atb_tensor ffn_weight_2, atb_tensor ffn_bias_2, const atb_private_transformer_encoder_layer_fwd_options *options) {
@@ -3553,7 +3553,7 @@ atb_error *atb_private_transformer_encoder_layer_fwd(atb_tensor *result, atb_ten
       INTEGER(IF_NONZERO(options->mask), options->mask),
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
   };
-  return atb_invoke(0x101fcc2521fa7b61, arguments, "h", (void *[]){result});
+  return atb_invoke(0x679e22117bdd4f5b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_transformer_encoder_layer_fwd_out(atb_tensor src, int64_t embed_dim, int64_t num_heads, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, bool use_gelu, bool norm_first, double eps, atb_tensor norm_weight_1, atb_tensor norm_bias_1, atb_tensor norm_weight_2, atb_tensor norm_bias_2, atb_tensor ffn_weight_1, atb_tensor ffn_bias_1, atb_tensor ffn_weight_2, atb_tensor ffn_bias_2, atb_tensor out, const atb_private_transformer_encoder_layer_fwd_out_options *options) {
@@ -3582,7 +3582,7 @@ atb_error *atb_private_transformer_encoder_layer_fwd_out(atb_tensor src, int64_t
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x71a97c6c5a7ac9bd, arguments, "", NULL);
+  return atb_invoke(0xd7acc337cdb39423, arguments, "", NULL);
 }
 
 atb_error *atb_private_trilinear(atb_tensor *result, atb_tensor i1, atb_tensor i2, atb_tensor i3, atb_int_list expand1, atb_int_list expand2, atb_int_list expand3, atb_int_list sumdim, const atb_private_trilinear_options *options) {
@@ -3598,7 +3598,7 @@ atb_error *atb_private_trilinear(atb_tensor *result, atb_tensor i1, atb_tensor i
       DATA(ATB_INTS, sumdim.items, sumdim.count),
       INTEGER(IF_GIVEN(options->unroll_dim, ATB_INT), options->unroll_dim.value),
   };
-  return atb_invoke(0xeb6d92bf588dc566, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8bf0ebd04594250c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_trilinear_out(atb_tensor i1, atb_tensor i2, atb_tensor i3, atb_int_list expand1, atb_int_list expand2, atb_int_list expand3, atb_int_list sumdim, atb_tensor out, const atb_private_trilinear_out_options *options) {
@@ -3615,7 +3615,7 @@ atb_error *atb_private_trilinear_out(atb_tensor i1, atb_tensor i2, atb_tensor i3
       INTEGER(IF_GIVEN(options->unroll_dim, ATB_INT), options->unroll_dim.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x7a60d796c1656a58, arguments, "", NULL);
+  return atb_invoke(0xe8907e8068ccb7e2, arguments, "", NULL);
 }
 
 atb_error *atb_private_triton_multi_head_attention(atb_tensor *result, atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, const atb_private_triton_multi_head_attention_options *options) {
@@ -3633,7 +3633,7 @@ atb_error *atb_private_triton_multi_head_attention(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, proj_bias),
       INTEGER(IF_NONZERO(options->mask), options->mask),
   };
-  return atb_invoke(0x49024fcf3370d1ab, arguments, "h", (void *[]){result});
+  return atb_invoke(0x045b9b454889f0d5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_triton_multi_head_attention_out(atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, atb_tensor out, const atb_private_triton_multi_head_attention_out_options *options) {
@@ -3652,7 +3652,7 @@ atb_error *atb_private_triton_multi_head_attention_out(atb_tensor query, atb_ten
       INTEGER(IF_NONZERO(options->mask), options->mask),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xe95ed5da274ce3ab, arguments, "", NULL);
+  return atb_invoke(0xb7e74dce89a0d221, arguments, "", NULL);
 }
 
 atb_error *atb_private_triton_scaled_dot_attention(atb_tensor *result, atb_tensor q, atb_tensor k, atb_tensor v, const atb_private_triton_scaled_dot_attention_options *options) {
@@ -3664,7 +3664,7 @@ atb_error *atb_private_triton_scaled_dot_attention(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, v),
       REAL(IF_GIVEN(options->dropout_p, ATB_FLOAT), options->dropout_p.value),
   };
-  return atb_invoke(0xe15d286d8b751f80, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe570e9fd0c113e4a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_triton_scaled_dot_attention_out(atb_tensor q, atb_tensor k, atb_tensor v, atb_tensor out, const atb_private_triton_scaled_dot_attention_out_options *options) {
@@ -3677,7 +3677,7 @@ atb_error *atb_private_triton_scaled_dot_attention_out(atb_tensor q, atb_tensor 
       REAL(IF_GIVEN(options->dropout_p, ATB_FLOAT), options->dropout_p.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3b52687677fe2cf6, arguments, "", NULL);
+  return atb_invoke(0x0b7b56d9e8e51c64, arguments, "", NULL);
 }
 
 atb_error *atb_private_unique(atb_tensor *result0, atb_tensor *result1, atb_tensor self, const atb_private_unique_options *options) {
@@ -3688,7 +3688,7 @@ atb_error *atb_private_unique(atb_tensor *result0, atb_tensor *result1, atb_tens
       INTEGER(IF_GIVEN(options->sorted, ATB_BOOL), options->sorted.value),
       INTEGER(IF_GIVEN(options->return_inverse, ATB_BOOL), options->return_inverse.value),
   };
-  return atb_invoke(0xfa34b6e6f0ebef62, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xfe2cecdcfb90317c, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_unique_out(atb_tensor self, atb_tensor out0, atb_tensor out1, const atb_private_unique_out_options *options) {
@@ -3701,7 +3701,7 @@ atb_error *atb_private_unique_out(atb_tensor self, atb_tensor out0, atb_tensor o
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x67afd57e4d6d4bf9, arguments, "", NULL);
+  return atb_invoke(0x6d021166870b7ccb, arguments, "", NULL);
 }
 
 atb_error *atb_private_unique2(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, const atb_private_unique2_options *options) {
@@ -3713,7 +3713,7 @@ atb_error *atb_private_unique2(atb_tensor *result0, atb_tensor *result1, atb_ten
       INTEGER(IF_GIVEN(options->return_inverse, ATB_BOOL), options->return_inverse.value),
       INTEGER(IF_GIVEN(options->return_counts, ATB_BOOL), options->return_counts.value),
   };
-  return atb_invoke(0x2b1e2447e752b80a, arguments, "hhh", (void *[]){result0, result1, result2});
+  return atb_invoke(0x509a64e8d3f0a254, arguments, "hhh", (void *[]){result0, result1, result2});
 }
 
 atb_error *atb_private_unique2_out(atb_tensor self, atb_tensor out0, atb_tensor out1, atb_tensor out2, const atb_private_unique2_out_options *options) {
@@ -3728,7 +3728,7 @@ atb_error *atb_private_unique2_out(atb_tensor self, atb_tensor out0, atb_tensor 
       INTEGER(ATB_HANDLE, out1),
       INTEGER(ATB_HANDLE, out2),
   };
-  return atb_invoke(0xfb4f0af3ac83ca5d, arguments, "", NULL);
+  return atb_invoke(0xf1c5a9495410b963, arguments, "", NULL);
 }
 
 atb_error *atb_private_unpack_dual(atb_tensor *primal, atb_tensor *tangent, atb_tensor dual, int64_t level) {
@@ -3736,7 +3736,7 @@ atb_error *atb_private_unpack_dual(atb_tensor *primal, atb_tensor *tangent, atb_
       INTEGER(ATB_HANDLE, dual),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x8c4c978ce9cb1fa1, arguments, "hh", (void *[]){primal, tangent});
+  return atb_invoke(0xde8c376ddd41f453, arguments, "hh", (void *[]){primal, tangent});
 }
 
 atb_error *atb_private_unsafe_index_tensor(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices) {
@@ -3744,7 +3744,7 @@ atb_error *atb_private_unsafe_index_tensor(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_HANDLES, indices.items, indices.count),
   };
-  return atb_invoke(0x3f26e059efbebd5e, arguments, "h", (void *[]){result});
+  return atb_invoke(0xceec4d62f05b1b44, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_unsafe_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_unsafe_index_put_options *options) {
@@ -3756,7 +3756,7 @@ atb_error *atb_private_unsafe_index_put(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, values),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0x10a6a516923ff328, arguments, "h", (void *[]){result});
+  return atb_invoke(0x872e8b13bf7a3bce, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_scalar fill) {
@@ -3766,7 +3766,7 @@ atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tensor self, 
       DATA(ATB_HANDLES, indices.items, indices.count),
       fill,
   };
-  return atb_invoke(0xc5959f63c602d1d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x750177e98afe7377, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_tensor values) {
@@ -3776,7 +3776,7 @@ atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, at
       DATA(ATB_HANDLES, indices.items, indices.count),
       INTEGER(ATB_HANDLE, values),
   };
-  return atb_invoke(0x57b6f53f65848fd2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xa043903b03db54cc, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -3784,7 +3784,7 @@ atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xefb40ebcf2afcd0b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x39c30d43e362d20d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_unsafe_view_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -3793,7 +3793,7 @@ atb_error *atb_private_unsafe_view_out(atb_tensor self, atb_int_list size, atb_t
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0xfc3400c63497594f, arguments, "", NULL);
+  return atb_invoke(0x13829da245b9e69d, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_options *options) {
@@ -3806,7 +3806,7 @@ atb_error *atb_private_upsample_bicubic2d_aa(atb_tensor *result, atb_tensor self
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xca390897d712c556, arguments, "h", (void *[]){result});
+  return atb_invoke(0xfb0c16f654024898, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bicubic2d_aa_out_options *options) {
@@ -3820,7 +3820,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_out(atb_tensor self, atb_int_list o
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x05044d9a8344d640, arguments, "", NULL);
+  return atb_invoke(0xfd455ddd29ab3b3e, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -3830,7 +3830,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_vec(atb_tensor *result, atb_tensor 
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x8544f9889d1e19d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x09f0a4fb5335388b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_backward_options *options) {
@@ -3844,7 +3844,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_te
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xf06d5d7a63425440, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdededcda0fe91712, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bicubic2d_aa_backward_out_options *options) {
@@ -3859,7 +3859,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_backward_out(atb_tensor grad_output
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x807a27f8d2c62414, arguments, "", NULL);
+  return atb_invoke(0x68f6ba61c8c244ea, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_options *options) {
@@ -3872,7 +3872,7 @@ atb_error *atb_private_upsample_bilinear2d_aa(atb_tensor *result, atb_tensor sel
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x138a55fbe0a2a415, arguments, "h", (void *[]){result});
+  return atb_invoke(0x96a5ffb5f7faae47, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bilinear2d_aa_out_options *options) {
@@ -3886,7 +3886,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_out(atb_tensor self, atb_int_list 
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x57129b038c29421d, arguments, "", NULL);
+  return atb_invoke(0x7b256a9941f19d43, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -3896,7 +3896,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_vec(atb_tensor *result, atb_tensor
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x36b67591f8327aee, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb3c8be3aacf0c038, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_backward_options *options) {
@@ -3910,7 +3910,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_t
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xdd0e63552a423963, arguments, "h", (void *[]){result});
+  return atb_invoke(0x84d4a9a935a776a5, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bilinear2d_aa_backward_out_options *options) {
@@ -3925,7 +3925,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_backward_out(atb_tensor grad_outpu
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x78447e5e6e7e8221, arguments, "", NULL);
+  return atb_invoke(0xbf58a2c0798661df, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_options *options) {
@@ -3938,7 +3938,7 @@ atb_error *atb_private_upsample_lanczos2d_aa(atb_tensor *result, atb_tensor self
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x66393284e23c203d, arguments, "h", (void *[]){result});
+  return atb_invoke(0x84f4d01ec38ec8cb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_lanczos2d_aa_out_options *options) {
@@ -3952,7 +3952,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_out(atb_tensor self, atb_int_list o
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x3c87fe5d2a53c735, arguments, "", NULL);
+  return atb_invoke(0x63dea1ff22b64057, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors) {
@@ -3962,7 +3962,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_vec(atb_tensor *result, atb_tensor 
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x061f0464d83daff6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb719e3339e752a94, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_backward_options *options) {
@@ -3976,7 +3976,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_te
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xba0ca29d9a7cd7ab, arguments, "h", (void *[]){result});
+  return atb_invoke(0xb0e830cf73933479, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_lanczos2d_aa_backward_out_options *options) {
@@ -3991,7 +3991,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_backward_out(atb_tensor grad_output
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x2f7624422c40a4f9, arguments, "", NULL);
+  return atb_invoke(0x68e7eea4ab36f3b3, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact1d_options *options) {
@@ -4002,7 +4002,7 @@ atb_error *atb_private_upsample_nearest_exact1d(atb_tensor *result, atb_tensor s
       DATA(ATB_INTS, output_size.items, output_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0xc3a2ffb65d0a155a, arguments, "h", (void *[]){result});
+  return atb_invoke(0x536842ed89219130, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact1d_out_options *options) {
@@ -4014,7 +4014,7 @@ atb_error *atb_private_upsample_nearest_exact1d_out(atb_tensor self, atb_int_lis
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x63dcf859a08a9830, arguments, "", NULL);
+  return atb_invoke(0x10c5480b7b0fba92, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -4023,7 +4023,7 @@ atb_error *atb_private_upsample_nearest_exact1d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x2219bf7b940ed576, arguments, "h", (void *[]){result});
+  return atb_invoke(0x4818816b34cd84d8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact1d_backward_options *options) {
@@ -4035,7 +4035,7 @@ atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb
       DATA(ATB_INTS, input_size.items, input_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x43e827f9b0f8849c, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc6d606423af8e3ca, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact1d_backward_out_options *options) {
@@ -4048,7 +4048,7 @@ atb_error *atb_private_upsample_nearest_exact1d_backward_out(atb_tensor grad_out
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x577957340221a928, arguments, "", NULL);
+  return atb_invoke(0x5f44d575e017d8ea, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact2d_options *options) {
@@ -4060,7 +4060,7 @@ atb_error *atb_private_upsample_nearest_exact2d(atb_tensor *result, atb_tensor s
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x42e503cdce629876, arguments, "h", (void *[]){result});
+  return atb_invoke(0xf7b209c5c6214b9c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact2d_out_options *options) {
@@ -4073,7 +4073,7 @@ atb_error *atb_private_upsample_nearest_exact2d_out(atb_tensor self, atb_int_lis
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x0a6449e88e7ec4f0, arguments, "", NULL);
+  return atb_invoke(0x56a12bb9be176c7a, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -4082,7 +4082,7 @@ atb_error *atb_private_upsample_nearest_exact2d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xb48ea53b45f3889f, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe8780f9dd08d72dd, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact2d_backward_options *options) {
@@ -4095,7 +4095,7 @@ atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x6a5de42d9de97d78, arguments, "h", (void *[]){result});
+  return atb_invoke(0x7f997e825ea63fd6, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact2d_backward_out_options *options) {
@@ -4109,7 +4109,7 @@ atb_error *atb_private_upsample_nearest_exact2d_backward_out(atb_tensor grad_out
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x9669b89a164fe826, arguments, "", NULL);
+  return atb_invoke(0xeb5314aa0b3ac978, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact3d_options *options) {
@@ -4122,7 +4122,7 @@ atb_error *atb_private_upsample_nearest_exact3d(atb_tensor *result, atb_tensor s
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xde29948baf9342f2, arguments, "h", (void *[]){result});
+  return atb_invoke(0xbfa2ddc19374301c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact3d_out_options *options) {
@@ -4136,7 +4136,7 @@ atb_error *atb_private_upsample_nearest_exact3d_out(atb_tensor self, atb_int_lis
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x9f191b56ef2a6cf0, arguments, "", NULL);
+  return atb_invoke(0xf66ea91902a2334e, arguments, "", NULL);
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors) {
@@ -4145,7 +4145,7 @@ atb_error *atb_private_upsample_nearest_exact3d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x503d375d94f0d56c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x431d8c330a986512, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact3d_backward_options *options) {
@@ -4159,7 +4159,7 @@ atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x3e2099bd8aec5eb4, arguments, "h", (void *[]){result});
+  return atb_invoke(0x09cb0a89ef06fd3e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact3d_backward_out_options *options) {
@@ -4174,7 +4174,7 @@ atb_error *atb_private_upsample_nearest_exact3d_backward_out(atb_tensor grad_out
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
       INTEGER(ATB_HANDLE, grad_input),
   };
-  return atb_invoke(0x2d17ce3e48d94760, arguments, "", NULL);
+  return atb_invoke(0x3a65411d39c47e26, arguments, "", NULL);
 }
 
 atb_error *atb_private_use_cudnn_ctc_loss(bool *result, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank) {
@@ -4185,7 +4185,7 @@ atb_error *atb_private_use_cudnn_ctc_loss(bool *result, atb_tensor log_probs, at
       DATA(ATB_INTS, target_lengths.items, target_lengths.count),
       INTEGER(ATB_INT, blank),
   };
-  return atb_invoke(0x4de547eeb13e0f5e, arguments, "b", (void *[]){result});
+  return atb_invoke(0xb0be22144365c970, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_use_cudnn_ctc_loss_tensor(bool *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank) {
@@ -4196,11 +4196,11 @@ atb_error *atb_private_use_cudnn_ctc_loss_tensor(bool *result, atb_tensor log_pr
       INTEGER(ATB_HANDLE, target_lengths),
       INTEGER(ATB_INT, blank),
   };
-  return atb_invoke(0xc2eb5f0b9a8c6dc1, arguments, "b", (void *[]){result});
+  return atb_invoke(0x3e047cb27538186b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_use_cudnn_rnn_flatten_weight(bool *result) {
-  return atb_invoke(0x6317357ebb9b3b0b, NULL, "b", (void *[]){result});
+  return atb_invoke(0x6a47d8e62a63e735, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_private_use_miopen_ctc_loss(bool *result, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank) {
@@ -4211,7 +4211,7 @@ atb_error *atb_private_use_miopen_ctc_loss(bool *result, atb_tensor log_probs, a
       DATA(ATB_INTS, target_lengths.items, target_lengths.count),
       INTEGER(ATB_INT, blank),
   };
-  return atb_invoke(0xaabfc8fc2ac39f80, arguments, "b", (void *[]){result});
+  return atb_invoke(0x68471234f9860012, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_use_miopen_ctc_loss_tensor(bool *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, int64_t blank) {
@@ -4222,7 +4222,7 @@ atb_error *atb_private_use_miopen_ctc_loss_tensor(bool *result, atb_tensor log_p
       INTEGER(ATB_HANDLE, target_lengths),
       INTEGER(ATB_INT, blank),
   };
-  return atb_invoke(0x1ca2b3c59202c2fb, arguments, "b", (void *[]){result});
+  return atb_invoke(0xf1bce5790186d175, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_private_validate_compressed_sparse_indices(bool is_crow, atb_tensor compressed_idx, atb_tensor plain_idx, int64_t cdim, int64_t dim, int64_t nnz) {
@@ -4234,7 +4234,7 @@ atb_error *atb_private_validate_compressed_sparse_indices(bool is_crow, atb_tens
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, nnz),
   };
-  return atb_invoke(0x75e900ae7117b110, arguments, "", NULL);
+  return atb_invoke(0xe6bdba6633499b7e, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_bsc_tensor_args(atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_bsc_tensor_args_options *options) {
@@ -4247,7 +4247,7 @@ atb_error *atb_private_validate_sparse_bsc_tensor_args(atb_tensor ccol_indices, 
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0x83e9a08e095b06c8, arguments, "", NULL);
+  return atb_invoke(0xe22123e8201f8932, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_bsr_tensor_args(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_bsr_tensor_args_options *options) {
@@ -4260,7 +4260,7 @@ atb_error *atb_private_validate_sparse_bsr_tensor_args(atb_tensor crow_indices, 
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0x649c17b1f01b0cd9, arguments, "", NULL);
+  return atb_invoke(0xcbe9f1ec09ac457b, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_compressed_tensor_args(atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, atb_layout layout, const atb_private_validate_sparse_compressed_tensor_args_options *options) {
@@ -4274,7 +4274,7 @@ atb_error *atb_private_validate_sparse_compressed_tensor_args(atb_tensor compres
       INTEGER(ATB_INT, layout),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0xf1c170ac704092d1, arguments, "", NULL);
+  return atb_invoke(0xdedf834abd793f6b, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_coo_tensor_args(atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_coo_tensor_args_options *options) {
@@ -4287,7 +4287,7 @@ atb_error *atb_private_validate_sparse_coo_tensor_args(atb_tensor indices, atb_t
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0xfe89a850c74ad885, arguments, "", NULL);
+  return atb_invoke(0x9ea957882872d59b, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_csc_tensor_args(atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_csc_tensor_args_options *options) {
@@ -4300,7 +4300,7 @@ atb_error *atb_private_validate_sparse_csc_tensor_args(atb_tensor ccol_indices, 
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0x40332b1bdc45c901, arguments, "", NULL);
+  return atb_invoke(0xbe5ba67a6e1bc9eb, arguments, "", NULL);
 }
 
 atb_error *atb_private_validate_sparse_csr_tensor_args(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_validate_sparse_csr_tensor_args_options *options) {
@@ -4313,21 +4313,21 @@ atb_error *atb_private_validate_sparse_csr_tensor_args(atb_tensor crow_indices, 
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->check_pinning, ATB_BOOL), options->check_pinning.value),
   };
-  return atb_invoke(0x888812a5603b75dc, arguments, "", NULL);
+  return atb_invoke(0x07989f98d84a6a56, arguments, "", NULL);
 }
 
 atb_error *atb_private_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1d9e98fec158ab3c, arguments, "h", (void *[]){result});
+  return atb_invoke(0x972573975f8bfd2a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8cba9e61debc9b28, arguments, "h", (void *[]){result});
+  return atb_invoke(0x839540d34485207e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -4335,14 +4335,14 @@ atb_error *atb_private_values_copy_out(atb_tensor self, atb_tensor out) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, out),
   };
-  return atb_invoke(0x4bd34a8eeacdd876, arguments, "", NULL);
+  return atb_invoke(0x9a7879a63e365808, arguments, "", NULL);
 }
 
 atb_error *atb_private_version(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa66e46fe02adb1fc, arguments, "i", (void *[]){result});
+  return atb_invoke(0x69b0282a42efc1c2, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_private_weight_int4pack_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale_and_zeros) {
@@ -4352,7 +4352,7 @@ atb_error *atb_private_weight_int4pack_mm(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_INT, q_group_size),
       INTEGER(ATB_HANDLE, q_scale_and_zeros),
   };
-  return atb_invoke(0x77b6a67c12e042c1, arguments, "h", (void *[]){result});
+  return atb_invoke(0x1f06045f4476dc7b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_weight_int4pack_mm_for_cpu(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale_and_zeros) {
@@ -4362,7 +4362,7 @@ atb_error *atb_private_weight_int4pack_mm_for_cpu(atb_tensor *result, atb_tensor
       INTEGER(ATB_INT, q_group_size),
       INTEGER(ATB_HANDLE, q_scale_and_zeros),
   };
-  return atb_invoke(0x017c24336ae057de, arguments, "h", (void *[]){result});
+  return atb_invoke(0x9eb5d7b2ab02d8a8, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_weight_int4pack_mm_with_scales_and_zeros(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale, atb_tensor q_zeros) {
@@ -4373,7 +4373,7 @@ atb_error *atb_private_weight_int4pack_mm_with_scales_and_zeros(atb_tensor *resu
       INTEGER(ATB_HANDLE, q_scale),
       INTEGER(ATB_HANDLE, q_zeros),
   };
-  return atb_invoke(0x9dd4c5389d3100d1, arguments, "h", (void *[]){result});
+  return atb_invoke(0xef546760d75f71ef, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_weight_int8pack_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scales) {
@@ -4382,7 +4382,7 @@ atb_error *atb_private_weight_int8pack_mm(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, scales),
   };
-  return atb_invoke(0x7d37be76643debb5, arguments, "h", (void *[]){result});
+  return atb_invoke(0x54fb223475d4f49f, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_weight_norm(atb_tensor *result, atb_tensor v, atb_tensor g, const atb_private_weight_norm_options *options) {
@@ -4393,7 +4393,7 @@ atb_error *atb_private_weight_norm(atb_tensor *result, atb_tensor v, atb_tensor 
       INTEGER(ATB_HANDLE, g),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x4125ce7b7fd6b216, arguments, "h", (void *[]){result});
+  return atb_invoke(0x63bf115189e8efb4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_weight_norm_differentiable_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim) {
@@ -4404,7 +4404,7 @@ atb_error *atb_private_weight_norm_differentiable_backward(atb_tensor *result0, 
       INTEGER(ATB_HANDLE, saved_norms),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x15eaee355ff2a7cd, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0x925b4de9ea284c87, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_weight_norm_interface(atb_tensor *result0, atb_tensor *result1, atb_tensor v, atb_tensor g, const atb_private_weight_norm_interface_options *options) {
@@ -4415,7 +4415,7 @@ atb_error *atb_private_weight_norm_interface(atb_tensor *result0, atb_tensor *re
       INTEGER(ATB_HANDLE, g),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x6a3d7944da8baaa1, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xcacf69aa339d597f, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_weight_norm_interface_out(atb_tensor v, atb_tensor g, atb_tensor out0, atb_tensor out1, const atb_private_weight_norm_interface_out_options *options) {
@@ -4428,7 +4428,7 @@ atb_error *atb_private_weight_norm_interface_out(atb_tensor v, atb_tensor g, atb
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x5b1fc4d35d98cca6, arguments, "", NULL);
+  return atb_invoke(0x37427e5c80e0103c, arguments, "", NULL);
 }
 
 atb_error *atb_private_weight_norm_interface_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim) {
@@ -4439,7 +4439,7 @@ atb_error *atb_private_weight_norm_interface_backward(atb_tensor *result0, atb_t
       INTEGER(ATB_HANDLE, saved_norms),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xaee37f30c8766ba6, arguments, "hh", (void *[]){result0, result1});
+  return atb_invoke(0xeb3f61f7cb196620, arguments, "hh", (void *[]){result0, result1});
 }
 
 atb_error *atb_private_weight_norm_interface_backward_out(atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim, atb_tensor out0, atb_tensor out1) {
@@ -4452,7 +4452,7 @@ atb_error *atb_private_weight_norm_interface_backward_out(atb_tensor grad_w, atb
       INTEGER(ATB_HANDLE, out0),
       INTEGER(ATB_HANDLE, out1),
   };
-  return atb_invoke(0x8742670c882f951d, arguments, "", NULL);
+  return atb_invoke(0xd2871a12e0285f1f, arguments, "", NULL);
 }
 
 atb_error *atb_private_wrapped_linear_prepack(atb_tensor *result, atb_tensor weight, atb_tensor weight_scale, atb_tensor weight_zero_point, atb_tensor bias) {
@@ -4462,7 +4462,7 @@ atb_error *atb_private_wrapped_linear_prepack(atb_tensor *result, atb_tensor wei
       INTEGER(ATB_HANDLE, weight_zero_point),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x82ab7f9d05a456b3, arguments, "h", (void *[]){result});
+  return atb_invoke(0xdfca92561f738d9d, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_private_wrapped_quantized_linear_prepacked(atb_tensor *result, atb_tensor input, atb_tensor input_scale, atb_tensor input_zero_point, atb_tensor packed_weight, atb_tensor output_scale, atb_tensor output_zero_point, int64_t out_channel) {
@@ -4475,400 +4475,400 @@ atb_error *atb_private_wrapped_quantized_linear_prepacked(atb_tensor *result, at
       INTEGER(ATB_HANDLE, output_zero_point),
       INTEGER(ATB_INT, out_channel),
   };
-  return atb_invoke(0x20e0b491fbe836d6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x897754d3676cb57c, arguments, "h", (void *[]){result});
 }
 
 const atb_function atb_table_private_g_to_z[] = {
-    {0xc51e2aabae6eb77f, "_gather_sparse_backward", "self dim index grad", NULL, NULL, 4, 1, false, 0},
-    {0x7bc1832ee4f2fe7a, "_grid_sampler_2d_cpu_fallback", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
-    {0xb708810890317fb4, "_grid_sampler_2d_cpu_fallback.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
-    {0xaeff71c3f76401b2, "_grid_sampler_2d_cpu_fallback_backward", "grad_output input grid interpolation_mode padding_mode align_corners", NULL, NULL, 6, 2, false, 0},
-    {0xdaed08ef05444566, "_grouped_mm", "self mat2 offs bias out_dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0xe2f3e765cc8bd495, "_has_compatible_shallow_copy_type", "self from", NULL, NULL, 2, 1, false, 0},
-    {0x971e56cfc1617b49, "_has_same_storage_numel", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x1398cec3587f9431, "_histogramdd_bin_edges", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x36e9448b1b8f23f5, "_histogramdd_bin_edges.out", "self bins range weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x846fa9049089bc87, "_histogramdd_from_bin_cts", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0xcfd0dee362c3962b, "_histogramdd_from_bin_cts.out", "self bins range weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x43f4ba8657b9b51e, "_histogramdd_from_bin_tensors", "self bins weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xd16773ad2a1754a8, "_histogramdd_from_bin_tensors.out", "self bins weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
-    {0xda37fd8bcb1eff22, "_index_put_impl", "self indices values accumulate unsafe", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
-    {0x5ba8e5e73c472410, "_index_put_impl.out", "self indices values accumulate unsafe out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
-    {0x304b04544037b90c, "_index_put_impl_", "self indices values accumulate unsafe", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 0, true, 0},
-    {0x32c2fc39cad19c63, "_indices", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb6f52a84ccd12f91, "_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0xaa08a6903e428529, "_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa1482ef0a164debd, "_int_mm", "self mat2", NULL, NULL, 2, 1, false, 0},
-    {0xc965e8efb975ef9d, "_int_mm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
-    {0xfcabd4cb02d003af, "_is_all_true", "self", NULL, NULL, 1, 1, false, 0},
-    {0x54cfb18c456a06c0, "_is_any_true", "self", NULL, NULL, 1, 1, false, 0},
-    {0x76b38fe41d71dbd1, "_is_zerotensor", "self", NULL, NULL, 1, 1, false, 0},
-    {0xed08da2f06781e6e, "_jagged_to_padded_dense_forward", "values offsets max_lengths padding_value", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0)}, NULL, 4, 1, false, 0},
-    {0x8d50a13f479d5f12, "_lazy_clone", "self", NULL, NULL, 1, 1, false, 0},
-    {0x495b7cd9269f087e, "_linalg_check_errors", "info api_name is_matrix", NULL, NULL, 3, 0, false, 0},
-    {0xa7846eb75509f096, "_linalg_det", "A", NULL, NULL, 1, 3, false, 0},
-    {0x65a82d3ab012332e, "_linalg_det.result", "A result LU pivots", NULL, NULL, 4, 0, true, 0},
-    {0x816d11ec266c0080, "_linalg_eigh", "A UPLO compute_v", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), INTEGER(ATB_BOOL, true)}, NULL, 3, 2, false, 0},
-    {0x8bfcb39ee2882eba, "_linalg_eigh.eigenvalues", "A UPLO compute_v eigenvalues eigenvectors", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x60846e0f6d5e05e1, "_linalg_eigvals", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa6d923735d45d410, "_linalg_slogdet", "A", NULL, NULL, 1, 4, false, 0},
-    {0x907aed82345c4c13, "_linalg_slogdet.sign", "A sign logabsdet LU pivots", NULL, NULL, 5, 0, true, 0},
-    {0x428e9c7c8f95a3c3, "_linalg_solve_ex", "A B left check_errors", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 4, false, 0},
-    {0xae82ca6a0062936f, "_linalg_solve_ex.result", "A B left check_errors result LU pivots info", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}, {0}, {0}}, NULL, 8, 0, true, 0},
-    {0x0f4be4f7170b67e3, "_linalg_svd", "A full_matrices compute_uv driver", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 4, 3, false, 0},
-    {0x35d726b896c86916, "_linalg_svd.U", "A full_matrices compute_uv driver U S Vh", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x66786e25b61267d3, "_local_scalar_dense", "self", NULL, NULL, 1, 1, false, 0},
-    {0x024c8b90fc260db2, "_log_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
-    {0x8794afbbfae6e0e0, "_log_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
-    {0x2e548464024de78f, "_log_softmax_backward_data", "grad_output output dim input_dtype", NULL, NULL, 4, 1, false, 0},
-    {0xa7e5fc108372efab, "_log_softmax_backward_data.out", "grad_output output dim input_dtype out", NULL, NULL, 5, 0, true, 0},
-    {0x9a4603ed0929a75c, "_logcumsumexp", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x3a8adb68ab8c05ea, "_logcumsumexp.out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0xb36b064815c55fdb, "_lstm_mps", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 6, false, 0},
-    {0xd6fe9f5bc68dc348, "_lstm_mps.out", "input hx params has_biases num_layers dropout train bidirectional batch_first out0 out1 out2 out3 out4 out5", NULL, NULL, 15, 0, true, 0},
-    {0x44457cf2fad850ed, "_lu_with_info", "self pivot check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 3, 3, false, 0},
-    {0xbfe6836f166b779c, "_make_dep_token", "dtype layout device pin_memory memory_format", (const atb_value[]){INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x2d407b9f5dfdbb3d, "_make_dual", "primal tangent level", NULL, NULL, 3, 1, false, 0},
-    {0x0e4e51ffe0abe8e7, "_make_dual_copy", "primal tangent level", NULL, NULL, 3, 1, false, 0},
-    {0x27adbb7270a1842f, "_make_dual_copy.out", "primal tangent level out", NULL, NULL, 4, 0, true, 0},
-    {0xda8b5d25d38054bd, "_make_per_channel_quantized_tensor", "self scale zero_point axis", NULL, NULL, 4, 1, false, 0},
-    {0x418a41cfceb51a71, "_make_per_channel_quantized_tensor.out", "self scale zero_point axis out", NULL, NULL, 5, 0, true, 0},
-    {0xc6f1f669c510995e, "_make_per_tensor_quantized_tensor", "self scale zero_point", NULL, NULL, 3, 1, false, 0},
-    {0x86fc731bf4bcbfb0, "_make_per_tensor_quantized_tensor.out", "self scale zero_point out", NULL, NULL, 4, 0, true, 0},
-    {0x34d2d390c8364667, "_masked_scale", "self mask scale", NULL, NULL, 3, 1, false, 0},
-    {0x61952202449db26b, "_masked_scale.out", "self mask scale out", NULL, NULL, 4, 0, true, 0},
-    {0x095f044307ed3524, "_masked_softmax", "self mask dim mask_type", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x0ec43ef858a58b72, "_masked_softmax.out", "self mask dim mask_type out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x17361d979bf31b81, "_masked_softmax_backward", "grad_output output mask dim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xc6193f0e72f0e155, "_masked_softmax_backward.out", "grad_output output mask dim out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x84a70ae3bc977c1a, "_mixed_dtypes_linear", "input weight scale bias activation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x8608a2b9a3b066b4, "_mkldnn_reshape", "self shape", NULL, NULL, 2, 1, false, 0},
-    {0x84a18d52819581fa, "_mkldnn_reshape.out", "self shape out", NULL, NULL, 3, 0, true, 0},
-    {0x9c70c7b3d41e47a7, "_mkldnn_transpose", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
-    {0x209819abc32d1013, "_mkldnn_transpose.out", "self dim0 dim1 out", NULL, NULL, 4, 0, true, 0},
-    {0x98bf3225e8340cf3, "_mkldnn_transpose_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
-    {0xb0f91a43a873c93a, "_mps_convolution", "self weight bias padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0xe4bce3fbb2604268, "_mps_convolution.out", "self weight bias padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
-    {0xce306ab1c03ab9b8, "_mps_convolution_transpose", "self weight padding output_padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
-    {0xfd5d3ae3f04b0f0a, "_mps_convolution_transpose.out", "self weight padding output_padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
-    {0x8ef93c6afe0b9566, "_native_batch_norm_legit", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 3, true, 0},
-    {0x547f7abca1604dc3, "_native_batch_norm_legit.no_stats", "input weight bias training momentum eps", NULL, NULL, 6, 3, false, 0},
-    {0x797991f932d38eb3, "_native_batch_norm_legit.no_stats_out", "input weight bias training momentum eps out save_mean save_invstd", NULL, NULL, 9, 0, true, 0},
-    {0xdfabda998dba866f, "_native_batch_norm_legit.out", "input weight bias running_mean running_var training momentum eps out save_mean save_invstd", NULL, NULL, 11, 0, true, 0},
-    {0x4fd86c77172b30b4, "_native_batch_norm_legit_functional", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 5, false, 0},
-    {0x291c92784ca489ad, "_native_batch_norm_legit_no_training", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 3, false, 0},
-    {0xf603aa2421d47286, "_native_batch_norm_legit_no_training.out", "input weight bias running_mean running_var momentum eps out0 out1 out2", NULL, NULL, 10, 0, true, 0},
-    {0xc33d2af5cd8e8b7f, "_native_multi_head_attention", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask need_weights average_attn_weights mask_type", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 13, 2, false, 0},
-    {0x8c4a540e11fd4bdc, "_native_multi_head_attention.out", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask need_weights average_attn_weights mask_type out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 15, 0, true, 0},
-    {0x094e764670cb8afc, "_neg_view", "self", NULL, NULL, 1, 1, false, 0},
-    {0x1630dee8aea128e8, "_neg_view_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x34549e801ccee3b6, "_neg_view_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x26640c58690de620, "_nested_compute_contiguous_strides_offsets", "nested_size", NULL, NULL, 1, 2, false, 0},
-    {0x455933ea5ba1bc6e, "_nested_from_padded", "padded cpu_nested_shape_example fuse_transform_0213", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xeb85b86d23979234, "_nested_from_padded.out", "padded cpu_nested_shape_example fuse_transform_0213 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x055f75334b2e08a4, "_nested_from_padded_and_nested_example", "padded nt_example", NULL, NULL, 2, 1, false, 0},
-    {0xb4ac02fcb039e0de, "_nested_from_padded_and_nested_example.out", "padded nt_example out", NULL, NULL, 3, 0, true, 0},
-    {0xe4f8f6bb9548d031, "_nested_from_padded_tensor", "padded offsets dummy ragged_idx min_seqlen max_seqlen sum_S", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xe3fc1037e1e95fee, "_nested_get_jagged_dummy", "any", NULL, NULL, 1, 1, false, 0},
-    {0x3681cf9c1bb9b638, "_nested_get_lengths", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa57c683092ea2aee, "_nested_get_max_seqlen", "self", NULL, NULL, 1, 1, false, 0},
-    {0xaca766bf98ec2bfc, "_nested_get_min_seqlen", "self", NULL, NULL, 1, 1, false, 0},
-    {0xa236d4f8849a79b1, "_nested_get_offsets", "self", NULL, NULL, 1, 1, false, 0},
-    {0x54646fe53899a831, "_nested_get_ragged_idx", "self", NULL, NULL, 1, 1, false, 0},
-    {0xee576f2bc7fa4981, "_nested_get_values", "self", NULL, NULL, 1, 1, false, 0},
-    {0x665115feb0a9e877, "_nested_get_values_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0575cbda9b6a38ab, "_nested_get_values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x661f506e5607c5f7, "_nested_select_backward", "grad_output self dim index", NULL, NULL, 4, 1, false, 0},
-    {0x9c574bc857ef2376, "_nested_sum_backward", "grad self dim keepdim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0x8cb68915768a7ea1, "_nested_tensor_from_mask", "t mask mask_check", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
-    {0xf9dd526717cbd4e9, "_nested_tensor_from_mask.out", "t mask mask_check out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 4, 0, true, 0},
-    {0x4922d7a5c394943c, "_nested_tensor_from_mask_left_aligned", "t mask", NULL, NULL, 2, 1, false, 0},
-    {0x4ebbf3809dd4b7d0, "_nested_tensor_from_tensor_list", "list dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x3b34ebe6f431a802, "_nested_tensor_from_tensor_list.out", "list dtype layout device pin_memory out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x1b15c85fe632ce75, "_nested_tensor_size", "self", NULL, NULL, 1, 1, false, 0},
-    {0xc5a3a7b4227d7e7d, "_nested_tensor_size.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x3de9f7c05aa649ee, "_nested_tensor_softmax_with_shape", "self query", NULL, NULL, 2, 1, false, 0},
-    {0x95d26df22802028a, "_nested_tensor_storage_offsets", "self", NULL, NULL, 1, 1, false, 0},
-    {0xe26817c855168904, "_nested_tensor_storage_offsets.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xb41f0398fb68eb3e, "_nested_tensor_strides", "self", NULL, NULL, 1, 1, false, 0},
-    {0xeff45742e40db248, "_nested_tensor_strides.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xc1e63e571d8c2b4b, "_nested_view_from_buffer", "self nested_size nested_strides offsets", NULL, NULL, 4, 1, false, 0},
-    {0xcb9cc30d6e9886ad, "_nested_view_from_buffer_copy", "self nested_size nested_strides offsets", NULL, NULL, 4, 1, false, 0},
-    {0x71e9dd9db751b2a9, "_nested_view_from_buffer_copy.out", "self nested_size nested_strides offsets out", NULL, NULL, 5, 0, true, 0},
-    {0xae611c24e6618315, "_nested_view_from_jagged", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x66f673ab02d4408f, "_nested_view_from_jagged_copy", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xe76ed6cfec6bf8df, "_nested_view_from_jagged_copy.out", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
-    {0x4f14adf9efa7db21, "_new_zeros_with_same_feature_meta", "self other self_num_batch_dims", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x386d4de130071ad5, "_new_zeros_with_same_feature_meta.out", "self other self_num_batch_dims out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x128fd3794b3984b7, "_nnpack_available", "", NULL, NULL, 0, 1, false, 0},
-    {0x43c06efee0def23f, "_nnpack_spatial_convolution", "input weight bias padding stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 5, 1, false, 0},
-    {0xccd83e5e229fe9b3, "_nnpack_spatial_convolution.out", "input weight bias padding stride out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 6, 0, true, 0},
-    {0xf9adbd77d8e5fbda, "_nnz", "self", NULL, NULL, 1, 1, false, 0},
-    {0x2d7ff0f6660c063a, "_pack_padded_sequence", "input lengths batch_first", NULL, NULL, 3, 2, false, 0},
-    {0x858116cd351d99cd, "_pack_padded_sequence.out", "input lengths batch_first out0 out1", NULL, NULL, 5, 0, true, 0},
-    {0x17330ff4cdf3d8c1, "_pack_padded_sequence_backward", "grad input_size batch_sizes batch_first", NULL, NULL, 4, 1, false, 0},
-    {0x1e39e63d952c66b6, "_pad_circular", "self pad", NULL, NULL, 2, 1, false, 0},
-    {0xea96a0a8e2edec1e, "_pad_enum", "self pad mode value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xffeaeb70e3482131, "_pad_packed_sequence", "data batch_sizes batch_first padding_value total_length", NULL, NULL, 5, 2, false, 0},
-    {0x22fdba8af5a45271, "_padded_dense_to_jagged_forward", "dense offsets total_L", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xaca270c0c6181266, "_pdist_backward", "grad_output self p pdist", NULL, NULL, 4, 1, false, 0},
-    {0x06eeca2e82561f10, "_pdist_backward.out", "grad_output self p pdist out", NULL, NULL, 5, 0, true, 0},
-    {0x16ec4a0f8d40f244, "_pdist_forward", "self p", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0)}, NULL, 2, 1, false, 0},
-    {0xa6dd03b9f28f71b6, "_pdist_forward.out", "self p out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0), {0}}, NULL, 3, 0, true, 0},
-    {0xec6443b96f5a5988, "_philox_key_fold_in", "key data", NULL, NULL, 2, 1, false, 0},
-    {0x96369f995d57a691, "_philox_key_fold_in.Tensor", "key data", NULL, NULL, 2, 1, false, 0},
-    {0x18c6699ead3b5d07, "_philox_key_split", "key num_splits", NULL, NULL, 2, 1, false, 0},
-    {0xe8313bbcf4a16200, "_philox_normal", "self key mean std", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
-    {0x76c593294e49e93e, "_philox_normal.out", "self key mean std out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
-    {0x1c82e748039c6e4c, "_philox_normal_", "self key mean std", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 0, true, 0},
-    {0x043f662fb7fd192b, "_philox_uniform", "self key low high", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
-    {0xf3e8646428b1fc9b, "_philox_uniform.out", "self key low high out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
-    {0x084fd05bbc047281, "_philox_uniform_", "self key low high", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 0, true, 0},
-    {0x9deacfd8df8230c6, "_pin_memory", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xccde6bd05d325f58, "_pin_memory.out", "self device out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x99020f7a1c73029b, "_prelu_kernel", "self weight", NULL, NULL, 2, 1, false, 0},
-    {0xa1612c3f0c7eb413, "_prelu_kernel_backward", "grad_output self weight", NULL, NULL, 3, 2, false, 0},
-    {0xb8d259697d554729, "_print", "s", NULL, NULL, 1, 0, false, 0},
-    {0x1898c122a6318c67, "_propagate_xla_data", "input output", NULL, NULL, 2, 0, false, 0},
-    {0xb6804eccdfbd4430, "_remove_batch_dim", "self level batch_size out_dim", NULL, NULL, 4, 1, false, 0},
-    {0xd2f2f7ade2384397, "_reshape_alias", "self size stride", NULL, NULL, 3, 1, false, 0},
-    {0xacf90606a95b2045, "_reshape_alias_copy", "self size stride", NULL, NULL, 3, 1, false, 0},
-    {0x2fd59f3aa7dabac5, "_reshape_alias_copy.out", "self size stride out", NULL, NULL, 4, 0, true, 0},
-    {0x9fcc04d2fcc4fb93, "_reshape_copy", "self size", NULL, NULL, 2, 1, false, 0},
-    {0x35865854de802c17, "_reshape_from_tensor", "self shape", NULL, NULL, 2, 1, false, 0},
-    {0x41c42f809130d4d3, "_resize_output", "self size device", NULL, NULL, 3, 1, false, 0},
-    {0x04aa914a79c40c3b, "_resize_output.out", "self size device out", NULL, NULL, 4, 0, true, 0},
-    {0x66604b2f5c8cd103, "_resize_output_", "self size device", NULL, NULL, 3, 0, true, 0},
-    {0xe4ace7bfb8e1604e, "_rowwise_prune", "weight mask compressed_indices_dtype", NULL, NULL, 3, 2, false, 0},
-    {0x5b4d4f7bea49c467, "_safe_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x35efe16549a00fa2, "_sample_dirichlet", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xb402d995ecbb9974, "_sample_dirichlet.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x5f8b810a4dad8c22, "_saturate_weight_to_fp16", "weight", NULL, NULL, 1, 1, false, 0},
-    {0x21624a6465e99c79, "_scaled_dot_product_attention_math", "query key value attn_mask dropout_p is_causal dropout_mask scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 2, false, 0},
-    {0x957166f47d3f6bdc, "_scaled_dot_product_attention_math_for_mps", "query key value attn_mask dropout_p is_causal dropout_mask scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 2, false, 0},
-    {0x541c6d77c533ec10, "_scaled_dot_product_cudnn_attention", "query key value attn_bias compute_log_sumexp dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 9, 9, false, 0},
-    {0x0d241bd05caf4cc7, "_scaled_dot_product_cudnn_attention_backward", "grad_out query key value out logsumexp philox_seed philox_offset attn_bias cum_seq_q cum_seq_k max_q max_k dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 16, 3, false, 0},
-    {0xeb0d3ffd3a5c94f7, "_scaled_dot_product_efficient_attention", "query key value attn_bias compute_log_sumexp dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 4, false, 0},
-    {0x125ecc7aafe74b49, "_scaled_dot_product_efficient_attention_backward", "grad_out_ query key value attn_bias out logsumexp philox_seed philox_offset dropout_p grad_input_mask is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 13, 4, false, 0},
-    {0xc48c0c4ae0f6b7e6, "_scaled_dot_product_flash_attention", "query key value dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 7, 9, false, 0},
-    {0xe2265e5dfb2211eb, "_scaled_dot_product_flash_attention.quantized", "query key value q_descale k_descale v_descale dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 10, 9, false, 0},
-    {0x4cb14a2bca3c5ec7, "_scaled_dot_product_flash_attention_backward", "grad_out query key value out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal philox_seed philox_offset scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 15, 3, false, 0},
-    {0x49fba241909d7739, "_scaled_dot_product_flash_attention_for_cpu", "query key value dropout_p is_causal attn_mask scale", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 2, false, 0},
-    {0xfba066ddac12ced8, "_scaled_dot_product_flash_attention_for_cpu_backward", "grad_out query key value out logsumexp dropout_p is_causal attn_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 10, 3, false, 0},
-    {0x7d5a22731b4f7f89, "_scaled_dot_product_fused_attention_overrideable", "query key value attn_bias dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 9, false, 0},
-    {0xb7ddc71885e320db, "_scaled_dot_product_fused_attention_overrideable_backward", "grad_out query key value attn_bias grad_input_mask out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal philox_seed philox_offset scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 17, 4, false, 0},
-    {0xecd26f684b980804, "_scaled_grouped_mm", "self mat2 scale_a scale_b offs bias scale_result out_dtype use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
-    {0xb79ee0205230ab68, "_scaled_grouped_mm_v2", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b offs bias out_dtype contraction_dim use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 13, 1, false, 0},
-    {0x6636491c1a3b82c2, "_scaled_grouped_mm_v2.out", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b offs bias out_dtype contraction_dim use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 14, 0, true, 0},
-    {0x0ba3face101eccbb, "_scaled_mm", "self mat2 scale_a scale_b bias scale_result out_dtype use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
-    {0x296fd69d2d82337b, "_scaled_mm.out", "self mat2 scale_a scale_b bias scale_result out_dtype use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
-    {0x740ff4bd54fdfbdf, "_scaled_mm_v2", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b bias out_dtype contraction_dim use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 12, 1, false, 0},
-    {0x4f434ef2e8bbbc1f, "_scaled_mm_v2.out", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b bias out_dtype contraction_dim use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 13, 0, true, 0},
-    {0xd3f0694bfa4871e2, "_segment_reduce_backward", "grad output data reduce lengths offsets axis initial", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x4f97efa866df0390, "_segment_reduce_backward.out", "grad output data reduce lengths offsets axis initial out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 9, 0, true, 0},
-    {0x9a81f8a7ec986b0c, "_shape_as_tensor", "self", NULL, NULL, 1, 1, false, 0},
-    {0xb20b2b875219a03a, "_slow_conv2d_backward.grad_input", "grad_output self weight kernel_size stride padding grad_input grad_weight grad_bias", NULL, NULL, 9, 0, true, 0},
-    {0x26085fea03fd804c, "_slow_conv2d_backward.output_mask", "grad_output self weight kernel_size stride padding output_mask", NULL, NULL, 7, 3, false, 0},
-    {0x854e4268953e4608, "_slow_conv2d_backward.output_mask_out", "grad_output self weight kernel_size stride padding output_mask out0 out1 out2", NULL, NULL, 10, 0, true, 0},
-    {0x1b3afee47088a1a3, "_slow_conv2d_forward", "self weight kernel_size bias stride padding", NULL, NULL, 6, 1, false, 0},
-    {0x1a9748cf9e516f0f, "_slow_conv2d_forward.output", "self weight kernel_size bias stride padding output", NULL, NULL, 7, 0, true, 0},
-    {0x5c7bcaaa7153c341, "_sobol_engine_draw", "quasi n sobolstate dimension num_generated dtype", NULL, NULL, 6, 2, false, 0},
-    {0x8620187acb6c3ccb, "_sobol_engine_ff_", "self n sobolstate dimension num_generated", NULL, NULL, 5, 0, true, 0},
-    {0xb4c7926d21fb883c, "_sobol_engine_initialize_state_", "self dimension", NULL, NULL, 2, 0, true, 0},
-    {0x2df292e0903da2a3, "_sobol_engine_scramble_", "self ltm dimension", NULL, NULL, 3, 0, true, 0},
-    {0xcc85cfc7755e8ec9, "_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
-    {0x7fdc70736e64376d, "_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
-    {0xd29454736f8a067c, "_softmax_backward_data", "grad_output output dim input_dtype", NULL, NULL, 4, 1, false, 0},
-    {0x531ad2f0c523a059, "_softmax_backward_data.out", "grad_output output dim input_dtype grad_input", NULL, NULL, 5, 0, true, 0},
-    {0x38789366861886fd, "_sparse_addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
-    {0x2085f75594a74aa9, "_sparse_addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
-    {0xec9ecac2d0886b8d, "_sparse_broadcast_to", "self size", NULL, NULL, 2, 1, false, 0},
-    {0xb0c2275a0dd54f09, "_sparse_broadcast_to_copy", "self size", NULL, NULL, 2, 1, false, 0},
-    {0xdef17daebe271e89, "_sparse_broadcast_to_copy.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0xead4212da68b6cb0, "_sparse_bsc_tensor_unsafe", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x5485be0bc3121891, "_sparse_bsr_tensor_unsafe", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x2f6f7bff55357acd, "_sparse_compressed_tensor_unsafe", "compressed_indices plain_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x4c64ddda6cee6b7b, "_sparse_compressed_tensor_with_dims", "nnz dense_dim size blocksize index_dtype dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
-    {0x5a57f24bc317d435, "_sparse_coo_tensor_unsafe", "indices values size dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0x1d52e3655c4924a6, "_sparse_coo_tensor_with_dims", "sparse_dim dense_dim size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
-    {0x211cada46948501e, "_sparse_coo_tensor_with_dims.out", "sparse_dim dense_dim size out", NULL, NULL, 4, 0, true, 0},
-    {0x72178f460ad8fa39, "_sparse_coo_tensor_with_dims_and_tensors", "sparse_dim dense_dim size indices values dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 10, 1, false, 0},
-    {0xae6f7ee8cfda92cf, "_sparse_coo_tensor_with_dims_and_tensors.out", "sparse_dim dense_dim size indices values is_coalesced out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x5d11972717dc6349, "_sparse_csc_tensor_unsafe", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0xf17837eaca10c973, "_sparse_csr_prod.dim_dtype", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xb7255eaf05b5eb36, "_sparse_csr_prod.dim_dtype_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x6131c9d7b2723085, "_sparse_csr_sum.dim_dtype", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x2eeb811ebfe094e4, "_sparse_csr_sum.dim_dtype_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xb538896dc2e3f914, "_sparse_csr_tensor_unsafe", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
-    {0xbd954db8dba8ef07, "_sparse_log_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
-    {0x3664ff18c2d17eaa, "_sparse_log_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x1f1b87ba59cb3627, "_sparse_log_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
-    {0xf6dd14f0a32a7b13, "_sparse_log_softmax_backward_data", "grad_output output dim self", NULL, NULL, 4, 1, false, 0},
-    {0x64e6af8fc20f3fd7, "_sparse_log_softmax_backward_data.out", "grad_output output dim self out", NULL, NULL, 5, 0, true, 0},
-    {0x57d6d4676b1411c8, "_sparse_mask_projection", "self mask accumulate_matches", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0xd3a5a43f3c83b6ee, "_sparse_mask_projection.out", "self mask accumulate_matches out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
-    {0x37a615ebfdd586d5, "_sparse_mm", "sparse dense", NULL, NULL, 2, 1, false, 0},
-    {0xeef8e6271af4f65e, "_sparse_mm.reduce", "sparse dense reduce", NULL, NULL, 3, 1, false, 0},
-    {0xcbfc832c760087b4, "_sparse_mm_reduce_impl", "self other reduce", NULL, NULL, 3, 2, false, 0},
-    {0x07a37bbc575f5281, "_sparse_mm_reduce_impl_backward", "self grad_out weight reduce arg_out output_mask", NULL, NULL, 6, 2, false, 0},
-    {0x9f688b92a5a79ac9, "_sparse_semi_structured_addmm", "input mat1 mat1_meta mat2 alpha beta out_dtype", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0xdbc25c36ac6a0836, "_sparse_semi_structured_apply", "input thread_masks", NULL, NULL, 2, 2, false, 0},
-    {0xc9af20f2528709e9, "_sparse_semi_structured_apply_dense", "input thread_masks", NULL, NULL, 2, 1, false, 0},
-    {0xd270be5aa302b1e2, "_sparse_semi_structured_linear", "input weight meta bias activation out_dtype", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x03e04e2ed3a469bb, "_sparse_semi_structured_mm", "mat1 mat1_meta mat2 out_dtype", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x4c5a95645d79fe55, "_sparse_semi_structured_tile", "input algorithm use_cutlass", (const atb_value[]){{0}, DATA(ATB_STRING, "", 0), INTEGER(ATB_BOOL, true)}, NULL, 3, 5, false, 0},
-    {0x801d052d38e35fc4, "_sparse_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
-    {0x11869e75e7b46331, "_sparse_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x1bd52e24bf8b33f6, "_sparse_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
-    {0x50c040364ca60730, "_sparse_softmax_backward_data", "grad_output output dim self", NULL, NULL, 4, 1, false, 0},
-    {0x1856e9cd8efb52ee, "_sparse_softmax_backward_data.out", "grad_output output dim self out", NULL, NULL, 5, 0, true, 0},
-    {0x3ece3075f9a2ef87, "_sparse_sparse_matmul", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x3f40175f8e9f61eb, "_sparse_sparse_matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0xc38ddf170fe1a65e, "_sparse_sum", "self", NULL, NULL, 1, 1, false, 0},
-    {0x0873ba2a06aabee6, "_sparse_sum.dim", "self dim", NULL, NULL, 2, 1, false, 0},
-    {0x1475e0b3a01f2bf4, "_sparse_sum.dim_dtype", "self dim dtype", NULL, NULL, 3, 1, false, 0},
-    {0xcb78138e07a05b25, "_sparse_sum.dim_out", "self dim out", NULL, NULL, 3, 0, true, 0},
-    {0x030dd1a61db2f24b, "_sparse_sum.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
-    {0x4897e404374594bb, "_sparse_sum_backward", "grad self dim", NULL, NULL, 3, 1, false, 0},
-    {0x0b48901d60e7aab7, "_sparse_sum_backward.out", "grad self dim out", NULL, NULL, 4, 0, true, 0},
-    {0xed05f4acdd7cc54a, "_spdiags", "diagonals offsets shape layout", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa2d474725e571c9c, "_spdiags.out", "diagonals offsets shape layout out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xea7a8ccdc9e3ac1f, "_spsolve", "A B left", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
-    {0x1190f076dbca87b0, "_stack", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
-    {0x5d63a278218a5c02, "_stack.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
-    {0x4c2749d2e2cbf2ba, "_standard_gamma", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x5f210e52bc9eda1c, "_standard_gamma.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xfaaf517f28ec7a4a, "_standard_gamma_grad", "self output", NULL, NULL, 2, 1, false, 0},
-    {0x7d9e544f04bdb7c4, "_standard_gamma_grad.out", "self output out", NULL, NULL, 3, 0, true, 0},
-    {0x663ec36d817f7004, "_test_ambiguous_defaults.a", "dummy a b", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0xd93d88e100c3c911, "_test_ambiguous_defaults.b", "dummy a b", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), DATA(ATB_STRING, "2", 1)}, NULL, 3, 1, false, 0},
-    {0x3ab2726626518a01, "_test_autograd_multiple_dispatch.fullcoverage", "self", NULL, NULL, 1, 1, false, 0},
-    {0x80958eab7f58ee0e, "_test_autograd_multiple_dispatch.fullcoverage_out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x074068418e8d64c4, "_test_autograd_multiple_dispatch.ntonly", "self b", NULL, NULL, 2, 1, false, 0},
-    {0xfaa90ab1c53c028c, "_test_autograd_multiple_dispatch_view", "self", NULL, NULL, 1, 1, false, 0},
-    {0xbc726d714b7df3b8, "_test_autograd_multiple_dispatch_view_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4322364b4832f986, "_test_autograd_multiple_dispatch_view_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0x70cd9617028ed533, "_test_check_tensor", "self", NULL, NULL, 1, 1, false, 0},
-    {0x7fab9be7ba760163, "_test_functorch_fallback", "self other", NULL, NULL, 2, 1, false, 0},
-    {0x33895af4cb1fe597, "_test_functorch_fallback.out", "self other out", NULL, NULL, 3, 0, true, 0},
-    {0x35ad1eb166853c8e, "_test_optional_filled_intlist", "values addends", NULL, NULL, 2, 1, false, 0},
-    {0x5abd58e64d073fc8, "_test_optional_filled_intlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
-    {0xb485c9e06f505c0b, "_test_optional_floatlist", "values addends", NULL, NULL, 2, 1, false, 0},
-    {0x00cd4a5a46eb23f3, "_test_optional_floatlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
-    {0x315b71f8c83055b9, "_test_optional_intlist", "values addends", NULL, NULL, 2, 1, false, 0},
-    {0xa17f66c5f5448559, "_test_optional_intlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
-    {0x6a501948802e6a95, "_test_parallel_materialize", "self num_parallel skip_first", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
-    {0x36ca4be562993828, "_test_serialization_subcmul", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
-    {0x7bc497a5ae44364d, "_test_string_default", "dummy a b", (const atb_value[]){{0}, DATA(ATB_STRING, "\042\047\134", 3), DATA(ATB_STRING, "\042\047\134", 3)}, NULL, 3, 1, false, 0},
-    {0x298c17370559bc57, "_test_warn_in_autograd", "self", NULL, NULL, 1, 1, false, 0},
-    {0x47ea9d67971dab8b, "_test_warn_in_autograd.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xad033406e25d0948, "_thnn_differentiable_gru_cell_backward", "grad_hy input_gates hidden_gates hx input_bias hidden_bias", NULL, NULL, 6, 5, false, 0},
-    {0x3be598b71fb6cfca, "_thnn_differentiable_lstm_cell_backward", "grad_hy grad_cy input_gates hidden_gates input_bias hidden_bias cx cy", NULL, NULL, 8, 5, false, 0},
-    {0xff9d0cdbecee1b71, "_thnn_fused_gru_cell", "input_gates hidden_gates hx input_bias hidden_bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 2, false, 0},
-    {0xe32c08d7a9234dba, "_thnn_fused_gru_cell.out", "input_gates hidden_gates hx input_bias hidden_bias out0 out1", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x5331843d444ca446, "_thnn_fused_gru_cell_backward", "grad_hy workspace has_bias", NULL, NULL, 3, 5, false, 0},
-    {0x1d3b7ba02f8a278a, "_thnn_fused_gru_cell_backward.out", "grad_hy workspace has_bias out0 out1 out2 out3 out4", NULL, NULL, 8, 0, true, 0},
-    {0x972230f9b51e5615, "_thnn_fused_lstm_cell", "input_gates hidden_gates cx input_bias hidden_bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 3, false, 0},
-    {0x41c82b6953edfbca, "_thnn_fused_lstm_cell.out", "input_gates hidden_gates cx input_bias hidden_bias out0 out1 out2", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 8, 0, true, 0},
-    {0xa092c08bc711caf3, "_thnn_fused_lstm_cell_backward", "grad_hy grad_cy cx cy workspace has_bias", NULL, NULL, 6, 5, false, 0},
-    {0xc46293f737a7972a, "_thnn_fused_lstm_cell_backward_impl", "grad_hy grad_cy cx cy workspace has_bias", NULL, NULL, 6, 3, false, 0},
-    {0xaeaa11b33d337dcd, "_thnn_fused_lstm_cell_backward_impl.out", "grad_hy grad_cy cx cy workspace has_bias out0 out1 out2", NULL, NULL, 9, 0, true, 0},
-    {0xe752338d42c1f93d, "_to_copy", "self dtype layout device pin_memory non_blocking memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
-    {0x73443120fc80f5cf, "_to_copy.out", "self non_blocking memory_format out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x1c46852307bbe00a, "_to_cpu", "tensors", NULL, NULL, 1, 1, false, 0},
-    {0x0bb01b8cc0465a46, "_to_dense", "self dtype masked_grad", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xea1c6c6561f4cfa4, "_to_dense.out", "self dtype masked_grad out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x3a7f585e8ef64440, "_to_sparse", "self layout blocksize dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0xa6b707762ef1368e, "_to_sparse.out", "self layout blocksize dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x3cb95d2b0f0291d5, "_to_sparse.sparse_dim", "self sparse_dim", NULL, NULL, 2, 1, false, 0},
-    {0x4e2b707fbaf2a278, "_to_sparse.sparse_dim_out", "self sparse_dim out", NULL, NULL, 3, 0, true, 0},
-    {0x9c2f30b85c3c83c5, "_to_sparse_bsc", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x5617f36ec70bf409, "_to_sparse_bsc.out", "self blocksize dense_dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xcfbd7e6135dced2e, "_to_sparse_bsr", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0xcda81cd942a45164, "_to_sparse_bsr.out", "self blocksize dense_dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0xfc3eae05c795b30c, "_to_sparse_csc", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0xd7bcaeed55e17b62, "_to_sparse_csc.out", "self dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xbb6d28901b949afd, "_to_sparse_csr", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
-    {0x12971038d2e61025, "_to_sparse_csr.out", "self dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
-    {0xe261ec692f45855d, "_to_sparse_semi_structured", "dense", NULL, NULL, 1, 2, false, 0},
-    {0xef83bd3844227f35, "_transform_bias_rescale_qkv", "qkv qkv_bias num_heads", NULL, NULL, 3, 3, false, 0},
-    {0x43bfe0ca7e102696, "_transform_bias_rescale_qkv.out", "qkv qkv_bias num_heads out0 out1 out2", NULL, NULL, 6, 0, true, 0},
-    {0x101fcc2521fa7b61, "_transformer_encoder_layer_fwd", "src embed_dim num_heads qkv_weight qkv_bias proj_weight proj_bias use_gelu norm_first eps norm_weight_1 norm_bias_1 norm_weight_2 norm_bias_2 ffn_weight_1 ffn_bias_1 ffn_weight_2 ffn_bias_2 mask mask_type", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 20, 1, false, 0},
-    {0x71a97c6c5a7ac9bd, "_transformer_encoder_layer_fwd.out", "src embed_dim num_heads qkv_weight qkv_bias proj_weight proj_bias use_gelu norm_first eps norm_weight_1 norm_bias_1 norm_weight_2 norm_bias_2 ffn_weight_1 ffn_bias_1 ffn_weight_2 ffn_bias_2 mask mask_type out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 21, 0, true, 0},
-    {0xeb6d92bf588dc566, "_trilinear", "i1 i2 i3 expand1 expand2 expand3 sumdim unroll_dim", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 8, 1, false, 0},
-    {0x7a60d796c1656a58, "_trilinear.out", "i1 i2 i3 expand1 expand2 expand3 sumdim unroll_dim out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 9, 0, true, 0},
-    {0x49024fcf3370d1ab, "_triton_multi_head_attention", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 10, 1, false, 0},
-    {0xe95ed5da274ce3ab, "_triton_multi_head_attention.out", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 11, 0, true, 0},
-    {0xe15d286d8b751f80, "_triton_scaled_dot_attention", "q k v dropout_p", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0)}, NULL, 4, 1, false, 0},
-    {0x3b52687677fe2cf6, "_triton_scaled_dot_attention.out", "q k v dropout_p out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), {0}}, NULL, 5, 0, true, 0},
-    {0xfa34b6e6f0ebef62, "_unique", "self sorted return_inverse", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
-    {0x67afd57e4d6d4bf9, "_unique.out", "self sorted return_inverse out0 out1", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0x2b1e2447e752b80a, "_unique2", "self sorted return_inverse return_counts", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 3, false, 0},
-    {0xfb4f0af3ac83ca5d, "_unique2.out", "self sorted return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
-    {0x8c4c978ce9cb1fa1, "_unpack_dual", "dual level", NULL, NULL, 2, 2, false, 0},
-    {0x3f26e059efbebd5e, "_unsafe_index.Tensor", "self indices", NULL, NULL, 2, 1, false, 0},
-    {0x10a6a516923ff328, "_unsafe_index_put", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
-    {0xc5959f63c602d1d1, "_unsafe_masked_index", "self mask indices fill", NULL, NULL, 4, 1, false, 0},
-    {0x57b6f53f65848fd2, "_unsafe_masked_index_put_accumulate", "self mask indices values", NULL, NULL, 4, 1, false, 0},
-    {0xefb40ebcf2afcd0b, "_unsafe_view", "self size", NULL, NULL, 2, 1, false, 0},
-    {0xfc3400c63497594f, "_unsafe_view.out", "self size out", NULL, NULL, 3, 0, true, 0},
-    {0xca390897d712c556, "_upsample_bicubic2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x05044d9a8344d640, "_upsample_bicubic2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x8544f9889d1e19d1, "_upsample_bicubic2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0xf06d5d7a63425440, "_upsample_bicubic2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x807a27f8d2c62414, "_upsample_bicubic2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x138a55fbe0a2a415, "_upsample_bilinear2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x57129b038c29421d, "_upsample_bilinear2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x36b67591f8327aee, "_upsample_bilinear2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0xdd0e63552a423963, "_upsample_bilinear2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x78447e5e6e7e8221, "_upsample_bilinear2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x66393284e23c203d, "_upsample_lanczos2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x3c87fe5d2a53c735, "_upsample_lanczos2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x061f0464d83daff6, "_upsample_lanczos2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
-    {0xba0ca29d9a7cd7ab, "_upsample_lanczos2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x2f7624422c40a4f9, "_upsample_lanczos2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0xc3a2ffb65d0a155a, "_upsample_nearest_exact1d", "self output_size scales", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
-    {0x63dcf859a08a9830, "_upsample_nearest_exact1d.out", "self output_size scales out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
-    {0x2219bf7b940ed576, "_upsample_nearest_exact1d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0x43e827f9b0f8849c, "_upsample_nearest_exact1d_backward", "grad_output output_size input_size scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x577957340221a928, "_upsample_nearest_exact1d_backward.grad_input", "grad_output output_size input_size scales grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0x42e503cdce629876, "_upsample_nearest_exact2d", "self output_size scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
-    {0x0a6449e88e7ec4f0, "_upsample_nearest_exact2d.out", "self output_size scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
-    {0xb48ea53b45f3889f, "_upsample_nearest_exact2d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0x6a5de42d9de97d78, "_upsample_nearest_exact2d_backward", "grad_output output_size input_size scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x9669b89a164fe826, "_upsample_nearest_exact2d_backward.grad_input", "grad_output output_size input_size scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0xde29948baf9342f2, "_upsample_nearest_exact3d", "self output_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
-    {0x9f191b56ef2a6cf0, "_upsample_nearest_exact3d.out", "self output_size scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
-    {0x503d375d94f0d56c, "_upsample_nearest_exact3d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
-    {0x3e2099bd8aec5eb4, "_upsample_nearest_exact3d_backward", "grad_output output_size input_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
-    {0x2d17ce3e48d94760, "_upsample_nearest_exact3d_backward.grad_input", "grad_output output_size input_size scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
-    {0x4de547eeb13e0f5e, "_use_cudnn_ctc_loss", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
-    {0xc2eb5f0b9a8c6dc1, "_use_cudnn_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
-    {0x6317357ebb9b3b0b, "_use_cudnn_rnn_flatten_weight", "", NULL, NULL, 0, 1, false, 0},
-    {0xaabfc8fc2ac39f80, "_use_miopen_ctc_loss", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
-    {0x1ca2b3c59202c2fb, "_use_miopen_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
-    {0x75e900ae7117b110, "_validate_compressed_sparse_indices", "is_crow compressed_idx plain_idx cdim dim nnz", NULL, NULL, 6, 0, false, 0},
-    {0x83e9a08e095b06c8, "_validate_sparse_bsc_tensor_args", "ccol_indices row_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
-    {0x649c17b1f01b0cd9, "_validate_sparse_bsr_tensor_args", "crow_indices col_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
-    {0xf1c170ac704092d1, "_validate_sparse_compressed_tensor_args", "compressed_indices plain_indices values size layout check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 6, 0, false, 0},
-    {0xfe89a850c74ad885, "_validate_sparse_coo_tensor_args", "indices values size is_coalesced check_pinning", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
-    {0x40332b1bdc45c901, "_validate_sparse_csc_tensor_args", "ccol_indices row_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
-    {0x888812a5603b75dc, "_validate_sparse_csr_tensor_args", "crow_indices col_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
-    {0x1d9e98fec158ab3c, "_values", "self", NULL, NULL, 1, 1, false, 0},
-    {0x8cba9e61debc9b28, "_values_copy", "self", NULL, NULL, 1, 1, false, 0},
-    {0x4bd34a8eeacdd876, "_values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
-    {0xa66e46fe02adb1fc, "_version", "self", NULL, NULL, 1, 1, false, 0},
-    {0x77b6a67c12e042c1, "_weight_int4pack_mm", "self mat2 qGroupSize qScaleAndZeros", NULL, NULL, 4, 1, false, 0},
-    {0x017c24336ae057de, "_weight_int4pack_mm_for_cpu", "self mat2 qGroupSize qScaleAndZeros", NULL, NULL, 4, 1, false, 0},
-    {0x9dd4c5389d3100d1, "_weight_int4pack_mm_with_scales_and_zeros", "self mat2 qGroupSize qScale qZeros", NULL, NULL, 5, 1, false, 0},
-    {0x7d37be76643debb5, "_weight_int8pack_mm", "self mat2 scales", NULL, NULL, 3, 1, false, 0},
-    {0x4125ce7b7fd6b216, "_weight_norm", "v g dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
-    {0x15eaee355ff2a7cd, "_weight_norm_differentiable_backward", "grad_w saved_v saved_g saved_norms dim", NULL, NULL, 5, 2, false, 0},
-    {0x6a3d7944da8baaa1, "_weight_norm_interface", "v g dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 2, false, 0},
-    {0x5b1fc4d35d98cca6, "_weight_norm_interface.out", "v g dim out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}, {0}}, NULL, 5, 0, true, 0},
-    {0xaee37f30c8766ba6, "_weight_norm_interface_backward", "grad_w saved_v saved_g saved_norms dim", NULL, NULL, 5, 2, false, 0},
-    {0x8742670c882f951d, "_weight_norm_interface_backward.out", "grad_w saved_v saved_g saved_norms dim out0 out1", NULL, NULL, 7, 0, true, 0},
-    {0x82ab7f9d05a456b3, "_wrapped_linear_prepack", "weight weight_scale weight_zero_point bias", NULL, NULL, 4, 1, false, 0},
-    {0x20e0b491fbe836d6, "_wrapped_quantized_linear_prepacked", "input input_scale input_zero_point packed_weight output_scale output_zero_point out_channel", NULL, NULL, 7, 1, false, 0},
+    {0x87d76ccd69343dfd, "_gather_sparse_backward", "self dim index grad", NULL, NULL, 4, 1, false, 0},
+    {0x1a8183ac5e38e968, "_grid_sampler_2d_cpu_fallback", "input grid interpolation_mode padding_mode align_corners", NULL, NULL, 5, 1, false, 0},
+    {0x93471eebc4fb5746, "_grid_sampler_2d_cpu_fallback.out", "input grid interpolation_mode padding_mode align_corners out", NULL, NULL, 6, 0, true, 0},
+    {0x05160c3922a7ba20, "_grid_sampler_2d_cpu_fallback_backward", "grad_output input grid interpolation_mode padding_mode align_corners", NULL, NULL, 6, 2, false, 0},
+    {0xd450d95a4f58e2e4, "_grouped_mm", "self mat2 offs bias out_dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x94fb5aaa9a9fda13, "_has_compatible_shallow_copy_type", "self from", NULL, NULL, 2, 1, false, 0},
+    {0x8776b9d595e2f01b, "_has_same_storage_numel", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x56a08310182fb99f, "_histogramdd_bin_edges", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x19f8e6512d275ec3, "_histogramdd_bin_edges.out", "self bins range weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0x5580380ebe27717d, "_histogramdd_from_bin_cts", "self bins range weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0x8e506b2588ebfeb5, "_histogramdd_from_bin_cts.out", "self bins range weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0xfd39483fcccb18c0, "_histogramdd_from_bin_tensors", "self bins weight density", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0xa7c8e8cde9d57bfe, "_histogramdd_from_bin_tensors.out", "self bins weight density out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 5, 0, true, 0},
+    {0xa00b6ff054dad500, "_index_put_impl", "self indices values accumulate unsafe", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 1, false, 0},
+    {0xdbdb3c80615e335a, "_index_put_impl.out", "self indices values accumulate unsafe out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}}, NULL, 6, 0, true, 0},
+    {0xf66a7bd605ce473a, "_index_put_impl_", "self indices values accumulate unsafe", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 5, 0, true, 0},
+    {0x594d8b1f399e38b1, "_indices", "self", NULL, NULL, 1, 1, false, 0},
+    {0x93ae065becc746a7, "_indices_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xda194ffbc0ac661b, "_indices_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xde90287ef5a4fb6b, "_int_mm", "self mat2", NULL, NULL, 2, 1, false, 0},
+    {0x7dec2b22dee145cf, "_int_mm.out", "self mat2 out", NULL, NULL, 3, 0, true, 0},
+    {0xad13b8daeea06e69, "_is_all_true", "self", NULL, NULL, 1, 1, false, 0},
+    {0x7a4242718b3b91a6, "_is_any_true", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf29030b3aeca0363, "_is_zerotensor", "self", NULL, NULL, 1, 1, false, 0},
+    {0xcd8d19207997edd0, "_jagged_to_padded_dense_forward", "values offsets max_lengths padding_value", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0)}, NULL, 4, 1, false, 0},
+    {0xb13509e26c81ebcc, "_lazy_clone", "self", NULL, NULL, 1, 1, false, 0},
+    {0x87470f55bfdd5604, "_linalg_check_errors", "info api_name is_matrix", NULL, NULL, 3, 0, false, 0},
+    {0x3d02a0bdf41ff524, "_linalg_det", "A", NULL, NULL, 1, 3, false, 0},
+    {0xdc20b542b29afb5c, "_linalg_det.result", "A result LU pivots", NULL, NULL, 4, 0, true, 0},
+    {0xaa898a2a3fe98c6e, "_linalg_eigh", "A UPLO compute_v", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), INTEGER(ATB_BOOL, true)}, NULL, 3, 2, false, 0},
+    {0x9c84529777d7f10c, "_linalg_eigh.eigenvalues", "A UPLO compute_v eigenvalues eigenvectors", (const atb_value[]){{0}, DATA(ATB_STRING, "L", 1), INTEGER(ATB_BOOL, true), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x505a7e8b8379ac67, "_linalg_eigvals", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb101f8548249c316, "_linalg_slogdet", "A", NULL, NULL, 1, 4, false, 0},
+    {0xda037dba6ff2dfa1, "_linalg_slogdet.sign", "A sign logabsdet LU pivots", NULL, NULL, 5, 0, true, 0},
+    {0xc597afb927a426b5, "_linalg_solve_ex", "A B left check_errors", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 4, 4, false, 0},
+    {0x4455ced81d5eca69, "_linalg_solve_ex.result", "A B left check_errors result LU pivots info", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}, {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x15456176aec06bcd, "_linalg_svd", "A full_matrices compute_uv driver", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 4, 3, false, 0},
+    {0x5d58bea15a8ba8c8, "_linalg_svd.U", "A full_matrices compute_uv driver U S Vh", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
+    {0xe435b95ada649381, "_local_scalar_dense", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa6195c07e4aa4b48, "_log_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
+    {0x865a6d6520f4dc0a, "_log_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
+    {0xdedde8216a8e4375, "_log_softmax_backward_data", "grad_output output dim input_dtype", NULL, NULL, 4, 1, false, 0},
+    {0x3d88f683b971e37d, "_log_softmax_backward_data.out", "grad_output output dim input_dtype out", NULL, NULL, 5, 0, true, 0},
+    {0x6139d99fff989d32, "_logcumsumexp", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0xd0bd1c1d6fa8aef4, "_logcumsumexp.out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x3528a01f308cd331, "_lstm_mps", "input hx params has_biases num_layers dropout train bidirectional batch_first", NULL, NULL, 9, 6, false, 0},
+    {0x6e79519a1e26846e, "_lstm_mps.out", "input hx params has_biases num_layers dropout train bidirectional batch_first out0 out1 out2 out3 out4 out5", NULL, NULL, 15, 0, true, 0},
+    {0xbe7d78c4224f35db, "_lu_with_info", "self pivot check_errors", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true)}, NULL, 3, 3, false, 0},
+    {0x7940dd85f15ca2aa, "_make_dep_token", "dtype layout device pin_memory memory_format", (const atb_value[]){INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xc35ac2be9924c763, "_make_dual", "primal tangent level", NULL, NULL, 3, 1, false, 0},
+    {0x8242e8f13f91dd5d, "_make_dual_copy", "primal tangent level", NULL, NULL, 3, 1, false, 0},
+    {0xd083dca3920cb949, "_make_dual_copy.out", "primal tangent level out", NULL, NULL, 4, 0, true, 0},
+    {0xadb27a2810742737, "_make_per_channel_quantized_tensor", "self scale zero_point axis", NULL, NULL, 4, 1, false, 0},
+    {0x08bad20dd44d1c37, "_make_per_channel_quantized_tensor.out", "self scale zero_point axis out", NULL, NULL, 5, 0, true, 0},
+    {0xe378fcbc2b978074, "_make_per_tensor_quantized_tensor", "self scale zero_point", NULL, NULL, 3, 1, false, 0},
+    {0x23d0621cb4322eb2, "_make_per_tensor_quantized_tensor.out", "self scale zero_point out", NULL, NULL, 4, 0, true, 0},
+    {0xc58b603985cafa39, "_masked_scale", "self mask scale", NULL, NULL, 3, 1, false, 0},
+    {0x4e661a46c354b101, "_masked_scale.out", "self mask scale out", NULL, NULL, 4, 0, true, 0},
+    {0x64361941d358ec2a, "_masked_softmax", "self mask dim mask_type", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x82d9617cf48eaf3c, "_masked_softmax.out", "self mask dim mask_type out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x8e9ea31dfde3df7f, "_masked_softmax_backward", "grad_output output mask dim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x32b99a542f831f07, "_masked_softmax_backward.out", "grad_output output mask dim out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xaac03572ca23ff7c, "_mixed_dtypes_linear", "input weight scale bias activation", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x90379f5b972b6172, "_mkldnn_reshape", "self shape", NULL, NULL, 2, 1, false, 0},
+    {0x18f0ec7d295b2ce4, "_mkldnn_reshape.out", "self shape out", NULL, NULL, 3, 0, true, 0},
+    {0x3df671de494c4009, "_mkldnn_transpose", "self dim0 dim1", NULL, NULL, 3, 1, false, 0},
+    {0xfdc129dd032340e1, "_mkldnn_transpose.out", "self dim0 dim1 out", NULL, NULL, 4, 0, true, 0},
+    {0x6cecfa53062e107d, "_mkldnn_transpose_", "self dim0 dim1", NULL, NULL, 3, 0, true, 0},
+    {0xe9ba81392b38260c, "_mps_convolution", "self weight bias padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0xaca731b6bcf4bb36, "_mps_convolution.out", "self weight bias padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
+    {0x9d9f995396c8081a, "_mps_convolution_transpose", "self weight padding output_padding stride dilation groups", NULL, NULL, 7, 1, false, 0},
+    {0x982ff5e6fe4c18d0, "_mps_convolution_transpose.out", "self weight padding output_padding stride dilation groups out", NULL, NULL, 8, 0, true, 0},
+    {0x914adc187531bccc, "_native_batch_norm_legit", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 3, true, 0},
+    {0x86a5540edbd876a5, "_native_batch_norm_legit.no_stats", "input weight bias training momentum eps", NULL, NULL, 6, 3, false, 0},
+    {0xee93285252f8a381, "_native_batch_norm_legit.no_stats_out", "input weight bias training momentum eps out save_mean save_invstd", NULL, NULL, 9, 0, true, 0},
+    {0xa601a4d2be226231, "_native_batch_norm_legit.out", "input weight bias running_mean running_var training momentum eps out save_mean save_invstd", NULL, NULL, 11, 0, true, 0},
+    {0x55ddc26b96f325f6, "_native_batch_norm_legit_functional", "input weight bias running_mean running_var training momentum eps", NULL, NULL, 8, 5, false, 0},
+    {0xb9a01f7fb359bb53, "_native_batch_norm_legit_no_training", "input weight bias running_mean running_var momentum eps", NULL, NULL, 7, 3, false, 0},
+    {0xc5bfbe70f71c85f8, "_native_batch_norm_legit_no_training.out", "input weight bias running_mean running_var momentum eps out0 out1 out2", NULL, NULL, 10, 0, true, 0},
+    {0xdd0c74800603b861, "_native_multi_head_attention", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask need_weights average_attn_weights mask_type", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0)}, NULL, 13, 2, false, 0},
+    {0x4691017e1840203e, "_native_multi_head_attention.out", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask need_weights average_attn_weights mask_type out0 out1", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, true), INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 15, 0, true, 0},
+    {0xef0a3e714745420e, "_neg_view", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf8bc80119df9e58a, "_neg_view_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x65be68d4d89e6204, "_neg_view_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x7b69737e35f8ff16, "_nested_compute_contiguous_strides_offsets", "nested_size", NULL, NULL, 1, 2, false, 0},
+    {0x0851ae7d23124a44, "_nested_from_padded", "padded cpu_nested_shape_example fuse_transform_0213", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x3176c8e3600d9546, "_nested_from_padded.out", "padded cpu_nested_shape_example fuse_transform_0213 out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0x3f30c4addc8fc916, "_nested_from_padded_and_nested_example", "padded nt_example", NULL, NULL, 2, 1, false, 0},
+    {0x3b5cefb6ece11cf4, "_nested_from_padded_and_nested_example.out", "padded nt_example out", NULL, NULL, 3, 0, true, 0},
+    {0x9c4aa55c501b43df, "_nested_from_padded_tensor", "padded offsets dummy ragged_idx min_seqlen max_seqlen sum_S", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x46f7d7e39a000b7c, "_nested_get_jagged_dummy", "any", NULL, NULL, 1, 1, false, 0},
+    {0x44aaf87957c66c96, "_nested_get_lengths", "self", NULL, NULL, 1, 1, false, 0},
+    {0xee2811372d102160, "_nested_get_max_seqlen", "self", NULL, NULL, 1, 1, false, 0},
+    {0xf6b8127d0e848d5a, "_nested_get_min_seqlen", "self", NULL, NULL, 1, 1, false, 0},
+    {0x59671d540818237f, "_nested_get_offsets", "self", NULL, NULL, 1, 1, false, 0},
+    {0xc10d0ac2ca50ba67, "_nested_get_ragged_idx", "self", NULL, NULL, 1, 1, false, 0},
+    {0x003e96355f610d9f, "_nested_get_values", "self", NULL, NULL, 1, 1, false, 0},
+    {0x46b81b499450f895, "_nested_get_values_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0xb76400dfbc235c9d, "_nested_get_values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x192bc9319ac41ab5, "_nested_select_backward", "grad_output self dim index", NULL, NULL, 4, 1, false, 0},
+    {0x267881575996c4a4, "_nested_sum_backward", "grad self dim keepdim", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x1f855fd3cfd71e83, "_nested_tensor_from_mask", "t mask mask_check", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
+    {0xd95eee867781dcd7, "_nested_tensor_from_mask.out", "t mask mask_check out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true), {0}}, NULL, 4, 0, true, 0},
+    {0x6ec8af79a9b636ca, "_nested_tensor_from_mask_left_aligned", "t mask", NULL, NULL, 2, 1, false, 0},
+    {0x5cf1982df6848012, "_nested_tensor_from_tensor_list", "list dtype layout device pin_memory", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x8c03364b2d9f1128, "_nested_tensor_from_tensor_list.out", "list dtype layout device pin_memory out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x1a23fdeaf769118b, "_nested_tensor_size", "self", NULL, NULL, 1, 1, false, 0},
+    {0xbd3cce858f185eff, "_nested_tensor_size.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x58c48e924e660cf4, "_nested_tensor_softmax_with_shape", "self query", NULL, NULL, 2, 1, false, 0},
+    {0x4b38d9df91cf5314, "_nested_tensor_storage_offsets", "self", NULL, NULL, 1, 1, false, 0},
+    {0x750362fb329e53a2, "_nested_tensor_storage_offsets.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x79068a0ec92bce34, "_nested_tensor_strides", "self", NULL, NULL, 1, 1, false, 0},
+    {0xc9ad01e1dfb9c442, "_nested_tensor_strides.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xdb63b6db027530f9, "_nested_view_from_buffer", "self nested_size nested_strides offsets", NULL, NULL, 4, 1, false, 0},
+    {0xe522d91083a1194b, "_nested_view_from_buffer_copy", "self nested_size nested_strides offsets", NULL, NULL, 4, 1, false, 0},
+    {0xa993207e1793c513, "_nested_view_from_buffer_copy.out", "self nested_size nested_strides offsets out", NULL, NULL, 5, 0, true, 0},
+    {0x77ee80e190856c8f, "_nested_view_from_jagged", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x69d17ec20e6cbfe9, "_nested_view_from_jagged_copy", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xeb9c58b3a8255815, "_nested_view_from_jagged_copy.out", "self offsets dummy lengths ragged_idx min_seqlen max_seqlen out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 8, 0, true, 0},
+    {0x541a1c274a8fab67, "_new_zeros_with_same_feature_meta", "self other self_num_batch_dims", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0xca301fc32f3afc3f, "_new_zeros_with_same_feature_meta.out", "self other self_num_batch_dims out", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x9f882cb984bd1ef1, "_nnpack_available", "", NULL, NULL, 0, 1, false, 0},
+    {0xddab0d765e26113d, "_nnpack_spatial_convolution", "input weight bias padding stride", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2)}, NULL, 5, 1, false, 0},
+    {0xa182eba741257875, "_nnpack_spatial_convolution.out", "input weight bias padding stride out", (const atb_value[]){{0}, {0}, {0}, {0}, DATA(ATB_LIST, ((const atb_value[]){INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}), 2), {0}}, NULL, 6, 0, true, 0},
+    {0xef914d280752bcf0, "_nnz", "self", NULL, NULL, 1, 1, false, 0},
+    {0x851fae91e5b78e40, "_pack_padded_sequence", "input lengths batch_first", NULL, NULL, 3, 2, false, 0},
+    {0x28c58f8b8bf07b6b, "_pack_padded_sequence.out", "input lengths batch_first out0 out1", NULL, NULL, 5, 0, true, 0},
+    {0xd12495be7781e9fb, "_pack_padded_sequence_backward", "grad input_size batch_sizes batch_first", NULL, NULL, 4, 1, false, 0},
+    {0x41afaaaf54ed0cd4, "_pad_circular", "self pad", NULL, NULL, 2, 1, false, 0},
+    {0xc13f4e569e1bacb4, "_pad_enum", "self pad mode value", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x941922d8e48bce17, "_pad_packed_sequence", "data batch_sizes batch_first padding_value total_length", NULL, NULL, 5, 2, false, 0},
+    {0x14bb14a41e3a4e7b, "_padded_dense_to_jagged_forward", "dense offsets total_L", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x4e9f8d89b1bec680, "_pdist_backward", "grad_output self p pdist", NULL, NULL, 4, 1, false, 0},
+    {0xb69832ada3154dbe, "_pdist_backward.out", "grad_output self p pdist out", NULL, NULL, 5, 0, true, 0},
+    {0x0e087440f768dbae, "_pdist_forward", "self p", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0)}, NULL, 2, 1, false, 0},
+    {0xf8705389bd68c134, "_pdist_forward.out", "self p out", (const atb_value[]){{0}, REAL(ATB_FLOAT, 2.0), {0}}, NULL, 3, 0, true, 0},
+    {0x11476209a9d0c9fa, "_philox_key_fold_in", "key data", NULL, NULL, 2, 1, false, 0},
+    {0x374fd484dabe9b63, "_philox_key_fold_in.Tensor", "key data", NULL, NULL, 2, 1, false, 0},
+    {0x9a40948c78a86565, "_philox_key_split", "key num_splits", NULL, NULL, 2, 1, false, 0},
+    {0x25a1b7e02979bebe, "_philox_normal", "self key mean std", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
+    {0xd1942a7c037ecaa8, "_philox_normal.out", "self key mean std out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
+    {0xca4be30bc1eead62, "_philox_normal_", "self key mean std", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 0, true, 0},
+    {0x121800b618fe5ec5, "_philox_uniform", "self key low high", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 1, false, 0},
+    {0xf7cba45779a542f9, "_philox_uniform.out", "self key low high out", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0), {0}}, NULL, 5, 0, true, 0},
+    {0x1705cba57f3983cb, "_philox_uniform_", "self key low high", (const atb_value[]){{0}, {0}, REAL(ATB_FLOAT, 0.0), REAL(ATB_FLOAT, 1.0)}, NULL, 4, 0, true, 0},
+    {0xf3d3b7521e2b49bc, "_pin_memory", "self device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x50ebc46617a3b992, "_pin_memory.out", "self device out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x84f64c245dc98ff1, "_prelu_kernel", "self weight", NULL, NULL, 2, 1, false, 0},
+    {0x941e00801e9b82d1, "_prelu_kernel_backward", "grad_output self weight", NULL, NULL, 3, 2, false, 0},
+    {0x42cab0149aa2d797, "_print", "s", NULL, NULL, 1, 0, false, 0},
+    {0x469d001e2dcbcda5, "_propagate_xla_data", "input output", NULL, NULL, 2, 0, false, 0},
+    {0x93c4a7c14ca8eca6, "_remove_batch_dim", "self level batch_size out_dim", NULL, NULL, 4, 1, false, 0},
+    {0x3c7573a2711c4be9, "_reshape_alias", "self size stride", NULL, NULL, 3, 1, false, 0},
+    {0xcf8b5c3e2118ff37, "_reshape_alias_copy", "self size stride", NULL, NULL, 3, 1, false, 0},
+    {0x2d05bde4c32d15d3, "_reshape_alias_copy.out", "self size stride out", NULL, NULL, 4, 0, true, 0},
+    {0x3154147df07cbe3d, "_reshape_copy", "self size", NULL, NULL, 2, 1, false, 0},
+    {0xd2acf15948ee5541, "_reshape_from_tensor", "self shape", NULL, NULL, 2, 1, false, 0},
+    {0x55849aebff42069d, "_resize_output", "self size device", NULL, NULL, 3, 1, false, 0},
+    {0x3b09c71486e40b49, "_resize_output.out", "self size device out", NULL, NULL, 4, 0, true, 0},
+    {0x890d57d0e8fd57ed, "_resize_output_", "self size device", NULL, NULL, 3, 0, true, 0},
+    {0x87794066b06e6538, "_rowwise_prune", "weight mask compressed_indices_dtype", NULL, NULL, 3, 2, false, 0},
+    {0x409220752caba14d, "_safe_softmax", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x2e8298608354edc0, "_sample_dirichlet", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x88ed54e143399086, "_sample_dirichlet.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x6458bd99cd1f70cc, "_saturate_weight_to_fp16", "weight", NULL, NULL, 1, 1, false, 0},
+    {0xe2b50d78a27b2dbf, "_scaled_dot_product_attention_math", "query key value attn_mask dropout_p is_causal dropout_mask scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 2, false, 0},
+    {0xd09e66bae5dd2c72, "_scaled_dot_product_attention_math_for_mps", "query key value attn_mask dropout_p is_causal dropout_mask scale enable_gqa", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 2, false, 0},
+    {0xcde624a0d5f73fbe, "_scaled_dot_product_cudnn_attention", "query key value attn_bias compute_log_sumexp dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 9, 9, false, 0},
+    {0xc96d478ca147e791, "_scaled_dot_product_cudnn_attention_backward", "grad_out query key value out logsumexp philox_seed philox_offset attn_bias cum_seq_q cum_seq_k max_q max_k dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 16, 3, false, 0},
+    {0xdd64a4530820a435, "_scaled_dot_product_efficient_attention", "query key value attn_bias compute_log_sumexp dropout_p is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 4, false, 0},
+    {0x44c48ee71d5f9d1f, "_scaled_dot_product_efficient_attention_backward", "grad_out_ query key value attn_bias out logsumexp philox_seed philox_offset dropout_p grad_input_mask is_causal scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 13, 4, false, 0},
+    {0x08467041428ca850, "_scaled_dot_product_flash_attention", "query key value dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 7, 9, false, 0},
+    {0x1478e4306c9b70b1, "_scaled_dot_product_flash_attention.quantized", "query key value q_descale k_descale v_descale dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 10, 9, false, 0},
+    {0x73ffa489a4ab14bd, "_scaled_dot_product_flash_attention_backward", "grad_out query key value out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal philox_seed philox_offset scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 15, 3, false, 0},
+    {0xabdcf1d30e9727fb, "_scaled_dot_product_flash_attention_for_cpu", "query key value dropout_p is_causal attn_mask scale", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 7, 2, false, 0},
+    {0x5d4aa4fc7651d5f6, "_scaled_dot_product_flash_attention_for_cpu_backward", "grad_out query key value out logsumexp dropout_p is_causal attn_mask scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 10, 3, false, 0},
+    {0xe17d7e93fff6ce5b, "_scaled_dot_product_fused_attention_overrideable", "query key value attn_bias dropout_p is_causal return_debug_mask scale", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), REAL(ATB_FLOAT, 0.0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 8, 9, false, 0},
+    {0x0f8bfb975b49a34d, "_scaled_dot_product_fused_attention_overrideable_backward", "grad_out query key value attn_bias grad_input_mask out logsumexp cum_seq_q cum_seq_k max_q max_k dropout_p is_causal philox_seed philox_offset scale", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 17, 4, false, 0},
+    {0x5a029d7226508b96, "_scaled_grouped_mm", "self mat2 scale_a scale_b offs bias scale_result out_dtype use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
+    {0xbf2e3f9d2fea7002, "_scaled_grouped_mm_v2", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b offs bias out_dtype contraction_dim use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 13, 1, false, 0},
+    {0x6b5ea496a3476fd0, "_scaled_grouped_mm_v2.out", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b offs bias out_dtype contraction_dim use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 14, 0, true, 0},
+    {0xdabeb1849a542615, "_scaled_mm", "self mat2 scale_a scale_b bias scale_result out_dtype use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 8, 1, false, 0},
+    {0xec484546b351b251, "_scaled_mm.out", "self mat2 scale_a scale_b bias scale_result out_dtype use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 9, 0, true, 0},
+    {0xd5416248e1211039, "_scaled_mm_v2", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b bias out_dtype contraction_dim use_fast_accum", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false)}, NULL, 12, 1, false, 0},
+    {0xa8f9ee2ea27ad585, "_scaled_mm_v2.out", "self mat2 scale_a recipe_a swizzle_a scale_b recipe_b swizzle_b bias out_dtype contraction_dim use_fast_accum out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, DATA(ATB_LIST, NULL, 0), INTEGER(ATB_BOOL, false), {0}}, NULL, 13, 0, true, 0},
+    {0x0816c8d6efaf5868, "_segment_reduce_backward", "grad output data reduce lengths offsets axis initial", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xcf13835e55fe3d52, "_segment_reduce_backward.out", "grad output data reduce lengths offsets axis initial out", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_INT, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 9, 0, true, 0},
+    {0x02cbcb9322b2662e, "_shape_as_tensor", "self", NULL, NULL, 1, 1, false, 0},
+    {0x8763e9ffc6d2039c, "_slow_conv2d_backward.grad_input", "grad_output self weight kernel_size stride padding grad_input grad_weight grad_bias", NULL, NULL, 9, 0, true, 0},
+    {0x0bcbdeda5eb08086, "_slow_conv2d_backward.output_mask", "grad_output self weight kernel_size stride padding output_mask", NULL, NULL, 7, 3, false, 0},
+    {0xa7c6df48fd9ed246, "_slow_conv2d_backward.output_mask_out", "grad_output self weight kernel_size stride padding output_mask out0 out1 out2", NULL, NULL, 10, 0, true, 0},
+    {0xb23e412dfba6302d, "_slow_conv2d_forward", "self weight kernel_size bias stride padding", NULL, NULL, 6, 1, false, 0},
+    {0x31f036eeeed8a8ed, "_slow_conv2d_forward.output", "self weight kernel_size bias stride padding output", NULL, NULL, 7, 0, true, 0},
+    {0xf8860f0b99398ca3, "_sobol_engine_draw", "quasi n sobolstate dimension num_generated dtype", NULL, NULL, 6, 2, false, 0},
+    {0xaf50b89c5d6f8f21, "_sobol_engine_ff_", "self n sobolstate dimension num_generated", NULL, NULL, 5, 0, true, 0},
+    {0x429db67755549d5a, "_sobol_engine_initialize_state_", "self dimension", NULL, NULL, 2, 0, true, 0},
+    {0x1028a410c4fe3fa9, "_sobol_engine_scramble_", "self ltm dimension", NULL, NULL, 3, 0, true, 0},
+    {0x0079e73f71d48303, "_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
+    {0xc91f35efe89de7c3, "_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
+    {0x23db6d7d90dd3c2e, "_softmax_backward_data", "grad_output output dim input_dtype", NULL, NULL, 4, 1, false, 0},
+    {0xe6d000dc133a06bf, "_softmax_backward_data.out", "grad_output output dim input_dtype grad_input", NULL, NULL, 5, 0, true, 0},
+    {0xa2fb20dc4b75c147, "_sparse_addmm", "self mat1 mat2 beta alpha", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 5, 1, false, 0},
+    {0xbcbc6c139f75cfff, "_sparse_addmm.out", "self mat1 mat2 beta alpha out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), {0}}, NULL, 6, 0, true, 0},
+    {0x4c217afc2f29da4b, "_sparse_broadcast_to", "self size", NULL, NULL, 2, 1, false, 0},
+    {0x360c4727fb954007, "_sparse_broadcast_to_copy", "self size", NULL, NULL, 2, 1, false, 0},
+    {0xad8b37e0186b895b, "_sparse_broadcast_to_copy.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0xd7f79b66e442a2c6, "_sparse_bsc_tensor_unsafe", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x7f1d5b79c5d818f7, "_sparse_bsr_tensor_unsafe", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x1c9816020aad786f, "_sparse_compressed_tensor_unsafe", "compressed_indices plain_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xf14eb96cdc1a9241, "_sparse_compressed_tensor_with_dims", "nnz dense_dim size blocksize index_dtype dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 9, 1, false, 0},
+    {0xa174023f74a8a7b7, "_sparse_coo_tensor_unsafe", "indices values size dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0xb4a9220d0347b7e0, "_sparse_coo_tensor_with_dims", "sparse_dim dense_dim size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 7, 1, false, 0},
+    {0x51e1a6cc7f788fa0, "_sparse_coo_tensor_with_dims.out", "sparse_dim dense_dim size out", NULL, NULL, 4, 0, true, 0},
+    {0x62f9bcd11b3538c7, "_sparse_coo_tensor_with_dims_and_tensors", "sparse_dim dense_dim size indices values dtype layout device pin_memory is_coalesced", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 10, 1, false, 0},
+    {0x3bd3da0787258f4d, "_sparse_coo_tensor_with_dims_and_tensors.out", "sparse_dim dense_dim size indices values is_coalesced out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x644e2a30446c9617, "_sparse_csc_tensor_unsafe", "ccol_indices row_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x7a8a53454a2b5d99, "_sparse_csr_prod.dim_dtype", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x63c068197c1713d8, "_sparse_csr_prod.dim_dtype_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x71328d1902a0a553, "_sparse_csr_sum.dim_dtype", "self dim keepdim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x7e25936cb5845156, "_sparse_csr_sum.dim_dtype_out", "self dim keepdim dtype out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x4a426f84fc57366a, "_sparse_csr_tensor_unsafe", "crow_indices col_indices values size dtype layout device pin_memory", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 8, 1, false, 0},
+    {0x95d52ca90ecb0c31, "_sparse_log_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
+    {0xccc544a8f9746160, "_sparse_log_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xb5c5898caac65d65, "_sparse_log_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
+    {0x2e87bfc00583c695, "_sparse_log_softmax_backward_data", "grad_output output dim self", NULL, NULL, 4, 1, false, 0},
+    {0xf3081a4e13d97bbd, "_sparse_log_softmax_backward_data.out", "grad_output output dim self out", NULL, NULL, 5, 0, true, 0},
+    {0x1084586f5e7a1372, "_sparse_mask_projection", "self mask accumulate_matches", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0xae556f5ea00a50bc, "_sparse_mask_projection.out", "self mask accumulate_matches out", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false), {0}}, NULL, 4, 0, true, 0},
+    {0xec62bb4bd096e59b, "_sparse_mm", "sparse dense", NULL, NULL, 2, 1, false, 0},
+    {0xd7c0304b804e2b68, "_sparse_mm.reduce", "sparse dense reduce", NULL, NULL, 3, 1, false, 0},
+    {0xf8f0b6c7c334de8e, "_sparse_mm_reduce_impl", "self other reduce", NULL, NULL, 3, 2, false, 0},
+    {0xa2c5540db39d9c17, "_sparse_mm_reduce_impl_backward", "self grad_out weight reduce arg_out output_mask", NULL, NULL, 6, 2, false, 0},
+    {0xaa9f7e2772a743ab, "_sparse_semi_structured_addmm", "input mat1 mat1_meta mat2 alpha beta out_dtype", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0x9b96325bfbba0e14, "_sparse_semi_structured_apply", "input thread_masks", NULL, NULL, 2, 2, false, 0},
+    {0x9c2712b2b07e8c9f, "_sparse_semi_structured_apply_dense", "input thread_masks", NULL, NULL, 2, 1, false, 0},
+    {0xd1d214b7cc555be8, "_sparse_semi_structured_linear", "input weight meta bias activation out_dtype", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x3d47f30e34673465, "_sparse_semi_structured_mm", "mat1 mat1_meta mat2 out_dtype", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0xad23f8eebdcb8857, "_sparse_semi_structured_tile", "input algorithm use_cutlass", (const atb_value[]){{0}, DATA(ATB_STRING, "", 0), INTEGER(ATB_BOOL, true)}, NULL, 3, 5, false, 0},
+    {0x19c5d3e61722ab32, "_sparse_softmax", "self dim half_to_float", NULL, NULL, 3, 1, false, 0},
+    {0x280fc4bbb9c7adfb, "_sparse_softmax.int", "self dim dtype", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xecf3d48079ff9160, "_sparse_softmax.out", "self dim half_to_float out", NULL, NULL, 4, 0, true, 0},
+    {0xe8c39b1e769d6986, "_sparse_softmax_backward_data", "grad_output output dim self", NULL, NULL, 4, 1, false, 0},
+    {0xecbaf843a00159d0, "_sparse_softmax_backward_data.out", "grad_output output dim self out", NULL, NULL, 5, 0, true, 0},
+    {0x6d70b6be42eb0d6d, "_sparse_sparse_matmul", "self other", NULL, NULL, 2, 1, false, 0},
+    {0x9301b612dbd83e0d, "_sparse_sparse_matmul.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x8ed4e2f1dfbf5ab8, "_sparse_sum", "self", NULL, NULL, 1, 1, false, 0},
+    {0xc4eecbf919e98b78, "_sparse_sum.dim", "self dim", NULL, NULL, 2, 1, false, 0},
+    {0xe78430337d44defe, "_sparse_sum.dim_dtype", "self dim dtype", NULL, NULL, 3, 1, false, 0},
+    {0x260ab06d1c0ed0db, "_sparse_sum.dim_out", "self dim out", NULL, NULL, 3, 0, true, 0},
+    {0x6baebf94ab6ab125, "_sparse_sum.dtype", "self dtype", NULL, NULL, 2, 1, false, 0},
+    {0x9d6c6948f8a76749, "_sparse_sum_backward", "grad self dim", NULL, NULL, 3, 1, false, 0},
+    {0xde679cd59dcf0451, "_sparse_sum_backward.out", "grad self dim out", NULL, NULL, 4, 0, true, 0},
+    {0x5ab04c7ac366ca38, "_spdiags", "diagonals offsets shape layout", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x514e805dbf7c388e, "_spdiags.out", "diagonals offsets shape layout out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xdb7db9264a479795, "_spsolve", "A B left", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, true)}, NULL, 3, 1, false, 0},
+    {0xd3052e8a30a30fc2, "_stack", "tensors dim", (const atb_value[]){{0}, INTEGER(ATB_INT, 0)}, NULL, 2, 1, false, 0},
+    {0x349b12f54bc47f28, "_stack.out", "tensors dim out", (const atb_value[]){{0}, INTEGER(ATB_INT, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x8f3ff67ddf20acac, "_standard_gamma", "self generator", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xe5ee0e174cc91dc2, "_standard_gamma.out", "self generator out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x5ea1056581c707bc, "_standard_gamma_grad", "self output", NULL, NULL, 2, 1, false, 0},
+    {0x183b426776900d82, "_standard_gamma_grad.out", "self output out", NULL, NULL, 3, 0, true, 0},
+    {0x24d1dfccf94310fe, "_test_ambiguous_defaults.a", "dummy a b", (const atb_value[]){{0}, INTEGER(ATB_INT, 1), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x6e6f1ab1899cffff, "_test_ambiguous_defaults.b", "dummy a b", (const atb_value[]){{0}, INTEGER(ATB_INT, 2), DATA(ATB_STRING, "2", 1)}, NULL, 3, 1, false, 0},
+    {0xfc07f6eedd2d129f, "_test_autograd_multiple_dispatch.fullcoverage", "self", NULL, NULL, 1, 1, false, 0},
+    {0x510a57bc5851c9d0, "_test_autograd_multiple_dispatch.fullcoverage_out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0xfbc978b59ac59d8e, "_test_autograd_multiple_dispatch.ntonly", "self b", NULL, NULL, 2, 1, false, 0},
+    {0xaae7e25e3e249c22, "_test_autograd_multiple_dispatch_view", "self", NULL, NULL, 1, 1, false, 0},
+    {0x98182e87e7bd8f16, "_test_autograd_multiple_dispatch_view_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x52e954284dcf4510, "_test_autograd_multiple_dispatch_view_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x893ed65e158dc12d, "_test_check_tensor", "self", NULL, NULL, 1, 1, false, 0},
+    {0xa03086c2e455e5c9, "_test_functorch_fallback", "self other", NULL, NULL, 2, 1, false, 0},
+    {0xaf325153c8902ee9, "_test_functorch_fallback.out", "self other out", NULL, NULL, 3, 0, true, 0},
+    {0x78e2aec2dd56cc1c, "_test_optional_filled_intlist", "values addends", NULL, NULL, 2, 1, false, 0},
+    {0x5244b6ad34f8d2b2, "_test_optional_filled_intlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
+    {0xa498a1ac52924845, "_test_optional_floatlist", "values addends", NULL, NULL, 2, 1, false, 0},
+    {0xbf75f86c8d183a99, "_test_optional_floatlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
+    {0x56a20a88d8ac40f3, "_test_optional_intlist", "values addends", NULL, NULL, 2, 1, false, 0},
+    {0x6de7600d4f25b177, "_test_optional_intlist.out", "values addends out", NULL, NULL, 3, 0, true, 0},
+    {0x2b5ec689e2257897, "_test_parallel_materialize", "self num_parallel skip_first", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, 0},
+    {0x778a7026373f6616, "_test_serialization_subcmul", "self other alpha", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, 0},
+    {0x558455fa82d0994f, "_test_string_default", "dummy a b", (const atb_value[]){{0}, DATA(ATB_STRING, "\042\047\134", 3), DATA(ATB_STRING, "\042\047\134", 3)}, NULL, 3, 1, false, 0},
+    {0x324b8b5b197582cd, "_test_warn_in_autograd", "self", NULL, NULL, 1, 1, false, 0},
+    {0xd7eb7a4d258d09a5, "_test_warn_in_autograd.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x810e08b23a876daa, "_thnn_differentiable_gru_cell_backward", "grad_hy input_gates hidden_gates hx input_bias hidden_bias", NULL, NULL, 6, 5, false, 0},
+    {0x3672f709f92bedb0, "_thnn_differentiable_lstm_cell_backward", "grad_hy grad_cy input_gates hidden_gates input_bias hidden_bias cx cy", NULL, NULL, 8, 5, false, 0},
+    {0x2bb083b5025f5c97, "_thnn_fused_gru_cell", "input_gates hidden_gates hx input_bias hidden_bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 2, false, 0},
+    {0x27a88bceb7398e28, "_thnn_fused_gru_cell.out", "input_gates hidden_gates hx input_bias hidden_bias out0 out1", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}}, NULL, 7, 0, true, 0},
+    {0x9d58c5ec24629c44, "_thnn_fused_gru_cell_backward", "grad_hy workspace has_bias", NULL, NULL, 3, 5, false, 0},
+    {0x076bea22ed01d6f0, "_thnn_fused_gru_cell_backward.out", "grad_hy workspace has_bias out0 out1 out2 out3 out4", NULL, NULL, 8, 0, true, 0},
+    {0xa349c5e64833f043, "_thnn_fused_lstm_cell", "input_gates hidden_gates cx input_bias hidden_bias", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 3, false, 0},
+    {0x9be844de31b578d4, "_thnn_fused_lstm_cell.out", "input_gates hidden_gates cx input_bias hidden_bias out0 out1 out2", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}, {0}, {0}}, NULL, 8, 0, true, 0},
+    {0x6e59a3e6839db669, "_thnn_fused_lstm_cell_backward", "grad_hy grad_cy cx cy workspace has_bias", NULL, NULL, 6, 5, false, 0},
+    {0xf012d042f3e266f0, "_thnn_fused_lstm_cell_backward_impl", "grad_hy grad_cy cx cy workspace has_bias", NULL, NULL, 6, 3, false, 0},
+    {0x3eeb1390ee37c7ef, "_thnn_fused_lstm_cell_backward_impl.out", "grad_hy grad_cy cx cy workspace has_bias out0 out1 out2", NULL, NULL, 9, 0, true, 0},
+    {0xa743116a6d25170b, "_to_copy", "self dtype layout device pin_memory non_blocking memory_format", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0)}, NULL, 7, 1, false, 0},
+    {0xebcc9a7c1d9cc01d, "_to_copy.out", "self non_blocking memory_format out", (const atb_value[]){{0}, INTEGER(ATB_BOOL, false), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x65f4fb94b6b0e06c, "_to_cpu", "tensors", NULL, NULL, 1, 1, false, 0},
+    {0x861779f0e554ed88, "_to_dense", "self dtype masked_grad", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x101a8cfd9ac4c362, "_to_dense.out", "self dtype masked_grad out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x87229145ad643296, "_to_sparse", "self layout blocksize dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x7ce5ebc2c2f0b148, "_to_sparse.out", "self layout blocksize dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0x76d2fac5b5fd04e7, "_to_sparse.sparse_dim", "self sparse_dim", NULL, NULL, 2, 1, false, 0},
+    {0xed4b9e0eeb541bbe, "_to_sparse.sparse_dim_out", "self sparse_dim out", NULL, NULL, 3, 0, true, 0},
+    {0x4eb1613255de8337, "_to_sparse_bsc", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x82a6541db8955d77, "_to_sparse_bsc.out", "self blocksize dense_dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x80161c956929a9f0, "_to_sparse_bsr", "self blocksize dense_dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0xcd3ae4d3fd70d4ca, "_to_sparse_bsr.out", "self blocksize dense_dim out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x08678aba185a22ca, "_to_sparse_csc", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0x167c357608df4a1c, "_to_sparse_csc.out", "self dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0xd66ce59535b0036b, "_to_sparse_csr", "self dense_dim", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, 0},
+    {0xa767643501fcc94f, "_to_sparse_csr.out", "self dense_dim out", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 3, 0, true, 0},
+    {0x78f480ca8fcc96cf, "_to_sparse_semi_structured", "dense", NULL, NULL, 1, 2, false, 0},
+    {0x19c0a28e610b73e3, "_transform_bias_rescale_qkv", "qkv qkv_bias num_heads", NULL, NULL, 3, 3, false, 0},
+    {0x82d619c4027797f0, "_transform_bias_rescale_qkv.out", "qkv qkv_bias num_heads out0 out1 out2", NULL, NULL, 6, 0, true, 0},
+    {0x679e22117bdd4f5b, "_transformer_encoder_layer_fwd", "src embed_dim num_heads qkv_weight qkv_bias proj_weight proj_bias use_gelu norm_first eps norm_weight_1 norm_bias_1 norm_weight_2 norm_bias_2 ffn_weight_1 ffn_bias_1 ffn_weight_2 ffn_bias_2 mask mask_type", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 20, 1, false, 0},
+    {0xd7acc337cdb39423, "_transformer_encoder_layer_fwd.out", "src embed_dim num_heads qkv_weight qkv_bias proj_weight proj_bias use_gelu norm_first eps norm_weight_1 norm_bias_1 norm_weight_2 norm_bias_2 ffn_weight_1 ffn_bias_1 ffn_weight_2 ffn_bias_2 mask mask_type out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 21, 0, true, 0},
+    {0x8bf0ebd04594250c, "_trilinear", "i1 i2 i3 expand1 expand2 expand3 sumdim unroll_dim", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1)}, NULL, 8, 1, false, 0},
+    {0xe8907e8068ccb7e2, "_trilinear.out", "i1 i2 i3 expand1 expand2 expand3 sumdim unroll_dim out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_INT, 1), {0}}, NULL, 9, 0, true, 0},
+    {0x045b9b454889f0d5, "_triton_multi_head_attention", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 10, 1, false, 0},
+    {0xb7e74dce89a0d221, "_triton_multi_head_attention.out", "query key value embed_dim num_head qkv_weight qkv_bias proj_weight proj_bias mask out", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 11, 0, true, 0},
+    {0xe570e9fd0c113e4a, "_triton_scaled_dot_attention", "q k v dropout_p", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0)}, NULL, 4, 1, false, 0},
+    {0x0b7b56d9e8e51c64, "_triton_scaled_dot_attention.out", "q k v dropout_p out", (const atb_value[]){{0}, {0}, {0}, REAL(ATB_FLOAT, 0.0), {0}}, NULL, 5, 0, true, 0},
+    {0xfe2cecdcfb90317c, "_unique", "self sorted return_inverse", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false)}, NULL, 3, 2, false, 0},
+    {0x6d021166870b7ccb, "_unique.out", "self sorted return_inverse out0 out1", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0x509a64e8d3f0a254, "_unique2", "self sorted return_inverse return_counts", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 4, 3, false, 0},
+    {0xf1c5a9495410b963, "_unique2.out", "self sorted return_inverse return_counts out0 out1 out2", (const atb_value[]){{0}, INTEGER(ATB_BOOL, true), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false), {0}, {0}, {0}}, NULL, 7, 0, true, 0},
+    {0xde8c376ddd41f453, "_unpack_dual", "dual level", NULL, NULL, 2, 2, false, 0},
+    {0xceec4d62f05b1b44, "_unsafe_index.Tensor", "self indices", NULL, NULL, 2, 1, false, 0},
+    {0x872e8b13bf7a3bce, "_unsafe_index_put", "self indices values accumulate", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 4, 1, false, 0},
+    {0x750177e98afe7377, "_unsafe_masked_index", "self mask indices fill", NULL, NULL, 4, 1, false, 0},
+    {0xa043903b03db54cc, "_unsafe_masked_index_put_accumulate", "self mask indices values", NULL, NULL, 4, 1, false, 0},
+    {0x39c30d43e362d20d, "_unsafe_view", "self size", NULL, NULL, 2, 1, false, 0},
+    {0x13829da245b9e69d, "_unsafe_view.out", "self size out", NULL, NULL, 3, 0, true, 0},
+    {0xfb0c16f654024898, "_upsample_bicubic2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xfd455ddd29ab3b3e, "_upsample_bicubic2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x09f0a4fb5335388b, "_upsample_bicubic2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0xdededcda0fe91712, "_upsample_bicubic2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x68f6ba61c8c244ea, "_upsample_bicubic2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x96a5ffb5f7faae47, "_upsample_bilinear2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x7b256a9941f19d43, "_upsample_bilinear2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xb3c8be3aacf0c038, "_upsample_bilinear2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0x84d4a9a935a776a5, "_upsample_bilinear2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0xbf58a2c0798661df, "_upsample_bilinear2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x84f4d01ec38ec8cb, "_upsample_lanczos2d_aa", "self output_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0x63dea1ff22b64057, "_upsample_lanczos2d_aa.out", "self output_size align_corners scales_h scales_w out", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xb719e3339e752a94, "_upsample_lanczos2d_aa.vec", "input output_size align_corners scale_factors", NULL, NULL, 4, 1, false, 0},
+    {0xb0e830cf73933479, "_upsample_lanczos2d_aa_backward", "grad_output output_size input_size align_corners scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x68e7eea4ab36f3b3, "_upsample_lanczos2d_aa_backward.grad_input", "grad_output output_size input_size align_corners scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0x536842ed89219130, "_upsample_nearest_exact1d", "self output_size scales", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 3, 1, false, 0},
+    {0x10c5480b7b0fba92, "_upsample_nearest_exact1d.out", "self output_size scales out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 4, 0, true, 0},
+    {0x4818816b34cd84d8, "_upsample_nearest_exact1d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0xc6d606423af8e3ca, "_upsample_nearest_exact1d_backward", "grad_output output_size input_size scales", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x5f44d575e017d8ea, "_upsample_nearest_exact1d_backward.grad_input", "grad_output output_size input_size scales grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xf7b209c5c6214b9c, "_upsample_nearest_exact2d", "self output_size scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 4, 1, false, 0},
+    {0x56a12bb9be176c7a, "_upsample_nearest_exact2d.out", "self output_size scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 5, 0, true, 0},
+    {0xe8780f9dd08d72dd, "_upsample_nearest_exact2d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0x7f997e825ea63fd6, "_upsample_nearest_exact2d_backward", "grad_output output_size input_size scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xeb5314aa0b3ac978, "_upsample_nearest_exact2d_backward.grad_input", "grad_output output_size input_size scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0xbfa2ddc19374301c, "_upsample_nearest_exact3d", "self output_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 1, false, 0},
+    {0xf66ea91902a2334e, "_upsample_nearest_exact3d.out", "self output_size scales_d scales_h scales_w out", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 6, 0, true, 0},
+    {0x431d8c330a986512, "_upsample_nearest_exact3d.vec", "input output_size scale_factors", NULL, NULL, 3, 1, false, 0},
+    {0x09cb0a89ef06fd3e, "_upsample_nearest_exact3d_backward", "grad_output output_size input_size scales_d scales_h scales_w", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 6, 1, false, 0},
+    {0x3a65411d39c47e26, "_upsample_nearest_exact3d_backward.grad_input", "grad_output output_size input_size scales_d scales_h scales_w grad_input", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), {0}}, NULL, 7, 0, true, 0},
+    {0xb0be22144365c970, "_use_cudnn_ctc_loss", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
+    {0x3e047cb27538186b, "_use_cudnn_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
+    {0x6a47d8e62a63e735, "_use_cudnn_rnn_flatten_weight", "", NULL, NULL, 0, 1, false, 0},
+    {0x68471234f9860012, "_use_miopen_ctc_loss", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
+    {0xf1bce5790186d175, "_use_miopen_ctc_loss.Tensor", "log_probs targets input_lengths target_lengths blank", NULL, NULL, 5, 1, false, 0},
+    {0xe6bdba6633499b7e, "_validate_compressed_sparse_indices", "is_crow compressed_idx plain_idx cdim dim nnz", NULL, NULL, 6, 0, false, 0},
+    {0xe22123e8201f8932, "_validate_sparse_bsc_tensor_args", "ccol_indices row_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
+    {0xcbe9f1ec09ac457b, "_validate_sparse_bsr_tensor_args", "crow_indices col_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
+    {0xdedf834abd793f6b, "_validate_sparse_compressed_tensor_args", "compressed_indices plain_indices values size layout check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 6, 0, false, 0},
+    {0x9ea957882872d59b, "_validate_sparse_coo_tensor_args", "indices values size is_coalesced check_pinning", (const atb_value[]){{0}, {0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
+    {0xbe5ba67a6e1bc9eb, "_validate_sparse_csc_tensor_args", "ccol_indices row_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
+    {0x07989f98d84a6a56, "_validate_sparse_csr_tensor_args", "crow_indices col_indices values size check_pinning", (const atb_value[]){{0}, {0}, {0}, {0}, INTEGER(ATB_NONE, 0)}, NULL, 5, 0, false, 0},
+    {0x972573975f8bfd2a, "_values", "self", NULL, NULL, 1, 1, false, 0},
+    {0x839540d34485207e, "_values_copy", "self", NULL, NULL, 1, 1, false, 0},
+    {0x9a7879a63e365808, "_values_copy.out", "self out", NULL, NULL, 2, 0, true, 0},
+    {0x69b0282a42efc1c2, "_version", "self", NULL, NULL, 1, 1, false, 0},
+    {0x1f06045f4476dc7b, "_weight_int4pack_mm", "self mat2 qGroupSize qScaleAndZeros", NULL, NULL, 4, 1, false, 0},
+    {0x9eb5d7b2ab02d8a8, "_weight_int4pack_mm_for_cpu", "self mat2 qGroupSize qScaleAndZeros", NULL, NULL, 4, 1, false, 0},
+    {0xef546760d75f71ef, "_weight_int4pack_mm_with_scales_and_zeros", "self mat2 qGroupSize qScale qZeros", NULL, NULL, 5, 1, false, 0},
+    {0x54fb223475d4f49f, "_weight_int8pack_mm", "self mat2 scales", NULL, NULL, 3, 1, false, 0},
+    {0x63bf115189e8efb4, "_weight_norm", "v g dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 1, false, 0},
+    {0x925b4de9ea284c87, "_weight_norm_differentiable_backward", "grad_w saved_v saved_g saved_norms dim", NULL, NULL, 5, 2, false, 0},
+    {0xcacf69aa339d597f, "_weight_norm_interface", "v g dim", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0)}, NULL, 3, 2, false, 0},
+    {0x37427e5c80e0103c, "_weight_norm_interface.out", "v g dim out0 out1", (const atb_value[]){{0}, {0}, INTEGER(ATB_INT, 0), {0}, {0}}, NULL, 5, 0, true, 0},
+    {0xeb3f61f7cb196620, "_weight_norm_interface_backward", "grad_w saved_v saved_g saved_norms dim", NULL, NULL, 5, 2, false, 0},
+    {0xd2871a12e0285f1f, "_weight_norm_interface_backward.out", "grad_w saved_v saved_g saved_norms dim out0 out1", NULL, NULL, 7, 0, true, 0},
+    {0xdfca92561f738d9d, "_wrapped_linear_prepack", "weight weight_scale weight_zero_point bias", NULL, NULL, 4, 1, false, 0},
+    {0x897754d3676cb57c, "_wrapped_quantized_linear_prepacked", "input input_scale input_zero_point packed_weight output_scale output_zero_point out_channel", NULL, NULL, 7, 1, false, 0},
     {0},
 };

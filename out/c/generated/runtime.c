@@ -7,49 +7,49 @@ atb_error *atb_shape(atb_int_list *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5a2885d60200b51f, arguments, "I", (void *[]){result});
+  return atb_invoke(0xbbcda86c68fb1acb, arguments, "I", (void *[]){result});
 }
 
 atb_error *atb_strides(atb_int_list *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdecaf8b93a7e33c4, arguments, "I", (void *[]){result});
+  return atb_invoke(0x7f5064bbce17e1b0, arguments, "I", (void *[]){result});
 }
 
 atb_error *atb_dtype(atb_scalar_type *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xce5d829e64830df5, arguments, "e", (void *[]){result});
+  return atb_invoke(0xb4444f75a0b68e11, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_device_of(atb_device *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbe23ce9b9c118988, arguments, "d", (void *[]){result});
+  return atb_invoke(0x4599a499a29a565c, arguments, "d", (void *[]){result});
 }
 
 atb_error *atb_layout_of(atb_layout *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0b0348a808957e7c, arguments, "e", (void *[]){result});
+  return atb_invoke(0x45eae5938b7b3e30, arguments, "e", (void *[]){result});
 }
 
 atb_error *atb_storage_of(atb_storage *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0677581345e2d41a, arguments, "h", (void *[]){result});
+  return atb_invoke(0xcf4fa9b27208c22e, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_element_size(int64_t *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5c4b3e346aefeefb, arguments, "i", (void *[]){result});
+  return atb_invoke(0x5d440130d5a3281f, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_to_device(atb_tensor *result, atb_tensor self, atb_device device, const atb_to_device_options *options) {
@@ -60,7 +60,7 @@ atb_error *atb_to_device(atb_tensor *result, atb_tensor self, atb_device device,
       DEVICE(ATB_DEVICE, device),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x6c24a7e39ae68ab8, arguments, "h", (void *[]){result});
+  return atb_invoke(0x0cadd0cd602391b4, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_to_text(const char **result, atb_tensor self, const atb_to_text_options *options) {
@@ -71,14 +71,14 @@ atb_error *atb_to_text(const char **result, atb_tensor self, const atb_to_text_o
       INTEGER(IF_GIVEN(options->precision, ATB_INT), options->precision.value),
       INTEGER(IF_GIVEN(options->threshold, ATB_INT), options->threshold.value),
   };
-  return atb_invoke(0x4e707ce13d1cf87b, arguments, "s", (void *[]){result});
+  return atb_invoke(0xb4d7ea39f4a83a1f, arguments, "s", (void *[]){result});
 }
 
 atb_error *atb_storage_bytes(int64_t *result, atb_storage self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x94cf6deddbc6054e, arguments, "i", (void *[]){result});
+  return atb_invoke(0x639337bdf40c9d62, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_from_host(atb_tensor *result, atb_bytes data, atb_scalar_type dtype, atb_int_list shape) {
@@ -87,7 +87,7 @@ atb_error *atb_from_host(atb_tensor *result, atb_bytes data, atb_scalar_type dty
       INTEGER(ATB_INT, dtype),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x0714c06be640c4e6, arguments, "h", (void *[]){result});
+  return atb_invoke(0x6b7b9017e293e082, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_host_length(int64_t *result, atb_tensor self, atb_scalar_type dtype) {
@@ -95,7 +95,7 @@ atb_error *atb_host_length(int64_t *result, atb_tensor self, atb_scalar_type dty
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xb4617940199b3b75, arguments, "i", (void *[]){result});
+  return atb_invoke(0xbadf098deacc7bd1, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_copy_to_host(atb_tensor self, atb_scalar_type dtype, atb_bytes buffer) {
@@ -104,7 +104,7 @@ atb_error *atb_copy_to_host(atb_tensor self, atb_scalar_type dtype, atb_bytes bu
       INTEGER(ATB_INT, dtype),
       DATA(ATB_BYTES, buffer.data, buffer.size),
   };
-  return atb_invoke(0x948f7a31e709122c, arguments, "", NULL);
+  return atb_invoke(0x47776ca36db1fdf0, arguments, "", NULL);
 }
 
 atb_error *atb_index_get(atb_tensor *result, atb_tensor self, atb_any_list indices) {
@@ -112,7 +112,7 @@ atb_error *atb_index_get(atb_tensor *result, atb_tensor self, atb_any_list indic
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_LIST, indices.items, indices.count),
   };
-  return atb_invoke(0x342f2d999606e692, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8302da87c725e366, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_index_set(atb_tensor self, atb_any_list indices, atb_value value) {
@@ -121,7 +121,7 @@ atb_error *atb_index_set(atb_tensor self, atb_any_list indices, atb_value value)
       DATA(ATB_LIST, indices.items, indices.count),
       value,
   };
-  return atb_invoke(0x6ce04f94dbdbb498, arguments, "", NULL);
+  return atb_invoke(0xbc5a2a30325027d4, arguments, "", NULL);
 }
 
 atb_error *atb_arithmetic(atb_tensor *result, const char *symbol, atb_value left, atb_value right) {
@@ -130,21 +130,21 @@ atb_error *atb_arithmetic(atb_tensor *result, const char *symbol, atb_value left
       left,
       right,
   };
-  return atb_invoke(0xa46a1054dc6e25b6, arguments, "h", (void *[]){result});
+  return atb_invoke(0xc489f0ece62edd8a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_arithmetic_negate(atb_tensor *result, atb_tensor operand) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, operand),
   };
-  return atb_invoke(0xf0e6496854c866af, arguments, "h", (void *[]){result});
+  return atb_invoke(0x33bc14eec9fbd69b, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_requires_grad(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf70e5159fdfb6c21, arguments, "b", (void *[]){result});
+  return atb_invoke(0x25f85885c6052135, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_backward(atb_tensor self, const atb_backward_options *options) {
@@ -156,21 +156,21 @@ atb_error *atb_backward(atb_tensor self, const atb_backward_options *options) {
       INTEGER(IF_GIVEN(options->retain_graph, ATB_BOOL), options->retain_graph.value),
       INTEGER(IF_GIVEN(options->create_graph, ATB_BOOL), options->create_graph.value),
   };
-  return atb_invoke(0x2887f5252f617df9, arguments, "", NULL);
+  return atb_invoke(0xd45dcda24964b73d, arguments, "", NULL);
 }
 
 atb_error *atb_grad(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x35c90ceed54953fe, arguments, "h", (void *[]){result});
+  return atb_invoke(0x871207dc3199692a, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_clear_grad(atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa07d187281fbdeae, arguments, "", NULL);
+  return atb_invoke(0xf847a120d651a752, arguments, "", NULL);
 }
 
 atb_error *atb_autograd_grad(atb_tensor_list *result, atb_tensor_list outputs, atb_tensor_list inputs, const atb_autograd_grad_options *options) {
@@ -184,29 +184,29 @@ atb_error *atb_autograd_grad(atb_tensor_list *result, atb_tensor_list outputs, a
       INTEGER(IF_GIVEN(options->create_graph, ATB_BOOL), options->create_graph.value),
       INTEGER(IF_GIVEN(options->allow_unused, ATB_BOOL), options->allow_unused.value),
   };
-  return atb_invoke(0x4c58245ed818cdbb, arguments, "H", (void *[]){result});
+  return atb_invoke(0x098b828b2b273687, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_is_grad_enabled(bool *result) {
-  return atb_invoke(0xec68fc77294b190a, NULL, "b", (void *[]){result});
+  return atb_invoke(0x540cab2966d90fce, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_is_inference_mode_enabled(bool *result) {
-  return atb_invoke(0x5b777a75d536a7b9, NULL, "b", (void *[]){result});
+  return atb_invoke(0xc9c2554d2a4ba265, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_is_autocast_enabled(bool *result, atb_device_type device_type) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_type),
   };
-  return atb_invoke(0x6c8f00713a0f3144, arguments, "b", (void *[]){result});
+  return atb_invoke(0x717c4849831e38e8, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_manual_seed(int64_t seed) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, seed),
   };
-  return atb_invoke(0x521e6b4c0f8057e9, arguments, "", NULL);
+  return atb_invoke(0x0050b7aa5aac8055, arguments, "", NULL);
 }
 
 atb_error *atb_new_generator(atb_generator *result, int64_t seed, const atb_new_generator_options *options) {
@@ -216,14 +216,14 @@ atb_error *atb_new_generator(atb_generator *result, int64_t seed, const atb_new_
       INTEGER(ATB_INT, seed),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x9870c3d847a12071, arguments, "h", (void *[]){result});
+  return atb_invoke(0x8937d7abd0e5f095, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_generator_seed(int64_t *result, atb_generator self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1315c9ebc6a56c42, arguments, "i", (void *[]){result});
+  return atb_invoke(0x96b4f6b4bc959846, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_generator_set_seed(atb_generator self, int64_t seed) {
@@ -231,14 +231,14 @@ atb_error *atb_generator_set_seed(atb_generator self, int64_t seed) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, seed),
   };
-  return atb_invoke(0x23e5184ecf7a88d6, arguments, "", NULL);
+  return atb_invoke(0xb329e5732cc4b562, arguments, "", NULL);
 }
 
 atb_error *atb_generator_state(atb_tensor *result, atb_generator self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8bee321317375046, arguments, "h", (void *[]){result});
+  return atb_invoke(0x422e4ebd4bbbf7fa, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_generator_set_state(atb_generator self, atb_tensor state) {
@@ -246,122 +246,122 @@ atb_error *atb_generator_set_state(atb_generator self, atb_tensor state) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, state),
   };
-  return atb_invoke(0xc1d79437c6bc0b30, arguments, "", NULL);
+  return atb_invoke(0x26d722a5ca42d0b4, arguments, "", NULL);
 }
 
 atb_error *atb_libtorch_version(const char **result) {
-  return atb_invoke(0x6cae80c8f2aba96a, NULL, "s", (void *[]){result});
+  return atb_invoke(0xed3f5fad4b2229ee, NULL, "s", (void *[]){result});
 }
 
 atb_error *atb_libtorch_config(const char **result) {
-  return atb_invoke(0x4befd8953e7e6746, NULL, "s", (void *[]){result});
+  return atb_invoke(0xb836ff37e2de80f2, NULL, "s", (void *[]){result});
 }
 
 atb_error *atb_num_threads(int64_t *result) {
-  return atb_invoke(0x745a4b9de36d8c70, NULL, "i", (void *[]){result});
+  return atb_invoke(0x22fb9fcc2aed5c94, NULL, "i", (void *[]){result});
 }
 
 atb_error *atb_set_num_threads(int64_t count) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, count),
   };
-  return atb_invoke(0xeedf365b39aea43a, arguments, "", NULL);
+  return atb_invoke(0x73730df582376966, arguments, "", NULL);
 }
 
 atb_error *atb_num_interop_threads(int64_t *result) {
-  return atb_invoke(0x2138fe0435d764fe, NULL, "i", (void *[]){result});
+  return atb_invoke(0xe434bf2191d3c34a, NULL, "i", (void *[]){result});
 }
 
 atb_error *atb_set_num_interop_threads(int64_t count) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, count),
   };
-  return atb_invoke(0x838bcbacbbd04d10, arguments, "", NULL);
+  return atb_invoke(0xa51e074983af0854, arguments, "", NULL);
 }
 
 atb_error *atb_live_handles(int64_t *result) {
-  return atb_invoke(0x7bcfb3413484a006, NULL, "i", (void *[]){result});
+  return atb_invoke(0xa241281f8c990b1a, NULL, "i", (void *[]){result});
 }
 
 atb_error *atb_live_bytes(int64_t *result) {
-  return atb_invoke(0x4d2f99c5e5da5632, NULL, "i", (void *[]){result});
+  return atb_invoke(0xe0f96f3ef812fa16, NULL, "i", (void *[]){result});
 }
 
 atb_error *atb_parse_device(atb_device *result, const char *name) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, name),
   };
-  return atb_invoke(0xf59c6b29b1a1ed4d, arguments, "d", (void *[]){result});
+  return atb_invoke(0x7c90d7ce6bf085c9, arguments, "d", (void *[]){result});
 }
 
 atb_error *atb_device_name(const char **result, atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x9b811b13cfc7e23e, arguments, "s", (void *[]){result});
+  return atb_invoke(0xc2d26077621ebfba, arguments, "s", (void *[]){result});
 }
 
 atb_error *atb_device_available(bool *result, atb_device_type device_type) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_type),
   };
-  return atb_invoke(0x12b8134a694ee75f, arguments, "b", (void *[]){result});
+  return atb_invoke(0xf12682d03a825d6b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_device_count(int64_t *result, atb_device_type device_type) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_type),
   };
-  return atb_invoke(0xc97cc21bf1d6ea78, arguments, "i", (void *[]){result});
+  return atb_invoke(0xdacf1e8050d9e704, arguments, "i", (void *[]){result});
 }
 
 atb_error *atb_synchronize(atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0xe4a4e17ee7a39a67, arguments, "", NULL);
+  return atb_invoke(0x404e08de1dafb523, arguments, "", NULL);
 }
 
 atb_error *atb_empty_cache(atb_device_type device_type) {
   const atb_value arguments[] = {
       INTEGER(ATB_INT, device_type),
   };
-  return atb_invoke(0x84d3a38b09c09c15, arguments, "", NULL);
+  return atb_invoke(0x5ce1a251076e2db9, arguments, "", NULL);
 }
 
 atb_error *atb_memory_stats(int64_t *allocated, int64_t *peak_allocated, int64_t *reserved, int64_t *peak_reserved, atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x2e5d04c34f184e64, arguments, "iiii", (void *[]){allocated, peak_allocated, reserved, peak_reserved});
+  return atb_invoke(0x2f0e86f434b10d10, arguments, "iiii", (void *[]){allocated, peak_allocated, reserved, peak_reserved});
 }
 
 atb_error *atb_current_stream(atb_stream *result, atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x8e5b017d428cde8b, arguments, "h", (void *[]){result});
+  return atb_invoke(0x2ed3a23eaafac5cf, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_stream_device(atb_device *result, atb_stream self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x39b84f4b62bdc608, arguments, "d", (void *[]){result});
+  return atb_invoke(0xb488d1854544a13c, arguments, "d", (void *[]){result});
 }
 
 atb_error *atb_read_safetensors(atb_string_list *names, atb_tensor_list *tensors, const char *path) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, path),
   };
-  return atb_invoke(0x5033cbb466b9549d, arguments, "SH", (void *[]){names, tensors});
+  return atb_invoke(0x61d3d2c2c67e7611, arguments, "SH", (void *[]){names, tensors});
 }
 
 atb_error *atb_read_safetensors_metadata(atb_string_list *keys, atb_string_list *values, const char *path) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, path),
   };
-  return atb_invoke(0xdbe4fb13cb536ebb, arguments, "SS", (void *[]){keys, values});
+  return atb_invoke(0x2bef9dc85edb569f, arguments, "SS", (void *[]){keys, values});
 }
 
 atb_error *atb_write_safetensors(const char *path, atb_string_list names, atb_tensor_list tensors, atb_string_list keys, atb_string_list values) {
@@ -372,7 +372,7 @@ atb_error *atb_write_safetensors(const char *path, atb_string_list names, atb_te
       DATA(ATB_STRINGS, keys.items, keys.count),
       DATA(ATB_STRINGS, values.items, values.count),
   };
-  return atb_invoke(0xb287cfebcda5ae4c, arguments, "", NULL);
+  return atb_invoke(0xa05b92679a569950, arguments, "", NULL);
 }
 
 atb_error *atb_load_script_module(atb_script_module *result, const char *path, const atb_load_script_module_options *options) {
@@ -382,7 +382,7 @@ atb_error *atb_load_script_module(atb_script_module *result, const char *path, c
       STRING(ATB_STRING, path),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x168daa455988a9df, arguments, "h", (void *[]){result});
+  return atb_invoke(0xabdc556a023ae1fb, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_script_module_run(atb_value *result, atb_script_module self, atb_any_list inputs, const atb_script_module_run_options *options) {
@@ -393,7 +393,7 @@ atb_error *atb_script_module_run(atb_value *result, atb_script_module self, atb_
       DATA(ATB_LIST, inputs.items, inputs.count),
       STRING(IF_GIVEN(options->method, ATB_STRING), options->method.value),
   };
-  return atb_invoke(0x4289dc8001fbbdbf, arguments, "v", (void *[]){result});
+  return atb_invoke(0xce2c6dc546bb88f3, arguments, "v", (void *[]){result});
 }
 
 atb_error *atb_script_module_set_training(atb_script_module self, bool training) {
@@ -401,14 +401,14 @@ atb_error *atb_script_module_set_training(atb_script_module self, bool training)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, training),
   };
-  return atb_invoke(0x760ce4275f933cf9, arguments, "", NULL);
+  return atb_invoke(0x7077fdc25e7257a5, arguments, "", NULL);
 }
 
 atb_error *atb_script_module_parameters(atb_string_list *names, atb_tensor_list *tensors, atb_script_module self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x337e409a3764fce0, arguments, "SH", (void *[]){names, tensors});
+  return atb_invoke(0x4b40f9cc6d8c0c34, arguments, "SH", (void *[]){names, tensors});
 }
 
 atb_error *atb_load_exported_model(atb_exported_model *result, const char *path, const atb_load_exported_model_options *options) {
@@ -419,7 +419,7 @@ atb_error *atb_load_exported_model(atb_exported_model *result, const char *path,
       STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
       INTEGER(IF_GIVEN(options->runners, ATB_INT), options->runners.value),
   };
-  return atb_invoke(0x3f3ce18965d59348, arguments, "h", (void *[]){result});
+  return atb_invoke(0xe325bd3dbf5ef51c, arguments, "h", (void *[]){result});
 }
 
 atb_error *atb_exported_model_run(atb_tensor_list *result, atb_exported_model self, atb_tensor_list inputs) {
@@ -427,14 +427,14 @@ atb_error *atb_exported_model_run(atb_tensor_list *result, atb_exported_model se
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_HANDLES, inputs.items, inputs.count),
   };
-  return atb_invoke(0x5f03578fd6003e80, arguments, "H", (void *[]){result});
+  return atb_invoke(0x874e09390e6cb1c4, arguments, "H", (void *[]){result});
 }
 
 atb_error *atb_load_library(const char *path) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, path),
   };
-  return atb_invoke(0xe52b35964566a12b, arguments, "", NULL);
+  return atb_invoke(0x0571b763353df6f7, arguments, "", NULL);
 }
 
 atb_error *atb_call_operator(atb_any_list *result, const char *name, atb_any_list arguments_, const atb_call_operator_options *options) {
@@ -445,348 +445,348 @@ atb_error *atb_call_operator(atb_any_list *result, const char *name, atb_any_lis
       DATA(ATB_LIST, arguments_.items, arguments_.count),
       DATA(IF_GIVEN(options->keywords, ATB_STRINGS), options->keywords.value.items, options->keywords.value.count),
   };
-  return atb_invoke(0x5b5f117a2ea1209e, arguments, "V", (void *[]){result});
+  return atb_invoke(0x5f2dc6303b77da5a, arguments, "V", (void *[]){result});
 }
 
 atb_error *atb_has_cuda(bool *result) {
-  return atb_invoke(0x53f866cbe1f50e55, NULL, "b", (void *[]){result});
+  return atb_invoke(0x502b45d2d57c04f1, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_eigensparse(bool *result) {
-  return atb_invoke(0x77cee7a8ab4a27ee, NULL, "b", (void *[]){result});
+  return atb_invoke(0x75b64771d427330a, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_hip(bool *result) {
-  return atb_invoke(0x5120d15d647db243, NULL, "b", (void *[]){result});
+  return atb_invoke(0xa221fd7eb0985df7, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_hpu(bool *result) {
-  return atb_invoke(0xe720544d108bd6b9, NULL, "b", (void *[]){result});
+  return atb_invoke(0xa631b933781c1995, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_ipu(bool *result) {
-  return atb_invoke(0x18bfb56d948ff61a, NULL, "b", (void *[]){result});
+  return atb_invoke(0x43d117f2ac1885d6, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_kleidiai(bool *result) {
-  return atb_invoke(0x3d44cf4614a17022, NULL, "b", (void *[]){result});
+  return atb_invoke(0x95b019e0b0a9f7f6, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_lapack(bool *result) {
-  return atb_invoke(0x57294cdeca5c4d78, NULL, "b", (void *[]){result});
+  return atb_invoke(0xaca83c7744221eac, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_magma(bool *result) {
-  return atb_invoke(0xf53284ecef7a03cf, NULL, "b", (void *[]){result});
+  return atb_invoke(0xfe307e705513444b, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_maia(bool *result) {
-  return atb_invoke(0x500ba1b9eb65cb6e, NULL, "b", (void *[]){result});
+  return atb_invoke(0x77b499c64ba674a2, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_mkl(bool *result) {
-  return atb_invoke(0xc75f7949ae02ede6, NULL, "b", (void *[]){result});
+  return atb_invoke(0x520f84fa5ada344a, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_mkldnn(bool *result) {
-  return atb_invoke(0xdda11a6d8d89e43e, NULL, "b", (void *[]){result});
+  return atb_invoke(0xc613b664d9ffe412, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_mps(bool *result) {
-  return atb_invoke(0xc4c58ddf100fc4e0, NULL, "b", (void *[]){result});
+  return atb_invoke(0x615c4b458218b25c, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_mtia(bool *result) {
-  return atb_invoke(0xc5b63e2c78a94965, NULL, "b", (void *[]){result});
+  return atb_invoke(0x3eae7f96aece82a1, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_openmp(bool *result) {
-  return atb_invoke(0x6eb51d614cf2df57, NULL, "b", (void *[]){result});
+  return atb_invoke(0x9c46ef1813470053, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_xla(bool *result) {
-  return atb_invoke(0x90ad6cc084863209, NULL, "b", (void *[]){result});
+  return atb_invoke(0x8d8aabcfe47f2135, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_has_xpu(bool *result) {
-  return atb_invoke(0x97b14e91b6e68f89, NULL, "b", (void *[]){result});
+  return atb_invoke(0x5065dadde6e49c45, NULL, "b", (void *[]){result});
 }
 
 atb_error *atb_is_cpu(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc2a8e76d539201df, arguments, "b", (void *[]){result});
+  return atb_invoke(0x357be2928c6c018b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_cuda(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x19c78823ccf7710a, arguments, "b", (void *[]){result});
+  return atb_invoke(0xf1a83d2ce061a886, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_fake(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb04e104db1195310, arguments, "b", (void *[]){result});
+  return atb_invoke(0x54c02f0e6a7c0e6c, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_hip(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x005a877d116fc9f4, arguments, "b", (void *[]){result});
+  return atb_invoke(0x7997053318c501b8, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_hpu(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x42cc789f44764296, arguments, "b", (void *[]){result});
+  return atb_invoke(0x58b2414adde59552, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_ipu(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x31c62d3276bbf0b9, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe5498f1604ff5285, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_lazy(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x63b6b0dbd898fb4b, arguments, "b", (void *[]){result});
+  return atb_invoke(0x1cbf6a3becfa94df, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_maia(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd9df9843bdb304b9, arguments, "b", (void *[]){result});
+  return atb_invoke(0x357ac5ffbc9c24ad, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_meta(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd402ac91e85576e4, arguments, "b", (void *[]){result});
+  return atb_invoke(0x47806547037f0048, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_metal(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x64dab23c3102fc1a, arguments, "b", (void *[]){result});
+  return atb_invoke(0xeb7041f380ba7a0e, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_mkldnn(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xefa3bd6ec5880295, arguments, "b", (void *[]){result});
+  return atb_invoke(0x6901b210475f2819, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_mps(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x28bcff5d7d97a0b7, arguments, "b", (void *[]){result});
+  return atb_invoke(0x9ad365a450bd3f63, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_mtia(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbe3273af1e71fb0e, arguments, "b", (void *[]){result});
+  return atb_invoke(0x07d6067b94a5586a, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_nested(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x52acb7a6db60c9c6, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe63e99875d618afa, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_non_overlapping_and_dense(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfca3beff70f67bc0, arguments, "b", (void *[]){result});
+  return atb_invoke(0xb39e33ab64249aa4, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_privateuseone(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdf250f191ed410a7, arguments, "b", (void *[]){result});
+  return atb_invoke(0x29fda3d9cc7a1f2b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_quantized(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x30887318221d1848, arguments, "b", (void *[]){result});
+  return atb_invoke(0x58448d639304b8b4, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_sparse(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x16f5462e26fd2cb5, arguments, "b", (void *[]){result});
+  return atb_invoke(0x763b35b401e7f939, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_sparse_csr(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5d289bfa461d173a, arguments, "b", (void *[]){result});
+  return atb_invoke(0x944007c55f728536, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_uniquely_owned(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3bef41886b025597, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe41ab085a7c3cc5b, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_ve(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf004cdac2b9ea878, arguments, "b", (void *[]){result});
+  return atb_invoke(0x0e642253721ab434, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_view(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x232d4c859a6908b8, arguments, "b", (void *[]){result});
+  return atb_invoke(0xdd836df18b92d56c, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_vulkan(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x17d5963da5674c06, arguments, "b", (void *[]){result});
+  return atb_invoke(0xe1171034103d6232, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_xla(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x317483c4d6fe0f9e, arguments, "b", (void *[]){result});
+  return atb_invoke(0xef2583870cf1b7fa, arguments, "b", (void *[]){result});
 }
 
 atb_error *atb_is_xpu(bool *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd423a24488557fe6, arguments, "b", (void *[]){result});
+  return atb_invoke(0x266b6401aad79b22, arguments, "b", (void *[]){result});
 }
 
 const atb_function atb_table_runtime[] = {
-    {0x5a2885d60200b51f, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xdecaf8b93a7e33c4, "strides", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xce5d829e64830df5, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xbe23ce9b9c118988, "device_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0b0348a808957e7c, "layout_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0677581345e2d41a, "storage_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x5c4b3e346aefeefb, "element_size", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x6c24a7e39ae68ab8, "to_device", "self device non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x4e707ce13d1cf87b, "to_text", "self precision threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_INT, 1000)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x94cf6deddbc6054e, "storage_bytes", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0714c06be640c4e6, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xb4617940199b3b75, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x948f7a31e709122c, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x342f2d999606e692, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x6ce04f94dbdbb498, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME},
-    {0xa46a1054dc6e25b6, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xf0e6496854c866af, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xf70e5159fdfb6c21, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x2887f5252f617df9, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME},
-    {0x35c90ceed54953fe, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xa07d187281fbdeae, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x4c58245ed818cdbb, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME},
-    {0xec68fc77294b190a, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x5b777a75d536a7b9, "is_inference_mode_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x6c8f00713a0f3144, "is_autocast_enabled", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x521e6b4c0f8057e9, "manual_seed", "seed", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x9870c3d847a12071, "new_generator", "seed device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x1315c9ebc6a56c42, "generator_seed", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x23e5184ecf7a88d6, "generator_set_seed", "self seed", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0x8bee321317375046, "generator_state", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xc1d79437c6bc0b30, "generator_set_state", "self state", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0x6cae80c8f2aba96a, "libtorch_version", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x4befd8953e7e6746, "libtorch_config", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x745a4b9de36d8c70, "num_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xeedf365b39aea43a, "set_num_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x2138fe0435d764fe, "num_interop_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x838bcbacbbd04d10, "set_num_interop_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x7bcfb3413484a006, "live_handles", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x4d2f99c5e5da5632, "live_bytes", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xf59c6b29b1a1ed4d, "parse_device", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x9b811b13cfc7e23e, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x12b8134a694ee75f, "device_available", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xc97cc21bf1d6ea78, "device_count", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xe4a4e17ee7a39a67, "synchronize", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x84d3a38b09c09c15, "empty_cache", "device_type", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x2e5d04c34f184e64, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME},
-    {0x8e5b017d428cde8b, "current_stream", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x39b84f4b62bdc608, "stream_device", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x5033cbb466b9549d, "read_safetensors", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xdbe4fb13cb536ebb, "read_safetensors_metadata", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
-    {0xb287cfebcda5ae4c, "write_safetensors", "path names tensors keys values", NULL, NULL, 5, 0, false, ATB_IS_RUNTIME},
-    {0x168daa455988a9df, "load_script_module", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x4289dc8001fbbdbf, "script_module_run", "self inputs method", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x760ce4275f933cf9, "script_module_set_training", "self training", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0x337e409a3764fce0, "script_module_parameters", "self", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
-    {0x3f3ce18965d59348, "load_exported_model", "path name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x5f03578fd6003e80, "exported_model_run", "self inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0xe52b35964566a12b, "load_library", "path", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x5b5f117a2ea1209e, "call_operator", "name arguments keywords", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x53f866cbe1f50e55, "has_cuda", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x77cee7a8ab4a27ee, "has_eigensparse", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x5120d15d647db243, "has_hip", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xe720544d108bd6b9, "has_hpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x18bfb56d948ff61a, "has_ipu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x3d44cf4614a17022, "has_kleidiai", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x57294cdeca5c4d78, "has_lapack", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xf53284ecef7a03cf, "has_magma", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x500ba1b9eb65cb6e, "has_maia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc75f7949ae02ede6, "has_mkl", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xdda11a6d8d89e43e, "has_mkldnn", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc4c58ddf100fc4e0, "has_mps", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc5b63e2c78a94965, "has_mtia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x6eb51d614cf2df57, "has_openmp", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x90ad6cc084863209, "has_xla", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x97b14e91b6e68f89, "has_xpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc2a8e76d539201df, "is_cpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x19c78823ccf7710a, "is_cuda", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xb04e104db1195310, "is_fake", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x005a877d116fc9f4, "is_hip", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x42cc789f44764296, "is_hpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x31c62d3276bbf0b9, "is_ipu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x63b6b0dbd898fb4b, "is_lazy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xd9df9843bdb304b9, "is_maia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xd402ac91e85576e4, "is_meta", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x64dab23c3102fc1a, "is_metal", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xefa3bd6ec5880295, "is_mkldnn", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x28bcff5d7d97a0b7, "is_mps", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xbe3273af1e71fb0e, "is_mtia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x52acb7a6db60c9c6, "is_nested", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xfca3beff70f67bc0, "is_non_overlapping_and_dense", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xdf250f191ed410a7, "is_privateuseone", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x30887318221d1848, "is_quantized", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x16f5462e26fd2cb5, "is_sparse", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x5d289bfa461d173a, "is_sparse_csr", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x3bef41886b025597, "is_uniquely_owned", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xf004cdac2b9ea878, "is_ve", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x232d4c859a6908b8, "is_view", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x17d5963da5674c06, "is_vulkan", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x317483c4d6fe0f9e, "is_xla", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xd423a24488557fe6, "is_xpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x7f5064bbce17e1b0, "strides", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xb4444f75a0b68e11, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x4599a499a29a565c, "device_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x45eae5938b7b3e30, "layout_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xcf4fa9b27208c22e, "storage_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x5d440130d5a3281f, "element_size", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x0cadd0cd602391b4, "to_device", "self device non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0xb4d7ea39f4a83a1f, "to_text", "self precision threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_INT, 1000)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
+    {0x639337bdf40c9d62, "storage_bytes", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
+    {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME},
+    {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0x25f85885c6052135, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME},
+    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xf847a120d651a752, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME},
+    {0x540cab2966d90fce, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xc9c2554d2a4ba265, "is_inference_mode_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x717c4849831e38e8, "is_autocast_enabled", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x0050b7aa5aac8055, "manual_seed", "seed", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0x8937d7abd0e5f095, "new_generator", "seed device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
+    {0x96b4f6b4bc959846, "generator_seed", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xb329e5732cc4b562, "generator_set_seed", "self seed", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
+    {0x422e4ebd4bbbf7fa, "generator_state", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x26d722a5ca42d0b4, "generator_set_state", "self state", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
+    {0xed3f5fad4b2229ee, "libtorch_version", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xb836ff37e2de80f2, "libtorch_config", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x22fb9fcc2aed5c94, "num_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x73730df582376966, "set_num_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0xe434bf2191d3c34a, "num_interop_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xa51e074983af0854, "set_num_interop_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0xa241281f8c990b1a, "live_handles", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xe0f96f3ef812fa16, "live_bytes", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x7c90d7ce6bf085c9, "parse_device", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xc2d26077621ebfba, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xf12682d03a825d6b, "device_available", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xdacf1e8050d9e704, "device_count", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x404e08de1dafb523, "synchronize", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0x5ce1a251076e2db9, "empty_cache", "device_type", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0x2f0e86f434b10d10, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME},
+    {0x2ed3a23eaafac5cf, "current_stream", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xb488d1854544a13c, "stream_device", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x61d3d2c2c67e7611, "read_safetensors", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
+    {0x2bef9dc85edb569f, "read_safetensors_metadata", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
+    {0xa05b92679a569950, "write_safetensors", "path names tensors keys values", NULL, NULL, 5, 0, false, ATB_IS_RUNTIME},
+    {0xabdc556a023ae1fb, "load_script_module", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
+    {0xce2c6dc546bb88f3, "script_module_run", "self inputs method", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
+    {0x7077fdc25e7257a5, "script_module_set_training", "self training", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
+    {0x4b40f9cc6d8c0c34, "script_module_parameters", "self", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
+    {0xe325bd3dbf5ef51c, "load_exported_model", "path name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
+    {0x874e09390e6cb1c4, "exported_model_run", "self inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
+    {0x0571b763353df6f7, "load_library", "path", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
+    {0x5f2dc6303b77da5a, "call_operator", "name arguments keywords", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
+    {0x502b45d2d57c04f1, "has_cuda", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x75b64771d427330a, "has_eigensparse", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xa221fd7eb0985df7, "has_hip", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xa631b933781c1995, "has_hpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x43d117f2ac1885d6, "has_ipu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x95b019e0b0a9f7f6, "has_kleidiai", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xaca83c7744221eac, "has_lapack", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xfe307e705513444b, "has_magma", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x77b499c64ba674a2, "has_maia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x520f84fa5ada344a, "has_mkl", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0xc613b664d9ffe412, "has_mkldnn", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x615c4b458218b25c, "has_mps", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x3eae7f96aece82a1, "has_mtia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x9c46ef1813470053, "has_openmp", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x8d8aabcfe47f2135, "has_xla", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x5065dadde6e49c45, "has_xpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
+    {0x357be2928c6c018b, "is_cpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xf1a83d2ce061a886, "is_cuda", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x54c02f0e6a7c0e6c, "is_fake", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x7997053318c501b8, "is_hip", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x58b2414adde59552, "is_hpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xe5498f1604ff5285, "is_ipu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x1cbf6a3becfa94df, "is_lazy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x357ac5ffbc9c24ad, "is_maia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x47806547037f0048, "is_meta", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xeb7041f380ba7a0e, "is_metal", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x6901b210475f2819, "is_mkldnn", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x9ad365a450bd3f63, "is_mps", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x07d6067b94a5586a, "is_mtia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xe63e99875d618afa, "is_nested", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xb39e33ab64249aa4, "is_non_overlapping_and_dense", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x29fda3d9cc7a1f2b, "is_privateuseone", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x58448d639304b8b4, "is_quantized", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x763b35b401e7f939, "is_sparse", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x944007c55f728536, "is_sparse_csr", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xe41ab085a7c3cc5b, "is_uniquely_owned", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x0e642253721ab434, "is_ve", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xdd836df18b92d56c, "is_view", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xe1171034103d6232, "is_vulkan", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xef2583870cf1b7fa, "is_xla", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0x266b6401aad79b22, "is_xpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
     {0},
 };

@@ -8,45 +8,45 @@ module Functions =
         /// Runs an exported model on its flattened inputs.
         /// exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
         member self.run(inputs: seq<Tensor>) : Tensor[] =
-            Call.Start(0x5f03578fd6003e80UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
+            Call.Start(0x874e09390e6cb1c4UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
 
     type Generator with
         /// Returns the seed that a generator was last given.
         /// generator_seed(Generator self) -> int
         member self.seed: int64 =
-            Call.Start(0x1315c9ebc6a56c42UL).Generator(self).Run(1).TakeInt()
+            Call.Start(0x96b4f6b4bc959846UL).Generator(self).Run(1).TakeInt()
 
         /// Starts a generator again from a seed.
         /// generator_set_seed(Generator self, int seed) -> ()
         member self.set_seed(seed: int64) : unit =
-            Call.Start(0x23e5184ecf7a88d6UL).Generator(self).Int(seed).Run()
+            Call.Start(0xb329e5732cc4b562UL).Generator(self).Int(seed).Run()
 
         /// Returns the state of a generator as a tensor of bytes.
         /// generator_state(Generator self) -> Tensor
         member self.state() : Tensor =
-            Call.Start(0x8bee321317375046UL).Generator(self).Run(1).TakeTensor()
+            Call.Start(0x422e4ebd4bbbf7faUL).Generator(self).Run(1).TakeTensor()
 
         /// Puts a generator back in an earlier state.
         /// generator_set_state(Generator self, Tensor state) -> ()
         member self.set_state(state: Tensor) : unit =
-            Call.Start(0xc1d79437c6bc0b30UL).Generator(self).Tensor(state).Run()
+            Call.Start(0x26d722a5ca42d0b4UL).Generator(self).Tensor(state).Run()
 
     type ScriptModule with
         /// Calls a method of a TorchScript module.
         /// script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
         member self.run(inputs: seq<Value>, ?method: string) : Value =
-            Call.Start(0x4289dc8001fbbdbfUL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
+            Call.Start(0xce2c6dc546bb88f3UL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
 
         /// Switches a TorchScript module between training and evaluation.
         /// script_module_set_training(ScriptModule self, bool training) -> ()
         member self.set_training(training: bool) : unit =
-            Call.Start(0x760ce4275f933cf9UL).ScriptModule(self).Bool(training).Run()
+            Call.Start(0x7077fdc25e7257a5UL).ScriptModule(self).Bool(training).Run()
 
         /// Returns the parameters of a TorchScript module.
         /// script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
         member self.parameters() : string[] * Tensor[] =
             let call' =
-                Call.Start(0x337e409a3764fce0UL).ScriptModule(self).Run(2)
+                Call.Start(0x4b40f9cc6d8c0c34UL).ScriptModule(self).Run(2)
 
             call'.TakeStringList(), call'.TakeTensorList()
 
@@ -54,59 +54,59 @@ module Functions =
         /// Returns the size of a storage in bytes.
         /// storage_bytes(Storage self) -> int
         member self.bytes: int64 =
-            Call.Start(0x94cf6deddbc6054eUL).Storage(self).Run(1).TakeInt()
+            Call.Start(0x639337bdf40c9d62UL).Storage(self).Run(1).TakeInt()
 
     type Stream with
         /// Returns the device of a stream.
         /// stream_device(Stream self) -> Device
         member self.device: Device =
-            Call.Start(0x39b84f4b62bdc608UL).Stream(self).Run(1).TakeDevice()
+            Call.Start(0xb488d1854544a13cUL).Stream(self).Run(1).TakeDevice()
 
     type Tensor with
         /// Returns the size of each dimension.
         /// shape(Tensor self) -> int[]
         member self.shape: int64[] =
-            Call.Start(0x5a2885d60200b51fUL).Tensor(self).Run(1).TakeIntList()
+            Call.Start(0xbbcda86c68fb1acbUL).Tensor(self).Run(1).TakeIntList()
 
         /// Returns the step of each dimension, in elements.
         /// strides(Tensor self) -> int[]
         member self.strides: int64[] =
-            Call.Start(0xdecaf8b93a7e33c4UL).Tensor(self).Run(1).TakeIntList()
+            Call.Start(0x7f5064bbce17e1b0UL).Tensor(self).Run(1).TakeIntList()
 
         /// Returns the type of the elements.
         /// dtype(Tensor self) -> ScalarType
         member self.dtype: ScalarType =
-            Call.Start(0xce5d829e64830df5UL).Tensor(self).Run(1).TakeScalarType()
+            Call.Start(0xb4444f75a0b68e11UL).Tensor(self).Run(1).TakeScalarType()
 
         /// Returns the device that holds the elements.
         /// device_of(Tensor self) -> Device
         member self.device: Device =
-            Call.Start(0xbe23ce9b9c118988UL).Tensor(self).Run(1).TakeDevice()
+            Call.Start(0x4599a499a29a565cUL).Tensor(self).Run(1).TakeDevice()
 
         /// Returns how the elements are laid out.
         /// layout_of(Tensor self) -> Layout
         member self.layout: Layout =
-            Call.Start(0x0b0348a808957e7cUL).Tensor(self).Run(1).TakeLayout()
+            Call.Start(0x45eae5938b7b3e30UL).Tensor(self).Run(1).TakeLayout()
 
         /// Returns the memory behind a tensor, which its views share.
         /// storage_of(Tensor self) -> Storage
         member self.storage() : Storage =
-            Call.Start(0x0677581345e2d41aUL).Tensor(self).Run(1).TakeStorage()
+            Call.Start(0xcf4fa9b27208c22eUL).Tensor(self).Run(1).TakeStorage()
 
         /// Returns the size of one element in bytes.
         /// element_size(Tensor self) -> int
         member self.element_size: int64 =
-            Call.Start(0x5c4b3e346aefeefbUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x5d440130d5a3281fUL).Tensor(self).Run(1).TakeInt()
 
         /// Returns the tensor on a device, copying it if it is elsewhere.
         /// to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
         member self.to_device(device: Device, ?non_blocking: bool) : Tensor =
-            Call.Start(0x6c24a7e39ae68ab8UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x0cadd0cd602391b4UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// Prints a tensor. One with more than threshold elements shows only its edges.
         /// to_text(Tensor self, int precision=4, int threshold=1000) -> str
         member self.to_text(?precision: int64, ?threshold: int64) : string =
-            Call.Start(0x4e707ce13d1cf87bUL)
+            Call.Start(0xb4d7ea39f4a83a1fUL)
                 .Tensor(self)
                 .IntOrDefault(precision)
                 .IntOrDefault(threshold)
@@ -116,12 +116,12 @@ module Functions =
         /// Tells whether autograd records what is done with a tensor.
         /// requires_grad(Tensor self) -> bool
         member self.requires_grad: bool =
-            Call.Start(0xf70e5159fdfb6c21UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x25f85885c6052135UL).Tensor(self).Run(1).TakeBool()
 
         /// Adds the gradient of a tensor to each leaf that it was computed from.
         /// backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
         member self.backward(?gradient: Tensor, ?retain_graph: bool, ?create_graph: bool) : unit =
-            Call.Start(0x2887f5252f617df9UL)
+            Call.Start(0xd45dcda24964b73dUL)
                 .Tensor(self)
                 .TensorOrDefault(gradient)
                 .BoolOrDefault(retain_graph)
@@ -132,185 +132,185 @@ module Functions =
         /// grad(Tensor self) -> Tensor?
         member self.grad() : Tensor option =
             let call' =
-                Call.Start(0x35c90ceed54953feUL).Tensor(self).Run(1)
+                Call.Start(0x871207dc3199692aUL).Tensor(self).Run(1)
 
             call'.TakeOption(call'.TakeTensor)
 
         /// Drops the gradient of a tensor.
         /// clear_grad(Tensor self) -> ()
         member self.clear_grad() : unit =
-            Call.Start(0xa07d187281fbdeaeUL).Tensor(self).Run()
+            Call.Start(0xf847a120d651a752UL).Tensor(self).Run()
 
         /// Is libtorch's Tensor::is_cpu.
         /// is_cpu(Tensor self) -> bool
         member self.is_cpu() : bool =
-            Call.Start(0xc2a8e76d539201dfUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x357be2928c6c018bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_cuda.
         /// is_cuda(Tensor self) -> bool
         member self.is_cuda() : bool =
-            Call.Start(0x19c78823ccf7710aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xf1a83d2ce061a886UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_fake.
         /// is_fake(Tensor self) -> bool
         member self.is_fake() : bool =
-            Call.Start(0xb04e104db1195310UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x54c02f0e6a7c0e6cUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_hip.
         /// is_hip(Tensor self) -> bool
         member self.is_hip() : bool =
-            Call.Start(0x005a877d116fc9f4UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x7997053318c501b8UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_hpu.
         /// is_hpu(Tensor self) -> bool
         member self.is_hpu() : bool =
-            Call.Start(0x42cc789f44764296UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x58b2414adde59552UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_ipu.
         /// is_ipu(Tensor self) -> bool
         member self.is_ipu() : bool =
-            Call.Start(0x31c62d3276bbf0b9UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe5498f1604ff5285UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_lazy.
         /// is_lazy(Tensor self) -> bool
         member self.is_lazy() : bool =
-            Call.Start(0x63b6b0dbd898fb4bUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x1cbf6a3becfa94dfUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_maia.
         /// is_maia(Tensor self) -> bool
         member self.is_maia() : bool =
-            Call.Start(0xd9df9843bdb304b9UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x357ac5ffbc9c24adUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_meta.
         /// is_meta(Tensor self) -> bool
         member self.is_meta() : bool =
-            Call.Start(0xd402ac91e85576e4UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x47806547037f0048UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_metal.
         /// is_metal(Tensor self) -> bool
         member self.is_metal() : bool =
-            Call.Start(0x64dab23c3102fc1aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xeb7041f380ba7a0eUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mkldnn.
         /// is_mkldnn(Tensor self) -> bool
         member self.is_mkldnn() : bool =
-            Call.Start(0xefa3bd6ec5880295UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x6901b210475f2819UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mps.
         /// is_mps(Tensor self) -> bool
         member self.is_mps() : bool =
-            Call.Start(0x28bcff5d7d97a0b7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x9ad365a450bd3f63UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mtia.
         /// is_mtia(Tensor self) -> bool
         member self.is_mtia() : bool =
-            Call.Start(0xbe3273af1e71fb0eUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x07d6067b94a5586aUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_nested.
         /// is_nested(Tensor self) -> bool
         member self.is_nested() : bool =
-            Call.Start(0x52acb7a6db60c9c6UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe63e99875d618afaUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_non_overlapping_and_dense.
         /// is_non_overlapping_and_dense(Tensor self) -> bool
         member self.is_non_overlapping_and_dense() : bool =
-            Call.Start(0xfca3beff70f67bc0UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb39e33ab64249aa4UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_privateuseone.
         /// is_privateuseone(Tensor self) -> bool
         member self.is_privateuseone() : bool =
-            Call.Start(0xdf250f191ed410a7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x29fda3d9cc7a1f2bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_quantized.
         /// is_quantized(Tensor self) -> bool
         member self.is_quantized() : bool =
-            Call.Start(0x30887318221d1848UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x58448d639304b8b4UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_sparse.
         /// is_sparse(Tensor self) -> bool
         member self.is_sparse() : bool =
-            Call.Start(0x16f5462e26fd2cb5UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x763b35b401e7f939UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_sparse_csr.
         /// is_sparse_csr(Tensor self) -> bool
         member self.is_sparse_csr() : bool =
-            Call.Start(0x5d289bfa461d173aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x944007c55f728536UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_uniquely_owned.
         /// is_uniquely_owned(Tensor self) -> bool
         member self.is_uniquely_owned() : bool =
-            Call.Start(0x3bef41886b025597UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe41ab085a7c3cc5bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_ve.
         /// is_ve(Tensor self) -> bool
         member self.is_ve() : bool =
-            Call.Start(0xf004cdac2b9ea878UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x0e642253721ab434UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_view.
         /// is_view(Tensor self) -> bool
         member self.is_view() : bool =
-            Call.Start(0x232d4c859a6908b8UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xdd836df18b92d56cUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_vulkan.
         /// is_vulkan(Tensor self) -> bool
         member self.is_vulkan() : bool =
-            Call.Start(0x17d5963da5674c06UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe1171034103d6232UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_xla.
         /// is_xla(Tensor self) -> bool
         member self.is_xla() : bool =
-            Call.Start(0x317483c4d6fe0f9eUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xef2583870cf1b7faUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_xpu.
         /// is_xpu(Tensor self) -> bool
         member self.is_xpu() : bool =
-            Call.Start(0xd423a24488557fe6UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x266b6401aad79b22UL).Tensor(self).Run(1).TakeBool()
 
     type torch with
         /// Returns the size of each dimension.
         /// shape(Tensor self) -> int[]
         static member shape(self: Tensor) : int64[] =
-            Call.Start(0x5a2885d60200b51fUL).Tensor(self).Run(1).TakeIntList()
+            Call.Start(0xbbcda86c68fb1acbUL).Tensor(self).Run(1).TakeIntList()
 
         /// Returns the step of each dimension, in elements.
         /// strides(Tensor self) -> int[]
         static member strides(self: Tensor) : int64[] =
-            Call.Start(0xdecaf8b93a7e33c4UL).Tensor(self).Run(1).TakeIntList()
+            Call.Start(0x7f5064bbce17e1b0UL).Tensor(self).Run(1).TakeIntList()
 
         /// Returns the type of the elements.
         /// dtype(Tensor self) -> ScalarType
         static member dtype(self: Tensor) : ScalarType =
-            Call.Start(0xce5d829e64830df5UL).Tensor(self).Run(1).TakeScalarType()
+            Call.Start(0xb4444f75a0b68e11UL).Tensor(self).Run(1).TakeScalarType()
 
         /// Returns the device that holds the elements.
         /// device_of(Tensor self) -> Device
         static member device_of(self: Tensor) : Device =
-            Call.Start(0xbe23ce9b9c118988UL).Tensor(self).Run(1).TakeDevice()
+            Call.Start(0x4599a499a29a565cUL).Tensor(self).Run(1).TakeDevice()
 
         /// Returns how the elements are laid out.
         /// layout_of(Tensor self) -> Layout
         static member layout_of(self: Tensor) : Layout =
-            Call.Start(0x0b0348a808957e7cUL).Tensor(self).Run(1).TakeLayout()
+            Call.Start(0x45eae5938b7b3e30UL).Tensor(self).Run(1).TakeLayout()
 
         /// Returns the memory behind a tensor, which its views share.
         /// storage_of(Tensor self) -> Storage
         static member storage_of(self: Tensor) : Storage =
-            Call.Start(0x0677581345e2d41aUL).Tensor(self).Run(1).TakeStorage()
+            Call.Start(0xcf4fa9b27208c22eUL).Tensor(self).Run(1).TakeStorage()
 
         /// Returns the size of one element in bytes.
         /// element_size(Tensor self) -> int
         static member element_size(self: Tensor) : int64 =
-            Call.Start(0x5c4b3e346aefeefbUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x5d440130d5a3281fUL).Tensor(self).Run(1).TakeInt()
 
         /// Returns the tensor on a device, copying it if it is elsewhere.
         /// to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
         static member to_device(self: Tensor, device: Device, ?non_blocking: bool) : Tensor =
-            Call.Start(0x6c24a7e39ae68ab8UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x0cadd0cd602391b4UL).Tensor(self).Device(device).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// Prints a tensor. One with more than threshold elements shows only its edges.
         /// to_text(Tensor self, int precision=4, int threshold=1000) -> str
         static member to_text(self: Tensor, ?precision: int64, ?threshold: int64) : string =
-            Call.Start(0x4e707ce13d1cf87bUL)
+            Call.Start(0xb4d7ea39f4a83a1fUL)
                 .Tensor(self)
                 .IntOrDefault(precision)
                 .IntOrDefault(threshold)
@@ -320,17 +320,17 @@ module Functions =
         /// Returns the size of a storage in bytes.
         /// storage_bytes(Storage self) -> int
         static member storage_bytes(self: Storage) : int64 =
-            Call.Start(0x94cf6deddbc6054eUL).Storage(self).Run(1).TakeInt()
+            Call.Start(0x639337bdf40c9d62UL).Storage(self).Run(1).TakeInt()
 
         /// Tells whether autograd records what is done with a tensor.
         /// requires_grad(Tensor self) -> bool
         static member requires_grad(self: Tensor) : bool =
-            Call.Start(0xf70e5159fdfb6c21UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x25f85885c6052135UL).Tensor(self).Run(1).TakeBool()
 
         /// Adds the gradient of a tensor to each leaf that it was computed from.
         /// backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
         static member backward(self: Tensor, ?gradient: Tensor, ?retain_graph: bool, ?create_graph: bool) : unit =
-            Call.Start(0x2887f5252f617df9UL)
+            Call.Start(0xd45dcda24964b73dUL)
                 .Tensor(self)
                 .TensorOrDefault(gradient)
                 .BoolOrDefault(retain_graph)
@@ -341,14 +341,14 @@ module Functions =
         /// grad(Tensor self) -> Tensor?
         static member grad(self: Tensor) : Tensor option =
             let call' =
-                Call.Start(0x35c90ceed54953feUL).Tensor(self).Run(1)
+                Call.Start(0x871207dc3199692aUL).Tensor(self).Run(1)
 
             call'.TakeOption(call'.TakeTensor)
 
         /// Drops the gradient of a tensor.
         /// clear_grad(Tensor self) -> ()
         static member clear_grad(self: Tensor) : unit =
-            Call.Start(0xa07d187281fbdeaeUL).Tensor(self).Run()
+            Call.Start(0xf847a120d651a752UL).Tensor(self).Run()
 
         /// Returns the gradients of outputs with respect to inputs. With create_graph they can be differentiated again.
         /// autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
@@ -361,7 +361,7 @@ module Functions =
                 ?create_graph: bool,
                 ?allow_unused: bool
             ) : Tensor[] =
-            Call.Start(0x4c58245ed818cdbbUL)
+            Call.Start(0x098b828b2b273687UL)
                 .TensorList(outputs)
                 .TensorList(inputs)
                 .TensorOrNoneListOrDefault(grad_outputs)
@@ -374,156 +374,156 @@ module Functions =
         /// Tells whether autograd records the caller's operators.
         /// is_grad_enabled() -> bool
         static member is_grad_enabled() : bool =
-            Call.Start(0xec68fc77294b190aUL).Run(1).TakeBool()
+            Call.Start(0x540cab2966d90fceUL).Run(1).TakeBool()
 
         /// Tells whether the caller is in inference mode.
         /// is_inference_mode_enabled() -> bool
         static member is_inference_mode_enabled() : bool =
-            Call.Start(0x5b777a75d536a7b9UL).Run(1).TakeBool()
+            Call.Start(0xc9c2554d2a4ba265UL).Run(1).TakeBool()
 
         /// Tells whether the caller has autocast on for a kind of device.
         /// is_autocast_enabled(DeviceType device_type) -> bool
         static member is_autocast_enabled(device_type: DeviceType) : bool =
-            Call.Start(0x6c8f00713a0f3144UL).DeviceType(device_type).Run(1).TakeBool()
+            Call.Start(0x717c4849831e38e8UL).DeviceType(device_type).Run(1).TakeBool()
 
         /// Seeds the default generator of every device.
         /// manual_seed(int seed) -> ()
         static member manual_seed(seed: int64) : unit =
-            Call.Start(0x521e6b4c0f8057e9UL).Int(seed).Run()
+            Call.Start(0x0050b7aa5aac8055UL).Int(seed).Run()
 
         /// Returns a source of random numbers that is apart from the default one.
         /// new_generator(int seed, Device? device=None) -> Generator
         static member new_generator(seed: int64, ?device: Device) : Generator =
-            Call.Start(0x9870c3d847a12071UL).Int(seed).DeviceOrDefault(device).Run(1).TakeGenerator()
+            Call.Start(0x8937d7abd0e5f095UL).Int(seed).DeviceOrDefault(device).Run(1).TakeGenerator()
 
         /// Returns the seed that a generator was last given.
         /// generator_seed(Generator self) -> int
         static member generator_seed(self: Generator) : int64 =
-            Call.Start(0x1315c9ebc6a56c42UL).Generator(self).Run(1).TakeInt()
+            Call.Start(0x96b4f6b4bc959846UL).Generator(self).Run(1).TakeInt()
 
         /// Starts a generator again from a seed.
         /// generator_set_seed(Generator self, int seed) -> ()
         static member generator_set_seed(self: Generator, seed: int64) : unit =
-            Call.Start(0x23e5184ecf7a88d6UL).Generator(self).Int(seed).Run()
+            Call.Start(0xb329e5732cc4b562UL).Generator(self).Int(seed).Run()
 
         /// Returns the state of a generator as a tensor of bytes.
         /// generator_state(Generator self) -> Tensor
         static member generator_state(self: Generator) : Tensor =
-            Call.Start(0x8bee321317375046UL).Generator(self).Run(1).TakeTensor()
+            Call.Start(0x422e4ebd4bbbf7faUL).Generator(self).Run(1).TakeTensor()
 
         /// Puts a generator back in an earlier state.
         /// generator_set_state(Generator self, Tensor state) -> ()
         static member generator_set_state(self: Generator, state: Tensor) : unit =
-            Call.Start(0xc1d79437c6bc0b30UL).Generator(self).Tensor(state).Run()
+            Call.Start(0x26d722a5ca42d0b4UL).Generator(self).Tensor(state).Run()
 
         /// Returns the release of libtorch, such as 2.14.1.
         /// libtorch_version() -> str
         static member libtorch_version() : string =
-            Call.Start(0x6cae80c8f2aba96aUL).Run(1).TakeString()
+            Call.Start(0xed3f5fad4b2229eeUL).Run(1).TakeString()
 
         /// Returns libtorch's account of how it was built.
         /// libtorch_config() -> str
         static member libtorch_config() : string =
-            Call.Start(0x4befd8953e7e6746UL).Run(1).TakeString()
+            Call.Start(0xb836ff37e2de80f2UL).Run(1).TakeString()
 
         /// Returns how many threads one operator may use.
         /// num_threads() -> int
         static member num_threads() : int64 =
-            Call.Start(0x745a4b9de36d8c70UL).Run(1).TakeInt()
+            Call.Start(0x22fb9fcc2aed5c94UL).Run(1).TakeInt()
 
         /// Sets how many threads one operator may use, for every caller.
         /// set_num_threads(int count) -> ()
         static member set_num_threads(count: int64) : unit =
-            Call.Start(0xeedf365b39aea43aUL).Int(count).Run()
+            Call.Start(0x73730df582376966UL).Int(count).Run()
 
         /// Returns how many threads run the parallel parts of a model.
         /// num_interop_threads() -> int
         static member num_interop_threads() : int64 =
-            Call.Start(0x2138fe0435d764feUL).Run(1).TakeInt()
+            Call.Start(0xe434bf2191d3c34aUL).Run(1).TakeInt()
 
         /// Sets how many threads run the parallel parts of a model. It works once, before any has run.
         /// set_num_interop_threads(int count) -> ()
         static member set_num_interop_threads(count: int64) : unit =
-            Call.Start(0x838bcbacbbd04d10UL).Int(count).Run()
+            Call.Start(0xa51e074983af0854UL).Int(count).Run()
 
         /// Counts the tensors and other objects that have not been released.
         /// live_handles() -> int
         static member live_handles() : int64 =
-            Call.Start(0x7bcfb3413484a006UL).Run(1).TakeInt()
+            Call.Start(0xa241281f8c990b1aUL).Run(1).TakeInt()
 
         /// Adds up the memory of the live tensors, counting a storage once however many views it has.
         /// live_bytes() -> int
         static member live_bytes() : int64 =
-            Call.Start(0x4d2f99c5e5da5632UL).Run(1).TakeInt()
+            Call.Start(0xe0f96f3ef812fa16UL).Run(1).TakeInt()
 
         /// Reads the name of a device, such as cuda:1.
         /// parse_device(str name) -> Device
         static member parse_device(name: string) : Device =
-            Call.Start(0xf59c6b29b1a1ed4dUL).String(name).Run(1).TakeDevice()
+            Call.Start(0x7c90d7ce6bf085c9UL).String(name).Run(1).TakeDevice()
 
         /// Returns the name of a device, such as cuda:1.
         /// device_name(Device device) -> str
         static member device_name(device: Device) : string =
-            Call.Start(0x9b811b13cfc7e23eUL).Device(device).Run(1).TakeString()
+            Call.Start(0xc2d26077621ebfbaUL).Device(device).Run(1).TakeString()
 
         /// Tells whether there is a usable device of a kind.
         /// device_available(DeviceType device_type) -> bool
         static member device_available(device_type: DeviceType) : bool =
-            Call.Start(0x12b8134a694ee75fUL).DeviceType(device_type).Run(1).TakeBool()
+            Call.Start(0xf12682d03a825d6bUL).DeviceType(device_type).Run(1).TakeBool()
 
         /// Counts the usable devices of a kind.
         /// device_count(DeviceType device_type) -> int
         static member device_count(device_type: DeviceType) : int64 =
-            Call.Start(0xc97cc21bf1d6ea78UL).DeviceType(device_type).Run(1).TakeInt()
+            Call.Start(0xdacf1e8050d9e704UL).DeviceType(device_type).Run(1).TakeInt()
 
         /// Waits for all the work that is queued on a device.
         /// synchronize(Device device) -> ()
         static member synchronize(device: Device) : unit =
-            Call.Start(0xe4a4e17ee7a39a67UL).Device(device).Run()
+            Call.Start(0x404e08de1dafb523UL).Device(device).Run()
 
         /// Gives the unused memory that libtorch has cached back to the system.
         /// empty_cache(DeviceType device_type) -> ()
         static member empty_cache(device_type: DeviceType) : unit =
-            Call.Start(0x84d3a38b09c09c15UL).DeviceType(device_type).Run()
+            Call.Start(0x5ce1a251076e2db9UL).DeviceType(device_type).Run()
 
         /// Returns the bytes that an accelerator's allocator has handed out and reserved.
         /// memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
         static member memory_stats(device: Device) : int64 * int64 * int64 * int64 =
             let call' =
-                Call.Start(0x2e5d04c34f184e64UL).Device(device).Run(4)
+                Call.Start(0x2f0e86f434b10d10UL).Device(device).Run(4)
 
             call'.TakeInt(), call'.TakeInt(), call'.TakeInt(), call'.TakeInt()
 
         /// Returns the stream that operators on a device are queued on.
         /// current_stream(Device device) -> Stream
         static member current_stream(device: Device) : Stream =
-            Call.Start(0x8e5b017d428cde8bUL).Device(device).Run(1).TakeStream()
+            Call.Start(0x2ed3a23eaafac5cfUL).Device(device).Run(1).TakeStream()
 
         /// Returns the device of a stream.
         /// stream_device(Stream self) -> Device
         static member stream_device(self: Stream) : Device =
-            Call.Start(0x39b84f4b62bdc608UL).Stream(self).Run(1).TakeDevice()
+            Call.Start(0xb488d1854544a13cUL).Stream(self).Run(1).TakeDevice()
 
         /// Loads a TorchScript file. The file is a program, so load only one that you trust.
         /// load_script_module(str path, Device? device=None) -> ScriptModule
         static member load_script_module(path: string, ?device: Device) : ScriptModule =
-            Call.Start(0x168daa455988a9dfUL).String(path).DeviceOrDefault(device).Run(1).TakeScriptModule()
+            Call.Start(0xabdc556a023ae1fbUL).String(path).DeviceOrDefault(device).Run(1).TakeScriptModule()
 
         /// Calls a method of a TorchScript module.
         /// script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
         static member script_module_run(self: ScriptModule, inputs: seq<Value>, ?method: string) : Value =
-            Call.Start(0x4289dc8001fbbdbfUL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
+            Call.Start(0xce2c6dc546bb88f3UL).ScriptModule(self).AnyList(inputs).StringOrDefault(method).Run(1).TakeAny()
 
         /// Switches a TorchScript module between training and evaluation.
         /// script_module_set_training(ScriptModule self, bool training) -> ()
         static member script_module_set_training(self: ScriptModule, training: bool) : unit =
-            Call.Start(0x760ce4275f933cf9UL).ScriptModule(self).Bool(training).Run()
+            Call.Start(0x7077fdc25e7257a5UL).ScriptModule(self).Bool(training).Run()
 
         /// Returns the parameters of a TorchScript module.
         /// script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
         static member script_module_parameters(self: ScriptModule) : string[] * Tensor[] =
             let call' =
-                Call.Start(0x337e409a3764fce0UL).ScriptModule(self).Run(2)
+                Call.Start(0x4b40f9cc6d8c0c34UL).ScriptModule(self).Run(2)
 
             call'.TakeStringList(), call'.TakeTensorList()
 
@@ -531,7 +531,7 @@ module Functions =
         /// only one that you trust.
         /// load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
         static member load_exported_model(path: string, ?name: string, ?runners: int64) : ExportedModel =
-            Call.Start(0x3f3ce18965d59348UL)
+            Call.Start(0xe325bd3dbf5ef51cUL)
                 .String(path)
                 .StringOrDefault(name)
                 .IntOrDefault(runners)
@@ -541,17 +541,17 @@ module Functions =
         /// Runs an exported model on its flattened inputs.
         /// exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
         static member exported_model_run(self: ExportedModel, inputs: seq<Tensor>) : Tensor[] =
-            Call.Start(0x5f03578fd6003e80UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
+            Call.Start(0x874e09390e6cb1c4UL).ExportedModel(self).TensorList(inputs).Run(1).TakeTensorList()
 
         /// Loads a shared library, which registers its operators.
         /// load_library(str path) -> ()
         static member load_library(path: string) : unit =
-            Call.Start(0xe52b35964566a12bUL).String(path).Run()
+            Call.Start(0x0571b763353df6f7UL).String(path).Run()
 
         /// Calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
         /// call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
         static member call_operator(name: string, arguments: seq<Value>, ?keywords: seq<string>) : Value[] =
-            Call.Start(0x5b5f117a2ea1209eUL)
+            Call.Start(0x5f2dc6303b77da5aUL)
                 .String(name)
                 .AnyList(arguments)
                 .StringListOrDefault(keywords)
@@ -561,204 +561,204 @@ module Functions =
         /// Tells whether libtorch can use CUDA.
         /// has_cuda() -> bool
         static member has_cuda() : bool =
-            Call.Start(0x53f866cbe1f50e55UL).Run(1).TakeBool()
+            Call.Start(0x502b45d2d57c04f1UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use EigenSparse.
         /// has_eigensparse() -> bool
         static member has_eigensparse() : bool =
-            Call.Start(0x77cee7a8ab4a27eeUL).Run(1).TakeBool()
+            Call.Start(0x75b64771d427330aUL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use HIP.
         /// has_hip() -> bool
         static member has_hip() : bool =
-            Call.Start(0x5120d15d647db243UL).Run(1).TakeBool()
+            Call.Start(0xa221fd7eb0985df7UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use HPU.
         /// has_hpu() -> bool
         static member has_hpu() : bool =
-            Call.Start(0xe720544d108bd6b9UL).Run(1).TakeBool()
+            Call.Start(0xa631b933781c1995UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use IPU.
         /// has_ipu() -> bool
         static member has_ipu() : bool =
-            Call.Start(0x18bfb56d948ff61aUL).Run(1).TakeBool()
+            Call.Start(0x43d117f2ac1885d6UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use KleidiAI.
         /// has_kleidiai() -> bool
         static member has_kleidiai() : bool =
-            Call.Start(0x3d44cf4614a17022UL).Run(1).TakeBool()
+            Call.Start(0x95b019e0b0a9f7f6UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use LAPACK.
         /// has_lapack() -> bool
         static member has_lapack() : bool =
-            Call.Start(0x57294cdeca5c4d78UL).Run(1).TakeBool()
+            Call.Start(0xaca83c7744221eacUL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MAGMA.
         /// has_magma() -> bool
         static member has_magma() : bool =
-            Call.Start(0xf53284ecef7a03cfUL).Run(1).TakeBool()
+            Call.Start(0xfe307e705513444bUL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MAIA.
         /// has_maia() -> bool
         static member has_maia() : bool =
-            Call.Start(0x500ba1b9eb65cb6eUL).Run(1).TakeBool()
+            Call.Start(0x77b499c64ba674a2UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MKL.
         /// has_mkl() -> bool
         static member has_mkl() : bool =
-            Call.Start(0xc75f7949ae02ede6UL).Run(1).TakeBool()
+            Call.Start(0x520f84fa5ada344aUL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MKLDNN.
         /// has_mkldnn() -> bool
         static member has_mkldnn() : bool =
-            Call.Start(0xdda11a6d8d89e43eUL).Run(1).TakeBool()
+            Call.Start(0xc613b664d9ffe412UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MPS.
         /// has_mps() -> bool
         static member has_mps() : bool =
-            Call.Start(0xc4c58ddf100fc4e0UL).Run(1).TakeBool()
+            Call.Start(0x615c4b458218b25cUL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use MTIA.
         /// has_mtia() -> bool
         static member has_mtia() : bool =
-            Call.Start(0xc5b63e2c78a94965UL).Run(1).TakeBool()
+            Call.Start(0x3eae7f96aece82a1UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use OpenMP.
         /// has_openmp() -> bool
         static member has_openmp() : bool =
-            Call.Start(0x6eb51d614cf2df57UL).Run(1).TakeBool()
+            Call.Start(0x9c46ef1813470053UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use XLA.
         /// has_xla() -> bool
         static member has_xla() : bool =
-            Call.Start(0x90ad6cc084863209UL).Run(1).TakeBool()
+            Call.Start(0x8d8aabcfe47f2135UL).Run(1).TakeBool()
 
         /// Tells whether libtorch can use XPU.
         /// has_xpu() -> bool
         static member has_xpu() : bool =
-            Call.Start(0x97b14e91b6e68f89UL).Run(1).TakeBool()
+            Call.Start(0x5065dadde6e49c45UL).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_cpu.
         /// is_cpu(Tensor self) -> bool
         static member is_cpu(self: Tensor) : bool =
-            Call.Start(0xc2a8e76d539201dfUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x357be2928c6c018bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_cuda.
         /// is_cuda(Tensor self) -> bool
         static member is_cuda(self: Tensor) : bool =
-            Call.Start(0x19c78823ccf7710aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xf1a83d2ce061a886UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_fake.
         /// is_fake(Tensor self) -> bool
         static member is_fake(self: Tensor) : bool =
-            Call.Start(0xb04e104db1195310UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x54c02f0e6a7c0e6cUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_hip.
         /// is_hip(Tensor self) -> bool
         static member is_hip(self: Tensor) : bool =
-            Call.Start(0x005a877d116fc9f4UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x7997053318c501b8UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_hpu.
         /// is_hpu(Tensor self) -> bool
         static member is_hpu(self: Tensor) : bool =
-            Call.Start(0x42cc789f44764296UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x58b2414adde59552UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_ipu.
         /// is_ipu(Tensor self) -> bool
         static member is_ipu(self: Tensor) : bool =
-            Call.Start(0x31c62d3276bbf0b9UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe5498f1604ff5285UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_lazy.
         /// is_lazy(Tensor self) -> bool
         static member is_lazy(self: Tensor) : bool =
-            Call.Start(0x63b6b0dbd898fb4bUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x1cbf6a3becfa94dfUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_maia.
         /// is_maia(Tensor self) -> bool
         static member is_maia(self: Tensor) : bool =
-            Call.Start(0xd9df9843bdb304b9UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x357ac5ffbc9c24adUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_meta.
         /// is_meta(Tensor self) -> bool
         static member is_meta(self: Tensor) : bool =
-            Call.Start(0xd402ac91e85576e4UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x47806547037f0048UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_metal.
         /// is_metal(Tensor self) -> bool
         static member is_metal(self: Tensor) : bool =
-            Call.Start(0x64dab23c3102fc1aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xeb7041f380ba7a0eUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mkldnn.
         /// is_mkldnn(Tensor self) -> bool
         static member is_mkldnn(self: Tensor) : bool =
-            Call.Start(0xefa3bd6ec5880295UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x6901b210475f2819UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mps.
         /// is_mps(Tensor self) -> bool
         static member is_mps(self: Tensor) : bool =
-            Call.Start(0x28bcff5d7d97a0b7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x9ad365a450bd3f63UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_mtia.
         /// is_mtia(Tensor self) -> bool
         static member is_mtia(self: Tensor) : bool =
-            Call.Start(0xbe3273af1e71fb0eUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x07d6067b94a5586aUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_nested.
         /// is_nested(Tensor self) -> bool
         static member is_nested(self: Tensor) : bool =
-            Call.Start(0x52acb7a6db60c9c6UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe63e99875d618afaUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_non_overlapping_and_dense.
         /// is_non_overlapping_and_dense(Tensor self) -> bool
         static member is_non_overlapping_and_dense(self: Tensor) : bool =
-            Call.Start(0xfca3beff70f67bc0UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb39e33ab64249aa4UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_privateuseone.
         /// is_privateuseone(Tensor self) -> bool
         static member is_privateuseone(self: Tensor) : bool =
-            Call.Start(0xdf250f191ed410a7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x29fda3d9cc7a1f2bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_quantized.
         /// is_quantized(Tensor self) -> bool
         static member is_quantized(self: Tensor) : bool =
-            Call.Start(0x30887318221d1848UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x58448d639304b8b4UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_sparse.
         /// is_sparse(Tensor self) -> bool
         static member is_sparse(self: Tensor) : bool =
-            Call.Start(0x16f5462e26fd2cb5UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x763b35b401e7f939UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_sparse_csr.
         /// is_sparse_csr(Tensor self) -> bool
         static member is_sparse_csr(self: Tensor) : bool =
-            Call.Start(0x5d289bfa461d173aUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x944007c55f728536UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_uniquely_owned.
         /// is_uniquely_owned(Tensor self) -> bool
         static member is_uniquely_owned(self: Tensor) : bool =
-            Call.Start(0x3bef41886b025597UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe41ab085a7c3cc5bUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_ve.
         /// is_ve(Tensor self) -> bool
         static member is_ve(self: Tensor) : bool =
-            Call.Start(0xf004cdac2b9ea878UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x0e642253721ab434UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_view.
         /// is_view(Tensor self) -> bool
         static member is_view(self: Tensor) : bool =
-            Call.Start(0x232d4c859a6908b8UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xdd836df18b92d56cUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_vulkan.
         /// is_vulkan(Tensor self) -> bool
         static member is_vulkan(self: Tensor) : bool =
-            Call.Start(0x17d5963da5674c06UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe1171034103d6232UL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_xla.
         /// is_xla(Tensor self) -> bool
         static member is_xla(self: Tensor) : bool =
-            Call.Start(0x317483c4d6fe0f9eUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xef2583870cf1b7faUL).Tensor(self).Run(1).TakeBool()
 
         /// Is libtorch's Tensor::is_xpu.
         /// is_xpu(Tensor self) -> bool
         static member is_xpu(self: Tensor) : bool =
-            Call.Start(0xd423a24488557fe6UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x266b6401aad79b22UL).Tensor(self).Run(1).TakeBool()

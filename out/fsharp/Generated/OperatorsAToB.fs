@@ -7,114 +7,114 @@ module OperatorsAToB =
     type Tensor with
         /// abs(Tensor self) -> Tensor
         member self.abs() : Tensor =
-            Call.Start(0x5a9eb80944f62c77UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe445fefd78b846e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.abs_out(out: Tensor) : Tensor =
-            Call.Start(0xb350fe55ce6b44abUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf1c763740e459a91UL).Tensor(self).Tensor(out).Run()
             out
 
         /// abs_(Tensor(a!) self) -> Tensor(a!)
         member self.abs_() : Tensor =
-            Call.Start(0x967b214477065681UL).Tensor(self).Run()
+            Call.Start(0x0b97d8b25302961bUL).Tensor(self).Run()
             self
 
         /// absolute(Tensor self) -> Tensor
         member self.absolute() : Tensor =
-            Call.Start(0x333332500aa26668UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcc4baf7d9a015382UL).Tensor(self).Run(1).TakeTensor()
 
         /// absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.absolute_out(out: Tensor) : Tensor =
-            Call.Start(0x51e3096220ff7436UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1a94398129cf524cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// absolute_(Tensor(a!) self) -> Tensor(a!)
         member self.absolute_() : Tensor =
-            Call.Start(0xcedd6580494eb554UL).Tensor(self).Run()
+            Call.Start(0x533f5fc67be23a5eUL).Tensor(self).Run()
             self
 
         /// acos(Tensor self) -> Tensor
         member self.acos() : Tensor =
-            Call.Start(0x19025d1f41207083UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47a541601cf87bcdUL).Tensor(self).Run(1).TakeTensor()
 
         /// acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.acos_out(out: Tensor) : Tensor =
-            Call.Start(0x53999267f6591d87UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe4ca17ca0d8b84a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// acos_(Tensor(a!) self) -> Tensor(a!)
         member self.acos_() : Tensor =
-            Call.Start(0xbc256a14e219a6ddUL).Tensor(self).Run()
+            Call.Start(0x796fe1e191a3d54fUL).Tensor(self).Run()
             self
 
         /// acosh(Tensor self) -> Tensor
         member self.acosh() : Tensor =
-            Call.Start(0x049673dd6843ad65UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6a56e8bd95039c83UL).Tensor(self).Run(1).TakeTensor()
 
         /// acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.acosh_out(out: Tensor) : Tensor =
-            Call.Start(0x61b1a9cb25ef5c2dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3feadbdcf47d6187UL).Tensor(self).Tensor(out).Run()
             out
 
         /// acosh_(Tensor(a!) self) -> Tensor(a!)
         member self.acosh_() : Tensor =
-            Call.Start(0x9c57a843418ebbc7UL).Tensor(self).Run()
+            Call.Start(0x54a0672dd45b8addUL).Tensor(self).Run()
             self
 
         /// adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
         member self.adaptive_avg_pool1d(output_size: Ints) : Tensor =
-            Call.Start(0x7857bcb384fee5f9UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x48273cf3c37b6d23UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool1d_out(output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x67ead11c2c1db8adUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x579290e23374643bUL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         member self.adaptive_avg_pool2d(output_size: Ints) : Tensor =
-            Call.Start(0x89fc53853c80026cUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x7e5d16ae37658c2aUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool2d_out(output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x94841d432276b7ceUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xf978d53e48df3700UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         member self.adaptive_avg_pool3d(output_size: Ints) : Tensor =
-            Call.Start(0xff335f4cb56e521fUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x2a16cf34cf9d25ddUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool3d_out(output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xc23c860adaa89567UL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x5508e5a6813218e1UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.adaptive_avg_pool3d_backward_out(grad_output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xccd35d040ffbeecfUL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0xeaf4162a9ec4f359UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool1d(output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa59fffe6efb1fd04UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x7a8205adec4d115aUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool2d(output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0xccfb593551d8ea69UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x68721eabb8374d1bUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
         member self.adaptive_max_pool2d_out(output_size: Ints, out: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xba7ca8fdf4a0ed02UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0xc8fd0706524a8754UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
         member self.adaptive_max_pool2d_backward(grad_output: Tensor, indices: Tensor) : Tensor =
-            Call.Start(0x7aa4f324504a4b06UL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
+            Call.Start(0x42b10d308a691a50UL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.adaptive_max_pool2d_backward_out
@@ -123,24 +123,24 @@ module OperatorsAToB =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xca9063bafe165376UL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
+            Call.Start(0xdf325cd7818b0e0cUL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
             grad_input
 
         /// adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool3d(output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0x3901e05a40d399d2UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x68719e31005e86acUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
         member self.adaptive_max_pool3d_out(output_size: Ints, out: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xc1177305754cf211UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0x2015659302d8452bUL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
         member self.adaptive_max_pool3d_backward(grad_output: Tensor, indices: Tensor) : Tensor =
-            Call.Start(0xc001b98cfe127c2dUL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
+            Call.Start(0x1794696d8682e59fUL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.adaptive_max_pool3d_backward_out
@@ -149,40 +149,40 @@ module OperatorsAToB =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3ac5649f875f4adfUL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
+            Call.Start(0x1218758b136832e5UL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
             grad_input
 
         /// add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.add_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x5dc2bafabd567904UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.add_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb1c3b7839ccc09f9UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x10ef13633f7cf893UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         member self.add(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xbf243b7838f75b52UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xa0bb7a8393e878b0UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.add_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x23c98cec82fd6319UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xc2749cc5c37b3c93UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.add_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x281cf1872e53bed6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         member self.add_(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x1dde402a22c19efcUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xf107ae1bdb0b65baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.addbmm(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x075e679831b90a71UL)
+            Call.Start(0x094edd2d8260c95fUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -193,7 +193,7 @@ module OperatorsAToB =
 
         /// addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.addbmm_out(batch1: Tensor, batch2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf152e9ce3d6df715UL)
+            Call.Start(0xb8a6417c1152bfafUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -205,7 +205,7 @@ module OperatorsAToB =
 
         /// addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         member self.addbmm_(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf0639476b533477fUL)
+            Call.Start(0x2ec1aecd9f7d6f1dUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -216,7 +216,7 @@ module OperatorsAToB =
 
         /// addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
         member self.addcdiv(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc3f58b7c0dae5e98UL)
+            Call.Start(0x6c1bf952f26ea16eUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -226,7 +226,7 @@ module OperatorsAToB =
 
         /// addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
         member self.addcdiv_out(tensor1: Tensor, tensor2: Tensor, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xdee8cf50d018f472UL)
+            Call.Start(0x7b55ad12f32ccb7cUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -237,12 +237,12 @@ module OperatorsAToB =
 
         /// addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
         member self.addcdiv_(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x4ec7bd0b7e31b026UL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
+            Call.Start(0x3bc28d7f71e21d6cUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
         member self.addcmul(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x8a52304452f1d377UL)
+            Call.Start(0x0673efc6a9bc9111UL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -252,7 +252,7 @@ module OperatorsAToB =
 
         /// addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
         member self.addcmul_out(tensor1: Tensor, tensor2: Tensor, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xe4ba83a4ec210e27UL)
+            Call.Start(0xb7cb2b22d9a01c7dUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -263,12 +263,12 @@ module OperatorsAToB =
 
         /// addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
         member self.addcmul_(tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x4dd0509ca19c7663UL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
+            Call.Start(0x1dac575329ee5f6dUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.addmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x988c73e845f15e1fUL)
+            Call.Start(0x56829647932f93edUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -286,7 +286,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xb8fe5999347105d1UL)
+            Call.Start(0xd0bc79a0a9610c1fUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -306,7 +306,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x3e85c85144632eccUL)
+            Call.Start(0x05868c1c698d7d36UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -319,7 +319,7 @@ module OperatorsAToB =
 
         /// addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.addmm_out(mat1: Tensor, mat2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x72d84bef11a1b167UL)
+            Call.Start(0xf2a105705a830119UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -331,7 +331,7 @@ module OperatorsAToB =
 
         /// addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         member self.addmm_(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x76551d4bcd0b375dUL)
+            Call.Start(0x1bdcb25f32d11b6bUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -342,7 +342,7 @@ module OperatorsAToB =
 
         /// addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.addmv(mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xdae36444f0c7d87bUL)
+            Call.Start(0x9d19b586f6cb2e69UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -353,7 +353,7 @@ module OperatorsAToB =
 
         /// addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.addmv_out(mat: Tensor, vec: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x617683c34a618ea7UL)
+            Call.Start(0xa524a5b580390219UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -365,7 +365,7 @@ module OperatorsAToB =
 
         /// addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         member self.addmv_(mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xe2f756c520e4f787UL)
+            Call.Start(0x7f7be2f3eba35655UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -376,7 +376,7 @@ module OperatorsAToB =
 
         /// addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.addr(vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x872cafa74ec400afUL)
+            Call.Start(0x26c6fa1f56f7839dUL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -387,7 +387,7 @@ module OperatorsAToB =
 
         /// addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.addr_out(vec1: Tensor, vec2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x57ed97823f9d00d7UL)
+            Call.Start(0x1f459fdd9984bd59UL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -399,7 +399,7 @@ module OperatorsAToB =
 
         /// addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         member self.addr_(vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x1820f47ca6831eedUL)
+            Call.Start(0x330b3df27c941fcbUL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -410,50 +410,50 @@ module OperatorsAToB =
 
         /// adjoint(Tensor(a) self) -> Tensor(a)
         member self.adjoint() : Tensor =
-            Call.Start(0x101f6b2d4d5b19acUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x886cda3daf7e8feaUL).Tensor(self).Run(1).TakeTensor()
 
         /// affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
         member theta.affine_grid_generator(size: Ints, align_corners: bool) : Tensor =
-            Call.Start(0x9aa41d9072f0f07aUL).Tensor(theta).IntList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0xcbcd8f81740487e8UL).Tensor(theta).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
         member theta.affine_grid_generator_out(size: Ints, align_corners: bool, out: Tensor) : Tensor =
-            Call.Start(0x3f027edc49a14f98UL).Tensor(theta).IntList(size).Bool(align_corners).Tensor(out).Run()
+            Call.Start(0xb568050b7d106c5aUL).Tensor(theta).IntList(size).Bool(align_corners).Tensor(out).Run()
             out
 
         /// affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
         member grad.affine_grid_generator_backward(size: Ints, align_corners: bool) : Tensor =
-            Call.Start(0xa9d0ac5bc0ddbec6UL).Tensor(grad).IntList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0x6587a712d54b0df4UL).Tensor(grad).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// alias(Tensor(a) self) -> Tensor(a)
         member self.alias() : Tensor =
-            Call.Start(0xe6f2db23917b00dfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x21e683db7b9d9d55UL).Tensor(self).Run(1).TakeTensor()
 
         /// alias_copy(Tensor self) -> Tensor
         member self.alias_copy() : Tensor =
-            Call.Start(0xcc2f972ca93223d5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x89611ce29ba4dc23UL).Tensor(self).Run(1).TakeTensor()
 
         /// alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.alias_copy_out(out: Tensor) : Tensor =
-            Call.Start(0xd59f759810b2605dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7692f37e7ebcf227UL).Tensor(self).Tensor(out).Run()
             out
 
         /// all(Tensor self) -> Tensor
         member self.all() : Tensor =
-            Call.Start(0x9e6bdddd6a3e0ac0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa6d175b4d518387aUL).Tensor(self).Run(1).TakeTensor()
 
         /// all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.all_out(out: Tensor) : Tensor =
-            Call.Start(0x68adb3beee2daaaaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb77c49878627512cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         member self.all_dim(dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x38c0e6523d0e34c0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         member self.all_dims(?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x5ca7d238a8c88ae9UL)
+            Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -462,17 +462,17 @@ module OperatorsAToB =
 
         /// all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.all_dims_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xe1302e1272f6a09cUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x9717e481ba1b747eUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.all_dim_out(dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xade10b6b62d61296UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xbc54af8dfa281024UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
         member self.allclose(other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : bool =
-            Call.Start(0x970eb7bb22110ea1UL)
+            Call.Start(0xe068911406367323UL)
                 .Tensor(self)
                 .Tensor(other)
                 .FloatOrDefault(rtol)
@@ -483,16 +483,16 @@ module OperatorsAToB =
 
         /// alpha_dropout(Tensor input, float p, bool train) -> Tensor
         member input.alpha_dropout(p: float, train: bool) : Tensor =
-            Call.Start(0x6d67767ab923460fUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xe8579a26881189a1UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         member self.alpha_dropout_(p: float, train: bool) : Tensor =
-            Call.Start(0x07dd3c853179261bUL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x72b905f885639905UL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         member self.amax(?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xccffc465a20343f5UL)
+            Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -501,12 +501,12 @@ module OperatorsAToB =
 
         /// amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.amax_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x7db6753abffd23c1UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x8053c08703ab7bafUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         member self.amin(?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xa33e2602112f3af3UL)
+            Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -515,19 +515,19 @@ module OperatorsAToB =
 
         /// amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.amin_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x69f0729c917dd2cbUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x04ecd496aa60a8ddUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
         member self.aminmax(?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5215b595e13ac89eUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x526e30a92dc9cefcUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
         member self.aminmax_out(min: Tensor, max: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0x02d13b9e442ed31cUL)
+            Call.Start(0x6824579f3ee2132eUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -538,29 +538,29 @@ module OperatorsAToB =
 
         /// angle(Tensor self) -> Tensor
         member self.angle() : Tensor =
-            Call.Start(0x80e0338d92af680cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x79c1bee5438001deUL).Tensor(self).Run(1).TakeTensor()
 
         /// angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.angle_out(out: Tensor) : Tensor =
-            Call.Start(0x0bb9fae3bd46a26aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x44e77c33d26e6d68UL).Tensor(self).Tensor(out).Run()
             out
 
         /// any(Tensor self) -> Tensor
         member self.any() : Tensor =
-            Call.Start(0x7a508e8d3d5b3315UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2640abf1ef3fa60bUL).Tensor(self).Run(1).TakeTensor()
 
         /// any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.any_out(out: Tensor) : Tensor =
-            Call.Start(0x68da07a246f58255UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7710e95f2b0e4223UL).Tensor(self).Tensor(out).Run()
             out
 
         /// any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         member self.any_dim(dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x0a6e34b7d5a4a527UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         member self.any_dims(?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x379cd4f52394c2e0UL)
+            Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -569,133 +569,133 @@ module OperatorsAToB =
 
         /// any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.any_dims_out(out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xa1d71117d960b413UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x05dcfd317c68c959UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.any_dim_out(dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x8da61acc67d23357UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x00c2431dfe2654f9UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// arccos(Tensor self) -> Tensor
         member self.arccos() : Tensor =
-            Call.Start(0x38c0dbf1c84cdd96UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcb75cc5f64af2980UL).Tensor(self).Run(1).TakeTensor()
 
         /// arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arccos_out(out: Tensor) : Tensor =
-            Call.Start(0x07b5e4e4e6e11890UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x164762a66607955eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arccos_(Tensor(a!) self) -> Tensor(a!)
         member self.arccos_() : Tensor =
-            Call.Start(0x68c602dcb9bf5fd2UL).Tensor(self).Run()
+            Call.Start(0x5917ee6f4adfb12cUL).Tensor(self).Run()
             self
 
         /// arccosh(Tensor self) -> Tensor
         member self.arccosh() : Tensor =
-            Call.Start(0x8ff2f3c75295c0deUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x860f785b5557ce3cUL).Tensor(self).Run(1).TakeTensor()
 
         /// arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arccosh_out(out: Tensor) : Tensor =
-            Call.Start(0x7d66abfabc959a68UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c6b58cad567b21aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arccosh_(Tensor(a!) self) -> Tensor(a!)
         member self.arccosh_() : Tensor =
-            Call.Start(0xaa10ff6e4244e4daUL).Tensor(self).Run()
+            Call.Start(0x6ea630d4e85ec028UL).Tensor(self).Run()
             self
 
         /// arcsin(Tensor self) -> Tensor
         member self.arcsin() : Tensor =
-            Call.Start(0x2f50ecaeb88ad3cfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9d423a1be1057475UL).Tensor(self).Run(1).TakeTensor()
 
         /// arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arcsin_out(out: Tensor) : Tensor =
-            Call.Start(0xdb9538670dca71d3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x07f5b45e07a3d07dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arcsin_(Tensor(a!) self) -> Tensor(a!)
         member self.arcsin_() : Tensor =
-            Call.Start(0xd56f30b2a6c6bf99UL).Tensor(self).Run()
+            Call.Start(0x9b8ee866ecceba37UL).Tensor(self).Run()
             self
 
         /// arcsinh(Tensor self) -> Tensor
         member self.arcsinh() : Tensor =
-            Call.Start(0x8f88a02be6a78439UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x03e85c5f4a861ecbUL).Tensor(self).Run(1).TakeTensor()
 
         /// arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arcsinh_out(out: Tensor) : Tensor =
-            Call.Start(0x521be3d04aa85721UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb604b58994c457bfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arcsinh_(Tensor(a!) self) -> Tensor(a!)
         member self.arcsinh_() : Tensor =
-            Call.Start(0x8d4a1bf9d7e5d70bUL).Tensor(self).Run()
+            Call.Start(0xcbb99c8446b10a85UL).Tensor(self).Run()
             self
 
         /// arctan(Tensor self) -> Tensor
         member self.arctan() : Tensor =
-            Call.Start(0xe2539f4e1386495aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb119740e4d58908cUL).Tensor(self).Run(1).TakeTensor()
 
         /// arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arctan_out(out: Tensor) : Tensor =
-            Call.Start(0xb8ce8556fdff9754UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c35c37c81bfa3eaUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arctan2(Tensor self, Tensor other) -> Tensor
         member self.arctan2(other: Tensor) : Tensor =
-            Call.Start(0x09f332cc6d8ee447UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe92ba78668c25e89UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.arctan2_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x54aab5a4063ccd2bUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9148acb7dda56529UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.arctan2_(other: Tensor) : Tensor =
-            Call.Start(0xb7ffac42679725b9UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x41ce6327ef1cb4e3UL).Tensor(self).Tensor(other).Run()
             self
 
         /// arctan_(Tensor(a!) self) -> Tensor(a!)
         member self.arctan_() : Tensor =
-            Call.Start(0x7fc7fd6ba555b756UL).Tensor(self).Run()
+            Call.Start(0xab0f0b6faf5ab518UL).Tensor(self).Run()
             self
 
         /// arctanh(Tensor self) -> Tensor
         member self.arctanh() : Tensor =
-            Call.Start(0xc33b8656955565daUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x85483a9842123ab0UL).Tensor(self).Run(1).TakeTensor()
 
         /// arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.arctanh_out(out: Tensor) : Tensor =
-            Call.Start(0x61e48546cac1b4d4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x85c37569c2db0c0eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arctanh_(Tensor(a!) self) -> Tensor(a!)
         member self.arctanh_() : Tensor =
-            Call.Start(0x38c6289db67a90d6UL).Tensor(self).Run()
+            Call.Start(0xdd4152aaeb2660fcUL).Tensor(self).Run()
             self
 
         /// argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
         member self.argmax(?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x1776c675597f48a8UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xb20065a273653a9aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.argmax_out(out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x7899b5280a53264aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xa907d6e97a791ab0UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
         member self.argmin(?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0xdd9a0f766a5ba532UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x549e81a1902e6020UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.argmin_out(out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0xaefad29dc035c238UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x4b397601e2764e92UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
         member self.argsort(?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xb8249d7f9b7e8972UL)
+            Call.Start(0x20c451e4836d3464UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(descending)
@@ -704,7 +704,7 @@ module OperatorsAToB =
 
         /// argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
         member self.argsort_stable(stable: bool, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xf2c5e0f78c34f066UL)
+            Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -714,7 +714,7 @@ module OperatorsAToB =
 
         /// argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
         member self.argsort_stable_out(stable: bool, out: Tensor, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0x67131a684dff865bUL)
+            Call.Start(0x4673b171d25c7f51UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -725,11 +725,11 @@ module OperatorsAToB =
 
         /// argwhere(Tensor self) -> Tensor
         member self.argwhere() : Tensor =
-            Call.Start(0x435b6972b94e0abeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa8169457cbbbbb8cUL).Tensor(self).Run(1).TakeTensor()
 
         /// as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
         member self.as_strided(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0xd85b794ed14fcee2UL)
+            Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -739,7 +739,7 @@ module OperatorsAToB =
 
         /// as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
         member self.as_strided_(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0x24aed31313955c70UL)
+            Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -749,7 +749,7 @@ module OperatorsAToB =
 
         /// as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         member self.as_strided_copy(size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0x8b16118aeee8608cUL)
+            Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -759,7 +759,7 @@ module OperatorsAToB =
 
         /// as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.as_strided_copy_out(size: Ints, stride: Ints, out: Tensor, ?storage_offset: int64) : Tensor =
-            Call.Start(0xfaf7028ec85773b6UL)
+            Call.Start(0x4f36ca08091c9a34UL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -770,7 +770,7 @@ module OperatorsAToB =
 
         /// as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         member self.as_strided_scatter(src: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0x504e7addc4a14570UL)
+            Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntList(size)
@@ -788,7 +788,7 @@ module OperatorsAToB =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x40c3098f38fd3496UL)
+            Call.Start(0x93110af56d8b7150UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntList(size)
@@ -800,85 +800,85 @@ module OperatorsAToB =
 
         /// asin(Tensor self) -> Tensor
         member self.asin() : Tensor =
-            Call.Start(0x48dc724c9e8185d6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7da556d99eab2cd4UL).Tensor(self).Run(1).TakeTensor()
 
         /// asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.asin_out(out: Tensor) : Tensor =
-            Call.Start(0x992813ff86ba4550UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0709d6e43999ffe2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// asin_(Tensor(a!) self) -> Tensor(a!)
         member self.asin_() : Tensor =
-            Call.Start(0xbcd3595872778812UL).Tensor(self).Run()
+            Call.Start(0x23707d47d3bfadc0UL).Tensor(self).Run()
             self
 
         /// asinh(Tensor self) -> Tensor
         member self.asinh() : Tensor =
-            Call.Start(0xa488c0455df7ff1eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbfe818c5314b1758UL).Tensor(self).Run(1).TakeTensor()
 
         /// asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.asinh_out(out: Tensor) : Tensor =
-            Call.Start(0x55da74e3e1ab1828UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd6ee4defa6363626UL).Tensor(self).Tensor(out).Run()
             out
 
         /// asinh_(Tensor(a!) self) -> Tensor(a!)
         member self.asinh_() : Tensor =
-            Call.Start(0x5ed95bc54e241e1aUL).Tensor(self).Run()
+            Call.Start(0x80886f0492a64224UL).Tensor(self).Run()
             self
 
         /// atan(Tensor self) -> Tensor
         member self.atan() : Tensor =
-            Call.Start(0xae259b590c257813UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc3c333e4dde3b6edUL).Tensor(self).Run(1).TakeTensor()
 
         /// atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.atan_out(out: Tensor) : Tensor =
-            Call.Start(0xb1ca3819b0c6d2d7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x024396cf3c2263c5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// atan2(Tensor self, Tensor other) -> Tensor
         member self.atan2(other: Tensor) : Tensor =
-            Call.Start(0x1a9d24baea2178aeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x018856e046a2a178UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.atan2_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdf0c88586952b610UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x1a7fc93d02643bf6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.atan2_(other: Tensor) : Tensor =
-            Call.Start(0x5dfc08fe91c0aabaUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6a950bf9969e94f4UL).Tensor(self).Tensor(other).Run()
             self
 
         /// atan_(Tensor(a!) self) -> Tensor(a!)
         member self.atan_() : Tensor =
-            Call.Start(0x2db000c79a60944dUL).Tensor(self).Run()
+            Call.Start(0x2b8023f6c9ce642fUL).Tensor(self).Run()
             self
 
         /// atanh(Tensor self) -> Tensor
         member self.atanh() : Tensor =
-            Call.Start(0x705dd08f88289495UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4dab49d7b7875ca3UL).Tensor(self).Run(1).TakeTensor()
 
         /// atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.atanh_out(out: Tensor) : Tensor =
-            Call.Start(0x4c0eaf45dd0bf09dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x19ccb98685077ba7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// atanh_(Tensor(a!) self) -> Tensor(a!)
         member self.atanh_() : Tensor =
-            Call.Start(0x5dd435aba38acc17UL).Tensor(self).Run()
+            Call.Start(0x4bae83ea8d4421bdUL).Tensor(self).Run()
             self
 
         /// atleast_1d(Tensor self) -> Tensor
         member self.atleast_1d() : Tensor =
-            Call.Start(0x01fb4b61a414305fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf397738150321385UL).Tensor(self).Run(1).TakeTensor()
 
         /// atleast_2d(Tensor self) -> Tensor
         member self.atleast_2d() : Tensor =
-            Call.Start(0x2985e14a8ddb0030UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x73a0aba8726931f2UL).Tensor(self).Run(1).TakeTensor()
 
         /// atleast_3d(Tensor self) -> Tensor
         member self.atleast_3d() : Tensor =
-            Call.Start(0x3a2234a17f753541UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0c36cfb1e55bf163UL).Tensor(self).Run(1).TakeTensor()
 
         /// avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
         member self.avg_pool1d
@@ -889,7 +889,7 @@ module OperatorsAToB =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0xe43a200b5b3248b5UL)
+            Call.Start(0x4e2a19e2aeba4eafUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -909,7 +909,7 @@ module OperatorsAToB =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0x5e278c44dab240f5UL)
+            Call.Start(0xd5bd5718e96baa13UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -930,7 +930,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x38b665dbcb347de7UL)
+            Call.Start(0x0e81e7e76f46ba79UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -952,7 +952,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x6a5ad81d456059afUL)
+            Call.Start(0xf73eb420709c3435UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -975,7 +975,7 @@ module OperatorsAToB =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x37cdb1718c6a95e4UL)
+            Call.Start(0x4a043ca5cf697122UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -999,7 +999,7 @@ module OperatorsAToB =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xdcbb92e89db9202cUL)
+            Call.Start(0x2dd2be04a6975daeUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1022,7 +1022,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xe9e97dc7b84db3c6UL)
+            Call.Start(0xa1be68a0da1993c0UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1044,7 +1044,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xcc3e8abfa6f76284UL)
+            Call.Start(0x6e132a2b165ca0d2UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1067,7 +1067,7 @@ module OperatorsAToB =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x2f1b8190ae34ffa9UL)
+            Call.Start(0xbb2684a444747147UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1091,7 +1091,7 @@ module OperatorsAToB =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xde63d7e9af94f5efUL)
+            Call.Start(0xaf35f3822fb50c61UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1106,7 +1106,7 @@ module OperatorsAToB =
 
         /// baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.baddbmm(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x014c806b9be6f529UL)
+            Call.Start(0x104a23fa3e32e0dfUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -1124,7 +1124,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x979707fab872f8bbUL)
+            Call.Start(0xdd3f94eb7618c0b9UL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -1144,7 +1144,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xba3c1bf27856952aUL)
+            Call.Start(0x78284e2d62e6c20cUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -1157,7 +1157,7 @@ module OperatorsAToB =
 
         /// baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.baddbmm_out(batch1: Tensor, batch2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x354458c88f0ce0ddUL)
+            Call.Start(0xdf33baa2077f7e2fUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -1169,7 +1169,7 @@ module OperatorsAToB =
 
         /// baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         member self.baddbmm_(batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xe062191c3d600717UL)
+            Call.Start(0xe5830658407ed19dUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -1190,7 +1190,7 @@ module OperatorsAToB =
                 eps: float,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0xebd3365b819232c9UL)
+            Call.Start(0xed1cfe9f36a3b0b3UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1218,7 +1218,7 @@ module OperatorsAToB =
                 reserve: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4ca709834ccb4daeUL)
+                Call.Start(0x07b45d7550f121e0UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(weight)
@@ -1245,7 +1245,7 @@ module OperatorsAToB =
                 sum_dy_xmu: Tensor,
                 count: Tensor
             ) : Tensor =
-            Call.Start(0x00ef17dd922178f2UL)
+            Call.Start(0xc704fceb3903f42cUL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -1269,7 +1269,7 @@ module OperatorsAToB =
                 count: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1e4a94d44ecba228UL)
+            Call.Start(0x2f610d7ff4d74226UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -1294,7 +1294,7 @@ module OperatorsAToB =
                 bias_g: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x9677ffc425097d12UL)
+                Call.Start(0x22cc0e32ef090894UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(mean)
@@ -1322,7 +1322,7 @@ module OperatorsAToB =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xb8e3c4488ee3e844UL)
+            Call.Start(0xaf51b9237f21d5e6UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -1347,7 +1347,7 @@ module OperatorsAToB =
                 invstd: Tensor,
                 eps: float
             ) : Tensor =
-            Call.Start(0xe0c7ed0fb88a4eb2UL)
+            Call.Start(0xe3f0bc25ff030444UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1367,7 +1367,7 @@ module OperatorsAToB =
                 eps: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3d27a42994393fd4UL)
+            Call.Start(0x6f7ae905d1c89c62UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1390,7 +1390,7 @@ module OperatorsAToB =
                 count: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x88df415a0fee6b7eUL)
+                Call.Start(0x4371d935645283f0UL)
                     .Tensor(input)
                     .Tensor(mean)
                     .Tensor(invstd)
@@ -1416,7 +1416,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x1d1e4ca18215ca25UL)
+            Call.Start(0xe2832923f2d82d97UL)
                 .Tensor(input)
                 .Tensor(mean)
                 .Tensor(invstd)
@@ -1442,7 +1442,7 @@ module OperatorsAToB =
                 counts: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x20798f6929bf4b2bUL)
+                Call.Start(0x139c68bbdc030ca9UL)
                     .Tensor(input)
                     .Tensor(mean)
                     .Tensor(invstd)
@@ -1468,7 +1468,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x17476fd71164cd68UL)
+            Call.Start(0x7d219c5a4675a266UL)
                 .Tensor(input)
                 .Tensor(mean)
                 .Tensor(invstd)
@@ -1485,13 +1485,13 @@ module OperatorsAToB =
         /// batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
         member input.batch_norm_stats(eps: float) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa50b3625851e2421UL).Tensor(input).Float(eps).Run(2)
+                Call.Start(0x289b547c1b465a87UL).Tensor(input).Float(eps).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
         member input.batch_norm_stats_out(eps: float, out0: Tensor, out1: Tensor) : Tensor * Tensor =
-            Call.Start(0xe08b11014a7f8dfaUL).Tensor(input).Float(eps).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x276bfdfe412a6eb0UL).Tensor(input).Float(eps).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
@@ -1502,7 +1502,7 @@ module OperatorsAToB =
                 momentum: float
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf6377d2bb538de0dUL)
+                Call.Start(0x55d21fa0aa5b4983UL)
                     .Tensor(input)
                     .TensorOrNone(running_mean)
                     .TensorOrNone(running_var)
@@ -1520,7 +1520,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x301175b2e75557d6UL)
+            Call.Start(0x51aeb07a47286074UL)
                 .Tensor(input)
                 .TensorOrNone(running_mean)
                 .TensorOrNone(running_var)
@@ -1532,20 +1532,20 @@ module OperatorsAToB =
 
         /// bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
         member self.bernoulli(?generator: Generator) : Tensor =
-            Call.Start(0xc57d7012899af15cUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x5553c1a7a1f40fa6UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
         member self.bernoulli_tensor(p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xad8f73482bc23e74UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.bernoulli_tensor_out(p: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x1a4a7c942848c195UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x873327e8515909dbUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.bernoulli_p_out(out: Tensor, ?p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x16f8d19e382e9a07UL)
+            Call.Start(0x9854c4a773e97cd5UL)
                 .Tensor(self)
                 .FloatOrDefault(p)
                 .GeneratorOrDefault(generator)
@@ -1555,26 +1555,26 @@ module OperatorsAToB =
 
         /// bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.bernoulli_out(out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xba3c966d868d8732UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x0a8e0d191051f618UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
         member self.bernoulli_p(p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x01b992f53fbfa8a2UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
         member self.bernoulli_tensor_(p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf3bb326893a1d224UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
         member self.bernoulli_(?p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x75214fc47f8e5aacUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xcea0ba99b4108efeUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
         member input1.bilinear(input2: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x24c4cbb9ff71edf5UL)
+            Call.Start(0x7e151f0fe94e324bUL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(weight)
@@ -1584,7 +1584,7 @@ module OperatorsAToB =
 
         /// binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
         member self.binary_cross_entropy(target: Tensor, ?weight: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x346fc661be4e0611UL)
+            Call.Start(0xbf40551093407cc3UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1600,7 +1600,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x2437dee2d90cfa59UL)
+            Call.Start(0x560c2d8c6dbd77bfUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1617,7 +1617,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x65d169cc3f2a14b0UL)
+            Call.Start(0xa319c0b32a396686UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1635,7 +1635,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x9b3fbc7b35298fe0UL)
+            Call.Start(0xa7f9bc9af9f8e372UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1653,7 +1653,7 @@ module OperatorsAToB =
                 ?pos_weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf306ca57dcb8f392UL)
+            Call.Start(0x9c10ec5945b6c420UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1671,7 +1671,7 @@ module OperatorsAToB =
                 ?pos_weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xe9c30944e3341f98UL)
+            Call.Start(0x5bc293335d7ba19aUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1683,7 +1683,7 @@ module OperatorsAToB =
 
         /// bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
         member self.bincount(?weights: Tensor, ?minlength: int64) : Tensor =
-            Call.Start(0xdc60aac0c5c3679dUL)
+            Call.Start(0x6e1b7b2829272433UL)
                 .Tensor(self)
                 .TensorOrDefault(weights)
                 .IntOrDefault(minlength)
@@ -1692,7 +1692,7 @@ module OperatorsAToB =
 
         /// bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.bincount_out(out: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
-            Call.Start(0x5184526d1f7dc061UL)
+            Call.Start(0x32fa80c900c45f13UL)
                 .Tensor(self)
                 .TensorOrDefault(weights)
                 .IntOrDefault(minlength)
@@ -1702,7 +1702,7 @@ module OperatorsAToB =
 
         /// binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
         member count.binomial(prob: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xdabf594bace112baUL)
+            Call.Start(0x5ce28d79b58a5d04UL)
                 .Tensor(count)
                 .Tensor(prob)
                 .GeneratorOrDefault(generator)
@@ -1711,188 +1711,188 @@ module OperatorsAToB =
 
         /// binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         member count.binomial_out(prob: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x348abe00d037d01cUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xf442c20574e8fb1aUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_and_scalar(other: Scalar) : Tensor =
-            Call.Start(0xd0b2ab3ee4b90ec2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x07ae2b66b9681e20UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_and_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x30ac7da0bc3b46d5UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x020bd70f8c3de637UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
         member self.bitwise_and(other: Tensor) : Tensor =
-            Call.Start(0x9cfeca837a5e93e4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xae7f5c1808f13472UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_and_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0d8d3c15248b44ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9e8d1baf6e02f81dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_and_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x1ecfbdd9ec09ab92UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4653786376337ee8UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.bitwise_and_(other: Tensor) : Tensor =
-            Call.Start(0xe04e9b4ff85b8c14UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x40fe172d35546bcaUL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
         member self.bitwise_left_shift(other: Tensor) : Tensor =
-            Call.Start(0x581a644a43da3421UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xf32a84de95cbf9a7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_left_shift_scalar(other: Scalar) : Tensor =
-            Call.Start(0x051d50a97573473bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xcda583739edc43d1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_left_shift_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x92c15339bb859786UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x2bd6d72f8c496060UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_left_shift_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8770d169a34930a8UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x034b22a226a672b2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.bitwise_left_shift_(other: Tensor) : Tensor =
-            Call.Start(0xc121ea2297623b27UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xdeb8f420c151926dUL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_left_shift_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x0f62e6eb51b9926fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4a318c89510a513dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_not(Tensor self) -> Tensor
         member self.bitwise_not() : Tensor =
-            Call.Start(0xddef6d3896b5570eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x41bc117c0163b150UL).Tensor(self).Run(1).TakeTensor()
 
         /// bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_not_out(out: Tensor) : Tensor =
-            Call.Start(0x7f488a0898028418UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2b32f388193151aeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// bitwise_not_(Tensor(a!) self) -> Tensor(a!)
         member self.bitwise_not_() : Tensor =
-            Call.Start(0x7978e67af84cd4aaUL).Tensor(self).Run()
+            Call.Start(0x5b846a4e454b115cUL).Tensor(self).Run()
             self
 
         /// bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_or_scalar(other: Scalar) : Tensor =
-            Call.Start(0xad9855eec7211060UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5bb5a21407d8f88eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_or_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb1bf3cea709f3377UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xc9b8b255d7ccdde1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
         member self.bitwise_or(other: Tensor) : Tensor =
-            Call.Start(0xd7162564f37f01b2UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xa6a9c0dae14425f0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_or_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x604cc14840dd495dUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5bf41661b76eb517UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_or_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xa3621b3e84863328UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa57d19010038dfdeUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.bitwise_or_(other: Tensor) : Tensor =
-            Call.Start(0xa95b23ca5d8a2d0aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xb390efe45d8b7c70UL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
         member self.bitwise_right_shift(other: Tensor) : Tensor =
-            Call.Start(0xd9f4188a671f7314UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x3626214c531ca28aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_right_shift_scalar(other: Scalar) : Tensor =
-            Call.Start(0x79576c015b480144UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbc7d57a7a50c202UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_right_shift_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x7a183ed3aed9389bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x52433e1b9601b215UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_right_shift_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x804c6fd24d62a8bbUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9078b682569390c5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.bitwise_right_shift_(other: Tensor) : Tensor =
-            Call.Start(0x0efd97fcde98d164UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x8670fcd5fa87fc42UL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_right_shift_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x22a7f69c2d2c348eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6209716f664fff7cUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_xor_scalar(other: Scalar) : Tensor =
-            Call.Start(0xb641fcb042adbbdeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x1e920ee2fa3e44b8UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_xor_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd3b1c5af514b9711UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb9d2bb0cbf68b0dfUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
         member self.bitwise_xor(other: Tensor) : Tensor =
-            Call.Start(0xfdc03bade58b8140UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5f862979c26d1a0aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.bitwise_xor_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xef9a1f879cf23707UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x3d0d5fd6cf616f45UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_xor_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x179dfa5fc3ad388eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x96d3f66ce165f5a0UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.bitwise_xor_(other: Tensor) : Tensor =
-            Call.Start(0x54886e8bb81a0ae0UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x2061aafeca2f7ec2UL).Tensor(self).Tensor(other).Run()
             self
 
         /// bmm(Tensor self, Tensor mat2) -> Tensor
         member self.bmm(mat2: Tensor) : Tensor =
-            Call.Start(0x3eb9bd18136d117cUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x310489272683bce2UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         member self.bmm_dtype(mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x0e2e921cc35f7942UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0x3d4781189c5b7088UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
         member self.bmm_dtype_out(mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0x0545e7fd47811abbUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
+            Call.Start(0x207460f4cc3b9eadUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
 
         /// bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         member self.bmm_out(mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xec85ea24fdf943aaUL).Tensor(self).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0xf22922e4cc1321b4UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
         member self.broadcast_to(size: Ints) : Tensor =
-            Call.Start(0xc4f9641cd9de5133UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xf61ec0db001bfdbdUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
         member self.bucketize(boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
-            Call.Start(0xf97e329ff62840baUL)
+            Call.Start(0x7c16b795f315b9d8UL)
                 .Tensor(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -1902,7 +1902,7 @@ module OperatorsAToB =
 
         /// bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
         member self.bucketize_out(boundaries: Tensor, out: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
-            Call.Start(0xe4c91620c02e5493UL)
+            Call.Start(0x0c0e1ac61ae64125UL)
                 .Tensor(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -1915,111 +1915,111 @@ module OperatorsAToB =
         /// abs(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
         static member abs(self: Tensor) : Tensor =
-            Call.Start(0x5a9eb80944f62c77UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe445fefd78b846e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member abs_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb350fe55ce6b44abUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf1c763740e459a91UL).Tensor(self).Tensor(out).Run()
             out
 
         /// abs_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
         static member abs_(self: Tensor) : Tensor =
-            Call.Start(0x967b214477065681UL).Tensor(self).Run()
+            Call.Start(0x0b97d8b25302961bUL).Tensor(self).Run()
             self
 
         /// absolute(Tensor self) -> Tensor
         static member absolute(self: Tensor) : Tensor =
-            Call.Start(0x333332500aa26668UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcc4baf7d9a015382UL).Tensor(self).Run(1).TakeTensor()
 
         /// absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member absolute_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x51e3096220ff7436UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1a94398129cf524cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// absolute_(Tensor(a!) self) -> Tensor(a!)
         static member absolute_(self: Tensor) : Tensor =
-            Call.Start(0xcedd6580494eb554UL).Tensor(self).Run()
+            Call.Start(0x533f5fc67be23a5eUL).Tensor(self).Run()
             self
 
         /// acos(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member acos(self: Tensor) : Tensor =
-            Call.Start(0x19025d1f41207083UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47a541601cf87bcdUL).Tensor(self).Run(1).TakeTensor()
 
         /// acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member acos_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x53999267f6591d87UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe4ca17ca0d8b84a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// acos_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member acos_(self: Tensor) : Tensor =
-            Call.Start(0xbc256a14e219a6ddUL).Tensor(self).Run()
+            Call.Start(0x796fe1e191a3d54fUL).Tensor(self).Run()
             self
 
         /// acosh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member acosh(self: Tensor) : Tensor =
-            Call.Start(0x049673dd6843ad65UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6a56e8bd95039c83UL).Tensor(self).Run(1).TakeTensor()
 
         /// acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member acosh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x61b1a9cb25ef5c2dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3feadbdcf47d6187UL).Tensor(self).Tensor(out).Run()
             out
 
         /// acosh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member acosh_(self: Tensor) : Tensor =
-            Call.Start(0x9c57a843418ebbc7UL).Tensor(self).Run()
+            Call.Start(0x54a0672dd45b8addUL).Tensor(self).Run()
             self
 
         /// adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
         /// Tags: core.
         static member adaptive_avg_pool1d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0x7857bcb384fee5f9UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x48273cf3c37b6d23UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member adaptive_avg_pool1d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x67ead11c2c1db8adUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x579290e23374643bUL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd.
         static member adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0x89fc53853c80026cUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x7e5d16ae37658c2aUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
         static member adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x94841d432276b7ceUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xf978d53e48df3700UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd.
         static member adaptive_avg_pool3d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0xff335f4cb56e521fUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x2a16cf34cf9d25ddUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
         static member adaptive_avg_pool3d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xc23c860adaa89567UL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x5508e5a6813218e1UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, XPU.
         static member adaptive_avg_pool3d_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xccd35d040ffbeecfUL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0xeaf4162a9ec4f359UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
         static member adaptive_max_pool1d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa59fffe6efb1fd04UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x7a8205adec4d115aUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2027,7 +2027,7 @@ module OperatorsAToB =
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member adaptive_max_pool2d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0xccfb593551d8ea69UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x68721eabb8374d1bUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2040,13 +2040,13 @@ module OperatorsAToB =
                 out: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xba7ca8fdf4a0ed02UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0xc8fd0706524a8754UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member adaptive_max_pool2d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) : Tensor =
-            Call.Start(0x7aa4f324504a4b06UL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
+            Call.Start(0x42b10d308a691a50UL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -2057,14 +2057,14 @@ module OperatorsAToB =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xca9063bafe165376UL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
+            Call.Start(0xdf325cd7818b0e0cUL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
             grad_input
 
         /// adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
         /// Module: nn. Kernels: CPU, CUDA, XPU.
         static member adaptive_max_pool3d(self: Tensor, output_size: Ints) : Tensor * Tensor =
             let call' =
-                Call.Start(0x3901e05a40d399d2UL).Tensor(self).IntList(output_size).Run(2)
+                Call.Start(0x68719e31005e86acUL).Tensor(self).IntList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2077,13 +2077,13 @@ module OperatorsAToB =
                 out: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xc1177305754cf211UL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0x2015659302d8452bUL).Tensor(self).IntList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, XPU.
         static member adaptive_max_pool3d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) : Tensor =
-            Call.Start(0xc001b98cfe127c2dUL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
+            Call.Start(0x1794696d8682e59fUL).Tensor(grad_output).Tensor(self).Tensor(indices).Run(1).TakeTensor()
 
         /// adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, XPU.
@@ -2094,47 +2094,47 @@ module OperatorsAToB =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3ac5649f875f4adfUL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
+            Call.Start(0x1218758b136832e5UL).Tensor(grad_output).Tensor(self).Tensor(indices).Tensor(grad_input).Run()
             grad_input
 
         /// add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member add_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x5dc2bafabd567904UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member add_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb1c3b7839ccc09f9UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x10ef13633f7cf893UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         /// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
         static member add(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xbf243b7838f75b52UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xa0bb7a8393e878b0UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
         static member add_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x23c98cec82fd6319UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xc2749cc5c37b3c93UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member add_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x281cf1872e53bed6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
         static member add_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x1dde402a22c19efcUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xf107ae1bdb0b65baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member addbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x075e679831b90a71UL)
+            Call.Start(0x094edd2d8260c95fUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -2154,7 +2154,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xf152e9ce3d6df715UL)
+            Call.Start(0xb8a6417c1152bfafUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -2167,7 +2167,7 @@ module OperatorsAToB =
         /// addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member addbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf0639476b533477fUL)
+            Call.Start(0x2ec1aecd9f7d6f1dUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -2179,7 +2179,7 @@ module OperatorsAToB =
         /// addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member addcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc3f58b7c0dae5e98UL)
+            Call.Start(0x6c1bf952f26ea16eUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -2197,7 +2197,7 @@ module OperatorsAToB =
                 out: Tensor,
                 ?value: Scalar
             ) : Tensor =
-            Call.Start(0xdee8cf50d018f472UL)
+            Call.Start(0x7b55ad12f32ccb7cUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -2209,13 +2209,13 @@ module OperatorsAToB =
         /// addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member addcdiv_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x4ec7bd0b7e31b026UL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
+            Call.Start(0x3bc28d7f71e21d6cUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member addcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x8a52304452f1d377UL)
+            Call.Start(0x0673efc6a9bc9111UL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -2233,7 +2233,7 @@ module OperatorsAToB =
                 out: Tensor,
                 ?value: Scalar
             ) : Tensor =
-            Call.Start(0xe4ba83a4ec210e27UL)
+            Call.Start(0xb7cb2b22d9a01c7dUL)
                 .Tensor(self)
                 .Tensor(tensor1)
                 .Tensor(tensor2)
@@ -2245,13 +2245,13 @@ module OperatorsAToB =
         /// addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member addcmul_(self: Tensor, tensor1: Tensor, tensor2: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0x4dd0509ca19c7663UL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
+            Call.Start(0x1dac575329ee5f6dUL).Tensor(self).Tensor(tensor1).Tensor(tensor2).ScalarOrDefault(value).Run()
             self
 
         /// addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
         static member addmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x988c73e845f15e1fUL)
+            Call.Start(0x56829647932f93edUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2271,7 +2271,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xb8fe5999347105d1UL)
+            Call.Start(0xd0bc79a0a9610c1fUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2293,7 +2293,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x3e85c85144632eccUL)
+            Call.Start(0x05868c1c698d7d36UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2315,7 +2315,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x72d84bef11a1b167UL)
+            Call.Start(0xf2a105705a830119UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2328,7 +2328,7 @@ module OperatorsAToB =
         /// addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
         static member addmm_(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x76551d4bcd0b375dUL)
+            Call.Start(0x1bdcb25f32d11b6bUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2340,7 +2340,7 @@ module OperatorsAToB =
         /// addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
         static member addmv(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xdae36444f0c7d87bUL)
+            Call.Start(0x9d19b586f6cb2e69UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -2360,7 +2360,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x617683c34a618ea7UL)
+            Call.Start(0xa524a5b580390219UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -2373,7 +2373,7 @@ module OperatorsAToB =
         /// addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
         static member addmv_(self: Tensor, mat: Tensor, vec: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xe2f756c520e4f787UL)
+            Call.Start(0x7f7be2f3eba35655UL)
                 .Tensor(self)
                 .Tensor(mat)
                 .Tensor(vec)
@@ -2385,7 +2385,7 @@ module OperatorsAToB =
         /// addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
         static member addr(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x872cafa74ec400afUL)
+            Call.Start(0x26c6fa1f56f7839dUL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -2405,7 +2405,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x57ed97823f9d00d7UL)
+            Call.Start(0x1f459fdd9984bd59UL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -2418,7 +2418,7 @@ module OperatorsAToB =
         /// addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member addr_(self: Tensor, vec1: Tensor, vec2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x1820f47ca6831eedUL)
+            Call.Start(0x330b3df27c941fcbUL)
                 .Tensor(self)
                 .Tensor(vec1)
                 .Tensor(vec2)
@@ -2429,59 +2429,59 @@ module OperatorsAToB =
 
         /// adjoint(Tensor(a) self) -> Tensor(a)
         static member adjoint(self: Tensor) : Tensor =
-            Call.Start(0x101f6b2d4d5b19acUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x886cda3daf7e8feaUL).Tensor(self).Run(1).TakeTensor()
 
         /// affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member affine_grid_generator(theta: Tensor, size: Ints, align_corners: bool) : Tensor =
-            Call.Start(0x9aa41d9072f0f07aUL).Tensor(theta).IntList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0xcbcd8f81740487e8UL).Tensor(theta).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member affine_grid_generator_out(theta: Tensor, size: Ints, align_corners: bool, out: Tensor) : Tensor =
-            Call.Start(0x3f027edc49a14f98UL).Tensor(theta).IntList(size).Bool(align_corners).Tensor(out).Run()
+            Call.Start(0xb568050b7d106c5aUL).Tensor(theta).IntList(size).Bool(align_corners).Tensor(out).Run()
             out
 
         /// affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
         static member affine_grid_generator_backward(grad: Tensor, size: Ints, align_corners: bool) : Tensor =
-            Call.Start(0xa9d0ac5bc0ddbec6UL).Tensor(grad).IntList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0x6587a712d54b0df4UL).Tensor(grad).IntList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// alias(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
         static member alias(self: Tensor) : Tensor =
-            Call.Start(0xe6f2db23917b00dfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x21e683db7b9d9d55UL).Tensor(self).Run(1).TakeTensor()
 
         /// alias_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member alias_copy(self: Tensor) : Tensor =
-            Call.Start(0xcc2f972ca93223d5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x89611ce29ba4dc23UL).Tensor(self).Run(1).TakeTensor()
 
         /// alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member alias_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd59f759810b2605dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7692f37e7ebcf227UL).Tensor(self).Tensor(out).Run()
             out
 
         /// all(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
         static member all(self: Tensor) : Tensor =
-            Call.Start(0x9e6bdddd6a3e0ac0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa6d175b4d518387aUL).Tensor(self).Run(1).TakeTensor()
 
         /// all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
         static member all_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x68adb3beee2daaaaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb77c49878627512cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
         static member all_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x38c0e6523d0e34c0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
         static member all_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x5ca7d238a8c88ae9UL)
+            Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2491,19 +2491,19 @@ module OperatorsAToB =
         /// all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
         static member all_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xe1302e1272f6a09cUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x9717e481ba1b747eUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
         static member all_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xade10b6b62d61296UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xbc54af8dfa281024UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
         /// Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
         static member allclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : bool =
-            Call.Start(0x970eb7bb22110ea1UL)
+            Call.Start(0xe068911406367323UL)
                 .Tensor(self)
                 .Tensor(other)
                 .FloatOrDefault(rtol)
@@ -2515,18 +2515,18 @@ module OperatorsAToB =
         /// alpha_dropout(Tensor input, float p, bool train) -> Tensor
         /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
         static member alpha_dropout(input: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0x6d67767ab923460fUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xe8579a26881189a1UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member alpha_dropout_(self: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0x07dd3c853179261bUL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x72b905f885639905UL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member amax(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xccffc465a20343f5UL)
+            Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2536,13 +2536,13 @@ module OperatorsAToB =
         /// amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member amax_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x7db6753abffd23c1UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x8053c08703ab7bafUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member amin(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xa33e2602112f3af3UL)
+            Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2552,14 +2552,14 @@ module OperatorsAToB =
         /// amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member amin_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x69f0729c917dd2cbUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x04ecd496aa60a8ddUL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member aminmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5215b595e13ac89eUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x526e30a92dc9cefcUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2573,7 +2573,7 @@ module OperatorsAToB =
                 ?dim: int64,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0x02d13b9e442ed31cUL)
+            Call.Start(0x6824579f3ee2132eUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2585,34 +2585,34 @@ module OperatorsAToB =
         /// angle(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
         static member angle(self: Tensor) : Tensor =
-            Call.Start(0x80e0338d92af680cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x79c1bee5438001deUL).Tensor(self).Run(1).TakeTensor()
 
         /// angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
         static member angle_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0bb9fae3bd46a26aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x44e77c33d26e6d68UL).Tensor(self).Tensor(out).Run()
             out
 
         /// any(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
         static member any(self: Tensor) : Tensor =
-            Call.Start(0x7a508e8d3d5b3315UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2640abf1ef3fa60bUL).Tensor(self).Run(1).TakeTensor()
 
         /// any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member any_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x68da07a246f58255UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7710e95f2b0e4223UL).Tensor(self).Tensor(out).Run()
             out
 
         /// any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member any_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x0a6e34b7d5a4a527UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
         static member any_dims(self: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x379cd4f52394c2e0UL)
+            Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2622,13 +2622,13 @@ module OperatorsAToB =
         /// any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
         static member any_dims_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xa1d71117d960b413UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x05dcfd317c68c959UL).Tensor(self).IntListOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member any_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x8da61acc67d23357UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x00c2431dfe2654f9UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2641,7 +2641,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x31e85687b8411245UL)
+            Call.Start(0x3aa3889b0614d36fUL)
                 .Scalar(``end``)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2653,7 +2653,7 @@ module OperatorsAToB =
         /// arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member arange_out(``end``: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xce385a0e21eeff8fUL).Scalar(``end``).Tensor(out).Run()
+            Call.Start(0xd77ac165802172c9UL).Scalar(``end``).Tensor(out).Run()
             out
 
         /// arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2667,7 +2667,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8a393fb93b6fadcfUL)
+            Call.Start(0x367bad3ab27899e9UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .ScalarTypeOrDefault(dtype)
@@ -2680,7 +2680,7 @@ module OperatorsAToB =
         /// arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, Meta, XPU.
         static member arange_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
-            Call.Start(0x76a1bbcd3d9e843eUL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
+            Call.Start(0xeea7640df963081cUL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
 
         /// arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2695,7 +2695,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xed295fea31a9eceeUL)
+            Call.Start(0x0228bf0050950c50UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .ScalarOrDefault(step)
@@ -2708,127 +2708,127 @@ module OperatorsAToB =
 
         /// arccos(Tensor self) -> Tensor
         static member arccos(self: Tensor) : Tensor =
-            Call.Start(0x38c0dbf1c84cdd96UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcb75cc5f64af2980UL).Tensor(self).Run(1).TakeTensor()
 
         /// arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arccos_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x07b5e4e4e6e11890UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x164762a66607955eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arccos_(Tensor(a!) self) -> Tensor(a!)
         static member arccos_(self: Tensor) : Tensor =
-            Call.Start(0x68c602dcb9bf5fd2UL).Tensor(self).Run()
+            Call.Start(0x5917ee6f4adfb12cUL).Tensor(self).Run()
             self
 
         /// arccosh(Tensor self) -> Tensor
         static member arccosh(self: Tensor) : Tensor =
-            Call.Start(0x8ff2f3c75295c0deUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x860f785b5557ce3cUL).Tensor(self).Run(1).TakeTensor()
 
         /// arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arccosh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7d66abfabc959a68UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c6b58cad567b21aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arccosh_(Tensor(a!) self) -> Tensor(a!)
         static member arccosh_(self: Tensor) : Tensor =
-            Call.Start(0xaa10ff6e4244e4daUL).Tensor(self).Run()
+            Call.Start(0x6ea630d4e85ec028UL).Tensor(self).Run()
             self
 
         /// arcsin(Tensor self) -> Tensor
         static member arcsin(self: Tensor) : Tensor =
-            Call.Start(0x2f50ecaeb88ad3cfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9d423a1be1057475UL).Tensor(self).Run(1).TakeTensor()
 
         /// arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arcsin_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdb9538670dca71d3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x07f5b45e07a3d07dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arcsin_(Tensor(a!) self) -> Tensor(a!)
         static member arcsin_(self: Tensor) : Tensor =
-            Call.Start(0xd56f30b2a6c6bf99UL).Tensor(self).Run()
+            Call.Start(0x9b8ee866ecceba37UL).Tensor(self).Run()
             self
 
         /// arcsinh(Tensor self) -> Tensor
         static member arcsinh(self: Tensor) : Tensor =
-            Call.Start(0x8f88a02be6a78439UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x03e85c5f4a861ecbUL).Tensor(self).Run(1).TakeTensor()
 
         /// arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arcsinh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x521be3d04aa85721UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb604b58994c457bfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arcsinh_(Tensor(a!) self) -> Tensor(a!)
         static member arcsinh_(self: Tensor) : Tensor =
-            Call.Start(0x8d4a1bf9d7e5d70bUL).Tensor(self).Run()
+            Call.Start(0xcbb99c8446b10a85UL).Tensor(self).Run()
             self
 
         /// arctan(Tensor self) -> Tensor
         static member arctan(self: Tensor) : Tensor =
-            Call.Start(0xe2539f4e1386495aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb119740e4d58908cUL).Tensor(self).Run(1).TakeTensor()
 
         /// arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arctan_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb8ce8556fdff9754UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c35c37c81bfa3eaUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arctan2(Tensor self, Tensor other) -> Tensor
         static member arctan2(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x09f332cc6d8ee447UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe92ba78668c25e89UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member arctan2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x54aab5a4063ccd2bUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9148acb7dda56529UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member arctan2_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb7ffac42679725b9UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x41ce6327ef1cb4e3UL).Tensor(self).Tensor(other).Run()
             self
 
         /// arctan_(Tensor(a!) self) -> Tensor(a!)
         static member arctan_(self: Tensor) : Tensor =
-            Call.Start(0x7fc7fd6ba555b756UL).Tensor(self).Run()
+            Call.Start(0xab0f0b6faf5ab518UL).Tensor(self).Run()
             self
 
         /// arctanh(Tensor self) -> Tensor
         static member arctanh(self: Tensor) : Tensor =
-            Call.Start(0xc33b8656955565daUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x85483a9842123ab0UL).Tensor(self).Run(1).TakeTensor()
 
         /// arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member arctanh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x61e48546cac1b4d4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x85c37569c2db0c0eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// arctanh_(Tensor(a!) self) -> Tensor(a!)
         static member arctanh_(self: Tensor) : Tensor =
-            Call.Start(0x38c6289db67a90d6UL).Tensor(self).Run()
+            Call.Start(0xdd4152aaeb2660fcUL).Tensor(self).Run()
             self
 
         /// argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member argmax(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x1776c675597f48a8UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xb20065a273653a9aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member argmax_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x7899b5280a53264aUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xa907d6e97a791ab0UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member argmin(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0xdd9a0f766a5ba532UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x549e81a1902e6020UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member argmin_out(self: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0xaefad29dc035c238UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x4b397601e2764e92UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
         static member argsort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xb8249d7f9b7e8972UL)
+            Call.Start(0x20c451e4836d3464UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(descending)
@@ -2837,7 +2837,7 @@ module OperatorsAToB =
 
         /// argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
         static member argsort_stable(self: Tensor, stable: bool, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xf2c5e0f78c34f066UL)
+            Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -2854,7 +2854,7 @@ module OperatorsAToB =
                 ?dim: int64,
                 ?descending: bool
             ) : Tensor =
-            Call.Start(0x67131a684dff865bUL)
+            Call.Start(0x4673b171d25c7f51UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -2866,12 +2866,12 @@ module OperatorsAToB =
         /// argwhere(Tensor self) -> Tensor
         /// Tags: dynamic_output_shape.
         static member argwhere(self: Tensor) : Tensor =
-            Call.Start(0x435b6972b94e0abeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa8169457cbbbbb8cUL).Tensor(self).Run(1).TakeTensor()
 
         /// as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
         static member as_strided(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0xd85b794ed14fcee2UL)
+            Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -2882,7 +2882,7 @@ module OperatorsAToB =
         /// as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
         static member as_strided_(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0x24aed31313955c70UL)
+            Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -2893,7 +2893,7 @@ module OperatorsAToB =
         /// as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member as_strided_copy(self: Tensor, size: Ints, stride: Ints, ?storage_offset: int64) : Tensor =
-            Call.Start(0x8b16118aeee8608cUL)
+            Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -2911,7 +2911,7 @@ module OperatorsAToB =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0xfaf7028ec85773b6UL)
+            Call.Start(0x4f36ca08091c9a34UL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -2930,7 +2930,7 @@ module OperatorsAToB =
                 stride: Ints,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x504e7addc4a14570UL)
+            Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntList(size)
@@ -2950,7 +2950,7 @@ module OperatorsAToB =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x40c3098f38fd3496UL)
+            Call.Start(0x93110af56d8b7150UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntList(size)
@@ -2963,114 +2963,114 @@ module OperatorsAToB =
         /// asin(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member asin(self: Tensor) : Tensor =
-            Call.Start(0x48dc724c9e8185d6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7da556d99eab2cd4UL).Tensor(self).Run(1).TakeTensor()
 
         /// asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member asin_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x992813ff86ba4550UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0709d6e43999ffe2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// asin_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member asin_(self: Tensor) : Tensor =
-            Call.Start(0xbcd3595872778812UL).Tensor(self).Run()
+            Call.Start(0x23707d47d3bfadc0UL).Tensor(self).Run()
             self
 
         /// asinh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member asinh(self: Tensor) : Tensor =
-            Call.Start(0xa488c0455df7ff1eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbfe818c5314b1758UL).Tensor(self).Run(1).TakeTensor()
 
         /// asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member asinh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x55da74e3e1ab1828UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd6ee4defa6363626UL).Tensor(self).Tensor(out).Run()
             out
 
         /// asinh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member asinh_(self: Tensor) : Tensor =
-            Call.Start(0x5ed95bc54e241e1aUL).Tensor(self).Run()
+            Call.Start(0x80886f0492a64224UL).Tensor(self).Run()
             self
 
         /// atan(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member atan(self: Tensor) : Tensor =
-            Call.Start(0xae259b590c257813UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc3c333e4dde3b6edUL).Tensor(self).Run(1).TakeTensor()
 
         /// atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member atan_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb1ca3819b0c6d2d7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x024396cf3c2263c5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// atan2(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member atan2(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1a9d24baea2178aeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x018856e046a2a178UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member atan2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdf0c88586952b610UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x1a7fc93d02643bf6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member atan2_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5dfc08fe91c0aabaUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6a950bf9969e94f4UL).Tensor(self).Tensor(other).Run()
             self
 
         /// atan_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member atan_(self: Tensor) : Tensor =
-            Call.Start(0x2db000c79a60944dUL).Tensor(self).Run()
+            Call.Start(0x2b8023f6c9ce642fUL).Tensor(self).Run()
             self
 
         /// atanh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member atanh(self: Tensor) : Tensor =
-            Call.Start(0x705dd08f88289495UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4dab49d7b7875ca3UL).Tensor(self).Run(1).TakeTensor()
 
         /// atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member atanh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4c0eaf45dd0bf09dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x19ccb98685077ba7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// atanh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member atanh_(self: Tensor) : Tensor =
-            Call.Start(0x5dd435aba38acc17UL).Tensor(self).Run()
+            Call.Start(0x4bae83ea8d4421bdUL).Tensor(self).Run()
             self
 
         /// atleast_1d(Tensor self) -> Tensor
         /// Tags: maybe_aliasing_or_mutating.
         static member atleast_1d(self: Tensor) : Tensor =
-            Call.Start(0x01fb4b61a414305fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf397738150321385UL).Tensor(self).Run(1).TakeTensor()
 
         /// atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_1d_sequence(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x9d0c917555aad5feUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x35c20576cff7b248UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// atleast_2d(Tensor self) -> Tensor
         /// Tags: maybe_aliasing_or_mutating.
         static member atleast_2d(self: Tensor) : Tensor =
-            Call.Start(0x2985e14a8ddb0030UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x73a0aba8726931f2UL).Tensor(self).Run(1).TakeTensor()
 
         /// atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_2d_sequence(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa05340398b6fd3a1UL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xf5e46ac375b39c97UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// atleast_3d(Tensor self) -> Tensor
         /// Tags: maybe_aliasing_or_mutating.
         static member atleast_3d(self: Tensor) : Tensor =
-            Call.Start(0x3a2234a17f753541UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0c36cfb1e55bf163UL).Tensor(self).Run(1).TakeTensor()
 
         /// atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_3d_sequence(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xabf43053462be96cUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xd2d3cf5c89924d0aUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
         /// Tags: core.
@@ -3083,7 +3083,7 @@ module OperatorsAToB =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0xe43a200b5b3248b5UL)
+            Call.Start(0x4e2a19e2aeba4eafUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3105,7 +3105,7 @@ module OperatorsAToB =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0x5e278c44dab240f5UL)
+            Call.Start(0xd5bd5718e96baa13UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3128,7 +3128,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x38b665dbcb347de7UL)
+            Call.Start(0x0e81e7e76f46ba79UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3152,7 +3152,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x6a5ad81d456059afUL)
+            Call.Start(0xf73eb420709c3435UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3177,7 +3177,7 @@ module OperatorsAToB =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x37cdb1718c6a95e4UL)
+            Call.Start(0x4a043ca5cf697122UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -3203,7 +3203,7 @@ module OperatorsAToB =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xdcbb92e89db9202cUL)
+            Call.Start(0x2dd2be04a6975daeUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -3228,7 +3228,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xe9e97dc7b84db3c6UL)
+            Call.Start(0xa1be68a0da1993c0UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3252,7 +3252,7 @@ module OperatorsAToB =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xcc3e8abfa6f76284UL)
+            Call.Start(0x6e132a2b165ca0d2UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3277,7 +3277,7 @@ module OperatorsAToB =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x2f1b8190ae34ffa9UL)
+            Call.Start(0xbb2684a444747147UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -3303,7 +3303,7 @@ module OperatorsAToB =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xde63d7e9af94f5efUL)
+            Call.Start(0xaf35f3822fb50c61UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -3319,7 +3319,7 @@ module OperatorsAToB =
         /// baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
         static member baddbmm(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x014c806b9be6f529UL)
+            Call.Start(0x104a23fa3e32e0dfUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -3339,7 +3339,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x979707fab872f8bbUL)
+            Call.Start(0xdd3f94eb7618c0b9UL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -3361,7 +3361,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xba3c1bf27856952aUL)
+            Call.Start(0x78284e2d62e6c20cUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -3383,7 +3383,7 @@ module OperatorsAToB =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x354458c88f0ce0ddUL)
+            Call.Start(0xdf33baa2077f7e2fUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -3396,7 +3396,7 @@ module OperatorsAToB =
         /// baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
         static member baddbmm_(self: Tensor, batch1: Tensor, batch2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xe062191c3d600717UL)
+            Call.Start(0xe5830658407ed19dUL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -3415,7 +3415,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5f732e93a24bf127UL)
+            Call.Start(0x3a88a77f77fa1fb9UL)
                 .Int(window_length)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -3427,7 +3427,7 @@ module OperatorsAToB =
         /// bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bartlett_window_out(window_length: int64, out: Tensor) : Tensor =
-            Call.Start(0xf83d50f595e385e5UL).Int(window_length).Tensor(out).Run()
+            Call.Start(0x93e82c2e62e98e17UL).Int(window_length).Tensor(out).Run()
             out
 
         /// bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3441,7 +3441,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x4f1bfd08cfb94521UL)
+            Call.Start(0xd3c302d52dddc0fbUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -3454,7 +3454,7 @@ module OperatorsAToB =
         /// bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bartlett_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
-            Call.Start(0x37570cde351cb5ccUL).Int(window_length).Bool(periodic).Tensor(out).Run()
+            Call.Start(0x950bf42a44d3dae6UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
 
         /// batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
@@ -3471,7 +3471,7 @@ module OperatorsAToB =
                 eps: float,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0xebd3365b819232c9UL)
+            Call.Start(0xed1cfe9f36a3b0b3UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3501,7 +3501,7 @@ module OperatorsAToB =
                 reserve: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4ca709834ccb4daeUL)
+                Call.Start(0x07b45d7550f121e0UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(weight)
@@ -3530,7 +3530,7 @@ module OperatorsAToB =
                 sum_dy_xmu: Tensor,
                 count: Tensor
             ) : Tensor =
-            Call.Start(0x00ef17dd922178f2UL)
+            Call.Start(0xc704fceb3903f42cUL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -3556,7 +3556,7 @@ module OperatorsAToB =
                 count: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1e4a94d44ecba228UL)
+            Call.Start(0x2f610d7ff4d74226UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -3583,7 +3583,7 @@ module OperatorsAToB =
                 bias_g: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x9677ffc425097d12UL)
+                Call.Start(0x22cc0e32ef090894UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(mean)
@@ -3613,7 +3613,7 @@ module OperatorsAToB =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xb8e3c4488ee3e844UL)
+            Call.Start(0xaf51b9237f21d5e6UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -3640,7 +3640,7 @@ module OperatorsAToB =
                 invstd: Tensor,
                 eps: float
             ) : Tensor =
-            Call.Start(0xe0c7ed0fb88a4eb2UL)
+            Call.Start(0xe3f0bc25ff030444UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3662,7 +3662,7 @@ module OperatorsAToB =
                 eps: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3d27a42994393fd4UL)
+            Call.Start(0x6f7ae905d1c89c62UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3687,7 +3687,7 @@ module OperatorsAToB =
                 count: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x88df415a0fee6b7eUL)
+                Call.Start(0x4371d935645283f0UL)
                     .Tensor(input)
                     .Tensor(mean)
                     .Tensor(invstd)
@@ -3715,7 +3715,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x1d1e4ca18215ca25UL)
+            Call.Start(0xe2832923f2d82d97UL)
                 .Tensor(input)
                 .Tensor(mean)
                 .Tensor(invstd)
@@ -3743,7 +3743,7 @@ module OperatorsAToB =
                 counts: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x20798f6929bf4b2bUL)
+                Call.Start(0x139c68bbdc030ca9UL)
                     .Tensor(input)
                     .Tensor(mean)
                     .Tensor(invstd)
@@ -3771,7 +3771,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x17476fd71164cd68UL)
+            Call.Start(0x7d219c5a4675a266UL)
                 .Tensor(input)
                 .Tensor(mean)
                 .Tensor(invstd)
@@ -3789,14 +3789,14 @@ module OperatorsAToB =
         /// Kernels: CUDA, XPU.
         static member batch_norm_stats(input: Tensor, eps: float) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa50b3625851e2421UL).Tensor(input).Float(eps).Run(2)
+                Call.Start(0x289b547c1b465a87UL).Tensor(input).Float(eps).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
         /// Tags: generated.
         static member batch_norm_stats_out(input: Tensor, eps: float, out0: Tensor, out1: Tensor) : Tensor * Tensor =
-            Call.Start(0xe08b11014a7f8dfaUL).Tensor(input).Float(eps).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x276bfdfe412a6eb0UL).Tensor(input).Float(eps).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
@@ -3809,7 +3809,7 @@ module OperatorsAToB =
                 momentum: float
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf6377d2bb538de0dUL)
+                Call.Start(0x55d21fa0aa5b4983UL)
                     .Tensor(input)
                     .TensorOrNone(running_mean)
                     .TensorOrNone(running_var)
@@ -3829,7 +3829,7 @@ module OperatorsAToB =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x301175b2e75557d6UL)
+            Call.Start(0x51aeb07a47286074UL)
                 .Tensor(input)
                 .TensorOrNone(running_mean)
                 .TensorOrNone(running_var)
@@ -3842,23 +3842,23 @@ module OperatorsAToB =
         /// bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member bernoulli(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xc57d7012899af15cUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x5553c1a7a1f40fa6UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member bernoulli_tensor(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xad8f73482bc23e74UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member bernoulli_tensor_out(self: Tensor, p: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x1a4a7c942848c195UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x873327e8515909dbUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member bernoulli_p_out(self: Tensor, out: Tensor, ?p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x16f8d19e382e9a07UL)
+            Call.Start(0x9854c4a773e97cd5UL)
                 .Tensor(self)
                 .FloatOrDefault(p)
                 .GeneratorOrDefault(generator)
@@ -3869,29 +3869,29 @@ module OperatorsAToB =
         /// bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member bernoulli_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xba3c966d868d8732UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x0a8e0d191051f618UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
         static member bernoulli_p(self: Tensor, p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x01b992f53fbfa8a2UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member bernoulli_tensor_(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf3bb326893a1d224UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member bernoulli_(self: Tensor, ?p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x75214fc47f8e5aacUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xcea0ba99b4108efeUL).Tensor(self).FloatOrDefault(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
         static member bilinear(input1: Tensor, input2: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x24c4cbb9ff71edf5UL)
+            Call.Start(0x7e151f0fe94e324bUL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(weight)
@@ -3908,7 +3908,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x346fc661be4e0611UL)
+            Call.Start(0xbf40551093407cc3UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -3926,7 +3926,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x2437dee2d90cfa59UL)
+            Call.Start(0x560c2d8c6dbd77bfUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -3945,7 +3945,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x65d169cc3f2a14b0UL)
+            Call.Start(0xa319c0b32a396686UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -3965,7 +3965,7 @@ module OperatorsAToB =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x9b3fbc7b35298fe0UL)
+            Call.Start(0xa7f9bc9af9f8e372UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -3985,7 +3985,7 @@ module OperatorsAToB =
                 ?pos_weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf306ca57dcb8f392UL)
+            Call.Start(0x9c10ec5945b6c420UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4005,7 +4005,7 @@ module OperatorsAToB =
                 ?pos_weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xe9c30944e3341f98UL)
+            Call.Start(0x5bc293335d7ba19aUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4018,7 +4018,7 @@ module OperatorsAToB =
         /// bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member bincount(self: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
-            Call.Start(0xdc60aac0c5c3679dUL)
+            Call.Start(0x6e1b7b2829272433UL)
                 .Tensor(self)
                 .TensorOrDefault(weights)
                 .IntOrDefault(minlength)
@@ -4028,7 +4028,7 @@ module OperatorsAToB =
         /// bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bincount_out(self: Tensor, out: Tensor, ?weights: Tensor, ?minlength: int64) : Tensor =
-            Call.Start(0x5184526d1f7dc061UL)
+            Call.Start(0x32fa80c900c45f13UL)
                 .Tensor(self)
                 .TensorOrDefault(weights)
                 .IntOrDefault(minlength)
@@ -4039,7 +4039,7 @@ module OperatorsAToB =
         /// binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member binomial(count: Tensor, prob: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xdabf594bace112baUL)
+            Call.Start(0x5ce28d79b58a5d04UL)
                 .Tensor(count)
                 .Tensor(prob)
                 .GeneratorOrDefault(generator)
@@ -4049,249 +4049,249 @@ module OperatorsAToB =
         /// binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member binomial_out(count: Tensor, prob: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x348abe00d037d01cUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xf442c20574e8fb1aUL).Tensor(count).Tensor(prob).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_and_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd0b2ab3ee4b90ec2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x07ae2b66b9681e20UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_and_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x8fce074c5679276cUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x51e6ca22ede453aaUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bitwise_and_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x18d7fee879373193UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5244b8e13caa087dUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_and_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x30ac7da0bc3b46d5UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x020bd70f8c3de637UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member bitwise_and(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x9cfeca837a5e93e4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xae7f5c1808f13472UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_and_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0d8d3c15248b44ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9e8d1baf6e02f81dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_and_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1ecfbdd9ec09ab92UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4653786376337ee8UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_and_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xe04e9b4ff85b8c14UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x40fe172d35546bcaUL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x98b2c79b85070d03UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9487d1fb326a4f01UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bitwise_left_shift_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf9329c294906c616UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x44664a5495fad3b8UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_left_shift(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x581a644a43da3421UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xf32a84de95cbf9a7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x051d50a97573473bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xcda583739edc43d1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x92c15339bb859786UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x2bd6d72f8c496060UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_left_shift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8770d169a34930a8UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x034b22a226a672b2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_left_shift_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xc121ea2297623b27UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xdeb8f420c151926dUL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0f62e6eb51b9926fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4a318c89510a513dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_not(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member bitwise_not(self: Tensor) : Tensor =
-            Call.Start(0xddef6d3896b5570eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x41bc117c0163b150UL).Tensor(self).Run(1).TakeTensor()
 
         /// bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_not_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7f488a0898028418UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2b32f388193151aeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// bitwise_not_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_not_(self: Tensor) : Tensor =
-            Call.Start(0x7978e67af84cd4aaUL).Tensor(self).Run()
+            Call.Start(0x5b846a4e454b115cUL).Tensor(self).Run()
             self
 
         /// bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_or_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xad9855eec7211060UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5bb5a21407d8f88eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_or_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x424c650335829beaUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x65027352fe56c668UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bitwise_or_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x3f6afae54c6e0cbdUL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xd9b4f02c94f8e63fUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_or_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb1bf3cea709f3377UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xc9b8b255d7ccdde1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member bitwise_or(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xd7162564f37f01b2UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xa6a9c0dae14425f0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_or_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x604cc14840dd495dUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5bf41661b76eb517UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_or_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xa3621b3e84863328UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa57d19010038dfdeUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member bitwise_or_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa95b23ca5d8a2d0aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xb390efe45d8b7c70UL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x75dd4ae37bc942fcUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x263bd36423ac0482UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bitwise_right_shift_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe8e01e8525f5f083UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xc2caa8bb74c82ec5UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_right_shift(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xd9f4188a671f7314UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x3626214c531ca28aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x79576c015b480144UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbc7d57a7a50c202UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x7a183ed3aed9389bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x52433e1b9601b215UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_right_shift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x804c6fd24d62a8bbUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9078b682569390c5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_right_shift_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x0efd97fcde98d164UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x8670fcd5fa87fc42UL).Tensor(self).Tensor(other).Run()
             self
 
         /// bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x22a7f69c2d2c348eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6209716f664fff7cUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_xor_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb641fcb042adbbdeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x1e920ee2fa3e44b8UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_xor_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xd436707215453c98UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe18e37b45e093f02UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member bitwise_xor_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb7e69a03da68a68fUL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x7198f52c90ea8645UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_xor_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd3b1c5af514b9711UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb9d2bb0cbf68b0dfUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member bitwise_xor(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xfdc03bade58b8140UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5f862979c26d1a0aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_xor_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xef9a1f879cf23707UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x3d0d5fd6cf616f45UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_xor_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x179dfa5fc3ad388eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x96d3f66ce165f5a0UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member bitwise_xor_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x54886e8bb81a0ae0UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x2061aafeca2f7ec2UL).Tensor(self).Tensor(other).Run()
             self
 
         /// blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4304,7 +4304,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xdeb2ec08d1fca234UL)
+            Call.Start(0xa4a1f56bb3f7f8beUL)
                 .Int(window_length)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4316,7 +4316,7 @@ module OperatorsAToB =
         /// blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member blackman_window_out(window_length: int64, out: Tensor) : Tensor =
-            Call.Start(0x81d4d0a575836138UL).Int(window_length).Tensor(out).Run()
+            Call.Start(0xc8b71cd82030781aUL).Int(window_length).Tensor(out).Run()
             out
 
         /// blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4330,7 +4330,7 @@ module OperatorsAToB =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x6ab7f6eb70bbd990UL)
+            Call.Start(0x50234fd968dafb7aUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -4343,55 +4343,55 @@ module OperatorsAToB =
         /// blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member blackman_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
-            Call.Start(0x355dea4255c93fa7UL).Int(window_length).Bool(periodic).Tensor(out).Run()
+            Call.Start(0xa59ee3036022d589UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
 
         /// block_diag(Tensor[] tensors) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member block_diag(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0xb02843a1cfa55bb3UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0x3bf50d4dc26fe415UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member block_diag_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x43869bba3403b56bUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0x9acde769098c4d61UL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// bmm(Tensor self, Tensor mat2) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
         static member bmm(self: Tensor, mat2: Tensor) : Tensor =
-            Call.Start(0x3eb9bd18136d117cUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x310489272683bce2UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         /// Kernels: CUDA, XPU.
         static member bmm_dtype(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x0e2e921cc35f7942UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0x3d4781189c5b7088UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CUDA, XPU.
         static member bmm_dtype_out(self: Tensor, mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0x0545e7fd47811abbUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
+            Call.Start(0x207460f4cc3b9eadUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
 
         /// bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
         static member bmm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xec85ea24fdf943aaUL).Tensor(self).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0xf22922e4cc1321b4UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// broadcast_tensors(Tensor[] tensors) -> Tensor[]
         static member broadcast_tensors(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x0a243914892411f3UL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x106e2e487762b4c1UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd.
         static member broadcast_to(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0xc4f9641cd9de5133UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xf61ec0db001bfdbdUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member bucketize_scalar(self: Scalar, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
-            Call.Start(0x4e0c0b89f223823eUL)
+            Call.Start(0xf73ecad5a03552ecUL)
                 .Scalar(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -4409,7 +4409,7 @@ module OperatorsAToB =
                 ?out_int32: bool,
                 ?right: bool
             ) : Tensor =
-            Call.Start(0x9aeaff47d89bafa7UL)
+            Call.Start(0x530136f91537daa1UL)
                 .Scalar(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -4421,7 +4421,7 @@ module OperatorsAToB =
         /// bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member bucketize(self: Tensor, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
-            Call.Start(0xf97e329ff62840baUL)
+            Call.Start(0x7c16b795f315b9d8UL)
                 .Tensor(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -4439,7 +4439,7 @@ module OperatorsAToB =
                 ?out_int32: bool,
                 ?right: bool
             ) : Tensor =
-            Call.Start(0xe4c91620c02e5493UL)
+            Call.Start(0x0c0e1ac61ae64125UL)
                 .Tensor(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -4455,78 +4455,78 @@ module OperatorsAToBForLists =
     type Tensor with
         /// adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
         member self.adaptive_avg_pool1d(output_size: int list) : Tensor =
-            Call.Start(0x7857bcb384fee5f9UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x48273cf3c37b6d23UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool1d_out(output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x67ead11c2c1db8adUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x579290e23374643bUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         member self.adaptive_avg_pool2d(output_size: int list) : Tensor =
-            Call.Start(0x89fc53853c80026cUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x7e5d16ae37658c2aUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool2d_out(output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x94841d432276b7ceUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xf978d53e48df3700UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         member self.adaptive_avg_pool3d(output_size: int list) : Tensor =
-            Call.Start(0xff335f4cb56e521fUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x2a16cf34cf9d25ddUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.adaptive_avg_pool3d_out(output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0xc23c860adaa89567UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x5508e5a6813218e1UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool1d(output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa59fffe6efb1fd04UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x7a8205adec4d115aUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool2d(output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0xccfb593551d8ea69UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x68721eabb8374d1bUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
         member self.adaptive_max_pool2d_out(output_size: int list, out: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xba7ca8fdf4a0ed02UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0xc8fd0706524a8754UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
         member self.adaptive_max_pool3d(output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0x3901e05a40d399d2UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x68719e31005e86acUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
         member self.adaptive_max_pool3d_out(output_size: int list, out: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xc1177305754cf211UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0x2015659302d8452bUL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
         member theta.affine_grid_generator(size: int list, align_corners: bool) : Tensor =
-            Call.Start(0x9aa41d9072f0f07aUL).Tensor(theta).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0xcbcd8f81740487e8UL).Tensor(theta).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
         member theta.affine_grid_generator_out(size: int list, align_corners: bool, out: Tensor) : Tensor =
-            Call.Start(0x3f027edc49a14f98UL).Tensor(theta).LiteralList(size).Bool(align_corners).Tensor(out).Run()
+            Call.Start(0xb568050b7d106c5aUL).Tensor(theta).LiteralList(size).Bool(align_corners).Tensor(out).Run()
             out
 
         /// affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
         member grad.affine_grid_generator_backward(size: int list, align_corners: bool) : Tensor =
-            Call.Start(0xa9d0ac5bc0ddbec6UL).Tensor(grad).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0x6587a712d54b0df4UL).Tensor(grad).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         member self.all_dims(?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x5ca7d238a8c88ae9UL)
+            Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4535,7 +4535,7 @@ module OperatorsAToBForLists =
 
         /// all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.all_dims_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xe1302e1272f6a09cUL)
+            Call.Start(0x9717e481ba1b747eUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4545,7 +4545,7 @@ module OperatorsAToBForLists =
 
         /// amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         member self.amax(?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xccffc465a20343f5UL)
+            Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4554,7 +4554,7 @@ module OperatorsAToBForLists =
 
         /// amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.amax_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x7db6753abffd23c1UL)
+            Call.Start(0x8053c08703ab7bafUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4564,7 +4564,7 @@ module OperatorsAToBForLists =
 
         /// amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         member self.amin(?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xa33e2602112f3af3UL)
+            Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4573,7 +4573,7 @@ module OperatorsAToBForLists =
 
         /// amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.amin_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x69f0729c917dd2cbUL)
+            Call.Start(0x04ecd496aa60a8ddUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4583,7 +4583,7 @@ module OperatorsAToBForLists =
 
         /// any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         member self.any_dims(?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x379cd4f52394c2e0UL)
+            Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4592,7 +4592,7 @@ module OperatorsAToBForLists =
 
         /// any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.any_dims_out(out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xa1d71117d960b413UL)
+            Call.Start(0x05dcfd317c68c959UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4602,7 +4602,7 @@ module OperatorsAToBForLists =
 
         /// as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
         member self.as_strided(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0xd85b794ed14fcee2UL)
+            Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -4612,7 +4612,7 @@ module OperatorsAToBForLists =
 
         /// as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
         member self.as_strided_(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0x24aed31313955c70UL)
+            Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -4622,7 +4622,7 @@ module OperatorsAToBForLists =
 
         /// as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         member self.as_strided_copy(size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0x8b16118aeee8608cUL)
+            Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -4638,7 +4638,7 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0xfaf7028ec85773b6UL)
+            Call.Start(0x4f36ca08091c9a34UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -4649,7 +4649,7 @@ module OperatorsAToBForLists =
 
         /// as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         member self.as_strided_scatter(src: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0x504e7addc4a14570UL)
+            Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
                 .Tensor(src)
                 .LiteralList(size)
@@ -4667,7 +4667,7 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x40c3098f38fd3496UL)
+            Call.Start(0x93110af56d8b7150UL)
                 .Tensor(self)
                 .Tensor(src)
                 .LiteralList(size)
@@ -4686,7 +4686,7 @@ module OperatorsAToBForLists =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0xe43a200b5b3248b5UL)
+            Call.Start(0x4e2a19e2aeba4eafUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4706,7 +4706,7 @@ module OperatorsAToBForLists =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0x5e278c44dab240f5UL)
+            Call.Start(0xd5bd5718e96baa13UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4727,7 +4727,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x38b665dbcb347de7UL)
+            Call.Start(0x0e81e7e76f46ba79UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4749,7 +4749,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x6a5ad81d456059afUL)
+            Call.Start(0xf73eb420709c3435UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4772,7 +4772,7 @@ module OperatorsAToBForLists =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x37cdb1718c6a95e4UL)
+            Call.Start(0x4a043ca5cf697122UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4796,7 +4796,7 @@ module OperatorsAToBForLists =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xdcbb92e89db9202cUL)
+            Call.Start(0x2dd2be04a6975daeUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4819,7 +4819,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xe9e97dc7b84db3c6UL)
+            Call.Start(0xa1be68a0da1993c0UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4841,7 +4841,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xcc3e8abfa6f76284UL)
+            Call.Start(0x6e132a2b165ca0d2UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4864,7 +4864,7 @@ module OperatorsAToBForLists =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x2f1b8190ae34ffa9UL)
+            Call.Start(0xbb2684a444747147UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4888,7 +4888,7 @@ module OperatorsAToBForLists =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xde63d7e9af94f5efUL)
+            Call.Start(0xaf35f3822fb50c61UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4903,47 +4903,47 @@ module OperatorsAToBForLists =
 
         /// broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
         member self.broadcast_to(size: int list) : Tensor =
-            Call.Start(0xc4f9641cd9de5133UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xf61ec0db001bfdbdUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
     type torch with
         /// adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
         static member adaptive_avg_pool1d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0x7857bcb384fee5f9UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x48273cf3c37b6d23UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member adaptive_avg_pool1d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x67ead11c2c1db8adUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x579290e23374643bUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         static member adaptive_avg_pool2d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0x89fc53853c80026cUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x7e5d16ae37658c2aUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member adaptive_avg_pool2d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x94841d432276b7ceUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xf978d53e48df3700UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         static member adaptive_avg_pool3d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0xff335f4cb56e521fUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x2a16cf34cf9d25ddUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member adaptive_avg_pool3d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0xc23c860adaa89567UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x5508e5a6813218e1UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
         static member adaptive_max_pool1d(self: Tensor, output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa59fffe6efb1fd04UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x7a8205adec4d115aUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
         static member adaptive_max_pool2d(self: Tensor, output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0xccfb593551d8ea69UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x68721eabb8374d1bUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4955,13 +4955,13 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xba7ca8fdf4a0ed02UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0xc8fd0706524a8754UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
         static member adaptive_max_pool3d(self: Tensor, output_size: int list) : Tensor * Tensor =
             let call' =
-                Call.Start(0x3901e05a40d399d2UL).Tensor(self).LiteralList(output_size).Run(2)
+                Call.Start(0x68719e31005e86acUL).Tensor(self).LiteralList(output_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4973,12 +4973,12 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xc1177305754cf211UL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
+            Call.Start(0x2015659302d8452bUL).Tensor(self).LiteralList(output_size).Tensor(out).Tensor(indices).Run()
             out, indices
 
         /// affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
         static member affine_grid_generator(theta: Tensor, size: int list, align_corners: bool) : Tensor =
-            Call.Start(0x9aa41d9072f0f07aUL).Tensor(theta).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0xcbcd8f81740487e8UL).Tensor(theta).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
         static member affine_grid_generator_out
@@ -4988,16 +4988,16 @@ module OperatorsAToBForLists =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3f027edc49a14f98UL).Tensor(theta).LiteralList(size).Bool(align_corners).Tensor(out).Run()
+            Call.Start(0xb568050b7d106c5aUL).Tensor(theta).LiteralList(size).Bool(align_corners).Tensor(out).Run()
             out
 
         /// affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
         static member affine_grid_generator_backward(grad: Tensor, size: int list, align_corners: bool) : Tensor =
-            Call.Start(0xa9d0ac5bc0ddbec6UL).Tensor(grad).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
+            Call.Start(0x6587a712d54b0df4UL).Tensor(grad).LiteralList(size).Bool(align_corners).Run(1).TakeTensor()
 
         /// all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         static member all_dims(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x5ca7d238a8c88ae9UL)
+            Call.Start(0xc685480bcb04958fUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5006,7 +5006,7 @@ module OperatorsAToBForLists =
 
         /// all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member all_dims_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xe1302e1272f6a09cUL)
+            Call.Start(0x9717e481ba1b747eUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5016,7 +5016,7 @@ module OperatorsAToBForLists =
 
         /// amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         static member amax(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xccffc465a20343f5UL)
+            Call.Start(0x34f5e59f9747a117UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5025,7 +5025,7 @@ module OperatorsAToBForLists =
 
         /// amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member amax_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x7db6753abffd23c1UL)
+            Call.Start(0x8053c08703ab7bafUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5035,7 +5035,7 @@ module OperatorsAToBForLists =
 
         /// amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
         static member amin(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xa33e2602112f3af3UL)
+            Call.Start(0x6f0c2823887781b1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5044,7 +5044,7 @@ module OperatorsAToBForLists =
 
         /// amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member amin_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x69f0729c917dd2cbUL)
+            Call.Start(0x04ecd496aa60a8ddUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5054,7 +5054,7 @@ module OperatorsAToBForLists =
 
         /// any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
         static member any_dims(self: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x379cd4f52394c2e0UL)
+            Call.Start(0xcc0abdeb552c304aUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5063,7 +5063,7 @@ module OperatorsAToBForLists =
 
         /// any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member any_dims_out(self: Tensor, out: Tensor, ?dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xa1d71117d960b413UL)
+            Call.Start(0x05dcfd317c68c959UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -5073,7 +5073,7 @@ module OperatorsAToBForLists =
 
         /// as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
         static member as_strided(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0xd85b794ed14fcee2UL)
+            Call.Start(0x8d71cf584ce03c1cUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -5083,7 +5083,7 @@ module OperatorsAToBForLists =
 
         /// as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
         static member as_strided_(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0x24aed31313955c70UL)
+            Call.Start(0x50c7a347ac7a60baUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -5093,7 +5093,7 @@ module OperatorsAToBForLists =
 
         /// as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
         static member as_strided_copy(self: Tensor, size: int list, stride: int list, ?storage_offset: int64) : Tensor =
-            Call.Start(0x8b16118aeee8608cUL)
+            Call.Start(0x5d14ea4d1ae619feUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -5110,7 +5110,7 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0xfaf7028ec85773b6UL)
+            Call.Start(0x4f36ca08091c9a34UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -5128,7 +5128,7 @@ module OperatorsAToBForLists =
                 stride: int list,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x504e7addc4a14570UL)
+            Call.Start(0xe5df8c314688e416UL)
                 .Tensor(self)
                 .Tensor(src)
                 .LiteralList(size)
@@ -5147,7 +5147,7 @@ module OperatorsAToBForLists =
                 out: Tensor,
                 ?storage_offset: int64
             ) : Tensor =
-            Call.Start(0x40c3098f38fd3496UL)
+            Call.Start(0x93110af56d8b7150UL)
                 .Tensor(self)
                 .Tensor(src)
                 .LiteralList(size)
@@ -5167,7 +5167,7 @@ module OperatorsAToBForLists =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0xe43a200b5b3248b5UL)
+            Call.Start(0x4e2a19e2aeba4eafUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5188,7 +5188,7 @@ module OperatorsAToBForLists =
                 ?ceil_mode: bool,
                 ?count_include_pad: bool
             ) : Tensor =
-            Call.Start(0x5e278c44dab240f5UL)
+            Call.Start(0xd5bd5718e96baa13UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5210,7 +5210,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x38b665dbcb347de7UL)
+            Call.Start(0x0e81e7e76f46ba79UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5233,7 +5233,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0x6a5ad81d456059afUL)
+            Call.Start(0xf73eb420709c3435UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5257,7 +5257,7 @@ module OperatorsAToBForLists =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x37cdb1718c6a95e4UL)
+            Call.Start(0x4a043ca5cf697122UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5282,7 +5282,7 @@ module OperatorsAToBForLists =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xdcbb92e89db9202cUL)
+            Call.Start(0x2dd2be04a6975daeUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5306,7 +5306,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xe9e97dc7b84db3c6UL)
+            Call.Start(0xa1be68a0da1993c0UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5329,7 +5329,7 @@ module OperatorsAToBForLists =
                 ?count_include_pad: bool,
                 ?divisor_override: int64
             ) : Tensor =
-            Call.Start(0xcc3e8abfa6f76284UL)
+            Call.Start(0x6e132a2b165ca0d2UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5353,7 +5353,7 @@ module OperatorsAToBForLists =
                 count_include_pad: bool,
                 divisor_override: Optional<int64>
             ) : Tensor =
-            Call.Start(0x2f1b8190ae34ffa9UL)
+            Call.Start(0xbb2684a444747147UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5378,7 +5378,7 @@ module OperatorsAToBForLists =
                 divisor_override: Optional<int64>,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xde63d7e9af94f5efUL)
+            Call.Start(0xaf35f3822fb50c61UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5393,4 +5393,4 @@ module OperatorsAToBForLists =
 
         /// broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
         static member broadcast_to(self: Tensor, size: int list) : Tensor =
-            Call.Start(0xc4f9641cd9de5133UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xf61ec0db001bfdbdUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()

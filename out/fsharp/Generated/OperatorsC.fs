@@ -7,7 +7,7 @@ module OperatorsC =
     type Tensor with
         /// cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
         member self.cauchy(?median: float, ?sigma: float, ?generator: Generator) : Tensor =
-            Call.Start(0xfb0c16f55191f196UL)
+            Call.Start(0xf7cd24e96d4cabb4UL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -17,7 +17,7 @@ module OperatorsC =
 
         /// cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.cauchy_out(out: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
-            Call.Start(0xdffe6564b20e6b20UL)
+            Call.Start(0x8cdec419ed4aabe2UL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -28,7 +28,7 @@ module OperatorsC =
 
         /// cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
         member self.cauchy_(?median: float, ?sigma: float, ?generator: Generator) : Tensor =
-            Call.Start(0x48a10fa81d98b72eUL)
+            Call.Start(0x081e5c093b8e50ecUL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -38,20 +38,20 @@ module OperatorsC =
 
         /// ccol_indices(Tensor(a) self) -> Tensor(a)
         member self.ccol_indices() : Tensor =
-            Call.Start(0xd0ff9214aaa2fff6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9e4e0a8730dee490UL).Tensor(self).Run(1).TakeTensor()
 
         /// ccol_indices_copy(Tensor self) -> Tensor
         member self.ccol_indices_copy() : Tensor =
-            Call.Start(0x17c2404f9cdfe572UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf58871e4ad973954UL).Tensor(self).Run(1).TakeTensor()
 
         /// ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.ccol_indices_copy_out(out: Tensor) : Tensor =
-            Call.Start(0xe51559a8e13bba7cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4b0ff4c6ae21ed62UL).Tensor(self).Tensor(out).Run()
             out
 
         /// cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
         member x1.cdist(x2: Tensor, ?p: float, ?compute_mode: int64) : Tensor =
-            Call.Start(0x2f0ddc702ff3a89fUL)
+            Call.Start(0x7e5729f2d8263badUL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .FloatOrDefault(p)
@@ -61,61 +61,61 @@ module OperatorsC =
 
         /// ceil(Tensor self) -> Tensor
         member self.ceil() : Tensor =
-            Call.Start(0xa624b46c06c364fcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x183eb6231f40528eUL).Tensor(self).Run(1).TakeTensor()
 
         /// ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.ceil_out(out: Tensor) : Tensor =
-            Call.Start(0xb07ffd969e2fcb5aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xda41ad2793002e98UL).Tensor(self).Tensor(out).Run()
             out
 
         /// ceil_(Tensor(a!) self) -> Tensor(a!)
         member self.ceil_() : Tensor =
-            Call.Start(0x7a3dbc6e7e80ede8UL).Tensor(self).Run()
+            Call.Start(0xdfcd106c9f35032aUL).Tensor(self).Run()
             self
 
         /// celu(Tensor self, Scalar alpha=1.0) -> Tensor
         member self.celu(?alpha: Scalar) : Tensor =
-            Call.Start(0x5f54505f1a017fc2UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xa0fe27cde40155c0UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
         member self.celu_out(out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xca2497b702710c30UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x06a89da40c0a28c2UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
         member self.celu_(?alpha: Scalar) : Tensor =
-            Call.Start(0xdf2cfbeeef1afec8UL).Tensor(self).ScalarOrDefault(alpha).Run()
+            Call.Start(0x391a23529423769eUL).Tensor(self).ScalarOrDefault(alpha).Run()
             self
 
         /// chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
         member self.chalf(?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xde6a93165de60270UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0xb2eed6d89c2e7fe2UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// channel_shuffle(Tensor self, SymInt groups) -> Tensor
         member self.channel_shuffle(groups: int64) : Tensor =
-            Call.Start(0x1788acaf1ad4696bUL).Tensor(self).Int(groups).Run(1).TakeTensor()
+            Call.Start(0x865e85d118dc896dUL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
         member self.channel_shuffle_out(groups: int64, out: Tensor) : Tensor =
-            Call.Start(0x966c4a7db738a11bUL).Tensor(self).Int(groups).Tensor(out).Run()
+            Call.Start(0x6cbd6dc662426d91UL).Tensor(self).Int(groups).Tensor(out).Run()
             out
 
         /// cholesky_inverse(Tensor self, bool upper=False) -> Tensor
         member self.cholesky_inverse(?upper: bool) : Tensor =
-            Call.Start(0x8e2daa1f3c069416UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xfeca0dcd632634f0UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.cholesky_inverse_out(out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x2f8bbbb007858c38UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0x29bd55e70f9bb536UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
         member self.cholesky_solve(input2: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0xb9378ef2f545dc24UL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xb564614d10424c5eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.cholesky_solve_out(input2: Tensor, out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x3e1a5fb4c029223eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0xba7d4e1cb3e39bccUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
@@ -127,142 +127,142 @@ module OperatorsC =
                 bit_width: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x2f080ab46a9504fbUL).Tensor(input).Int(numel).Int(n_bins).Float(ratio).Int(bit_width).Run(2)
+                Call.Start(0x90a9f2bea4acbea1UL).Tensor(input).Int(numel).Int(n_bins).Float(ratio).Int(bit_width).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
         member self.chunk(chunks: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0x4c1b0fa5947d0b65UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x3a6cc52eb293083bUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
         member self.clamp(?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xc0c741b64dc20192UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0xafd8df21448a6ab4UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
         member self.clamp_tensor(?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xee7b13c961f8caa1UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0x65869127eaeb84fbUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_tensor_out(out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xe7a966bd3ca711e6UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
+            Call.Start(0x7bacfaf9f2c0bce4UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_out(out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x7854ceceab9fdaa0UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
+            Call.Start(0xa8154cc89bb29c06UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
         member self.clamp_(?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xcaac65ab51f5e252UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
+            Call.Start(0xf08d3d4cf1ddd764UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
         member self.clamp_tensor_(?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0x2f3d704f63818947UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
+            Call.Start(0x416c1af11e05a041UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// clamp_max(Tensor self, Scalar max) -> Tensor
         member self.clamp_max(max: Scalar) : Tensor =
-            Call.Start(0x8e355a14765a686dUL).Tensor(self).Scalar(max).Run(1).TakeTensor()
+            Call.Start(0x3c0927dfc278436bUL).Tensor(self).Scalar(max).Run(1).TakeTensor()
 
         /// clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
         member self.clamp_max_tensor(max: Tensor) : Tensor =
-            Call.Start(0x959cfce6b95f82bfUL).Tensor(self).Tensor(max).Run(1).TakeTensor()
+            Call.Start(0xc9013fbbbbc85679UL).Tensor(self).Tensor(max).Run(1).TakeTensor()
 
         /// clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_max_tensor_out(max: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdd5dd9aed522a082UL).Tensor(self).Tensor(max).Tensor(out).Run()
+            Call.Start(0x624dc21ea8d8e628UL).Tensor(self).Tensor(max).Tensor(out).Run()
             out
 
         /// clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_max_out(max: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4563ea66916fbe89UL).Tensor(self).Scalar(max).Tensor(out).Run()
+            Call.Start(0x228a23ee7920a6c3UL).Tensor(self).Scalar(max).Tensor(out).Run()
             out
 
         /// clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
         member self.clamp_max_(max: Scalar) : Tensor =
-            Call.Start(0x50fd4c14c2bdf885UL).Tensor(self).Scalar(max).Run()
+            Call.Start(0xc2ffd5782ee4ec0bUL).Tensor(self).Scalar(max).Run()
             self
 
         /// clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
         member self.clamp_max_tensor_(max: Tensor) : Tensor =
-            Call.Start(0x786e25040e76f095UL).Tensor(self).Tensor(max).Run()
+            Call.Start(0x3922122144576c0fUL).Tensor(self).Tensor(max).Run()
             self
 
         /// clamp_min(Tensor self, Scalar min) -> Tensor
         member self.clamp_min(min: Scalar) : Tensor =
-            Call.Start(0xe286ea695aaffae1UL).Tensor(self).Scalar(min).Run(1).TakeTensor()
+            Call.Start(0x044d07ed9a40a53fUL).Tensor(self).Scalar(min).Run(1).TakeTensor()
 
         /// clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
         member self.clamp_min_tensor(min: Tensor) : Tensor =
-            Call.Start(0x3edc739a6652ec4fUL).Tensor(self).Tensor(min).Run(1).TakeTensor()
+            Call.Start(0x57567747eb63ab49UL).Tensor(self).Tensor(min).Run(1).TakeTensor()
 
         /// clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_min_tensor_out(min: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0cc285d394d8bb2aUL).Tensor(self).Tensor(min).Tensor(out).Run()
+            Call.Start(0xe49eeace7dc0fa20UL).Tensor(self).Tensor(min).Tensor(out).Run()
             out
 
         /// clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
         member self.clamp_min_out(min: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4e669abd25826639UL).Tensor(self).Scalar(min).Tensor(out).Run()
+            Call.Start(0x038da53ef5386f53UL).Tensor(self).Scalar(min).Tensor(out).Run()
             out
 
         /// clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
         member self.clamp_min_(min: Scalar) : Tensor =
-            Call.Start(0x1f98fe34aa6a4649UL).Tensor(self).Scalar(min).Run()
+            Call.Start(0x4377e29e95c8f85fUL).Tensor(self).Scalar(min).Run()
             self
 
         /// clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
         member self.clamp_min_tensor_(min: Tensor) : Tensor =
-            Call.Start(0x9d701e3aeebe8a29UL).Tensor(self).Tensor(min).Run()
+            Call.Start(0x85c9576e5c620153UL).Tensor(self).Tensor(min).Run()
             self
 
         /// clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
         member self.clip(?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xf69a9a8cb2f826a5UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0xc75a18bb9abd3d33UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
         member self.clip_tensor(?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xba5d6c203226c0b8UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0x43b2da236b513356UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.clip_tensor_out(out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0x789c6be411a9c759UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
+            Call.Start(0x7dc864c97477b79bUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.clip_out(out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xa5abfb02325cdd89UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
+            Call.Start(0x091628cd608870c3UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
         member self.clip_(?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xfbba4d1cb523d85fUL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
+            Call.Start(0xeddcf4dd22ed9465UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
         member self.clip_tensor_(?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xfc7fc412f963ee6cUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
+            Call.Start(0xd8338528e6abbd32UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
         member self.clone(?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x7cf31a0fc43c10ebUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0x98f0be06d3a4b9e1UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.clone_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x354802e04834728fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x5d5b1e674b26d459UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// coalesce(Tensor(a) self) -> Tensor(a)
         member self.coalesce() : Tensor =
-            Call.Start(0x8029019454536bc2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c72c5981864c708UL).Tensor(self).Run(1).TakeTensor()
 
         /// col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         member self.col2im(output_size: Ints, kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints) : Tensor =
-            Call.Start(0x9d16006513ef0227UL)
+            Call.Start(0xfb555cebaff44415UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .IntList(kernel_size)
@@ -282,7 +282,7 @@ module OperatorsC =
                 stride: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdf33e434b27f1c5fUL)
+            Call.Start(0xa4d75299312c1561UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .IntList(kernel_size)
@@ -295,20 +295,20 @@ module OperatorsC =
 
         /// col_indices(Tensor(a) self) -> Tensor(a)
         member self.col_indices() : Tensor =
-            Call.Start(0x30a5c3a3c5aa791bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x05b7c1f27eb64d9dUL).Tensor(self).Run(1).TakeTensor()
 
         /// col_indices_copy(Tensor self) -> Tensor
         member self.col_indices_copy() : Tensor =
-            Call.Start(0x43c1848f047f6ba9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0a14acd9f30889abUL).Tensor(self).Run(1).TakeTensor()
 
         /// col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.col_indices_copy_out(out: Tensor) : Tensor =
-            Call.Start(0xa402eba77ac3ced1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbeceb4d27444071fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
         member self.combinations(?r: int64, ?with_replacement: bool) : Tensor =
-            Call.Start(0x69567ae415ee4a7fUL)
+            Call.Start(0x20ae22816168e891UL)
                 .Tensor(self)
                 .IntOrDefault(r)
                 .BoolOrDefault(with_replacement)
@@ -317,43 +317,43 @@ module OperatorsC =
 
         /// complex(Tensor real, Tensor imag) -> Tensor
         member real.complex(imag: Tensor) : Tensor =
-            Call.Start(0x57709256ee113e5cUL).Tensor(real).Tensor(imag).Run(1).TakeTensor()
+            Call.Start(0xe9befc37fa1ce2e2UL).Tensor(real).Tensor(imag).Run(1).TakeTensor()
 
         /// complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
         member real.complex_out(imag: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x93cd42490eed9316UL).Tensor(real).Tensor(imag).Tensor(out).Run()
+            Call.Start(0xa8818f30086322d0UL).Tensor(real).Tensor(imag).Tensor(out).Run()
             out
 
         /// conj(Tensor(a) self) -> Tensor(a)
         member self.conj() : Tensor =
-            Call.Start(0xeb33a59751b7198bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2b78225e6d532211UL).Tensor(self).Run(1).TakeTensor()
 
         /// conj_physical(Tensor self) -> Tensor
         member self.conj_physical() : Tensor =
-            Call.Start(0x46ff792251935f99UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8286710d726696ffUL).Tensor(self).Run(1).TakeTensor()
 
         /// conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.conj_physical_out(out: Tensor) : Tensor =
-            Call.Start(0x3bfc6cfff57a6f01UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3eae5f7e97b54443UL).Tensor(self).Tensor(out).Run()
             out
 
         /// conj_physical_(Tensor(a!) self) -> Tensor(a!)
         member self.conj_physical_() : Tensor =
-            Call.Start(0x2df2372ec208c3abUL).Tensor(self).Run()
+            Call.Start(0x6dbe93424da58d69UL).Tensor(self).Run()
             self
 
         /// constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
         member self.constant_pad_nd(pad: Ints, ?value: Scalar) : Tensor =
-            Call.Start(0x2ff673f2681a112aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
+            Call.Start(0x1752488f3e902d40UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.constant_pad_nd_out(pad: Ints, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc81ea39323e407a0UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
+            Call.Start(0x8c892103611e776aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
 
         /// contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
         member self.contiguous(?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xccecfceac8ad8927UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0x61d97007c24f3fa9UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
         member input.conv1d
@@ -365,7 +365,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xff67fbd95c63b1c7UL)
+            Call.Start(0xf433a306bd074ac9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -386,7 +386,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x4c1afd7920f1ede5UL)
+            Call.Start(0xf5255d1a3dd52227UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -407,7 +407,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xf4084fa4ae46b628UL)
+            Call.Start(0xeb9b70e26192cd5eUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -428,7 +428,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xae6794894d5a22eeUL)
+            Call.Start(0x939b2d2e51fab224UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -449,7 +449,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x97bb966e231bcff5UL)
+            Call.Start(0x71cef272fb4a50abUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -470,7 +470,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xe7aa689cdd035adbUL)
+            Call.Start(0xa440700a2373b311UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -491,7 +491,7 @@ module OperatorsC =
                 padding: Ints,
                 dilation: Ints
             ) : Tensor =
-            Call.Start(0xb2616fa4486e74e5UL)
+            Call.Start(0x47f8d3882aface4fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -513,7 +513,7 @@ module OperatorsC =
                 dilation: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6e93ccd023465171UL)
+            Call.Start(0xbaf7ba327b37cd3fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -527,7 +527,7 @@ module OperatorsC =
 
         /// conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
         member self.conv_tbc(weight: Tensor, bias: Tensor, ?pad: int64) : Tensor =
-            Call.Start(0x631e529081a18216UL)
+            Call.Start(0xb7b4f49188433c60UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(bias)
@@ -537,7 +537,7 @@ module OperatorsC =
 
         /// conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.conv_tbc_out(weight: Tensor, bias: Tensor, out: Tensor, ?pad: int64) : Tensor =
-            Call.Start(0x7be3721a375af468UL)
+            Call.Start(0x501aade3fa77a2e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(bias)
@@ -555,7 +555,7 @@ module OperatorsC =
                 pad: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe84f71ec657c515fUL).Tensor(self).Tensor(input).Tensor(weight).Tensor(bias).Int(pad).Run(3)
+                Call.Start(0xaf17b0d02193ec99UL).Tensor(self).Tensor(input).Tensor(weight).Tensor(bias).Int(pad).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -570,7 +570,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xa9831edc838c762cUL)
+            Call.Start(0x6ea66a94dd0050d6UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -593,7 +593,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xb59c38b968f5b8c9UL)
+            Call.Start(0xe02d741cc79ab157UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -616,7 +616,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x49f475d58e4c549cUL)
+            Call.Start(0xe80a89d04c754f52UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -640,7 +640,7 @@ module OperatorsC =
                 output_padding: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x2bb4437e2b869ca8UL)
+            Call.Start(0x2647941b48b9dd76UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -666,7 +666,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x208bc2afd6c98606UL)
+            Call.Start(0x6237480aa308d9f0UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -695,7 +695,7 @@ module OperatorsC =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc4ab827550ffcd94UL)
+                Call.Start(0x51dce11b5fafbee2UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -728,7 +728,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc4102bd68d753697UL)
+            Call.Start(0xd3c2e23daadb5431UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -760,7 +760,7 @@ module OperatorsC =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf5a1c5ae661fc7b2UL)
+                Call.Start(0x5dec629e4cd548e8UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -791,7 +791,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f903267ef02062dUL)
+            Call.Start(0x3131405b6b4fd4ffUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -820,7 +820,7 @@ module OperatorsC =
                 output_padding: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0c9707e20dfe2bc7UL)
+            Call.Start(0x6bef7138ac949931UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -846,7 +846,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x167c1df83bccc40bUL)
+            Call.Start(0x4cb5666d7ed13d09UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -862,90 +862,90 @@ module OperatorsC =
 
         /// copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
         member self.copy(src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x507633d2b3f58904UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x400dab35703752c6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.copy_out(src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x6873d2d7c561069eUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
+            Call.Start(0xa6f3e6d55af4b5c4UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
         member self.copy_(src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x4c99d27f4886544eUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
+            Call.Start(0x73c1b7e848202930UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
         member self.copy_sparse_to_sparse(src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xe0335add402f033cUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x497ccc49618db6baUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.copy_sparse_to_sparse_out(src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xfa8c342ca79a02e6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
+            Call.Start(0xdb6780a235a63f28UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
         member self.copy_sparse_to_sparse_(src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x720f8088fe10f986UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
+            Call.Start(0xdbce70c25b31c004UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// copysign.Scalar(Tensor self, Scalar other) -> Tensor
         member self.copysign_scalar(other: Scalar) : Tensor =
-            Call.Start(0xbb83876025773aa1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeaafb305d3a27203UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.copysign_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0f3aa86e02a0a150UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x91492e3a83cece7eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// copysign.Tensor(Tensor self, Tensor other) -> Tensor
         member self.copysign(other: Tensor) : Tensor =
-            Call.Start(0xa709121bf3684513UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x149446d46bec51e5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.copysign_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x19b8ea9bf72ad102UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x14b912a25830e2a0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.copysign_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x61c0b045dfaeb09fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6aa1db51799eec41UL).Tensor(self).Scalar(other).Run()
             self
 
         /// copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.copysign_(other: Tensor) : Tensor =
-            Call.Start(0x1875d84c62067819UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x7c40a1ee44a803ebUL).Tensor(self).Tensor(other).Run()
             self
 
         /// corrcoef(Tensor self) -> Tensor
         member self.corrcoef() : Tensor =
-            Call.Start(0x0f6e587d802ce2d2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x40ded81565c94bc4UL).Tensor(self).Run(1).TakeTensor()
 
         /// cos(Tensor self) -> Tensor
         member self.cos() : Tensor =
-            Call.Start(0x412998742435b4bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2f21fccdd9d74c62UL).Tensor(self).Run(1).TakeTensor()
 
         /// cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.cos_out(out: Tensor) : Tensor =
-            Call.Start(0x85dd88aa145ecd9aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x061dc282459f87acUL).Tensor(self).Tensor(out).Run()
             out
 
         /// cos_(Tensor(a!) self) -> Tensor(a!)
         member self.cos_() : Tensor =
-            Call.Start(0x3b5fa159441ec7a8UL).Tensor(self).Run()
+            Call.Start(0x9dd965f9a3458a7eUL).Tensor(self).Run()
             self
 
         /// cosh(Tensor self) -> Tensor
         member self.cosh() : Tensor =
-            Call.Start(0xb9740c8c6ba0e380UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe9df64abea0c1962UL).Tensor(self).Run(1).TakeTensor()
 
         /// cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.cosh_out(out: Tensor) : Tensor =
-            Call.Start(0x817de99c16b4635eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0e2f9ad78888beacUL).Tensor(self).Tensor(out).Run()
             out
 
         /// cosh_(Tensor(a!) self) -> Tensor(a!)
         member self.cosh_() : Tensor =
-            Call.Start(0x647411f8b9872f2cUL).Tensor(self).Run()
+            Call.Start(0xbfcdf2809338997eUL).Tensor(self).Run()
             self
 
         /// cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
@@ -956,7 +956,7 @@ module OperatorsC =
                 ?margin: float,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x64b7d58d94a302aeUL)
+            Call.Start(0x877f1e6678f79d14UL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(target)
@@ -967,7 +967,7 @@ module OperatorsC =
 
         /// cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
         member x1.cosine_similarity(x2: Tensor, ?dim: int64, ?eps: float) : Tensor =
-            Call.Start(0x1461203556f936f9UL)
+            Call.Start(0x13fdd189879c7c37UL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .IntOrDefault(dim)
@@ -977,25 +977,25 @@ module OperatorsC =
 
         /// count_nonzero(Tensor self, int? dim=None) -> Tensor
         member self.count_nonzero(?dim: int64) : Tensor =
-            Call.Start(0x2d208142c7dce56aUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe82b9ca08714a710UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         member self.count_nonzero_dims(dim: Ints) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.count_nonzero_dims_out(dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8a761152468e3db7UL).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0x15e23ed6ad3f1ac9UL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.count_nonzero_out(out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x9066e6b71b8c2a70UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x2db5e162704e774aUL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
         member self.cov(?correction: int64, ?fweights: Tensor, ?aweights: Tensor) : Tensor =
-            Call.Start(0x0ae0b3cace6baabdUL)
+            Call.Start(0xc32805f3b18c9eefUL)
                 .Tensor(self)
                 .IntOrDefault(correction)
                 .TensorOrDefault(fweights)
@@ -1005,11 +1005,11 @@ module OperatorsC =
 
         /// cross(Tensor self, Tensor other, int? dim=None) -> Tensor
         member self.cross(other: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x4b95e1a785ea7982UL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x428ff5e86e221a8cUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.cross_out(other: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xaed754a37629c4b0UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x11b0b02ed28202c6UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
@@ -1021,7 +1021,7 @@ module OperatorsC =
                 ?ignore_index: int64,
                 ?label_smoothing: float
             ) : Tensor =
-            Call.Start(0xf9aa82ccd84413a8UL)
+            Call.Start(0xf35dc58a5b36a4a6UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1033,15 +1033,15 @@ module OperatorsC =
 
         /// crow_indices(Tensor(a) self) -> Tensor(a)
         member self.crow_indices() : Tensor =
-            Call.Start(0x3d61abf53a801e80UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x14db9321d8d70546UL).Tensor(self).Run(1).TakeTensor()
 
         /// crow_indices_copy(Tensor self) -> Tensor
         member self.crow_indices_copy() : Tensor =
-            Call.Start(0xac146e6ffe86eb44UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x52fe7e10c4bcebc2UL).Tensor(self).Run(1).TakeTensor()
 
         /// crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.crow_indices_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x881beb46365e5512UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2cfaee421e4fce0cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
@@ -1054,7 +1054,7 @@ module OperatorsC =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xad044f0905591257UL)
+            Call.Start(0x64bbb19e9fe4ac2dUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -1075,7 +1075,7 @@ module OperatorsC =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x9013b7a663133db5UL)
+            Call.Start(0x12d8f6ec6bbd507fUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -1088,16 +1088,16 @@ module OperatorsC =
 
         /// cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
         member theta.cudnn_affine_grid_generator(n: int64, c: int64, h: int64, w: int64) : Tensor =
-            Call.Start(0xcb52a14479276d92UL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
+            Call.Start(0x9ae3038afd0fc7a4UL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
 
         /// cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
         member theta.cudnn_affine_grid_generator_out(n: int64, c: int64, h: int64, w: int64, out: Tensor) : Tensor =
-            Call.Start(0x35405b7d9d185c5cUL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
+            Call.Start(0x8f9664c8fbab680aUL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
             out
 
         /// cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
         member grad.cudnn_affine_grid_generator_backward(n: int64, c: int64, h: int64, w: int64) : Tensor =
-            Call.Start(0x9532c05206ce120aUL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
+            Call.Start(0xdc830fb347a688d4UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
 
         /// cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
         member grad.cudnn_affine_grid_generator_backward_out
@@ -1108,7 +1108,7 @@ module OperatorsC =
                 w: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xcac16c38dbbb1a78UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
+            Call.Start(0x205d9ef372731166UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
             out
 
         /// cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
@@ -1123,7 +1123,7 @@ module OperatorsC =
                 epsilon: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf06595e2d2896bc3UL)
+                Call.Start(0x74f22a8cb7b23489UL)
                     .Tensor(input)
                     .Tensor(weight)
                     .TensorOrNone(bias)
@@ -1151,7 +1151,7 @@ module OperatorsC =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x74e91870639dd93dUL)
+            Call.Start(0x1318beb6f5774bebUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1180,7 +1180,7 @@ module OperatorsC =
                 reserve_space: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x38489c074b759574UL)
+                Call.Start(0xb3b29e01aaa1ec36UL)
                     .Tensor(input)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -1209,7 +1209,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xbdcab8ad4a7fea03UL)
+            Call.Start(0x46fdb7f8e164ba19UL)
                 .Tensor(input)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -1237,7 +1237,7 @@ module OperatorsC =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x647edd1e12d43fecUL)
+            Call.Start(0x7d87e0f645c04602UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -1263,7 +1263,7 @@ module OperatorsC =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdc07b08ec879f1baUL)
+            Call.Start(0xa6c0594f0b907dacUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -1289,7 +1289,7 @@ module OperatorsC =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x342e995140e76798UL)
+            Call.Start(0x56fa3c03cc7b3e0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -1315,7 +1315,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x99646f745d787c96UL)
+            Call.Start(0x5a118d4fb1402220UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -1339,7 +1339,7 @@ module OperatorsC =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0b0f82d72d1b8e00UL)
+            Call.Start(0x5bc230c62ffe0c0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1361,7 +1361,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1dc6ee8eb3dc94a2UL)
+            Call.Start(0x4fda4be24db1be34UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1386,7 +1386,7 @@ module OperatorsC =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x5def230a363a1d03UL)
+            Call.Start(0xf603b3c59b203f41UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -1414,7 +1414,7 @@ module OperatorsC =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x60658336cc915a1fUL)
+            Call.Start(0xb341e19d591eb7a1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -1431,17 +1431,17 @@ module OperatorsC =
 
         /// cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
         member self.cudnn_grid_sampler(grid: Tensor) : Tensor =
-            Call.Start(0x95dec219e0647504UL).Tensor(self).Tensor(grid).Run(1).TakeTensor()
+            Call.Start(0x687c2b91520b874aUL).Tensor(self).Tensor(grid).Run(1).TakeTensor()
 
         /// cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
         member self.cudnn_grid_sampler_out(grid: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x36438ab17405bca6UL).Tensor(self).Tensor(grid).Tensor(out).Run()
+            Call.Start(0x59f40cc598046c68UL).Tensor(self).Tensor(grid).Tensor(out).Run()
             out
 
         /// cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
         member self.cudnn_grid_sampler_backward(grid: Tensor, grad_output: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x075115ee31c7ce70UL).Tensor(self).Tensor(grid).Tensor(grad_output).Run(2)
+                Call.Start(0xd0673238d2386ca6UL).Tensor(self).Tensor(grid).Tensor(grad_output).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -1453,7 +1453,7 @@ module OperatorsC =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x5ceaccbfa1463be7UL)
+            Call.Start(0xc41c8ab05b196b35UL)
                 .Tensor(self)
                 .Tensor(grid)
                 .Tensor(grad_output)
@@ -1464,101 +1464,101 @@ module OperatorsC =
 
         /// cudnn_is_acceptable(Tensor self) -> bool
         member self.cudnn_is_acceptable() : bool =
-            Call.Start(0x64d62a564f860e14UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb16b18ae9907ced6UL).Tensor(self).Run(1).TakeBool()
 
         /// cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
         member self.cummax(dim: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc8817169abd47864UL).Tensor(self).Int(dim).Run(2)
+                Call.Start(0xecfc49d0a226fbe2UL).Tensor(self).Int(dim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.cummax_out(dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xe5a76b55553ba2edUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
+            Call.Start(0xb24e20963b7a560bUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
 
         /// cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
         member grad.cummaxmin_backward(input: Tensor, indices: Tensor, dim: int64) : Tensor =
-            Call.Start(0xa135cde60c24b9fcUL).Tensor(grad).Tensor(input).Tensor(indices).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x6f5ce2ab6046fd1aUL).Tensor(grad).Tensor(input).Tensor(indices).Int(dim).Run(1).TakeTensor()
 
         /// cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
         member self.cummin(dim: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5ab6ef1cb1ffdb02UL).Tensor(self).Int(dim).Run(2)
+                Call.Start(0x08fbba3b0c72ba94UL).Tensor(self).Int(dim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.cummin_out(dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0x3474cd86e096ed2bUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
+            Call.Start(0x5a1b1d4e6e468e7dUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
 
         /// cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         member self.cumprod(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa83a7f839d854efeUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xc73a90413ce1f0ecUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.cumprod_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa45caabfe9709a48UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x2f93d447f314e402UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
         member self.cumprod_(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xf50c8b25f498702aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
+            Call.Start(0x141517b79d531b08UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
         member grad.cumprod_backward(input: Tensor, dim: int64, output: Tensor) : Tensor =
-            Call.Start(0x1dc7c6c65a367ca7UL).Tensor(grad).Tensor(input).Int(dim).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0x6faa98d9747acebdUL).Tensor(grad).Tensor(input).Int(dim).Tensor(output).Run(1).TakeTensor()
 
         /// cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         member self.cumsum(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x6bc2e0b68e564f24UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x3a7fd619ae2869aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.cumsum_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x693d670646a508aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xa8ce6f9fa9f612b4UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
         member self.cumsum_(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xe3ea775df00a56c0UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
+            Call.Start(0x629d4d3e38fa1446UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
         member y.cumulative_trapezoid(?dx: Scalar, ?dim: int64) : Tensor =
-            Call.Start(0x52198df1d32d98ebUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x909683a66c9b4be5UL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.cumulative_trapezoid_x(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x2849bd5ffd9408f6UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
     type torch with
         /// can_cast(ScalarType from_, ScalarType to) -> bool
         static member can_cast(from: ScalarType, ``to``: ScalarType) : bool =
-            Call.Start(0x434d0ba23904a757UL).ScalarType(from).ScalarType(``to``).Run(1).TakeBool()
+            Call.Start(0x06919652577fa7b1UL).ScalarType(from).ScalarType(``to``).Run(1).TakeBool()
 
         /// cartesian_prod(Tensor[] tensors) -> Tensor
         /// Tags: maybe_aliasing_or_mutating.
         static member cartesian_prod(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x38030bb4ea7bf378UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0xb20126dd470dc05eUL).TensorList(tensors).Run(1).TakeTensor()
 
         /// cat(Tensor[] tensors, int dim=0) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
         static member cat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
-            Call.Start(0xf95ff381eb9dead1UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x7ce563813e2b9753UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member cat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xb3ccfc7f117340adUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xd9dd4cd43be9a613UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member cauchy(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
-            Call.Start(0xfb0c16f55191f196UL)
+            Call.Start(0xf7cd24e96d4cabb4UL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -1576,7 +1576,7 @@ module OperatorsC =
                 ?sigma: float,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0xdffe6564b20e6b20UL)
+            Call.Start(0x8cdec419ed4aabe2UL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -1588,7 +1588,7 @@ module OperatorsC =
         /// cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member cauchy_(self: Tensor, ?median: float, ?sigma: float, ?generator: Generator) : Tensor =
-            Call.Start(0x48a10fa81d98b72eUL)
+            Call.Start(0x081e5c093b8e50ecUL)
                 .Tensor(self)
                 .FloatOrDefault(median)
                 .FloatOrDefault(sigma)
@@ -1599,22 +1599,22 @@ module OperatorsC =
         /// ccol_indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
         static member ccol_indices(self: Tensor) : Tensor =
-            Call.Start(0xd0ff9214aaa2fff6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9e4e0a8730dee490UL).Tensor(self).Run(1).TakeTensor()
 
         /// ccol_indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member ccol_indices_copy(self: Tensor) : Tensor =
-            Call.Start(0x17c2404f9cdfe572UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf58871e4ad973954UL).Tensor(self).Run(1).TakeTensor()
 
         /// ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member ccol_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe51559a8e13bba7cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4b0ff4c6ae21ed62UL).Tensor(self).Tensor(out).Run()
             out
 
         /// cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
         static member cdist(x1: Tensor, x2: Tensor, ?p: float, ?compute_mode: int64) : Tensor =
-            Call.Start(0x2f0ddc702ff3a89fUL)
+            Call.Start(0x7e5729f2d8263badUL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .FloatOrDefault(p)
@@ -1625,81 +1625,81 @@ module OperatorsC =
         /// ceil(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member ceil(self: Tensor) : Tensor =
-            Call.Start(0xa624b46c06c364fcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x183eb6231f40528eUL).Tensor(self).Run(1).TakeTensor()
 
         /// ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member ceil_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb07ffd969e2fcb5aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xda41ad2793002e98UL).Tensor(self).Tensor(out).Run()
             out
 
         /// ceil_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member ceil_(self: Tensor) : Tensor =
-            Call.Start(0x7a3dbc6e7e80ede8UL).Tensor(self).Run()
+            Call.Start(0xdfcd106c9f35032aUL).Tensor(self).Run()
             self
 
         /// celu(Tensor self, Scalar alpha=1.0) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member celu(self: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x5f54505f1a017fc2UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xa0fe27cde40155c0UL).Tensor(self).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member celu_out(self: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xca2497b702710c30UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x06a89da40c0a28c2UL).Tensor(self).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member celu_(self: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xdf2cfbeeef1afec8UL).Tensor(self).ScalarOrDefault(alpha).Run()
+            Call.Start(0x391a23529423769eUL).Tensor(self).ScalarOrDefault(alpha).Run()
             self
 
         /// chain_matmul(Tensor[] matrices) -> Tensor
         static member chain_matmul(matrices: seq<Tensor>) : Tensor =
-            Call.Start(0x02125ab89aef1074UL).TensorList(matrices).Run(1).TakeTensor()
+            Call.Start(0x19357f44fa098b36UL).TensorList(matrices).Run(1).TakeTensor()
 
         /// chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
         static member chain_matmul_out(matrices: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x1e622eccba8bf87aUL).TensorList(matrices).Tensor(out).Run()
+            Call.Start(0xe9236610785ac350UL).TensorList(matrices).Tensor(out).Run()
             out
 
         /// chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
         static member chalf(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xde6a93165de60270UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0xb2eed6d89c2e7fe2UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// channel_shuffle(Tensor self, SymInt groups) -> Tensor
         /// Kernels: CPU, CUDA, QuantizedCPU, XPU.
         static member channel_shuffle(self: Tensor, groups: int64) : Tensor =
-            Call.Start(0x1788acaf1ad4696bUL).Tensor(self).Int(groups).Run(1).TakeTensor()
+            Call.Start(0x865e85d118dc896dUL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member channel_shuffle_out(self: Tensor, groups: int64, out: Tensor) : Tensor =
-            Call.Start(0x966c4a7db738a11bUL).Tensor(self).Int(groups).Tensor(out).Run()
+            Call.Start(0x6cbd6dc662426d91UL).Tensor(self).Int(groups).Tensor(out).Run()
             out
 
         /// cholesky_inverse(Tensor self, bool upper=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS.
         static member cholesky_inverse(self: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x8e2daa1f3c069416UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xfeca0dcd632634f0UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS.
         static member cholesky_inverse_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x2f8bbbb007858c38UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0x29bd55e70f9bb536UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member cholesky_solve(self: Tensor, input2: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0xb9378ef2f545dc24UL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xb564614d10424c5eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member cholesky_solve_out(self: Tensor, input2: Tensor, out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x3e1a5fb4c029223eUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0xba7d4e1cb3e39bccUL).Tensor(self).Tensor(input2).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
@@ -1712,164 +1712,164 @@ module OperatorsC =
                 bit_width: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x2f080ab46a9504fbUL).Tensor(input).Int(numel).Int(n_bins).Float(ratio).Int(bit_width).Run(2)
+                Call.Start(0x90a9f2bea4acbea1UL).Tensor(input).Int(numel).Int(n_bins).Float(ratio).Int(bit_width).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0x4c1b0fa5947d0b65UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x3a6cc52eb293083bUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member clamp(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xc0c741b64dc20192UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0xafd8df21448a6ab4UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member clamp_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xee7b13c961f8caa1UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0x65869127eaeb84fbUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xe7a966bd3ca711e6UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
+            Call.Start(0x7bacfaf9f2c0bce4UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x7854ceceab9fdaa0UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
+            Call.Start(0xa8154cc89bb29c06UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xcaac65ab51f5e252UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
+            Call.Start(0xf08d3d4cf1ddd764UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0x2f3d704f63818947UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
+            Call.Start(0x416c1af11e05a041UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// clamp_max(Tensor self, Scalar max) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_max(self: Tensor, max: Scalar) : Tensor =
-            Call.Start(0x8e355a14765a686dUL).Tensor(self).Scalar(max).Run(1).TakeTensor()
+            Call.Start(0x3c0927dfc278436bUL).Tensor(self).Scalar(max).Run(1).TakeTensor()
 
         /// clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_max_tensor(self: Tensor, max: Tensor) : Tensor =
-            Call.Start(0x959cfce6b95f82bfUL).Tensor(self).Tensor(max).Run(1).TakeTensor()
+            Call.Start(0xc9013fbbbbc85679UL).Tensor(self).Tensor(max).Run(1).TakeTensor()
 
         /// clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_max_tensor_out(self: Tensor, max: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdd5dd9aed522a082UL).Tensor(self).Tensor(max).Tensor(out).Run()
+            Call.Start(0x624dc21ea8d8e628UL).Tensor(self).Tensor(max).Tensor(out).Run()
             out
 
         /// clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_max_out(self: Tensor, max: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4563ea66916fbe89UL).Tensor(self).Scalar(max).Tensor(out).Run()
+            Call.Start(0x228a23ee7920a6c3UL).Tensor(self).Scalar(max).Tensor(out).Run()
             out
 
         /// clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_max_(self: Tensor, max: Scalar) : Tensor =
-            Call.Start(0x50fd4c14c2bdf885UL).Tensor(self).Scalar(max).Run()
+            Call.Start(0xc2ffd5782ee4ec0bUL).Tensor(self).Scalar(max).Run()
             self
 
         /// clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_max_tensor_(self: Tensor, max: Tensor) : Tensor =
-            Call.Start(0x786e25040e76f095UL).Tensor(self).Tensor(max).Run()
+            Call.Start(0x3922122144576c0fUL).Tensor(self).Tensor(max).Run()
             self
 
         /// clamp_min(Tensor self, Scalar min) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_min(self: Tensor, min: Scalar) : Tensor =
-            Call.Start(0xe286ea695aaffae1UL).Tensor(self).Scalar(min).Run(1).TakeTensor()
+            Call.Start(0x044d07ed9a40a53fUL).Tensor(self).Scalar(min).Run(1).TakeTensor()
 
         /// clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_min_tensor(self: Tensor, min: Tensor) : Tensor =
-            Call.Start(0x3edc739a6652ec4fUL).Tensor(self).Tensor(min).Run(1).TakeTensor()
+            Call.Start(0x57567747eb63ab49UL).Tensor(self).Tensor(min).Run(1).TakeTensor()
 
         /// clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_min_tensor_out(self: Tensor, min: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0cc285d394d8bb2aUL).Tensor(self).Tensor(min).Tensor(out).Run()
+            Call.Start(0xe49eeace7dc0fa20UL).Tensor(self).Tensor(min).Tensor(out).Run()
             out
 
         /// clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_min_out(self: Tensor, min: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4e669abd25826639UL).Tensor(self).Scalar(min).Tensor(out).Run()
+            Call.Start(0x038da53ef5386f53UL).Tensor(self).Scalar(min).Tensor(out).Run()
             out
 
         /// clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member clamp_min_(self: Tensor, min: Scalar) : Tensor =
-            Call.Start(0x1f98fe34aa6a4649UL).Tensor(self).Scalar(min).Run()
+            Call.Start(0x4377e29e95c8f85fUL).Tensor(self).Scalar(min).Run()
             self
 
         /// clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_min_tensor_(self: Tensor, min: Tensor) : Tensor =
-            Call.Start(0x9d701e3aeebe8a29UL).Tensor(self).Tensor(min).Run()
+            Call.Start(0x85c9576e5c620153UL).Tensor(self).Tensor(min).Run()
             self
 
         /// clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
         /// Tags: pointwise.
         static member clip(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xf69a9a8cb2f826a5UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0xc75a18bb9abd3d33UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run(1).TakeTensor()
 
         /// clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
         /// Tags: pointwise.
         static member clip_tensor(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xba5d6c203226c0b8UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
+            Call.Start(0x43b2da236b513356UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run(1).TakeTensor()
 
         /// clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
         static member clip_tensor_out(self: Tensor, out: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0x789c6be411a9c759UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
+            Call.Start(0x7dc864c97477b79bUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Tensor(out).Run()
             out
 
         /// clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member clip_out(self: Tensor, out: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xa5abfb02325cdd89UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
+            Call.Start(0x091628cd608870c3UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Tensor(out).Run()
             out
 
         /// clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
         /// Tags: pointwise.
         static member clip_(self: Tensor, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0xfbba4d1cb523d85fUL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
+            Call.Start(0xeddcf4dd22ed9465UL).Tensor(self).ScalarOrDefault(min).ScalarOrDefault(max).Run()
             self
 
         /// clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
         /// Tags: pointwise.
         static member clip_tensor_(self: Tensor, ?min: Tensor, ?max: Tensor) : Tensor =
-            Call.Start(0xfc7fc412f963ee6cUL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
+            Call.Start(0xd8338528e6abbd32UL).Tensor(self).TensorOrDefault(min).TensorOrDefault(max).Run()
             self
 
         /// clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
         static member clone(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x7cf31a0fc43c10ebUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0x98f0be06d3a4b9e1UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member clone_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x354802e04834728fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x5d5b1e674b26d459UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// coalesce(Tensor(a) self) -> Tensor(a)
         static member coalesce(self: Tensor) : Tensor =
-            Call.Start(0x8029019454536bc2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c72c5981864c708UL).Tensor(self).Run(1).TakeTensor()
 
         /// col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
@@ -1882,7 +1882,7 @@ module OperatorsC =
                 padding: Ints,
                 stride: Ints
             ) : Tensor =
-            Call.Start(0x9d16006513ef0227UL)
+            Call.Start(0xfb555cebaff44415UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .IntList(kernel_size)
@@ -1904,7 +1904,7 @@ module OperatorsC =
                 stride: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdf33e434b27f1c5fUL)
+            Call.Start(0xa4d75299312c1561UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .IntList(kernel_size)
@@ -1918,31 +1918,31 @@ module OperatorsC =
         /// col_indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
         static member col_indices(self: Tensor) : Tensor =
-            Call.Start(0x30a5c3a3c5aa791bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x05b7c1f27eb64d9dUL).Tensor(self).Run(1).TakeTensor()
 
         /// col_indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member col_indices_copy(self: Tensor) : Tensor =
-            Call.Start(0x43c1848f047f6ba9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0a14acd9f30889abUL).Tensor(self).Run(1).TakeTensor()
 
         /// col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member col_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa402eba77ac3ced1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbeceb4d27444071fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// column_stack(Tensor[] tensors) -> Tensor
         static member column_stack(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x3cf7587d75497b53UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0x426a7734a9dc8ca9UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         static member column_stack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0xebe39889fc17338bUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0x2ceffc0db8452505UL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
         static member combinations(self: Tensor, ?r: int64, ?with_replacement: bool) : Tensor =
-            Call.Start(0x69567ae415ee4a7fUL)
+            Call.Start(0x20ae22816168e891UL)
                 .Tensor(self)
                 .IntOrDefault(r)
                 .BoolOrDefault(with_replacement)
@@ -1952,67 +1952,67 @@ module OperatorsC =
         /// complex(Tensor real, Tensor imag) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member complex(real: Tensor, imag: Tensor) : Tensor =
-            Call.Start(0x57709256ee113e5cUL).Tensor(real).Tensor(imag).Run(1).TakeTensor()
+            Call.Start(0xe9befc37fa1ce2e2UL).Tensor(real).Tensor(imag).Run(1).TakeTensor()
 
         /// complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member complex_out(real: Tensor, imag: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x93cd42490eed9316UL).Tensor(real).Tensor(imag).Tensor(out).Run()
+            Call.Start(0xa8818f30086322d0UL).Tensor(real).Tensor(imag).Tensor(out).Run()
             out
 
         /// concat(Tensor[] tensors, int dim=0) -> Tensor
         static member concat(tensors: seq<Tensor>, ?dim: int64) : Tensor =
-            Call.Start(0x076a50ddb3290be3UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x815b5fc9bf5534f5UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
         static member concat_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xc5ab801f4efd7c23UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x883ef417a99676f1UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// concatenate(Tensor[] tensors, int dim=0) -> Tensor
         static member concatenate(tensors: seq<Tensor>, ?dim: int64) : Tensor =
-            Call.Start(0x6adecbd9bbd82a48UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x7ecba17ea406100aUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
         static member concatenate_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xa68905e4baed5d8aUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x0ae51943dde61a20UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// conj(Tensor(a) self) -> Tensor(a)
         static member conj(self: Tensor) : Tensor =
-            Call.Start(0xeb33a59751b7198bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2b78225e6d532211UL).Tensor(self).Run(1).TakeTensor()
 
         /// conj_physical(Tensor self) -> Tensor
         /// Tags: maybe_aliasing_or_mutating, pointwise.
         static member conj_physical(self: Tensor) : Tensor =
-            Call.Start(0x46ff792251935f99UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8286710d726696ffUL).Tensor(self).Run(1).TakeTensor()
 
         /// conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member conj_physical_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x3bfc6cfff57a6f01UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3eae5f7e97b54443UL).Tensor(self).Tensor(out).Run()
             out
 
         /// conj_physical_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
         static member conj_physical_(self: Tensor) : Tensor =
-            Call.Start(0x2df2372ec208c3abUL).Tensor(self).Run()
+            Call.Start(0x6dbe93424da58d69UL).Tensor(self).Run()
             self
 
         /// constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
         /// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
         static member constant_pad_nd(self: Tensor, pad: Ints, ?value: Scalar) : Tensor =
-            Call.Start(0x2ff673f2681a112aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
+            Call.Start(0x1752488f3e902d40UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member constant_pad_nd_out(self: Tensor, pad: Ints, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc81ea39323e407a0UL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
+            Call.Start(0x8c892103611e776aUL).Tensor(self).IntList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
 
         /// contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
         static member contiguous(self: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xccecfceac8ad8927UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
+            Call.Start(0x61d97007c24f3fa9UL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeTensor()
 
         /// conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
@@ -2026,7 +2026,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xff67fbd95c63b1c7UL)
+            Call.Start(0xf433a306bd074ac9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2049,7 +2049,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x4c1afd7920f1ede5UL)
+            Call.Start(0xf5255d1a3dd52227UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2072,7 +2072,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xf4084fa4ae46b628UL)
+            Call.Start(0xeb9b70e26192cd5eUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2095,7 +2095,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xae6794894d5a22eeUL)
+            Call.Start(0x939b2d2e51fab224UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2118,7 +2118,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x97bb966e231bcff5UL)
+            Call.Start(0x71cef272fb4a50abUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2141,7 +2141,7 @@ module OperatorsC =
                 ?dilation: Ints,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xe7aa689cdd035adbUL)
+            Call.Start(0xa440700a2373b311UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2164,7 +2164,7 @@ module OperatorsC =
                 padding: Ints,
                 dilation: Ints
             ) : Tensor =
-            Call.Start(0xb2616fa4486e74e5UL)
+            Call.Start(0x47f8d3882aface4fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -2188,7 +2188,7 @@ module OperatorsC =
                 dilation: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6e93ccd023465171UL)
+            Call.Start(0xbaf7ba327b37cd3fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -2203,7 +2203,7 @@ module OperatorsC =
         /// conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member conv_tbc(self: Tensor, weight: Tensor, bias: Tensor, ?pad: int64) : Tensor =
-            Call.Start(0x631e529081a18216UL)
+            Call.Start(0xb7b4f49188433c60UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(bias)
@@ -2214,7 +2214,7 @@ module OperatorsC =
         /// conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member conv_tbc_out(self: Tensor, weight: Tensor, bias: Tensor, out: Tensor, ?pad: int64) : Tensor =
-            Call.Start(0x7be3721a375af468UL)
+            Call.Start(0x501aade3fa77a2e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(bias)
@@ -2233,7 +2233,7 @@ module OperatorsC =
                 pad: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe84f71ec657c515fUL).Tensor(self).Tensor(input).Tensor(weight).Tensor(bias).Int(pad).Run(3)
+                Call.Start(0xaf17b0d02193ec99UL).Tensor(self).Tensor(input).Tensor(weight).Tensor(bias).Int(pad).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -2250,7 +2250,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xa9831edc838c762cUL)
+            Call.Start(0x6ea66a94dd0050d6UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2275,7 +2275,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xb59c38b968f5b8c9UL)
+            Call.Start(0xe02d741cc79ab157UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2300,7 +2300,7 @@ module OperatorsC =
                 ?groups: int64,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x49f475d58e4c549cUL)
+            Call.Start(0xe80a89d04c754f52UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -2326,7 +2326,7 @@ module OperatorsC =
                 output_padding: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x2bb4437e2b869ca8UL)
+            Call.Start(0x2647941b48b9dd76UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2354,7 +2354,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x208bc2afd6c98606UL)
+            Call.Start(0x6237480aa308d9f0UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2385,7 +2385,7 @@ module OperatorsC =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc4ab827550ffcd94UL)
+                Call.Start(0x51dce11b5fafbee2UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -2420,7 +2420,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc4102bd68d753697UL)
+            Call.Start(0xd3c2e23daadb5431UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -2454,7 +2454,7 @@ module OperatorsC =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf5a1c5ae661fc7b2UL)
+                Call.Start(0x5dec629e4cd548e8UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -2487,7 +2487,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f903267ef02062dUL)
+            Call.Start(0x3131405b6b4fd4ffUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -2518,7 +2518,7 @@ module OperatorsC =
                 output_padding: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0c9707e20dfe2bc7UL)
+            Call.Start(0x6bef7138ac949931UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2546,7 +2546,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x167c1df83bccc40bUL)
+            Call.Start(0x4cb5666d7ed13d09UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2563,107 +2563,107 @@ module OperatorsC =
         /// copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
         static member copy(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x507633d2b3f58904UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x400dab35703752c6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member copy_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x6873d2d7c561069eUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
+            Call.Start(0xa6f3e6d55af4b5c4UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
         static member copy_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x4c99d27f4886544eUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
+            Call.Start(0x73c1b7e848202930UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
         /// Tags: generated.
         static member copy_sparse_to_sparse(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xe0335add402f033cUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x497ccc49618db6baUL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member copy_sparse_to_sparse_out(self: Tensor, src: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xfa8c342ca79a02e6UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
+            Call.Start(0xdb6780a235a63f28UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member copy_sparse_to_sparse_(self: Tensor, src: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x720f8088fe10f986UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
+            Call.Start(0xdbce70c25b31c004UL).Tensor(self).Tensor(src).BoolOrDefault(non_blocking).Run()
             self
 
         /// copysign.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member copysign_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xbb83876025773aa1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeaafb305d3a27203UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member copysign_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0f3aa86e02a0a150UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x91492e3a83cece7eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// copysign.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member copysign(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa709121bf3684513UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x149446d46bec51e5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member copysign_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x19b8ea9bf72ad102UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x14b912a25830e2a0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member copysign_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x61c0b045dfaeb09fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6aa1db51799eec41UL).Tensor(self).Scalar(other).Run()
             self
 
         /// copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member copysign_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1875d84c62067819UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x7c40a1ee44a803ebUL).Tensor(self).Tensor(other).Run()
             self
 
         /// corrcoef(Tensor self) -> Tensor
         static member corrcoef(self: Tensor) : Tensor =
-            Call.Start(0x0f6e587d802ce2d2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x40ded81565c94bc4UL).Tensor(self).Run(1).TakeTensor()
 
         /// cos(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
         static member cos(self: Tensor) : Tensor =
-            Call.Start(0x412998742435b4bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2f21fccdd9d74c62UL).Tensor(self).Run(1).TakeTensor()
 
         /// cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member cos_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x85dd88aa145ecd9aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x061dc282459f87acUL).Tensor(self).Tensor(out).Run()
             out
 
         /// cos_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member cos_(self: Tensor) : Tensor =
-            Call.Start(0x3b5fa159441ec7a8UL).Tensor(self).Run()
+            Call.Start(0x9dd965f9a3458a7eUL).Tensor(self).Run()
             self
 
         /// cosh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member cosh(self: Tensor) : Tensor =
-            Call.Start(0xb9740c8c6ba0e380UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe9df64abea0c1962UL).Tensor(self).Run(1).TakeTensor()
 
         /// cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member cosh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x817de99c16b4635eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0e2f9ad78888beacUL).Tensor(self).Tensor(out).Run()
             out
 
         /// cosh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member cosh_(self: Tensor) : Tensor =
-            Call.Start(0x647411f8b9872f2cUL).Tensor(self).Run()
+            Call.Start(0xbfcdf2809338997eUL).Tensor(self).Run()
             self
 
         /// cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
@@ -2675,7 +2675,7 @@ module OperatorsC =
                 ?margin: float,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x64b7d58d94a302aeUL)
+            Call.Start(0x877f1e6678f79d14UL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(target)
@@ -2686,7 +2686,7 @@ module OperatorsC =
 
         /// cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
         static member cosine_similarity(x1: Tensor, x2: Tensor, ?dim: int64, ?eps: float) : Tensor =
-            Call.Start(0x1461203556f936f9UL)
+            Call.Start(0x13fdd189879c7c37UL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .IntOrDefault(dim)
@@ -2697,28 +2697,28 @@ module OperatorsC =
         /// count_nonzero(Tensor self, int? dim=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member count_nonzero(self: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x2d208142c7dce56aUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe82b9ca08714a710UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member count_nonzero_dims(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member count_nonzero_dims_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8a761152468e3db7UL).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0x15e23ed6ad3f1ac9UL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member count_nonzero_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x9066e6b71b8c2a70UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x2db5e162704e774aUL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
         static member cov(self: Tensor, ?correction: int64, ?fweights: Tensor, ?aweights: Tensor) : Tensor =
-            Call.Start(0x0ae0b3cace6baabdUL)
+            Call.Start(0xc32805f3b18c9eefUL)
                 .Tensor(self)
                 .IntOrDefault(correction)
                 .TensorOrDefault(fweights)
@@ -2728,11 +2728,11 @@ module OperatorsC =
 
         /// cross(Tensor self, Tensor other, int? dim=None) -> Tensor
         static member cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x4b95e1a785ea7982UL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x428ff5e86e221a8cUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         static member cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xaed754a37629c4b0UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x11b0b02ed28202c6UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
@@ -2746,7 +2746,7 @@ module OperatorsC =
                 ?ignore_index: int64,
                 ?label_smoothing: float
             ) : Tensor =
-            Call.Start(0xf9aa82ccd84413a8UL)
+            Call.Start(0xf35dc58a5b36a4a6UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -2759,17 +2759,17 @@ module OperatorsC =
         /// crow_indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
         static member crow_indices(self: Tensor) : Tensor =
-            Call.Start(0x3d61abf53a801e80UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x14db9321d8d70546UL).Tensor(self).Run(1).TakeTensor()
 
         /// crow_indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member crow_indices_copy(self: Tensor) : Tensor =
-            Call.Start(0xac146e6ffe86eb44UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x52fe7e10c4bcebc2UL).Tensor(self).Run(1).TakeTensor()
 
         /// crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member crow_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x881beb46365e5512UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2cfaee421e4fce0cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
@@ -2783,7 +2783,7 @@ module OperatorsC =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xad044f0905591257UL)
+            Call.Start(0x64bbb19e9fe4ac2dUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -2805,7 +2805,7 @@ module OperatorsC =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x9013b7a663133db5UL)
+            Call.Start(0x12d8f6ec6bbd507fUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -2819,7 +2819,7 @@ module OperatorsC =
         /// cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
         /// Kernels: CUDA.
         static member cudnn_affine_grid_generator(theta: Tensor, n: int64, c: int64, h: int64, w: int64) : Tensor =
-            Call.Start(0xcb52a14479276d92UL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
+            Call.Start(0x9ae3038afd0fc7a4UL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
 
         /// cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -2832,7 +2832,7 @@ module OperatorsC =
                 w: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x35405b7d9d185c5cUL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
+            Call.Start(0x8f9664c8fbab680aUL).Tensor(theta).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
             out
 
         /// cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
@@ -2845,7 +2845,7 @@ module OperatorsC =
                 h: int64,
                 w: int64
             ) : Tensor =
-            Call.Start(0x9532c05206ce120aUL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
+            Call.Start(0xdc830fb347a688d4UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Run(1).TakeTensor()
 
         /// cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -2858,7 +2858,7 @@ module OperatorsC =
                 w: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xcac16c38dbbb1a78UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
+            Call.Start(0x205d9ef372731166UL).Tensor(grad).Int(n).Int(c).Int(h).Int(w).Tensor(out).Run()
             out
 
         /// cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
@@ -2875,7 +2875,7 @@ module OperatorsC =
                 epsilon: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf06595e2d2896bc3UL)
+                Call.Start(0x74f22a8cb7b23489UL)
                     .Tensor(input)
                     .Tensor(weight)
                     .TensorOrNone(bias)
@@ -2905,7 +2905,7 @@ module OperatorsC =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x74e91870639dd93dUL)
+            Call.Start(0x1318beb6f5774bebUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2936,7 +2936,7 @@ module OperatorsC =
                 reserve_space: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x38489c074b759574UL)
+                Call.Start(0xb3b29e01aaa1ec36UL)
                     .Tensor(input)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -2967,7 +2967,7 @@ module OperatorsC =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xbdcab8ad4a7fea03UL)
+            Call.Start(0x46fdb7f8e164ba19UL)
                 .Tensor(input)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -2997,7 +2997,7 @@ module OperatorsC =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x647edd1e12d43fecUL)
+            Call.Start(0x7d87e0f645c04602UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -3025,7 +3025,7 @@ module OperatorsC =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdc07b08ec879f1baUL)
+            Call.Start(0xa6c0594f0b907dacUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -3053,7 +3053,7 @@ module OperatorsC =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x342e995140e76798UL)
+            Call.Start(0x56fa3c03cc7b3e0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -3081,7 +3081,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x99646f745d787c96UL)
+            Call.Start(0x5a118d4fb1402220UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -3107,7 +3107,7 @@ module OperatorsC =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0b0f82d72d1b8e00UL)
+            Call.Start(0x5bc230c62ffe0c0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3131,7 +3131,7 @@ module OperatorsC =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1dc6ee8eb3dc94a2UL)
+            Call.Start(0x4fda4be24db1be34UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3158,7 +3158,7 @@ module OperatorsC =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x5def230a363a1d03UL)
+            Call.Start(0xf603b3c59b203f41UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -3188,7 +3188,7 @@ module OperatorsC =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x60658336cc915a1fUL)
+            Call.Start(0xb341e19d591eb7a1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -3206,19 +3206,19 @@ module OperatorsC =
         /// cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
         /// Kernels: CUDA.
         static member cudnn_grid_sampler(self: Tensor, grid: Tensor) : Tensor =
-            Call.Start(0x95dec219e0647504UL).Tensor(self).Tensor(grid).Run(1).TakeTensor()
+            Call.Start(0x687c2b91520b874aUL).Tensor(self).Tensor(grid).Run(1).TakeTensor()
 
         /// cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member cudnn_grid_sampler_out(self: Tensor, grid: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x36438ab17405bca6UL).Tensor(self).Tensor(grid).Tensor(out).Run()
+            Call.Start(0x59f40cc598046c68UL).Tensor(self).Tensor(grid).Tensor(out).Run()
             out
 
         /// cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
         /// Kernels: CUDA.
         static member cudnn_grid_sampler_backward(self: Tensor, grid: Tensor, grad_output: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x075115ee31c7ce70UL).Tensor(self).Tensor(grid).Tensor(grad_output).Run(2)
+                Call.Start(0xd0673238d2386ca6UL).Tensor(self).Tensor(grid).Tensor(grad_output).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3232,7 +3232,7 @@ module OperatorsC =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x5ceaccbfa1463be7UL)
+            Call.Start(0xc41c8ab05b196b35UL)
                 .Tensor(self)
                 .Tensor(grid)
                 .Tensor(grad_output)
@@ -3243,85 +3243,85 @@ module OperatorsC =
 
         /// cudnn_is_acceptable(Tensor self) -> bool
         static member cudnn_is_acceptable(self: Tensor) : bool =
-            Call.Start(0x64d62a564f860e14UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb16b18ae9907ced6UL).Tensor(self).Run(1).TakeBool()
 
         /// cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member cummax(self: Tensor, dim: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc8817169abd47864UL).Tensor(self).Int(dim).Run(2)
+                Call.Start(0xecfc49d0a226fbe2UL).Tensor(self).Int(dim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         /// Kernels: CompositeExplicitAutograd.
         static member cummax_out(self: Tensor, dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0xe5a76b55553ba2edUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
+            Call.Start(0xb24e20963b7a560bUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
 
         /// cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
         static member cummaxmin_backward(grad: Tensor, input: Tensor, indices: Tensor, dim: int64) : Tensor =
-            Call.Start(0xa135cde60c24b9fcUL).Tensor(grad).Tensor(input).Tensor(indices).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x6f5ce2ab6046fd1aUL).Tensor(grad).Tensor(input).Tensor(indices).Int(dim).Run(1).TakeTensor()
 
         /// cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member cummin(self: Tensor, dim: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5ab6ef1cb1ffdb02UL).Tensor(self).Int(dim).Run(2)
+                Call.Start(0x08fbba3b0c72ba94UL).Tensor(self).Int(dim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         /// Kernels: CompositeExplicitAutograd.
         static member cummin_out(self: Tensor, dim: int64, values: Tensor, indices: Tensor) : Tensor * Tensor =
-            Call.Start(0x3474cd86e096ed2bUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
+            Call.Start(0x5a1b1d4e6e468e7dUL).Tensor(self).Int(dim).Tensor(values).Tensor(indices).Run()
             values, indices
 
         /// cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member cumprod(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa83a7f839d854efeUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xc73a90413ce1f0ecUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member cumprod_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa45caabfe9709a48UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x2f93d447f314e402UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member cumprod_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xf50c8b25f498702aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
+            Call.Start(0x141517b79d531b08UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
         static member cumprod_backward(grad: Tensor, input: Tensor, dim: int64, output: Tensor) : Tensor =
-            Call.Start(0x1dc7c6c65a367ca7UL).Tensor(grad).Tensor(input).Int(dim).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0x6faa98d9747acebdUL).Tensor(grad).Tensor(input).Int(dim).Tensor(output).Run(1).TakeTensor()
 
         /// cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member cumsum(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x6bc2e0b68e564f24UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x3a7fd619ae2869aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member cumsum_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x693d670646a508aaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xa8ce6f9fa9f612b4UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member cumsum_(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xe3ea775df00a56c0UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
+            Call.Start(0x629d4d3e38fa1446UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run()
             self
 
         /// cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
         static member cumulative_trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
-            Call.Start(0x52198df1d32d98ebUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x909683a66c9b4be5UL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member cumulative_trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x2849bd5ffd9408f6UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
 /// The same for `int list`, without which F# would refuse list literals.
 [<AutoOpen>]
@@ -3337,7 +3337,7 @@ module OperatorsCForLists =
                 padding: int list,
                 stride: int list
             ) : Tensor =
-            Call.Start(0x9d16006513ef0227UL)
+            Call.Start(0xfb555cebaff44415UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .LiteralList(kernel_size)
@@ -3357,7 +3357,7 @@ module OperatorsCForLists =
                 stride: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdf33e434b27f1c5fUL)
+            Call.Start(0xa4d75299312c1561UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .LiteralList(kernel_size)
@@ -3370,11 +3370,11 @@ module OperatorsCForLists =
 
         /// constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
         member self.constant_pad_nd(pad: int list, ?value: Scalar) : Tensor =
-            Call.Start(0x2ff673f2681a112aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
+            Call.Start(0x1752488f3e902d40UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.constant_pad_nd_out(pad: int list, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc81ea39323e407a0UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
+            Call.Start(0x8c892103611e776aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
 
         /// conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
@@ -3387,7 +3387,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xff67fbd95c63b1c7UL)
+            Call.Start(0xf433a306bd074ac9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3408,7 +3408,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x4c1afd7920f1ede5UL)
+            Call.Start(0xf5255d1a3dd52227UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3429,7 +3429,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xf4084fa4ae46b628UL)
+            Call.Start(0xeb9b70e26192cd5eUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3450,7 +3450,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xae6794894d5a22eeUL)
+            Call.Start(0x939b2d2e51fab224UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3471,7 +3471,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x97bb966e231bcff5UL)
+            Call.Start(0x71cef272fb4a50abUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3492,7 +3492,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xe7aa689cdd035adbUL)
+            Call.Start(0xa440700a2373b311UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3513,7 +3513,7 @@ module OperatorsCForLists =
                 padding: int list,
                 dilation: int list
             ) : Tensor =
-            Call.Start(0xb2616fa4486e74e5UL)
+            Call.Start(0x47f8d3882aface4fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -3535,7 +3535,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6e93ccd023465171UL)
+            Call.Start(0xbaf7ba327b37cd3fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -3558,7 +3558,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xa9831edc838c762cUL)
+            Call.Start(0x6ea66a94dd0050d6UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3581,7 +3581,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xb59c38b968f5b8c9UL)
+            Call.Start(0xe02d741cc79ab157UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3604,7 +3604,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x49f475d58e4c549cUL)
+            Call.Start(0xe80a89d04c754f52UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -3628,7 +3628,7 @@ module OperatorsCForLists =
                 output_padding: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x2bb4437e2b869ca8UL)
+            Call.Start(0x2647941b48b9dd76UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3654,7 +3654,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x208bc2afd6c98606UL)
+            Call.Start(0x6237480aa308d9f0UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3683,7 +3683,7 @@ module OperatorsCForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc4ab827550ffcd94UL)
+                Call.Start(0x51dce11b5fafbee2UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -3716,7 +3716,7 @@ module OperatorsCForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc4102bd68d753697UL)
+            Call.Start(0xd3c2e23daadb5431UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -3748,7 +3748,7 @@ module OperatorsCForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf5a1c5ae661fc7b2UL)
+                Call.Start(0x5dec629e4cd548e8UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -3779,7 +3779,7 @@ module OperatorsCForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f903267ef02062dUL)
+            Call.Start(0x3131405b6b4fd4ffUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -3808,7 +3808,7 @@ module OperatorsCForLists =
                 output_padding: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0c9707e20dfe2bc7UL)
+            Call.Start(0x6bef7138ac949931UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3834,7 +3834,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x167c1df83bccc40bUL)
+            Call.Start(0x4cb5666d7ed13d09UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3850,11 +3850,11 @@ module OperatorsCForLists =
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         member self.count_nonzero_dims(dim: int list) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.count_nonzero_dims_out(dim: int list, out: Tensor) : Tensor =
-            Call.Start(0x8a761152468e3db7UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0x15e23ed6ad3f1ac9UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
@@ -3867,7 +3867,7 @@ module OperatorsCForLists =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xad044f0905591257UL)
+            Call.Start(0x64bbb19e9fe4ac2dUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -3890,7 +3890,7 @@ module OperatorsCForLists =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x647edd1e12d43fecUL)
+            Call.Start(0x7d87e0f645c04602UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -3916,7 +3916,7 @@ module OperatorsCForLists =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdc07b08ec879f1baUL)
+            Call.Start(0xa6c0594f0b907dacUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -3942,7 +3942,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x342e995140e76798UL)
+            Call.Start(0x56fa3c03cc7b3e0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -3968,7 +3968,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x99646f745d787c96UL)
+            Call.Start(0x5a118d4fb1402220UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -3992,7 +3992,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0b0f82d72d1b8e00UL)
+            Call.Start(0x5bc230c62ffe0c0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4014,7 +4014,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1dc6ee8eb3dc94a2UL)
+            Call.Start(0x4fda4be24db1be34UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4039,7 +4039,7 @@ module OperatorsCForLists =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x5def230a363a1d03UL)
+            Call.Start(0xf603b3c59b203f41UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -4067,7 +4067,7 @@ module OperatorsCForLists =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x60658336cc915a1fUL)
+            Call.Start(0xb341e19d591eb7a1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -4093,7 +4093,7 @@ module OperatorsCForLists =
                 padding: int list,
                 stride: int list
             ) : Tensor =
-            Call.Start(0x9d16006513ef0227UL)
+            Call.Start(0xfb555cebaff44415UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .LiteralList(kernel_size)
@@ -4114,7 +4114,7 @@ module OperatorsCForLists =
                 stride: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdf33e434b27f1c5fUL)
+            Call.Start(0xa4d75299312c1561UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .LiteralList(kernel_size)
@@ -4127,11 +4127,11 @@ module OperatorsCForLists =
 
         /// constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
         static member constant_pad_nd(self: Tensor, pad: int list, ?value: Scalar) : Tensor =
-            Call.Start(0x2ff673f2681a112aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
+            Call.Start(0x1752488f3e902d40UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Run(1).TakeTensor()
 
         /// constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
         static member constant_pad_nd_out(self: Tensor, pad: int list, out: Tensor, ?value: Scalar) : Tensor =
-            Call.Start(0xc81ea39323e407a0UL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
+            Call.Start(0x8c892103611e776aUL).Tensor(self).LiteralList(pad).ScalarOrDefault(value).Tensor(out).Run()
             out
 
         /// conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
@@ -4145,7 +4145,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xff67fbd95c63b1c7UL)
+            Call.Start(0xf433a306bd074ac9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4167,7 +4167,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x4c1afd7920f1ede5UL)
+            Call.Start(0xf5255d1a3dd52227UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4189,7 +4189,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xf4084fa4ae46b628UL)
+            Call.Start(0xeb9b70e26192cd5eUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4211,7 +4211,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xae6794894d5a22eeUL)
+            Call.Start(0x939b2d2e51fab224UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4233,7 +4233,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0x97bb966e231bcff5UL)
+            Call.Start(0x71cef272fb4a50abUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4255,7 +4255,7 @@ module OperatorsCForLists =
                 ?dilation: int list,
                 ?groups: int64
             ) : Tensor =
-            Call.Start(0xe7aa689cdd035adbUL)
+            Call.Start(0xa440700a2373b311UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4277,7 +4277,7 @@ module OperatorsCForLists =
                 padding: int list,
                 dilation: int list
             ) : Tensor =
-            Call.Start(0xb2616fa4486e74e5UL)
+            Call.Start(0x47f8d3882aface4fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -4300,7 +4300,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6e93ccd023465171UL)
+            Call.Start(0xbaf7ba327b37cd3fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -4324,7 +4324,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xa9831edc838c762cUL)
+            Call.Start(0x6ea66a94dd0050d6UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4348,7 +4348,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xb59c38b968f5b8c9UL)
+            Call.Start(0xe02d741cc79ab157UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4372,7 +4372,7 @@ module OperatorsCForLists =
                 ?groups: int64,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x49f475d58e4c549cUL)
+            Call.Start(0xe80a89d04c754f52UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrDefault(bias)
@@ -4397,7 +4397,7 @@ module OperatorsCForLists =
                 output_padding: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x2bb4437e2b869ca8UL)
+            Call.Start(0x2647941b48b9dd76UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4424,7 +4424,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x208bc2afd6c98606UL)
+            Call.Start(0x6237480aa308d9f0UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4454,7 +4454,7 @@ module OperatorsCForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc4ab827550ffcd94UL)
+                Call.Start(0x51dce11b5fafbee2UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -4488,7 +4488,7 @@ module OperatorsCForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc4102bd68d753697UL)
+            Call.Start(0xd3c2e23daadb5431UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -4521,7 +4521,7 @@ module OperatorsCForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf5a1c5ae661fc7b2UL)
+                Call.Start(0x5dec629e4cd548e8UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -4553,7 +4553,7 @@ module OperatorsCForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f903267ef02062dUL)
+            Call.Start(0x3131405b6b4fd4ffUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -4583,7 +4583,7 @@ module OperatorsCForLists =
                 output_padding: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0c9707e20dfe2bc7UL)
+            Call.Start(0x6bef7138ac949931UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4610,7 +4610,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x167c1df83bccc40bUL)
+            Call.Start(0x4cb5666d7ed13d09UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4626,11 +4626,11 @@ module OperatorsCForLists =
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         static member count_nonzero_dims(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         static member count_nonzero_dims_out(self: Tensor, dim: int list, out: Tensor) : Tensor =
-            Call.Start(0x8a761152468e3db7UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0x15e23ed6ad3f1ac9UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
@@ -4644,7 +4644,7 @@ module OperatorsCForLists =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xad044f0905591257UL)
+            Call.Start(0x64bbb19e9fe4ac2dUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -4668,7 +4668,7 @@ module OperatorsCForLists =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x647edd1e12d43fecUL)
+            Call.Start(0x7d87e0f645c04602UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -4695,7 +4695,7 @@ module OperatorsCForLists =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdc07b08ec879f1baUL)
+            Call.Start(0xa6c0594f0b907dacUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -4722,7 +4722,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x342e995140e76798UL)
+            Call.Start(0x56fa3c03cc7b3e0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -4749,7 +4749,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x99646f745d787c96UL)
+            Call.Start(0x5a118d4fb1402220UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -4774,7 +4774,7 @@ module OperatorsCForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x0b0f82d72d1b8e00UL)
+            Call.Start(0x5bc230c62ffe0c0eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4797,7 +4797,7 @@ module OperatorsCForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1dc6ee8eb3dc94a2UL)
+            Call.Start(0x4fda4be24db1be34UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -4823,7 +4823,7 @@ module OperatorsCForLists =
                 deterministic: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x5def230a363a1d03UL)
+            Call.Start(0xf603b3c59b203f41UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -4852,7 +4852,7 @@ module OperatorsCForLists =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x60658336cc915a1fUL)
+            Call.Start(0xb341e19d591eb7a1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)

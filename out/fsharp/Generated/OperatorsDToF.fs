@@ -7,69 +7,69 @@ module OperatorsDToF =
     type Tensor with
         /// data(Tensor self) -> Tensor
         member self.data() : Tensor =
-            Call.Start(0x86bc0fd3534c6b7dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x711834ea0043bf53UL).Tensor(self).Run(1).TakeTensor()
 
         /// deg2rad(Tensor self) -> Tensor
         member self.deg2rad() : Tensor =
-            Call.Start(0xe21882c2b14bf16aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3ef2af8f58b0a608UL).Tensor(self).Run(1).TakeTensor()
 
         /// deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.deg2rad_out(out: Tensor) : Tensor =
-            Call.Start(0xc28422abd54c0be4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x338cedd90d7e49d6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// deg2rad_(Tensor(a!) self) -> Tensor(a!)
         member self.deg2rad_() : Tensor =
-            Call.Start(0x3ab7732ccd3bf746UL).Tensor(self).Run()
+            Call.Start(0x6e34e3803887b9b4UL).Tensor(self).Run()
             self
 
         /// dense_dim(Tensor self) -> int
         member self.dense_dim() : int64 =
-            Call.Start(0x70b88d0b3ca50c69UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xc1f1e9f93bab4437UL).Tensor(self).Run(1).TakeInt()
 
         /// dequantize.self(Tensor self) -> Tensor
         member self.dequantize() : Tensor =
-            Call.Start(0xb35d45a97b0599abUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf367c7249806a5e1UL).Tensor(self).Run(1).TakeTensor()
 
         /// dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.dequantize_out(out: Tensor) : Tensor =
-            Call.Start(0x4afcf0592b5847ecUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x24af7d8c872f56aeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// det(Tensor self) -> Tensor
         member self.det() : Tensor =
-            Call.Start(0xe4a8bb1384970a56UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3128bdb2c48d3580UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach(Tensor(a) self) -> Tensor(a)
         member self.detach() : Tensor =
-            Call.Start(0x89c4a391c7ad1faeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbf4e17f4a4066890UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach_(Tensor(a!) self) -> Tensor(a!)
         member self.detach_() : Tensor =
-            Call.Start(0x16ae5697be2fe58aUL).Tensor(self).Run()
+            Call.Start(0x8b021fc6d385bc9cUL).Tensor(self).Run()
             self
 
         /// detach_copy(Tensor self) -> Tensor
         member self.detach_copy() : Tensor =
-            Call.Start(0xc5e16a35b4ce1beaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfaa5718c4e874554UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.detach_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x097322f3bdcc3364UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x60f3f635837ad162UL).Tensor(self).Tensor(out).Run()
             out
 
         /// diag(Tensor self, int diagonal=0) -> Tensor
         member self.diag(?diagonal: int64) : Tensor =
-            Call.Start(0xd89545b4942c3128UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0x39ef4e2d720e47eaUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.diag_out(out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0xb91831946888ca76UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0xf79651572bc28d84UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
         member self.diag_embed(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x6cdc01576cc57b53UL)
+            Call.Start(0xbf52bd1d8742ada5UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -79,7 +79,7 @@ module OperatorsDToF =
 
         /// diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
         member self.diag_embed_out(out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x93a8778727cbe50fUL)
+            Call.Start(0xc1cc576df783f53dUL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -90,11 +90,11 @@ module OperatorsDToF =
 
         /// diagflat(Tensor self, int offset=0) -> Tensor
         member self.diagflat(?offset: int64) : Tensor =
-            Call.Start(0x756155435a673471UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
+            Call.Start(0xde46b6998e3c4d63UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
 
         /// diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
         member self.diagonal(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x9a6b04c6a3b55f01UL)
+            Call.Start(0x5c5d031486c00a43UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -104,7 +104,7 @@ module OperatorsDToF =
 
         /// diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
         member grad_output.diagonal_backward(input_sizes: Ints, offset: int64, dim1: int64, dim2: int64) : Tensor =
-            Call.Start(0xab1dabaf7cbbfc04UL)
+            Call.Start(0x161be1d56d0464a6UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(offset)
@@ -122,7 +122,7 @@ module OperatorsDToF =
                 dim2: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb514401880a8e09eUL)
+            Call.Start(0x2783d4effc7b26ccUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(offset)
@@ -134,7 +134,7 @@ module OperatorsDToF =
 
         /// diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
         member self.diagonal_copy(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0xcf3383a42de9e51dUL)
+            Call.Start(0x038bd37e8e2178a7UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -144,7 +144,7 @@ module OperatorsDToF =
 
         /// diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.diagonal_copy_out(out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0xf24594423cc16925UL)
+            Call.Start(0xc6856917cae8c003UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -155,7 +155,7 @@ module OperatorsDToF =
 
         /// diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
         member self.diagonal_scatter(src: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x7bb64078f4b89189UL)
+            Call.Start(0x00f285826a2032f7UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(offset)
@@ -173,7 +173,7 @@ module OperatorsDToF =
                 ?dim1: int64,
                 ?dim2: int64
             ) : Tensor =
-            Call.Start(0x5e55f39f179756cdUL)
+            Call.Start(0x12c41a1d89a00507UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(offset)
@@ -185,7 +185,7 @@ module OperatorsDToF =
 
         /// diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
         member self.diff(?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
-            Call.Start(0x4d8879fcc831ec50UL)
+            Call.Start(0x6245a272d0c606baUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -196,7 +196,7 @@ module OperatorsDToF =
 
         /// diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.diff_out(out: Tensor, ?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
-            Call.Start(0xd70a03952f5834daUL)
+            Call.Start(0xde428a80ff025180UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -208,162 +208,162 @@ module OperatorsDToF =
 
         /// digamma(Tensor self) -> Tensor
         member self.digamma() : Tensor =
-            Call.Start(0xf00cb8168523ff7fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1a7176110435c695UL).Tensor(self).Run(1).TakeTensor()
 
         /// digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.digamma_out(out: Tensor) : Tensor =
-            Call.Start(0xd9b49a07db2f05c3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x5e8fcfeed412a69dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// digamma_(Tensor(a!) self) -> Tensor(a!)
         member self.digamma_() : Tensor =
-            Call.Start(0x4bedccb9ed2eaae9UL).Tensor(self).Run()
+            Call.Start(0xbabfbb969e867217UL).Tensor(self).Run()
             self
 
         /// dim(Tensor self) -> int
         member self.dim() : int64 =
-            Call.Start(0x4c2eea7bc0677e55UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x8308c8ffced53a0fUL).Tensor(self).Run(1).TakeInt()
 
         /// dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
         member self.dist(other: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x5b20185394da153cUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0xd677345570382c5aUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         member self.dist_out(other: Tensor, out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x51f4e10394b31a8eUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x7917808865543168UL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// div.Scalar(Tensor self, Scalar other) -> Tensor
         member self.div_scalar(other: Scalar) : Tensor =
-            Call.Start(0x93bf54a0eaef87c4UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2f0345eb81784eaUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         member self.div_scalar_mode(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb2c81c96b5649106UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdf85ffabbc2386f8UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
         member self.div_scalar_mode_out(other: Scalar, rounding_mode: Optional<string>, out: Tensor) : Tensor =
-            Call.Start(0xb3d4fce649eab7d9UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x9fab7ac91ec4b64fUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.div_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x78e577bf3c87341bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5d08a3b56f09d9edUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// div.Tensor(Tensor self, Tensor other) -> Tensor
         member self.div(other: Tensor) : Tensor =
-            Call.Start(0x1e58b933620c8cf6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x656ffae38502822cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         member self.div_mode(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x92bb07a9ebd8aee2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdab42fb0916fe4acUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.div_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x028c4d10e87ab33bUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa200682732ad0bbdUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
         member self.div_mode_out(other: Tensor, rounding_mode: Optional<string>, out: Tensor) : Tensor =
-            Call.Start(0x03630fb9b75e6875UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x42d42b6dd632add3UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.div_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x7f48aa0381724accUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x376a48ae4584dadaUL).Tensor(self).Scalar(other).Run()
             self
 
         /// div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         member self.div_scalar_mode_(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x708846c652415314UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x89a638daac9b18e6UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.div_(other: Tensor) : Tensor =
-            Call.Start(0x8699af3c2de553beUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xc3ecba1b2a6f429cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         member self.div_mode_(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb918bd74fdc3cf88UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xd0de1e827b5215a2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.divide_scalar(other: Scalar) : Tensor =
-            Call.Start(0x0b0879f9b420a6d0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb12751b071856622UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         member self.divide_scalar_mode(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xa8c800260f211b72UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xbc05ceb6f5600310UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.Tensor(Tensor self, Tensor other) -> Tensor
         member self.divide(other: Tensor) : Tensor =
-            Call.Start(0x41b2cf726ac04662UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7c173b458d0bf944UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         member self.divide_mode(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xab5efeaabb8e867eUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0x214489f13b4ef7e4UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.divide_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb8ce2f625eaadf97UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa9a06c8a678ebfa5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
         member self.divide_mode_out(other: Tensor, rounding_mode: Optional<string>, out: Tensor) : Tensor =
-            Call.Start(0x42c99d8bfd8d61e1UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x21343c5c225aa43bUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.divide_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x037b70222a74bab8UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8ee16f64f8a37f32UL).Tensor(self).Scalar(other).Run()
             self
 
         /// divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         member self.divide_scalar_mode_(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x8cdce0bb364d5270UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xf4b49bc1bd196cdeUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.divide_(other: Tensor) : Tensor =
-            Call.Start(0x03af87036250729aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x3b07910bcef811b4UL).Tensor(self).Tensor(other).Run()
             self
 
         /// divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         member self.divide_mode_(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x22fb1cb4a5790984UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x0975cd52f06da37aUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// dot(Tensor self, Tensor tensor) -> Tensor
         member self.dot(tensor: Tensor) : Tensor =
-            Call.Start(0x1c7e1247be560c44UL).Tensor(self).Tensor(tensor).Run(1).TakeTensor()
+            Call.Start(0x00d88daa1d7763ceUL).Tensor(self).Tensor(tensor).Run(1).TakeTensor()
 
         /// dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
         member self.dot_out(tensor: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbea477c68e731df6UL).Tensor(self).Tensor(tensor).Tensor(out).Run()
+            Call.Start(0xaa5ac87475b7d584UL).Tensor(self).Tensor(tensor).Tensor(out).Run()
             out
 
         /// dropout(Tensor input, float p, bool train) -> Tensor
         member input.dropout(p: float, train: bool) : Tensor =
-            Call.Start(0x79b8a535065c22a0UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xd4cc405f69273966UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         member self.dropout_(p: float, train: bool) : Tensor =
-            Call.Start(0x8e364ec4c61328b0UL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x61d9e52ca14ce276UL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.dsplit_indices(indices: Ints) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         member self.dsplit(sections: int64) : Tensor[] =
-            Call.Start(0x498b617d7d2a3f78UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x52d28e5f67d985deUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
         member self.elu(?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
-            Call.Start(0xa4e3d1fa40864b78UL)
+            Call.Start(0xf8fc09fda27eb566UL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -373,7 +373,7 @@ module OperatorsDToF =
 
         /// elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.elu_out(out: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
-            Call.Start(0x1dbde539c3ac93a2UL)
+            Call.Start(0xa5ae6f813e435a74UL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -384,7 +384,7 @@ module OperatorsDToF =
 
         /// elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
         member self.elu_(?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
-            Call.Start(0x2bc0664797c0b154UL)
+            Call.Start(0x19a0633eb91a5d6aUL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -401,7 +401,7 @@ module OperatorsDToF =
                 is_result: bool,
                 self_or_result: Tensor
             ) : Tensor =
-            Call.Start(0xdd6557926de35bbfUL)
+            Call.Start(0x66355cca946c31cdUL)
                 .Tensor(grad_output)
                 .Scalar(alpha)
                 .Scalar(scale)
@@ -421,7 +421,7 @@ module OperatorsDToF =
                 self_or_result: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x188dc70a24493155UL)
+            Call.Start(0xa8acaf8b105a167fUL)
                 .Tensor(grad_output)
                 .Scalar(alpha)
                 .Scalar(scale)
@@ -440,7 +440,7 @@ module OperatorsDToF =
                 ?scale_grad_by_freq: bool,
                 ?sparse: bool
             ) : Tensor =
-            Call.Start(0x25caa4a5cff40cf0UL)
+            Call.Start(0x2ff7c822bfc0bca2UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .IntOrDefault(padding_idx)
@@ -458,7 +458,7 @@ module OperatorsDToF =
                 ?scale_grad_by_freq: bool,
                 ?sparse: bool
             ) : Tensor =
-            Call.Start(0xc4742f6cf74aa36aUL)
+            Call.Start(0x455ab43538c36d58UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .IntOrDefault(padding_idx)
@@ -477,7 +477,7 @@ module OperatorsDToF =
                 scale_grad_by_freq: bool,
                 sparse: bool
             ) : Tensor =
-            Call.Start(0x5776088e7b307fd5UL)
+            Call.Start(0x94158e2f6874aebfUL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -499,7 +499,7 @@ module OperatorsDToF =
                 ?include_last_offset: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xbb1c9152882fc790UL)
+                Call.Start(0x3aa0b45ef702788eUL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -525,7 +525,7 @@ module OperatorsDToF =
                 padding_idx: Optional<int64>
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xace84293f0781d70UL)
+                Call.Start(0xdcc540198d02e806UL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -547,7 +547,7 @@ module OperatorsDToF =
                 padding_idx: int64,
                 scale_grad_by_freq: bool
             ) : Tensor =
-            Call.Start(0xdc218460a06695a3UL)
+            Call.Start(0x6696df27e5a79059UL)
                 .Tensor(grad_output)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -565,7 +565,7 @@ module OperatorsDToF =
                 scale_grad_by_freq: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x61706104b1417f0fUL)
+            Call.Start(0xe2eb569a4eedc331UL)
                 .Tensor(grad_output)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -577,7 +577,7 @@ module OperatorsDToF =
 
         /// embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
         member self.embedding_renorm(indices: Tensor, max_norm: float, norm_type: float) : Tensor =
-            Call.Start(0x2be57dfa8f86b0faUL)
+            Call.Start(0x64f382ff36e468a8UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .Float(max_norm)
@@ -587,7 +587,7 @@ module OperatorsDToF =
 
         /// embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
         member self.embedding_renorm_out(indices: Tensor, max_norm: float, norm_type: float, out: Tensor) : Tensor =
-            Call.Start(0x66e0791e05ce7e14UL)
+            Call.Start(0xc123465d69280696UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .Float(max_norm)
@@ -598,7 +598,7 @@ module OperatorsDToF =
 
         /// embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
         member self.embedding_renorm_(indices: Tensor, max_norm: float, norm_type: float) : Tensor =
-            Call.Start(0x4a5297ccf22afd26UL).Tensor(self).Tensor(indices).Float(max_norm).Float(norm_type).Run()
+            Call.Start(0xd5e6c976d1e4274cUL).Tensor(self).Tensor(indices).Float(max_norm).Float(norm_type).Run()
             self
 
         /// embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
@@ -609,7 +609,7 @@ module OperatorsDToF =
                 padding_idx: int64,
                 scale_grad_by_freq: bool
             ) : Tensor =
-            Call.Start(0x589f226574662f46UL)
+            Call.Start(0xd0512f8961269260UL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -627,7 +627,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xcbce9484c6b7ab73UL)
+            Call.Start(0x03f68ca226b3e18dUL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -639,145 +639,145 @@ module OperatorsDToF =
 
         /// empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.empty_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x2eaffb7f781d4d59UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0xdd682ec0cd32d393UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// eq.Scalar(Tensor self, Scalar other) -> Tensor
         member self.eq_scalar(other: Scalar) : Tensor =
-            Call.Start(0x147b48bbd5fdd293UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1c7c6b1155c67c1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.eq_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xdb0e8cc13717aaeeUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x7a34fa9410c56d30UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// eq.Tensor(Tensor self, Tensor other) -> Tensor
         member self.eq(other: Tensor) : Tensor =
-            Call.Start(0xaa964787b7958f35UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xb7e2f0b3c6a81633UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.eq_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6d02c1d2cdcd867cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf041f894cb64b72eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.eq_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xf0f393f1bab7f431UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x244be0ac0b067f7fUL).Tensor(self).Scalar(other).Run()
             self
 
         /// eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.eq_(other: Tensor) : Tensor =
-            Call.Start(0x4c6c9af8acf493dbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xf2d7169e228005f9UL).Tensor(self).Tensor(other).Run()
             self
 
         /// equal(Tensor self, Tensor other) -> bool
         member self.equal(other: Tensor) : bool =
-            Call.Start(0xea23719ce7af57ebUL).Tensor(self).Tensor(other).Run(1).TakeBool()
+            Call.Start(0xa754a78981c000d1UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// erf(Tensor self) -> Tensor
         member self.erf() : Tensor =
-            Call.Start(0xef4046c4fa176e4cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbd08e1279fe90666UL).Tensor(self).Run(1).TakeTensor()
 
         /// erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.erf_out(out: Tensor) : Tensor =
-            Call.Start(0xb629942839470e2aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1e50fd52264fcbe0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// erf_(Tensor(a!) self) -> Tensor(a!)
         member self.erf_() : Tensor =
-            Call.Start(0x1f0d92554caa89d8UL).Tensor(self).Run()
+            Call.Start(0xcbca0f46bff19582UL).Tensor(self).Run()
             self
 
         /// erfc(Tensor self) -> Tensor
         member self.erfc() : Tensor =
-            Call.Start(0x846cfdce10534df5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6f1d7feccd3b3e47UL).Tensor(self).Run(1).TakeTensor()
 
         /// erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.erfc_out(out: Tensor) : Tensor =
-            Call.Start(0x9c386e1f306bf4fdUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x240e92830bc486bbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// erfc_(Tensor(a!) self) -> Tensor(a!)
         member self.erfc_() : Tensor =
-            Call.Start(0x71ccf8e8221ff2b7UL).Tensor(self).Run()
+            Call.Start(0x65e2f458f3558e31UL).Tensor(self).Run()
             self
 
         /// erfinv(Tensor self) -> Tensor
         member self.erfinv() : Tensor =
-            Call.Start(0x3bd0e48ce8d9a9b3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3983ddc6ad9f13e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.erfinv_out(out: Tensor) : Tensor =
-            Call.Start(0x64bcec481b0e1d77UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xccfcff941664d191UL).Tensor(self).Tensor(out).Run()
             out
 
         /// erfinv_(Tensor(a!) self) -> Tensor(a!)
         member self.erfinv_() : Tensor =
-            Call.Start(0xfae570d4558dd6adUL).Tensor(self).Run()
+            Call.Start(0xc007fd34a11ba51bUL).Tensor(self).Run()
             self
 
         /// exp(Tensor self) -> Tensor
         member self.exp() : Tensor =
-            Call.Start(0xa1fbe595acdb63bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x22d4f07e3f97900eUL).Tensor(self).Run(1).TakeTensor()
 
         /// exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.exp_out(out: Tensor) : Tensor =
-            Call.Start(0xb20f0b4db4d4ca9aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x771c4e87cd92bf18UL).Tensor(self).Tensor(out).Run()
             out
 
         /// exp2(Tensor self) -> Tensor
         member self.exp2() : Tensor =
-            Call.Start(0x883679ee7d846ffaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x71d0f021ec78242cUL).Tensor(self).Run(1).TakeTensor()
 
         /// exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.exp2_out(out: Tensor) : Tensor =
-            Call.Start(0x7d247b89a0f8b774UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x06bb33fcb656690aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// exp2_(Tensor(a!) self) -> Tensor(a!)
         member self.exp2_() : Tensor =
-            Call.Start(0xf7aa5ac701bd2db6UL).Tensor(self).Run()
+            Call.Start(0xa2c649d6e223e5f8UL).Tensor(self).Run()
             self
 
         /// exp_(Tensor(a!) self) -> Tensor(a!)
         member self.exp_() : Tensor =
-            Call.Start(0xc0526c3a1c120ca8UL).Tensor(self).Run()
+            Call.Start(0x1b12cd31e18287aaUL).Tensor(self).Run()
             self
 
         /// expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
         member self.expand(size: Ints, ?implicit: bool) : Tensor =
-            Call.Start(0x2ab0cd000d47e105UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0x74cb8475fa1487bbUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
         member self.expand_as(other: Tensor) : Tensor =
-            Call.Start(0x8cc98d24443a09bdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5157e6f803c1355bUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
         member self.expand_copy(size: Ints, ?implicit: bool) : Tensor =
-            Call.Start(0x5524566f8c773d7fUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0xc16258df79802385UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
         member self.expand_copy_out(size: Ints, out: Tensor, ?implicit: bool) : Tensor =
-            Call.Start(0x8cfac6d310e52887UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
+            Call.Start(0xf6c34fac24f35b69UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// expm1(Tensor self) -> Tensor
         member self.expm1() : Tensor =
-            Call.Start(0x2e9813ef31e1876eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x36c347dcd59899f8UL).Tensor(self).Run(1).TakeTensor()
 
         /// expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.expm1_out(out: Tensor) : Tensor =
-            Call.Start(0x4a31fd4829e20678UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4b446ac3ee33e546UL).Tensor(self).Tensor(out).Run()
             out
 
         /// expm1_(Tensor(a!) self) -> Tensor(a!)
         member self.expm1_() : Tensor =
-            Call.Start(0x5b565266ef5c7d4aUL).Tensor(self).Run()
+            Call.Start(0x58d8e1a48ad95404UL).Tensor(self).Run()
             self
 
         /// exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
         member self.exponential(?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0xad7c6f3eba851259UL)
+            Call.Start(0xfb9c364f2f66e8a7UL)
                 .Tensor(self)
                 .FloatOrDefault(lambd)
                 .GeneratorOrDefault(generator)
@@ -786,7 +786,7 @@ module OperatorsDToF =
 
         /// exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.exponential_out(out: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0x9e4d356ec52d1e41UL)
+            Call.Start(0x2ff61de950d090a3UL)
                 .Tensor(self)
                 .FloatOrDefault(lambd)
                 .GeneratorOrDefault(generator)
@@ -796,7 +796,7 @@ module OperatorsDToF =
 
         /// exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
         member self.exponential_(?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0x491e6afe5c11e1dfUL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
+            Call.Start(0xebc3b262c752a565UL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
             self
 
         /// fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
@@ -808,7 +808,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0xeff91308b2ed7cd5UL)
+            Call.Start(0x1da5da3180f1c7b7UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -828,7 +828,7 @@ module OperatorsDToF =
                 quant_max: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd862d98dee3d2f83UL)
+                Call.Start(0xa714fdbc3609f225UL)
                     .Tensor(self)
                     .Tensor(scale)
                     .Tensor(zero_point)
@@ -850,7 +850,7 @@ module OperatorsDToF =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x92998810695beb4cUL)
+            Call.Start(0x9a071d849f28992eUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -864,7 +864,7 @@ module OperatorsDToF =
 
         /// fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
         member grad.fake_quantize_per_channel_affine_cachemask_backward(mask: Tensor) : Tensor =
-            Call.Start(0xf94e2b71045130f6UL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x66446673e6340aacUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
         member self.fake_quantize_per_tensor_affine
@@ -874,7 +874,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x211c806016ec8772UL)
+            Call.Start(0x63c722a704dcee90UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -891,7 +891,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x17f46615fcb4be80UL)
+            Call.Start(0xff1a873d402b9296UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -909,7 +909,7 @@ module OperatorsDToF =
                 quant_max: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb29e6c30c68ad5feUL)
+                Call.Start(0x6b84caaa01b57944UL)
                     .Tensor(self)
                     .Float(scale)
                     .Int(zero_point)
@@ -929,7 +929,7 @@ module OperatorsDToF =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xc51d4aa021195545UL)
+            Call.Start(0x56a79bb5a19deb8bUL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -942,15 +942,15 @@ module OperatorsDToF =
 
         /// fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
         member grad.fake_quantize_per_tensor_affine_cachemask_backward(mask: Tensor) : Tensor =
-            Call.Start(0xc2b1f0eb46d52726UL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x29057c6c851ab27cUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
         member input.fbgemm_linear_fp16_weight(packed_weight: Tensor, bias: Tensor) : Tensor =
-            Call.Start(0x53a07a08f6995454UL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
+            Call.Start(0x9836270b78f224beUL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
         member input.fbgemm_linear_fp16_weight_out(packed_weight: Tensor, bias: Tensor, output: Tensor) : Tensor =
-            Call.Start(0x196f4dc65ffe57eeUL)
+            Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .Tensor(bias)
@@ -960,7 +960,7 @@ module OperatorsDToF =
 
         /// fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
         member input.fbgemm_linear_fp16_weight_fp32_activation(packed_weight: Tensor, bias: Optional<Tensor>) : Tensor =
-            Call.Start(0xe99bc1391d5cdbb4UL).Tensor(input).Tensor(packed_weight).TensorOrNone(bias).Run(1).TakeTensor()
+            Call.Start(0xbcfd90918f17fe56UL).Tensor(input).Tensor(packed_weight).TensorOrNone(bias).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
         member input.fbgemm_linear_fp16_weight_fp32_activation_out
@@ -969,7 +969,7 @@ module OperatorsDToF =
                 bias: Optional<Tensor>,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0xc796f1aee7f38592UL)
+            Call.Start(0x65236d3b8e8c3664UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .TensorOrNone(bias)
@@ -987,7 +987,7 @@ module OperatorsDToF =
                 weight_zero_point: Scalar,
                 bias: Tensor
             ) : Tensor =
-            Call.Start(0xa93ea46f7030e7a7UL)
+            Call.Start(0x9e55cd13d4e7c2f5UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(packed)
@@ -1008,7 +1008,7 @@ module OperatorsDToF =
                 weight_zero_point: Scalar,
                 bias: Tensor
             ) : Tensor =
-            Call.Start(0x539608624a0d275aUL)
+            Call.Start(0x9bff6af2d12db534UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(packed)
@@ -1022,43 +1022,43 @@ module OperatorsDToF =
         /// fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
         member input.fbgemm_linear_quantize_weight() : Tensor * Tensor * float * int64 =
             let call' =
-                Call.Start(0x38d566839324d984UL).Tensor(input).Run(4)
+                Call.Start(0x1a099257bb19a546UL).Tensor(input).Run(4)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeFloat(), call'.TakeInt()
 
         /// fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
         member input.fbgemm_pack_gemm_matrix_fp16() : Tensor =
-            Call.Start(0xbb0b539a5b1eff7aUL).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0x754aaea2d6594d0cUL).Tensor(input).Run(1).TakeTensor()
 
         /// fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
         member input.fbgemm_pack_quantized_matrix() : Tensor =
-            Call.Start(0x9674daa8804c069dUL).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0xa4fe76848ea4d247UL).Tensor(input).Run(1).TakeTensor()
 
         /// fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
         member input.fbgemm_pack_quantized_matrix_kn(k: int64, n: int64) : Tensor =
-            Call.Start(0x200a66778b2fdb55UL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
+            Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
         /// feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
         member input.feature_alpha_dropout(p: float, train: bool) : Tensor =
-            Call.Start(0xa6e2612e8787885eUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0x1bf2614570378ac4UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         member self.feature_alpha_dropout_(p: float, train: bool) : Tensor =
-            Call.Start(0xebb1a204305cb32eUL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0xb1ee4cd9f4a5dd3cUL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// feature_dropout(Tensor input, float p, bool train) -> Tensor
         member input.feature_dropout(p: float, train: bool) : Tensor =
-            Call.Start(0x687924b8a021bcf1UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xbd06b6aaffe8414bUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         member self.feature_dropout_(p: float, train: bool) : Tensor =
-            Call.Start(0xcad4aa572d249e95UL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x5c9a0fd2252c331fUL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_fft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x0a405832ff933939UL)
+            Call.Start(0x57c35c972bcd9843UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1068,7 +1068,7 @@ module OperatorsDToF =
 
         /// fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_fft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xdab49d0e6906ddddUL)
+            Call.Start(0xe24c53dc5f25355bUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1079,7 +1079,7 @@ module OperatorsDToF =
 
         /// fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_fft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x7b70c1cb61f6aff4UL)
+            Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1089,7 +1089,7 @@ module OperatorsDToF =
 
         /// fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_fft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x81de5ad9a9dac76eUL)
+            Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1100,7 +1100,7 @@ module OperatorsDToF =
 
         /// fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_fftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xb7183928b7229e91UL)
+            Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1110,7 +1110,7 @@ module OperatorsDToF =
 
         /// fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_fftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xa218fa15425a2a21UL)
+            Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1121,11 +1121,11 @@ module OperatorsDToF =
 
         /// fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
         member self.fft_fftshift(?dim: Ints) : Tensor =
-            Call.Start(0x45dd94a489398007UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x599cdfc68047e869UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_hfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xcec94b4bb9851c1dUL)
+            Call.Start(0x34fd5a151f12b0a3UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1135,7 +1135,7 @@ module OperatorsDToF =
 
         /// fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_hfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x9375c27b78a6ee91UL)
+            Call.Start(0x8d3aa6ccfe0643bbUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1146,7 +1146,7 @@ module OperatorsDToF =
 
         /// fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_hfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xe12c82e7464629c8UL)
+            Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1156,7 +1156,7 @@ module OperatorsDToF =
 
         /// fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_hfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x5db12d4c96c7daf2UL)
+            Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1167,7 +1167,7 @@ module OperatorsDToF =
 
         /// fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_hfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x25011e565ad0e7a5UL)
+            Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1177,7 +1177,7 @@ module OperatorsDToF =
 
         /// fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_hfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xc5b7d38596752cb5UL)
+            Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1188,7 +1188,7 @@ module OperatorsDToF =
 
         /// fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_ifft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x6eee18face2bb8ccUL)
+            Call.Start(0x6f86ecec0477bf0aUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1198,7 +1198,7 @@ module OperatorsDToF =
 
         /// fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ifft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x8fc1dc27e0218b8eUL)
+            Call.Start(0x59ac88dfc25b9d10UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1209,7 +1209,7 @@ module OperatorsDToF =
 
         /// fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_ifft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x3450b8776ca7427bUL)
+            Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1219,7 +1219,7 @@ module OperatorsDToF =
 
         /// fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ifft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x03d25f9f3e0f7db3UL)
+            Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1230,7 +1230,7 @@ module OperatorsDToF =
 
         /// fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_ifftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xc730cdc099139b80UL)
+            Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1240,7 +1240,7 @@ module OperatorsDToF =
 
         /// fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ifftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x3cbff8ac76619d56UL)
+            Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1251,11 +1251,11 @@ module OperatorsDToF =
 
         /// fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
         member self.fft_ifftshift(?dim: Ints) : Tensor =
-            Call.Start(0xd3013b22ce8a5c0cUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x949b06c75edb47daUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_ihfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x05b17c2dfae6d926UL)
+            Call.Start(0x9fc63f0028fdb1e0UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1265,7 +1265,7 @@ module OperatorsDToF =
 
         /// fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ihfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x405f359a59fadc2cUL)
+            Call.Start(0xb7c10868c4ee5112UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1276,7 +1276,7 @@ module OperatorsDToF =
 
         /// fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_ihfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x5275c9558d858d05UL)
+            Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1286,7 +1286,7 @@ module OperatorsDToF =
 
         /// fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ihfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x7d87f5670b4e5da9UL)
+            Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1297,7 +1297,7 @@ module OperatorsDToF =
 
         /// fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_ihfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x4b93ffbc1c6635f6UL)
+            Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1307,7 +1307,7 @@ module OperatorsDToF =
 
         /// fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ihfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xabef749d80ada1b8UL)
+            Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1318,7 +1318,7 @@ module OperatorsDToF =
 
         /// fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_irfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x45e13e0aec87aa34UL)
+            Call.Start(0x11a0638c37655952UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1328,7 +1328,7 @@ module OperatorsDToF =
 
         /// fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_irfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xd85eec437886c386UL)
+            Call.Start(0x551c6fa052440008UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1339,7 +1339,7 @@ module OperatorsDToF =
 
         /// fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_irfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xbe7e7d11fc3d9023UL)
+            Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1349,7 +1349,7 @@ module OperatorsDToF =
 
         /// fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_irfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xb2d5b43ed0a48eebUL)
+            Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1360,7 +1360,7 @@ module OperatorsDToF =
 
         /// fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_irfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x1c5871699a3bc228UL)
+            Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1370,7 +1370,7 @@ module OperatorsDToF =
 
         /// fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_irfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x9c47ce89f3a48beeUL)
+            Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1381,7 +1381,7 @@ module OperatorsDToF =
 
         /// fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         member self.fft_rfft(?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xe6f6a14e7aa570e7UL)
+            Call.Start(0x63cb2fc573c98279UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1391,7 +1391,7 @@ module OperatorsDToF =
 
         /// fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_rfft_out(out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xaf2e1eb8d08e1adfUL)
+            Call.Start(0x67f17da51628bb9dUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -1402,7 +1402,7 @@ module OperatorsDToF =
 
         /// fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_rfft2(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x86fc87be320f2a8aUL)
+            Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1412,7 +1412,7 @@ module OperatorsDToF =
 
         /// fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_rfft2_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x23d803c85c0a6968UL)
+            Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1423,7 +1423,7 @@ module OperatorsDToF =
 
         /// fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_rfftn(?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x4824d1ac7bcfcffbUL)
+            Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1433,7 +1433,7 @@ module OperatorsDToF =
 
         /// fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_rfftn_out(out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x73cd8ef3c2edc5a7UL)
+            Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -1444,54 +1444,54 @@ module OperatorsDToF =
 
         /// fill.Scalar(Tensor self, Scalar value) -> Tensor
         member self.fill(value: Scalar) : Tensor =
-            Call.Start(0x0c5fc3758f752791UL).Tensor(self).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0xb117f1d39523c637UL).Tensor(self).Scalar(value).Run(1).TakeTensor()
 
         /// fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         member self.fill_out(value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x7d66b19b72419af0UL).Tensor(self).Scalar(value).Tensor(out).Run()
+            Call.Start(0x0ab5a0e8b0b3c4f2UL).Tensor(self).Scalar(value).Tensor(out).Run()
             out
 
         /// fill.Tensor(Tensor self, Tensor value) -> Tensor
         member self.fill_tensor(value: Tensor) : Tensor =
-            Call.Start(0x14eb14ade4f26b7fUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x6d0706cb7031d94dUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
 
         /// fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         member self.fill_tensor_out(value: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xaae8b9c57272b4f2UL).Tensor(self).Tensor(value).Tensor(out).Run()
+            Call.Start(0x9a32df412150f14cUL).Tensor(self).Tensor(value).Tensor(out).Run()
             out
 
         /// fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
         member self.fill_(value: Scalar) : Tensor =
-            Call.Start(0x7ac93fb5179506c5UL).Tensor(self).Scalar(value).Run()
+            Call.Start(0x6e659e02a7d81023UL).Tensor(self).Scalar(value).Run()
             self
 
         /// fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
         member self.fill_tensor_(value: Tensor) : Tensor =
-            Call.Start(0x2dc170ef83a9d843UL).Tensor(self).Tensor(value).Run()
+            Call.Start(0x94857d5929d55849UL).Tensor(self).Tensor(value).Run()
             self
 
         /// fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
         member self.fill_diagonal_(fill_value: Scalar, ?wrap: bool) : Tensor =
-            Call.Start(0x383604994adb9e27UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
+            Call.Start(0xed585176935aa9c9UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
             self
 
         /// fix(Tensor self) -> Tensor
         member self.fix() : Tensor =
-            Call.Start(0xb5ae19687780ce80UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4e3aac7789cb2f5eUL).Tensor(self).Run(1).TakeTensor()
 
         /// fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.fix_out(out: Tensor) : Tensor =
-            Call.Start(0xecc448e98224d45eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8f3874a2a6bbcde8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// fix_(Tensor(a!) self) -> Tensor(a!)
         member self.fix_() : Tensor =
-            Call.Start(0x7e9a9b6209ae082cUL).Tensor(self).Run()
+            Call.Start(0x709c27523761c45aUL).Tensor(self).Run()
             self
 
         /// flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
         member self.flatten(?start_dim: int64, ?end_dim: int64) : Tensor =
-            Call.Start(0x8df10ec18bdce903UL)
+            Call.Start(0x25855b1d1716a459UL)
                 .Tensor(self)
                 .IntOrDefault(start_dim)
                 .IntOrDefault(end_dim)
@@ -1500,149 +1500,149 @@ module OperatorsDToF =
 
         /// flip(Tensor self, int[] dims) -> Tensor
         member self.flip(dims: Ints) : Tensor =
-            Call.Start(0x8badd9c5091b28e7UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0x4f4f4ff9170d6535UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         member self.flip_out(dims: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8b1d7f7a811b8fc7UL).Tensor(self).IntList(dims).Tensor(out).Run()
+            Call.Start(0xc0c50cb1e0c9cd81UL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
 
         /// fliplr(Tensor self) -> Tensor
         member self.fliplr() : Tensor =
-            Call.Start(0xbd2e3675e537202cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1817525a4a3adf9aUL).Tensor(self).Run(1).TakeTensor()
 
         /// flipud(Tensor self) -> Tensor
         member self.flipud() : Tensor =
-            Call.Start(0x1e4e7c6e7102dd03UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe89439c424986cf5UL).Tensor(self).Run(1).TakeTensor()
 
         /// float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         member self.float_power_scalar(exponent: Scalar) : Tensor =
-            Call.Start(0x2ca38d850d6e6344UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x724909240a2c1e26UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
         member self.float_power_scalar_out(exponent: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0666a163b3ab5de5UL).Tensor(self).Scalar(exponent).Tensor(out).Run()
+            Call.Start(0xa96cae231ba50f7bUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
 
         /// float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
         member self.float_power(exponent: Tensor) : Tensor =
-            Call.Start(0x96324603682edcfcUL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0xe18b60afaeca6286UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         member self.float_power_out(exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc1a7aba278ee8ca5UL).Tensor(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0xa77c72688073b14bUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         member self.float_power_scalar_(exponent: Scalar) : Tensor =
-            Call.Start(0x64f32cc84622f0e8UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xfaed8091dfe4383aUL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
         member self.float_power_(exponent: Tensor) : Tensor =
-            Call.Start(0x3f9c82868b13e938UL).Tensor(self).Tensor(exponent).Run()
+            Call.Start(0x02d04e14a784fa52UL).Tensor(self).Tensor(exponent).Run()
             self
 
         /// floor(Tensor self) -> Tensor
         member self.floor() : Tensor =
-            Call.Start(0x2cd7c9743772f3c9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x96c9a465301e1edbUL).Tensor(self).Run(1).TakeTensor()
 
         /// floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.floor_out(out: Tensor) : Tensor =
-            Call.Start(0x8153805eedae1671UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xca8ef8d7b58c7b8fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// floor_(Tensor(a!) self) -> Tensor(a!)
         member self.floor_() : Tensor =
-            Call.Start(0x23faf8155fbdc3bbUL).Tensor(self).Run()
+            Call.Start(0x151196bc60b145f5UL).Tensor(self).Run()
             self
 
         /// floor_divide(Tensor self, Tensor other) -> Tensor
         member self.floor_divide(other: Tensor) : Tensor =
-            Call.Start(0xfdda63d48f36529eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x10294440c48f1ce4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.floor_divide_scalar(other: Scalar) : Tensor =
-            Call.Start(0xc80f691ccedd9fa3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1615ac2901246b1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.floor_divide_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xe39a9673be722e5eUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x6c8fef1a5da67c80UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.floor_divide_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x492a971ff6215580UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x2c8100b5ef96db52UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.floor_divide_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x188787bf08a448a1UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xfc19726ca6af67cfUL).Tensor(self).Scalar(other).Run()
             self
 
         /// floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.floor_divide_(other: Tensor) : Tensor =
-            Call.Start(0xdb1600aedfb9274bUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x74f40fc95acbf409UL).Tensor(self).Tensor(other).Run()
             self
 
         /// fmax(Tensor self, Tensor other) -> Tensor
         member self.fmax(other: Tensor) : Tensor =
-            Call.Start(0x259718fb092b539cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x08e6508096c71936UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.fmax_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xae22980fce0132daUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x55e30a737b4f7e48UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmin(Tensor self, Tensor other) -> Tensor
         member self.fmin(other: Tensor) : Tensor =
-            Call.Start(0x4312ed5ece4dc3beUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x28e1469dbc42e844UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.fmin_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x19e0e6d3512cbca0UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xec47e7fb9c5b5f32UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmod.Scalar(Tensor self, Scalar other) -> Tensor
         member self.fmod_scalar(other: Scalar) : Tensor =
-            Call.Start(0x57dc763a178f6befUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa439db55f8454785UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.fmod_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x3a8871d822a8b1aaUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5c44bbef2be47154UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// fmod.Tensor(Tensor self, Tensor other) -> Tensor
         member self.fmod(other: Tensor) : Tensor =
-            Call.Start(0x69b9af437010d6b1UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x205508b1880f5137UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.fmod_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x43574d0dce34b658UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xeda6aab780c7a9a2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.fmod_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x0d3bba4d7af5594dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc4443da5fb71be83UL).Tensor(self).Scalar(other).Run()
             self
 
         /// fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.fmod_(other: Tensor) : Tensor =
-            Call.Start(0x22d7edc17296fc17UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x3031078b22d6f01dUL).Tensor(self).Tensor(other).Run()
             self
 
         /// frac(Tensor self) -> Tensor
         member self.frac() : Tensor =
-            Call.Start(0x79906f631b93487dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf2772da0f65cf4e7UL).Tensor(self).Run(1).TakeTensor()
 
         /// frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.frac_out(out: Tensor) : Tensor =
-            Call.Start(0x1bb9c7b36fe94a95UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9c5b410cb6e59cdbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// frac_(Tensor(a!) self) -> Tensor(a!)
         member self.frac_() : Tensor =
-            Call.Start(0x5a965f61e5813ddfUL).Tensor(self).Run()
+            Call.Start(0x7dcd31c6f8976691UL).Tensor(self).Run()
             self
 
         /// fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
@@ -1653,7 +1653,7 @@ module OperatorsDToF =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x68266daff67cd8c7UL)
+                Call.Start(0x922e6d36da7e1b01UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntList(output_size)
@@ -1671,7 +1671,7 @@ module OperatorsDToF =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x054b59f2062d2e28UL)
+            Call.Start(0xffcfa89b1aeb89daUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(output_size)
@@ -1689,7 +1689,7 @@ module OperatorsDToF =
                 output_size: Ints,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x70892013f20fe115UL)
+            Call.Start(0x3054e64474506187UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1707,7 +1707,7 @@ module OperatorsDToF =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe01effe2c029a54fUL)
+            Call.Start(0x56ac30a0d5246a55UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1725,7 +1725,7 @@ module OperatorsDToF =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5b2f2e464378716UL)
+                Call.Start(0xcad3d546a91b66d0UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntList(output_size)
@@ -1743,7 +1743,7 @@ module OperatorsDToF =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x67a9a5a54fc05591UL)
+            Call.Start(0x517948bb48eab053UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(output_size)
@@ -1761,7 +1761,7 @@ module OperatorsDToF =
                 output_size: Ints,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x976ff893fa1a7906UL)
+            Call.Start(0xefb05f5167d7cb88UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1779,7 +1779,7 @@ module OperatorsDToF =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x1ba4706d527d02b6UL)
+            Call.Start(0xefeb95ee344ababcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -1792,22 +1792,22 @@ module OperatorsDToF =
         /// frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
         member self.frexp() : Tensor * Tensor =
             let call' =
-                Call.Start(0x4ff0cd400ec04ce4UL).Tensor(self).Run(2)
+                Call.Start(0x8b039d83dfa320eaUL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
         member self.frexp_out(mantissa: Tensor, exponent: Tensor) : Tensor * Tensor =
-            Call.Start(0x2e39094409e16d8aUL).Tensor(self).Tensor(mantissa).Tensor(exponent).Run()
+            Call.Start(0xc60559f5d0b3da90UL).Tensor(self).Tensor(mantissa).Tensor(exponent).Run()
             mantissa, exponent
 
         /// frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.frobenius_norm(dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x4611d0acb8805866UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.frobenius_norm_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x2679dd4d6765ef88UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -1820,7 +1820,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xdc599a760aca2e2cUL)
+            Call.Start(0xc7ebd88cf5efc3eaUL)
                 .Tensor(self)
                 .Scalar(fill_value)
                 .ScalarTypeOrDefault(dtype)
@@ -1833,7 +1833,7 @@ module OperatorsDToF =
 
         /// full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.full_like_out(fill_value: Scalar, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xfa7b82ad0d9aeff0UL)
+            Call.Start(0x525863752fd4f0f6UL)
                 .Tensor(self)
                 .Scalar(fill_value)
                 .MemoryFormatOrDefault(memory_format)
@@ -1857,7 +1857,7 @@ module OperatorsDToF =
                 ?per_row_fake_quant: bool,
                 ?symmetric_quant: bool
             ) : Tensor =
-            Call.Start(0x324bf064fa49c77eUL)
+            Call.Start(0xc418758610d4d840UL)
                 .Tensor(self)
                 .Tensor(observer_on)
                 .Tensor(fake_quant_on)
@@ -1877,90 +1877,90 @@ module OperatorsDToF =
     type torch with
         /// data(Tensor self) -> Tensor
         static member data(self: Tensor) : Tensor =
-            Call.Start(0x86bc0fd3534c6b7dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x711834ea0043bf53UL).Tensor(self).Run(1).TakeTensor()
 
         /// deg2rad(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member deg2rad(self: Tensor) : Tensor =
-            Call.Start(0xe21882c2b14bf16aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3ef2af8f58b0a608UL).Tensor(self).Run(1).TakeTensor()
 
         /// deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member deg2rad_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc28422abd54c0be4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x338cedd90d7e49d6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// deg2rad_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member deg2rad_(self: Tensor) : Tensor =
-            Call.Start(0x3ab7732ccd3bf746UL).Tensor(self).Run()
+            Call.Start(0x6e34e3803887b9b4UL).Tensor(self).Run()
             self
 
         /// dense_dim(Tensor self) -> int
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
         static member dense_dim(self: Tensor) : int64 =
-            Call.Start(0x70b88d0b3ca50c69UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xc1f1e9f93bab4437UL).Tensor(self).Run(1).TakeInt()
 
         /// dequantize.self(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
         static member dequantize(self: Tensor) : Tensor =
-            Call.Start(0xb35d45a97b0599abUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf367c7249806a5e1UL).Tensor(self).Run(1).TakeTensor()
 
         /// dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member dequantize_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4afcf0592b5847ecUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x24af7d8c872f56aeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// dequantize.tensors(Tensor[] tensors) -> Tensor[]
         /// Kernels: QuantizedCPU.
         static member dequantize_tensors(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa9e2983ae06a003bUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xaca373242a169fc9UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member dequantize_tensors_out(tensors: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x044f8424026906e6UL).TensorList(tensors).TensorList(out).Run()
+            Call.Start(0x24b01cecd6a5c6ecUL).TensorList(tensors).TensorList(out).Run()
 
         /// det(Tensor self) -> Tensor
         static member det(self: Tensor) : Tensor =
-            Call.Start(0xe4a8bb1384970a56UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3128bdb2c48d3580UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member detach(self: Tensor) : Tensor =
-            Call.Start(0x89c4a391c7ad1faeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbf4e17f4a4066890UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member detach_(self: Tensor) : Tensor =
-            Call.Start(0x16ae5697be2fe58aUL).Tensor(self).Run()
+            Call.Start(0x8b021fc6d385bc9cUL).Tensor(self).Run()
             self
 
         /// detach_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member detach_copy(self: Tensor) : Tensor =
-            Call.Start(0xc5e16a35b4ce1beaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfaa5718c4e874554UL).Tensor(self).Run(1).TakeTensor()
 
         /// detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member detach_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x097322f3bdcc3364UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x60f3f635837ad162UL).Tensor(self).Tensor(out).Run()
             out
 
         /// diag(Tensor self, int diagonal=0) -> Tensor
         static member diag(self: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0xd89545b4942c3128UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0x39ef4e2d720e47eaUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         static member diag_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0xb91831946888ca76UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0xf79651572bc28d84UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional.
         static member diag_embed(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x6cdc01576cc57b53UL)
+            Call.Start(0xbf52bd1d8742ada5UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -1971,7 +1971,7 @@ module OperatorsDToF =
         /// diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member diag_embed_out(self: Tensor, out: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x93a8778727cbe50fUL)
+            Call.Start(0xc1cc576df783f53dUL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -1982,12 +1982,12 @@ module OperatorsDToF =
 
         /// diagflat(Tensor self, int offset=0) -> Tensor
         static member diagflat(self: Tensor, ?offset: int64) : Tensor =
-            Call.Start(0x756155435a673471UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
+            Call.Start(0xde46b6998e3c4d63UL).Tensor(self).IntOrDefault(offset).Run(1).TakeTensor()
 
         /// diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member diagonal(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x9a6b04c6a3b55f01UL)
+            Call.Start(0x5c5d031486c00a43UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -2005,7 +2005,7 @@ module OperatorsDToF =
                 dim1: int64,
                 dim2: int64
             ) : Tensor =
-            Call.Start(0xab1dabaf7cbbfc04UL)
+            Call.Start(0x161be1d56d0464a6UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(offset)
@@ -2025,7 +2025,7 @@ module OperatorsDToF =
                 dim2: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb514401880a8e09eUL)
+            Call.Start(0x2783d4effc7b26ccUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(offset)
@@ -2038,7 +2038,7 @@ module OperatorsDToF =
         /// diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member diagonal_copy(self: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0xcf3383a42de9e51dUL)
+            Call.Start(0x038bd37e8e2178a7UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -2056,7 +2056,7 @@ module OperatorsDToF =
                 ?dim1: int64,
                 ?dim2: int64
             ) : Tensor =
-            Call.Start(0xf24594423cc16925UL)
+            Call.Start(0xc6856917cae8c003UL)
                 .Tensor(self)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -2068,7 +2068,7 @@ module OperatorsDToF =
         /// diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional.
         static member diagonal_scatter(self: Tensor, src: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x7bb64078f4b89189UL)
+            Call.Start(0x00f285826a2032f7UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(offset)
@@ -2088,7 +2088,7 @@ module OperatorsDToF =
                 ?dim1: int64,
                 ?dim2: int64
             ) : Tensor =
-            Call.Start(0x5e55f39f179756cdUL)
+            Call.Start(0x12c41a1d89a00507UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(offset)
@@ -2100,7 +2100,7 @@ module OperatorsDToF =
 
         /// diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
         static member diff(self: Tensor, ?n: int64, ?dim: int64, ?prepend: Tensor, ?append: Tensor) : Tensor =
-            Call.Start(0x4d8879fcc831ec50UL)
+            Call.Start(0x6245a272d0c606baUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -2119,7 +2119,7 @@ module OperatorsDToF =
                 ?prepend: Tensor,
                 ?append: Tensor
             ) : Tensor =
-            Call.Start(0xd70a03952f5834daUL)
+            Call.Start(0xde428a80ff025180UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -2132,44 +2132,44 @@ module OperatorsDToF =
         /// digamma(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member digamma(self: Tensor) : Tensor =
-            Call.Start(0xf00cb8168523ff7fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1a7176110435c695UL).Tensor(self).Run(1).TakeTensor()
 
         /// digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member digamma_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd9b49a07db2f05c3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x5e8fcfeed412a69dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// digamma_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member digamma_(self: Tensor) : Tensor =
-            Call.Start(0x4bedccb9ed2eaae9UL).Tensor(self).Run()
+            Call.Start(0xbabfbb969e867217UL).Tensor(self).Run()
             self
 
         /// dim(Tensor self) -> int
         static member dim(self: Tensor) : int64 =
-            Call.Start(0x4c2eea7bc0677e55UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x8308c8ffced53a0fUL).Tensor(self).Run(1).TakeInt()
 
         /// dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member dist(self: Tensor, other: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x5b20185394da153cUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0xd677345570382c5aUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member dist_out(self: Tensor, other: Tensor, out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x51f4e10394b31a8eUL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x7917808865543168UL).Tensor(self).Tensor(other).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// div.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
         static member div_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x93bf54a0eaef87c4UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2f0345eb81784eaUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member div_scalar_mode(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb2c81c96b5649106UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdf85ffabbc2386f8UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -2180,80 +2180,80 @@ module OperatorsDToF =
                 rounding_mode: Optional<string>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb3d4fce649eab7d9UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x9fab7ac91ec4b64fUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member div_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x78e577bf3c87341bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5d08a3b56f09d9edUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// div.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
         static member div(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1e58b933620c8cf6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x656ffae38502822cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member div_mode(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x92bb07a9ebd8aee2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdab42fb0916fe4acUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member div_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x028c4d10e87ab33bUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa200682732ad0bbdUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member div_mode_out(self: Tensor, other: Tensor, rounding_mode: Optional<string>, out: Tensor) : Tensor =
-            Call.Start(0x03630fb9b75e6875UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x42d42b6dd632add3UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member div_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7f48aa0381724accUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x376a48ae4584dadaUL).Tensor(self).Scalar(other).Run()
             self
 
         /// div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member div_scalar_mode_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x708846c652415314UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x89a638daac9b18e6UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member div_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x8699af3c2de553beUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xc3ecba1b2a6f429cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member div_mode_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb918bd74fdc3cf88UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xd0de1e827b5215a2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide.Scalar(Tensor self, Scalar other) -> Tensor
         static member divide_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0b0879f9b420a6d0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb12751b071856622UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         static member divide_scalar_mode(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xa8c800260f211b72UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xbc05ceb6f5600310UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.Tensor(Tensor self, Tensor other) -> Tensor
         static member divide(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x41b2cf726ac04662UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7c173b458d0bf944UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         static member divide_mode(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xab5efeaabb8e867eUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0x214489f13b4ef7e4UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb8ce2f625eaadf97UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa9a06c8a678ebfa5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
@@ -2264,71 +2264,71 @@ module OperatorsDToF =
                 rounding_mode: Optional<string>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x42c99d8bfd8d61e1UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
+            Call.Start(0x21343c5c225aa43bUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Tensor(out).Run()
             out
 
         /// divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member divide_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x037b70222a74bab8UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8ee16f64f8a37f32UL).Tensor(self).Scalar(other).Run()
             self
 
         /// divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         static member divide_scalar_mode_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x8cdce0bb364d5270UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xf4b49bc1bd196cdeUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member divide_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x03af87036250729aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x3b07910bcef811b4UL).Tensor(self).Tensor(other).Run()
             self
 
         /// divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         static member divide_mode_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x22fb1cb4a5790984UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x0975cd52f06da37aUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// dot(Tensor self, Tensor tensor) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member dot(self: Tensor, tensor: Tensor) : Tensor =
-            Call.Start(0x1c7e1247be560c44UL).Tensor(self).Tensor(tensor).Run(1).TakeTensor()
+            Call.Start(0x00d88daa1d7763ceUL).Tensor(self).Tensor(tensor).Run(1).TakeTensor()
 
         /// dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member dot_out(self: Tensor, tensor: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbea477c68e731df6UL).Tensor(self).Tensor(tensor).Tensor(out).Run()
+            Call.Start(0xaa5ac87475b7d584UL).Tensor(self).Tensor(tensor).Tensor(out).Run()
             out
 
         /// dropout(Tensor input, float p, bool train) -> Tensor
         /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
         static member dropout(input: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0x79b8a535065c22a0UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xd4cc405f69273966UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member dropout_(self: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0x8e364ec4c61328b0UL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x61d9e52ca14ce276UL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member dsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         static member dsplit(self: Tensor, sections: int64) : Tensor[] =
-            Call.Start(0x498b617d7d2a3f78UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x52d28e5f67d985deUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// dstack(Tensor[] tensors) -> Tensor
         static member dstack(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x6941a5632deb4df6UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0xa8c777fbb0624874UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         static member dstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x4e7f26df656e0d2cUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0xb8e622b657d1514eUL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
         static member einsum(equation: string, tensors: seq<Tensor>, ?path: Ints) : Tensor =
-            Call.Start(0xaff2b26cee3429e4UL)
+            Call.Start(0xa3501c92db1c48c6UL)
                 .String(equation)
                 .TensorList(tensors)
                 .IntListOrDefault(path)
@@ -2338,7 +2338,7 @@ module OperatorsDToF =
         /// elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member elu(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
-            Call.Start(0xa4e3d1fa40864b78UL)
+            Call.Start(0xf8fc09fda27eb566UL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -2356,7 +2356,7 @@ module OperatorsDToF =
                 ?scale: Scalar,
                 ?input_scale: Scalar
             ) : Tensor =
-            Call.Start(0x1dbde539c3ac93a2UL)
+            Call.Start(0xa5ae6f813e435a74UL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -2368,7 +2368,7 @@ module OperatorsDToF =
         /// elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member elu_(self: Tensor, ?alpha: Scalar, ?scale: Scalar, ?input_scale: Scalar) : Tensor =
-            Call.Start(0x2bc0664797c0b154UL)
+            Call.Start(0x19a0633eb91a5d6aUL)
                 .Tensor(self)
                 .ScalarOrDefault(alpha)
                 .ScalarOrDefault(scale)
@@ -2387,7 +2387,7 @@ module OperatorsDToF =
                 is_result: bool,
                 self_or_result: Tensor
             ) : Tensor =
-            Call.Start(0xdd6557926de35bbfUL)
+            Call.Start(0x66355cca946c31cdUL)
                 .Tensor(grad_output)
                 .Scalar(alpha)
                 .Scalar(scale)
@@ -2409,7 +2409,7 @@ module OperatorsDToF =
                 self_or_result: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x188dc70a24493155UL)
+            Call.Start(0xa8acaf8b105a167fUL)
                 .Tensor(grad_output)
                 .Scalar(alpha)
                 .Scalar(scale)
@@ -2430,7 +2430,7 @@ module OperatorsDToF =
                 ?scale_grad_by_freq: bool,
                 ?sparse: bool
             ) : Tensor =
-            Call.Start(0x25caa4a5cff40cf0UL)
+            Call.Start(0x2ff7c822bfc0bca2UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .IntOrDefault(padding_idx)
@@ -2450,7 +2450,7 @@ module OperatorsDToF =
                 ?scale_grad_by_freq: bool,
                 ?sparse: bool
             ) : Tensor =
-            Call.Start(0xc4742f6cf74aa36aUL)
+            Call.Start(0x455ab43538c36d58UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .IntOrDefault(padding_idx)
@@ -2471,7 +2471,7 @@ module OperatorsDToF =
                 scale_grad_by_freq: bool,
                 sparse: bool
             ) : Tensor =
-            Call.Start(0x5776088e7b307fd5UL)
+            Call.Start(0x94158e2f6874aebfUL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -2494,7 +2494,7 @@ module OperatorsDToF =
                 ?include_last_offset: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xbb1c9152882fc790UL)
+                Call.Start(0x3aa0b45ef702788eUL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -2521,7 +2521,7 @@ module OperatorsDToF =
                 padding_idx: Optional<int64>
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xace84293f0781d70UL)
+                Call.Start(0xdcc540198d02e806UL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -2545,7 +2545,7 @@ module OperatorsDToF =
                 padding_idx: int64,
                 scale_grad_by_freq: bool
             ) : Tensor =
-            Call.Start(0xdc218460a06695a3UL)
+            Call.Start(0x6696df27e5a79059UL)
                 .Tensor(grad_output)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -2565,7 +2565,7 @@ module OperatorsDToF =
                 scale_grad_by_freq: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x61706104b1417f0fUL)
+            Call.Start(0xe2eb569a4eedc331UL)
                 .Tensor(grad_output)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -2578,7 +2578,7 @@ module OperatorsDToF =
         /// embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
         /// Tags: generated.
         static member embedding_renorm(self: Tensor, indices: Tensor, max_norm: float, norm_type: float) : Tensor =
-            Call.Start(0x2be57dfa8f86b0faUL)
+            Call.Start(0x64f382ff36e468a8UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .Float(max_norm)
@@ -2596,7 +2596,7 @@ module OperatorsDToF =
                 norm_type: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x66e0791e05ce7e14UL)
+            Call.Start(0xc123465d69280696UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .Float(max_norm)
@@ -2608,7 +2608,7 @@ module OperatorsDToF =
         /// embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
         static member embedding_renorm_(self: Tensor, indices: Tensor, max_norm: float, norm_type: float) : Tensor =
-            Call.Start(0x4a5297ccf22afd26UL).Tensor(self).Tensor(indices).Float(max_norm).Float(norm_type).Run()
+            Call.Start(0xd5e6c976d1e4274cUL).Tensor(self).Tensor(indices).Float(max_norm).Float(norm_type).Run()
             self
 
         /// embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
@@ -2620,7 +2620,7 @@ module OperatorsDToF =
                 padding_idx: int64,
                 scale_grad_by_freq: bool
             ) : Tensor =
-            Call.Start(0x589f226574662f46UL)
+            Call.Start(0xd0512f8961269260UL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Int(num_weights)
@@ -2640,7 +2640,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd833b11134cc13fcUL)
+            Call.Start(0xc278f2e87ace360aUL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2652,7 +2652,7 @@ module OperatorsDToF =
 
         /// empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         static member empty_out(size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x90683cb982e600a9UL).IntList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x0a7a83b7f9ec93cbUL).IntList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -2666,7 +2666,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xcbce9484c6b7ab73UL)
+            Call.Start(0x03f68ca226b3e18dUL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2679,7 +2679,7 @@ module OperatorsDToF =
         /// empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member empty_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x2eaffb7f781d4d59UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0xdd682ec0cd32d393UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2693,7 +2693,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb1d4406f3c3279e5UL)
+            Call.Start(0x57900a979f6b64f7UL)
                 .IntList(size)
                 .IntList(physical_layout)
                 .ScalarTypeOrDefault(dtype)
@@ -2706,7 +2706,7 @@ module OperatorsDToF =
         /// empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member empty_permuted_out(size: Ints, physical_layout: Ints, out: Tensor) : Tensor =
-            Call.Start(0xbdc7749be1a4f63bUL).IntList(size).IntList(physical_layout).Tensor(out).Run()
+            Call.Start(0x21f03801369a8f0dUL).IntList(size).IntList(physical_layout).Tensor(out).Run()
             out
 
         /// empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -2721,7 +2721,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x4a81c0ce6fd5ba6cUL)
+            Call.Start(0x0c99f2e76a334ba2UL)
                 .IntList(size)
                 .Tensor(qtensor)
                 .ScalarTypeOrDefault(dtype)
@@ -2741,7 +2741,7 @@ module OperatorsDToF =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6ce2fe59fb300048UL)
+            Call.Start(0x26a16038e076a20eUL)
                 .IntList(size)
                 .Tensor(qtensor)
                 .MemoryFormatOrDefault(memory_format)
@@ -2760,7 +2760,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x321de146c64515e9UL)
+            Call.Start(0x66acee4a3214a6ffUL)
                 .IntList(size)
                 .IntList(stride)
                 .ScalarTypeOrDefault(dtype)
@@ -2773,174 +2773,174 @@ module OperatorsDToF =
         /// empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member empty_strided_out(size: Ints, stride: Ints, out: Tensor) : Tensor =
-            Call.Start(0xac69c50f10b79a9bUL).IntList(size).IntList(stride).Tensor(out).Run()
+            Call.Start(0x86a69b265a490ef1UL).IntList(size).IntList(stride).Tensor(out).Run()
             out
 
         /// eq.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member eq_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x147b48bbd5fdd293UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1c7c6b1155c67c1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member eq_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xdb0e8cc13717aaeeUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x7a34fa9410c56d30UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// eq.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member eq(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xaa964787b7958f35UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xb7e2f0b3c6a81633UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member eq_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6d02c1d2cdcd867cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf041f894cb64b72eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member eq_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xf0f393f1bab7f431UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x244be0ac0b067f7fUL).Tensor(self).Scalar(other).Run()
             self
 
         /// eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member eq_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x4c6c9af8acf493dbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xf2d7169e228005f9UL).Tensor(self).Tensor(other).Run()
             self
 
         /// equal(Tensor self, Tensor other) -> bool
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
         static member equal(self: Tensor, other: Tensor) : bool =
-            Call.Start(0xea23719ce7af57ebUL).Tensor(self).Tensor(other).Run(1).TakeBool()
+            Call.Start(0xa754a78981c000d1UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// erf(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member erf(self: Tensor) : Tensor =
-            Call.Start(0xef4046c4fa176e4cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbd08e1279fe90666UL).Tensor(self).Run(1).TakeTensor()
 
         /// erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member erf_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb629942839470e2aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1e50fd52264fcbe0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// erf_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member erf_(self: Tensor) : Tensor =
-            Call.Start(0x1f0d92554caa89d8UL).Tensor(self).Run()
+            Call.Start(0xcbca0f46bff19582UL).Tensor(self).Run()
             self
 
         /// erfc(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member erfc(self: Tensor) : Tensor =
-            Call.Start(0x846cfdce10534df5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6f1d7feccd3b3e47UL).Tensor(self).Run(1).TakeTensor()
 
         /// erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member erfc_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9c386e1f306bf4fdUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x240e92830bc486bbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// erfc_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member erfc_(self: Tensor) : Tensor =
-            Call.Start(0x71ccf8e8221ff2b7UL).Tensor(self).Run()
+            Call.Start(0x65e2f458f3558e31UL).Tensor(self).Run()
             self
 
         /// erfinv(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member erfinv(self: Tensor) : Tensor =
-            Call.Start(0x3bd0e48ce8d9a9b3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3983ddc6ad9f13e9UL).Tensor(self).Run(1).TakeTensor()
 
         /// erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member erfinv_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x64bcec481b0e1d77UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xccfcff941664d191UL).Tensor(self).Tensor(out).Run()
             out
 
         /// erfinv_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member erfinv_(self: Tensor) : Tensor =
-            Call.Start(0xfae570d4558dd6adUL).Tensor(self).Run()
+            Call.Start(0xc007fd34a11ba51bUL).Tensor(self).Run()
             self
 
         /// exp(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member exp(self: Tensor) : Tensor =
-            Call.Start(0xa1fbe595acdb63bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x22d4f07e3f97900eUL).Tensor(self).Run(1).TakeTensor()
 
         /// exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member exp_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb20f0b4db4d4ca9aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x771c4e87cd92bf18UL).Tensor(self).Tensor(out).Run()
             out
 
         /// exp2(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member exp2(self: Tensor) : Tensor =
-            Call.Start(0x883679ee7d846ffaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x71d0f021ec78242cUL).Tensor(self).Run(1).TakeTensor()
 
         /// exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member exp2_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7d247b89a0f8b774UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x06bb33fcb656690aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// exp2_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member exp2_(self: Tensor) : Tensor =
-            Call.Start(0xf7aa5ac701bd2db6UL).Tensor(self).Run()
+            Call.Start(0xa2c649d6e223e5f8UL).Tensor(self).Run()
             self
 
         /// exp_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member exp_(self: Tensor) : Tensor =
-            Call.Start(0xc0526c3a1c120ca8UL).Tensor(self).Run()
+            Call.Start(0x1b12cd31e18287aaUL).Tensor(self).Run()
             self
 
         /// expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member expand(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
-            Call.Start(0x2ab0cd000d47e105UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0x74cb8475fa1487bbUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
         static member expand_as(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x8cc98d24443a09bdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5157e6f803c1355bUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member expand_copy(self: Tensor, size: Ints, ?implicit: bool) : Tensor =
-            Call.Start(0x5524566f8c773d7fUL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0xc16258df79802385UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member expand_copy_out(self: Tensor, size: Ints, out: Tensor, ?implicit: bool) : Tensor =
-            Call.Start(0x8cfac6d310e52887UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
+            Call.Start(0xf6c34fac24f35b69UL).Tensor(self).IntList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// expm1(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member expm1(self: Tensor) : Tensor =
-            Call.Start(0x2e9813ef31e1876eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x36c347dcd59899f8UL).Tensor(self).Run(1).TakeTensor()
 
         /// expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member expm1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4a31fd4829e20678UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4b446ac3ee33e546UL).Tensor(self).Tensor(out).Run()
             out
 
         /// expm1_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member expm1_(self: Tensor) : Tensor =
-            Call.Start(0x5b565266ef5c7d4aUL).Tensor(self).Run()
+            Call.Start(0x58d8e1a48ad95404UL).Tensor(self).Run()
             self
 
         /// exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member exponential(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0xad7c6f3eba851259UL)
+            Call.Start(0xfb9c364f2f66e8a7UL)
                 .Tensor(self)
                 .FloatOrDefault(lambd)
                 .GeneratorOrDefault(generator)
@@ -2950,7 +2950,7 @@ module OperatorsDToF =
         /// exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member exponential_out(self: Tensor, out: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0x9e4d356ec52d1e41UL)
+            Call.Start(0x2ff61de950d090a3UL)
                 .Tensor(self)
                 .FloatOrDefault(lambd)
                 .GeneratorOrDefault(generator)
@@ -2961,13 +2961,13 @@ module OperatorsDToF =
         /// exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member exponential_(self: Tensor, ?lambd: float, ?generator: Generator) : Tensor =
-            Call.Start(0x491e6afe5c11e1dfUL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
+            Call.Start(0xebc3b262c752a565UL).Tensor(self).FloatOrDefault(lambd).GeneratorOrDefault(generator).Run()
             self
 
         /// eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member eye(n: int64, ?dtype: ScalarType, ?layout: Layout, ?device: Device, ?pin_memory: bool) : Tensor =
-            Call.Start(0x161f8d00a7b84544UL)
+            Call.Start(0xff6bf7a949ff0a3aUL)
                 .Int(n)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2987,7 +2987,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe6e8d10ddc6b21edUL)
+            Call.Start(0x727474c027c02de7UL)
                 .Int(n)
                 .Int(m)
                 .ScalarTypeOrDefault(dtype)
@@ -3000,13 +3000,13 @@ module OperatorsDToF =
         /// eye.m_out(SymInt n, SymInt m, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU.
         static member eye_m_out(n: int64, m: int64, out: Tensor) : Tensor =
-            Call.Start(0xbd7f08e31fce6e0cUL).Int(n).Int(m).Tensor(out).Run()
+            Call.Start(0xae49dde2e51d7376UL).Int(n).Int(m).Tensor(out).Run()
             out
 
         /// eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU.
         static member eye_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0x0f655d83de5eba48UL).Int(n).Tensor(out).Run()
+            Call.Start(0x60b970247da1e8ceUL).Int(n).Tensor(out).Run()
             out
 
         /// fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
@@ -3019,7 +3019,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0xeff91308b2ed7cd5UL)
+            Call.Start(0x1da5da3180f1c7b7UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -3041,7 +3041,7 @@ module OperatorsDToF =
                 quant_max: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd862d98dee3d2f83UL)
+                Call.Start(0xa714fdbc3609f225UL)
                     .Tensor(self)
                     .Tensor(scale)
                     .Tensor(zero_point)
@@ -3065,7 +3065,7 @@ module OperatorsDToF =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x92998810695beb4cUL)
+            Call.Start(0x9a071d849f28992eUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -3079,7 +3079,7 @@ module OperatorsDToF =
 
         /// fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
         static member fake_quantize_per_channel_affine_cachemask_backward(grad: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0xf94e2b71045130f6UL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x66446673e6340aacUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
         static member fake_quantize_per_tensor_affine
@@ -3090,7 +3090,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x211c806016ec8772UL)
+            Call.Start(0x63c722a704dcee90UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -3108,7 +3108,7 @@ module OperatorsDToF =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x17f46615fcb4be80UL)
+            Call.Start(0xff1a873d402b9296UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -3128,7 +3128,7 @@ module OperatorsDToF =
                 quant_max: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb29e6c30c68ad5feUL)
+                Call.Start(0x6b84caaa01b57944UL)
                     .Tensor(self)
                     .Float(scale)
                     .Int(zero_point)
@@ -3150,7 +3150,7 @@ module OperatorsDToF =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xc51d4aa021195545UL)
+            Call.Start(0x56a79bb5a19deb8bUL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -3163,11 +3163,11 @@ module OperatorsDToF =
 
         /// fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
         static member fake_quantize_per_tensor_affine_cachemask_backward(grad: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0xc2b1f0eb46d52726UL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x29057c6c851ab27cUL).Tensor(grad).Tensor(mask).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
         static member fbgemm_linear_fp16_weight(input: Tensor, packed_weight: Tensor, bias: Tensor) : Tensor =
-            Call.Start(0x53a07a08f6995454UL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
+            Call.Start(0x9836270b78f224beUL).Tensor(input).Tensor(packed_weight).Tensor(bias).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
         static member fbgemm_linear_fp16_weight_out
@@ -3177,7 +3177,7 @@ module OperatorsDToF =
                 bias: Tensor,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x196f4dc65ffe57eeUL)
+            Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .Tensor(bias)
@@ -3192,7 +3192,7 @@ module OperatorsDToF =
                 packed_weight: Tensor,
                 bias: Optional<Tensor>
             ) : Tensor =
-            Call.Start(0xe99bc1391d5cdbb4UL).Tensor(input).Tensor(packed_weight).TensorOrNone(bias).Run(1).TakeTensor()
+            Call.Start(0xbcfd90918f17fe56UL).Tensor(input).Tensor(packed_weight).TensorOrNone(bias).Run(1).TakeTensor()
 
         /// fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
         static member fbgemm_linear_fp16_weight_fp32_activation_out
@@ -3202,7 +3202,7 @@ module OperatorsDToF =
                 bias: Optional<Tensor>,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0xc796f1aee7f38592UL)
+            Call.Start(0x65236d3b8e8c3664UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .TensorOrNone(bias)
@@ -3221,7 +3221,7 @@ module OperatorsDToF =
                 weight_zero_point: Scalar,
                 bias: Tensor
             ) : Tensor =
-            Call.Start(0xa93ea46f7030e7a7UL)
+            Call.Start(0x9e55cd13d4e7c2f5UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(packed)
@@ -3243,7 +3243,7 @@ module OperatorsDToF =
                 weight_zero_point: Scalar,
                 bias: Tensor
             ) : Tensor =
-            Call.Start(0x539608624a0d275aUL)
+            Call.Start(0x9bff6af2d12db534UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(packed)
@@ -3257,48 +3257,48 @@ module OperatorsDToF =
         /// fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
         static member fbgemm_linear_quantize_weight(input: Tensor) : Tensor * Tensor * float * int64 =
             let call' =
-                Call.Start(0x38d566839324d984UL).Tensor(input).Run(4)
+                Call.Start(0x1a099257bb19a546UL).Tensor(input).Run(4)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeFloat(), call'.TakeInt()
 
         /// fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
         static member fbgemm_pack_gemm_matrix_fp16(input: Tensor) : Tensor =
-            Call.Start(0xbb0b539a5b1eff7aUL).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0x754aaea2d6594d0cUL).Tensor(input).Run(1).TakeTensor()
 
         /// fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
         static member fbgemm_pack_quantized_matrix(input: Tensor) : Tensor =
-            Call.Start(0x9674daa8804c069dUL).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0xa4fe76848ea4d247UL).Tensor(input).Run(1).TakeTensor()
 
         /// fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
         static member fbgemm_pack_quantized_matrix_kn(input: Tensor, k: int64, n: int64) : Tensor =
-            Call.Start(0x200a66778b2fdb55UL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
+            Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
         /// feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
         /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
         static member feature_alpha_dropout(input: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0xa6e2612e8787885eUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0x1bf2614570378ac4UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member feature_alpha_dropout_(self: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0xebb1a204305cb32eUL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0xb1ee4cd9f4a5dd3cUL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// feature_dropout(Tensor input, float p, bool train) -> Tensor
         /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
         static member feature_dropout(input: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0x687924b8a021bcf1UL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
+            Call.Start(0xbd06b6aaffe8414bUL).Tensor(input).Float(p).Bool(train).Run(1).TakeTensor()
 
         /// feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member feature_dropout_(self: Tensor, p: float, train: bool) : Tensor =
-            Call.Start(0xcad4aa572d249e95UL).Tensor(self).Float(p).Bool(train).Run()
+            Call.Start(0x5c9a0fd2252c331fUL).Tensor(self).Float(p).Bool(train).Run()
             self
 
         /// fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x0a405832ff933939UL)
+            Call.Start(0x57c35c972bcd9843UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3309,7 +3309,7 @@ module OperatorsDToF =
         /// fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xdab49d0e6906ddddUL)
+            Call.Start(0xe24c53dc5f25355bUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3321,7 +3321,7 @@ module OperatorsDToF =
         /// fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x7b70c1cb61f6aff4UL)
+            Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3332,7 +3332,7 @@ module OperatorsDToF =
         /// fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x81de5ad9a9dac76eUL)
+            Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3352,7 +3352,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x896aa2abe51b76a8UL)
+            Call.Start(0xda8430cd7f39cf1eUL)
                 .Int(n)
                 .FloatOrDefault(d)
                 .ScalarTypeOrDefault(dtype)
@@ -3365,13 +3365,13 @@ module OperatorsDToF =
         /// fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeExplicitAutograd.
         static member fft_fftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
-            Call.Start(0xfb87372766ce8d18UL).Int(n).FloatOrDefault(d).Tensor(out).Run()
+            Call.Start(0x5197c25f08c1d5feUL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
 
         /// fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xb7183928b7229e91UL)
+            Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3382,7 +3382,7 @@ module OperatorsDToF =
         /// fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_fftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xa218fa15425a2a21UL)
+            Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3394,12 +3394,12 @@ module OperatorsDToF =
         /// fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
         /// Module: fft.
         static member fft_fftshift(self: Tensor, ?dim: Ints) : Tensor =
-            Call.Start(0x45dd94a489398007UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x599cdfc68047e869UL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xcec94b4bb9851c1dUL)
+            Call.Start(0x34fd5a151f12b0a3UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3410,7 +3410,7 @@ module OperatorsDToF =
         /// fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x9375c27b78a6ee91UL)
+            Call.Start(0x8d3aa6ccfe0643bbUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3422,7 +3422,7 @@ module OperatorsDToF =
         /// fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xe12c82e7464629c8UL)
+            Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3433,7 +3433,7 @@ module OperatorsDToF =
         /// fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x5db12d4c96c7daf2UL)
+            Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3445,7 +3445,7 @@ module OperatorsDToF =
         /// fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x25011e565ad0e7a5UL)
+            Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3456,7 +3456,7 @@ module OperatorsDToF =
         /// fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_hfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xc5b7d38596752cb5UL)
+            Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3468,7 +3468,7 @@ module OperatorsDToF =
         /// fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x6eee18face2bb8ccUL)
+            Call.Start(0x6f86ecec0477bf0aUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3479,7 +3479,7 @@ module OperatorsDToF =
         /// fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x8fc1dc27e0218b8eUL)
+            Call.Start(0x59ac88dfc25b9d10UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3491,7 +3491,7 @@ module OperatorsDToF =
         /// fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x3450b8776ca7427bUL)
+            Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3502,7 +3502,7 @@ module OperatorsDToF =
         /// fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x03d25f9f3e0f7db3UL)
+            Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3514,7 +3514,7 @@ module OperatorsDToF =
         /// fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xc730cdc099139b80UL)
+            Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3525,7 +3525,7 @@ module OperatorsDToF =
         /// fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ifftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x3cbff8ac76619d56UL)
+            Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3537,12 +3537,12 @@ module OperatorsDToF =
         /// fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
         /// Module: fft.
         static member fft_ifftshift(self: Tensor, ?dim: Ints) : Tensor =
-            Call.Start(0xd3013b22ce8a5c0cUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x949b06c75edb47daUL).Tensor(self).IntListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x05b17c2dfae6d926UL)
+            Call.Start(0x9fc63f0028fdb1e0UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3553,7 +3553,7 @@ module OperatorsDToF =
         /// fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x405f359a59fadc2cUL)
+            Call.Start(0xb7c10868c4ee5112UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3565,7 +3565,7 @@ module OperatorsDToF =
         /// fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x5275c9558d858d05UL)
+            Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3576,7 +3576,7 @@ module OperatorsDToF =
         /// fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x7d87f5670b4e5da9UL)
+            Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3588,7 +3588,7 @@ module OperatorsDToF =
         /// fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x4b93ffbc1c6635f6UL)
+            Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3599,7 +3599,7 @@ module OperatorsDToF =
         /// fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_ihfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xabef749d80ada1b8UL)
+            Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3611,7 +3611,7 @@ module OperatorsDToF =
         /// fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0x45e13e0aec87aa34UL)
+            Call.Start(0x11a0638c37655952UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3622,7 +3622,7 @@ module OperatorsDToF =
         /// fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xd85eec437886c386UL)
+            Call.Start(0x551c6fa052440008UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3634,7 +3634,7 @@ module OperatorsDToF =
         /// fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xbe7e7d11fc3d9023UL)
+            Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3645,7 +3645,7 @@ module OperatorsDToF =
         /// fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0xb2d5b43ed0a48eebUL)
+            Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3657,7 +3657,7 @@ module OperatorsDToF =
         /// fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x1c5871699a3bc228UL)
+            Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3668,7 +3668,7 @@ module OperatorsDToF =
         /// fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_irfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x9c47ce89f3a48beeUL)
+            Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3680,7 +3680,7 @@ module OperatorsDToF =
         /// fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfft(self: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xe6f6a14e7aa570e7UL)
+            Call.Start(0x63cb2fc573c98279UL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3691,7 +3691,7 @@ module OperatorsDToF =
         /// fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfft_out(self: Tensor, out: Tensor, ?n: int64, ?dim: int64, ?norm: string) : Tensor =
-            Call.Start(0xaf2e1eb8d08e1adfUL)
+            Call.Start(0x67f17da51628bb9dUL)
                 .Tensor(self)
                 .IntOrDefault(n)
                 .IntOrDefault(dim)
@@ -3703,7 +3703,7 @@ module OperatorsDToF =
         /// fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfft2(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x86fc87be320f2a8aUL)
+            Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3714,7 +3714,7 @@ module OperatorsDToF =
         /// fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfft2_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x23d803c85c0a6968UL)
+            Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3734,7 +3734,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x7cd46cb4e5c234a2UL)
+            Call.Start(0xc8ad97f9b66767e8UL)
                 .Int(n)
                 .FloatOrDefault(d)
                 .ScalarTypeOrDefault(dtype)
@@ -3747,13 +3747,13 @@ module OperatorsDToF =
         /// fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeExplicitAutograd.
         static member fft_rfftfreq_out(n: int64, out: Tensor, ?d: float) : Tensor =
-            Call.Start(0xb097b999336f5692UL).Int(n).FloatOrDefault(d).Tensor(out).Run()
+            Call.Start(0x724df2e89624dad8UL).Int(n).FloatOrDefault(d).Tensor(out).Run()
             out
 
         /// fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfftn(self: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x4824d1ac7bcfcffbUL)
+            Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3764,7 +3764,7 @@ module OperatorsDToF =
         /// fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: fft. Kernels: CompositeImplicitAutograd.
         static member fft_rfftn_out(self: Tensor, out: Tensor, ?s: Ints, ?dim: Ints, ?norm: string) : Tensor =
-            Call.Start(0x73cd8ef3c2edc5a7UL)
+            Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
                 .IntListOrDefault(s)
                 .IntListOrDefault(dim)
@@ -3776,59 +3776,59 @@ module OperatorsDToF =
         /// fill.Scalar(Tensor self, Scalar value) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member fill(self: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x0c5fc3758f752791UL).Tensor(self).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0xb117f1d39523c637UL).Tensor(self).Scalar(value).Run(1).TakeTensor()
 
         /// fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member fill_out(self: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x7d66b19b72419af0UL).Tensor(self).Scalar(value).Tensor(out).Run()
+            Call.Start(0x0ab5a0e8b0b3c4f2UL).Tensor(self).Scalar(value).Tensor(out).Run()
             out
 
         /// fill.Tensor(Tensor self, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member fill_tensor(self: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x14eb14ade4f26b7fUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x6d0706cb7031d94dUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
 
         /// fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member fill_tensor_out(self: Tensor, value: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xaae8b9c57272b4f2UL).Tensor(self).Tensor(value).Tensor(out).Run()
+            Call.Start(0x9a32df412150f14cUL).Tensor(self).Tensor(value).Tensor(out).Run()
             out
 
         /// fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
         static member fill_(self: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x7ac93fb5179506c5UL).Tensor(self).Scalar(value).Run()
+            Call.Start(0x6e659e02a7d81023UL).Tensor(self).Scalar(value).Run()
             self
 
         /// fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
         static member fill_tensor_(self: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x2dc170ef83a9d843UL).Tensor(self).Tensor(value).Run()
+            Call.Start(0x94857d5929d55849UL).Tensor(self).Tensor(value).Run()
             self
 
         /// fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
         static member fill_diagonal_(self: Tensor, fill_value: Scalar, ?wrap: bool) : Tensor =
-            Call.Start(0x383604994adb9e27UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
+            Call.Start(0xed585176935aa9c9UL).Tensor(self).Scalar(fill_value).BoolOrDefault(wrap).Run()
             self
 
         /// fix(Tensor self) -> Tensor
         static member fix(self: Tensor) : Tensor =
-            Call.Start(0xb5ae19687780ce80UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4e3aac7789cb2f5eUL).Tensor(self).Run(1).TakeTensor()
 
         /// fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member fix_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xecc448e98224d45eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8f3874a2a6bbcde8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// fix_(Tensor(a!) self) -> Tensor(a!)
         static member fix_(self: Tensor) : Tensor =
-            Call.Start(0x7e9a9b6209ae082cUL).Tensor(self).Run()
+            Call.Start(0x709c27523761c45aUL).Tensor(self).Run()
             self
 
         /// flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
         static member flatten(self: Tensor, ?start_dim: int64, ?end_dim: int64) : Tensor =
-            Call.Start(0x8df10ec18bdce903UL)
+            Call.Start(0x25855b1d1716a459UL)
                 .Tensor(self)
                 .IntOrDefault(start_dim)
                 .IntOrDefault(end_dim)
@@ -3838,194 +3838,194 @@ module OperatorsDToF =
         /// flatten_dense_tensors(Tensor[] tensors) -> Tensor
         /// Module: nn.
         static member flatten_dense_tensors(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0xf5d32d900048f0bfUL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0xcb0688e454847d11UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// flip(Tensor self, int[] dims) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
         static member flip(self: Tensor, dims: Ints) : Tensor =
-            Call.Start(0x8badd9c5091b28e7UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0x4f4f4ff9170d6535UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member flip_out(self: Tensor, dims: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8b1d7f7a811b8fc7UL).Tensor(self).IntList(dims).Tensor(out).Run()
+            Call.Start(0xc0c50cb1e0c9cd81UL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
 
         /// fliplr(Tensor self) -> Tensor
         static member fliplr(self: Tensor) : Tensor =
-            Call.Start(0xbd2e3675e537202cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1817525a4a3adf9aUL).Tensor(self).Run(1).TakeTensor()
 
         /// flipud(Tensor self) -> Tensor
         static member flipud(self: Tensor) : Tensor =
-            Call.Start(0x1e4e7c6e7102dd03UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe89439c424986cf5UL).Tensor(self).Run(1).TakeTensor()
 
         /// float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
         /// Tags: pointwise.
         static member float_power_scalar_base(self: Scalar, exponent: Tensor) : Tensor =
-            Call.Start(0x5c378c25935e2f6cUL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x8fd755d08a025ca6UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_scalar_base_out(self: Scalar, exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbc7977153bf887a5UL).Scalar(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0x65d253cbdb3c2653UL).Scalar(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         /// Tags: pointwise.
         static member float_power_scalar(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x2ca38d850d6e6344UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x724909240a2c1e26UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_scalar_out(self: Tensor, exponent: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0666a163b3ab5de5UL).Tensor(self).Scalar(exponent).Tensor(out).Run()
+            Call.Start(0xa96cae231ba50f7bUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
 
         /// float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
         /// Tags: pointwise.
         static member float_power(self: Tensor, exponent: Tensor) : Tensor =
-            Call.Start(0x96324603682edcfcUL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0xe18b60afaeca6286UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_out(self: Tensor, exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc1a7aba278ee8ca5UL).Tensor(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0xa77c72688073b14bUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_scalar_(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x64f32cc84622f0e8UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xfaed8091dfe4383aUL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_(self: Tensor, exponent: Tensor) : Tensor =
-            Call.Start(0x3f9c82868b13e938UL).Tensor(self).Tensor(exponent).Run()
+            Call.Start(0x02d04e14a784fa52UL).Tensor(self).Tensor(exponent).Run()
             self
 
         /// floor(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member floor(self: Tensor) : Tensor =
-            Call.Start(0x2cd7c9743772f3c9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x96c9a465301e1edbUL).Tensor(self).Run(1).TakeTensor()
 
         /// floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member floor_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8153805eedae1671UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xca8ef8d7b58c7b8fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// floor_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member floor_(self: Tensor) : Tensor =
-            Call.Start(0x23faf8155fbdc3bbUL).Tensor(self).Run()
+            Call.Start(0x151196bc60b145f5UL).Tensor(self).Run()
             self
 
         /// floor_divide(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
         static member floor_divide(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xfdda63d48f36529eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x10294440c48f1ce4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member floor_divide_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc80f691ccedd9fa3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1615ac2901246b1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member floor_divide_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xe39a9673be722e5eUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x6c8fef1a5da67c80UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
         static member floor_divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x492a971ff6215580UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x2c8100b5ef96db52UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member floor_divide_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x188787bf08a448a1UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xfc19726ca6af67cfUL).Tensor(self).Scalar(other).Run()
             self
 
         /// floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
         static member floor_divide_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xdb1600aedfb9274bUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x74f40fc95acbf409UL).Tensor(self).Tensor(other).Run()
             self
 
         /// fmax(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member fmax(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x259718fb092b539cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x08e6508096c71936UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member fmax_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xae22980fce0132daUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x55e30a737b4f7e48UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmin(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member fmin(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x4312ed5ece4dc3beUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x28e1469dbc42e844UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member fmin_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x19e0e6d3512cbca0UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xec47e7fb9c5b5f32UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmod.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member fmod_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x57dc763a178f6befUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa439db55f8454785UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member fmod_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x3a8871d822a8b1aaUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5c44bbef2be47154UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// fmod.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member fmod(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x69b9af437010d6b1UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x205508b1880f5137UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member fmod_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x43574d0dce34b658UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xeda6aab780c7a9a2UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member fmod_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0d3bba4d7af5594dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc4443da5fb71be83UL).Tensor(self).Scalar(other).Run()
             self
 
         /// fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member fmod_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x22d7edc17296fc17UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x3031078b22d6f01dUL).Tensor(self).Tensor(other).Run()
             self
 
         /// frac(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member frac(self: Tensor) : Tensor =
-            Call.Start(0x79906f631b93487dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf2772da0f65cf4e7UL).Tensor(self).Run(1).TakeTensor()
 
         /// frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member frac_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1bb9c7b36fe94a95UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9c5b410cb6e59cdbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// frac_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member frac_(self: Tensor) : Tensor =
-            Call.Start(0x5a965f61e5813ddfUL).Tensor(self).Run()
+            Call.Start(0x7dcd31c6f8976691UL).Tensor(self).Run()
             self
 
         /// fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
@@ -4038,7 +4038,7 @@ module OperatorsDToF =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x68266daff67cd8c7UL)
+                Call.Start(0x922e6d36da7e1b01UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntList(output_size)
@@ -4058,7 +4058,7 @@ module OperatorsDToF =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x054b59f2062d2e28UL)
+            Call.Start(0xffcfa89b1aeb89daUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(output_size)
@@ -4078,7 +4078,7 @@ module OperatorsDToF =
                 output_size: Ints,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x70892013f20fe115UL)
+            Call.Start(0x3054e64474506187UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -4098,7 +4098,7 @@ module OperatorsDToF =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe01effe2c029a54fUL)
+            Call.Start(0x56ac30a0d5246a55UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -4118,7 +4118,7 @@ module OperatorsDToF =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5b2f2e464378716UL)
+                Call.Start(0xcad3d546a91b66d0UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntList(output_size)
@@ -4138,7 +4138,7 @@ module OperatorsDToF =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x67a9a5a54fc05591UL)
+            Call.Start(0x517948bb48eab053UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(output_size)
@@ -4158,7 +4158,7 @@ module OperatorsDToF =
                 output_size: Ints,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x976ff893fa1a7906UL)
+            Call.Start(0xefb05f5167d7cb88UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -4178,7 +4178,7 @@ module OperatorsDToF =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x1ba4706d527d02b6UL)
+            Call.Start(0xefeb95ee344ababcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -4192,23 +4192,23 @@ module OperatorsDToF =
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member frexp(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4ff0cd400ec04ce4UL).Tensor(self).Run(2)
+                Call.Start(0x8b039d83dfa320eaUL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
         /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member frexp_out(self: Tensor, mantissa: Tensor, exponent: Tensor) : Tensor * Tensor =
-            Call.Start(0x2e39094409e16d8aUL).Tensor(self).Tensor(mantissa).Tensor(exponent).Run()
+            Call.Start(0xc60559f5d0b3da90UL).Tensor(self).Tensor(mantissa).Tensor(exponent).Run()
             mantissa, exponent
 
         /// frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         static member frobenius_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x4611d0acb8805866UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member frobenius_norm_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x2679dd4d6765ef88UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4223,7 +4223,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x00a3cf6d6327a992UL)
+            Call.Start(0xdd3ccee75ffe48b0UL)
                 .String(filename)
                 .BoolOrDefault(shared)
                 .IntOrNoneOrDefault(size)
@@ -4237,7 +4237,7 @@ module OperatorsDToF =
         /// from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member from_file_out(filename: string, out: Tensor, ?shared: bool, ?size: Optional<int64>) : Tensor =
-            Call.Start(0x5daf6e3e956ddebaUL)
+            Call.Start(0xcd0bd13f45856478UL)
                 .String(filename)
                 .BoolOrDefault(shared)
                 .IntOrNoneOrDefault(size)
@@ -4256,7 +4256,7 @@ module OperatorsDToF =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x023325b0c0163bd3UL)
+            Call.Start(0x9e33e16d37cf6121UL)
                 .IntList(size)
                 .Scalar(fill_value)
                 .ScalarTypeOrDefault(dtype)
@@ -4269,7 +4269,7 @@ module OperatorsDToF =
         /// full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member full_out(size: Ints, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2013c301918f3719UL).IntList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x402807fc6add65a7UL).IntList(size).Scalar(fill_value).Tensor(out).Run()
             out
 
         /// full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -4284,7 +4284,7 @@ module OperatorsDToF =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xdc599a760aca2e2cUL)
+            Call.Start(0xc7ebd88cf5efc3eaUL)
                 .Tensor(self)
                 .Scalar(fill_value)
                 .ScalarTypeOrDefault(dtype)
@@ -4304,7 +4304,7 @@ module OperatorsDToF =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xfa7b82ad0d9aeff0UL)
+            Call.Start(0x525863752fd4f0f6UL)
                 .Tensor(self)
                 .Scalar(fill_value)
                 .MemoryFormatOrDefault(memory_format)
@@ -4329,7 +4329,7 @@ module OperatorsDToF =
                 ?per_row_fake_quant: bool,
                 ?symmetric_quant: bool
             ) : Tensor =
-            Call.Start(0x324bf064fa49c77eUL)
+            Call.Start(0xc418758610d4d840UL)
                 .Tensor(self)
                 .Tensor(observer_on)
                 .Tensor(fake_quant_on)
@@ -4353,7 +4353,7 @@ module OperatorsDToFForLists =
     type Tensor with
         /// diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
         member grad_output.diagonal_backward(input_sizes: int list, offset: int64, dim1: int64, dim2: int64) : Tensor =
-            Call.Start(0xab1dabaf7cbbfc04UL)
+            Call.Start(0x161be1d56d0464a6UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(offset)
@@ -4371,7 +4371,7 @@ module OperatorsDToFForLists =
                 dim2: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb514401880a8e09eUL)
+            Call.Start(0x2783d4effc7b26ccUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(offset)
@@ -4383,24 +4383,24 @@ module OperatorsDToFForLists =
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.dsplit_indices(indices: int list) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
         member self.expand(size: int list, ?implicit: bool) : Tensor =
-            Call.Start(0x2ab0cd000d47e105UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0x74cb8475fa1487bbUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
         member self.expand_copy(size: int list, ?implicit: bool) : Tensor =
-            Call.Start(0x5524566f8c773d7fUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0xc16258df79802385UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
         member self.expand_copy_out(size: int list, out: Tensor, ?implicit: bool) : Tensor =
-            Call.Start(0x8cfac6d310e52887UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
+            Call.Start(0xf6c34fac24f35b69UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_fft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x7b70c1cb61f6aff4UL)
+            Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4410,7 +4410,7 @@ module OperatorsDToFForLists =
 
         /// fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_fft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x81de5ad9a9dac76eUL)
+            Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4421,7 +4421,7 @@ module OperatorsDToFForLists =
 
         /// fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_fftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xb7183928b7229e91UL)
+            Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4431,7 +4431,7 @@ module OperatorsDToFForLists =
 
         /// fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_fftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xa218fa15425a2a21UL)
+            Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4442,11 +4442,11 @@ module OperatorsDToFForLists =
 
         /// fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
         member self.fft_fftshift(?dim: int list) : Tensor =
-            Call.Start(0x45dd94a489398007UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x599cdfc68047e869UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_hfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xe12c82e7464629c8UL)
+            Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4456,7 +4456,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_hfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x5db12d4c96c7daf2UL)
+            Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4467,7 +4467,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_hfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x25011e565ad0e7a5UL)
+            Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4477,7 +4477,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_hfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xc5b7d38596752cb5UL)
+            Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4488,7 +4488,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_ifft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x3450b8776ca7427bUL)
+            Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4498,7 +4498,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ifft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x03d25f9f3e0f7db3UL)
+            Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4509,7 +4509,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_ifftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xc730cdc099139b80UL)
+            Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4519,7 +4519,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ifftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x3cbff8ac76619d56UL)
+            Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4530,11 +4530,11 @@ module OperatorsDToFForLists =
 
         /// fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
         member self.fft_ifftshift(?dim: int list) : Tensor =
-            Call.Start(0xd3013b22ce8a5c0cUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x949b06c75edb47daUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_ihfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x5275c9558d858d05UL)
+            Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4544,7 +4544,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ihfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x7d87f5670b4e5da9UL)
+            Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4555,7 +4555,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_ihfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x4b93ffbc1c6635f6UL)
+            Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4565,7 +4565,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_ihfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xabef749d80ada1b8UL)
+            Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4576,7 +4576,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_irfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xbe7e7d11fc3d9023UL)
+            Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4586,7 +4586,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_irfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xb2d5b43ed0a48eebUL)
+            Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4597,7 +4597,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_irfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x1c5871699a3bc228UL)
+            Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4607,7 +4607,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_irfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x9c47ce89f3a48beeUL)
+            Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4618,7 +4618,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         member self.fft_rfft2(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x86fc87be320f2a8aUL)
+            Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4628,7 +4628,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_rfft2_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x23d803c85c0a6968UL)
+            Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4639,7 +4639,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         member self.fft_rfftn(?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x4824d1ac7bcfcffbUL)
+            Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4649,7 +4649,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.fft_rfftn_out(out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x73cd8ef3c2edc5a7UL)
+            Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -4660,11 +4660,11 @@ module OperatorsDToFForLists =
 
         /// flip(Tensor self, int[] dims) -> Tensor
         member self.flip(dims: int list) : Tensor =
-            Call.Start(0x8badd9c5091b28e7UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0x4f4f4ff9170d6535UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         member self.flip_out(dims: int list, out: Tensor) : Tensor =
-            Call.Start(0x8b1d7f7a811b8fc7UL).Tensor(self).LiteralList(dims).Tensor(out).Run()
+            Call.Start(0xc0c50cb1e0c9cd81UL).Tensor(self).LiteralList(dims).Tensor(out).Run()
             out
 
         /// fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
@@ -4675,7 +4675,7 @@ module OperatorsDToFForLists =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x68266daff67cd8c7UL)
+                Call.Start(0x922e6d36da7e1b01UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralList(output_size)
@@ -4693,7 +4693,7 @@ module OperatorsDToFForLists =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x054b59f2062d2e28UL)
+            Call.Start(0xffcfa89b1aeb89daUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(output_size)
@@ -4711,7 +4711,7 @@ module OperatorsDToFForLists =
                 output_size: int list,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x70892013f20fe115UL)
+            Call.Start(0x3054e64474506187UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4729,7 +4729,7 @@ module OperatorsDToFForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe01effe2c029a54fUL)
+            Call.Start(0x56ac30a0d5246a55UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4747,7 +4747,7 @@ module OperatorsDToFForLists =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5b2f2e464378716UL)
+                Call.Start(0xcad3d546a91b66d0UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralList(output_size)
@@ -4765,7 +4765,7 @@ module OperatorsDToFForLists =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x67a9a5a54fc05591UL)
+            Call.Start(0x517948bb48eab053UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(output_size)
@@ -4783,7 +4783,7 @@ module OperatorsDToFForLists =
                 output_size: int list,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x976ff893fa1a7906UL)
+            Call.Start(0xefb05f5167d7cb88UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4801,7 +4801,7 @@ module OperatorsDToFForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x1ba4706d527d02b6UL)
+            Call.Start(0xefeb95ee344ababcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -4813,11 +4813,11 @@ module OperatorsDToFForLists =
 
         /// frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.frobenius_norm(dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x4611d0acb8805866UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.frobenius_norm_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x2679dd4d6765ef88UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
     type torch with
@@ -4830,7 +4830,7 @@ module OperatorsDToFForLists =
                 dim1: int64,
                 dim2: int64
             ) : Tensor =
-            Call.Start(0xab1dabaf7cbbfc04UL)
+            Call.Start(0x161be1d56d0464a6UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(offset)
@@ -4849,7 +4849,7 @@ module OperatorsDToFForLists =
                 dim2: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb514401880a8e09eUL)
+            Call.Start(0x2783d4effc7b26ccUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(offset)
@@ -4861,11 +4861,11 @@ module OperatorsDToFForLists =
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member dsplit_indices(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
         static member einsum(equation: string, tensors: seq<Tensor>, ?path: int list) : Tensor =
-            Call.Start(0xaff2b26cee3429e4UL)
+            Call.Start(0xa3501c92db1c48c6UL)
                 .String(equation)
                 .TensorList(tensors)
                 .LiteralListOrDefault(path)
@@ -4882,7 +4882,7 @@ module OperatorsDToFForLists =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd833b11134cc13fcUL)
+            Call.Start(0xc278f2e87ace360aUL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4894,7 +4894,7 @@ module OperatorsDToFForLists =
 
         /// empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         static member empty_out(size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x90683cb982e600a9UL).LiteralList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x0a7a83b7f9ec93cbUL).LiteralList(size).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4907,7 +4907,7 @@ module OperatorsDToFForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb1d4406f3c3279e5UL)
+            Call.Start(0x57900a979f6b64f7UL)
                 .LiteralList(size)
                 .LiteralList(physical_layout)
                 .ScalarTypeOrDefault(dtype)
@@ -4919,7 +4919,7 @@ module OperatorsDToFForLists =
 
         /// empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
         static member empty_permuted_out(size: int list, physical_layout: int list, out: Tensor) : Tensor =
-            Call.Start(0xbdc7749be1a4f63bUL).LiteralList(size).LiteralList(physical_layout).Tensor(out).Run()
+            Call.Start(0x21f03801369a8f0dUL).LiteralList(size).LiteralList(physical_layout).Tensor(out).Run()
             out
 
         /// empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -4933,7 +4933,7 @@ module OperatorsDToFForLists =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x4a81c0ce6fd5ba6cUL)
+            Call.Start(0x0c99f2e76a334ba2UL)
                 .LiteralList(size)
                 .Tensor(qtensor)
                 .ScalarTypeOrDefault(dtype)
@@ -4952,7 +4952,7 @@ module OperatorsDToFForLists =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6ce2fe59fb300048UL)
+            Call.Start(0x26a16038e076a20eUL)
                 .LiteralList(size)
                 .Tensor(qtensor)
                 .MemoryFormatOrDefault(memory_format)
@@ -4970,7 +4970,7 @@ module OperatorsDToFForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x321de146c64515e9UL)
+            Call.Start(0x66acee4a3214a6ffUL)
                 .LiteralList(size)
                 .LiteralList(stride)
                 .ScalarTypeOrDefault(dtype)
@@ -4982,25 +4982,25 @@ module OperatorsDToFForLists =
 
         /// empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         static member empty_strided_out(size: int list, stride: int list, out: Tensor) : Tensor =
-            Call.Start(0xac69c50f10b79a9bUL).LiteralList(size).LiteralList(stride).Tensor(out).Run()
+            Call.Start(0x86a69b265a490ef1UL).LiteralList(size).LiteralList(stride).Tensor(out).Run()
             out
 
         /// expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
         static member expand(self: Tensor, size: int list, ?implicit: bool) : Tensor =
-            Call.Start(0x2ab0cd000d47e105UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0x74cb8475fa1487bbUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
         static member expand_copy(self: Tensor, size: int list, ?implicit: bool) : Tensor =
-            Call.Start(0x5524566f8c773d7fUL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
+            Call.Start(0xc16258df79802385UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Run(1).TakeTensor()
 
         /// expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
         static member expand_copy_out(self: Tensor, size: int list, out: Tensor, ?implicit: bool) : Tensor =
-            Call.Start(0x8cfac6d310e52887UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
+            Call.Start(0xf6c34fac24f35b69UL).Tensor(self).LiteralList(size).BoolOrDefault(implicit).Tensor(out).Run()
             out
 
         /// fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_fft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x7b70c1cb61f6aff4UL)
+            Call.Start(0x334cb97bedd45fc6UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5010,7 +5010,7 @@ module OperatorsDToFForLists =
 
         /// fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_fft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x81de5ad9a9dac76eUL)
+            Call.Start(0xa9e3b8a428a1de94UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5021,7 +5021,7 @@ module OperatorsDToFForLists =
 
         /// fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_fftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xb7183928b7229e91UL)
+            Call.Start(0xf9b58e85f6d8ae77UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5031,7 +5031,7 @@ module OperatorsDToFForLists =
 
         /// fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_fftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xa218fa15425a2a21UL)
+            Call.Start(0x4ccf1cbc6a13b1c3UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5042,11 +5042,11 @@ module OperatorsDToFForLists =
 
         /// fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
         static member fft_fftshift(self: Tensor, ?dim: int list) : Tensor =
-            Call.Start(0x45dd94a489398007UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x599cdfc68047e869UL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_hfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xe12c82e7464629c8UL)
+            Call.Start(0x78ec968a41220fa6UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5056,7 +5056,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_hfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x5db12d4c96c7daf2UL)
+            Call.Start(0x213c26a2c563d4f4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5067,7 +5067,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_hfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x25011e565ad0e7a5UL)
+            Call.Start(0x8aea4a7eb693ea17UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5077,7 +5077,7 @@ module OperatorsDToFForLists =
 
         /// fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_hfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xc5b7d38596752cb5UL)
+            Call.Start(0xb90793041ca459e3UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5088,7 +5088,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_ifft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x3450b8776ca7427bUL)
+            Call.Start(0x560a73e22709b679UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5098,7 +5098,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_ifft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x03d25f9f3e0f7db3UL)
+            Call.Start(0x6c534e9b4df096ddUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5109,7 +5109,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_ifftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xc730cdc099139b80UL)
+            Call.Start(0x2fc0b62e0eadf8caUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5119,7 +5119,7 @@ module OperatorsDToFForLists =
 
         /// fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_ifftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x3cbff8ac76619d56UL)
+            Call.Start(0xaa7b23f8bff980dcUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5130,11 +5130,11 @@ module OperatorsDToFForLists =
 
         /// fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
         static member fft_ifftshift(self: Tensor, ?dim: int list) : Tensor =
-            Call.Start(0xd3013b22ce8a5c0cUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x949b06c75edb47daUL).Tensor(self).LiteralListOrDefault(dim).Run(1).TakeTensor()
 
         /// fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_ihfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x5275c9558d858d05UL)
+            Call.Start(0xff93f09087a533afUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5144,7 +5144,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_ihfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x7d87f5670b4e5da9UL)
+            Call.Start(0xdb43e76ab78beb57UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5155,7 +5155,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_ihfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x4b93ffbc1c6635f6UL)
+            Call.Start(0x5f450320b2b9e364UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5165,7 +5165,7 @@ module OperatorsDToFForLists =
 
         /// fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_ihfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xabef749d80ada1b8UL)
+            Call.Start(0x3818bf951735812aUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5176,7 +5176,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_irfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xbe7e7d11fc3d9023UL)
+            Call.Start(0x12330e15b4ba0161UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5186,7 +5186,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_irfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0xb2d5b43ed0a48eebUL)
+            Call.Start(0xc142c743cd5a6f15UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5197,7 +5197,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_irfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x1c5871699a3bc228UL)
+            Call.Start(0x6ed0f5f25a2229b2UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5207,7 +5207,7 @@ module OperatorsDToFForLists =
 
         /// fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_irfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x9c47ce89f3a48beeUL)
+            Call.Start(0x5ffc20624ef69cb4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5218,7 +5218,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
         static member fft_rfft2(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x86fc87be320f2a8aUL)
+            Call.Start(0x50f9dc179fed76b4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5228,7 +5228,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_rfft2_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x23d803c85c0a6968UL)
+            Call.Start(0x93981259c1827aaeUL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5239,7 +5239,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
         static member fft_rfftn(self: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x4824d1ac7bcfcffbUL)
+            Call.Start(0x38e295b9a66d8fd1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5249,7 +5249,7 @@ module OperatorsDToFForLists =
 
         /// fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
         static member fft_rfftn_out(self: Tensor, out: Tensor, ?s: int list, ?dim: int list, ?norm: string) : Tensor =
-            Call.Start(0x73cd8ef3c2edc5a7UL)
+            Call.Start(0xe1448b30bd5894e1UL)
                 .Tensor(self)
                 .LiteralListOrDefault(s)
                 .LiteralListOrDefault(dim)
@@ -5260,11 +5260,11 @@ module OperatorsDToFForLists =
 
         /// flip(Tensor self, int[] dims) -> Tensor
         static member flip(self: Tensor, dims: int list) : Tensor =
-            Call.Start(0x8badd9c5091b28e7UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0x4f4f4ff9170d6535UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         static member flip_out(self: Tensor, dims: int list, out: Tensor) : Tensor =
-            Call.Start(0x8b1d7f7a811b8fc7UL).Tensor(self).LiteralList(dims).Tensor(out).Run()
+            Call.Start(0xc0c50cb1e0c9cd81UL).Tensor(self).LiteralList(dims).Tensor(out).Run()
             out
 
         /// fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
@@ -5276,7 +5276,7 @@ module OperatorsDToFForLists =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x68266daff67cd8c7UL)
+                Call.Start(0x922e6d36da7e1b01UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralList(output_size)
@@ -5295,7 +5295,7 @@ module OperatorsDToFForLists =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x054b59f2062d2e28UL)
+            Call.Start(0xffcfa89b1aeb89daUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(output_size)
@@ -5314,7 +5314,7 @@ module OperatorsDToFForLists =
                 output_size: int list,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x70892013f20fe115UL)
+            Call.Start(0x3054e64474506187UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5333,7 +5333,7 @@ module OperatorsDToFForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe01effe2c029a54fUL)
+            Call.Start(0x56ac30a0d5246a55UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5352,7 +5352,7 @@ module OperatorsDToFForLists =
                 random_samples: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5b2f2e464378716UL)
+                Call.Start(0xcad3d546a91b66d0UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralList(output_size)
@@ -5371,7 +5371,7 @@ module OperatorsDToFForLists =
                 output: Tensor,
                 indices: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x67a9a5a54fc05591UL)
+            Call.Start(0x517948bb48eab053UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(output_size)
@@ -5390,7 +5390,7 @@ module OperatorsDToFForLists =
                 output_size: int list,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x976ff893fa1a7906UL)
+            Call.Start(0xefb05f5167d7cb88UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5409,7 +5409,7 @@ module OperatorsDToFForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x1ba4706d527d02b6UL)
+            Call.Start(0xefeb95ee344ababcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5421,11 +5421,11 @@ module OperatorsDToFForLists =
 
         /// frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         static member frobenius_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x4611d0acb8805866UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xc30401b8f3cbe15cUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member frobenius_norm_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x2679dd4d6765ef88UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xd45e68bae1b5eb26UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -5438,7 +5438,7 @@ module OperatorsDToFForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x023325b0c0163bd3UL)
+            Call.Start(0x9e33e16d37cf6121UL)
                 .LiteralList(size)
                 .Scalar(fill_value)
                 .ScalarTypeOrDefault(dtype)
@@ -5450,5 +5450,5 @@ module OperatorsDToFForLists =
 
         /// full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         static member full_out(size: int list, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2013c301918f3719UL).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x402807fc6add65a7UL).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
             out

@@ -7,7 +7,7 @@ module OperatorsGToK =
     type Tensor with
         /// gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
         member self.gather(dim: int64, index: Tensor, ?sparse_grad: bool) : Tensor =
-            Call.Start(0x2f340266d0abe7c3UL)
+            Call.Start(0x62d1e2f1f6dadaa1UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -17,7 +17,7 @@ module OperatorsGToK =
 
         /// gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
         member self.gather_out(dim: int64, index: Tensor, out: Tensor, ?sparse_grad: bool) : Tensor =
-            Call.Start(0x1f6767dbf33464cfUL)
+            Call.Start(0xbfd5414d6c833749UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -28,7 +28,7 @@ module OperatorsGToK =
 
         /// gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
         member self.gather_backward(grad: Tensor, dim: int64, index: Tensor, sparse_grad: bool) : Tensor =
-            Call.Start(0x4368d6c84443e12cUL)
+            Call.Start(0x636bc200bc6ef992UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .Int(dim)
@@ -39,63 +39,63 @@ module OperatorsGToK =
 
         /// gcd(Tensor self, Tensor other) -> Tensor
         member self.gcd(other: Tensor) : Tensor =
-            Call.Start(0x2a611faa2ec00548UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x4c209855e007258aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.gcd_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x555754bea51ccb86UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x0680a08841ab41fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.gcd_(other: Tensor) : Tensor =
-            Call.Start(0x2d077c1376654a24UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xcc99b15a1ed87036UL).Tensor(self).Tensor(other).Run()
             self
 
         /// ge.Scalar(Tensor self, Scalar other) -> Tensor
         member self.ge_scalar(other: Scalar) : Tensor =
-            Call.Start(0x178c3d5c4d1c24fdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x407fb5d6431c7647UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.ge_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x9b7a7666d09ff2fcUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb979659668fcc6f2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// ge.Tensor(Tensor self, Tensor other) -> Tensor
         member self.ge(other: Tensor) : Tensor =
-            Call.Start(0x70e7e80050ede74fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x41f7030bbddcfd09UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.ge_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x38dddaf3225903caUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xcc69154855f842c0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.ge_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x74121a6b66efcf3bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc30890ac43615545UL).Tensor(self).Scalar(other).Run()
             self
 
         /// ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.ge_(other: Tensor) : Tensor =
-            Call.Start(0xcaddc2dc203a6615UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x945557cbb0c0b1efUL).Tensor(self).Tensor(other).Run()
             self
 
         /// gelu(Tensor self, *, str approximate='none') -> Tensor
         member self.gelu(?approximate: string) : Tensor =
-            Call.Start(0x58c30c09892c3291UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
+            Call.Start(0xec60d0caa53c2883UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
 
         /// gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
         member self.gelu_out(out: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0xa534547c7b3b3d19UL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
+            Call.Start(0x5ee36498fe082e6fUL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
             out
 
         /// gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
         member self.gelu_(?approximate: string) : Tensor =
-            Call.Start(0xf57bdefdc3fd5313UL).Tensor(self).StringOrDefault(approximate).Run()
+            Call.Start(0x28e293f51a069115UL).Tensor(self).StringOrDefault(approximate).Run()
             self
 
         /// gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
         member self.gelu_backward(grad_output: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0x91226a3f3435a634UL)
+            Call.Start(0x892edfd6bcfcae12UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .StringOrDefault(approximate)
@@ -104,7 +104,7 @@ module OperatorsGToK =
 
         /// gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
         member self.gelu_backward_out(grad_output: Tensor, grad_input: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0xbda189bab617af86UL)
+            Call.Start(0x312c765cbc968328UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .StringOrDefault(approximate)
@@ -114,59 +114,59 @@ module OperatorsGToK =
 
         /// geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
         member self.geometric(p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x5572ae97d7ffacb7UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x694f9183beddf1fdUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.geometric_out(p: float, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xc7af8d6f2a98683fUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xea198f2c3e9d81e1UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
         member self.geometric_(p: float, ?generator: Generator) : Tensor =
-            Call.Start(0xf4ff030306e78e91UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0x62fb15fc8aceaa37UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
             self
 
         /// geqrf(Tensor self) -> (Tensor a, Tensor tau)
         member self.geqrf() : Tensor * Tensor =
             let call' =
-                Call.Start(0x77c5f02258afd7fbUL).Tensor(self).Run(2)
+                Call.Start(0xc126040994851195UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
         member self.geqrf_out(a: Tensor, tau: Tensor) : Tensor * Tensor =
-            Call.Start(0x68d391fb3f7476edUL).Tensor(self).Tensor(a).Tensor(tau).Run()
+            Call.Start(0x975433f5d97eb393UL).Tensor(self).Tensor(a).Tensor(tau).Run()
             a, tau
 
         /// ger(Tensor self, Tensor vec2) -> Tensor
         member self.ger(vec2: Tensor) : Tensor =
-            Call.Start(0x91d5e702eae10b92UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
+            Call.Start(0xec556700c7c9265cUL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
         /// ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
         member self.ger_out(vec2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7a3b33718134ec7cUL).Tensor(self).Tensor(vec2).Tensor(out).Run()
+            Call.Start(0x28556c9bda497602UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
 
         /// get_device(Tensor self) -> int
         member self.get_device() : int64 =
-            Call.Start(0x3fc2585b819c04e4UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xa8793ad4482d1302UL).Tensor(self).Run(1).TakeInt()
 
         /// glu(Tensor self, int dim=-1) -> Tensor
         member self.glu(?dim: int64) : Tensor =
-            Call.Start(0xeaa2c0e4234221b8UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xd1245320593abe8eUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
         member self.glu_out(out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xda9a8f57b9862446UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xc128d16867881ae0UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
         member self.glu_backward(grad_output: Tensor, dim: int64) : Tensor =
-            Call.Start(0xa710f0bce3a8c287UL).Tensor(grad_output).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xb720e2e9d455be59UL).Tensor(grad_output).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.glu_backward_out(grad_output: Tensor, dim: int64, grad_input: Tensor) : Tensor =
-            Call.Start(0x1fd2b85ae3ad2cb9UL).Tensor(grad_output).Tensor(self).Int(dim).Tensor(grad_input).Run()
+            Call.Start(0xf58db9d93967c1c7UL).Tensor(grad_output).Tensor(self).Int(dim).Tensor(grad_input).Run()
             grad_input
 
         /// glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
@@ -178,7 +178,7 @@ module OperatorsGToK =
                 dx: Tensor,
                 dim: int64
             ) : Tensor =
-            Call.Start(0x3974881a666c3de4UL)
+            Call.Start(0x600c7208ddeff09eUL)
                 .Tensor(grad_x)
                 .Tensor(grad_glu)
                 .Tensor(x)
@@ -198,7 +198,7 @@ module OperatorsGToK =
                 dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x87839e55c08534e6UL)
+            Call.Start(0x9fee208de398ae64UL)
                 .Tensor(grad_x)
                 .Tensor(grad_glu)
                 .Tensor(x)
@@ -211,20 +211,20 @@ module OperatorsGToK =
 
         /// glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
         member glu.glu_jvp(x: Tensor, dx: Tensor, dim: int64) : Tensor =
-            Call.Start(0xfffd93f937c39191UL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x48a490ebc4a8d9dfUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Run(1).TakeTensor()
 
         /// glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
         member glu.glu_jvp_out(x: Tensor, dx: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x11563a393509012dUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Tensor(out).Run()
+            Call.Start(0x47f7775aa2374a0fUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Tensor(out).Run()
             out
 
         /// gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_dims(dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xca55c8ecca98dfb2UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
+            Call.Start(0x6f8da00c0978f2c8UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_spacing_dims(spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .IntList(dim)
@@ -234,7 +234,7 @@ module OperatorsGToK =
 
         /// gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
         member self.gradient(?spacing: Scalar, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x5879437c9ac46a34UL)
+            Call.Start(0x024f09c35b85af5aUL)
                 .Tensor(self)
                 .ScalarOrDefault(spacing)
                 .IntOrDefault(dim)
@@ -244,7 +244,7 @@ module OperatorsGToK =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_spacings_dims(spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntList(dim)
@@ -254,7 +254,7 @@ module OperatorsGToK =
 
         /// gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         member self.gradient_spacings(spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x4395187e07a94d3aUL)
+            Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntOrDefault(dim)
@@ -264,7 +264,7 @@ module OperatorsGToK =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_coordinates_dims(spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntList(dim)
@@ -274,7 +274,7 @@ module OperatorsGToK =
 
         /// gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         member self.gradient_coordinates(spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd8c2c6c1535e3625UL)
+            Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntOrDefault(dim)
@@ -284,58 +284,58 @@ module OperatorsGToK =
 
         /// greater.Scalar(Tensor self, Scalar other) -> Tensor
         member self.greater_scalar(other: Scalar) : Tensor =
-            Call.Start(0x05dc6b0ae7a95cf1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xde59a562a71e7007UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.greater_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x21007cb8874f36c0UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xe876272cc13d26b2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// greater.Tensor(Tensor self, Tensor other) -> Tensor
         member self.greater(other: Tensor) : Tensor =
-            Call.Start(0x19b2d5643dd7af23UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xf172e05c850280c9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.greater_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x90962f4ecf62b6feUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe4b4112f05977180UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.greater_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x49401bbbdcbf730fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa264c116ccfd8d05UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.greater_(other: Tensor) : Tensor =
-            Call.Start(0x6c82377e5b260249UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x5f7af4ae092233afUL).Tensor(self).Tensor(other).Run()
             self
 
         /// greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.greater_equal_scalar(other: Scalar) : Tensor =
-            Call.Start(0x0ba59fd15fe836beUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4488dc2c84313b38UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.greater_equal_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xc72566ed68849031UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x1082213bbe4ffc5fUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
         member self.greater_equal(other: Tensor) : Tensor =
-            Call.Start(0x1cc622c2ed00aca0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x857cf6c34c60108aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.greater_equal_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6a0c1b9294969a27UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x93bcc605ce48bac5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.greater_equal_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x12740b75fcf6c6aeUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x7f8211ab25c1ad20UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.greater_equal_(other: Tensor) : Tensor =
-            Call.Start(0xfb1f96bc6d24c300UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x090fc63d0e8b3642UL).Tensor(self).Tensor(other).Run()
             self
 
         /// grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
@@ -346,7 +346,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0x9948dc0852acc0e8UL)
+            Call.Start(0xfc022f0d1f3bf1d2UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -363,7 +363,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0xdb48f114167e320bUL)
+            Call.Start(0xb7aede0adbba76e1UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -381,7 +381,7 @@ module OperatorsGToK =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x107d530b5db2e6c7UL)
+            Call.Start(0xd397586493cb9081UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -402,7 +402,7 @@ module OperatorsGToK =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe06ea4acffc17cd6UL)
+                Call.Start(0x7316fa9e58ef00d4UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(grid)
@@ -426,7 +426,7 @@ module OperatorsGToK =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x7880021cf52fc419UL)
+            Call.Start(0xdfc61a94afbd618fUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(grid)
@@ -447,7 +447,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0x520b2b9d1149043aUL)
+            Call.Start(0x3c0eab59e122a8e0UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -465,7 +465,7 @@ module OperatorsGToK =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x710fd3b9112b59f4UL)
+            Call.Start(0x21855c128439f04eUL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -486,7 +486,7 @@ module OperatorsGToK =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x60236a849015442fUL)
+                Call.Start(0xae808433a23a5915UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(grid)
@@ -510,7 +510,7 @@ module OperatorsGToK =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xd069f1df4faaeec0UL)
+            Call.Start(0x41555bd686ed0b76UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(grid)
@@ -532,7 +532,7 @@ module OperatorsGToK =
                 ?eps: float,
                 ?cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0x967bc219ae78b398UL)
+            Call.Start(0xdba15ad4671258baUL)
                 .Tensor(input)
                 .Int(num_groups)
                 .TensorOrDefault(weight)
@@ -555,7 +555,7 @@ module OperatorsGToK =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x42ce9b131a835d9dUL)
+                Call.Start(0x45d60c95c5a5cc9bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -582,7 +582,7 @@ module OperatorsGToK =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xda06f3ef27b4bad6UL)
+                Call.Start(0x394d26c6ce1e8050UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -598,7 +598,7 @@ module OperatorsGToK =
 
         /// gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
         member input.gru_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
-            Call.Start(0x70b95a2d3e69ef7bUL)
+            Call.Start(0x97c13455fde90365UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -610,99 +610,99 @@ module OperatorsGToK =
 
         /// gt.Scalar(Tensor self, Scalar other) -> Tensor
         member self.gt_scalar(other: Scalar) : Tensor =
-            Call.Start(0x586af9f349d7867eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x91dc64eb332b4728UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.gt_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x64eeccd902bf39f1UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x8682c041a0e5adefUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// gt.Tensor(Tensor self, Tensor other) -> Tensor
         member self.gt(other: Tensor) : Tensor =
-            Call.Start(0xdfa2d9ce7b145d60UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xab27f964966958baUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.gt_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf770f53f8e496be7UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x0c15e214c6721095UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.gt_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x7312f4d514bd296eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8cee7b119f16b670UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.gt_(other: Tensor) : Tensor =
-            Call.Start(0x563b343bc6097bc0UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x46beb51ceee64c92UL).Tensor(self).Tensor(other).Run()
             self
 
         /// hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
         member self.hardshrink(?lambd: Scalar) : Tensor =
-            Call.Start(0xabe2d1a1d1bd91cbUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
+            Call.Start(0xcdd6915d6f049235UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
         member self.hardshrink_out(out: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0x8565404b9c73afffUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
+            Call.Start(0xaf266e35f8300bd5UL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
         member self.hardshrink_backward(grad_out: Tensor, lambd: Scalar) : Tensor =
-            Call.Start(0x5d631c910bcd46dfUL).Tensor(grad_out).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
+            Call.Start(0xd348548e87ebb679UL).Tensor(grad_out).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.hardshrink_backward_out(grad_out: Tensor, lambd: Scalar, grad_input: Tensor) : Tensor =
-            Call.Start(0x86397f766c3d68c5UL).Tensor(grad_out).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
+            Call.Start(0x9bc71735039440abUL).Tensor(grad_out).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
             grad_input
 
         /// hardsigmoid(Tensor self) -> Tensor
         member self.hardsigmoid() : Tensor =
-            Call.Start(0x3126ecc1d1e27828UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9be6c124f84f0afaUL).Tensor(self).Run(1).TakeTensor()
 
         /// hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.hardsigmoid_out(out: Tensor) : Tensor =
-            Call.Start(0x9a99c0df4afb3f76UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbc7c6d10acf43874UL).Tensor(self).Tensor(out).Run()
             out
 
         /// hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
         member self.hardsigmoid_() : Tensor =
-            Call.Start(0x32a8369836395014UL).Tensor(self).Run()
+            Call.Start(0x029415731d7596b6UL).Tensor(self).Run()
             self
 
         /// hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
         member self.hardsigmoid_backward(grad_output: Tensor) : Tensor =
-            Call.Start(0x8acc8e2b9fdaa09bUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x09f01d9e886eb531UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.hardsigmoid_backward_out(grad_output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0x39eca53df4956a73UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0x5f3b3a5555b7fbd5UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// hardswish(Tensor self) -> Tensor
         member self.hardswish() : Tensor =
-            Call.Start(0x924c3f88fc00544aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x40890eff73390b4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.hardswish_out(out: Tensor) : Tensor =
-            Call.Start(0xe8b5c28e782f5a44UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c83f6e1f5a3b52aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// hardswish_(Tensor(a!) self) -> Tensor(a!)
         member self.hardswish_() : Tensor =
-            Call.Start(0x94ddb5b22bf9b266UL).Tensor(self).Run()
+            Call.Start(0x09ab7d9561ae88d8UL).Tensor(self).Run()
             self
 
         /// hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
         member self.hardswish_backward(grad_output: Tensor) : Tensor =
-            Call.Start(0xb6ad7cd6abbf2741UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0cbd9dcfe6b886a7UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.hardswish_backward_out(grad_output: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x09e161ec144ac681UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0304ae18eae759f3UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
         member self.hardtanh(?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0xeb73d26e0474702bUL)
+            Call.Start(0xb2a09bb5f50ffc55UL)
                 .Tensor(self)
                 .ScalarOrDefault(min_val)
                 .ScalarOrDefault(max_val)
@@ -711,7 +711,7 @@ module OperatorsGToK =
 
         /// hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.hardtanh_out(out: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0x023d0670d9c52e9bUL)
+            Call.Start(0x36bf3fd67a3decd9UL)
                 .Tensor(self)
                 .ScalarOrDefault(min_val)
                 .ScalarOrDefault(max_val)
@@ -721,12 +721,12 @@ module OperatorsGToK =
 
         /// hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
         member self.hardtanh_(?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0x2bc267c52dcc923dUL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
+            Call.Start(0x29d08c7d02f50ee7UL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
             self
 
         /// hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
         member self.hardtanh_backward(grad_output: Tensor, min_val: Scalar, max_val: Scalar) : Tensor =
-            Call.Start(0xc22b1274180b90f0UL)
+            Call.Start(0xf745ea990f6139deUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(min_val)
@@ -742,7 +742,7 @@ module OperatorsGToK =
                 max_val: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa948f9fe6643bd5aUL)
+            Call.Start(0x98dee7a42f3e736cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(min_val)
@@ -753,7 +753,7 @@ module OperatorsGToK =
 
         /// hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
         member self.hash_tensor(?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x565925d8f8f9c072UL)
+            Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -763,7 +763,7 @@ module OperatorsGToK =
 
         /// hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
         member self.hash_tensor_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x7533ef7634aab2f0UL)
+            Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -774,21 +774,21 @@ module OperatorsGToK =
 
         /// heaviside(Tensor self, Tensor values) -> Tensor
         member self.heaviside(values: Tensor) : Tensor =
-            Call.Start(0x8ab74489199623a6UL).Tensor(self).Tensor(values).Run(1).TakeTensor()
+            Call.Start(0xa856e9c0aa8f2a14UL).Tensor(self).Tensor(values).Run(1).TakeTensor()
 
         /// heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
         member self.heaviside_out(values: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1cd4c76e224fbb8cUL).Tensor(self).Tensor(values).Tensor(out).Run()
+            Call.Start(0x49ee30ece01b047eUL).Tensor(self).Tensor(values).Tensor(out).Run()
             out
 
         /// heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
         member self.heaviside_(values: Tensor) : Tensor =
-            Call.Start(0x745fde99a6619dd0UL).Tensor(self).Tensor(values).Run()
+            Call.Start(0x9a918d306e7536d6UL).Tensor(self).Tensor(values).Run()
             self
 
         /// hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
         member self.hinge_embedding_loss(target: Tensor, ?margin: float, ?reduction: Reduction) : Tensor =
-            Call.Start(0xbb45e0d843f2a98aUL)
+            Call.Start(0x2f75790b25cf3d04UL)
                 .Tensor(self)
                 .Tensor(target)
                 .FloatOrDefault(margin)
@@ -798,7 +798,7 @@ module OperatorsGToK =
 
         /// histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
         member self.histc(?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x22bf778c603f8d4fUL)
+            Call.Start(0x32838a5109060da5UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .ScalarOrDefault(min)
@@ -808,7 +808,7 @@ module OperatorsGToK =
 
         /// histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.histc_out(out: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x8bcda29b6b9da4d7UL)
+            Call.Start(0x3663d2bd8645c2d9UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .ScalarOrDefault(min)
@@ -820,7 +820,7 @@ module OperatorsGToK =
         /// histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
         member self.histogram(?bins: int64, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xce509ffe6d8e0a31UL)
+                Call.Start(0xa1c804a044f947b3UL)
                     .Tensor(self)
                     .IntOrDefault(bins)
                     .FloatListOrDefault(range)
@@ -840,7 +840,7 @@ module OperatorsGToK =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor * Tensor =
-            Call.Start(0x58a0e249aceeeecaUL)
+            Call.Start(0xfd0b3c0f90c3a5f8UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .FloatListOrDefault(range)
@@ -854,7 +854,7 @@ module OperatorsGToK =
         /// histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
         member self.histogram_edges(bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x56aa2ea85fc5ff6bUL)
+                Call.Start(0x847a5c1c04949de9UL)
                     .Tensor(self)
                     .Tensor(bins)
                     .TensorOrDefault(weight)
@@ -872,7 +872,7 @@ module OperatorsGToK =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor * Tensor =
-            Call.Start(0x998075e9d16dd3caUL)
+            Call.Start(0xadfa93e6fa1caeb4UL)
                 .Tensor(self)
                 .Tensor(bins)
                 .TensorOrDefault(weight)
@@ -885,7 +885,7 @@ module OperatorsGToK =
         /// histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
         member self.histogramdd(bins: Ints, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0x72c744fa66fe11baUL)
+                Call.Start(0xa2741b76341e1b8cUL)
                     .Tensor(self)
                     .IntList(bins)
                     .FloatListOrDefault(range)
@@ -904,7 +904,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xd710f18e5a4a6914UL)
+                Call.Start(0xf8277c5d31e1b73eUL)
                     .Tensor(self)
                     .TensorList(bins)
                     .FloatListOrDefault(range)
@@ -923,7 +923,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xebdd011a3a7f03b3UL)
+                Call.Start(0xf4f8ffc7bf4674adUL)
                     .Tensor(self)
                     .Int(bins)
                     .FloatListOrDefault(range)
@@ -935,24 +935,24 @@ module OperatorsGToK =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.hsplit_indices(indices: Ints) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         member self.hsplit(sections: int64) : Tensor[] =
-            Call.Start(0x54637c2f27a95404UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x4d9f0e52cb33d10aUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// hspmm(Tensor mat1, Tensor mat2) -> Tensor
         member mat1.hspmm(mat2: Tensor) : Tensor =
-            Call.Start(0x75e48faac66082ccUL).Tensor(mat1).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x88f4c6ad0e6a6dbaUL).Tensor(mat1).Tensor(mat2).Run(1).TakeTensor()
 
         /// hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         member mat1.hspmm_out(mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb0a127ad102dbc02UL).Tensor(mat1).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0x3f156ce2d0ec1ad4UL).Tensor(mat1).Tensor(mat2).Tensor(out).Run()
             out
 
         /// huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
         member self.huber_loss(target: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
-            Call.Start(0x8357c909dcf8d3c3UL)
+            Call.Start(0xcdd0ce6fbbe1af0dUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -962,7 +962,7 @@ module OperatorsGToK =
 
         /// huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
         member self.huber_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
-            Call.Start(0x7d8a46766ed780cbUL)
+            Call.Start(0x23a2db6f8aa74c31UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -979,7 +979,7 @@ module OperatorsGToK =
                 reduction: Reduction,
                 delta: float
             ) : Tensor =
-            Call.Start(0x1226d6dfe2de9424UL)
+            Call.Start(0xfbbd173b6e19518aUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -997,7 +997,7 @@ module OperatorsGToK =
                 delta: float,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa40afb5a7e7a8a95UL)
+            Call.Start(0xd4614fb4e828644fUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1009,63 +1009,63 @@ module OperatorsGToK =
 
         /// hypot(Tensor self, Tensor other) -> Tensor
         member self.hypot(other: Tensor) : Tensor =
-            Call.Start(0x6c2ffe1661e058a0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x62dbabbbe01e7a5eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.hypot_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa003a2d0ac3c26eeUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe71c68d135f2fcc0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.hypot_(other: Tensor) : Tensor =
-            Call.Start(0x176156a99edb41dcUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa0a55a24ade86b0aUL).Tensor(self).Tensor(other).Run()
             self
 
         /// i0(Tensor self) -> Tensor
         member self.i0() : Tensor =
-            Call.Start(0x7128581b57a94a6cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfbe012e1f90ed702UL).Tensor(self).Run(1).TakeTensor()
 
         /// i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.i0_out(out: Tensor) : Tensor =
-            Call.Start(0xbf57b40b3edf4fcaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x030150f24f2d14ccUL).Tensor(self).Tensor(out).Run()
             out
 
         /// i0_(Tensor(a!) self) -> Tensor(a!)
         member self.i0_() : Tensor =
-            Call.Start(0xf79f155bbd30b738UL).Tensor(self).Run()
+            Call.Start(0x1d296dff4fc040deUL).Tensor(self).Run()
             self
 
         /// igamma(Tensor self, Tensor other) -> Tensor
         member self.igamma(other: Tensor) : Tensor =
-            Call.Start(0x23b1a43fea0ac3d4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x1e451f823e5c85eeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.igamma_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe574beb3aad137c2UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xaf1c318c0284b5d0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.igamma_(other: Tensor) : Tensor =
-            Call.Start(0xb2b4946271b85a20UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x1299355939b37cfaUL).Tensor(self).Tensor(other).Run()
             self
 
         /// igammac(Tensor self, Tensor other) -> Tensor
         member self.igammac(other: Tensor) : Tensor =
-            Call.Start(0x92465a64d6ac8265UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x23cbfcccee3b5ce7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.igammac_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2552ea6688b670b5UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x130fc135bb9c42cbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.igammac_(other: Tensor) : Tensor =
-            Call.Start(0x87383542f480b08fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xe6d6de34de1bc199UL).Tensor(self).Tensor(other).Run()
             self
 
         /// im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         member self.im2col(kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints) : Tensor =
-            Call.Start(0x211da485568a7822UL)
+            Call.Start(0x86af84c9314e3fc4UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(dilation)
@@ -1076,7 +1076,7 @@ module OperatorsGToK =
 
         /// im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
         member self.im2col_out(kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints, out: Tensor) : Tensor =
-            Call.Start(0x1fec04ec84a43194UL)
+            Call.Start(0xc48f523d9ffce972UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(dilation)
@@ -1088,20 +1088,20 @@ module OperatorsGToK =
 
         /// imag(Tensor(a) self) -> Tensor(a)
         member self.imag() : Tensor =
-            Call.Start(0x67e46c1956cef15fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x835bd56a91d79509UL).Tensor(self).Run(1).TakeTensor()
 
         /// index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
         member self.index(indices: seq<Tensor option>) : Tensor =
-            Call.Start(0x4ce6abad05bb97d2UL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
+            Call.Start(0xe00f0c0d42d4a2ecUL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
 
         /// index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
         member self.index_out(indices: seq<Tensor option>, out: Tensor) : Tensor =
-            Call.Start(0x8dc40d99bf7ced23UL).Tensor(self).TensorOrNoneList(indices).Tensor(out).Run()
+            Call.Start(0x1e852683bf351b79UL).Tensor(self).TensorOrNoneList(indices).Tensor(out).Run()
             out
 
         /// index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
         member self.index_add(dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf71e74e71b1d3251UL)
+            Call.Start(0x0a37b42eca6aac3fUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1112,7 +1112,7 @@ module OperatorsGToK =
 
         /// index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.index_add_out(dim: int64, index: Tensor, source: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xa0c1ca8a8d908fb5UL)
+            Call.Start(0x3cac47f3da1d3c47UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1124,7 +1124,7 @@ module OperatorsGToK =
 
         /// index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
         member self.index_add_(dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xda8d3aa3d43cdf4bUL)
+            Call.Start(0xb2094f9d54b16671UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1135,49 +1135,49 @@ module OperatorsGToK =
 
         /// index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
         member self.index_copy(dim: int64, index: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xd6e198b6d9203391UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x04dba70f6dec9c8fUL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run(1).TakeTensor()
 
         /// index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         member self.index_copy_out(dim: int64, index: Tensor, source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x03a76bfabe5b1c61UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Tensor(out).Run()
+            Call.Start(0x0d2dac7a241f67e3UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Tensor(out).Run()
             out
 
         /// index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
         member self.index_copy_(dim: int64, index: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xb38a5aea07695f25UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run()
+            Call.Start(0x29179e73e0293053UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run()
             self
 
         /// index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         member self.index_fill(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa6d34603cf14affaUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0xef195771e6a5bbc4UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         member self.index_fill_out(dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4729de472c91a1cbUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
+            Call.Start(0xc09ada660d793791UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
 
         /// index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
         member self.index_fill_tensor(dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xa7dfe39b3725f002UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x76e2d23a012f2de4UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
 
         /// index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         member self.index_fill_tensor_out(dim: int64, index: Tensor, value: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x72fbe36bff255533UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Tensor(out).Run()
+            Call.Start(0x7a9adee855f674a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Tensor(out).Run()
             out
 
         /// index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         member self.index_fill_(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x26d7a8f4c0ca632aUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x7a2f5cace9273dccUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
         member self.index_fill_tensor_(dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x765f54f63c385ba2UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
+            Call.Start(0xdbb50b7df23d78bcUL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
             self
 
         /// index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
         member self.index_put(indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x92e9571fe79602dcUL)
+            Call.Start(0xfa60140a3db00b46UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -1193,7 +1193,7 @@ module OperatorsGToK =
                 out: Tensor,
                 ?accumulate: bool
             ) : Tensor =
-            Call.Start(0x19cf6623c51fa25aUL)
+            Call.Start(0x128436b56cdc5ff8UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -1204,7 +1204,7 @@ module OperatorsGToK =
 
         /// index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
         member self.index_put_(indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0xdf81691d539801deUL)
+            Call.Start(0x2eff909f96f55a88UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -1221,7 +1221,7 @@ module OperatorsGToK =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x8348e8f116657ca6UL)
+            Call.Start(0x334a1cb1e22087d4UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1241,7 +1241,7 @@ module OperatorsGToK =
                 out: Tensor,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x3aa12aa36d8ef038UL)
+            Call.Start(0xf3027cab5a04ddcaUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1261,7 +1261,7 @@ module OperatorsGToK =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0xc837480e0720ceacUL)
+            Call.Start(0x85563816c7be97d2UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1273,41 +1273,41 @@ module OperatorsGToK =
 
         /// index_select(Tensor self, int dim, Tensor index) -> Tensor
         member self.index_select(dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xa69b16c0c28cdadaUL).Tensor(self).Int(dim).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0x567ed90df10e276cUL).Tensor(self).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
         member self.index_select_out(dim: int64, index: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x325624341185ede0UL).Tensor(self).Int(dim).Tensor(index).Tensor(out).Run()
+            Call.Start(0x6eb9641c9ad51ceeUL).Tensor(self).Int(dim).Tensor(index).Tensor(out).Run()
             out
 
         /// index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
         member grad.index_select_backward(self_sizes: Ints, dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xb90f272c0e7be2bbUL).Tensor(grad).IntList(self_sizes).Int(dim).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0xa9d21728c5c80271UL).Tensor(grad).IntList(self_sizes).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// indices(Tensor(a) self) -> Tensor(a)
         member self.indices() : Tensor =
-            Call.Start(0x834e68ed7ab7babaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa528d67d2f55cb90UL).Tensor(self).Run(1).TakeTensor()
 
         /// indices_copy(Tensor self) -> Tensor
         member self.indices_copy() : Tensor =
-            Call.Start(0x6ec2e3dac7fc458eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7319a8df9a388e54UL).Tensor(self).Run(1).TakeTensor()
 
         /// indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.indices_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x49fdfe79e2753798UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0540a7fa67c93c62UL).Tensor(self).Tensor(out).Run()
             out
 
         /// infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
         member self.infinitely_differentiable_gelu_backward(grad: Tensor) : Tensor =
-            Call.Start(0x6ea63cf011508b5aUL).Tensor(grad).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x178dd2b6b560d6e4UL).Tensor(grad).Tensor(self).Run(1).TakeTensor()
 
         /// inner(Tensor self, Tensor other) -> Tensor
         member self.inner(other: Tensor) : Tensor =
-            Call.Start(0x3b773797bebe50faUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x07e39edb9db3fac8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.inner_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x024c35e016763c6cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xba45be37fe210406UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
@@ -1322,7 +1322,7 @@ module OperatorsGToK =
                 eps: float,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0xfb4d9f173a49535eUL)
+            Call.Start(0x23075080de3f2a98UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1337,85 +1337,85 @@ module OperatorsGToK =
 
         /// int_repr(Tensor self) -> Tensor
         member self.int_repr() : Tensor =
-            Call.Start(0xec509969f9f13154UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4947b09bd148a7b2UL).Tensor(self).Run(1).TakeTensor()
 
         /// int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.int_repr_out(out: Tensor) : Tensor =
-            Call.Start(0x14400488fd1f5562UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe1de1fe970675c3cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// inverse(Tensor self) -> Tensor
         member self.inverse() : Tensor =
-            Call.Start(0xa81e193b1d14d70fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8038312a4cfb8dc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.inverse_out(out: Tensor) : Tensor =
-            Call.Start(0x13e346e3a2574393UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x432d9f4c0b20f499UL).Tensor(self).Tensor(out).Run()
             out
 
         /// is_coalesced(Tensor self) -> bool
         member self.is_coalesced() : bool =
-            Call.Start(0xf1e4ac607dd3e832UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xbe5d9c34f366a13cUL).Tensor(self).Run(1).TakeBool()
 
         /// is_complex(Tensor self) -> bool
         member self.is_complex() : bool =
-            Call.Start(0x322db1a59f91725bUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x8e48c6f9dd87d6d5UL).Tensor(self).Run(1).TakeBool()
 
         /// is_conj(Tensor self) -> bool
         member self.is_conj() : bool =
-            Call.Start(0x94ae35959d655a0dUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xcd32332ebde2f383UL).Tensor(self).Run(1).TakeBool()
 
         /// is_contiguous(Tensor self) -> bool
         member self.is_contiguous() : bool =
-            Call.Start(0x0ae3132cd7e89c67UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x970491a4ace55afdUL).Tensor(self).Run(1).TakeBool()
 
         /// is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
         member self.is_contiguous_memory_format(memory_format: MemoryFormat) : bool =
-            Call.Start(0xc8893ce298376c14UL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
+            Call.Start(0xf3d1775b815b635aUL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
 
         /// is_distributed(Tensor self) -> bool
         member self.is_distributed() : bool =
-            Call.Start(0xbe2eaaf0324b8382UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe3f9f303836a7cf0UL).Tensor(self).Run(1).TakeBool()
 
         /// is_floating_point(Tensor self) -> bool
         member self.is_floating_point() : bool =
-            Call.Start(0xa5125ef2bcec742cUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x40c2ad03806af74eUL).Tensor(self).Run(1).TakeBool()
 
         /// is_inference(Tensor self) -> bool
         member self.is_inference() : bool =
-            Call.Start(0x825f362110d145e0UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xa3460ca1dbb83166UL).Tensor(self).Run(1).TakeBool()
 
         /// is_leaf(Tensor self) -> bool
         member self.is_leaf() : bool =
-            Call.Start(0x9bc0a2decb8ed0c7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x86e5f9f36927ffa9UL).Tensor(self).Run(1).TakeBool()
 
         /// is_neg(Tensor self) -> bool
         member self.is_neg() : bool =
-            Call.Start(0xf0c5851be815e989UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xdad806182d896b03UL).Tensor(self).Run(1).TakeBool()
 
         /// is_nonzero(Tensor self) -> bool
         member self.is_nonzero() : bool =
-            Call.Start(0x55775e811e666bdaUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x4a326b33499fe634UL).Tensor(self).Run(1).TakeBool()
 
         /// is_pinned(Tensor self, Device? device=None) -> bool
         member self.is_pinned(?device: Device) : bool =
-            Call.Start(0xdff8af9fa41bb418UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
+            Call.Start(0x9bdfa991df830fc6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
 
         /// is_same_size(Tensor self, Tensor other) -> bool
         member self.is_same_size(other: Tensor) : bool =
-            Call.Start(0x5d25e1aea494ce5eUL).Tensor(self).Tensor(other).Run(1).TakeBool()
+            Call.Start(0x42211779e2402cd8UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// is_set_to(Tensor self, Tensor tensor) -> bool
         member self.is_set_to(tensor: Tensor) : bool =
-            Call.Start(0x9f4ca526308fe633UL).Tensor(self).Tensor(tensor).Run(1).TakeBool()
+            Call.Start(0x250fa726d3c9b369UL).Tensor(self).Tensor(tensor).Run(1).TakeBool()
 
         /// is_signed(Tensor self) -> bool
         member self.is_signed() : bool =
-            Call.Start(0x5d4d291e0561cfe7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x5dbd1f2c3130a719UL).Tensor(self).Run(1).TakeBool()
 
         /// isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
         member self.isclose(other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : Tensor =
-            Call.Start(0x7778d659412e70ffUL)
+            Call.Start(0xc227286d1bf915fdUL)
                 .Tensor(self)
                 .Tensor(other)
                 .FloatOrDefault(rtol)
@@ -1426,11 +1426,11 @@ module OperatorsGToK =
 
         /// isfinite(Tensor self) -> Tensor
         member self.isfinite() : Tensor =
-            Call.Start(0xa25c58764ad5a1c2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xea43e02f8e2cb124UL).Tensor(self).Run(1).TakeTensor()
 
         /// isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
         member elements.isin_scalar(test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xfcb53fd768273c9aUL)
+            Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -1446,7 +1446,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0xd130d1bce49dc299UL)
+            Call.Start(0x6b03c970e22b3c33UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -1457,7 +1457,7 @@ module OperatorsGToK =
 
         /// isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
         member elements.isin(test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xadf5cd836367a05fUL)
+            Call.Start(0x461fe5211a2325edUL)
                 .Tensor(elements)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -1467,7 +1467,7 @@ module OperatorsGToK =
 
         /// isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
         member elements.isin_out(test_elements: Tensor, out: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xbb68796accab8c88UL)
+            Call.Start(0x116ac3309361faaaUL)
                 .Tensor(elements)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -1478,43 +1478,43 @@ module OperatorsGToK =
 
         /// isinf(Tensor self) -> Tensor
         member self.isinf() : Tensor =
-            Call.Start(0x318260e61d365a78UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x16fc836a6206707eUL).Tensor(self).Run(1).TakeTensor()
 
         /// isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.isinf_out(out: Tensor) : Tensor =
-            Call.Start(0x90b7e7f5a2e42ec6UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf8a03341d1af4808UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isnan(Tensor self) -> Tensor
         member self.isnan() : Tensor =
-            Call.Start(0xedceee3479c7abf2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4f7f13d8478acc18UL).Tensor(self).Run(1).TakeTensor()
 
         /// isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.isnan_out(out: Tensor) : Tensor =
-            Call.Start(0xc89eac9b682e75fcUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x34c495b2a6b2c266UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isneginf(Tensor self) -> Tensor
         member self.isneginf() : Tensor =
-            Call.Start(0x10426e0e0b3197b8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4d1d1b4843d94922UL).Tensor(self).Run(1).TakeTensor()
 
         /// isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.isneginf_out(out: Tensor) : Tensor =
-            Call.Start(0x8afea304ca202586UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x17a2be5fe24ef3ecUL).Tensor(self).Tensor(out).Run()
             out
 
         /// isposinf(Tensor self) -> Tensor
         member self.isposinf() : Tensor =
-            Call.Start(0xc8e69ed52a193c48UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8597e51f0e7af88aUL).Tensor(self).Run(1).TakeTensor()
 
         /// isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.isposinf_out(out: Tensor) : Tensor =
-            Call.Start(0x6138eb15d7388496UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd4750691a874cb04UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isreal(Tensor self) -> Tensor
         member self.isreal() : Tensor =
-            Call.Start(0xc4a8a26cd18683e5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47253bc0a58f6a2bUL).Tensor(self).Run(1).TakeTensor()
 
         /// istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
         member self.istft
@@ -1529,7 +1529,7 @@ module OperatorsGToK =
                 ?length: int64,
                 ?return_complex: bool
             ) : Tensor =
-            Call.Start(0xeed2c67898f08a47UL)
+            Call.Start(0x51f40b612ce24099UL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -1545,11 +1545,11 @@ module OperatorsGToK =
 
         /// item(Tensor self) -> Scalar
         member self.item() : Scalar =
-            Call.Start(0xfa37983fe9f047c3UL).Tensor(self).Run(1).TakeScalar()
+            Call.Start(0x7b979c686878ed4dUL).Tensor(self).Run(1).TakeScalar()
 
         /// kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
         member self.kl_div(target: Tensor, ?reduction: Reduction, ?log_target: bool) : Tensor =
-            Call.Start(0x1642e481f4cb01f4UL)
+            Call.Start(0x9f6cbfedb77968f2UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -1559,17 +1559,17 @@ module OperatorsGToK =
 
         /// kron(Tensor self, Tensor other) -> Tensor
         member self.kron(other: Tensor) : Tensor =
-            Call.Start(0x222a23b433de92fcUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5b6ea697af42529aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.kron_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4b63f1e913697e3aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x64597eb94cb72f8cUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.kthvalue(k: int64, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe4f30cf45a8e533cUL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x8964d0babc7cd6d2UL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -1582,7 +1582,7 @@ module OperatorsGToK =
                 ?dim: int64,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xff02835301671655UL)
+            Call.Start(0x4e9c6737d1deb6c3UL)
                 .Tensor(self)
                 .Int(k)
                 .IntOrDefault(dim)
@@ -1596,7 +1596,7 @@ module OperatorsGToK =
         /// gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member gather(self: Tensor, dim: int64, index: Tensor, ?sparse_grad: bool) : Tensor =
-            Call.Start(0x2f340266d0abe7c3UL)
+            Call.Start(0x62d1e2f1f6dadaa1UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1607,7 +1607,7 @@ module OperatorsGToK =
         /// gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member gather_out(self: Tensor, dim: int64, index: Tensor, out: Tensor, ?sparse_grad: bool) : Tensor =
-            Call.Start(0x1f6767dbf33464cfUL)
+            Call.Start(0xbfd5414d6c833749UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1625,7 +1625,7 @@ module OperatorsGToK =
                 index: Tensor,
                 sparse_grad: bool
             ) : Tensor =
-            Call.Start(0x4368d6c84443e12cUL)
+            Call.Start(0x636bc200bc6ef992UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .Int(dim)
@@ -1637,75 +1637,75 @@ module OperatorsGToK =
         /// gcd(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member gcd(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x2a611faa2ec00548UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x4c209855e007258aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member gcd_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x555754bea51ccb86UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x0680a08841ab41fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member gcd_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x2d077c1376654a24UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xcc99b15a1ed87036UL).Tensor(self).Tensor(other).Run()
             self
 
         /// ge.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ge_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x178c3d5c4d1c24fdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x407fb5d6431c7647UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member ge_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x9b7a7666d09ff2fcUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb979659668fcc6f2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// ge.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ge(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x70e7e80050ede74fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x41f7030bbddcfd09UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member ge_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x38dddaf3225903caUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xcc69154855f842c0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ge_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x74121a6b66efcf3bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc30890ac43615545UL).Tensor(self).Scalar(other).Run()
             self
 
         /// ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ge_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xcaddc2dc203a6615UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x945557cbb0c0b1efUL).Tensor(self).Tensor(other).Run()
             self
 
         /// gelu(Tensor self, *, str approximate='none') -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
         static member gelu(self: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0x58c30c09892c3291UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
+            Call.Start(0xec60d0caa53c2883UL).Tensor(self).StringOrDefault(approximate).Run(1).TakeTensor()
 
         /// gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member gelu_out(self: Tensor, out: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0xa534547c7b3b3d19UL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
+            Call.Start(0x5ee36498fe082e6fUL).Tensor(self).StringOrDefault(approximate).Tensor(out).Run()
             out
 
         /// gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
         static member gelu_(self: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0xf57bdefdc3fd5313UL).Tensor(self).StringOrDefault(approximate).Run()
+            Call.Start(0x28e293f51a069115UL).Tensor(self).StringOrDefault(approximate).Run()
             self
 
         /// gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
         static member gelu_backward(grad_output: Tensor, self: Tensor, ?approximate: string) : Tensor =
-            Call.Start(0x91226a3f3435a634UL)
+            Call.Start(0x892edfd6bcfcae12UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .StringOrDefault(approximate)
@@ -1721,7 +1721,7 @@ module OperatorsGToK =
                 grad_input: Tensor,
                 ?approximate: string
             ) : Tensor =
-            Call.Start(0xbda189bab617af86UL)
+            Call.Start(0x312c765cbc968328UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .StringOrDefault(approximate)
@@ -1732,67 +1732,67 @@ module OperatorsGToK =
         /// geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member geometric(self: Tensor, p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x5572ae97d7ffacb7UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x694f9183beddf1fdUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member geometric_out(self: Tensor, p: float, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xc7af8d6f2a98683fUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xea198f2c3e9d81e1UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member geometric_(self: Tensor, p: float, ?generator: Generator) : Tensor =
-            Call.Start(0xf4ff030306e78e91UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0x62fb15fc8aceaa37UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run()
             self
 
         /// geqrf(Tensor self) -> (Tensor a, Tensor tau)
         /// Kernels: CPU, CUDA, MPS.
         static member geqrf(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x77c5f02258afd7fbUL).Tensor(self).Run(2)
+                Call.Start(0xc126040994851195UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
         /// Kernels: CPU, CUDA, MPS.
         static member geqrf_out(self: Tensor, a: Tensor, tau: Tensor) : Tensor * Tensor =
-            Call.Start(0x68d391fb3f7476edUL).Tensor(self).Tensor(a).Tensor(tau).Run()
+            Call.Start(0x975433f5d97eb393UL).Tensor(self).Tensor(a).Tensor(tau).Run()
             a, tau
 
         /// ger(Tensor self, Tensor vec2) -> Tensor
         static member ger(self: Tensor, vec2: Tensor) : Tensor =
-            Call.Start(0x91d5e702eae10b92UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
+            Call.Start(0xec556700c7c9265cUL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
         /// ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
         static member ger_out(self: Tensor, vec2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7a3b33718134ec7cUL).Tensor(self).Tensor(vec2).Tensor(out).Run()
+            Call.Start(0x28556c9bda497602UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
 
         /// get_device(Tensor self) -> int
         static member get_device(self: Tensor) : int64 =
-            Call.Start(0x3fc2585b819c04e4UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xa8793ad4482d1302UL).Tensor(self).Run(1).TakeInt()
 
         /// glu(Tensor self, int dim=-1) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member glu(self: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xeaa2c0e4234221b8UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xd1245320593abe8eUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member glu_out(self: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xda9a8f57b9862446UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xc128d16867881ae0UL).Tensor(self).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member glu_backward(grad_output: Tensor, self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xa710f0bce3a8c287UL).Tensor(grad_output).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xb720e2e9d455be59UL).Tensor(grad_output).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member glu_backward_out(grad_output: Tensor, self: Tensor, dim: int64, grad_input: Tensor) : Tensor =
-            Call.Start(0x1fd2b85ae3ad2cb9UL).Tensor(grad_output).Tensor(self).Int(dim).Tensor(grad_input).Run()
+            Call.Start(0xf58db9d93967c1c7UL).Tensor(grad_output).Tensor(self).Int(dim).Tensor(grad_input).Run()
             grad_input
 
         /// glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
@@ -1806,7 +1806,7 @@ module OperatorsGToK =
                 dx: Tensor,
                 dim: int64
             ) : Tensor =
-            Call.Start(0x3974881a666c3de4UL)
+            Call.Start(0x600c7208ddeff09eUL)
                 .Tensor(grad_x)
                 .Tensor(grad_glu)
                 .Tensor(x)
@@ -1828,7 +1828,7 @@ module OperatorsGToK =
                 dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x87839e55c08534e6UL)
+            Call.Start(0x9fee208de398ae64UL)
                 .Tensor(grad_x)
                 .Tensor(grad_glu)
                 .Tensor(x)
@@ -1842,21 +1842,21 @@ module OperatorsGToK =
         /// glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, XPU.
         static member glu_jvp(glu: Tensor, x: Tensor, dx: Tensor, dim: int64) : Tensor =
-            Call.Start(0xfffd93f937c39191UL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x48a490ebc4a8d9dfUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Run(1).TakeTensor()
 
         /// glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member glu_jvp_out(glu: Tensor, x: Tensor, dx: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x11563a393509012dUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Tensor(out).Run()
+            Call.Start(0x47f7775aa2374a0fUL).Tensor(glu).Tensor(x).Tensor(dx).Int(dim).Tensor(out).Run()
             out
 
         /// gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient_dims(self: Tensor, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xca55c8ecca98dfb2UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
+            Call.Start(0x6f8da00c0978f2c8UL).Tensor(self).IntList(dim).IntOrDefault(edge_order).Run(1).TakeTensorList()
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient_spacing_dims(self: Tensor, spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .IntList(dim)
@@ -1866,7 +1866,7 @@ module OperatorsGToK =
 
         /// gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, ?spacing: Scalar, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x5879437c9ac46a34UL)
+            Call.Start(0x024f09c35b85af5aUL)
                 .Tensor(self)
                 .ScalarOrDefault(spacing)
                 .IntOrDefault(dim)
@@ -1882,7 +1882,7 @@ module OperatorsGToK =
                 dim: Ints,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntList(dim)
@@ -1898,7 +1898,7 @@ module OperatorsGToK =
                 ?dim: int64,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0x4395187e07a94d3aUL)
+            Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntOrDefault(dim)
@@ -1914,7 +1914,7 @@ module OperatorsGToK =
                 dim: Ints,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntList(dim)
@@ -1930,7 +1930,7 @@ module OperatorsGToK =
                 ?dim: int64,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0xd8c2c6c1535e3625UL)
+            Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntOrDefault(dim)
@@ -1940,58 +1940,58 @@ module OperatorsGToK =
 
         /// greater.Scalar(Tensor self, Scalar other) -> Tensor
         static member greater_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x05dc6b0ae7a95cf1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xde59a562a71e7007UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         static member greater_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x21007cb8874f36c0UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xe876272cc13d26b2UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// greater.Tensor(Tensor self, Tensor other) -> Tensor
         static member greater(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x19b2d5643dd7af23UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xf172e05c850280c9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member greater_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x90962f4ecf62b6feUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe4b4112f05977180UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member greater_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x49401bbbdcbf730fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa264c116ccfd8d05UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member greater_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x6c82377e5b260249UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x5f7af4ae092233afUL).Tensor(self).Tensor(other).Run()
             self
 
         /// greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member greater_equal_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0ba59fd15fe836beUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4488dc2c84313b38UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         static member greater_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xc72566ed68849031UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x1082213bbe4ffc5fUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
         static member greater_equal(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1cc622c2ed00aca0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x857cf6c34c60108aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member greater_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6a0c1b9294969a27UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x93bcc605ce48bac5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member greater_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x12740b75fcf6c6aeUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x7f8211ab25c1ad20UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member greater_equal_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xfb1f96bc6d24c300UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x090fc63d0e8b3642UL).Tensor(self).Tensor(other).Run()
             self
 
         /// grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
@@ -2003,7 +2003,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0x9948dc0852acc0e8UL)
+            Call.Start(0xfc022f0d1f3bf1d2UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -2022,7 +2022,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0xdb48f114167e320bUL)
+            Call.Start(0xb7aede0adbba76e1UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -2042,7 +2042,7 @@ module OperatorsGToK =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x107d530b5db2e6c7UL)
+            Call.Start(0xd397586493cb9081UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -2065,7 +2065,7 @@ module OperatorsGToK =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe06ea4acffc17cd6UL)
+                Call.Start(0x7316fa9e58ef00d4UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(grid)
@@ -2091,7 +2091,7 @@ module OperatorsGToK =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x7880021cf52fc419UL)
+            Call.Start(0xdfc61a94afbd618fUL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(grid)
@@ -2114,7 +2114,7 @@ module OperatorsGToK =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0x520b2b9d1149043aUL)
+            Call.Start(0x3c0eab59e122a8e0UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -2134,7 +2134,7 @@ module OperatorsGToK =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x710fd3b9112b59f4UL)
+            Call.Start(0x21855c128439f04eUL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -2157,7 +2157,7 @@ module OperatorsGToK =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x60236a849015442fUL)
+                Call.Start(0xae808433a23a5915UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(grid)
@@ -2183,7 +2183,7 @@ module OperatorsGToK =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xd069f1df4faaeec0UL)
+            Call.Start(0x41555bd686ed0b76UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(grid)
@@ -2206,7 +2206,7 @@ module OperatorsGToK =
                 ?eps: float,
                 ?cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0x967bc219ae78b398UL)
+            Call.Start(0xdba15ad4671258baUL)
                 .Tensor(input)
                 .Int(num_groups)
                 .TensorOrDefault(weight)
@@ -2231,7 +2231,7 @@ module OperatorsGToK =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x42ce9b131a835d9dUL)
+                Call.Start(0x45d60c95c5a5cc9bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -2260,7 +2260,7 @@ module OperatorsGToK =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xda06f3ef27b4bad6UL)
+                Call.Start(0x394d26c6ce1e8050UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -2284,7 +2284,7 @@ module OperatorsGToK =
                 ?b_ih: Tensor,
                 ?b_hh: Tensor
             ) : Tensor =
-            Call.Start(0x70b95a2d3e69ef7bUL)
+            Call.Start(0x97c13455fde90365UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -2297,35 +2297,35 @@ module OperatorsGToK =
         /// gt.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member gt_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x586af9f349d7867eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x91dc64eb332b4728UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member gt_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x64eeccd902bf39f1UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x8682c041a0e5adefUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// gt.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member gt(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xdfa2d9ce7b145d60UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xab27f964966958baUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member gt_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf770f53f8e496be7UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x0c15e214c6721095UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member gt_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7312f4d514bd296eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8cee7b119f16b670UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member gt_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x563b343bc6097bc0UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x46beb51ceee64c92UL).Tensor(self).Tensor(other).Run()
             self
 
         /// hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2338,7 +2338,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x7f33b66c3464b848UL)
+            Call.Start(0x1aab9d473e091646UL)
                 .Int(window_length)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2350,7 +2350,7 @@ module OperatorsGToK =
         /// hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member hamming_window_out(window_length: int64, out: Tensor) : Tensor =
-            Call.Start(0x3534b91e66acd03cUL).Int(window_length).Tensor(out).Run()
+            Call.Start(0xfc1c15b17546ddf2UL).Int(window_length).Tensor(out).Run()
             out
 
         /// hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2364,7 +2364,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x1847f992089f872cUL)
+            Call.Start(0x79591b212ed4d262UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2386,7 +2386,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x7399c7c3eee47ad3UL)
+            Call.Start(0xe6b5dd993141aa79UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(alpha)
@@ -2410,7 +2410,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x0a1957ed263dac3eUL)
+            Call.Start(0xf66c29f94b6372e4UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(alpha)
@@ -2432,7 +2432,7 @@ module OperatorsGToK =
                 beta: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x474997c34a1953abUL)
+            Call.Start(0xda2085cb9be92cd9UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(alpha)
@@ -2450,13 +2450,13 @@ module OperatorsGToK =
                 alpha: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3fe4906f51d775feUL).Int(window_length).Bool(periodic).Float(alpha).Tensor(out).Run()
+            Call.Start(0x7d0f94b0dce5593cUL).Int(window_length).Bool(periodic).Float(alpha).Tensor(out).Run()
             out
 
         /// hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member hamming_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
-            Call.Start(0xc110d654a86f57f3UL).Int(window_length).Bool(periodic).Tensor(out).Run()
+            Call.Start(0x6c34e38df20ee4e1UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
 
         /// hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2469,7 +2469,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xba3839e9736e2beeUL)
+            Call.Start(0xd676546ba1a9c108UL)
                 .Int(window_length)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2481,7 +2481,7 @@ module OperatorsGToK =
         /// hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member hann_window_out(window_length: int64, out: Tensor) : Tensor =
-            Call.Start(0x1419a40634755f6aUL).Int(window_length).Tensor(out).Run()
+            Call.Start(0xc402181390c83e7cUL).Int(window_length).Tensor(out).Run()
             out
 
         /// hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2495,7 +2495,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x0903331ef2016daaUL)
+            Call.Start(0x517a3405a46d506cUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2508,24 +2508,24 @@ module OperatorsGToK =
         /// hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member hann_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
-            Call.Start(0x39bcedbbf05ff6b9UL).Int(window_length).Bool(periodic).Tensor(out).Run()
+            Call.Start(0xbe09fe4c925f8833UL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
 
         /// hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member hardshrink(self: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0xabe2d1a1d1bd91cbUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
+            Call.Start(0xcdd6915d6f049235UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member hardshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0x8565404b9c73afffUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
+            Call.Start(0xaf266e35f8300bd5UL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member hardshrink_backward(grad_out: Tensor, self: Tensor, lambd: Scalar) : Tensor =
-            Call.Start(0x5d631c910bcd46dfUL).Tensor(grad_out).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
+            Call.Start(0xd348548e87ebb679UL).Tensor(grad_out).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
@@ -2536,69 +2536,69 @@ module OperatorsGToK =
                 lambd: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x86397f766c3d68c5UL).Tensor(grad_out).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
+            Call.Start(0x9bc71735039440abUL).Tensor(grad_out).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
             grad_input
 
         /// hardsigmoid(Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
         static member hardsigmoid(self: Tensor) : Tensor =
-            Call.Start(0x3126ecc1d1e27828UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9be6c124f84f0afaUL).Tensor(self).Run(1).TakeTensor()
 
         /// hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member hardsigmoid_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9a99c0df4afb3f76UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbc7c6d10acf43874UL).Tensor(self).Tensor(out).Run()
             out
 
         /// hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
         static member hardsigmoid_(self: Tensor) : Tensor =
-            Call.Start(0x32a8369836395014UL).Tensor(self).Run()
+            Call.Start(0x029415731d7596b6UL).Tensor(self).Run()
             self
 
         /// hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardsigmoid_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0x8acc8e2b9fdaa09bUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x09f01d9e886eb531UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardsigmoid_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0x39eca53df4956a73UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0x5f3b3a5555b7fbd5UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// hardswish(Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardswish(self: Tensor) : Tensor =
-            Call.Start(0x924c3f88fc00544aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x40890eff73390b4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardswish_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe8b5c28e782f5a44UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x1c83f6e1f5a3b52aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// hardswish_(Tensor(a!) self) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardswish_(self: Tensor) : Tensor =
-            Call.Start(0x94ddb5b22bf9b266UL).Tensor(self).Run()
+            Call.Start(0x09ab7d9561ae88d8UL).Tensor(self).Run()
             self
 
         /// hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardswish_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0xb6ad7cd6abbf2741UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0cbd9dcfe6b886a7UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member hardswish_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x09e161ec144ac681UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0304ae18eae759f3UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
         static member hardtanh(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0xeb73d26e0474702bUL)
+            Call.Start(0xb2a09bb5f50ffc55UL)
                 .Tensor(self)
                 .ScalarOrDefault(min_val)
                 .ScalarOrDefault(max_val)
@@ -2608,7 +2608,7 @@ module OperatorsGToK =
         /// hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member hardtanh_out(self: Tensor, out: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0x023d0670d9c52e9bUL)
+            Call.Start(0x36bf3fd67a3decd9UL)
                 .Tensor(self)
                 .ScalarOrDefault(min_val)
                 .ScalarOrDefault(max_val)
@@ -2619,13 +2619,13 @@ module OperatorsGToK =
         /// hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
         static member hardtanh_(self: Tensor, ?min_val: Scalar, ?max_val: Scalar) : Tensor =
-            Call.Start(0x2bc267c52dcc923dUL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
+            Call.Start(0x29d08c7d02f50ee7UL).Tensor(self).ScalarOrDefault(min_val).ScalarOrDefault(max_val).Run()
             self
 
         /// hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member hardtanh_backward(grad_output: Tensor, self: Tensor, min_val: Scalar, max_val: Scalar) : Tensor =
-            Call.Start(0xc22b1274180b90f0UL)
+            Call.Start(0xf745ea990f6139deUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(min_val)
@@ -2643,7 +2643,7 @@ module OperatorsGToK =
                 max_val: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa948f9fe6643bd5aUL)
+            Call.Start(0x98dee7a42f3e736cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(min_val)
@@ -2655,7 +2655,7 @@ module OperatorsGToK =
         /// hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
         /// Kernels: CPU, CUDA.
         static member hash_tensor(self: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x565925d8f8f9c072UL)
+            Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2666,7 +2666,7 @@ module OperatorsGToK =
         /// hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA.
         static member hash_tensor_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x7533ef7634aab2f0UL)
+            Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -2678,18 +2678,18 @@ module OperatorsGToK =
         /// heaviside(Tensor self, Tensor values) -> Tensor
         /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member heaviside(self: Tensor, values: Tensor) : Tensor =
-            Call.Start(0x8ab74489199623a6UL).Tensor(self).Tensor(values).Run(1).TakeTensor()
+            Call.Start(0xa856e9c0aa8f2a14UL).Tensor(self).Tensor(values).Run(1).TakeTensor()
 
         /// heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member heaviside_out(self: Tensor, values: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1cd4c76e224fbb8cUL).Tensor(self).Tensor(values).Tensor(out).Run()
+            Call.Start(0x49ee30ece01b047eUL).Tensor(self).Tensor(values).Tensor(out).Run()
             out
 
         /// heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
         static member heaviside_(self: Tensor, values: Tensor) : Tensor =
-            Call.Start(0x745fde99a6619dd0UL).Tensor(self).Tensor(values).Run()
+            Call.Start(0x9a918d306e7536d6UL).Tensor(self).Tensor(values).Run()
             self
 
         /// hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
@@ -2700,7 +2700,7 @@ module OperatorsGToK =
                 ?margin: float,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xbb45e0d843f2a98aUL)
+            Call.Start(0x2f75790b25cf3d04UL)
                 .Tensor(self)
                 .Tensor(target)
                 .FloatOrDefault(margin)
@@ -2711,7 +2711,7 @@ module OperatorsGToK =
         /// histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member histc(self: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x22bf778c603f8d4fUL)
+            Call.Start(0x32838a5109060da5UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .ScalarOrDefault(min)
@@ -2722,7 +2722,7 @@ module OperatorsGToK =
         /// histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member histc_out(self: Tensor, out: Tensor, ?bins: int64, ?min: Scalar, ?max: Scalar) : Tensor =
-            Call.Start(0x8bcda29b6b9da4d7UL)
+            Call.Start(0x3663d2bd8645c2d9UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .ScalarOrDefault(min)
@@ -2742,7 +2742,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xce509ffe6d8e0a31UL)
+                Call.Start(0xa1c804a044f947b3UL)
                     .Tensor(self)
                     .IntOrDefault(bins)
                     .FloatListOrDefault(range)
@@ -2764,7 +2764,7 @@ module OperatorsGToK =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor * Tensor =
-            Call.Start(0x58a0e249aceeeecaUL)
+            Call.Start(0xfd0b3c0f90c3a5f8UL)
                 .Tensor(self)
                 .IntOrDefault(bins)
                 .FloatListOrDefault(range)
@@ -2779,7 +2779,7 @@ module OperatorsGToK =
         /// Kernels: CPU, MPS, XPU.
         static member histogram_edges(self: Tensor, bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x56aa2ea85fc5ff6bUL)
+                Call.Start(0x847a5c1c04949de9UL)
                     .Tensor(self)
                     .Tensor(bins)
                     .TensorOrDefault(weight)
@@ -2799,7 +2799,7 @@ module OperatorsGToK =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor * Tensor =
-            Call.Start(0x998075e9d16dd3caUL)
+            Call.Start(0xadfa93e6fa1caeb4UL)
                 .Tensor(self)
                 .Tensor(bins)
                 .TensorOrDefault(weight)
@@ -2819,7 +2819,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0x72c744fa66fe11baUL)
+                Call.Start(0xa2741b76341e1b8cUL)
                     .Tensor(self)
                     .IntList(bins)
                     .FloatListOrDefault(range)
@@ -2839,7 +2839,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xd710f18e5a4a6914UL)
+                Call.Start(0xf8277c5d31e1b73eUL)
                     .Tensor(self)
                     .TensorList(bins)
                     .FloatListOrDefault(range)
@@ -2859,7 +2859,7 @@ module OperatorsGToK =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xebdd011a3a7f03b3UL)
+                Call.Start(0xf4f8ffc7bf4674adUL)
                     .Tensor(self)
                     .Int(bins)
                     .FloatListOrDefault(range)
@@ -2871,36 +2871,36 @@ module OperatorsGToK =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member hsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         static member hsplit(self: Tensor, sections: int64) : Tensor[] =
-            Call.Start(0x54637c2f27a95404UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x4d9f0e52cb33d10aUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// hspmm(Tensor mat1, Tensor mat2) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
         static member hspmm(mat1: Tensor, mat2: Tensor) : Tensor =
-            Call.Start(0x75e48faac66082ccUL).Tensor(mat1).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x88f4c6ad0e6a6dbaUL).Tensor(mat1).Tensor(mat2).Run(1).TakeTensor()
 
         /// hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
         static member hspmm_out(mat1: Tensor, mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb0a127ad102dbc02UL).Tensor(mat1).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0x3f156ce2d0ec1ad4UL).Tensor(mat1).Tensor(mat2).Tensor(out).Run()
             out
 
         /// hstack(Tensor[] tensors) -> Tensor
         static member hstack(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x33cf9ae9e8dd059aUL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0x19f81f2f08065cd8UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         static member hstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0xdb321d62718e0980UL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0x4fea1fd172536612UL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member huber_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?delta: float) : Tensor =
-            Call.Start(0x8357c909dcf8d3c3UL)
+            Call.Start(0xcdd0ce6fbbe1af0dUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -2918,7 +2918,7 @@ module OperatorsGToK =
                 ?reduction: Reduction,
                 ?delta: float
             ) : Tensor =
-            Call.Start(0x7d8a46766ed780cbUL)
+            Call.Start(0x23a2db6f8aa74c31UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -2937,7 +2937,7 @@ module OperatorsGToK =
                 reduction: Reduction,
                 delta: float
             ) : Tensor =
-            Call.Start(0x1226d6dfe2de9424UL)
+            Call.Start(0xfbbd173b6e19518aUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2957,7 +2957,7 @@ module OperatorsGToK =
                 delta: float,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa40afb5a7e7a8a95UL)
+            Call.Start(0xd4614fb4e828644fUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2970,75 +2970,75 @@ module OperatorsGToK =
         /// hypot(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member hypot(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x6c2ffe1661e058a0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x62dbabbbe01e7a5eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member hypot_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa003a2d0ac3c26eeUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe71c68d135f2fcc0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member hypot_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x176156a99edb41dcUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa0a55a24ade86b0aUL).Tensor(self).Tensor(other).Run()
             self
 
         /// i0(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member i0(self: Tensor) : Tensor =
-            Call.Start(0x7128581b57a94a6cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfbe012e1f90ed702UL).Tensor(self).Run(1).TakeTensor()
 
         /// i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member i0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbf57b40b3edf4fcaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x030150f24f2d14ccUL).Tensor(self).Tensor(out).Run()
             out
 
         /// i0_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member i0_(self: Tensor) : Tensor =
-            Call.Start(0xf79f155bbd30b738UL).Tensor(self).Run()
+            Call.Start(0x1d296dff4fc040deUL).Tensor(self).Run()
             self
 
         /// igamma(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igamma(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x23b1a43fea0ac3d4UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x1e451f823e5c85eeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igamma_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe574beb3aad137c2UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xaf1c318c0284b5d0UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igamma_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb2b4946271b85a20UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x1299355939b37cfaUL).Tensor(self).Tensor(other).Run()
             self
 
         /// igammac(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igammac(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x92465a64d6ac8265UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x23cbfcccee3b5ce7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igammac_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2552ea6688b670b5UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x130fc135bb9c42cbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member igammac_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x87383542f480b08fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xe6d6de34de1bc199UL).Tensor(self).Tensor(other).Run()
             self
 
         /// im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member im2col(self: Tensor, kernel_size: Ints, dilation: Ints, padding: Ints, stride: Ints) : Tensor =
-            Call.Start(0x211da485568a7822UL)
+            Call.Start(0x86af84c9314e3fc4UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(dilation)
@@ -3058,7 +3058,7 @@ module OperatorsGToK =
                 stride: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1fec04ec84a43194UL)
+            Call.Start(0xc48f523d9ffce972UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntList(dilation)
@@ -3070,23 +3070,23 @@ module OperatorsGToK =
 
         /// imag(Tensor(a) self) -> Tensor(a)
         static member imag(self: Tensor) : Tensor =
-            Call.Start(0x67e46c1956cef15fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x835bd56a91d79509UL).Tensor(self).Run(1).TakeTensor()
 
         /// index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
         static member index(self: Tensor, indices: seq<Tensor option>) : Tensor =
-            Call.Start(0x4ce6abad05bb97d2UL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
+            Call.Start(0xe00f0c0d42d4a2ecUL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
 
         /// index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_out(self: Tensor, indices: seq<Tensor option>, out: Tensor) : Tensor =
-            Call.Start(0x8dc40d99bf7ced23UL).Tensor(self).TensorOrNoneList(indices).Tensor(out).Run()
+            Call.Start(0x1e852683bf351b79UL).Tensor(self).TensorOrNoneList(indices).Tensor(out).Run()
             out
 
         /// index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_add(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf71e74e71b1d3251UL)
+            Call.Start(0x0a37b42eca6aac3fUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3106,7 +3106,7 @@ module OperatorsGToK =
                 out: Tensor,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xa0c1ca8a8d908fb5UL)
+            Call.Start(0x3cac47f3da1d3c47UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3119,7 +3119,7 @@ module OperatorsGToK =
         /// index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_add_(self: Tensor, dim: int64, index: Tensor, source: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xda8d3aa3d43cdf4bUL)
+            Call.Start(0xb2094f9d54b16671UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3131,35 +3131,35 @@ module OperatorsGToK =
         /// index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_copy(self: Tensor, dim: int64, index: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xd6e198b6d9203391UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x04dba70f6dec9c8fUL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run(1).TakeTensor()
 
         /// index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_copy_out(self: Tensor, dim: int64, index: Tensor, source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x03a76bfabe5b1c61UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Tensor(out).Run()
+            Call.Start(0x0d2dac7a241f67e3UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Tensor(out).Run()
             out
 
         /// index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_copy_(self: Tensor, dim: int64, index: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xb38a5aea07695f25UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run()
+            Call.Start(0x29179e73e0293053UL).Tensor(self).Int(dim).Tensor(index).Tensor(source).Run()
             self
 
         /// index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member index_fill(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa6d34603cf14affaUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0xef195771e6a5bbc4UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member index_fill_out(self: Tensor, dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4729de472c91a1cbUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
+            Call.Start(0xc09ada660d793791UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
 
         /// index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member index_fill_tensor(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xa7dfe39b3725f002UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x76e2d23a012f2de4UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
 
         /// index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -3171,25 +3171,25 @@ module OperatorsGToK =
                 value: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x72fbe36bff255533UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Tensor(out).Run()
+            Call.Start(0x7a9adee855f674a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Tensor(out).Run()
             out
 
         /// index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_fill_(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x26d7a8f4c0ca632aUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x7a2f5cace9273dccUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_fill_tensor_(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x765f54f63c385ba2UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
+            Call.Start(0xdbb50b7df23d78bcUL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
             self
 
         /// index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member index_put(self: Tensor, indices: seq<Tensor option>, values: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x92e9571fe79602dcUL)
+            Call.Start(0xfa60140a3db00b46UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -3207,7 +3207,7 @@ module OperatorsGToK =
                 out: Tensor,
                 ?accumulate: bool
             ) : Tensor =
-            Call.Start(0x19cf6623c51fa25aUL)
+            Call.Start(0x128436b56cdc5ff8UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -3225,7 +3225,7 @@ module OperatorsGToK =
                 values: Tensor,
                 ?accumulate: bool
             ) : Tensor =
-            Call.Start(0xdf81691d539801deUL)
+            Call.Start(0x2eff909f96f55a88UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -3244,7 +3244,7 @@ module OperatorsGToK =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x8348e8f116657ca6UL)
+            Call.Start(0x334a1cb1e22087d4UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3266,7 +3266,7 @@ module OperatorsGToK =
                 out: Tensor,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x3aa12aa36d8ef038UL)
+            Call.Start(0xf3027cab5a04ddcaUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3288,7 +3288,7 @@ module OperatorsGToK =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0xc837480e0720ceacUL)
+            Call.Start(0x85563816c7be97d2UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3301,47 +3301,47 @@ module OperatorsGToK =
         /// index_select(Tensor self, int dim, Tensor index) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
         static member index_select(self: Tensor, dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xa69b16c0c28cdadaUL).Tensor(self).Int(dim).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0x567ed90df10e276cUL).Tensor(self).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
         static member index_select_out(self: Tensor, dim: int64, index: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x325624341185ede0UL).Tensor(self).Int(dim).Tensor(index).Tensor(out).Run()
+            Call.Start(0x6eb9641c9ad51ceeUL).Tensor(self).Int(dim).Tensor(index).Tensor(out).Run()
             out
 
         /// index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member index_select_backward(grad: Tensor, self_sizes: Ints, dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xb90f272c0e7be2bbUL).Tensor(grad).IntList(self_sizes).Int(dim).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0xa9d21728c5c80271UL).Tensor(grad).IntList(self_sizes).Int(dim).Tensor(index).Run(1).TakeTensor()
 
         /// indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member indices(self: Tensor) : Tensor =
-            Call.Start(0x834e68ed7ab7babaUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa528d67d2f55cb90UL).Tensor(self).Run(1).TakeTensor()
 
         /// indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member indices_copy(self: Tensor) : Tensor =
-            Call.Start(0x6ec2e3dac7fc458eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7319a8df9a388e54UL).Tensor(self).Run(1).TakeTensor()
 
         /// indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x49fdfe79e2753798UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0540a7fa67c93c62UL).Tensor(self).Tensor(out).Run()
             out
 
         /// infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
         /// Module: nn.
         static member infinitely_differentiable_gelu_backward(grad: Tensor, self: Tensor) : Tensor =
-            Call.Start(0x6ea63cf011508b5aUL).Tensor(grad).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x178dd2b6b560d6e4UL).Tensor(grad).Tensor(self).Run(1).TakeTensor()
 
         /// inner(Tensor self, Tensor other) -> Tensor
         static member inner(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x3b773797bebe50faUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x07e39edb9db3fac8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member inner_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x024c35e016763c6cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xba45be37fe210406UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
@@ -3357,7 +3357,7 @@ module OperatorsGToK =
                 eps: float,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0xfb4d9f173a49535eUL)
+            Call.Start(0x23075080de3f2a98UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3373,94 +3373,94 @@ module OperatorsGToK =
         /// int_repr(Tensor self) -> Tensor
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member int_repr(self: Tensor) : Tensor =
-            Call.Start(0xec509969f9f13154UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4947b09bd148a7b2UL).Tensor(self).Run(1).TakeTensor()
 
         /// int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member int_repr_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x14400488fd1f5562UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe1de1fe970675c3cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// inverse(Tensor self) -> Tensor
         static member inverse(self: Tensor) : Tensor =
-            Call.Start(0xa81e193b1d14d70fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8038312a4cfb8dc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member inverse_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x13e346e3a2574393UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x432d9f4c0b20f499UL).Tensor(self).Tensor(out).Run()
             out
 
         /// is_coalesced(Tensor self) -> bool
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member is_coalesced(self: Tensor) : bool =
-            Call.Start(0xf1e4ac607dd3e832UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xbe5d9c34f366a13cUL).Tensor(self).Run(1).TakeBool()
 
         /// is_complex(Tensor self) -> bool
         static member is_complex(self: Tensor) : bool =
-            Call.Start(0x322db1a59f91725bUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x8e48c6f9dd87d6d5UL).Tensor(self).Run(1).TakeBool()
 
         /// is_conj(Tensor self) -> bool
         static member is_conj(self: Tensor) : bool =
-            Call.Start(0x94ae35959d655a0dUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xcd32332ebde2f383UL).Tensor(self).Run(1).TakeBool()
 
         /// is_contiguous(Tensor self) -> bool
         static member is_contiguous(self: Tensor) : bool =
-            Call.Start(0x0ae3132cd7e89c67UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x970491a4ace55afdUL).Tensor(self).Run(1).TakeBool()
 
         /// is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
         static member is_contiguous_memory_format(self: Tensor, memory_format: MemoryFormat) : bool =
-            Call.Start(0xc8893ce298376c14UL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
+            Call.Start(0xf3d1775b815b635aUL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
 
         /// is_distributed(Tensor self) -> bool
         static member is_distributed(self: Tensor) : bool =
-            Call.Start(0xbe2eaaf0324b8382UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xe3f9f303836a7cf0UL).Tensor(self).Run(1).TakeBool()
 
         /// is_floating_point(Tensor self) -> bool
         static member is_floating_point(self: Tensor) : bool =
-            Call.Start(0xa5125ef2bcec742cUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x40c2ad03806af74eUL).Tensor(self).Run(1).TakeBool()
 
         /// is_inference(Tensor self) -> bool
         static member is_inference(self: Tensor) : bool =
-            Call.Start(0x825f362110d145e0UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xa3460ca1dbb83166UL).Tensor(self).Run(1).TakeBool()
 
         /// is_leaf(Tensor self) -> bool
         static member is_leaf(self: Tensor) : bool =
-            Call.Start(0x9bc0a2decb8ed0c7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x86e5f9f36927ffa9UL).Tensor(self).Run(1).TakeBool()
 
         /// is_neg(Tensor self) -> bool
         static member is_neg(self: Tensor) : bool =
-            Call.Start(0xf0c5851be815e989UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xdad806182d896b03UL).Tensor(self).Run(1).TakeBool()
 
         /// is_nonzero(Tensor self) -> bool
         static member is_nonzero(self: Tensor) : bool =
-            Call.Start(0x55775e811e666bdaUL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x4a326b33499fe634UL).Tensor(self).Run(1).TakeBool()
 
         /// is_pinned(Tensor self, Device? device=None) -> bool
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
         static member is_pinned(self: Tensor, ?device: Device) : bool =
-            Call.Start(0xdff8af9fa41bb418UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
+            Call.Start(0x9bdfa991df830fc6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeBool()
 
         /// is_same_size(Tensor self, Tensor other) -> bool
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member is_same_size(self: Tensor, other: Tensor) : bool =
-            Call.Start(0x5d25e1aea494ce5eUL).Tensor(self).Tensor(other).Run(1).TakeBool()
+            Call.Start(0x42211779e2402cd8UL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// is_set_to(Tensor self, Tensor tensor) -> bool
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member is_set_to(self: Tensor, tensor: Tensor) : bool =
-            Call.Start(0x9f4ca526308fe633UL).Tensor(self).Tensor(tensor).Run(1).TakeBool()
+            Call.Start(0x250fa726d3c9b369UL).Tensor(self).Tensor(tensor).Run(1).TakeBool()
 
         /// is_signed(Tensor self) -> bool
         static member is_signed(self: Tensor) : bool =
-            Call.Start(0x5d4d291e0561cfe7UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0x5dbd1f2c3130a719UL).Tensor(self).Run(1).TakeBool()
 
         /// is_vulkan_available() -> bool
         static member is_vulkan_available() : bool =
-            Call.Start(0x822a297c874077e1UL).Run(1).TakeBool()
+            Call.Start(0x3d7986bc41624903UL).Run(1).TakeBool()
 
         /// isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
         static member isclose(self: Tensor, other: Tensor, ?rtol: float, ?atol: float, ?equal_nan: bool) : Tensor =
-            Call.Start(0x7778d659412e70ffUL)
+            Call.Start(0xc227286d1bf915fdUL)
                 .Tensor(self)
                 .Tensor(other)
                 .FloatOrDefault(rtol)
@@ -3472,7 +3472,7 @@ module OperatorsGToK =
         /// isfinite(Tensor self) -> Tensor
         /// Tags: pointwise.
         static member isfinite(self: Tensor) : Tensor =
-            Call.Start(0xa25c58764ad5a1c2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xea43e02f8e2cb124UL).Tensor(self).Run(1).TakeTensor()
 
         /// isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
@@ -3483,7 +3483,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0xc12a939cf5c81e2eUL)
+            Call.Start(0x55b4591b5fede98cUL)
                 .Scalar(element)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -3501,7 +3501,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0x6ae228af8c5728e5UL)
+            Call.Start(0xcf304aeeff8bcaa7UL)
                 .Scalar(element)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -3519,7 +3519,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0xfcb53fd768273c9aUL)
+            Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -3537,7 +3537,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0xd130d1bce49dc299UL)
+            Call.Start(0x6b03c970e22b3c33UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -3549,7 +3549,7 @@ module OperatorsGToK =
         /// isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member isin(elements: Tensor, test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xadf5cd836367a05fUL)
+            Call.Start(0x461fe5211a2325edUL)
                 .Tensor(elements)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -3567,7 +3567,7 @@ module OperatorsGToK =
                 ?assume_unique: bool,
                 ?invert: bool
             ) : Tensor =
-            Call.Start(0xbb68796accab8c88UL)
+            Call.Start(0x116ac3309361faaaUL)
                 .Tensor(elements)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -3579,50 +3579,50 @@ module OperatorsGToK =
         /// isinf(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
         static member isinf(self: Tensor) : Tensor =
-            Call.Start(0x318260e61d365a78UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x16fc836a6206707eUL).Tensor(self).Run(1).TakeTensor()
 
         /// isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member isinf_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x90b7e7f5a2e42ec6UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf8a03341d1af4808UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isnan(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member isnan(self: Tensor) : Tensor =
-            Call.Start(0xedceee3479c7abf2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4f7f13d8478acc18UL).Tensor(self).Run(1).TakeTensor()
 
         /// isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member isnan_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc89eac9b682e75fcUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x34c495b2a6b2c266UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isneginf(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member isneginf(self: Tensor) : Tensor =
-            Call.Start(0x10426e0e0b3197b8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4d1d1b4843d94922UL).Tensor(self).Run(1).TakeTensor()
 
         /// isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member isneginf_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8afea304ca202586UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x17a2be5fe24ef3ecUL).Tensor(self).Tensor(out).Run()
             out
 
         /// isposinf(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member isposinf(self: Tensor) : Tensor =
-            Call.Start(0xc8e69ed52a193c48UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8597e51f0e7af88aUL).Tensor(self).Run(1).TakeTensor()
 
         /// isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member isposinf_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6138eb15d7388496UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd4750691a874cb04UL).Tensor(self).Tensor(out).Run()
             out
 
         /// isreal(Tensor self) -> Tensor
         static member isreal(self: Tensor) : Tensor =
-            Call.Start(0xc4a8a26cd18683e5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47253bc0a58f6a2bUL).Tensor(self).Run(1).TakeTensor()
 
         /// istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
         static member istft
@@ -3638,7 +3638,7 @@ module OperatorsGToK =
                 ?length: int64,
                 ?return_complex: bool
             ) : Tensor =
-            Call.Start(0xeed2c67898f08a47UL)
+            Call.Start(0x51f40b612ce24099UL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -3655,7 +3655,7 @@ module OperatorsGToK =
         /// item(Tensor self) -> Scalar
         /// Tags: data_dependent_output.
         static member item(self: Tensor) : Scalar =
-            Call.Start(0xfa37983fe9f047c3UL).Tensor(self).Run(1).TakeScalar()
+            Call.Start(0x7b979c686878ed4dUL).Tensor(self).Run(1).TakeScalar()
 
         /// kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -3667,7 +3667,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x21cafc8a43ac91ceUL)
+            Call.Start(0xeca74aa0e5c846acUL)
                 .Int(window_length)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -3688,7 +3688,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x91d7203764a52fe3UL)
+            Call.Start(0x5a33105483ae971dUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(beta)
@@ -3702,13 +3702,13 @@ module OperatorsGToK =
         /// kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member kaiser_window_beta_out(window_length: int64, periodic: bool, beta: float, out: Tensor) : Tensor =
-            Call.Start(0xcf785e55145234c8UL).Int(window_length).Bool(periodic).Float(beta).Tensor(out).Run()
+            Call.Start(0x3caa59668ca0265aUL).Int(window_length).Bool(periodic).Float(beta).Tensor(out).Run()
             out
 
         /// kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member kaiser_window_out(window_length: int64, out: Tensor) : Tensor =
-            Call.Start(0x897848458dbe07caUL).Int(window_length).Tensor(out).Run()
+            Call.Start(0x4a61d8ec53931600UL).Int(window_length).Tensor(out).Run()
             out
 
         /// kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3722,7 +3722,7 @@ module OperatorsGToK =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9f7068505ae87c0aUL)
+            Call.Start(0x5526def9c439bc08UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -3735,12 +3735,12 @@ module OperatorsGToK =
         /// kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member kaiser_window_periodic_out(window_length: int64, periodic: bool, out: Tensor) : Tensor =
-            Call.Start(0x12053261b38cb4d9UL).Int(window_length).Bool(periodic).Tensor(out).Run()
+            Call.Start(0x1d82706096f01fafUL).Int(window_length).Bool(periodic).Tensor(out).Run()
             out
 
         /// kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
         static member kl_div(self: Tensor, target: Tensor, ?reduction: Reduction, ?log_target: bool) : Tensor =
-            Call.Start(0x1642e481f4cb01f4UL)
+            Call.Start(0x9f6cbfedb77968f2UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -3750,18 +3750,18 @@ module OperatorsGToK =
 
         /// kron(Tensor self, Tensor other) -> Tensor
         static member kron(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x222a23b433de92fcUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5b6ea697af42529aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member kron_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4b63f1e913697e3aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x64597eb94cb72f8cUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member kthvalue(self: Tensor, k: int64, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe4f30cf45a8e533cUL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x8964d0babc7cd6d2UL).Tensor(self).Int(k).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3776,7 +3776,7 @@ module OperatorsGToK =
                 ?dim: int64,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xff02835301671655UL)
+            Call.Start(0x4e9c6737d1deb6c3UL)
                 .Tensor(self)
                 .Int(k)
                 .IntOrDefault(dim)
@@ -3793,7 +3793,7 @@ module OperatorsGToKForLists =
     type Tensor with
         /// gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_dims(dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xca55c8ecca98dfb2UL)
+            Call.Start(0x6f8da00c0978f2c8UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .IntOrDefault(edge_order)
@@ -3802,7 +3802,7 @@ module OperatorsGToKForLists =
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_spacing_dims(spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .LiteralList(dim)
@@ -3812,7 +3812,7 @@ module OperatorsGToKForLists =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_spacings_dims(spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .LiteralList(dim)
@@ -3822,7 +3822,7 @@ module OperatorsGToKForLists =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient_coordinates_dims(spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .LiteralList(dim)
@@ -3832,7 +3832,7 @@ module OperatorsGToKForLists =
 
         /// hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
         member self.hash_tensor(?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x565925d8f8f9c072UL)
+            Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3842,7 +3842,7 @@ module OperatorsGToKForLists =
 
         /// hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
         member self.hash_tensor_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x7533ef7634aab2f0UL)
+            Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3860,7 +3860,7 @@ module OperatorsGToKForLists =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0x72c744fa66fe11baUL)
+                Call.Start(0xa2741b76341e1b8cUL)
                     .Tensor(self)
                     .LiteralList(bins)
                     .FloatListOrDefault(range)
@@ -3872,11 +3872,11 @@ module OperatorsGToKForLists =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.hsplit_indices(indices: int list) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         member self.im2col(kernel_size: int list, dilation: int list, padding: int list, stride: int list) : Tensor =
-            Call.Start(0x211da485568a7822UL)
+            Call.Start(0x86af84c9314e3fc4UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(dilation)
@@ -3894,7 +3894,7 @@ module OperatorsGToKForLists =
                 stride: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1fec04ec84a43194UL)
+            Call.Start(0xc48f523d9ffce972UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(dilation)
@@ -3906,7 +3906,7 @@ module OperatorsGToKForLists =
 
         /// index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
         member grad.index_select_backward(self_sizes: int list, dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xb90f272c0e7be2bbUL)
+            Call.Start(0xa9d21728c5c80271UL)
                 .Tensor(grad)
                 .LiteralList(self_sizes)
                 .Int(dim)
@@ -3917,7 +3917,7 @@ module OperatorsGToKForLists =
     type torch with
         /// gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient_dims(self: Tensor, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xca55c8ecca98dfb2UL)
+            Call.Start(0x6f8da00c0978f2c8UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .IntOrDefault(edge_order)
@@ -3932,7 +3932,7 @@ module OperatorsGToKForLists =
                 dim: int list,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .LiteralList(dim)
@@ -3948,7 +3948,7 @@ module OperatorsGToKForLists =
                 dim: int list,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .LiteralList(dim)
@@ -3964,7 +3964,7 @@ module OperatorsGToKForLists =
                 dim: int list,
                 ?edge_order: int64
             ) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .LiteralList(dim)
@@ -3974,7 +3974,7 @@ module OperatorsGToKForLists =
 
         /// hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
         static member hash_tensor(self: Tensor, ?dim: int list, ?keepdim: bool, ?mode: int64) : Tensor =
-            Call.Start(0x565925d8f8f9c072UL)
+            Call.Start(0x6ac9f7e94e36ec60UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3991,7 +3991,7 @@ module OperatorsGToKForLists =
                 ?keepdim: bool,
                 ?mode: int64
             ) : Tensor =
-            Call.Start(0x7533ef7634aab2f0UL)
+            Call.Start(0x7429c95461a1dbeaUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4010,7 +4010,7 @@ module OperatorsGToKForLists =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0x72c744fa66fe11baUL)
+                Call.Start(0xa2741b76341e1b8cUL)
                     .Tensor(self)
                     .LiteralList(bins)
                     .FloatListOrDefault(range)
@@ -4022,7 +4022,7 @@ module OperatorsGToKForLists =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member hsplit_indices(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
         static member im2col
@@ -4033,7 +4033,7 @@ module OperatorsGToKForLists =
                 padding: int list,
                 stride: int list
             ) : Tensor =
-            Call.Start(0x211da485568a7822UL)
+            Call.Start(0x86af84c9314e3fc4UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(dilation)
@@ -4052,7 +4052,7 @@ module OperatorsGToKForLists =
                 stride: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1fec04ec84a43194UL)
+            Call.Start(0xc48f523d9ffce972UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralList(dilation)
@@ -4064,7 +4064,7 @@ module OperatorsGToKForLists =
 
         /// index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
         static member index_select_backward(grad: Tensor, self_sizes: int list, dim: int64, index: Tensor) : Tensor =
-            Call.Start(0xb90f272c0e7be2bbUL)
+            Call.Start(0xa9d21728c5c80271UL)
                 .Tensor(grad)
                 .LiteralList(self_sizes)
                 .Int(dim)

@@ -7,7 +7,7 @@ module OperatorsL =
     type Tensor with
         /// l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         member self.l1_loss(target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x1db29e634b5a694eUL)
+            Call.Start(0xab46472797054bb8UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -23,7 +23,7 @@ module OperatorsL =
                 ?eps: float,
                 ?cudnn_enable: bool
             ) : Tensor =
-            Call.Start(0xae9ca111f04d4363UL)
+            Call.Start(0x047cea8a0c0515e5UL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -35,77 +35,77 @@ module OperatorsL =
 
         /// lcm(Tensor self, Tensor other) -> Tensor
         member self.lcm(other: Tensor) : Tensor =
-            Call.Start(0xf9a52d677a2fc52aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x56c1e8094607aa60UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.lcm_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf7a1f24dd729e89cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xff16c2d40567e62eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.lcm_(other: Tensor) : Tensor =
-            Call.Start(0x8d60322c44221a16UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x0e65d985e524189cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// ldexp.Tensor(Tensor self, Tensor other) -> Tensor
         member self.ldexp(other: Tensor) : Tensor =
-            Call.Start(0xef0de12fa2b6dd8aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xefc85f6bbe42f454UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.ldexp_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x62ec6b5d6899d90fUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x171c97f261e810b5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.ldexp_(other: Tensor) : Tensor =
-            Call.Start(0xa8a590d28881129dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x980bc107d4ab508fUL).Tensor(self).Tensor(other).Run()
             self
 
         /// le.Scalar(Tensor self, Scalar other) -> Tensor
         member self.le_scalar(other: Scalar) : Tensor =
-            Call.Start(0x97b2fba60877835eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x913185b6eb204eccUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.le_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8ed17a34e7fa6591UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xc174adf3edf01d73UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// le.Tensor(Tensor self, Tensor other) -> Tensor
         member self.le(other: Tensor) : Tensor =
-            Call.Start(0xdf313aa3ab5548c0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x232b9082ea03e79eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.le_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xaab9d40d33a10587UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xd5a85584ad4ba2e9UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.le_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x7d063c88d80f2b0eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x52e79cdb96286914UL).Tensor(self).Scalar(other).Run()
             self
 
         /// le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.le_(other: Tensor) : Tensor =
-            Call.Start(0xb9f0b0b4cc7bfd60UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xd74fffac43de2006UL).Tensor(self).Tensor(other).Run()
             self
 
         /// leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
         member self.leaky_relu(?negative_slope: Scalar) : Tensor =
-            Call.Start(0x497ef64a1d25ba2fUL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
+            Call.Start(0x5c38b8bb19a72e91UL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
 
         /// leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
         member self.leaky_relu_out(out: Tensor, ?negative_slope: Scalar) : Tensor =
-            Call.Start(0xb8777f6df812011bUL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
+            Call.Start(0xdbb919f97066ffe1UL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
             out
 
         /// leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
         member self.leaky_relu_(?negative_slope: Scalar) : Tensor =
-            Call.Start(0xda3e7e9033282c4bUL).Tensor(self).ScalarOrDefault(negative_slope).Run()
+            Call.Start(0xa79c1bb036c2fb95UL).Tensor(self).ScalarOrDefault(negative_slope).Run()
             self
 
         /// leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
         member self.leaky_relu_backward(grad_output: Tensor, negative_slope: Scalar, self_is_result: bool) : Tensor =
-            Call.Start(0x4cd91a8cbc7b4d4dUL)
+            Call.Start(0xff2ea2331611aaf7UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(negative_slope)
@@ -121,7 +121,7 @@ module OperatorsL =
                 self_is_result: bool,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x804c6dfe5e3d08edUL)
+            Call.Start(0xbcb425e68dc8e4fbUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(negative_slope)
@@ -132,127 +132,127 @@ module OperatorsL =
 
         /// lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
         member self.lerp(``end``: Tensor, weight: Scalar) : Tensor =
-            Call.Start(0x1de967856d53b8a2UL).Tensor(self).Tensor(``end``).Scalar(weight).Run(1).TakeTensor()
+            Call.Start(0x6a3d962d2bf0f10cUL).Tensor(self).Tensor(``end``).Scalar(weight).Run(1).TakeTensor()
 
         /// lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
         member self.lerp_out(``end``: Tensor, weight: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xffeb8a39e85095a5UL).Tensor(self).Tensor(``end``).Scalar(weight).Tensor(out).Run()
+            Call.Start(0x67748bc6bbcd7e63UL).Tensor(self).Tensor(``end``).Scalar(weight).Tensor(out).Run()
             out
 
         /// lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
         member self.lerp_tensor(``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19517038667d23b8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x76a328668c3e8172UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
 
         /// lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
         member self.lerp_tensor_out(``end``: Tensor, weight: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe5276a49f2ee5a87UL).Tensor(self).Tensor(``end``).Tensor(weight).Tensor(out).Run()
+            Call.Start(0x202caa6cda0ba3e5UL).Tensor(self).Tensor(``end``).Tensor(weight).Tensor(out).Run()
             out
 
         /// lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
         member self.lerp_(``end``: Tensor, weight: Scalar) : Tensor =
-            Call.Start(0x988446412d42fe22UL).Tensor(self).Tensor(``end``).Scalar(weight).Run()
+            Call.Start(0xdebb4ed45a24ad24UL).Tensor(self).Tensor(``end``).Scalar(weight).Run()
             self
 
         /// lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
         member self.lerp_tensor_(``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19bae5c9897d8dd8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
+            Call.Start(0xacd5d30a9f64939aUL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
             self
 
         /// less.Scalar(Tensor self, Scalar other) -> Tensor
         member self.less_scalar(other: Scalar) : Tensor =
-            Call.Start(0x48a52bb38274e2acUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x76bd697b28a6c03aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.less_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd6a8dddfd53dbc93UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x8e9e6dd0ea9e31ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// less.Tensor(Tensor self, Tensor other) -> Tensor
         member self.less(other: Tensor) : Tensor =
-            Call.Start(0x9371b76ca894c37eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x1b76d4ce809b677cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.less_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9a6c0ae4aab6f709UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x22f6382c6f0b0e53UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.less_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x6bd0d1006b906234UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6a28a673dc89860aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.less_(other: Tensor) : Tensor =
-            Call.Start(0x4b761ddab8de82a6UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x67b1b7e636d5ff0cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// less_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.less_equal_scalar(other: Scalar) : Tensor =
-            Call.Start(0x87932dd5a6199cf3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa187405d9ca7b9cdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.less_equal_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd072632d2ee9040eUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x588bdca97214542cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// less_equal.Tensor(Tensor self, Tensor other) -> Tensor
         member self.less_equal(other: Tensor) : Tensor =
-            Call.Start(0xfa89e27156a18d95UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8c598726708af29fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.less_equal_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xea083a687ebc4f9cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x43058ec3b02b2fbaUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.less_equal_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xd655b8e0aa032451UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xbcf51104fed161abUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.less_equal_(other: Tensor) : Tensor =
-            Call.Start(0xaf0dbef8432396fbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x920da893896b3fc5UL).Tensor(self).Tensor(other).Run()
             self
 
         /// lgamma(Tensor self) -> Tensor
         member self.lgamma() : Tensor =
-            Call.Start(0x6ec415baa4dda874UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc1e4ddd756147fd6UL).Tensor(self).Run(1).TakeTensor()
 
         /// lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.lgamma_out(out: Tensor) : Tensor =
-            Call.Start(0xd07b1fc41041a702UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x911994a4c6ded350UL).Tensor(self).Tensor(out).Run()
             out
 
         /// lgamma_(Tensor(a!) self) -> Tensor(a!)
         member self.lgamma_() : Tensor =
-            Call.Start(0xeaa1e9c83e959020UL).Tensor(self).Run()
+            Call.Start(0x8675620e011cc612UL).Tensor(self).Run()
             self
 
         /// lift(Tensor self) -> Tensor
         member self.lift() : Tensor =
-            Call.Start(0xdd9b0b99064cff28UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5300ad3c9ab0e242UL).Tensor(self).Run(1).TakeTensor()
 
         /// lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.lift_out(out: Tensor) : Tensor =
-            Call.Start(0x44240057c29d4476UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4a0159dfb74a198cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// lift_fresh(Tensor(a) self) -> Tensor(a)
         member self.lift_fresh() : Tensor =
-            Call.Start(0x6b545d2d4ee431a7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd084a898f5fc0789UL).Tensor(self).Run(1).TakeTensor()
 
         /// lift_fresh_copy(Tensor self) -> Tensor
         member self.lift_fresh_copy() : Tensor =
-            Call.Start(0x58b9f8bf6b826d7dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe59afee85047ef1fUL).Tensor(self).Run(1).TakeTensor()
 
         /// lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.lift_fresh_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x58b5769d6e370995UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbd8f7b15dd9cf063UL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_powsum(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xd129145dd352c216UL)
+            Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -263,17 +263,17 @@ module OperatorsL =
 
         /// linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
         member self.linalg_cholesky(?upper: bool) : Tensor =
-            Call.Start(0xa13052b99c4d36a5UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xc1d0410b0a1f4ac3UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_cholesky_out(out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x2b6ade5050d6532dUL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0x36a761b1b366ca97UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
         member self.linalg_cholesky_ex(?upper: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xca119b02cd5f2c88UL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
+                Call.Start(0xa71990a8fa1cfafeUL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -285,7 +285,7 @@ module OperatorsL =
                 ?upper: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcebf7d180c481892UL)
+            Call.Start(0x7a96632cef5bd8a4UL)
                 .Tensor(self)
                 .BoolOrDefault(upper)
                 .BoolOrDefault(check_errors)
@@ -296,43 +296,43 @@ module OperatorsL =
 
         /// linalg_cond(Tensor self, Scalar? p=None) -> Tensor
         member self.linalg_cond(?p: Scalar) : Tensor =
-            Call.Start(0x28149ad4d9aa9cf0UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x8a1dd35ae24aff32UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_cond_out(out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0xafd996d57824838eUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0xd4e41e3508b2b0ecUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// linalg_cond.p_str(Tensor self, str p) -> Tensor
         member self.linalg_cond_str(p: string) : Tensor =
-            Call.Start(0x21ccf196db473366UL).Tensor(self).String(p).Run(1).TakeTensor()
+            Call.Start(0x51126a0e00d42528UL).Tensor(self).String(p).Run(1).TakeTensor()
 
         /// linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_cond_str_out(p: string, out: Tensor) : Tensor =
-            Call.Start(0x6046e48a9a5ab8b9UL).Tensor(self).String(p).Tensor(out).Run()
+            Call.Start(0xd20f4a89ac929dd7UL).Tensor(self).String(p).Tensor(out).Run()
             out
 
         /// linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
         member self.linalg_cross(other: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5154978941355b25UL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x2ad1c616107aaecbUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_cross_out(other: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xfffdfed003a85665UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xd974fdcf320cc6f7UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// linalg_det(Tensor A) -> Tensor
         member a.linalg_det() : Tensor =
-            Call.Start(0x316114586cdcf877UL).Tensor(a).Run(1).TakeTensor()
+            Call.Start(0x22663c0dd73727b5UL).Tensor(a).Run(1).TakeTensor()
 
         /// linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
         member a.linalg_det_out(out: Tensor) : Tensor =
-            Call.Start(0xb3718e6b68cc3497UL).Tensor(a).Tensor(out).Run()
+            Call.Start(0x4a14ed90cb8f4c29UL).Tensor(a).Tensor(out).Run()
             out
 
         /// linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
         member a.linalg_diagonal(?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x973f97a3e88f442eUL)
+            Call.Start(0xcd642705f168376cUL)
                 .Tensor(a)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -343,91 +343,91 @@ module OperatorsL =
         /// linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
         member self.linalg_eig() : Tensor * Tensor =
             let call' =
-                Call.Start(0xe3afbf01a98b1209UL).Tensor(self).Run(2)
+                Call.Start(0x393c7165585b7e2bUL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
         member self.linalg_eig_out(eigenvalues: Tensor, eigenvectors: Tensor) : Tensor * Tensor =
-            Call.Start(0xd1980f73ef608b47UL).Tensor(self).Tensor(eigenvalues).Tensor(eigenvectors).Run()
+            Call.Start(0x9d7498d7521bfc01UL).Tensor(self).Tensor(eigenvalues).Tensor(eigenvectors).Run()
             eigenvalues, eigenvectors
 
         /// linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
         member self.linalg_eigh(?uplo: string) : Tensor * Tensor =
             let call' =
-                Call.Start(0x32dafe8bc4a4203eUL).Tensor(self).StringOrDefault(uplo).Run(2)
+                Call.Start(0x21518afec3c0917cUL).Tensor(self).StringOrDefault(uplo).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
         member self.linalg_eigh_out(eigvals: Tensor, eigvecs: Tensor, ?uplo: string) : Tensor * Tensor =
-            Call.Start(0x16fd764eef5d9f72UL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
+            Call.Start(0x9d2822b73a3ac31cUL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
             eigvals, eigvecs
 
         /// linalg_eigvals(Tensor self) -> Tensor
         member self.linalg_eigvals() : Tensor =
-            Call.Start(0xbf7a8fb0fc6716eeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x111735994bc4a06cUL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_eigvals_out(out: Tensor) : Tensor =
-            Call.Start(0xffc11214dcb0acf8UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x934a11205d8ab1caUL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
         member self.linalg_eigvalsh(?uplo: string) : Tensor =
-            Call.Start(0xd108c6c75d3677edUL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
+            Call.Start(0x449cce10350e7b07UL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
 
         /// linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_eigvalsh_out(out: Tensor, ?uplo: string) : Tensor =
-            Call.Start(0xa1dd8aa55948f775UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
+            Call.Start(0x9dcb6d7e1d9c6443UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
             out
 
         /// linalg_householder_product(Tensor input, Tensor tau) -> Tensor
         member input.linalg_householder_product(tau: Tensor) : Tensor =
-            Call.Start(0xc7ac49211fadb4eeUL).Tensor(input).Tensor(tau).Run(1).TakeTensor()
+            Call.Start(0xe3e82cfae77a0600UL).Tensor(input).Tensor(tau).Run(1).TakeTensor()
 
         /// linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
         member input.linalg_householder_product_out(tau: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x327e05d5d2d93388UL).Tensor(input).Tensor(tau).Tensor(out).Run()
+            Call.Start(0x1b299bb7d5635ec6UL).Tensor(input).Tensor(tau).Tensor(out).Run()
             out
 
         /// linalg_inv(Tensor A) -> Tensor
         member a.linalg_inv() : Tensor =
-            Call.Start(0x0bfddf8581a0c789UL).Tensor(a).Run(1).TakeTensor()
+            Call.Start(0x0ba6e51afa7993dfUL).Tensor(a).Run(1).TakeTensor()
 
         /// linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
         member a.linalg_inv_out(out: Tensor) : Tensor =
-            Call.Start(0x96835e871b8e93edUL).Tensor(a).Tensor(out).Run()
+            Call.Start(0xfd47a03ce34d1c8fUL).Tensor(a).Tensor(out).Run()
             out
 
         /// linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
         member a.linalg_inv_ex(?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x20bb40f3d6bbbb16UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
+                Call.Start(0xca28494b941e6ba4UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
         member a.linalg_inv_ex_out(inverse: Tensor, info: Tensor, ?check_errors: bool) : Tensor * Tensor =
-            Call.Start(0x14da7be8ff712680UL).Tensor(a).BoolOrDefault(check_errors).Tensor(inverse).Tensor(info).Run()
+            Call.Start(0xb93a32d4947f753aUL).Tensor(a).BoolOrDefault(check_errors).Tensor(inverse).Tensor(info).Run()
             inverse, info
 
         /// linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
         member self.linalg_ldl_factor(?hermitian: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xdf0638ed5c7ed5f7UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
+                Call.Start(0x872d8f24433931c9UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
         member self.linalg_ldl_factor_out(ld: Tensor, pivots: Tensor, ?hermitian: bool) : Tensor * Tensor =
-            Call.Start(0xde35311c3d41b746UL).Tensor(self).BoolOrDefault(hermitian).Tensor(ld).Tensor(pivots).Run()
+            Call.Start(0x8bd39822c2db67ecUL).Tensor(self).BoolOrDefault(hermitian).Tensor(ld).Tensor(pivots).Run()
             ld, pivots
 
         /// linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
         member self.linalg_ldl_factor_ex(?hermitian: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x873db42f307e546aUL)
+                Call.Start(0xd64dc8532835ce5cUL)
                     .Tensor(self)
                     .BoolOrDefault(hermitian)
                     .BoolOrDefault(check_errors)
@@ -444,7 +444,7 @@ module OperatorsL =
                 ?hermitian: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc9f9e7527ca41381UL)
+            Call.Start(0x4fd2abb32e26183fUL)
                 .Tensor(self)
                 .BoolOrDefault(hermitian)
                 .BoolOrDefault(check_errors)
@@ -456,7 +456,7 @@ module OperatorsL =
 
         /// linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
         member ld.linalg_ldl_solve(pivots: Tensor, b: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x14ff1d21398fced5UL)
+            Call.Start(0x898855b430fa1d8fUL)
                 .Tensor(ld)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -466,7 +466,7 @@ module OperatorsL =
 
         /// linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
         member ld.linalg_ldl_solve_out(pivots: Tensor, b: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xec209b84c31dc1c5UL)
+            Call.Start(0x6567a29eedd96813UL)
                 .Tensor(ld)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -478,7 +478,7 @@ module OperatorsL =
         /// linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
         member self.linalg_lstsq(b: Tensor, ?rcond: float, ?driver: string) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x9bf1a1477dc55119UL)
+                Call.Start(0xf95c22a7b9836fcfUL)
                     .Tensor(self)
                     .Tensor(b)
                     .FloatOrDefault(rcond)
@@ -498,7 +498,7 @@ module OperatorsL =
                 ?rcond: float,
                 ?driver: string
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xad338fdecdaba558UL)
+            Call.Start(0x65f267448dae3eb2UL)
                 .Tensor(self)
                 .Tensor(b)
                 .FloatOrDefault(rcond)
@@ -513,31 +513,31 @@ module OperatorsL =
         /// linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
         member a.linalg_lu(?pivot: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x435304505efb52f5UL).Tensor(a).BoolOrDefault(pivot).Run(3)
+                Call.Start(0xe204e33b2edb7b0bUL).Tensor(a).BoolOrDefault(pivot).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
         member a.linalg_lu_out(p: Tensor, l: Tensor, u: Tensor, ?pivot: bool) : Tensor * Tensor * Tensor =
-            Call.Start(0x70e16fa3d34b18ceUL).Tensor(a).BoolOrDefault(pivot).Tensor(p).Tensor(l).Tensor(u).Run()
+            Call.Start(0xf5233bd6a6ecdd94UL).Tensor(a).BoolOrDefault(pivot).Tensor(p).Tensor(l).Tensor(u).Run()
             p, l, u
 
         /// linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
         member a.linalg_lu_factor(?pivot: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x0c1777d4964ba1d8UL).Tensor(a).BoolOrDefault(pivot).Run(2)
+                Call.Start(0x1a331f506df30b52UL).Tensor(a).BoolOrDefault(pivot).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
         member a.linalg_lu_factor_out(lu: Tensor, pivots: Tensor, ?pivot: bool) : Tensor * Tensor =
-            Call.Start(0x3422f2b1624d2c28UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
+            Call.Start(0x2c8027e217adbf46UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
             lu, pivots
 
         /// linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
         member a.linalg_lu_factor_ex(?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf14002d981710f77UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
+                Call.Start(0xfb2e789c8db3adf9UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -550,7 +550,7 @@ module OperatorsL =
                 ?pivot: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa2b4e6799fe836edUL)
+            Call.Start(0xd2fd56373846fd03UL)
                 .Tensor(a)
                 .BoolOrDefault(pivot)
                 .BoolOrDefault(check_errors)
@@ -562,7 +562,7 @@ module OperatorsL =
 
         /// linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
         member lu.linalg_lu_solve(pivots: Tensor, b: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
-            Call.Start(0xb9c0a13a637d7e64UL)
+            Call.Start(0x1f8f6f837235048aUL)
                 .Tensor(lu)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -573,7 +573,7 @@ module OperatorsL =
 
         /// linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
         member lu.linalg_lu_solve_out(pivots: Tensor, b: Tensor, out: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
-            Call.Start(0x89eb1271e270682aUL)
+            Call.Start(0x7c08d0783604482cUL)
                 .Tensor(lu)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -585,25 +585,25 @@ module OperatorsL =
 
         /// linalg_matmul(Tensor self, Tensor other) -> Tensor
         member self.linalg_matmul(other: Tensor) : Tensor =
-            Call.Start(0x3ec9f4602e8c67b2UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x931c1c5c23990688UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matmul_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd3275ed09cf99e94UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x4c41a5f5e4fab546UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// linalg_matrix_exp(Tensor self) -> Tensor
         member self.linalg_matrix_exp() : Tensor =
-            Call.Start(0x25606714a4765fa2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb65210bd587ce148UL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matrix_exp_out(out: Tensor) : Tensor =
-            Call.Start(0xa2ce5f638a969f6cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4220f03a4b2bc396UL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm_ord(ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -621,7 +621,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x349387921e92a501UL)
+            Call.Start(0x41028bd6847c0f03UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -633,7 +633,7 @@ module OperatorsL =
 
         /// linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm(?ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x27cb2d9d7b627f6bUL)
+            Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -651,7 +651,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3ee160568f1fce60UL)
+            Call.Start(0xa8f51f9da3585d9eUL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -663,20 +663,20 @@ module OperatorsL =
 
         /// linalg_matrix_power(Tensor self, int n) -> Tensor
         member self.linalg_matrix_power(n: int64) : Tensor =
-            Call.Start(0x46f2d7b27ed18db9UL).Tensor(self).Int(n).Run(1).TakeTensor()
+            Call.Start(0x683f3ec4c4357aafUL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matrix_power_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0xd147fd166a0c3ae5UL).Tensor(self).Int(n).Tensor(out).Run()
+            Call.Start(0x294bb6e8f70021ffUL).Tensor(self).Int(n).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
         member self.linalg_matrix_rank_tol(tol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x702128f7a0da0605UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
         member self.linalg_matrix_rank(?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x85ddc0073eaf6880UL)
+            Call.Start(0xdb4c524e311ebda6UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -686,7 +686,7 @@ module OperatorsL =
 
         /// linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matrix_rank_out(out: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0xc52f7057954d4393UL)
+            Call.Start(0xaa9a9cbf017fdf0dUL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -697,7 +697,7 @@ module OperatorsL =
 
         /// linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
         member input.linalg_matrix_rank_tensor(?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x1e312bacad1dfcc7UL)
+            Call.Start(0xd8fbca6ecc3d7099UL)
                 .Tensor(input)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -713,7 +713,7 @@ module OperatorsL =
                 ?rtol: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x83c7e4ac7713fc84UL)
+            Call.Start(0xaacea5d97240c732UL)
                 .Tensor(input)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -724,30 +724,30 @@ module OperatorsL =
 
         /// linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matrix_rank_tol_out(tol: float, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x34b93b9bdaaa4111UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x0a3c60ae71f1b0b7UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         member input.linalg_matrix_rank_tol_tensor_out(tol: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x722477e42449f60eUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x9e87c4488dd74bc8UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
         member input.linalg_matrix_rank_tol_tensor(tol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x598c2841ce5ed0e9UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_sqrth(Tensor self) -> Tensor
         member self.linalg_matrix_sqrth() : Tensor =
-            Call.Start(0x8c2933f2685e30d7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x095776f456ac2ea5UL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_matrix_sqrth_out(out: Tensor) : Tensor =
-            Call.Start(0x6174c6fe4d65510bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x94b8c1fd8864a5edUL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x33f4ee77b1a40e01UL)
+            Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -758,7 +758,7 @@ module OperatorsL =
 
         /// linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm_str(ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -776,7 +776,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc9b195cd093a8f57UL)
+            Call.Start(0x09edf734fc757b7dUL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -795,7 +795,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x600432bdf85262b1UL)
+            Call.Start(0x32f08d645ea1ab07UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -807,11 +807,11 @@ module OperatorsL =
 
         /// linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
         member self.linalg_pinv_rcond(rcond: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x9311dc7e6715cbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
         member self.linalg_pinv(?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0xd35a52dcd89a6503UL)
+            Call.Start(0xd5b4787eb4a66ba1UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -821,7 +821,7 @@ module OperatorsL =
 
         /// linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_pinv_out(out: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x514ef2efe8588a8aUL)
+            Call.Start(0x0c25fc8acd15c614UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -832,7 +832,7 @@ module OperatorsL =
 
         /// linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
         member self.linalg_pinv_tensor(?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x2108f00cbdcaa39eUL)
+            Call.Start(0x0316acba3ead6750UL)
                 .Tensor(self)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -842,7 +842,7 @@ module OperatorsL =
 
         /// linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_pinv_tensor_out(out: Tensor, ?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x354c35b0afe15cbdUL)
+            Call.Start(0xbfc44c43f5ef5f9bUL)
                 .Tensor(self)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -853,67 +853,67 @@ module OperatorsL =
 
         /// linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_pinv_rcond_out(rcond: float, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x9a2e053928d3bbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x3f539fb7d07185d3UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_pinv_rcond_tensor_out(rcond: Tensor, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xcf820faddcf9951dUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x830d09262c5890ffUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
         member self.linalg_pinv_rcond_tensor(rcond: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xf4b3a9b88611cbd6UL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_polar(Tensor A) -> (Tensor U, Tensor H)
         member a.linalg_polar() : Tensor * Tensor =
             let call' =
-                Call.Start(0x74326b357b5b10c7UL).Tensor(a).Run(2)
+                Call.Start(0xb644e1bb92d086a1UL).Tensor(a).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
         member a.linalg_polar_out(u: Tensor, h: Tensor) : Tensor * Tensor =
-            Call.Start(0xf45eef00080d6120UL).Tensor(a).Tensor(u).Tensor(h).Run()
+            Call.Start(0x4ca612a21b1a9f4aUL).Tensor(a).Tensor(u).Tensor(h).Run()
             u, h
 
         /// linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
         member a.linalg_qr(?mode: string) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5d1f194aab4de0a6UL).Tensor(a).StringOrDefault(mode).Run(2)
+                Call.Start(0x75ed743f6d9eb110UL).Tensor(a).StringOrDefault(mode).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
         member a.linalg_qr_out(q: Tensor, r: Tensor, ?mode: string) : Tensor * Tensor =
-            Call.Start(0x009be3a368bfd1b3UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
+            Call.Start(0x69e1754888e57a51UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
             q, r
 
         /// linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
         member a.linalg_slogdet() : Tensor * Tensor =
             let call' =
-                Call.Start(0xf443107a8cc4075dUL).Tensor(a).Run(2)
+                Call.Start(0x498169e4c5fb3003UL).Tensor(a).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
         member a.linalg_slogdet_out(sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
-            Call.Start(0x9481c8dc80339d73UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Run()
+            Call.Start(0xf93700f4aea7b199UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
 
         /// linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
         member a.linalg_solve(b: Tensor, ?left: bool) : Tensor =
-            Call.Start(0x7285ffdba29b8f15UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
+            Call.Start(0xa79f09103c3bfd17UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
         member a.linalg_solve_out(b: Tensor, out: Tensor, ?left: bool) : Tensor =
-            Call.Start(0xe01bab7e2ab64271UL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
+            Call.Start(0x8cb42d9572bee6afUL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
             out
 
         /// linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
         member a.linalg_solve_ex(b: Tensor, ?left: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x32de1d90c8b0a8b2UL)
+                Call.Start(0x5ff2400e9757ae24UL)
                     .Tensor(a)
                     .Tensor(b)
                     .BoolOrDefault(left)
@@ -931,7 +931,7 @@ module OperatorsL =
                 ?left: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor =
-            Call.Start(0x0da7170d8518471bUL)
+            Call.Start(0x93bbc1c93f3fa539UL)
                 .Tensor(a)
                 .Tensor(b)
                 .BoolOrDefault(left)
@@ -943,7 +943,7 @@ module OperatorsL =
 
         /// linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
         member self.linalg_solve_triangular(b: Tensor, upper: bool, ?left: bool, ?unitriangular: bool) : Tensor =
-            Call.Start(0xd5577e241269c83bUL)
+            Call.Start(0xbe08b10886d870d9UL)
                 .Tensor(self)
                 .Tensor(b)
                 .Bool(upper)
@@ -961,7 +961,7 @@ module OperatorsL =
                 ?left: bool,
                 ?unitriangular: bool
             ) : Tensor =
-            Call.Start(0x8bf104c97b626eb7UL)
+            Call.Start(0x67d168fbc632c9c9UL)
                 .Tensor(self)
                 .Tensor(b)
                 .Bool(upper)
@@ -974,7 +974,7 @@ module OperatorsL =
         /// linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
         member a.linalg_svd(?full_matrices: bool, ?driver: string) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x918533f1248abf0dUL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
+                Call.Start(0x84f5b30124fefc37UL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -987,7 +987,7 @@ module OperatorsL =
                 ?full_matrices: bool,
                 ?driver: string
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x9592dd7c06ec7de0UL)
+            Call.Start(0xfb8bf4b39423f85aUL)
                 .Tensor(a)
                 .BoolOrDefault(full_matrices)
                 .StringOrDefault(driver)
@@ -999,47 +999,47 @@ module OperatorsL =
 
         /// linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
         member a.linalg_svdvals(?driver: string) : Tensor =
-            Call.Start(0x06837235841af269UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
+            Call.Start(0xdc5fbc12cd010783UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
 
         /// linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
         member a.linalg_svdvals_out(out: Tensor, ?driver: string) : Tensor =
-            Call.Start(0x4d757d1dd9395d19UL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
+            Call.Start(0xf6594d6ff689407fUL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
             out
 
         /// linalg_tensorinv(Tensor self, int ind=2) -> Tensor
         member self.linalg_tensorinv(?ind: int64) : Tensor =
-            Call.Start(0xd6a403047c918a0fUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
+            Call.Start(0xe0e71171c464ba4dUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
 
         /// linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_tensorinv_out(out: Tensor, ?ind: int64) : Tensor =
-            Call.Start(0xb39a748177b42e67UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
+            Call.Start(0xe73051a3e7d58901UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
             out
 
         /// linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
         member self.linalg_tensorsolve(other: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0xb6590b0eea546664UL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_tensorsolve_out(other: Tensor, out: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0x8c768a1e99cd4e32UL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
         member x.linalg_vander(?n: int64) : Tensor =
-            Call.Start(0xa3c4580e8bed684dUL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
+            Call.Start(0x17855af699fc80f3UL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
 
         /// linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
         member x.linalg_vecdot(y: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x630fd75bda920f55UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x080f9624a355aec3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
         member x.linalg_vecdot_out(y: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x7736a1bd333c8dc1UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x52fa7eecc68439e3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_vector_norm(?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x672d1cfab0c8469cUL)
+            Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -1057,7 +1057,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x77bc7af7d6771ceeUL)
+            Call.Start(0x98be8ec3dec6e410UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -1069,11 +1069,11 @@ module OperatorsL =
 
         /// linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
         member input.linear(weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x3a9abb8d82660576UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
+            Call.Start(0x73134b726c777058UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
         member input.linear_out(weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x5f9e9ec0ddef2a0cUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
+            Call.Start(0xde4a98414c46f6daUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
@@ -1084,7 +1084,7 @@ module OperatorsL =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x61b7834404a18117UL)
+                Call.Start(0x35c455cb78cf420dUL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -1103,7 +1103,7 @@ module OperatorsL =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xee0dfe30feefddb8UL)
+            Call.Start(0x4a4af511ac397aa2UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -1124,7 +1124,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8581e3c4cf7a6821UL)
+            Call.Start(0xf8d56b6522b93557UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -1137,7 +1137,7 @@ module OperatorsL =
 
         /// linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         member start.linspace_tensor_scalar_out(``end``: Scalar, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0x8e8d026ec4bab0b0UL).Tensor(start).Scalar(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x0b5e5b4f511c0a56UL).Tensor(start).Scalar(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1150,7 +1150,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xdbee7fb6c35fd051UL)
+            Call.Start(0x171bb6c821a50c9fUL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -1163,68 +1163,68 @@ module OperatorsL =
 
         /// linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         member start.linspace_tensor_tensor_out(``end``: Tensor, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0x2788a5ce3f9f7990UL).Tensor(start).Tensor(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x702d46d531f94b46UL).Tensor(start).Tensor(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// log(Tensor self) -> Tensor
         member self.log() : Tensor =
-            Call.Start(0xe5cd9aecec10fcc5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x60b6e4c83399309fUL).Tensor(self).Run(1).TakeTensor()
 
         /// log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.log_out(out: Tensor) : Tensor =
-            Call.Start(0x6e216a232b9c7f8dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x95e4b3633895cce3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log10(Tensor self) -> Tensor
         member self.log10() : Tensor =
-            Call.Start(0x71a1943fd83822c4UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2109336370e840c6UL).Tensor(self).Run(1).TakeTensor()
 
         /// log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.log10_out(out: Tensor) : Tensor =
-            Call.Start(0x249d87150cda7392UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xaf9aff795757df40UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log10_(Tensor(a!) self) -> Tensor(a!)
         member self.log10_() : Tensor =
-            Call.Start(0x3aecf69bb9b16690UL).Tensor(self).Run()
+            Call.Start(0x6225ce69e70031a2UL).Tensor(self).Run()
             self
 
         /// log1p(Tensor self) -> Tensor
         member self.log1p() : Tensor =
-            Call.Start(0xf4ab5cbc95841c04UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9eab4341d2a93386UL).Tensor(self).Run(1).TakeTensor()
 
         /// log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.log1p_out(out: Tensor) : Tensor =
-            Call.Start(0xa8b198c03d721d52UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x6393db5da1521380UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log1p_(Tensor(a!) self) -> Tensor(a!)
         member self.log1p_() : Tensor =
-            Call.Start(0x3dceeae867da64d0UL).Tensor(self).Run()
+            Call.Start(0xeff029331dca3662UL).Tensor(self).Run()
             self
 
         /// log2(Tensor self) -> Tensor
         member self.log2() : Tensor =
-            Call.Start(0xbc2937347df3f4bdUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8988891877641ff7UL).Tensor(self).Run(1).TakeTensor()
 
         /// log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.log2_out(out: Tensor) : Tensor =
-            Call.Start(0x4c8dc868472d3c55UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x90a6f956af91572bUL).Tensor(self).Tensor(out).Run()
             out
 
         /// log2_(Tensor(a!) self) -> Tensor(a!)
         member self.log2_() : Tensor =
-            Call.Start(0xbdad08b4cd7dc41fUL).Tensor(self).Run()
+            Call.Start(0x7f1af7c665352d01UL).Tensor(self).Run()
             self
 
         /// log_(Tensor(a!) self) -> Tensor(a!)
         member self.log_() : Tensor =
-            Call.Start(0xf3fa6c61de375b67UL).Tensor(self).Run()
+            Call.Start(0x2f9e35ed57bf0849UL).Tensor(self).Run()
             self
 
         /// log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
         member self.log_normal(?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x1a3f3863f8a0925eUL)
+            Call.Start(0xd40d938d03ca39b8UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1234,7 +1234,7 @@ module OperatorsL =
 
         /// log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.log_normal_out(out: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x05d8d0dc4c9ea5a4UL)
+            Call.Start(0xfc68b9246dd5f5faUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1245,7 +1245,7 @@ module OperatorsL =
 
         /// log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
         member self.log_normal_(?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x8c18564d62045a50UL)
+            Call.Start(0xb79d73be2aa73cf2UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1255,151 +1255,151 @@ module OperatorsL =
 
         /// log_sigmoid(Tensor self) -> Tensor
         member self.log_sigmoid() : Tensor =
-            Call.Start(0xf54356e1ff1f36eeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3d98d7dea67988b0UL).Tensor(self).Run(1).TakeTensor()
 
         /// log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.log_sigmoid_out(out: Tensor) : Tensor =
-            Call.Start(0x75a2a8983f1b0cf8UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0bb23b5b6779d60eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
         member self.log_sigmoid_backward(grad_output: Tensor, buffer: Tensor) : Tensor =
-            Call.Start(0xac1a9be5f634ea8cUL).Tensor(grad_output).Tensor(self).Tensor(buffer).Run(1).TakeTensor()
+            Call.Start(0xf01d1eed69ced896UL).Tensor(grad_output).Tensor(self).Tensor(buffer).Run(1).TakeTensor()
 
         /// log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.log_sigmoid_backward_out(grad_output: Tensor, buffer: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xbdcb295afeea3d14UL).Tensor(grad_output).Tensor(self).Tensor(buffer).Tensor(grad_input).Run()
+            Call.Start(0x1de7fafbe125aacaUL).Tensor(grad_output).Tensor(self).Tensor(buffer).Tensor(grad_input).Run()
             grad_input
 
         /// log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
         member self.log_sigmoid_forward() : Tensor * Tensor =
             let call' =
-                Call.Start(0xc087a58d03d251dbUL).Tensor(self).Run(2)
+                Call.Start(0x289b888dfb673219UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
         member self.log_sigmoid_forward_out(output: Tensor, buffer: Tensor) : Tensor * Tensor =
-            Call.Start(0xbd621856f8ae6969UL).Tensor(self).Tensor(output).Tensor(buffer).Run()
+            Call.Start(0x5df0a4c0c9f866ffUL).Tensor(self).Tensor(output).Tensor(buffer).Run()
             output, buffer
 
         /// log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         member self.log_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xbc826c932d2aa6c8UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xf5d32ad63dd3fc1aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.log_softmax_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xbeb5e07d7caf867fUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x4f2209aec3f798b5UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// logaddexp(Tensor self, Tensor other) -> Tensor
         member self.logaddexp(other: Tensor) : Tensor =
-            Call.Start(0x34b6979a8522017eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xb745ca5c7e4ca358UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.logaddexp_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9b969a7df9a801e0UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x2667ad25517adad6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logaddexp2(Tensor self, Tensor other) -> Tensor
         member self.logaddexp2(other: Tensor) : Tensor =
-            Call.Start(0x07b5eb027117acaeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8bd62fc42c105d90UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.logaddexp2_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x362e65834b909210UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x71c5faeb9ae9f7deUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logcumsumexp(Tensor self, int dim) -> Tensor
         member self.logcumsumexp(dim: int64) : Tensor =
-            Call.Start(0xf5c22e0b5992cd5fUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xd4c81f24db12085dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.logcumsumexp_out(dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x264883e64343bef3UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x0bc02729d936554dUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// logdet(Tensor self) -> Tensor
         member self.logdet() : Tensor =
-            Call.Start(0x673cd5df1d508b76UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x38a45bcbb9f676bcUL).Tensor(self).Run(1).TakeTensor()
 
         /// logical_and(Tensor self, Tensor other) -> Tensor
         member self.logical_and(other: Tensor) : Tensor =
-            Call.Start(0x0dbb38debce96de1UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xbb862dc095583bcfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.logical_and_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa63d511ea39b3b71UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x1084f8db0fb805c3UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.logical_and_(other: Tensor) : Tensor =
-            Call.Start(0xc57686ca1add9c1bUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xceecb7d92fe87f81UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logical_not(Tensor self) -> Tensor
         member self.logical_not() : Tensor =
-            Call.Start(0x169846a43acdd472UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x473e6dd9da2f4144UL).Tensor(self).Run(1).TakeTensor()
 
         /// logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.logical_not_out(out: Tensor) : Tensor =
-            Call.Start(0x890c8401038e777cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8d0a4c310280b712UL).Tensor(self).Tensor(out).Run()
             out
 
         /// logical_not_(Tensor(a!) self) -> Tensor(a!)
         member self.logical_not_() : Tensor =
-            Call.Start(0x0af4ffc8f7c7a22eUL).Tensor(self).Run()
+            Call.Start(0x554225ebe35cd610UL).Tensor(self).Run()
             self
 
         /// logical_or(Tensor self, Tensor other) -> Tensor
         member self.logical_or(other: Tensor) : Tensor =
-            Call.Start(0xa54c239aa624c7cfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x478301c8d489e40dUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.logical_or_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9824fc2b156e69c3UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x53b82372b0f61f2dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.logical_or_(other: Tensor) : Tensor =
-            Call.Start(0xb311f64420298381UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa24f32b90be317f7UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logical_xor(Tensor self, Tensor other) -> Tensor
         member self.logical_xor(other: Tensor) : Tensor =
-            Call.Start(0xa5a33ca1e18cd305UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x37bcf16a03bbb14fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.logical_xor_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x738c95067ecb6e55UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xd77d65c48302be43UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.logical_xor_(other: Tensor) : Tensor =
-            Call.Start(0x5e36430a4fe2426fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6f1018e6ea526c01UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logit(Tensor self, float? eps=None) -> Tensor
         member self.logit(?eps: float) : Tensor =
-            Call.Start(0xa4175766cc4300c7UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x5e8b7b2c560a4b0dUL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.logit_out(out: Tensor, ?eps: float) : Tensor =
-            Call.Start(0xc9c036feb35a56d7UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
+            Call.Start(0x55e65d15c858aa91UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
 
         /// logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
         member self.logit_(?eps: float) : Tensor =
-            Call.Start(0x79a22a7eb4b958c5UL).Tensor(self).FloatOrDefault(eps).Run()
+            Call.Start(0x65233444a403f8a3UL).Tensor(self).FloatOrDefault(eps).Run()
             self
 
         /// logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
         member self.logit_backward(grad_output: Tensor, ?eps: float) : Tensor =
-            Call.Start(0xeacf7b5866e0fdc6UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x7e300f220eb25298UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.logit_backward_out(grad_output: Tensor, grad_input: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x79ca94bec19475a4UL)
+            Call.Start(0xe17e25f6070f3542UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .FloatOrDefault(eps)
@@ -1418,7 +1418,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb5124c2561a70f8dUL)
+            Call.Start(0xec69404d3b44586fUL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -1432,7 +1432,7 @@ module OperatorsL =
 
         /// logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
         member start.logspace_tensor_scalar_out(``end``: Scalar, steps: int64, out: Tensor, ?``base``: float) : Tensor =
-            Call.Start(0x3250ef1ca47921d2UL)
+            Call.Start(0x499816b0da284f84UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -1452,7 +1452,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x95e42091b87bb5cdUL)
+            Call.Start(0x1af4b29971de71b7UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -1466,7 +1466,7 @@ module OperatorsL =
 
         /// logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
         member start.logspace_tensor_tensor_out(``end``: Tensor, steps: int64, out: Tensor, ?``base``: float) : Tensor =
-            Call.Start(0xd52bcf82090260d2UL)
+            Call.Start(0x8768938b32974904UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -1477,11 +1477,11 @@ module OperatorsL =
 
         /// logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.logsumexp(dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x66d4592cb07d8778UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x5154cd205a590cf2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.logsumexp_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x091b8c5b1c7264c2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc007e5a441279828UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
@@ -1497,7 +1497,7 @@ module OperatorsL =
                 bidirectional: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x88d8b6156dedfb89UL)
+                Call.Start(0xcd1145a656a59cc7UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .TensorList(hx)
@@ -1524,7 +1524,7 @@ module OperatorsL =
                 batch_first: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xcf05cab3ebdc22acUL)
+                Call.Start(0x36e6d6099da73356UL)
                     .Tensor(input)
                     .TensorList(hx)
                     .TensorList(``params``)
@@ -1548,7 +1548,7 @@ module OperatorsL =
                 ?b_hh: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf01f835d82a56da9UL)
+                Call.Start(0x05ca53c759b3a20bUL)
                     .Tensor(input)
                     .TensorList(hx)
                     .Tensor(w_ih)
@@ -1561,39 +1561,39 @@ module OperatorsL =
 
         /// lt.Scalar(Tensor self, Scalar other) -> Tensor
         member self.lt_scalar(other: Scalar) : Tensor =
-            Call.Start(0x09e94ff50fd4bb5dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5cda784de12cc83bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.lt_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x35a8dcd79596751cUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xe54c2d1d96402a86UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// lt.Tensor(Tensor self, Tensor other) -> Tensor
         member self.lt(other: Tensor) : Tensor =
-            Call.Start(0x672e5015b9fe55afUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8abcc8aebbbcf1fdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.lt_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb725228641d3e46aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x123fa8637abde4d4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.lt_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xc5b487b9493290dbUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9db0fbdcad683199UL).Tensor(self).Scalar(other).Run()
             self
 
         /// lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.lt_(other: Tensor) : Tensor =
-            Call.Start(0xea6270701ba3c635UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x2967b7871681f143UL).Tensor(self).Tensor(other).Run()
             self
 
         /// lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
         member self.lu_solve(lu_data: Tensor, lu_pivots: Tensor) : Tensor =
-            Call.Start(0x529e294b00de885bUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
+            Call.Start(0x28b21125f0f9fb7dUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
 
         /// lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
         member self.lu_solve_out(lu_data: Tensor, lu_pivots: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8b70a2e91d85ae83UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
+            Call.Start(0xb63c8dea096828c1UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
             out
 
         /// lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
@@ -1604,7 +1604,7 @@ module OperatorsL =
                 ?unpack_pivots: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x929fab0615975728UL)
+                Call.Start(0x8b4ad038c05335deUL)
                     .Tensor(lu_data)
                     .Tensor(lu_pivots)
                     .BoolOrDefault(unpack_data)
@@ -1623,7 +1623,7 @@ module OperatorsL =
                 ?unpack_data: bool,
                 ?unpack_pivots: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa35cd880d4f92065UL)
+            Call.Start(0xa879ebb6a5bdc63bUL)
                 .Tensor(lu_data)
                 .Tensor(lu_pivots)
                 .BoolOrDefault(unpack_data)
@@ -1638,7 +1638,7 @@ module OperatorsL =
         /// l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         /// Module: nn.
         static member l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x1db29e634b5a694eUL)
+            Call.Start(0xab46472797054bb8UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -1656,7 +1656,7 @@ module OperatorsL =
                 ?eps: float,
                 ?cudnn_enable: bool
             ) : Tensor =
-            Call.Start(0xae9ca111f04d4363UL)
+            Call.Start(0x047cea8a0c0515e5UL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -1669,86 +1669,86 @@ module OperatorsL =
         /// lcm(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lcm(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xf9a52d677a2fc52aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x56c1e8094607aa60UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lcm_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf7a1f24dd729e89cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xff16c2d40567e62eUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member lcm_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x8d60322c44221a16UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x0e65d985e524189cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// ldexp.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member ldexp(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xef0de12fa2b6dd8aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xefc85f6bbe42f454UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member ldexp_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x62ec6b5d6899d90fUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x171c97f261e810b5UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member ldexp_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa8a590d28881129dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x980bc107d4ab508fUL).Tensor(self).Tensor(other).Run()
             self
 
         /// le.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member le_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x97b2fba60877835eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x913185b6eb204eccUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member le_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8ed17a34e7fa6591UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xc174adf3edf01d73UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// le.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member le(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xdf313aa3ab5548c0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x232b9082ea03e79eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member le_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xaab9d40d33a10587UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xd5a85584ad4ba2e9UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member le_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7d063c88d80f2b0eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x52e79cdb96286914UL).Tensor(self).Scalar(other).Run()
             self
 
         /// le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member le_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb9f0b0b4cc7bfd60UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xd74fffac43de2006UL).Tensor(self).Tensor(other).Run()
             self
 
         /// leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
         static member leaky_relu(self: Tensor, ?negative_slope: Scalar) : Tensor =
-            Call.Start(0x497ef64a1d25ba2fUL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
+            Call.Start(0x5c38b8bb19a72e91UL).Tensor(self).ScalarOrDefault(negative_slope).Run(1).TakeTensor()
 
         /// leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member leaky_relu_out(self: Tensor, out: Tensor, ?negative_slope: Scalar) : Tensor =
-            Call.Start(0xb8777f6df812011bUL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
+            Call.Start(0xdbb919f97066ffe1UL).Tensor(self).ScalarOrDefault(negative_slope).Tensor(out).Run()
             out
 
         /// leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
         static member leaky_relu_(self: Tensor, ?negative_slope: Scalar) : Tensor =
-            Call.Start(0xda3e7e9033282c4bUL).Tensor(self).ScalarOrDefault(negative_slope).Run()
+            Call.Start(0xa79c1bb036c2fb95UL).Tensor(self).ScalarOrDefault(negative_slope).Run()
             self
 
         /// leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
@@ -1760,7 +1760,7 @@ module OperatorsL =
                 negative_slope: Scalar,
                 self_is_result: bool
             ) : Tensor =
-            Call.Start(0x4cd91a8cbc7b4d4dUL)
+            Call.Start(0xff2ea2331611aaf7UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(negative_slope)
@@ -1778,7 +1778,7 @@ module OperatorsL =
                 self_is_result: bool,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x804c6dfe5e3d08edUL)
+            Call.Start(0xbcb425e68dc8e4fbUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(negative_slope)
@@ -1790,135 +1790,135 @@ module OperatorsL =
         /// lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp(self: Tensor, ``end``: Tensor, weight: Scalar) : Tensor =
-            Call.Start(0x1de967856d53b8a2UL).Tensor(self).Tensor(``end``).Scalar(weight).Run(1).TakeTensor()
+            Call.Start(0x6a3d962d2bf0f10cUL).Tensor(self).Tensor(``end``).Scalar(weight).Run(1).TakeTensor()
 
         /// lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_out(self: Tensor, ``end``: Tensor, weight: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xffeb8a39e85095a5UL).Tensor(self).Tensor(``end``).Scalar(weight).Tensor(out).Run()
+            Call.Start(0x67748bc6bbcd7e63UL).Tensor(self).Tensor(``end``).Scalar(weight).Tensor(out).Run()
             out
 
         /// lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_tensor(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19517038667d23b8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x76a328668c3e8172UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
 
         /// lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_tensor_out(self: Tensor, ``end``: Tensor, weight: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe5276a49f2ee5a87UL).Tensor(self).Tensor(``end``).Tensor(weight).Tensor(out).Run()
+            Call.Start(0x202caa6cda0ba3e5UL).Tensor(self).Tensor(``end``).Tensor(weight).Tensor(out).Run()
             out
 
         /// lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_(self: Tensor, ``end``: Tensor, weight: Scalar) : Tensor =
-            Call.Start(0x988446412d42fe22UL).Tensor(self).Tensor(``end``).Scalar(weight).Run()
+            Call.Start(0xdebb4ed45a24ad24UL).Tensor(self).Tensor(``end``).Scalar(weight).Run()
             self
 
         /// lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_tensor_(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19bae5c9897d8dd8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
+            Call.Start(0xacd5d30a9f64939aUL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
             self
 
         /// less.Scalar(Tensor self, Scalar other) -> Tensor
         static member less_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x48a52bb38274e2acUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x76bd697b28a6c03aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         static member less_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd6a8dddfd53dbc93UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x8e9e6dd0ea9e31ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// less.Tensor(Tensor self, Tensor other) -> Tensor
         static member less(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x9371b76ca894c37eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x1b76d4ce809b677cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member less_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9a6c0ae4aab6f709UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x22f6382c6f0b0e53UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member less_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x6bd0d1006b906234UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6a28a673dc89860aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member less_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x4b761ddab8de82a6UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x67b1b7e636d5ff0cUL).Tensor(self).Tensor(other).Run()
             self
 
         /// less_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member less_equal_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x87932dd5a6199cf3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa187405d9ca7b9cdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         static member less_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd072632d2ee9040eUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x588bdca97214542cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// less_equal.Tensor(Tensor self, Tensor other) -> Tensor
         static member less_equal(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xfa89e27156a18d95UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8c598726708af29fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member less_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xea083a687ebc4f9cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x43058ec3b02b2fbaUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member less_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd655b8e0aa032451UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xbcf51104fed161abUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member less_equal_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xaf0dbef8432396fbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x920da893896b3fc5UL).Tensor(self).Tensor(other).Run()
             self
 
         /// lgamma(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lgamma(self: Tensor) : Tensor =
-            Call.Start(0x6ec415baa4dda874UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc1e4ddd756147fd6UL).Tensor(self).Run(1).TakeTensor()
 
         /// lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lgamma_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd07b1fc41041a702UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x911994a4c6ded350UL).Tensor(self).Tensor(out).Run()
             out
 
         /// lgamma_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lgamma_(self: Tensor) : Tensor =
-            Call.Start(0xeaa1e9c83e959020UL).Tensor(self).Run()
+            Call.Start(0x8675620e011cc612UL).Tensor(self).Run()
             self
 
         /// lift(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member lift(self: Tensor) : Tensor =
-            Call.Start(0xdd9b0b99064cff28UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5300ad3c9ab0e242UL).Tensor(self).Run(1).TakeTensor()
 
         /// lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member lift_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x44240057c29d4476UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4a0159dfb74a198cUL).Tensor(self).Tensor(out).Run()
             out
 
         /// lift_fresh(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member lift_fresh(self: Tensor) : Tensor =
-            Call.Start(0x6b545d2d4ee431a7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd084a898f5fc0789UL).Tensor(self).Run(1).TakeTensor()
 
         /// lift_fresh_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member lift_fresh_copy(self: Tensor) : Tensor =
-            Call.Start(0x58b9f8bf6b826d7dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe59afee85047ef1fUL).Tensor(self).Run(1).TakeTensor()
 
         /// lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member lift_fresh_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x58b5769d6e370995UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbd8f7b15dd9cf063UL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -1931,7 +1931,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xd129145dd352c216UL)
+            Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -1943,19 +1943,19 @@ module OperatorsL =
         /// linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
         /// Module: linalg.
         static member linalg_cholesky(self: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0xa13052b99c4d36a5UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
+            Call.Start(0xc1d0410b0a1f4ac3UL).Tensor(self).BoolOrDefault(upper).Run(1).TakeTensor()
 
         /// linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_cholesky_out(self: Tensor, out: Tensor, ?upper: bool) : Tensor =
-            Call.Start(0x2b6ade5050d6532dUL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
+            Call.Start(0x36a761b1b366ca97UL).Tensor(self).BoolOrDefault(upper).Tensor(out).Run()
             out
 
         /// linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_cholesky_ex(self: Tensor, ?upper: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xca119b02cd5f2c88UL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
+                Call.Start(0xa71990a8fa1cfafeUL).Tensor(self).BoolOrDefault(upper).BoolOrDefault(check_errors).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -1969,7 +1969,7 @@ module OperatorsL =
                 ?upper: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcebf7d180c481892UL)
+            Call.Start(0x7a96632cef5bd8a4UL)
                 .Tensor(self)
                 .BoolOrDefault(upper)
                 .BoolOrDefault(check_errors)
@@ -1981,51 +1981,51 @@ module OperatorsL =
         /// linalg_cond(Tensor self, Scalar? p=None) -> Tensor
         /// Module: linalg.
         static member linalg_cond(self: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x28149ad4d9aa9cf0UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x8a1dd35ae24aff32UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_cond_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0xafd996d57824838eUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0xd4e41e3508b2b0ecUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// linalg_cond.p_str(Tensor self, str p) -> Tensor
         /// Module: linalg.
         static member linalg_cond_str(self: Tensor, p: string) : Tensor =
-            Call.Start(0x21ccf196db473366UL).Tensor(self).String(p).Run(1).TakeTensor()
+            Call.Start(0x51126a0e00d42528UL).Tensor(self).String(p).Run(1).TakeTensor()
 
         /// linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_cond_str_out(self: Tensor, p: string, out: Tensor) : Tensor =
-            Call.Start(0x6046e48a9a5ab8b9UL).Tensor(self).String(p).Tensor(out).Run()
+            Call.Start(0xd20f4a89ac929dd7UL).Tensor(self).String(p).Tensor(out).Run()
             out
 
         /// linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
         static member linalg_cross(self: Tensor, other: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5154978941355b25UL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x2ad1c616107aaecbUL).Tensor(self).Tensor(other).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
         static member linalg_cross_out(self: Tensor, other: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xfffdfed003a85665UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xd974fdcf320cc6f7UL).Tensor(self).Tensor(other).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// linalg_det(Tensor A) -> Tensor
         /// Module: linalg.
         static member linalg_det(a: Tensor) : Tensor =
-            Call.Start(0x316114586cdcf877UL).Tensor(a).Run(1).TakeTensor()
+            Call.Start(0x22663c0dd73727b5UL).Tensor(a).Run(1).TakeTensor()
 
         /// linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_det_out(a: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb3718e6b68cc3497UL).Tensor(a).Tensor(out).Run()
+            Call.Start(0x4a14ed90cb8f4c29UL).Tensor(a).Tensor(out).Run()
             out
 
         /// linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
         /// Module: linalg.
         static member linalg_diagonal(a: Tensor, ?offset: int64, ?dim1: int64, ?dim2: int64) : Tensor =
-            Call.Start(0x973f97a3e88f442eUL)
+            Call.Start(0xcd642705f168376cUL)
                 .Tensor(a)
                 .IntOrDefault(offset)
                 .IntOrDefault(dim1)
@@ -2037,79 +2037,79 @@ module OperatorsL =
         /// Module: linalg. Kernels: CPU, CUDA.
         static member linalg_eig(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe3afbf01a98b1209UL).Tensor(self).Run(2)
+                Call.Start(0x393c7165585b7e2bUL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
         /// Module: linalg. Kernels: CPU, CUDA.
         static member linalg_eig_out(self: Tensor, eigenvalues: Tensor, eigenvectors: Tensor) : Tensor * Tensor =
-            Call.Start(0xd1980f73ef608b47UL).Tensor(self).Tensor(eigenvalues).Tensor(eigenvectors).Run()
+            Call.Start(0x9d7498d7521bfc01UL).Tensor(self).Tensor(eigenvalues).Tensor(eigenvectors).Run()
             eigenvalues, eigenvectors
 
         /// linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
         /// Module: linalg.
         static member linalg_eigh(self: Tensor, ?uplo: string) : Tensor * Tensor =
             let call' =
-                Call.Start(0x32dafe8bc4a4203eUL).Tensor(self).StringOrDefault(uplo).Run(2)
+                Call.Start(0x21518afec3c0917cUL).Tensor(self).StringOrDefault(uplo).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
         /// Module: linalg.
         static member linalg_eigh_out(self: Tensor, eigvals: Tensor, eigvecs: Tensor, ?uplo: string) : Tensor * Tensor =
-            Call.Start(0x16fd764eef5d9f72UL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
+            Call.Start(0x9d2822b73a3ac31cUL).Tensor(self).StringOrDefault(uplo).Tensor(eigvals).Tensor(eigvecs).Run()
             eigvals, eigvecs
 
         /// linalg_eigvals(Tensor self) -> Tensor
         /// Module: linalg.
         static member linalg_eigvals(self: Tensor) : Tensor =
-            Call.Start(0xbf7a8fb0fc6716eeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x111735994bc4a06cUL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg. Kernels: CPU, CUDA.
         static member linalg_eigvals_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xffc11214dcb0acf8UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x934a11205d8ab1caUL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
         /// Module: linalg.
         static member linalg_eigvalsh(self: Tensor, ?uplo: string) : Tensor =
-            Call.Start(0xd108c6c75d3677edUL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
+            Call.Start(0x449cce10350e7b07UL).Tensor(self).StringOrDefault(uplo).Run(1).TakeTensor()
 
         /// linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_eigvalsh_out(self: Tensor, out: Tensor, ?uplo: string) : Tensor =
-            Call.Start(0xa1dd8aa55948f775UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
+            Call.Start(0x9dcb6d7e1d9c6443UL).Tensor(self).StringOrDefault(uplo).Tensor(out).Run()
             out
 
         /// linalg_householder_product(Tensor input, Tensor tau) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_householder_product(input: Tensor, tau: Tensor) : Tensor =
-            Call.Start(0xc7ac49211fadb4eeUL).Tensor(input).Tensor(tau).Run(1).TakeTensor()
+            Call.Start(0xe3e82cfae77a0600UL).Tensor(input).Tensor(tau).Run(1).TakeTensor()
 
         /// linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_householder_product_out(input: Tensor, tau: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x327e05d5d2d93388UL).Tensor(input).Tensor(tau).Tensor(out).Run()
+            Call.Start(0x1b299bb7d5635ec6UL).Tensor(input).Tensor(tau).Tensor(out).Run()
             out
 
         /// linalg_inv(Tensor A) -> Tensor
         /// Module: linalg.
         static member linalg_inv(a: Tensor) : Tensor =
-            Call.Start(0x0bfddf8581a0c789UL).Tensor(a).Run(1).TakeTensor()
+            Call.Start(0x0ba6e51afa7993dfUL).Tensor(a).Run(1).TakeTensor()
 
         /// linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_inv_out(a: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x96835e871b8e93edUL).Tensor(a).Tensor(out).Run()
+            Call.Start(0xfd47a03ce34d1c8fUL).Tensor(a).Tensor(out).Run()
             out
 
         /// linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
         /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
         static member linalg_inv_ex(a: Tensor, ?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x20bb40f3d6bbbb16UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
+                Call.Start(0xca28494b941e6ba4UL).Tensor(a).BoolOrDefault(check_errors).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2122,14 +2122,14 @@ module OperatorsL =
                 info: Tensor,
                 ?check_errors: bool
             ) : Tensor * Tensor =
-            Call.Start(0x14da7be8ff712680UL).Tensor(a).BoolOrDefault(check_errors).Tensor(inverse).Tensor(info).Run()
+            Call.Start(0xb93a32d4947f753aUL).Tensor(a).BoolOrDefault(check_errors).Tensor(inverse).Tensor(info).Run()
             inverse, info
 
         /// linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
         /// Module: linalg.
         static member linalg_ldl_factor(self: Tensor, ?hermitian: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xdf0638ed5c7ed5f7UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
+                Call.Start(0x872d8f24433931c9UL).Tensor(self).BoolOrDefault(hermitian).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2142,7 +2142,7 @@ module OperatorsL =
                 pivots: Tensor,
                 ?hermitian: bool
             ) : Tensor * Tensor =
-            Call.Start(0xde35311c3d41b746UL).Tensor(self).BoolOrDefault(hermitian).Tensor(ld).Tensor(pivots).Run()
+            Call.Start(0x8bd39822c2db67ecUL).Tensor(self).BoolOrDefault(hermitian).Tensor(ld).Tensor(pivots).Run()
             ld, pivots
 
         /// linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
@@ -2154,7 +2154,7 @@ module OperatorsL =
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x873db42f307e546aUL)
+                Call.Start(0xd64dc8532835ce5cUL)
                     .Tensor(self)
                     .BoolOrDefault(hermitian)
                     .BoolOrDefault(check_errors)
@@ -2173,7 +2173,7 @@ module OperatorsL =
                 ?hermitian: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc9f9e7527ca41381UL)
+            Call.Start(0x4fd2abb32e26183fUL)
                 .Tensor(self)
                 .BoolOrDefault(hermitian)
                 .BoolOrDefault(check_errors)
@@ -2186,7 +2186,7 @@ module OperatorsL =
         /// linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA.
         static member linalg_ldl_solve(ld: Tensor, pivots: Tensor, b: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x14ff1d21398fced5UL)
+            Call.Start(0x898855b430fa1d8fUL)
                 .Tensor(ld)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -2204,7 +2204,7 @@ module OperatorsL =
                 out: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0xec209b84c31dc1c5UL)
+            Call.Start(0x6567a29eedd96813UL)
                 .Tensor(ld)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -2223,7 +2223,7 @@ module OperatorsL =
                 ?driver: string
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x9bf1a1477dc55119UL)
+                Call.Start(0xf95c22a7b9836fcfUL)
                     .Tensor(self)
                     .Tensor(b)
                     .FloatOrDefault(rcond)
@@ -2245,7 +2245,7 @@ module OperatorsL =
                 ?rcond: float,
                 ?driver: string
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xad338fdecdaba558UL)
+            Call.Start(0x65f267448dae3eb2UL)
                 .Tensor(self)
                 .Tensor(b)
                 .FloatOrDefault(rcond)
@@ -2261,7 +2261,7 @@ module OperatorsL =
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_lu(a: Tensor, ?pivot: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x435304505efb52f5UL).Tensor(a).BoolOrDefault(pivot).Run(3)
+                Call.Start(0xe204e33b2edb7b0bUL).Tensor(a).BoolOrDefault(pivot).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -2275,28 +2275,28 @@ module OperatorsL =
                 u: Tensor,
                 ?pivot: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x70e16fa3d34b18ceUL).Tensor(a).BoolOrDefault(pivot).Tensor(p).Tensor(l).Tensor(u).Run()
+            Call.Start(0xf5233bd6a6ecdd94UL).Tensor(a).BoolOrDefault(pivot).Tensor(p).Tensor(l).Tensor(u).Run()
             p, l, u
 
         /// linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
         /// Module: linalg.
         static member linalg_lu_factor(a: Tensor, ?pivot: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x0c1777d4964ba1d8UL).Tensor(a).BoolOrDefault(pivot).Run(2)
+                Call.Start(0x1a331f506df30b52UL).Tensor(a).BoolOrDefault(pivot).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
         /// Module: linalg.
         static member linalg_lu_factor_out(a: Tensor, lu: Tensor, pivots: Tensor, ?pivot: bool) : Tensor * Tensor =
-            Call.Start(0x3422f2b1624d2c28UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
+            Call.Start(0x2c8027e217adbf46UL).Tensor(a).BoolOrDefault(pivot).Tensor(lu).Tensor(pivots).Run()
             lu, pivots
 
         /// linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
         /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
         static member linalg_lu_factor_ex(a: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf14002d981710f77UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
+                Call.Start(0xfb2e789c8db3adf9UL).Tensor(a).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -2311,7 +2311,7 @@ module OperatorsL =
                 ?pivot: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa2b4e6799fe836edUL)
+            Call.Start(0xd2fd56373846fd03UL)
                 .Tensor(a)
                 .BoolOrDefault(pivot)
                 .BoolOrDefault(check_errors)
@@ -2324,7 +2324,7 @@ module OperatorsL =
         /// linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
         static member linalg_lu_solve(lu: Tensor, pivots: Tensor, b: Tensor, ?left: bool, ?adjoint: bool) : Tensor =
-            Call.Start(0xb9c0a13a637d7e64UL)
+            Call.Start(0x1f8f6f837235048aUL)
                 .Tensor(lu)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -2344,7 +2344,7 @@ module OperatorsL =
                 ?left: bool,
                 ?adjoint: bool
             ) : Tensor =
-            Call.Start(0x89eb1271e270682aUL)
+            Call.Start(0x7c08d0783604482cUL)
                 .Tensor(lu)
                 .Tensor(pivots)
                 .Tensor(b)
@@ -2357,23 +2357,23 @@ module OperatorsL =
         /// linalg_matmul(Tensor self, Tensor other) -> Tensor
         /// Module: linalg.
         static member linalg_matmul(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x3ec9f4602e8c67b2UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x931c1c5c23990688UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd3275ed09cf99e94UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x4c41a5f5e4fab546UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// linalg_matrix_exp(Tensor self) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_matrix_exp(self: Tensor) : Tensor =
-            Call.Start(0x25606714a4765fa2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb65210bd587ce148UL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member linalg_matrix_exp_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa2ce5f638a969f6cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4220f03a4b2bc396UL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -2386,7 +2386,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -2406,7 +2406,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x349387921e92a501UL)
+            Call.Start(0x41028bd6847c0f03UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -2426,7 +2426,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x27cb2d9d7b627f6bUL)
+            Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2446,7 +2446,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3ee160568f1fce60UL)
+            Call.Start(0xa8f51f9da3585d9eUL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2459,23 +2459,23 @@ module OperatorsL =
         /// linalg_matrix_power(Tensor self, int n) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_power(self: Tensor, n: int64) : Tensor =
-            Call.Start(0x46f2d7b27ed18db9UL).Tensor(self).Int(n).Run(1).TakeTensor()
+            Call.Start(0x683f3ec4c4357aafUL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_matrix_power_out(self: Tensor, n: int64, out: Tensor) : Tensor =
-            Call.Start(0xd147fd166a0c3ae5UL).Tensor(self).Int(n).Tensor(out).Run()
+            Call.Start(0x294bb6e8f70021ffUL).Tensor(self).Int(n).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_rank_tol(self: Tensor, tol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x702128f7a0da0605UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_rank(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x85ddc0073eaf6880UL)
+            Call.Start(0xdb4c524e311ebda6UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -2493,7 +2493,7 @@ module OperatorsL =
                 ?rtol: float,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0xc52f7057954d4393UL)
+            Call.Start(0xaa9a9cbf017fdf0dUL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -2511,7 +2511,7 @@ module OperatorsL =
                 ?rtol: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x1e312bacad1dfcc7UL)
+            Call.Start(0xd8fbca6ecc3d7099UL)
                 .Tensor(input)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -2529,7 +2529,7 @@ module OperatorsL =
                 ?rtol: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x83c7e4ac7713fc84UL)
+            Call.Start(0xaacea5d97240c732UL)
                 .Tensor(input)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -2541,7 +2541,7 @@ module OperatorsL =
         /// linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_matrix_rank_tol_out(self: Tensor, tol: float, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x34b93b9bdaaa4111UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x0a3c60ae71f1b0b7UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -2553,40 +2553,40 @@ module OperatorsL =
                 out: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x722477e42449f60eUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x9e87c4488dd74bc8UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_rank_tol_tensor(input: Tensor, tol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x598c2841ce5ed0e9UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_sqrth(Tensor self) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA.
         static member linalg_matrix_sqrth(self: Tensor) : Tensor =
-            Call.Start(0x8c2933f2685e30d7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x095776f456ac2ea5UL).Tensor(self).Run(1).TakeTensor()
 
         /// linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member linalg_matrix_sqrth_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6174c6fe4d65510bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x94b8c1fd8864a5edUL).Tensor(self).Tensor(out).Run()
             out
 
         /// linalg_multi_dot(Tensor[] tensors) -> Tensor
         /// Module: linalg.
         static member linalg_multi_dot(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x271103a808bfd707UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0xe48851d04553808dUL).TensorList(tensors).Run(1).TakeTensor()
 
         /// linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_multi_dot_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x38c522c17e5ac98fUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0xe8f51e6b5d19a969UL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Module: linalg.
         static member linalg_norm(self: Tensor, ?ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x33f4ee77b1a40e01UL)
+            Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2605,7 +2605,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -2625,7 +2625,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc9b195cd093a8f57UL)
+            Call.Start(0x09edf734fc757b7dUL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -2646,7 +2646,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x600432bdf85262b1UL)
+            Call.Start(0x32f08d645ea1ab07UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2659,12 +2659,12 @@ module OperatorsL =
         /// linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_pinv_rcond(self: Tensor, rcond: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x9311dc7e6715cbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_pinv(self: Tensor, ?atol: float, ?rtol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0xd35a52dcd89a6503UL)
+            Call.Start(0xd5b4787eb4a66ba1UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -2682,7 +2682,7 @@ module OperatorsL =
                 ?rtol: float,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x514ef2efe8588a8aUL)
+            Call.Start(0x0c25fc8acd15c614UL)
                 .Tensor(self)
                 .FloatOrDefault(atol)
                 .FloatOrDefault(rtol)
@@ -2694,7 +2694,7 @@ module OperatorsL =
         /// linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
         /// Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
         static member linalg_pinv_tensor(self: Tensor, ?atol: Tensor, ?rtol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x2108f00cbdcaa39eUL)
+            Call.Start(0x0316acba3ead6750UL)
                 .Tensor(self)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -2712,7 +2712,7 @@ module OperatorsL =
                 ?rtol: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0x354c35b0afe15cbdUL)
+            Call.Start(0xbfc44c43f5ef5f9bUL)
                 .Tensor(self)
                 .TensorOrDefault(atol)
                 .TensorOrDefault(rtol)
@@ -2724,7 +2724,7 @@ module OperatorsL =
         /// linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_pinv_rcond_out(self: Tensor, rcond: float, out: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x9a2e053928d3bbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x3f539fb7d07185d3UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -2736,72 +2736,72 @@ module OperatorsL =
                 out: Tensor,
                 ?hermitian: bool
             ) : Tensor =
-            Call.Start(0xcf820faddcf9951dUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
+            Call.Start(0x830d09262c5890ffUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Tensor(out).Run()
             out
 
         /// linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_pinv_rcond_tensor(self: Tensor, rcond: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xf4b3a9b88611cbd6UL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_polar(Tensor A) -> (Tensor U, Tensor H)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_polar(a: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x74326b357b5b10c7UL).Tensor(a).Run(2)
+                Call.Start(0xb644e1bb92d086a1UL).Tensor(a).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_polar_out(a: Tensor, u: Tensor, h: Tensor) : Tensor * Tensor =
-            Call.Start(0xf45eef00080d6120UL).Tensor(a).Tensor(u).Tensor(h).Run()
+            Call.Start(0x4ca612a21b1a9f4aUL).Tensor(a).Tensor(u).Tensor(h).Run()
             u, h
 
         /// linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_qr(a: Tensor, ?mode: string) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5d1f194aab4de0a6UL).Tensor(a).StringOrDefault(mode).Run(2)
+                Call.Start(0x75ed743f6d9eb110UL).Tensor(a).StringOrDefault(mode).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
         /// Module: linalg. Kernels: CPU, CUDA, MPS.
         static member linalg_qr_out(a: Tensor, q: Tensor, r: Tensor, ?mode: string) : Tensor * Tensor =
-            Call.Start(0x009be3a368bfd1b3UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
+            Call.Start(0x69e1754888e57a51UL).Tensor(a).StringOrDefault(mode).Tensor(q).Tensor(r).Run()
             q, r
 
         /// linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
         /// Module: linalg.
         static member linalg_slogdet(a: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf443107a8cc4075dUL).Tensor(a).Run(2)
+                Call.Start(0x498169e4c5fb3003UL).Tensor(a).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
         /// Module: linalg.
         static member linalg_slogdet_out(a: Tensor, sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
-            Call.Start(0x9481c8dc80339d73UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Run()
+            Call.Start(0xf93700f4aea7b199UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
 
         /// linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
         /// Module: linalg.
         static member linalg_solve(a: Tensor, b: Tensor, ?left: bool) : Tensor =
-            Call.Start(0x7285ffdba29b8f15UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
+            Call.Start(0xa79f09103c3bfd17UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_solve_out(a: Tensor, b: Tensor, out: Tensor, ?left: bool) : Tensor =
-            Call.Start(0xe01bab7e2ab64271UL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
+            Call.Start(0x8cb42d9572bee6afUL).Tensor(a).Tensor(b).BoolOrDefault(left).Tensor(out).Run()
             out
 
         /// linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
         /// Module: linalg.
         static member linalg_solve_ex(a: Tensor, b: Tensor, ?left: bool, ?check_errors: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x32de1d90c8b0a8b2UL)
+                Call.Start(0x5ff2400e9757ae24UL)
                     .Tensor(a)
                     .Tensor(b)
                     .BoolOrDefault(left)
@@ -2821,7 +2821,7 @@ module OperatorsL =
                 ?left: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor =
-            Call.Start(0x0da7170d8518471bUL)
+            Call.Start(0x93bbc1c93f3fa539UL)
                 .Tensor(a)
                 .Tensor(b)
                 .BoolOrDefault(left)
@@ -2841,7 +2841,7 @@ module OperatorsL =
                 ?left: bool,
                 ?unitriangular: bool
             ) : Tensor =
-            Call.Start(0xd5577e241269c83bUL)
+            Call.Start(0xbe08b10886d870d9UL)
                 .Tensor(self)
                 .Tensor(b)
                 .Bool(upper)
@@ -2861,7 +2861,7 @@ module OperatorsL =
                 ?left: bool,
                 ?unitriangular: bool
             ) : Tensor =
-            Call.Start(0x8bf104c97b626eb7UL)
+            Call.Start(0x67d168fbc632c9c9UL)
                 .Tensor(self)
                 .Tensor(b)
                 .Bool(upper)
@@ -2875,7 +2875,7 @@ module OperatorsL =
         /// Module: linalg.
         static member linalg_svd(a: Tensor, ?full_matrices: bool, ?driver: string) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x918533f1248abf0dUL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
+                Call.Start(0x84f5b30124fefc37UL).Tensor(a).BoolOrDefault(full_matrices).StringOrDefault(driver).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -2890,7 +2890,7 @@ module OperatorsL =
                 ?full_matrices: bool,
                 ?driver: string
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x9592dd7c06ec7de0UL)
+            Call.Start(0xfb8bf4b39423f85aUL)
                 .Tensor(a)
                 .BoolOrDefault(full_matrices)
                 .StringOrDefault(driver)
@@ -2903,50 +2903,50 @@ module OperatorsL =
         /// linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
         /// Module: linalg.
         static member linalg_svdvals(a: Tensor, ?driver: string) : Tensor =
-            Call.Start(0x06837235841af269UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
+            Call.Start(0xdc5fbc12cd010783UL).Tensor(a).StringOrDefault(driver).Run(1).TakeTensor()
 
         /// linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_svdvals_out(a: Tensor, out: Tensor, ?driver: string) : Tensor =
-            Call.Start(0x4d757d1dd9395d19UL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
+            Call.Start(0xf6594d6ff689407fUL).Tensor(a).StringOrDefault(driver).Tensor(out).Run()
             out
 
         /// linalg_tensorinv(Tensor self, int ind=2) -> Tensor
         /// Module: linalg.
         static member linalg_tensorinv(self: Tensor, ?ind: int64) : Tensor =
-            Call.Start(0xd6a403047c918a0fUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
+            Call.Start(0xe0e71171c464ba4dUL).Tensor(self).IntOrDefault(ind).Run(1).TakeTensor()
 
         /// linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_tensorinv_out(self: Tensor, out: Tensor, ?ind: int64) : Tensor =
-            Call.Start(0xb39a748177b42e67UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
+            Call.Start(0xe73051a3e7d58901UL).Tensor(self).IntOrDefault(ind).Tensor(out).Run()
             out
 
         /// linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
         /// Module: linalg.
         static member linalg_tensorsolve(self: Tensor, other: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0xb6590b0eea546664UL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_tensorsolve_out(self: Tensor, other: Tensor, out: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0x8c768a1e99cd4e32UL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
         /// Module: linalg. Kernels: CompositeImplicitAutograd.
         static member linalg_vander(x: Tensor, ?n: int64) : Tensor =
-            Call.Start(0xa3c4580e8bed684dUL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
+            Call.Start(0x17855af699fc80f3UL).Tensor(x).IntOrDefault(n).Run(1).TakeTensor()
 
         /// linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
         /// Module: linalg.
         static member linalg_vecdot(x: Tensor, y: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x630fd75bda920f55UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x080f9624a355aec3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
         /// Module: linalg.
         static member linalg_vecdot_out(x: Tensor, y: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x7736a1bd333c8dc1UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x52fa7eecc68439e3UL).Tensor(x).Tensor(y).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -2959,7 +2959,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x672d1cfab0c8469cUL)
+            Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2979,7 +2979,7 @@ module OperatorsL =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x77bc7af7d6771ceeUL)
+            Call.Start(0x98be8ec3dec6e410UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .IntListOrDefault(dim)
@@ -2992,12 +2992,12 @@ module OperatorsL =
         /// linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member linear(input: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x3a9abb8d82660576UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
+            Call.Start(0x73134b726c777058UL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CompositeExplicitAutograd.
         static member linear_out(input: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x5f9e9ec0ddef2a0cUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
+            Call.Start(0xde4a98414c46f6daUL).Tensor(input).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
@@ -3010,7 +3010,7 @@ module OperatorsL =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x61b7834404a18117UL)
+                Call.Start(0x35c455cb78cf420dUL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -3031,7 +3031,7 @@ module OperatorsL =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xee0dfe30feefddb8UL)
+            Call.Start(0x4a4af511ac397aa2UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -3054,7 +3054,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xac9a87421576d592UL)
+            Call.Start(0xafe6bd6a76a76f00UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3077,7 +3077,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xeb11cea552fb17f9UL)
+            Call.Start(0x86fb044023aca767UL)
                 .Scalar(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3091,7 +3091,7 @@ module OperatorsL =
         /// linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member linspace_scalar_tensor_out(start: Scalar, ``end``: Tensor, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0xe06ec1761849fa68UL).Scalar(start).Tensor(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x71d64d263f42bd46UL).Scalar(start).Tensor(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3106,7 +3106,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8581e3c4cf7a6821UL)
+            Call.Start(0xf8d56b6522b93557UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3120,7 +3120,7 @@ module OperatorsL =
         /// linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member linspace_tensor_scalar_out(start: Tensor, ``end``: Scalar, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0x8e8d026ec4bab0b0UL).Tensor(start).Scalar(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x0b5e5b4f511c0a56UL).Tensor(start).Scalar(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3135,7 +3135,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xdbee7fb6c35fd051UL)
+            Call.Start(0x171bb6c821a50c9fUL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3149,87 +3149,87 @@ module OperatorsL =
         /// linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member linspace_tensor_tensor_out(start: Tensor, ``end``: Tensor, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0x2788a5ce3f9f7990UL).Tensor(start).Tensor(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x702d46d531f94b46UL).Tensor(start).Tensor(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU.
         static member linspace_out(start: Scalar, ``end``: Scalar, steps: int64, out: Tensor) : Tensor =
-            Call.Start(0x80aeec4ad57638eeUL).Scalar(start).Scalar(``end``).Int(steps).Tensor(out).Run()
+            Call.Start(0x92f5292d297853bcUL).Scalar(start).Scalar(``end``).Int(steps).Tensor(out).Run()
             out
 
         /// log(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member log(self: Tensor) : Tensor =
-            Call.Start(0xe5cd9aecec10fcc5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x60b6e4c83399309fUL).Tensor(self).Run(1).TakeTensor()
 
         /// log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member log_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6e216a232b9c7f8dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x95e4b3633895cce3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log10(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member log10(self: Tensor) : Tensor =
-            Call.Start(0x71a1943fd83822c4UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2109336370e840c6UL).Tensor(self).Run(1).TakeTensor()
 
         /// log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member log10_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x249d87150cda7392UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xaf9aff795757df40UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log10_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member log10_(self: Tensor) : Tensor =
-            Call.Start(0x3aecf69bb9b16690UL).Tensor(self).Run()
+            Call.Start(0x6225ce69e70031a2UL).Tensor(self).Run()
             self
 
         /// log1p(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member log1p(self: Tensor) : Tensor =
-            Call.Start(0xf4ab5cbc95841c04UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9eab4341d2a93386UL).Tensor(self).Run(1).TakeTensor()
 
         /// log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member log1p_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa8b198c03d721d52UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x6393db5da1521380UL).Tensor(self).Tensor(out).Run()
             out
 
         /// log1p_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member log1p_(self: Tensor) : Tensor =
-            Call.Start(0x3dceeae867da64d0UL).Tensor(self).Run()
+            Call.Start(0xeff029331dca3662UL).Tensor(self).Run()
             self
 
         /// log2(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member log2(self: Tensor) : Tensor =
-            Call.Start(0xbc2937347df3f4bdUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8988891877641ff7UL).Tensor(self).Run(1).TakeTensor()
 
         /// log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member log2_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4c8dc868472d3c55UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x90a6f956af91572bUL).Tensor(self).Tensor(out).Run()
             out
 
         /// log2_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member log2_(self: Tensor) : Tensor =
-            Call.Start(0xbdad08b4cd7dc41fUL).Tensor(self).Run()
+            Call.Start(0x7f1af7c665352d01UL).Tensor(self).Run()
             self
 
         /// log_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member log_(self: Tensor) : Tensor =
-            Call.Start(0xf3fa6c61de375b67UL).Tensor(self).Run()
+            Call.Start(0x2f9e35ed57bf0849UL).Tensor(self).Run()
             self
 
         /// log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member log_normal(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x1a3f3863f8a0925eUL)
+            Call.Start(0xd40d938d03ca39b8UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -3247,7 +3247,7 @@ module OperatorsL =
                 ?std: float,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x05d8d0dc4c9ea5a4UL)
+            Call.Start(0xfc68b9246dd5f5faUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -3259,7 +3259,7 @@ module OperatorsL =
         /// log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member log_normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x8c18564d62045a50UL)
+            Call.Start(0xb79d73be2aa73cf2UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -3270,18 +3270,18 @@ module OperatorsL =
         /// log_sigmoid(Tensor self) -> Tensor
         /// Module: nn.
         static member log_sigmoid(self: Tensor) : Tensor =
-            Call.Start(0xf54356e1ff1f36eeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3d98d7dea67988b0UL).Tensor(self).Run(1).TakeTensor()
 
         /// log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn.
         static member log_sigmoid_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x75a2a8983f1b0cf8UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0bb23b5b6779d60eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member log_sigmoid_backward(grad_output: Tensor, self: Tensor, buffer: Tensor) : Tensor =
-            Call.Start(0xac1a9be5f634ea8cUL).Tensor(grad_output).Tensor(self).Tensor(buffer).Run(1).TakeTensor()
+            Call.Start(0xf01d1eed69ced896UL).Tensor(grad_output).Tensor(self).Tensor(buffer).Run(1).TakeTensor()
 
         /// log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -3292,164 +3292,164 @@ module OperatorsL =
                 buffer: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xbdcb295afeea3d14UL).Tensor(grad_output).Tensor(self).Tensor(buffer).Tensor(grad_input).Run()
+            Call.Start(0x1de7fafbe125aacaUL).Tensor(grad_output).Tensor(self).Tensor(buffer).Tensor(grad_input).Run()
             grad_input
 
         /// log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member log_sigmoid_forward(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc087a58d03d251dbUL).Tensor(self).Run(2)
+                Call.Start(0x289b888dfb673219UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member log_sigmoid_forward_out(self: Tensor, output: Tensor, buffer: Tensor) : Tensor * Tensor =
-            Call.Start(0xbd621856f8ae6969UL).Tensor(self).Tensor(output).Tensor(buffer).Run()
+            Call.Start(0x5df0a4c0c9f866ffUL).Tensor(self).Tensor(output).Tensor(buffer).Run()
             output, buffer
 
         /// log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         static member log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xbc826c932d2aa6c8UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xf5d32ad63dd3fc1aUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member log_softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xbeb5e07d7caf867fUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x4f2209aec3f798b5UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// logaddexp(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logaddexp(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x34b6979a8522017eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xb745ca5c7e4ca358UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logaddexp_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9b969a7df9a801e0UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x2667ad25517adad6UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logaddexp2(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logaddexp2(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x07b5eb027117acaeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8bd62fc42c105d90UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logaddexp2_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x362e65834b909210UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x71c5faeb9ae9f7deUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logcumsumexp(Tensor self, int dim) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member logcumsumexp(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xf5c22e0b5992cd5fUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xd4c81f24db12085dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member logcumsumexp_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x264883e64343bef3UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x0bc02729d936554dUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// logdet(Tensor self) -> Tensor
         static member logdet(self: Tensor) : Tensor =
-            Call.Start(0x673cd5df1d508b76UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x38a45bcbb9f676bcUL).Tensor(self).Run(1).TakeTensor()
 
         /// logical_and(Tensor self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member logical_and(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x0dbb38debce96de1UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xbb862dc095583bcfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member logical_and_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa63d511ea39b3b71UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x1084f8db0fb805c3UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member logical_and_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xc57686ca1add9c1bUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xceecb7d92fe87f81UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logical_not(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
         static member logical_not(self: Tensor) : Tensor =
-            Call.Start(0x169846a43acdd472UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x473e6dd9da2f4144UL).Tensor(self).Run(1).TakeTensor()
 
         /// logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member logical_not_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x890c8401038e777cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8d0a4c310280b712UL).Tensor(self).Tensor(out).Run()
             out
 
         /// logical_not_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
         static member logical_not_(self: Tensor) : Tensor =
-            Call.Start(0x0af4ffc8f7c7a22eUL).Tensor(self).Run()
+            Call.Start(0x554225ebe35cd610UL).Tensor(self).Run()
             self
 
         /// logical_or(Tensor self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member logical_or(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa54c239aa624c7cfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x478301c8d489e40dUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member logical_or_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9824fc2b156e69c3UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x53b82372b0f61f2dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member logical_or_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb311f64420298381UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa24f32b90be317f7UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logical_xor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member logical_xor(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa5a33ca1e18cd305UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x37bcf16a03bbb14fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member logical_xor_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x738c95067ecb6e55UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xd77d65c48302be43UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member logical_xor_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5e36430a4fe2426fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6f1018e6ea526c01UL).Tensor(self).Tensor(other).Run()
             self
 
         /// logit(Tensor self, float? eps=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member logit(self: Tensor, ?eps: float) : Tensor =
-            Call.Start(0xa4175766cc4300c7UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x5e8b7b2c560a4b0dUL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
-            Call.Start(0xc9c036feb35a56d7UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
+            Call.Start(0x55e65d15c858aa91UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
 
         /// logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member logit_(self: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x79a22a7eb4b958c5UL).Tensor(self).FloatOrDefault(eps).Run()
+            Call.Start(0x65233444a403f8a3UL).Tensor(self).FloatOrDefault(eps).Run()
             self
 
         /// logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logit_backward(grad_output: Tensor, self: Tensor, ?eps: float) : Tensor =
-            Call.Start(0xeacf7b5866e0fdc6UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x7e300f220eb25298UL).Tensor(grad_output).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member logit_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x79ca94bec19475a4UL)
+            Call.Start(0xe17e25f6070f3542UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .FloatOrDefault(eps)
@@ -3470,7 +3470,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x0d797415c7d1caa8UL)
+            Call.Start(0xe033d3339dccff4aUL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3495,7 +3495,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5db2dc6ac822c4ddUL)
+            Call.Start(0x2a1c3831302cbc57UL)
                 .Scalar(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3517,7 +3517,7 @@ module OperatorsL =
                 out: Tensor,
                 ?``base``: float
             ) : Tensor =
-            Call.Start(0x539301aa20ed958aUL)
+            Call.Start(0x7005d62367b26304UL)
                 .Scalar(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3539,7 +3539,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb5124c2561a70f8dUL)
+            Call.Start(0xec69404d3b44586fUL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3561,7 +3561,7 @@ module OperatorsL =
                 out: Tensor,
                 ?``base``: float
             ) : Tensor =
-            Call.Start(0x3250ef1ca47921d2UL)
+            Call.Start(0x499816b0da284f84UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3583,7 +3583,7 @@ module OperatorsL =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x95e42091b87bb5cdUL)
+            Call.Start(0x1af4b29971de71b7UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3605,7 +3605,7 @@ module OperatorsL =
                 out: Tensor,
                 ?``base``: float
             ) : Tensor =
-            Call.Start(0xd52bcf82090260d2UL)
+            Call.Start(0x8768938b32974904UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3624,7 +3624,7 @@ module OperatorsL =
                 out: Tensor,
                 ?``base``: float
             ) : Tensor =
-            Call.Start(0x28a00ce209f85ca4UL)
+            Call.Start(0xc1a6c43e06d3fa4eUL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3636,12 +3636,12 @@ module OperatorsL =
         /// logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x66d4592cb07d8778UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x5154cd205a590cf2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
         static member logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x091b8c5b1c7264c2UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc007e5a441279828UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
@@ -3659,7 +3659,7 @@ module OperatorsL =
                 bidirectional: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x88d8b6156dedfb89UL)
+                Call.Start(0xcd1145a656a59cc7UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .TensorList(hx)
@@ -3688,7 +3688,7 @@ module OperatorsL =
                 batch_first: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xcf05cab3ebdc22acUL)
+                Call.Start(0x36e6d6099da73356UL)
                     .Tensor(input)
                     .TensorList(hx)
                     .TensorList(``params``)
@@ -3713,7 +3713,7 @@ module OperatorsL =
                 ?b_hh: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf01f835d82a56da9UL)
+                Call.Start(0x05ca53c759b3a20bUL)
                     .Tensor(input)
                     .TensorList(hx)
                     .Tensor(w_ih)
@@ -3745,7 +3745,7 @@ module OperatorsL =
                 batch_first: bool
             ) : Tensor * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0xfd4534883195b08fUL)
+                Call.Start(0x6d36eb8d70695e6dUL)
                     .TensorOrNone(grad_y)
                     .TensorOrNone(grad_hy)
                     .TensorOrNone(grad_cy)
@@ -3788,7 +3788,7 @@ module OperatorsL =
                 out1: seq<Tensor>,
                 out2: seq<Tensor>
             ) : unit =
-            Call.Start(0x096a7c3b389d77b6UL)
+            Call.Start(0xce991ba6536da1e4UL)
                 .TensorOrNone(grad_y)
                 .TensorOrNone(grad_hy)
                 .TensorOrNone(grad_cy)
@@ -3812,44 +3812,44 @@ module OperatorsL =
         /// lt.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member lt_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x09e94ff50fd4bb5dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5cda784de12cc83bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member lt_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x35a8dcd79596751cUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xe54c2d1d96402a86UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// lt.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member lt(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x672e5015b9fe55afUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8abcc8aebbbcf1fdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member lt_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb725228641d3e46aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x123fa8637abde4d4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member lt_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc5b487b9493290dbUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9db0fbdcad683199UL).Tensor(self).Scalar(other).Run()
             self
 
         /// lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member lt_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xea6270701ba3c635UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x2967b7871681f143UL).Tensor(self).Tensor(other).Run()
             self
 
         /// lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
         static member lu_solve(self: Tensor, lu_data: Tensor, lu_pivots: Tensor) : Tensor =
-            Call.Start(0x529e294b00de885bUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
+            Call.Start(0x28b21125f0f9fb7dUL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Run(1).TakeTensor()
 
         /// lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
         static member lu_solve_out(self: Tensor, lu_data: Tensor, lu_pivots: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8b70a2e91d85ae83UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
+            Call.Start(0xb63c8dea096828c1UL).Tensor(self).Tensor(lu_data).Tensor(lu_pivots).Tensor(out).Run()
             out
 
         /// lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
@@ -3862,7 +3862,7 @@ module OperatorsL =
                 ?unpack_pivots: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x929fab0615975728UL)
+                Call.Start(0x8b4ad038c05335deUL)
                     .Tensor(lu_data)
                     .Tensor(lu_pivots)
                     .BoolOrDefault(unpack_data)
@@ -3883,7 +3883,7 @@ module OperatorsL =
                 ?unpack_data: bool,
                 ?unpack_pivots: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa35cd880d4f92065UL)
+            Call.Start(0xa879ebb6a5bdc63bUL)
                 .Tensor(lu_data)
                 .Tensor(lu_pivots)
                 .BoolOrDefault(unpack_data)
@@ -3908,7 +3908,7 @@ module OperatorsLForLists =
                 ?eps: float,
                 ?cudnn_enable: bool
             ) : Tensor =
-            Call.Start(0xae9ca111f04d4363UL)
+            Call.Start(0x047cea8a0c0515e5UL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -3920,7 +3920,7 @@ module OperatorsLForLists =
 
         /// linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_powsum(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xd129145dd352c216UL)
+            Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -3931,7 +3931,7 @@ module OperatorsLForLists =
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm_ord(ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -3949,7 +3949,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x349387921e92a501UL)
+            Call.Start(0x41028bd6847c0f03UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -3961,7 +3961,7 @@ module OperatorsLForLists =
 
         /// linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm(?ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x27cb2d9d7b627f6bUL)
+            Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -3979,7 +3979,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3ee160568f1fce60UL)
+            Call.Start(0xa8f51f9da3585d9eUL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -3991,7 +3991,7 @@ module OperatorsLForLists =
 
         /// linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x33f4ee77b1a40e01UL)
+            Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4002,7 +4002,7 @@ module OperatorsLForLists =
 
         /// linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm_str(ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -4020,7 +4020,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc9b195cd093a8f57UL)
+            Call.Start(0x09edf734fc757b7dUL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -4039,7 +4039,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x600432bdf85262b1UL)
+            Call.Start(0x32f08d645ea1ab07UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4051,16 +4051,16 @@ module OperatorsLForLists =
 
         /// linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
         member self.linalg_tensorsolve(other: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0xb6590b0eea546664UL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.linalg_tensorsolve_out(other: Tensor, out: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0x8c768a1e99cd4e32UL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
             out
 
         /// linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_vector_norm(?ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x672d1cfab0c8469cUL)
+            Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4078,7 +4078,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x77bc7af7d6771ceeUL)
+            Call.Start(0x98be8ec3dec6e410UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4090,11 +4090,11 @@ module OperatorsLForLists =
 
         /// logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.logsumexp(dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x66d4592cb07d8778UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x5154cd205a590cf2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.logsumexp_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x091b8c5b1c7264c2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc007e5a441279828UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
     type torch with
@@ -4108,7 +4108,7 @@ module OperatorsLForLists =
                 ?eps: float,
                 ?cudnn_enable: bool
             ) : Tensor =
-            Call.Start(0xae9ca111f04d4363UL)
+            Call.Start(0x047cea8a0c0515e5UL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -4127,7 +4127,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xd129145dd352c216UL)
+            Call.Start(0xa6e9f3d272568c74UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4145,7 +4145,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -4164,7 +4164,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x349387921e92a501UL)
+            Call.Start(0x41028bd6847c0f03UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -4183,7 +4183,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x27cb2d9d7b627f6bUL)
+            Call.Start(0xbfa18ab8bdd83fb5UL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4202,7 +4202,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3ee160568f1fce60UL)
+            Call.Start(0xa8f51f9da3585d9eUL)
                 .Tensor(self)
                 .StringOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4221,7 +4221,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x33f4ee77b1a40e01UL)
+            Call.Start(0xf43a81135e0f6edbUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4239,7 +4239,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -4258,7 +4258,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc9b195cd093a8f57UL)
+            Call.Start(0x09edf734fc757b7dUL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -4278,7 +4278,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x600432bdf85262b1UL)
+            Call.Start(0x32f08d645ea1ab07UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4290,11 +4290,11 @@ module OperatorsLForLists =
 
         /// linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
         static member linalg_tensorsolve(self: Tensor, other: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0xb6590b0eea546664UL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x9effa1377afd85faUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
         static member linalg_tensorsolve_out(self: Tensor, other: Tensor, out: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0x8c768a1e99cd4e32UL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xdc7c931bff006afcUL).Tensor(self).Tensor(other).LiteralListOrDefault(dims).Tensor(out).Run()
             out
 
         /// linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -4306,7 +4306,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x672d1cfab0c8469cUL)
+            Call.Start(0x6a7454666428ff3aUL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4325,7 +4325,7 @@ module OperatorsLForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x77bc7af7d6771ceeUL)
+            Call.Start(0x98be8ec3dec6e410UL)
                 .Tensor(self)
                 .ScalarOrDefault(ord)
                 .LiteralListOrDefault(dim)
@@ -4337,9 +4337,9 @@ module OperatorsLForLists =
 
         /// logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         static member logsumexp(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x66d4592cb07d8778UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x5154cd205a590cf2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member logsumexp_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x091b8c5b1c7264c2UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc007e5a441279828UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out

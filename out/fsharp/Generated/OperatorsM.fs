@@ -7,11 +7,11 @@ module OperatorsM =
     type Tensor with
         /// mH(Tensor(a) self) -> Tensor(a)
         member self.m_h() : Tensor =
-            Call.Start(0x18da3330dd4fcc60UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x78ebb739bff9b866UL).Tensor(self).Run(1).TakeTensor()
 
         /// mT(Tensor(a) self) -> Tensor(a)
         member self.m_t() : Tensor =
-            Call.Start(0xdbc09a3e089eb11cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2fb6fddbaf02b83aUL).Tensor(self).Run(1).TakeTensor()
 
         /// margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
         member input1.margin_ranking_loss
@@ -21,7 +21,7 @@ module OperatorsM =
                 ?margin: float,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x4c2ee1c7de099394UL)
+            Call.Start(0x245656d80563fb96UL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(target)
@@ -32,76 +32,76 @@ module OperatorsM =
 
         /// masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
         member self.masked_fill(mask: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc5408fccdd18e37cUL).Tensor(self).Tensor(mask).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x13605699719e54deUL).Tensor(self).Tensor(mask).Scalar(value).Run(1).TakeTensor()
 
         /// masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         member self.masked_fill_out(mask: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2abdaa851301156fUL).Tensor(self).Tensor(mask).Scalar(value).Tensor(out).Run()
+            Call.Start(0x1472f45f64670685UL).Tensor(self).Tensor(mask).Scalar(value).Tensor(out).Run()
             out
 
         /// masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
         member self.masked_fill_tensor(mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x453823332e954fb2UL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x1e84e1a4ce0517ecUL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
 
         /// masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         member self.masked_fill_tensor_out(mask: Tensor, value: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x646989ba4fc79f51UL).Tensor(self).Tensor(mask).Tensor(value).Tensor(out).Run()
+            Call.Start(0x5e7854b41675a43fUL).Tensor(self).Tensor(mask).Tensor(value).Tensor(out).Run()
             out
 
         /// masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
         member self.masked_fill_(mask: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x3d871f5654504a50UL).Tensor(self).Tensor(mask).Scalar(value).Run()
+            Call.Start(0x2b61c8f276809dc2UL).Tensor(self).Tensor(mask).Scalar(value).Run()
             self
 
         /// masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
         member self.masked_fill_tensor_(mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xc6a659dd4438dbceUL).Tensor(self).Tensor(mask).Tensor(value).Run()
+            Call.Start(0x6dd42858af3558d8UL).Tensor(self).Tensor(mask).Tensor(value).Run()
             self
 
         /// masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
         member self.masked_scatter(mask: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xa94195a78dd78be6UL).Tensor(self).Tensor(mask).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x3c9e9b4323b1dfe4UL).Tensor(self).Tensor(mask).Tensor(source).Run(1).TakeTensor()
 
         /// masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         member self.masked_scatter_out(mask: Tensor, source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd507937e24fa5960UL).Tensor(self).Tensor(mask).Tensor(source).Tensor(out).Run()
+            Call.Start(0xd69ae75a5b0f29caUL).Tensor(self).Tensor(mask).Tensor(source).Tensor(out).Run()
             out
 
         /// masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
         member self.masked_scatter_(mask: Tensor, source: Tensor) : Tensor =
-            Call.Start(0x3b15a7eee2ffc140UL).Tensor(self).Tensor(mask).Tensor(source).Run()
+            Call.Start(0x3d1a8540c5c09b56UL).Tensor(self).Tensor(mask).Tensor(source).Run()
             self
 
         /// masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
         member grad_output.masked_scatter_backward(mask: Tensor, sizes: Ints) : Tensor =
-            Call.Start(0x38df6dae26e2a474UL).Tensor(grad_output).Tensor(mask).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x9b722d3b10ac3be6UL).Tensor(grad_output).Tensor(mask).IntList(sizes).Run(1).TakeTensor()
 
         /// masked_select(Tensor self, Tensor mask) -> Tensor
         member self.masked_select(mask: Tensor) : Tensor =
-            Call.Start(0xe97e9baf712b436eUL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x8afb2371e202dc78UL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
         /// masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
         member self.masked_select_out(mask: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9f39e271172b2584UL).Tensor(self).Tensor(mask).Tensor(out).Run()
+            Call.Start(0x26045269fdff1f3aUL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
 
         /// masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
         member grad.masked_select_backward(input: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0xb0f8e9e72425aa11UL).Tensor(grad).Tensor(input).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0xefba438ca8d58f93UL).Tensor(grad).Tensor(input).Tensor(mask).Run(1).TakeTensor()
 
         /// matmul(Tensor self, Tensor other) -> Tensor
         member self.matmul(other: Tensor) : Tensor =
-            Call.Start(0xc85d26ed9f1fe8bcUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x35d9e676d734d082UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.matmul_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf9ad0c23aebd107aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x96e83b97ae621b64UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
         member self.matmul_backward(grad: Tensor, other: Tensor, mask: seq<bool>) : Tensor * Tensor =
             let call' =
-                Call.Start(0x1f987c79184569d7UL).Tensor(grad).Tensor(self).Tensor(other).BoolList(mask).Run(2)
+                Call.Start(0x800d31e2b4a64c65UL).Tensor(grad).Tensor(self).Tensor(other).BoolList(mask).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -114,7 +114,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xbbe5d8176e7a28e0UL)
+            Call.Start(0xc1390a8513b81936UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .Tensor(other)
@@ -126,39 +126,39 @@ module OperatorsM =
 
         /// matrix_H(Tensor(a) self) -> Tensor(a)
         member self.matrix_h() : Tensor =
-            Call.Start(0x9602e72247d92a63UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5d9154081d6d3a31UL).Tensor(self).Run(1).TakeTensor()
 
         /// matrix_exp(Tensor self) -> Tensor
         member self.matrix_exp() : Tensor =
-            Call.Start(0x3c88adfe5d69b324UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xef009acd54fb8c92UL).Tensor(self).Run(1).TakeTensor()
 
         /// matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
         member self.matrix_exp_backward(grad: Tensor) : Tensor =
-            Call.Start(0x0b44c7350000c337UL).Tensor(self).Tensor(grad).Run(1).TakeTensor()
+            Call.Start(0x22ef807197ca211dUL).Tensor(self).Tensor(grad).Run(1).TakeTensor()
 
         /// matrix_power(Tensor self, int n) -> Tensor
         member self.matrix_power(n: int64) : Tensor =
-            Call.Start(0x64f0054f795b1f13UL).Tensor(self).Int(n).Run(1).TakeTensor()
+            Call.Start(0x9967088aeae9d449UL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
         member self.matrix_power_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0x1cde6d4aefddc903UL).Tensor(self).Int(n).Tensor(out).Run()
+            Call.Start(0xe7f54c546be0a975UL).Tensor(self).Int(n).Tensor(out).Run()
             out
 
         /// max(Tensor self) -> Tensor
         member self.max() : Tensor =
-            Call.Start(0xe4a714bcbe79e89dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3cc3646766b5add7UL).Tensor(self).Run(1).TakeTensor()
 
         /// max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.max_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb6ccbe2dd90847e8UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.max_dim_out(dim: int64, max: Tensor, max_values: Tensor, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0xd8d2fb5e9fb28e88UL)
+            Call.Start(0x1c004fb9086117feUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -169,16 +169,16 @@ module OperatorsM =
 
         /// max.other(Tensor self, Tensor other) -> Tensor
         member self.max_other(other: Tensor) : Tensor =
-            Call.Start(0x65e653959aa885e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8ccf5b9bf4533edeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.max_other_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x770bcdb0b819ddaeUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xcbd8a3beb6258d34UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.max_out(out: Tensor) : Tensor =
-            Call.Start(0xa9b7944ef7059441UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf6e6368a148e94e3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
@@ -190,7 +190,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xb37772ab76919395UL)
+            Call.Start(0x7a5f32f0e0a40dbfUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -210,7 +210,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4fdb8aba3fe82521UL)
+                Call.Start(0xc235f4d5da7302dbUL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -230,7 +230,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x4bce8225d5cfad14UL)
+            Call.Start(0xab6f18a77f1df4eaUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -250,7 +250,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x50f75a96296a7aa9UL)
+            Call.Start(0xffc77102cc7bd803UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -272,7 +272,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x85d003fada7327a1UL)
+            Call.Start(0xcac52ea10a0061bfUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -294,7 +294,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x256bc01f045b763eUL)
+                Call.Start(0x557ffad775cf5d24UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -316,7 +316,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0x5fb242d6e5c80881UL)
+            Call.Start(0xb02de143e4f93497UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -339,7 +339,7 @@ module OperatorsM =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x6030a920104c2b36UL)
+            Call.Start(0x52d6440a0cbda560UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -363,7 +363,7 @@ module OperatorsM =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x41f6acc96afaa414UL)
+            Call.Start(0x3362c3f7da241f22UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -385,7 +385,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x87080d96f45aab8bUL)
+            Call.Start(0xef349a1bd59f41a9UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -405,7 +405,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7d9333c974bbe17fUL)
+                Call.Start(0xc8707821ad2b923dUL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -427,7 +427,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcdbf24bed045df7cUL)
+            Call.Start(0x857f4c3098fc83daUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -450,7 +450,7 @@ module OperatorsM =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x623b7e780053d7e1UL)
+            Call.Start(0x616fa8ceb9b57973UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -474,7 +474,7 @@ module OperatorsM =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3951cd5d6e9c066dUL)
+            Call.Start(0xb3c66e83d8d7b463UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -489,16 +489,16 @@ module OperatorsM =
 
         /// max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
         member self.max_unpool2d(indices: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0x5c72cecf68de8bccUL).Tensor(self).Tensor(indices).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x91d5b8a174cf35f6UL).Tensor(self).Tensor(indices).IntList(output_size).Run(1).TakeTensor()
 
         /// max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.max_unpool2d_out(indices: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x3299aaff35cea01aUL).Tensor(self).Tensor(indices).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xb9a45c55136787f0UL).Tensor(self).Tensor(indices).IntList(output_size).Tensor(out).Run()
             out
 
         /// max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
         member self.max_unpool3d(indices: Tensor, output_size: Ints, stride: Ints, padding: Ints) : Tensor =
-            Call.Start(0x27dfaee8b708458fUL)
+            Call.Start(0x7a4e1e01adc7383dUL)
                 .Tensor(self)
                 .Tensor(indices)
                 .IntList(output_size)
@@ -516,7 +516,7 @@ module OperatorsM =
                 padding: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x458688ed94c61d67UL)
+            Call.Start(0xcaf27cc0be2fe1e1UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .IntList(output_size)
@@ -528,20 +528,20 @@ module OperatorsM =
 
         /// maximum(Tensor self, Tensor other) -> Tensor
         member self.maximum(other: Tensor) : Tensor =
-            Call.Start(0x739525d327b84290UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x009681f64293c68aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.maximum_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd0ec483f606df6deUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x25c128cf8ed134fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
         member self.mean(?dtype: ScalarType) : Tensor =
-            Call.Start(0x295f066f7bcc405aUL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x2d7ca14d29e1bc64UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.mean_dim(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -551,12 +551,12 @@ module OperatorsM =
 
         /// mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.mean_out(out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa9784aed1b3c5b2fUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xee161ea69cf76f51UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.mean_dim_out(dim: Optional<Ints>, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc491fe4f2a5d3eb2UL)
+            Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -567,18 +567,18 @@ module OperatorsM =
 
         /// median(Tensor self) -> Tensor
         member self.median() : Tensor =
-            Call.Start(0x9ffdf3a25ecc31e3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4e6a9303a4b59655UL).Tensor(self).Run(1).TakeTensor()
 
         /// median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.median_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5240a2efe656df6UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.median_dim_out(dim: int64, values: Tensor, indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0x44c94608a7a221e0UL)
+            Call.Start(0xdbf686d5617e03caUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -589,23 +589,23 @@ module OperatorsM =
 
         /// median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.median_out(out: Tensor) : Tensor =
-            Call.Start(0x7c79c7d7df609867UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe3812001ec7adfddUL).Tensor(self).Tensor(out).Run()
             out
 
         /// min(Tensor self) -> Tensor
         member self.min() : Tensor =
-            Call.Start(0x39501971502cf04fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3d45812acfbc9115UL).Tensor(self).Run(1).TakeTensor()
 
         /// min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.min_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc0105d0a26f28512UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.min_dim_out(dim: int64, min: Tensor, min_indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0xe9b326b1368bdc1bUL)
+            Call.Start(0xaa3a5651b3bc0ee9UL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -616,25 +616,25 @@ module OperatorsM =
 
         /// min.other(Tensor self, Tensor other) -> Tensor
         member self.min_other(other: Tensor) : Tensor =
-            Call.Start(0x8d65cabe91b4b3e6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8db4f72f0b93d068UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.min_other_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x906fd6f4cd3c2bdcUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x8a1fc4d8aeaa0236UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.min_out(out: Tensor) : Tensor =
-            Call.Start(0xc3e15216da6d273bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x66541b0a33f20cb9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// minimum(Tensor self, Tensor other) -> Tensor
         member self.minimum(other: Tensor) : Tensor =
-            Call.Start(0xc709e9119be61e32UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x3e80118bebc4f218UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.minimum_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbf2c7909b9012a14UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x8fa932449a754616UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
@@ -649,7 +649,7 @@ module OperatorsM =
                 epsilon: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x975b4a0f724dfbc4UL)
+                Call.Start(0x4c53094a0d0e223eUL)
                     .Tensor(input)
                     .Tensor(weight)
                     .TensorOrNone(bias)
@@ -676,7 +676,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x9a0a0c0d2bd6c5cfUL)
+            Call.Start(0xa27ab5711db58805UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -703,7 +703,7 @@ module OperatorsM =
                 epsilon: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xa9d74f70f48e6015UL)
+                Call.Start(0xeb078c060b8a88cbUL)
                     .Tensor(input)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -730,7 +730,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb3c2eb1b7cbf4a6aUL)
+            Call.Start(0x376cd83a812df01cUL)
                 .Tensor(input)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -757,7 +757,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0x7e46342d557a2a3aUL)
+            Call.Start(0xaf37f551b71f9830UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -783,7 +783,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x955f081bdb99d4ccUL)
+            Call.Start(0x6bea3a1a6ec9f84eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -809,7 +809,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xf97f058cd5b57d8cUL)
+            Call.Start(0x5f9f9ae3263183f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -832,7 +832,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xa749fc7e0ecfbf14UL)
+            Call.Start(0xa7b560ea74dc53f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -856,7 +856,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xb5a5103fba6f3a2dUL)
+            Call.Start(0x19abea17d4a3e5dbUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -884,7 +884,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x2a47802eaf67c18dUL)
+            Call.Start(0xdced26ab4214eb9fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -910,7 +910,7 @@ module OperatorsM =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x66e61c469ac308d6UL)
+                Call.Start(0xac229df9a7f179c4UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .IntList(input_lengths)
@@ -933,7 +933,7 @@ module OperatorsM =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa787d1464bb247ffUL)
+                Call.Start(0xc8de965ae8892405UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -957,7 +957,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x90e6813d3c862e6dUL)
+            Call.Start(0x4d2bcb4c9adf7343UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -982,7 +982,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xa7663ff93d9a2374UL)
+            Call.Start(0x9a57e2827c9a83e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1008,7 +1008,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6de06303e0ab4452UL)
+            Call.Start(0xdd14df1f64617008UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1040,7 +1040,7 @@ module OperatorsM =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe59740ab57da26f1UL)
+                Call.Start(0xdbd5f13b17489b0fUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -1081,7 +1081,7 @@ module OperatorsM =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x0fb4cbe71029fdb9UL)
+            Call.Start(0x09adbc962bf77717UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -1129,7 +1129,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x1e0e2cab571df47bUL)
+                Call.Start(0xd2e0f793c953aa35UL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -1183,7 +1183,7 @@ module OperatorsM =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x9cab5d0f105d1c65UL)
+            Call.Start(0xc84181e5a1890827UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -1213,38 +1213,38 @@ module OperatorsM =
 
         /// mish(Tensor self) -> Tensor
         member self.mish() : Tensor =
-            Call.Start(0x6f0e611e1c6243acUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x951eaf84e8131ceeUL).Tensor(self).Run(1).TakeTensor()
 
         /// mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.mish_out(out: Tensor) : Tensor =
-            Call.Start(0x4fc80b4c31fbbf8aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x72bc7a3a44391ef8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// mish_(Tensor(a!) self) -> Tensor(a!)
         member self.mish_() : Tensor =
-            Call.Start(0x22e02de40167a078UL).Tensor(self).Run()
+            Call.Start(0x11137414e209c9caUL).Tensor(self).Run()
             self
 
         /// mish_backward(Tensor grad_output, Tensor self) -> Tensor
         member self.mish_backward(grad_output: Tensor) : Tensor =
-            Call.Start(0x98254e64b0230987UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x891555bbeb2bd94dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
         member self.mkldnn_adaptive_avg_pool2d(output_size: Ints) : Tensor =
-            Call.Start(0xf4d01e9583a1fbd3UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x0a41f25f4901e895UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.mkldnn_adaptive_avg_pool2d_out(output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x4683561737c7ad2bUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xd5a7a7e356c37389UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
         member self.mkldnn_adaptive_avg_pool2d_backward(grad_output: Tensor) : Tensor =
-            Call.Start(0xad0a172f57a36a8bUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x82f70528b555874dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.mkldnn_adaptive_avg_pool2d_backward_out(grad_output: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x30f8301f97783887UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb9b50ffb045b8c7dUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -1257,7 +1257,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8738818d07404c79UL)
+            Call.Start(0x4aac11ce2b2bbfa7UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1279,7 +1279,7 @@ module OperatorsM =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb300dd8f46ece25dUL)
+            Call.Start(0xf7a2df6fe98121efUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1293,11 +1293,11 @@ module OperatorsM =
 
         /// mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
         member self.mkldnn_linear(weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x7d171a6ceebb54d1UL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
+            Call.Start(0xd800a4376d5c951fUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.mkldnn_linear_out(weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x321e5b30d0440335UL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
+            Call.Start(0xd1b5f55b3750bedfUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
@@ -1308,7 +1308,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc3efec44a1d18220UL)
+                Call.Start(0xb75ec9ce31bb9642UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -1327,7 +1327,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb8e5f622e7222363UL)
+            Call.Start(0xcd7494210134ba09UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -1346,7 +1346,7 @@ module OperatorsM =
                 bias_defined: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x99d2ccfc96125c77UL)
+                Call.Start(0x15815201f5fa3f01UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -1364,7 +1364,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xe22e026752da7490UL)
+            Call.Start(0x43998d504fca9922UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -1383,7 +1383,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x29214710b1040dd9UL)
+            Call.Start(0xe02c7d96446bda93UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1403,7 +1403,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x8b77d00a74bb7539UL)
+            Call.Start(0x65fdb047b16859b7UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1425,7 +1425,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x636450e3b4292ecaUL)
+            Call.Start(0xac19bd06be174108UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -1449,7 +1449,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x64379e0ef2ed0f9cUL)
+            Call.Start(0x62bdad31e9dd2ac6UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -1471,7 +1471,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xe169dc6d8feae39aUL)
+            Call.Start(0x02ea024fce95809cUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1491,7 +1491,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd95ebf32dbb718ecUL)
+            Call.Start(0x0512c4c217f661eaUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1513,7 +1513,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x82ca17acd4b8fe33UL)
+            Call.Start(0x2982e26e99483009UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -1537,7 +1537,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc2b07ec7566a9cc7UL)
+            Call.Start(0x6033bf5f0aeeb049UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -1559,7 +1559,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xae15cfdea738a6b5UL)
+            Call.Start(0x077b76625c4062dbUL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -1579,7 +1579,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xbf2ed8be3aebf9f9UL)
+            Call.Start(0x6597ae3dac97a06bUL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -1599,7 +1599,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0x5cf54599af43a34cUL)
+            Call.Start(0xfba7672fa427b952UL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -1619,7 +1619,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xb2c665da74ce73e6UL)
+            Call.Start(0x912923c2a60fd2a8UL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -1650,7 +1650,7 @@ module OperatorsM =
                 train: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc350f028cb5cf53cUL)
+                Call.Start(0xa00bf6fb090d3546UL)
                     .Tensor(input)
                     .Tensor(weight0)
                     .Tensor(weight1)
@@ -1694,7 +1694,7 @@ module OperatorsM =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xa5316d7f74a77e0eUL)
+            Call.Start(0x303a6b939d179148UL)
                 .Tensor(input)
                 .Tensor(weight0)
                 .Tensor(weight1)
@@ -1745,7 +1745,7 @@ module OperatorsM =
                 workspace: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb021e1706253468aUL)
+                Call.Start(0xcdab7254f3bf5304UL)
                     .Tensor(input)
                     .Tensor(weight1)
                     .Tensor(weight2)
@@ -1806,7 +1806,7 @@ module OperatorsM =
                 out5: Tensor,
                 out6: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x95068301c6144351UL)
+            Call.Start(0x217f8e1ab6a7782fUL)
                 .Tensor(input)
                 .Tensor(weight1)
                 .Tensor(weight2)
@@ -1842,32 +1842,32 @@ module OperatorsM =
 
         /// mm(Tensor self, Tensor mat2) -> Tensor
         member self.mm(mat2: Tensor) : Tensor =
-            Call.Start(0x66ad9e1447967154UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x441c3f262326ea62UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         member self.mm_dtype(mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x5df9e800f181f94aUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0xef70ac1048434608UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
         member self.mm_dtype_out(mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0xc0141bac8eda75d3UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
+            Call.Start(0x454810ebc499772dUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
 
         /// mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         member self.mm_out(mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdbd79c78e6ac8012UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0x57a4038db8e88234UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.mode(?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x635e63a2ee41f1d5UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x6960fff5bc5b9df3UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.mode_out(values: Tensor, indices: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0x93ecb42a31ab63ecUL)
+            Call.Start(0xed89ee6647f660baUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -1878,19 +1878,19 @@ module OperatorsM =
 
         /// moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
         member self.moveaxis(source: int64, destination: int64) : Tensor =
-            Call.Start(0x524efa5f09d43b25UL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
+            Call.Start(0x984bf152650f2f23UL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.moveaxis_list(source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x9a2c881e415eb22fUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
         member self.movedim(source: int64, destination: int64) : Tensor =
-            Call.Start(0x7a950734d8768b7cUL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
+            Call.Start(0x51cb816bd95953faUL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.movedim_list(source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x5c734e99521db804UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x423f7d17ba81cb0eUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
         member self.mps_convolution_backward
@@ -1904,7 +1904,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5754d168f92f8f6eUL)
+                Call.Start(0x5e4b4c05ec1493a4UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -1931,7 +1931,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa654843628b4db9dUL)
+            Call.Start(0x9643d4717f67dba7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -1959,7 +1959,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4f114c1fbd6f3cf6UL)
+                Call.Start(0x3bf7e22c2e5043c8UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -1987,7 +1987,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x3099488cd369b345UL)
+            Call.Start(0xc8b1d7f164dd8cd7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -2004,7 +2004,7 @@ module OperatorsM =
 
         /// mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         member self.mse_loss(target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x1d91f06b43856490UL)
+            Call.Start(0x3987b4bb790a89daUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -2013,12 +2013,12 @@ module OperatorsM =
 
         /// mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
         member self.mse_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x054d9cc40d11b5c6UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0x0786c830396fbc1cUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
         member self.mse_loss_backward(grad_output: Tensor, target: Tensor, reduction: Reduction) : Tensor =
-            Call.Start(0x855918bd9dc9f553UL)
+            Call.Start(0x5f4af9646f7406e9UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2034,7 +2034,7 @@ module OperatorsM =
                 reduction: Reduction,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x7c44bb528542956fUL)
+            Call.Start(0xb61a3280ecca1699UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2045,39 +2045,39 @@ module OperatorsM =
 
         /// msort(Tensor self) -> Tensor
         member self.msort() : Tensor =
-            Call.Start(0x4597346a72520e8cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x53ced6c1a4cd347aUL).Tensor(self).Run(1).TakeTensor()
 
         /// msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.msort_out(out: Tensor) : Tensor =
-            Call.Start(0x66aad6c8cb57fdeaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x380fdcd5ad324cf4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// mul.Scalar(Tensor self, Scalar other) -> Tensor
         member self.mul_scalar(other: Scalar) : Tensor =
-            Call.Start(0x33bf3987f5b5ddb5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x653dd0a8ae1a48dfUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.mul_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb5771a0f8a529324UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5608f40c4986a4faUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// mul.Tensor(Tensor self, Tensor other) -> Tensor
         member self.mul(other: Tensor) : Tensor =
-            Call.Start(0x84ba42c8d82cb067UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x6ba404d9ae30cd61UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.mul_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x692b6f26f430c786UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe07b5fd13375b1bcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.mul_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x1bcdc29d7cd9e313UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x06d3601e13238a9dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.mul_(other: Tensor) : Tensor =
-            Call.Start(0xfd45010ffe99052dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xdb3343cbcebe9867UL).Tensor(self).Tensor(other).Run()
             self
 
         /// multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
@@ -2089,7 +2089,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x0016b5665da6d04fUL)
+            Call.Start(0xef20c7f52a9bfae9UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ScalarOrDefault(p)
@@ -2109,7 +2109,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x413e11624ae95c1bUL)
+            Call.Start(0x542a1e8c0ff65ac1UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ScalarOrDefault(p)
@@ -2130,7 +2130,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf2a70a78136e60f0UL)
+            Call.Start(0xb7ddf02c5b1ce96eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2152,7 +2152,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xc3968793fe183682UL)
+            Call.Start(0xa054d676dfa0f5d4UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2166,7 +2166,7 @@ module OperatorsM =
 
         /// multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         member self.multilabel_margin_loss(target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0xb6c6e3ae99ac5c01UL)
+            Call.Start(0x6b0be3b9ddedb693UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -2175,7 +2175,7 @@ module OperatorsM =
 
         /// multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
         member self.multilabel_margin_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0xaf839c75df740c71UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0xb5e24f4543851e0fUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
@@ -2186,7 +2186,7 @@ module OperatorsM =
                 reduction: Reduction,
                 is_target: Tensor
             ) : Tensor =
-            Call.Start(0xce42cea0008c5ec3UL)
+            Call.Start(0xb9114ef0d6e95e51UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2204,7 +2204,7 @@ module OperatorsM =
                 is_target: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe04853a850e6369fUL)
+            Call.Start(0xe6d512136db64af1UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -2217,7 +2217,7 @@ module OperatorsM =
         /// multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
         member self.multilabel_margin_loss_forward(target: Tensor, reduction: Reduction) : Tensor * Tensor =
             let call' =
-                Call.Start(0x496f213becbff868UL).Tensor(self).Tensor(target).Reduction(reduction).Run(2)
+                Call.Start(0xa9d2ca9ed00d7b6eUL).Tensor(self).Tensor(target).Reduction(reduction).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2229,7 +2229,7 @@ module OperatorsM =
                 output: Tensor,
                 is_target: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x984d2356cc3cc9c8UL)
+            Call.Start(0x1c21883ca70c49e2UL)
                 .Tensor(self)
                 .Tensor(target)
                 .Reduction(reduction)
@@ -2240,7 +2240,7 @@ module OperatorsM =
 
         /// multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
         member self.multinomial(num_samples: int64, ?replacement: bool, ?generator: Generator) : Tensor =
-            Call.Start(0x9766ab75cb8ede48UL)
+            Call.Start(0x7d34223ad3b01582UL)
                 .Tensor(self)
                 .Int(num_samples)
                 .BoolOrDefault(replacement)
@@ -2256,7 +2256,7 @@ module OperatorsM =
                 ?replacement: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x0e0730371da7f2c6UL)
+            Call.Start(0xf1807764a71d1fe4UL)
                 .Tensor(self)
                 .Int(num_samples)
                 .BoolOrDefault(replacement)
@@ -2267,58 +2267,58 @@ module OperatorsM =
 
         /// multiply.Scalar(Tensor self, Scalar other) -> Tensor
         member self.multiply_scalar(other: Scalar) : Tensor =
-            Call.Start(0x63697d16138af4c5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeb8834650b7bd423UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// multiply.Tensor(Tensor self, Tensor other) -> Tensor
         member self.multiply(other: Tensor) : Tensor =
-            Call.Start(0x35826907a81d0b77UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9acc23cc99760305UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.multiply_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x51c7eef28a33d1d6UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x50bfacae5d053e00UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.multiply_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xd93adb891946f4c3UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x72e0b08d971d2a21UL).Tensor(self).Scalar(other).Run()
             self
 
         /// multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.multiply_(other: Tensor) : Tensor =
-            Call.Start(0xb8a99b5bae6bf05dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x356f297d6e3208cbUL).Tensor(self).Tensor(other).Run()
             self
 
         /// mv(Tensor self, Tensor vec) -> Tensor
         member self.mv(vec: Tensor) : Tensor =
-            Call.Start(0xa1202ca3e624fb25UL).Tensor(self).Tensor(vec).Run(1).TakeTensor()
+            Call.Start(0xcaf6ab936901780fUL).Tensor(self).Tensor(vec).Run(1).TakeTensor()
 
         /// mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
         member self.mv_out(vec: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x29c951879b783515UL).Tensor(self).Tensor(vec).Tensor(out).Run()
+            Call.Start(0xf8475f5851fef27bUL).Tensor(self).Tensor(vec).Tensor(out).Run()
             out
 
         /// mvlgamma(Tensor self, int p) -> Tensor
         member self.mvlgamma(p: int64) : Tensor =
-            Call.Start(0xdef694c8157f2780UL).Tensor(self).Int(p).Run(1).TakeTensor()
+            Call.Start(0x25d720cacdad559eUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
         member self.mvlgamma_out(p: int64, out: Tensor) : Tensor =
-            Call.Start(0xef673bd417e34ea6UL).Tensor(self).Int(p).Tensor(out).Run()
+            Call.Start(0x41896f542cd556b8UL).Tensor(self).Int(p).Tensor(out).Run()
             out
 
         /// mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
         member self.mvlgamma_(p: int64) : Tensor =
-            Call.Start(0x494ba2474540c6beUL).Tensor(self).Int(p).Run()
+            Call.Start(0x23bcc679f6feeac4UL).Tensor(self).Int(p).Run()
             self
 
     type torch with
         /// mH(Tensor(a) self) -> Tensor(a)
         static member m_h(self: Tensor) : Tensor =
-            Call.Start(0x18da3330dd4fcc60UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x78ebb739bff9b866UL).Tensor(self).Run(1).TakeTensor()
 
         /// mT(Tensor(a) self) -> Tensor(a)
         static member m_t(self: Tensor) : Tensor =
-            Call.Start(0xdbc09a3e089eb11cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2fb6fddbaf02b83aUL).Tensor(self).Run(1).TakeTensor()
 
         /// margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
         static member margin_ranking_loss
@@ -2329,7 +2329,7 @@ module OperatorsM =
                 ?margin: float,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x4c2ee1c7de099394UL)
+            Call.Start(0x245656d80563fb96UL)
                 .Tensor(input1)
                 .Tensor(input2)
                 .Tensor(target)
@@ -2341,90 +2341,90 @@ module OperatorsM =
         /// masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
         static member masked_fill(self: Tensor, mask: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc5408fccdd18e37cUL).Tensor(self).Tensor(mask).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x13605699719e54deUL).Tensor(self).Tensor(mask).Scalar(value).Run(1).TakeTensor()
 
         /// masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member masked_fill_out(self: Tensor, mask: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2abdaa851301156fUL).Tensor(self).Tensor(mask).Scalar(value).Tensor(out).Run()
+            Call.Start(0x1472f45f64670685UL).Tensor(self).Tensor(mask).Scalar(value).Tensor(out).Run()
             out
 
         /// masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member masked_fill_tensor(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x453823332e954fb2UL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x1e84e1a4ce0517ecUL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
 
         /// masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member masked_fill_tensor_out(self: Tensor, mask: Tensor, value: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x646989ba4fc79f51UL).Tensor(self).Tensor(mask).Tensor(value).Tensor(out).Run()
+            Call.Start(0x5e7854b41675a43fUL).Tensor(self).Tensor(mask).Tensor(value).Tensor(out).Run()
             out
 
         /// masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
         static member masked_fill_(self: Tensor, mask: Tensor, value: Scalar) : Tensor =
-            Call.Start(0x3d871f5654504a50UL).Tensor(self).Tensor(mask).Scalar(value).Run()
+            Call.Start(0x2b61c8f276809dc2UL).Tensor(self).Tensor(mask).Scalar(value).Run()
             self
 
         /// masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
         static member masked_fill_tensor_(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xc6a659dd4438dbceUL).Tensor(self).Tensor(mask).Tensor(value).Run()
+            Call.Start(0x6dd42858af3558d8UL).Tensor(self).Tensor(mask).Tensor(value).Run()
             self
 
         /// masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member masked_scatter(self: Tensor, mask: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xa94195a78dd78be6UL).Tensor(self).Tensor(mask).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x3c9e9b4323b1dfe4UL).Tensor(self).Tensor(mask).Tensor(source).Run(1).TakeTensor()
 
         /// masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member masked_scatter_out(self: Tensor, mask: Tensor, source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd507937e24fa5960UL).Tensor(self).Tensor(mask).Tensor(source).Tensor(out).Run()
+            Call.Start(0xd69ae75a5b0f29caUL).Tensor(self).Tensor(mask).Tensor(source).Tensor(out).Run()
             out
 
         /// masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member masked_scatter_(self: Tensor, mask: Tensor, source: Tensor) : Tensor =
-            Call.Start(0x3b15a7eee2ffc140UL).Tensor(self).Tensor(mask).Tensor(source).Run()
+            Call.Start(0x3d1a8540c5c09b56UL).Tensor(self).Tensor(mask).Tensor(source).Run()
             self
 
         /// masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member masked_scatter_backward(grad_output: Tensor, mask: Tensor, sizes: Ints) : Tensor =
-            Call.Start(0x38df6dae26e2a474UL).Tensor(grad_output).Tensor(mask).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x9b722d3b10ac3be6UL).Tensor(grad_output).Tensor(mask).IntList(sizes).Run(1).TakeTensor()
 
         /// masked_select(Tensor self, Tensor mask) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member masked_select(self: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0xe97e9baf712b436eUL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x8afb2371e202dc78UL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
         /// masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member masked_select_out(self: Tensor, mask: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9f39e271172b2584UL).Tensor(self).Tensor(mask).Tensor(out).Run()
+            Call.Start(0x26045269fdff1f3aUL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
 
         /// masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
         static member masked_select_backward(grad: Tensor, input: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0xb0f8e9e72425aa11UL).Tensor(grad).Tensor(input).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0xefba438ca8d58f93UL).Tensor(grad).Tensor(input).Tensor(mask).Run(1).TakeTensor()
 
         /// matmul(Tensor self, Tensor other) -> Tensor
         /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member matmul(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xc85d26ed9f1fe8bcUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x35d9e676d734d082UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf9ad0c23aebd107aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x96e83b97ae621b64UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member matmul_backward(grad: Tensor, self: Tensor, other: Tensor, mask: seq<bool>) : Tensor * Tensor =
             let call' =
-                Call.Start(0x1f987c79184569d7UL).Tensor(grad).Tensor(self).Tensor(other).BoolList(mask).Run(2)
+                Call.Start(0x800d31e2b4a64c65UL).Tensor(grad).Tensor(self).Tensor(other).BoolList(mask).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2439,7 +2439,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xbbe5d8176e7a28e0UL)
+            Call.Start(0xc1390a8513b81936UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .Tensor(other)
@@ -2451,35 +2451,35 @@ module OperatorsM =
 
         /// matrix_H(Tensor(a) self) -> Tensor(a)
         static member matrix_h(self: Tensor) : Tensor =
-            Call.Start(0x9602e72247d92a63UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5d9154081d6d3a31UL).Tensor(self).Run(1).TakeTensor()
 
         /// matrix_exp(Tensor self) -> Tensor
         static member matrix_exp(self: Tensor) : Tensor =
-            Call.Start(0x3c88adfe5d69b324UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xef009acd54fb8c92UL).Tensor(self).Run(1).TakeTensor()
 
         /// matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
         static member matrix_exp_backward(self: Tensor, grad: Tensor) : Tensor =
-            Call.Start(0x0b44c7350000c337UL).Tensor(self).Tensor(grad).Run(1).TakeTensor()
+            Call.Start(0x22ef807197ca211dUL).Tensor(self).Tensor(grad).Run(1).TakeTensor()
 
         /// matrix_power(Tensor self, int n) -> Tensor
         static member matrix_power(self: Tensor, n: int64) : Tensor =
-            Call.Start(0x64f0054f795b1f13UL).Tensor(self).Int(n).Run(1).TakeTensor()
+            Call.Start(0x9967088aeae9d449UL).Tensor(self).Int(n).Run(1).TakeTensor()
 
         /// matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
         static member matrix_power_out(self: Tensor, n: int64, out: Tensor) : Tensor =
-            Call.Start(0x1cde6d4aefddc903UL).Tensor(self).Int(n).Tensor(out).Run()
+            Call.Start(0xe7f54c546be0a975UL).Tensor(self).Int(n).Tensor(out).Run()
             out
 
         /// max(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
         static member max(self: Tensor) : Tensor =
-            Call.Start(0xe4a714bcbe79e89dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3cc3646766b5add7UL).Tensor(self).Run(1).TakeTensor()
 
         /// max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
         static member max_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb6ccbe2dd90847e8UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2493,7 +2493,7 @@ module OperatorsM =
                 max_values: Tensor,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xd8d2fb5e9fb28e88UL)
+            Call.Start(0x1c004fb9086117feUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -2505,18 +2505,18 @@ module OperatorsM =
         /// max.other(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member max_other(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x65e653959aa885e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8ccf5b9bf4533edeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member max_other_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x770bcdb0b819ddaeUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xcbd8a3beb6258d34UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
         static member max_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa9b7944ef7059441UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf6e6368a148e94e3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
@@ -2529,7 +2529,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xb37772ab76919395UL)
+            Call.Start(0x7a5f32f0e0a40dbfUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2550,7 +2550,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4fdb8aba3fe82521UL)
+                Call.Start(0xc235f4d5da7302dbUL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -2572,7 +2572,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x4bce8225d5cfad14UL)
+            Call.Start(0xab6f18a77f1df4eaUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2594,7 +2594,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x50f75a96296a7aa9UL)
+            Call.Start(0xffc77102cc7bd803UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2618,7 +2618,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x85d003fada7327a1UL)
+            Call.Start(0xcac52ea10a0061bfUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2642,7 +2642,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x256bc01f045b763eUL)
+                Call.Start(0x557ffad775cf5d24UL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -2666,7 +2666,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0x5fb242d6e5c80881UL)
+            Call.Start(0xb02de143e4f93497UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2691,7 +2691,7 @@ module OperatorsM =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x6030a920104c2b36UL)
+            Call.Start(0x52d6440a0cbda560UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2717,7 +2717,7 @@ module OperatorsM =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x41f6acc96afaa414UL)
+            Call.Start(0x3362c3f7da241f22UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2740,7 +2740,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x87080d96f45aab8bUL)
+            Call.Start(0xef349a1bd59f41a9UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2762,7 +2762,7 @@ module OperatorsM =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7d9333c974bbe17fUL)
+                Call.Start(0xc8707821ad2b923dUL)
                     .Tensor(self)
                     .IntList(kernel_size)
                     .IntListOrDefault(stride)
@@ -2786,7 +2786,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcdbf24bed045df7cUL)
+            Call.Start(0x857f4c3098fc83daUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2811,7 +2811,7 @@ module OperatorsM =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x623b7e780053d7e1UL)
+            Call.Start(0x616fa8ceb9b57973UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2837,7 +2837,7 @@ module OperatorsM =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3951cd5d6e9c066dUL)
+            Call.Start(0xb3c66e83d8d7b463UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .IntList(kernel_size)
@@ -2853,12 +2853,12 @@ module OperatorsM =
         /// max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member max_unpool2d(self: Tensor, indices: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0x5c72cecf68de8bccUL).Tensor(self).Tensor(indices).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x91d5b8a174cf35f6UL).Tensor(self).Tensor(indices).IntList(output_size).Run(1).TakeTensor()
 
         /// max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member max_unpool2d_out(self: Tensor, indices: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x3299aaff35cea01aUL).Tensor(self).Tensor(indices).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xb9a45c55136787f0UL).Tensor(self).Tensor(indices).IntList(output_size).Tensor(out).Run()
             out
 
         /// max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
@@ -2871,7 +2871,7 @@ module OperatorsM =
                 stride: Ints,
                 padding: Ints
             ) : Tensor =
-            Call.Start(0x27dfaee8b708458fUL)
+            Call.Start(0x7a4e1e01adc7383dUL)
                 .Tensor(self)
                 .Tensor(indices)
                 .IntList(output_size)
@@ -2891,7 +2891,7 @@ module OperatorsM =
                 padding: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x458688ed94c61d67UL)
+            Call.Start(0xcaf27cc0be2fe1e1UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .IntList(output_size)
@@ -2904,23 +2904,23 @@ module OperatorsM =
         /// maximum(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member maximum(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x739525d327b84290UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x009681f64293c68aUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member maximum_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd0ec483f606df6deUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x25c128cf8ed134fcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, reduction.
         static member mean(self: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x295f066f7bcc405aUL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x2d7ca14d29e1bc64UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
         static member mean_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -2931,7 +2931,7 @@ module OperatorsM =
         /// mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member mean_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa9784aed1b3c5b2fUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xee161ea69cf76f51UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
@@ -2944,7 +2944,7 @@ module OperatorsM =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc491fe4f2a5d3eb2UL)
+            Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -2956,13 +2956,13 @@ module OperatorsM =
         /// median(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member median(self: Tensor) : Tensor =
-            Call.Start(0x9ffdf3a25ecc31e3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4e6a9303a4b59655UL).Tensor(self).Run(1).TakeTensor()
 
         /// median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member median_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5240a2efe656df6UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2976,7 +2976,7 @@ module OperatorsM =
                 indices: Tensor,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0x44c94608a7a221e0UL)
+            Call.Start(0xdbf686d5617e03caUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -2988,27 +2988,27 @@ module OperatorsM =
         /// median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member median_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7c79c7d7df609867UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe3812001ec7adfddUL).Tensor(self).Tensor(out).Run()
             out
 
         /// meshgrid(Tensor[] tensors) -> Tensor[]
         static member meshgrid(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x9cfc80365d8ae4b0UL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xe29bda5964e3bc0aUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
         static member meshgrid_indexing(tensors: seq<Tensor>, indexing: string) : Tensor[] =
-            Call.Start(0x4ca1e7e32e894ca7UL).TensorList(tensors).String(indexing).Run(1).TakeTensorList()
+            Call.Start(0x579ff3ecd3b204ddUL).TensorList(tensors).String(indexing).Run(1).TakeTensorList()
 
         /// min(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
         static member min(self: Tensor) : Tensor =
-            Call.Start(0x39501971502cf04fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3d45812acfbc9115UL).Tensor(self).Run(1).TakeTensor()
 
         /// min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
         static member min_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc0105d0a26f28512UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3022,7 +3022,7 @@ module OperatorsM =
                 min_indices: Tensor,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xe9b326b1368bdc1bUL)
+            Call.Start(0xaa3a5651b3bc0ee9UL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -3034,29 +3034,29 @@ module OperatorsM =
         /// min.other(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member min_other(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x8d65cabe91b4b3e6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8db4f72f0b93d068UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member min_other_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x906fd6f4cd3c2bdcUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x8a1fc4d8aeaa0236UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
         static member min_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc3e15216da6d273bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x66541b0a33f20cb9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// minimum(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member minimum(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xc709e9119be61e32UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x3e80118bebc4f218UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member minimum_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbf2c7909b9012a14UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x8fa932449a754616UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
@@ -3073,7 +3073,7 @@ module OperatorsM =
                 epsilon: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x975b4a0f724dfbc4UL)
+                Call.Start(0x4c53094a0d0e223eUL)
                     .Tensor(input)
                     .Tensor(weight)
                     .TensorOrNone(bias)
@@ -3102,7 +3102,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x9a0a0c0d2bd6c5cfUL)
+            Call.Start(0xa27ab5711db58805UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3131,7 +3131,7 @@ module OperatorsM =
                 epsilon: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xa9d74f70f48e6015UL)
+                Call.Start(0xeb078c060b8a88cbUL)
                     .Tensor(input)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -3160,7 +3160,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb3c2eb1b7cbf4a6aUL)
+            Call.Start(0x376cd83a812df01cUL)
                 .Tensor(input)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -3189,7 +3189,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0x7e46342d557a2a3aUL)
+            Call.Start(0xaf37f551b71f9830UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3217,7 +3217,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x955f081bdb99d4ccUL)
+            Call.Start(0x6bea3a1a6ec9f84eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3245,7 +3245,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xf97f058cd5b57d8cUL)
+            Call.Start(0x5f9f9ae3263183f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -3270,7 +3270,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xa749fc7e0ecfbf14UL)
+            Call.Start(0xa7b560ea74dc53f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3296,7 +3296,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xb5a5103fba6f3a2dUL)
+            Call.Start(0x19abea17d4a3e5dbUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3326,7 +3326,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x2a47802eaf67c18dUL)
+            Call.Start(0xdced26ab4214eb9fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3354,7 +3354,7 @@ module OperatorsM =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x66e61c469ac308d6UL)
+                Call.Start(0xac229df9a7f179c4UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .IntList(input_lengths)
@@ -3379,7 +3379,7 @@ module OperatorsM =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa787d1464bb247ffUL)
+                Call.Start(0xc8de965ae8892405UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -3405,7 +3405,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x90e6813d3c862e6dUL)
+            Call.Start(0x4d2bcb4c9adf7343UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -3432,7 +3432,7 @@ module OperatorsM =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xa7663ff93d9a2374UL)
+            Call.Start(0x9a57e2827c9a83e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3460,7 +3460,7 @@ module OperatorsM =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6de06303e0ab4452UL)
+            Call.Start(0xdd14df1f64617008UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3494,7 +3494,7 @@ module OperatorsM =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe59740ab57da26f1UL)
+                Call.Start(0xdbd5f13b17489b0fUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -3537,7 +3537,7 @@ module OperatorsM =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x0fb4cbe71029fdb9UL)
+            Call.Start(0x09adbc962bf77717UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -3587,7 +3587,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x1e0e2cab571df47bUL)
+                Call.Start(0xd2e0f793c953aa35UL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -3643,7 +3643,7 @@ module OperatorsM =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x9cab5d0f105d1c65UL)
+            Call.Start(0xc84181e5a1890827UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -3674,45 +3674,45 @@ module OperatorsM =
         /// mish(Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member mish(self: Tensor) : Tensor =
-            Call.Start(0x6f0e611e1c6243acUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x951eaf84e8131ceeUL).Tensor(self).Run(1).TakeTensor()
 
         /// mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member mish_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4fc80b4c31fbbf8aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x72bc7a3a44391ef8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// mish_(Tensor(a!) self) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member mish_(self: Tensor) : Tensor =
-            Call.Start(0x22e02de40167a078UL).Tensor(self).Run()
+            Call.Start(0x11137414e209c9caUL).Tensor(self).Run()
             self
 
         /// mish_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
         static member mish_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0x98254e64b0230987UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x891555bbeb2bd94dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
         /// Kernels: MkldnnCPU.
         static member mkldnn_adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0xf4d01e9583a1fbd3UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x0a41f25f4901e895UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: MkldnnCPU.
         static member mkldnn_adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x4683561737c7ad2bUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0xd5a7a7e356c37389UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Kernels: MkldnnCPU.
         static member mkldnn_adaptive_avg_pool2d_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0xad0a172f57a36a8bUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x82f70528b555874dUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member mkldnn_adaptive_avg_pool2d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x30f8301f97783887UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb9b50ffb045b8c7dUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -3727,7 +3727,7 @@ module OperatorsM =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8738818d07404c79UL)
+            Call.Start(0x4aac11ce2b2bbfa7UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3751,7 +3751,7 @@ module OperatorsM =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb300dd8f46ece25dUL)
+            Call.Start(0xf7a2df6fe98121efUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -3766,12 +3766,12 @@ module OperatorsM =
         /// mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
         /// Module: nn. Kernels: MkldnnCPU.
         static member mkldnn_linear(self: Tensor, weight: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x7d171a6ceebb54d1UL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
+            Call.Start(0xd800a4376d5c951fUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Run(1).TakeTensor()
 
         /// mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member mkldnn_linear_out(self: Tensor, weight: Tensor, out: Tensor, ?bias: Tensor) : Tensor =
-            Call.Start(0x321e5b30d0440335UL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
+            Call.Start(0xd1b5f55b3750bedfUL).Tensor(self).Tensor(weight).TensorOrDefault(bias).Tensor(out).Run()
             out
 
         /// mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
@@ -3784,7 +3784,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc3efec44a1d18220UL)
+                Call.Start(0xb75ec9ce31bb9642UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -3805,7 +3805,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb8e5f622e7222363UL)
+            Call.Start(0xcd7494210134ba09UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -3819,7 +3819,7 @@ module OperatorsM =
         /// mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
         /// Kernels: MkldnnCPU.
         static member mkldnn_linear_backward_input(input_size: Ints, grad_output: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x40569cbfe0a5c4dbUL).IntList(input_size).Tensor(grad_output).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x80c3a04a809dee79UL).IntList(input_size).Tensor(grad_output).Tensor(weight).Run(1).TakeTensor()
 
         /// mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -3830,7 +3830,7 @@ module OperatorsM =
                 weight: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x77f5bde1cf561c0fUL).IntList(input_size).Tensor(grad_output).Tensor(weight).Tensor(out).Run()
+            Call.Start(0xede85cbdd11f04a9UL).IntList(input_size).Tensor(grad_output).Tensor(weight).Tensor(out).Run()
             out
 
         /// mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
@@ -3843,7 +3843,7 @@ module OperatorsM =
                 bias_defined: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x99d2ccfc96125c77UL)
+                Call.Start(0x15815201f5fa3f01UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(weight)
@@ -3863,7 +3863,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xe22e026752da7490UL)
+            Call.Start(0x43998d504fca9922UL)
                 .Tensor(grad_output)
                 .Tensor(input)
                 .Tensor(weight)
@@ -3884,7 +3884,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x29214710b1040dd9UL)
+            Call.Start(0xe02c7d96446bda93UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3906,7 +3906,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x8b77d00a74bb7539UL)
+            Call.Start(0x65fdb047b16859b7UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -3930,7 +3930,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x636450e3b4292ecaUL)
+            Call.Start(0xac19bd06be174108UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -3956,7 +3956,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x64379e0ef2ed0f9cUL)
+            Call.Start(0x62bdad31e9dd2ac6UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -3980,7 +3980,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xe169dc6d8feae39aUL)
+            Call.Start(0x02ea024fce95809cUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -4002,7 +4002,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd95ebf32dbb718ecUL)
+            Call.Start(0x0512c4c217f661eaUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -4026,7 +4026,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x82ca17acd4b8fe33UL)
+            Call.Start(0x2982e26e99483009UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -4052,7 +4052,7 @@ module OperatorsM =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc2b07ec7566a9cc7UL)
+            Call.Start(0x6033bf5f0aeeb049UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -4076,7 +4076,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xae15cfdea738a6b5UL)
+            Call.Start(0x077b76625c4062dbUL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -4098,7 +4098,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xbf2ed8be3aebf9f9UL)
+            Call.Start(0x6597ae3dac97a06bUL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -4120,7 +4120,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0x5cf54599af43a34cUL)
+            Call.Start(0xfba7672fa427b952UL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -4142,7 +4142,7 @@ module OperatorsM =
                 ?groups: int64,
                 ?input_size: Ints
             ) : Tensor =
-            Call.Start(0xb2c665da74ce73e6UL)
+            Call.Start(0x912923c2a60fd2a8UL)
                 .Tensor(self)
                 .IntListOrDefault(padding)
                 .IntListOrDefault(stride)
@@ -4175,7 +4175,7 @@ module OperatorsM =
                 train: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc350f028cb5cf53cUL)
+                Call.Start(0xa00bf6fb090d3546UL)
                     .Tensor(input)
                     .Tensor(weight0)
                     .Tensor(weight1)
@@ -4221,7 +4221,7 @@ module OperatorsM =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xa5316d7f74a77e0eUL)
+            Call.Start(0x303a6b939d179148UL)
                 .Tensor(input)
                 .Tensor(weight0)
                 .Tensor(weight1)
@@ -4274,7 +4274,7 @@ module OperatorsM =
                 workspace: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb021e1706253468aUL)
+                Call.Start(0xcdab7254f3bf5304UL)
                     .Tensor(input)
                     .Tensor(weight1)
                     .Tensor(weight2)
@@ -4337,7 +4337,7 @@ module OperatorsM =
                 out5: Tensor,
                 out6: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x95068301c6144351UL)
+            Call.Start(0x217f8e1ab6a7782fUL)
                 .Tensor(input)
                 .Tensor(weight1)
                 .Tensor(weight2)
@@ -4374,30 +4374,30 @@ module OperatorsM =
         /// mm(Tensor self, Tensor mat2) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
         static member mm(self: Tensor, mat2: Tensor) : Tensor =
-            Call.Start(0x66ad9e1447967154UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0x441c3f262326ea62UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         /// Kernels: CUDA, XPU.
         static member mm_dtype(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x5df9e800f181f94aUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0xef70ac1048434608UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CUDA, XPU.
         static member mm_dtype_out(self: Tensor, mat2: Tensor, out_dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0xc0141bac8eda75d3UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
+            Call.Start(0x454810ebc499772dUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Tensor(out).Run()
             out
 
         /// mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
         static member mm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdbd79c78e6ac8012UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0x57a4038db8e88234UL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, XPU.
         static member mode(self: Tensor, ?dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x635e63a2ee41f1d5UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x6960fff5bc5b9df3UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4411,7 +4411,7 @@ module OperatorsM =
                 ?dim: int64,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0x93ecb42a31ab63ecUL)
+            Call.Start(0xed89ee6647f660baUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -4422,19 +4422,19 @@ module OperatorsM =
 
         /// moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
         static member moveaxis(self: Tensor, source: int64, destination: int64) : Tensor =
-            Call.Start(0x524efa5f09d43b25UL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
+            Call.Start(0x984bf152650f2f23UL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member moveaxis_list(self: Tensor, source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x9a2c881e415eb22fUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
         static member movedim(self: Tensor, source: int64, destination: int64) : Tensor =
-            Call.Start(0x7a950734d8768b7cUL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
+            Call.Start(0x51cb816bd95953faUL).Tensor(self).Int(source).Int(destination).Run(1).TakeTensor()
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member movedim_list(self: Tensor, source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x5c734e99521db804UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x423f7d17ba81cb0eUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
         /// Kernels: MPS.
@@ -4450,7 +4450,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5754d168f92f8f6eUL)
+                Call.Start(0x5e4b4c05ec1493a4UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -4479,7 +4479,7 @@ module OperatorsM =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa654843628b4db9dUL)
+            Call.Start(0x9643d4717f67dba7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -4509,7 +4509,7 @@ module OperatorsM =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4f114c1fbd6f3cf6UL)
+                Call.Start(0x3bf7e22c2e5043c8UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -4539,7 +4539,7 @@ module OperatorsM =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x3099488cd369b345UL)
+            Call.Start(0xc8b1d7f164dd8cd7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -4557,7 +4557,7 @@ module OperatorsM =
         /// mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member mse_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x1d91f06b43856490UL)
+            Call.Start(0x3987b4bb790a89daUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -4567,7 +4567,7 @@ module OperatorsM =
         /// mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member mse_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x054d9cc40d11b5c6UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0x0786c830396fbc1cUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
@@ -4579,7 +4579,7 @@ module OperatorsM =
                 target: Tensor,
                 reduction: Reduction
             ) : Tensor =
-            Call.Start(0x855918bd9dc9f553UL)
+            Call.Start(0x5f4af9646f7406e9UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4597,7 +4597,7 @@ module OperatorsM =
                 reduction: Reduction,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x7c44bb528542956fUL)
+            Call.Start(0xb61a3280ecca1699UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4608,45 +4608,45 @@ module OperatorsM =
 
         /// msort(Tensor self) -> Tensor
         static member msort(self: Tensor) : Tensor =
-            Call.Start(0x4597346a72520e8cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x53ced6c1a4cd347aUL).Tensor(self).Run(1).TakeTensor()
 
         /// msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member msort_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x66aad6c8cb57fdeaUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x380fdcd5ad324cf4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// mul.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
         static member mul_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x33bf3987f5b5ddb5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x653dd0a8ae1a48dfUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member mul_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb5771a0f8a529324UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x5608f40c4986a4faUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// mul.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
         static member mul(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x84ba42c8d82cb067UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x6ba404d9ae30cd61UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member mul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x692b6f26f430c786UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe07b5fd13375b1bcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
         static member mul_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1bcdc29d7cd9e313UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x06d3601e13238a9dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member mul_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xfd45010ffe99052dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xdb3343cbcebe9867UL).Tensor(self).Tensor(other).Run()
             self
 
         /// multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
@@ -4660,7 +4660,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x0016b5665da6d04fUL)
+            Call.Start(0xef20c7f52a9bfae9UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ScalarOrDefault(p)
@@ -4682,7 +4682,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0x413e11624ae95c1bUL)
+            Call.Start(0x542a1e8c0ff65ac1UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ScalarOrDefault(p)
@@ -4705,7 +4705,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf2a70a78136e60f0UL)
+            Call.Start(0xb7ddf02c5b1ce96eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4729,7 +4729,7 @@ module OperatorsM =
                 ?weight: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xc3968793fe183682UL)
+            Call.Start(0xa054d676dfa0f5d4UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4744,7 +4744,7 @@ module OperatorsM =
         /// multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         /// Module: nn.
         static member multilabel_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0xb6c6e3ae99ac5c01UL)
+            Call.Start(0x6b0be3b9ddedb693UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -4760,7 +4760,7 @@ module OperatorsM =
                 out: Tensor,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xaf839c75df740c71UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0xb5e24f4543851e0fUL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
@@ -4773,7 +4773,7 @@ module OperatorsM =
                 reduction: Reduction,
                 is_target: Tensor
             ) : Tensor =
-            Call.Start(0xce42cea0008c5ec3UL)
+            Call.Start(0xb9114ef0d6e95e51UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4793,7 +4793,7 @@ module OperatorsM =
                 is_target: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xe04853a850e6369fUL)
+            Call.Start(0xe6d512136db64af1UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4812,7 +4812,7 @@ module OperatorsM =
                 reduction: Reduction
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x496f213becbff868UL).Tensor(self).Tensor(target).Reduction(reduction).Run(2)
+                Call.Start(0xa9d2ca9ed00d7b6eUL).Tensor(self).Tensor(target).Reduction(reduction).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4826,7 +4826,7 @@ module OperatorsM =
                 output: Tensor,
                 is_target: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x984d2356cc3cc9c8UL)
+            Call.Start(0x1c21883ca70c49e2UL)
                 .Tensor(self)
                 .Tensor(target)
                 .Reduction(reduction)
@@ -4844,7 +4844,7 @@ module OperatorsM =
                 ?replacement: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x9766ab75cb8ede48UL)
+            Call.Start(0x7d34223ad3b01582UL)
                 .Tensor(self)
                 .Int(num_samples)
                 .BoolOrDefault(replacement)
@@ -4862,7 +4862,7 @@ module OperatorsM =
                 ?replacement: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x0e0730371da7f2c6UL)
+            Call.Start(0xf1807764a71d1fe4UL)
                 .Tensor(self)
                 .Int(num_samples)
                 .BoolOrDefault(replacement)
@@ -4873,53 +4873,53 @@ module OperatorsM =
 
         /// multiply.Scalar(Tensor self, Scalar other) -> Tensor
         static member multiply_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x63697d16138af4c5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeb8834650b7bd423UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// multiply.Tensor(Tensor self, Tensor other) -> Tensor
         static member multiply(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x35826907a81d0b77UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9acc23cc99760305UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member multiply_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x51c7eef28a33d1d6UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x50bfacae5d053e00UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member multiply_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd93adb891946f4c3UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x72e0b08d971d2a21UL).Tensor(self).Scalar(other).Run()
             self
 
         /// multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member multiply_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb8a99b5bae6bf05dUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x356f297d6e3208cbUL).Tensor(self).Tensor(other).Run()
             self
 
         /// mv(Tensor self, Tensor vec) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member mv(self: Tensor, vec: Tensor) : Tensor =
-            Call.Start(0xa1202ca3e624fb25UL).Tensor(self).Tensor(vec).Run(1).TakeTensor()
+            Call.Start(0xcaf6ab936901780fUL).Tensor(self).Tensor(vec).Run(1).TakeTensor()
 
         /// mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member mv_out(self: Tensor, vec: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x29c951879b783515UL).Tensor(self).Tensor(vec).Tensor(out).Run()
+            Call.Start(0xf8475f5851fef27bUL).Tensor(self).Tensor(vec).Tensor(out).Run()
             out
 
         /// mvlgamma(Tensor self, int p) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member mvlgamma(self: Tensor, p: int64) : Tensor =
-            Call.Start(0xdef694c8157f2780UL).Tensor(self).Int(p).Run(1).TakeTensor()
+            Call.Start(0x25d720cacdad559eUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member mvlgamma_out(self: Tensor, p: int64, out: Tensor) : Tensor =
-            Call.Start(0xef673bd417e34ea6UL).Tensor(self).Int(p).Tensor(out).Run()
+            Call.Start(0x41896f542cd556b8UL).Tensor(self).Int(p).Tensor(out).Run()
             out
 
         /// mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member mvlgamma_(self: Tensor, p: int64) : Tensor =
-            Call.Start(0x494ba2474540c6beUL).Tensor(self).Int(p).Run()
+            Call.Start(0x23bcc679f6feeac4UL).Tensor(self).Int(p).Run()
             self
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -4929,7 +4929,7 @@ module OperatorsMForLists =
     type Tensor with
         /// masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
         member grad_output.masked_scatter_backward(mask: Tensor, sizes: int list) : Tensor =
-            Call.Start(0x38df6dae26e2a474UL).Tensor(grad_output).Tensor(mask).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x9b722d3b10ac3be6UL).Tensor(grad_output).Tensor(mask).LiteralList(sizes).Run(1).TakeTensor()
 
         /// max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
         member self.max_pool1d
@@ -4940,7 +4940,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xb37772ab76919395UL)
+            Call.Start(0x7a5f32f0e0a40dbfUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -4960,7 +4960,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4fdb8aba3fe82521UL)
+                Call.Start(0xc235f4d5da7302dbUL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -4980,7 +4980,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x4bce8225d5cfad14UL)
+            Call.Start(0xab6f18a77f1df4eaUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5000,7 +5000,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x50f75a96296a7aa9UL)
+            Call.Start(0xffc77102cc7bd803UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5022,7 +5022,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x85d003fada7327a1UL)
+            Call.Start(0xcac52ea10a0061bfUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5044,7 +5044,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x256bc01f045b763eUL)
+                Call.Start(0x557ffad775cf5d24UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -5066,7 +5066,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0x5fb242d6e5c80881UL)
+            Call.Start(0xb02de143e4f93497UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5089,7 +5089,7 @@ module OperatorsMForLists =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x6030a920104c2b36UL)
+            Call.Start(0x52d6440a0cbda560UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5113,7 +5113,7 @@ module OperatorsMForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x41f6acc96afaa414UL)
+            Call.Start(0x3362c3f7da241f22UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5135,7 +5135,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x87080d96f45aab8bUL)
+            Call.Start(0xef349a1bd59f41a9UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5155,7 +5155,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7d9333c974bbe17fUL)
+                Call.Start(0xc8707821ad2b923dUL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -5177,7 +5177,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcdbf24bed045df7cUL)
+            Call.Start(0x857f4c3098fc83daUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5200,7 +5200,7 @@ module OperatorsMForLists =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x623b7e780053d7e1UL)
+            Call.Start(0x616fa8ceb9b57973UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5224,7 +5224,7 @@ module OperatorsMForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3951cd5d6e9c066dUL)
+            Call.Start(0xb3c66e83d8d7b463UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -5239,16 +5239,16 @@ module OperatorsMForLists =
 
         /// max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
         member self.max_unpool2d(indices: Tensor, output_size: int list) : Tensor =
-            Call.Start(0x5c72cecf68de8bccUL).Tensor(self).Tensor(indices).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x91d5b8a174cf35f6UL).Tensor(self).Tensor(indices).LiteralList(output_size).Run(1).TakeTensor()
 
         /// max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.max_unpool2d_out(indices: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x3299aaff35cea01aUL).Tensor(self).Tensor(indices).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xb9a45c55136787f0UL).Tensor(self).Tensor(indices).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
         member self.max_unpool3d(indices: Tensor, output_size: int list, stride: int list, padding: int list) : Tensor =
-            Call.Start(0x27dfaee8b708458fUL)
+            Call.Start(0x7a4e1e01adc7383dUL)
                 .Tensor(self)
                 .Tensor(indices)
                 .LiteralList(output_size)
@@ -5266,7 +5266,7 @@ module OperatorsMForLists =
                 padding: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x458688ed94c61d67UL)
+            Call.Start(0xcaf27cc0be2fe1e1UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .LiteralList(output_size)
@@ -5278,7 +5278,7 @@ module OperatorsMForLists =
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.mean_dim(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -5288,7 +5288,7 @@ module OperatorsMForLists =
 
         /// mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.mean_dim_out(dim: int list, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc491fe4f2a5d3eb2UL)
+            Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -5309,7 +5309,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0x7e46342d557a2a3aUL)
+            Call.Start(0xaf37f551b71f9830UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5335,7 +5335,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x955f081bdb99d4ccUL)
+            Call.Start(0x6bea3a1a6ec9f84eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5361,7 +5361,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xf97f058cd5b57d8cUL)
+            Call.Start(0x5f9f9ae3263183f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -5384,7 +5384,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xa749fc7e0ecfbf14UL)
+            Call.Start(0xa7b560ea74dc53f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5408,7 +5408,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xb5a5103fba6f3a2dUL)
+            Call.Start(0x19abea17d4a3e5dbUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5436,7 +5436,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x2a47802eaf67c18dUL)
+            Call.Start(0xdced26ab4214eb9fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5462,7 +5462,7 @@ module OperatorsMForLists =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x66e61c469ac308d6UL)
+                Call.Start(0xac229df9a7f179c4UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .LiteralList(input_lengths)
@@ -5486,7 +5486,7 @@ module OperatorsMForLists =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x90e6813d3c862e6dUL)
+            Call.Start(0x4d2bcb4c9adf7343UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -5511,7 +5511,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xa7663ff93d9a2374UL)
+            Call.Start(0x9a57e2827c9a83e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5537,7 +5537,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6de06303e0ab4452UL)
+            Call.Start(0xdd14df1f64617008UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5569,7 +5569,7 @@ module OperatorsMForLists =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe59740ab57da26f1UL)
+                Call.Start(0xdbd5f13b17489b0fUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -5610,7 +5610,7 @@ module OperatorsMForLists =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x0fb4cbe71029fdb9UL)
+            Call.Start(0x09adbc962bf77717UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -5658,7 +5658,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x1e0e2cab571df47bUL)
+                Call.Start(0xd2e0f793c953aa35UL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -5712,7 +5712,7 @@ module OperatorsMForLists =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x9cab5d0f105d1c65UL)
+            Call.Start(0xc84181e5a1890827UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -5742,11 +5742,11 @@ module OperatorsMForLists =
 
         /// mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
         member self.mkldnn_adaptive_avg_pool2d(output_size: int list) : Tensor =
-            Call.Start(0xf4d01e9583a1fbd3UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x0a41f25f4901e895UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         member self.mkldnn_adaptive_avg_pool2d_out(output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x4683561737c7ad2bUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xd5a7a7e356c37389UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -5759,7 +5759,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8738818d07404c79UL)
+            Call.Start(0x4aac11ce2b2bbfa7UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5781,7 +5781,7 @@ module OperatorsMForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb300dd8f46ece25dUL)
+            Call.Start(0xf7a2df6fe98121efUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5802,7 +5802,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x29214710b1040dd9UL)
+            Call.Start(0xe02c7d96446bda93UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5822,7 +5822,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x8b77d00a74bb7539UL)
+            Call.Start(0x65fdb047b16859b7UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5844,7 +5844,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x636450e3b4292ecaUL)
+            Call.Start(0xac19bd06be174108UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -5868,7 +5868,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x64379e0ef2ed0f9cUL)
+            Call.Start(0x62bdad31e9dd2ac6UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -5890,7 +5890,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xe169dc6d8feae39aUL)
+            Call.Start(0x02ea024fce95809cUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5910,7 +5910,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd95ebf32dbb718ecUL)
+            Call.Start(0x0512c4c217f661eaUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -5932,7 +5932,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x82ca17acd4b8fe33UL)
+            Call.Start(0x2982e26e99483009UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -5956,7 +5956,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc2b07ec7566a9cc7UL)
+            Call.Start(0x6033bf5f0aeeb049UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -5978,7 +5978,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xae15cfdea738a6b5UL)
+            Call.Start(0x077b76625c4062dbUL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -5998,7 +5998,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xbf2ed8be3aebf9f9UL)
+            Call.Start(0x6597ae3dac97a06bUL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -6018,7 +6018,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0x5cf54599af43a34cUL)
+            Call.Start(0xfba7672fa427b952UL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -6038,7 +6038,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xb2c665da74ce73e6UL)
+            Call.Start(0x912923c2a60fd2a8UL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -6069,7 +6069,7 @@ module OperatorsMForLists =
                 train: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc350f028cb5cf53cUL)
+                Call.Start(0xa00bf6fb090d3546UL)
                     .Tensor(input)
                     .Tensor(weight0)
                     .Tensor(weight1)
@@ -6113,7 +6113,7 @@ module OperatorsMForLists =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xa5316d7f74a77e0eUL)
+            Call.Start(0x303a6b939d179148UL)
                 .Tensor(input)
                 .Tensor(weight0)
                 .Tensor(weight1)
@@ -6164,7 +6164,7 @@ module OperatorsMForLists =
                 workspace: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb021e1706253468aUL)
+                Call.Start(0xcdab7254f3bf5304UL)
                     .Tensor(input)
                     .Tensor(weight1)
                     .Tensor(weight2)
@@ -6225,7 +6225,7 @@ module OperatorsMForLists =
                 out5: Tensor,
                 out6: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x95068301c6144351UL)
+            Call.Start(0x217f8e1ab6a7782fUL)
                 .Tensor(input)
                 .Tensor(weight1)
                 .Tensor(weight2)
@@ -6261,7 +6261,7 @@ module OperatorsMForLists =
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.moveaxis_list(source: int list, destination: int list) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL)
+            Call.Start(0x9a2c881e415eb22fUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -6270,7 +6270,7 @@ module OperatorsMForLists =
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.movedim_list(source: int list, destination: int list) : Tensor =
-            Call.Start(0x5c734e99521db804UL)
+            Call.Start(0x423f7d17ba81cb0eUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -6289,7 +6289,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5754d168f92f8f6eUL)
+                Call.Start(0x5e4b4c05ec1493a4UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -6316,7 +6316,7 @@ module OperatorsMForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa654843628b4db9dUL)
+            Call.Start(0x9643d4717f67dba7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -6344,7 +6344,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4f114c1fbd6f3cf6UL)
+                Call.Start(0x3bf7e22c2e5043c8UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -6372,7 +6372,7 @@ module OperatorsMForLists =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x3099488cd369b345UL)
+            Call.Start(0xc8b1d7f164dd8cd7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -6390,7 +6390,7 @@ module OperatorsMForLists =
     type torch with
         /// masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
         static member masked_scatter_backward(grad_output: Tensor, mask: Tensor, sizes: int list) : Tensor =
-            Call.Start(0x38df6dae26e2a474UL).Tensor(grad_output).Tensor(mask).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x9b722d3b10ac3be6UL).Tensor(grad_output).Tensor(mask).LiteralList(sizes).Run(1).TakeTensor()
 
         /// max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
         static member max_pool1d
@@ -6402,7 +6402,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xb37772ab76919395UL)
+            Call.Start(0x7a5f32f0e0a40dbfUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -6423,7 +6423,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4fdb8aba3fe82521UL)
+                Call.Start(0xc235f4d5da7302dbUL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -6444,7 +6444,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x4bce8225d5cfad14UL)
+            Call.Start(0xab6f18a77f1df4eaUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -6465,7 +6465,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x50f75a96296a7aa9UL)
+            Call.Start(0xffc77102cc7bd803UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6488,7 +6488,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x85d003fada7327a1UL)
+            Call.Start(0xcac52ea10a0061bfUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6511,7 +6511,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x256bc01f045b763eUL)
+                Call.Start(0x557ffad775cf5d24UL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -6534,7 +6534,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0x5fb242d6e5c80881UL)
+            Call.Start(0xb02de143e4f93497UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -6558,7 +6558,7 @@ module OperatorsMForLists =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x6030a920104c2b36UL)
+            Call.Start(0x52d6440a0cbda560UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6583,7 +6583,7 @@ module OperatorsMForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x41f6acc96afaa414UL)
+            Call.Start(0x3362c3f7da241f22UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6606,7 +6606,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x87080d96f45aab8bUL)
+            Call.Start(0xef349a1bd59f41a9UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -6627,7 +6627,7 @@ module OperatorsMForLists =
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7d9333c974bbe17fUL)
+                Call.Start(0xc8707821ad2b923dUL)
                     .Tensor(self)
                     .LiteralList(kernel_size)
                     .LiteralListOrDefault(stride)
@@ -6650,7 +6650,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor * Tensor =
-            Call.Start(0xcdbf24bed045df7cUL)
+            Call.Start(0x857f4c3098fc83daUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -6674,7 +6674,7 @@ module OperatorsMForLists =
                 ceil_mode: bool,
                 indices: Tensor
             ) : Tensor =
-            Call.Start(0x623b7e780053d7e1UL)
+            Call.Start(0x616fa8ceb9b57973UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6699,7 +6699,7 @@ module OperatorsMForLists =
                 indices: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3951cd5d6e9c066dUL)
+            Call.Start(0xb3c66e83d8d7b463UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(kernel_size)
@@ -6714,11 +6714,11 @@ module OperatorsMForLists =
 
         /// max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
         static member max_unpool2d(self: Tensor, indices: Tensor, output_size: int list) : Tensor =
-            Call.Start(0x5c72cecf68de8bccUL).Tensor(self).Tensor(indices).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x91d5b8a174cf35f6UL).Tensor(self).Tensor(indices).LiteralList(output_size).Run(1).TakeTensor()
 
         /// max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member max_unpool2d_out(self: Tensor, indices: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x3299aaff35cea01aUL).Tensor(self).Tensor(indices).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xb9a45c55136787f0UL).Tensor(self).Tensor(indices).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
@@ -6730,7 +6730,7 @@ module OperatorsMForLists =
                 stride: int list,
                 padding: int list
             ) : Tensor =
-            Call.Start(0x27dfaee8b708458fUL)
+            Call.Start(0x7a4e1e01adc7383dUL)
                 .Tensor(self)
                 .Tensor(indices)
                 .LiteralList(output_size)
@@ -6749,7 +6749,7 @@ module OperatorsMForLists =
                 padding: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x458688ed94c61d67UL)
+            Call.Start(0xcaf27cc0be2fe1e1UL)
                 .Tensor(self)
                 .Tensor(indices)
                 .LiteralList(output_size)
@@ -6761,7 +6761,7 @@ module OperatorsMForLists =
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member mean_dim(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6778,7 +6778,7 @@ module OperatorsMForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xc491fe4f2a5d3eb2UL)
+            Call.Start(0x958f27c809d5cff8UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6800,7 +6800,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0x7e46342d557a2a3aUL)
+            Call.Start(0xaf37f551b71f9830UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -6827,7 +6827,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x955f081bdb99d4ccUL)
+            Call.Start(0x6bea3a1a6ec9f84eUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -6854,7 +6854,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xf97f058cd5b57d8cUL)
+            Call.Start(0x5f9f9ae3263183f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .Tensor(z)
@@ -6878,7 +6878,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xa749fc7e0ecfbf14UL)
+            Call.Start(0xa7b560ea74dc53f2UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -6903,7 +6903,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xb5a5103fba6f3a2dUL)
+            Call.Start(0x19abea17d4a3e5dbUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -6932,7 +6932,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x2a47802eaf67c18dUL)
+            Call.Start(0xdced26ab4214eb9fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -6959,7 +6959,7 @@ module OperatorsMForLists =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x66e61c469ac308d6UL)
+                Call.Start(0xac229df9a7f179c4UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .LiteralList(input_lengths)
@@ -6984,7 +6984,7 @@ module OperatorsMForLists =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x90e6813d3c862e6dUL)
+            Call.Start(0x4d2bcb4c9adf7343UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -7010,7 +7010,7 @@ module OperatorsMForLists =
                 benchmark: bool,
                 deterministic: bool
             ) : Tensor =
-            Call.Start(0xa7663ff93d9a2374UL)
+            Call.Start(0x9a57e2827c9a83e6UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -7037,7 +7037,7 @@ module OperatorsMForLists =
                 deterministic: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x6de06303e0ab4452UL)
+            Call.Start(0xdd14df1f64617008UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -7070,7 +7070,7 @@ module OperatorsMForLists =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe59740ab57da26f1UL)
+                Call.Start(0xdbd5f13b17489b0fUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -7112,7 +7112,7 @@ module OperatorsMForLists =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x0fb4cbe71029fdb9UL)
+            Call.Start(0x09adbc962bf77717UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -7161,7 +7161,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x1e0e2cab571df47bUL)
+                Call.Start(0xd2e0f793c953aa35UL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -7216,7 +7216,7 @@ module OperatorsMForLists =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x9cab5d0f105d1c65UL)
+            Call.Start(0xc84181e5a1890827UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -7246,11 +7246,11 @@ module OperatorsMForLists =
 
         /// mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
         static member mkldnn_adaptive_avg_pool2d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0xf4d01e9583a1fbd3UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x0a41f25f4901e895UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member mkldnn_adaptive_avg_pool2d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x4683561737c7ad2bUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0xd5a7a7e356c37389UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -7264,7 +7264,7 @@ module OperatorsMForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8738818d07404c79UL)
+            Call.Start(0x4aac11ce2b2bbfa7UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -7287,7 +7287,7 @@ module OperatorsMForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb300dd8f46ece25dUL)
+            Call.Start(0xf7a2df6fe98121efUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -7301,7 +7301,7 @@ module OperatorsMForLists =
 
         /// mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
         static member mkldnn_linear_backward_input(input_size: int list, grad_output: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x40569cbfe0a5c4dbUL)
+            Call.Start(0x80c3a04a809dee79UL)
                 .LiteralList(input_size)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -7316,7 +7316,7 @@ module OperatorsMForLists =
                 weight: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x77f5bde1cf561c0fUL)
+            Call.Start(0xede85cbdd11f04a9UL)
                 .LiteralList(input_size)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -7334,7 +7334,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x29214710b1040dd9UL)
+            Call.Start(0xe02c7d96446bda93UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -7355,7 +7355,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x8b77d00a74bb7539UL)
+            Call.Start(0x65fdb047b16859b7UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -7378,7 +7378,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x636450e3b4292ecaUL)
+            Call.Start(0xac19bd06be174108UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -7403,7 +7403,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x64379e0ef2ed0f9cUL)
+            Call.Start(0x62bdad31e9dd2ac6UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -7426,7 +7426,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xe169dc6d8feae39aUL)
+            Call.Start(0x02ea024fce95809cUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -7447,7 +7447,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd95ebf32dbb718ecUL)
+            Call.Start(0x0512c4c217f661eaUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -7470,7 +7470,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x82ca17acd4b8fe33UL)
+            Call.Start(0x2982e26e99483009UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -7495,7 +7495,7 @@ module OperatorsMForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc2b07ec7566a9cc7UL)
+            Call.Start(0x6033bf5f0aeeb049UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(input)
@@ -7518,7 +7518,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xae15cfdea738a6b5UL)
+            Call.Start(0x077b76625c4062dbUL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -7539,7 +7539,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xbf2ed8be3aebf9f9UL)
+            Call.Start(0x6597ae3dac97a06bUL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -7560,7 +7560,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0x5cf54599af43a34cUL)
+            Call.Start(0xfba7672fa427b952UL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -7581,7 +7581,7 @@ module OperatorsMForLists =
                 ?groups: int64,
                 ?input_size: int list
             ) : Tensor =
-            Call.Start(0xb2c665da74ce73e6UL)
+            Call.Start(0x912923c2a60fd2a8UL)
                 .Tensor(self)
                 .LiteralListOrDefault(padding)
                 .LiteralListOrDefault(stride)
@@ -7613,7 +7613,7 @@ module OperatorsMForLists =
                 train: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc350f028cb5cf53cUL)
+                Call.Start(0xa00bf6fb090d3546UL)
                     .Tensor(input)
                     .Tensor(weight0)
                     .Tensor(weight1)
@@ -7658,7 +7658,7 @@ module OperatorsMForLists =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xa5316d7f74a77e0eUL)
+            Call.Start(0x303a6b939d179148UL)
                 .Tensor(input)
                 .Tensor(weight0)
                 .Tensor(weight1)
@@ -7710,7 +7710,7 @@ module OperatorsMForLists =
                 workspace: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb021e1706253468aUL)
+                Call.Start(0xcdab7254f3bf5304UL)
                     .Tensor(input)
                     .Tensor(weight1)
                     .Tensor(weight2)
@@ -7772,7 +7772,7 @@ module OperatorsMForLists =
                 out5: Tensor,
                 out6: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x95068301c6144351UL)
+            Call.Start(0x217f8e1ab6a7782fUL)
                 .Tensor(input)
                 .Tensor(weight1)
                 .Tensor(weight2)
@@ -7808,7 +7808,7 @@ module OperatorsMForLists =
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member moveaxis_list(self: Tensor, source: int list, destination: int list) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL)
+            Call.Start(0x9a2c881e415eb22fUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -7817,7 +7817,7 @@ module OperatorsMForLists =
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member movedim_list(self: Tensor, source: int list, destination: int list) : Tensor =
-            Call.Start(0x5c734e99521db804UL)
+            Call.Start(0x423f7d17ba81cb0eUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -7837,7 +7837,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5754d168f92f8f6eUL)
+                Call.Start(0x5e4b4c05ec1493a4UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -7865,7 +7865,7 @@ module OperatorsMForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xa654843628b4db9dUL)
+            Call.Start(0x9643d4717f67dba7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)
@@ -7894,7 +7894,7 @@ module OperatorsMForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4f114c1fbd6f3cf6UL)
+                Call.Start(0x3bf7e22c2e5043c8UL)
                     .Tensor(self)
                     .Tensor(grad_output)
                     .Tensor(weight)
@@ -7923,7 +7923,7 @@ module OperatorsMForLists =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x3099488cd369b345UL)
+            Call.Start(0xc8b1d7f164dd8cd7UL)
                 .Tensor(self)
                 .Tensor(grad_output)
                 .Tensor(weight)

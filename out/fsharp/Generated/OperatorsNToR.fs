@@ -7,117 +7,117 @@ module OperatorsNToR =
     type Tensor with
         /// __and__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_and_scalar(other: Scalar) : Tensor =
-            Call.Start(0x1d147d581a481bfeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3a1e6a9d5358dc6cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __and__.Tensor(Tensor self, Tensor other) -> Tensor
         member self.op_and(other: Tensor) : Tensor =
-            Call.Start(0xa44c5d334b84f2e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x558eed07285a8b3eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_and_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x98e2eac7d2a8bb68UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xad347089bee68f3aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.op_and_(other: Tensor) : Tensor =
-            Call.Start(0x938d899191c9a84aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x7ceb8774056055fcUL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_lshift_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x8a49cacc9aa194a5UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xf5a0b546c3143287UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.op_lshift_(other: Tensor) : Tensor =
-            Call.Start(0x5934dce366093a4fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6903215744554aa1UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_or_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xe4f5b2615a47925cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc66d9dd7ed07ed76UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.op_or_(other: Tensor) : Tensor =
-            Call.Start(0x1f43d2954f81958eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x268e932a44804c48UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_rshift_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x70749aeb4da025abUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x3fc25138a4cfa669UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.op_rshift_(other: Tensor) : Tensor =
-            Call.Start(0x458d3279d83a03c5UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa0e684a3fb67f553UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_xor_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x6f9c0e963fe34a8cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x0374cb93ade524b2UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.op_xor_(other: Tensor) : Tensor =
-            Call.Start(0x70ae8b938d00567eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xaf9aed3a8439b734UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_lshift_scalar(other: Scalar) : Tensor =
-            Call.Start(0xd932cbb520c19695UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeeff67d45893b04bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.op_lshift_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xe16caec2b40f2444UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x7057a03a0b6d6c36UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
         member self.op_lshift(other: Tensor) : Tensor =
-            Call.Start(0x95dc11e3694b26c7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x125c7ec52537aacdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.op_lshift_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x91975ee969590f92UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x3932516609fed5c4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// __or__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_or_scalar(other: Scalar) : Tensor =
-            Call.Start(0xc1df14aee6ea7b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xffcf35cb8c8c650aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __or__.Tensor(Tensor self, Tensor other) -> Tensor
         member self.op_or(other: Tensor) : Tensor =
-            Call.Start(0x874ccd2e4114425eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x238c30e1bcdba94cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_rshift_scalar(other: Scalar) : Tensor =
-            Call.Start(0x9830148108aa5053UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3f23deea1c86c07dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.op_rshift_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x90573002e7a17eaeUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x0e8e1ec531f67d7cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
         member self.op_rshift(other: Tensor) : Tensor =
-            Call.Start(0x69b267c0f4896af5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x987f898e205882cfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.op_rshift_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x98adb3216733493cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xabf1835183af8e4aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// __xor__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_xor_scalar(other: Scalar) : Tensor =
-            Call.Start(0x56c4664335c56b06UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x6219a3f01f5c1fe0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __xor__.Tensor(Tensor self, Tensor other) -> Tensor
         member self.op_xor(other: Tensor) : Tensor =
-            Call.Start(0x5339615702838248UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8b9773664bba1132UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
         member self.nan_to_num(?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0xa15b200a8d3e2539UL)
+            Call.Start(0x305033e186251697UL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -127,7 +127,7 @@ module OperatorsNToR =
 
         /// nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.nan_to_num_out(out: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0xa2d749a83c90ac09UL)
+            Call.Start(0xb3b2cebd4586d42bUL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -138,7 +138,7 @@ module OperatorsNToR =
 
         /// nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
         member self.nan_to_num_(?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0x10b7e387dda466fdUL)
+            Call.Start(0xdcccf84936e0e153UL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -148,7 +148,7 @@ module OperatorsNToR =
 
         /// nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.nanmean(?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x543d9d23788834cbUL)
+            Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -158,7 +158,7 @@ module OperatorsNToR =
 
         /// nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.nanmean_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x272dfe3df15f66cfUL)
+            Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -169,18 +169,18 @@ module OperatorsNToR =
 
         /// nanmedian(Tensor self) -> Tensor
         member self.nanmedian() : Tensor =
-            Call.Start(0x72f3b0e6e8ff8cecUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe6704b24faf14e32UL).Tensor(self).Run(1).TakeTensor()
 
         /// nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.nanmedian_dim(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xbd8d4f8d11d92e0fUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.nanmedian_dim_out(dim: int64, values: Tensor, indices: Tensor, ?keepdim: bool) : Tensor * Tensor =
-            Call.Start(0xe7cf343eb8182e59UL)
+            Call.Start(0x198c9e44c8385d1fUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -191,12 +191,12 @@ module OperatorsNToR =
 
         /// nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.nanmedian_out(out: Tensor) : Tensor =
-            Call.Start(0xdca8dda5ed2d3f4aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x6586f255c0eab7bcUL).Tensor(self).Tensor(out).Run()
             out
 
         /// nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.nanquantile(q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x1a9835b18e6ed851UL)
+            Call.Start(0x58f082627fba2dafUL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -214,7 +214,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x8d8ca58bf6b4c561UL)
+            Call.Start(0x97a2b540c4751ddbUL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -226,7 +226,7 @@ module OperatorsNToR =
 
         /// nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.nanquantile_scalar(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x3bc30feb711b63eeUL)
+            Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -244,7 +244,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0xb3bb943d33345181UL)
+            Call.Start(0x9cd5e745e62c5af3UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -256,7 +256,7 @@ module OperatorsNToR =
 
         /// nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.nansum(?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa5605a898070008dUL)
+            Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -266,7 +266,7 @@ module OperatorsNToR =
 
         /// nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.nansum_out(out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xffae5d1b1ea3de7dUL)
+            Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -277,19 +277,19 @@ module OperatorsNToR =
 
         /// narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
         member self.narrow(dim: int64, start: int64, length: int64) : Tensor =
-            Call.Start(0x877bf3b4074cb4c5UL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0x4fd6c2b6f326595bUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
         member self.narrow_tensor(dim: int64, start: Tensor, length: int64) : Tensor =
-            Call.Start(0x8df421cf6049f67aUL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd3803375a4fb6938UL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
 
         /// narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
         member self.narrow_copy(dim: int64, start: int64, length: int64) : Tensor =
-            Call.Start(0xf37ffce7bed29931UL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd0f06e240d5d43dfUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
         member self.narrow_copy_out(dim: int64, start: int64, length: int64, out: Tensor) : Tensor =
-            Call.Start(0x89227366bf5ad15dUL).Tensor(self).Int(dim).Int(start).Int(length).Tensor(out).Run()
+            Call.Start(0x49e0aafd3e2d6047UL).Tensor(self).Int(dim).Int(start).Int(length).Tensor(out).Run()
             out
 
         /// native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
@@ -304,7 +304,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc05eee7c7b34c633UL)
+                Call.Start(0xe06731a6e6511429UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -331,7 +331,7 @@ module OperatorsNToR =
                 save_mean: Tensor,
                 save_invstd: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x424eb1722b8bd730UL)
+            Call.Start(0xf2ef2d668d0add32UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -360,7 +360,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x45a72c2cff685728UL)
+                Call.Start(0x0a4cbb02e5221472UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .TensorOrNone(weight)
@@ -391,7 +391,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc52c834a07486487UL)
+            Call.Start(0x4d8101e68f603af5UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .TensorOrNone(weight)
@@ -410,27 +410,27 @@ module OperatorsNToR =
 
         /// native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
         member self.native_channel_shuffle(groups: int64) : Tensor =
-            Call.Start(0x6187554c257ec1e1UL).Tensor(self).Int(groups).Run(1).TakeTensor()
+            Call.Start(0xfff01ae001bf5cf3UL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
         member input.native_dropout(p: float, train: Optional<bool>) : Tensor * Tensor =
             let call' =
-                Call.Start(0x09720d98898a1892UL).Tensor(input).Float(p).BoolOrNone(train).Run(2)
+                Call.Start(0x5c4a2d75dcf6a368UL).Tensor(input).Float(p).BoolOrNone(train).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
         member input.native_dropout_out(p: float, train: Optional<bool>, out0: Tensor, out1: Tensor) : Tensor * Tensor =
-            Call.Start(0x89670339027de0c9UL).Tensor(input).Float(p).BoolOrNone(train).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x6d4d772af84c11a7UL).Tensor(input).Float(p).BoolOrNone(train).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
         member grad_output.native_dropout_backward(mask: Tensor, scale: float) : Tensor =
-            Call.Start(0xb0392253377f257dUL).Tensor(grad_output).Tensor(mask).Float(scale).Run(1).TakeTensor()
+            Call.Start(0x78cb94c35258d4fbUL).Tensor(grad_output).Tensor(mask).Float(scale).Run(1).TakeTensor()
 
         /// native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
         member grad_output.native_dropout_backward_out(mask: Tensor, scale: float, out: Tensor) : Tensor =
-            Call.Start(0x952e12c3118239c9UL).Tensor(grad_output).Tensor(mask).Float(scale).Tensor(out).Run()
+            Call.Start(0xcf9679b01f8c829bUL).Tensor(grad_output).Tensor(mask).Float(scale).Tensor(out).Run()
             out
 
         /// native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
@@ -445,7 +445,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x49f5567c0f667eb7UL)
+                Call.Start(0x1d4b920af2dcd909UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -472,7 +472,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x72f1e1aaecbeadfcUL)
+            Call.Start(0xabf7f72787290122UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -501,7 +501,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5be9f8d4e8648f5dUL)
+                Call.Start(0xf2f0ba1439079a73UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(mean)
@@ -532,7 +532,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x743ef96049229746UL)
+            Call.Start(0x640b93014d0ebd78UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -558,7 +558,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x62f821e65315bee5UL)
+                Call.Start(0x18f87dd7a0abdc1fUL)
                     .Tensor(input)
                     .IntList(normalized_shape)
                     .TensorOrNone(weight)
@@ -579,7 +579,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x004b453883c4c5feUL)
+            Call.Start(0x5350fcdd443e8a2cUL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrNone(weight)
@@ -603,7 +603,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf0500aa492f674d8UL)
+                Call.Start(0x022cde35cbae8076UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .IntList(normalized_shape)
@@ -630,7 +630,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x572c47f19b31995fUL)
+            Call.Start(0x71794cf84a98f151UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .IntList(normalized_shape)
@@ -647,7 +647,7 @@ module OperatorsNToR =
 
         /// native_norm(Tensor self, Scalar p=2) -> Tensor
         member self.native_norm(?p: Scalar) : Tensor =
-            Call.Start(0x07bf65eec90cbe1fUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x6740c1e6996ed7a5UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
         member self.native_norm_dim
@@ -657,7 +657,7 @@ module OperatorsNToR =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -675,7 +675,7 @@ module OperatorsNToR =
                 dtype: Optional<ScalarType>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x08ac4c6f35ac8f29UL)
+            Call.Start(0x4339a1046bb8c577UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -687,68 +687,68 @@ module OperatorsNToR =
 
         /// native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         member self.native_norm_out(out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0xf3cbd3f3e12f114fUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x3803037ab97d0ef1UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// ne.Scalar(Tensor self, Scalar other) -> Tensor
         member self.ne_scalar(other: Scalar) : Tensor =
-            Call.Start(0x856912da2e408b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x52422c73b0cb3f9eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.ne_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x9c5bb10b4989bf33UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xd6280f0a1a3ba8d1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// ne.Tensor(Tensor self, Tensor other) -> Tensor
         member self.ne(other: Tensor) : Tensor =
-            Call.Start(0x4ad6cb59886a525eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xd731042982cb6300UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.ne_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2727fbff4b19eaa9UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa89495a8592b40c7UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.ne_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xbd30a0727b9016d4UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x274732882bba5d4eUL).Tensor(self).Scalar(other).Run()
             self
 
         /// ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.ne_(other: Tensor) : Tensor =
-            Call.Start(0x27689d62861c18c6UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x06c21d10d67a70a0UL).Tensor(self).Tensor(other).Run()
             self
 
         /// neg(Tensor self) -> Tensor
         member self.neg() : Tensor =
-            Call.Start(0x9c70c3c93dc75475UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x113ea80944ed00afUL).Tensor(self).Run(1).TakeTensor()
 
         /// neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.neg_out(out: Tensor) : Tensor =
-            Call.Start(0x8e6ec57ef747707dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x91420bcc0b4bab33UL).Tensor(self).Tensor(out).Run()
             out
 
         /// neg_(Tensor(a!) self) -> Tensor(a!)
         member self.neg_() : Tensor =
-            Call.Start(0x5b30019fdabb5a37UL).Tensor(self).Run()
+            Call.Start(0xef1587e3b5018839UL).Tensor(self).Run()
             self
 
         /// negative(Tensor self) -> Tensor
         member self.negative() : Tensor =
-            Call.Start(0xd1e8d900125d1fb6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3a4f09910304f808UL).Tensor(self).Run(1).TakeTensor()
 
         /// negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.negative_out(out: Tensor) : Tensor =
-            Call.Start(0x5163eca75691f1b0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x893a35c70c8c5fd6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// negative_(Tensor(a!) self) -> Tensor(a!)
         member self.negative_() : Tensor =
-            Call.Start(0x05de054349905ab2UL).Tensor(self).Run()
+            Call.Start(0xf3c13d04a039bfb4UL).Tensor(self).Run()
             self
 
         /// nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
         member self.nested_to_padded_tensor(padding: float, ?output_size: Ints) : Tensor =
-            Call.Start(0x775e968a0c89a824UL)
+            Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
                 .Float(padding)
                 .IntListOrDefault(output_size)
@@ -764,7 +764,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x56848f5e75de494eUL)
+            Call.Start(0xb2889cd506e52a18UL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -776,7 +776,7 @@ module OperatorsNToR =
 
         /// new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_empty_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xfa562aedbfb8942aUL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xf726fc98ccd9272cUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -789,7 +789,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe2dedd828fa6c32dUL)
+            Call.Start(0x1c940f23164e7783UL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -802,7 +802,7 @@ module OperatorsNToR =
 
         /// new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_empty_strided_out(size: Ints, stride: Ints, out: Tensor) : Tensor =
-            Call.Start(0xc999fa666c113963UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
+            Call.Start(0x8e8f581b4d5dc681UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
             out
 
         /// new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -815,7 +815,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8a269d3ca638a82dUL)
+            Call.Start(0x338efc0526cb79a3UL)
                 .Tensor(self)
                 .IntList(size)
                 .Scalar(fill_value)
@@ -828,7 +828,7 @@ module OperatorsNToR =
 
         /// new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_full_out(size: Ints, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd7d00cf204fa19ffUL).Tensor(self).IntList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x881a28dcdb0fe0adUL).Tensor(self).IntList(size).Scalar(fill_value).Tensor(out).Run()
             out
 
         /// new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -840,7 +840,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xc7d9d649b7fca602UL)
+            Call.Start(0xf1296e92ab566decUL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -852,7 +852,7 @@ module OperatorsNToR =
 
         /// new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_ones_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x57ea5da90e8db36eUL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xe5a945a6af579090UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -864,7 +864,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xd4ee1231bce846e4UL)
+            Call.Start(0x7dd64fa85f3d8cc6UL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -876,26 +876,26 @@ module OperatorsNToR =
 
         /// new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_zeros_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x51a157b7da7f8d78UL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0x5045b6e23914ac32UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// nextafter(Tensor self, Tensor other) -> Tensor
         member self.nextafter(other: Tensor) : Tensor =
-            Call.Start(0xb7af3a7dba8e5131UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x93cdebc6b4718977UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.nextafter_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc118940c0faa20c1UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x4ce4b3e85a359cdbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.nextafter_(other: Tensor) : Tensor =
-            Call.Start(0xa0b1d6d670f0b2cbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x873b9d9986207409UL).Tensor(self).Tensor(other).Run()
             self
 
         /// nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
         member self.nll_loss(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
-            Call.Start(0xf373a70087c71703UL)
+            Call.Start(0xdb40f651d5d83189UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -913,7 +913,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0xb5c8ff66d404d3ebUL)
+            Call.Start(0x0eee79ce3ccd20adUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -925,7 +925,7 @@ module OperatorsNToR =
 
         /// nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
         member self.nll_loss2d(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
-            Call.Start(0x47e1865fe0b9ff99UL)
+            Call.Start(0xb06adeb107847b73UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -943,7 +943,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0x8c2e8ea550a8e8fdUL)
+            Call.Start(0x5070bb74d935ef9bUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -963,7 +963,7 @@ module OperatorsNToR =
                 ignore_index: int64,
                 total_weight: Tensor
             ) : Tensor =
-            Call.Start(0xa5d3bb32e93f1e4cUL)
+            Call.Start(0xf2bea3ea70f91b8eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -985,7 +985,7 @@ module OperatorsNToR =
                 total_weight: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x268056a4c3c33eaaUL)
+            Call.Start(0x31b950b13f0cac00UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1006,7 +1006,7 @@ module OperatorsNToR =
                 ignore_index: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb95d49a5d6a6cfb4UL)
+                Call.Start(0x760721223d6dc852UL)
                     .Tensor(self)
                     .Tensor(target)
                     .TensorOrNone(weight)
@@ -1026,7 +1026,7 @@ module OperatorsNToR =
                 output: Tensor,
                 total_weight: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xd91b1a3bd1d025abUL)
+            Call.Start(0x935cab1a03c0b601UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrNone(weight)
@@ -1047,7 +1047,7 @@ module OperatorsNToR =
                 ignore_index: int64,
                 total_weight: Tensor
             ) : Tensor =
-            Call.Start(0xdad06185266b903eUL)
+            Call.Start(0x1479b156144f98dcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1069,7 +1069,7 @@ module OperatorsNToR =
                 total_weight: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xb9af71f6dbc87c70UL)
+            Call.Start(0x7fec531c15a2e43aUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1090,7 +1090,7 @@ module OperatorsNToR =
                 ignore_index: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x438c3f79319544a2UL)
+                Call.Start(0x28834284977743a4UL)
                     .Tensor(self)
                     .Tensor(target)
                     .TensorOrNone(weight)
@@ -1110,7 +1110,7 @@ module OperatorsNToR =
                 output: Tensor,
                 total_weight: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xabb36125b0a6f6d1UL)
+            Call.Start(0xfc1563f3faec141bUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrNone(weight)
@@ -1123,7 +1123,7 @@ module OperatorsNToR =
 
         /// nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
         member self.nll_loss_nd(target: Tensor, ?weight: Tensor, ?reduction: Reduction, ?ignore_index: int64) : Tensor =
-            Call.Start(0xb7ab73531bfa45c6UL)
+            Call.Start(0x6d9ad0eeaf410f30UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -1134,33 +1134,33 @@ module OperatorsNToR =
 
         /// nonzero(Tensor self) -> Tensor
         member self.nonzero() : Tensor =
-            Call.Start(0x07f8fedc0e3bea9aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xeade061e9ca9ac1cUL).Tensor(self).Run(1).TakeTensor()
 
         /// nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.nonzero_out(out: Tensor) : Tensor =
-            Call.Start(0x03b173ca97680714UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3924dd4602d4f1faUL).Tensor(self).Tensor(out).Run()
             out
 
         /// nonzero_numpy(Tensor self) -> Tensor[]
         member self.nonzero_numpy() : Tensor[] =
-            Call.Start(0x23d2c37daa64c34fUL).Tensor(self).Run(1).TakeTensorList()
+            Call.Start(0x674c133986024435UL).Tensor(self).Run(1).TakeTensorList()
 
         /// nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
         member self.nonzero_static(size: int64, ?fill_value: int64) : Tensor =
-            Call.Start(0x99d4086f091724d3UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
+            Call.Start(0x1220b2662c766999UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
 
         /// nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
         member self.nonzero_static_out(size: int64, out: Tensor, ?fill_value: int64) : Tensor =
-            Call.Start(0xa04adf407174f3a3UL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
+            Call.Start(0x45f6f66033eb9b0dUL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
             out
 
         /// norm.Scalar(Tensor self, Scalar p=2) -> Tensor
         member self.norm(?p: Scalar) : Tensor =
-            Call.Start(0xda2ba012d3279ed9UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x678d26bd048cb7cbUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         member self.norm_dim(p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -1170,7 +1170,7 @@ module OperatorsNToR =
 
         /// norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
         member self.norm_dim_dtype(p: Optional<Scalar>, dim: Ints, keepdim: bool, dtype: ScalarType) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -1181,16 +1181,16 @@ module OperatorsNToR =
 
         /// norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
         member self.norm_dtype(p: Optional<Scalar>, dtype: ScalarType) : Tensor =
-            Call.Start(0x9b11fe777453c07bUL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x976facb5d2af9da9UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
 
         /// norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
         member self.norm_dtype_out(p: Optional<Scalar>, dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0x71dcf25db7ea21f0UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Tensor(out).Run()
+            Call.Start(0x65e3fa5eb5413e52UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Tensor(out).Run()
             out
 
         /// norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         member self.norm_out(out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x4d3c54c69bb8d694UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x1dbf8e9c65b74702UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
@@ -1202,7 +1202,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x39fad7de517ee7e7UL)
+            Call.Start(0x3e515f4a56b7e3e1UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -1214,7 +1214,7 @@ module OperatorsNToR =
 
         /// norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.norm_dim_out(p: Optional<Scalar>, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe5403bb21a002e5fUL)
+            Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -1225,20 +1225,20 @@ module OperatorsNToR =
 
         /// norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
         member v.norm_except_dim(?pow: int64, ?dim: int64) : Tensor =
-            Call.Start(0x313968eb1e51a024UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xf0da649e51c8f556UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
         member mean.normal(std: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xfd490433c8cf278dUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x6d2ad1706b3c30efUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member mean.normal_out(std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x831f374c6e20a6eaUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xfdf4f485eec93f78UL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
         member mean.normal_tensor_float(?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xb7661063e528e675UL)
+            Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -1247,7 +1247,7 @@ module OperatorsNToR =
 
         /// normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member mean.normal_tensor_float_out(out: Tensor, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xbb1a040fccce6220UL)
+            Call.Start(0xd1e4d4ea40eff8f6UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -1257,7 +1257,7 @@ module OperatorsNToR =
 
         /// normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.normal_functional_out(out: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xa037537aa184bf01UL)
+            Call.Start(0xfad5bb652678794bUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1268,7 +1268,7 @@ module OperatorsNToR =
 
         /// normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
         member self.normal_(?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xaebbdb78fed6be05UL)
+            Call.Start(0x776a10a866783bdbUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1278,7 +1278,7 @@ module OperatorsNToR =
 
         /// normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
         member self.normal_functional(?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x3735df770dce23c1UL)
+            Call.Start(0x9570d6b4a1f9ab03UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -1288,61 +1288,61 @@ module OperatorsNToR =
 
         /// not_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.not_equal_scalar(other: Scalar) : Tensor =
-            Call.Start(0x1eb92278eee65c1dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2b6fabff5484133UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.not_equal_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x44d8fe81f24c0bdcUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x9a074850ba55694eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// not_equal.Tensor(Tensor self, Tensor other) -> Tensor
         member self.not_equal(other: Tensor) : Tensor =
-            Call.Start(0xf7af44b66206166fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe2d4060bad0b16d5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.not_equal_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x33977433e9e63c2aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xbf6997e56b1638dcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.not_equal_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xad5d73f2fd67b79bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x78c5c16d9cae3d91UL).Tensor(self).Scalar(other).Run()
             self
 
         /// not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.not_equal_(other: Tensor) : Tensor =
-            Call.Start(0x639f6ab22f3efef5UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x1575db00eacd733bUL).Tensor(self).Tensor(other).Run()
             self
 
         /// nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
         member self.nuclear_norm(?keepdim: bool) : Tensor =
-            Call.Start(0x9f6fa7afb184d667UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         member self.nuclear_norm_dim(dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.nuclear_norm_dim_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x51ae452a75d75bd8UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.nuclear_norm_out(out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x31c1ca2a90a50193UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// numel(Tensor self) -> int
         member self.numel() : int64 =
-            Call.Start(0x7645afb854266b5cUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xf83eebad96da3cdaUL).Tensor(self).Run(1).TakeInt()
 
         /// numpy_T(Tensor(a) self) -> Tensor(a)
         member self.numpy_t() : Tensor =
-            Call.Start(0x80a822d7d50b0c17UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9c026642ee60f889UL).Tensor(self).Run(1).TakeTensor()
 
         /// one_hot(Tensor self, int num_classes=-1) -> Tensor
         member self.one_hot(?num_classes: int64) : Tensor =
-            Call.Start(0xc381ff6937bdb4e7UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
+            Call.Start(0xc6d70fca98d51a39UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
 
         /// ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
         member self.ones_like
@@ -1353,7 +1353,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xc7919cf0d2387729UL)
+            Call.Start(0x2265c48d641a62b3UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1365,21 +1365,21 @@ module OperatorsNToR =
 
         /// ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.ones_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x421e3e9eeb4ae87fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0xad472688ab140619UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// orgqr(Tensor self, Tensor input2) -> Tensor
         member self.orgqr(input2: Tensor) : Tensor =
-            Call.Start(0x837d5c8508a9402fUL).Tensor(self).Tensor(input2).Run(1).TakeTensor()
+            Call.Start(0x89fd35121642b9cdUL).Tensor(self).Tensor(input2).Run(1).TakeTensor()
 
         /// orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
         member self.orgqr_out(input2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x251c8ece285ff8e7UL).Tensor(self).Tensor(input2).Tensor(out).Run()
+            Call.Start(0x932fc6dc072ea041UL).Tensor(self).Tensor(input2).Tensor(out).Run()
             out
 
         /// ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
         member self.ormqr(input2: Tensor, input3: Tensor, ?left: bool, ?transpose: bool) : Tensor =
-            Call.Start(0xcb34cb9c96902b4dUL)
+            Call.Start(0x90220fe15f9b4907UL)
                 .Tensor(self)
                 .Tensor(input2)
                 .Tensor(input3)
@@ -1390,7 +1390,7 @@ module OperatorsNToR =
 
         /// ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.ormqr_out(input2: Tensor, input3: Tensor, out: Tensor, ?left: bool, ?transpose: bool) : Tensor =
-            Call.Start(0xde5a0d28f90eaf29UL)
+            Call.Start(0xb92856371edaee47UL)
                 .Tensor(self)
                 .Tensor(input2)
                 .Tensor(input3)
@@ -1402,20 +1402,20 @@ module OperatorsNToR =
 
         /// outer(Tensor self, Tensor vec2) -> Tensor
         member self.outer(vec2: Tensor) : Tensor =
-            Call.Start(0xd18d74261b2dc717UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
+            Call.Start(0xb2ae4aa0e91df589UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
         /// outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
         member self.outer_out(vec2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9d008a30f25acfabUL).Tensor(self).Tensor(vec2).Tensor(out).Run()
+            Call.Start(0x4402721f14776e49UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
 
         /// output_nr(Tensor self) -> int
         member self.output_nr() : int64 =
-            Call.Start(0x1efcb2addcd23509UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x734e5ee24f1ad7bbUL).Tensor(self).Run(1).TakeInt()
 
         /// pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
         member self.pad(pad: Ints, ?mode: string, ?value: float) : Tensor =
-            Call.Start(0x6a4a078a5ed759c9UL)
+            Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
                 .IntList(pad)
                 .StringOrDefault(mode)
@@ -1425,7 +1425,7 @@ module OperatorsNToR =
 
         /// pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
         member x1.pairwise_distance(x2: Tensor, ?p: float, ?eps: float, ?keepdim: bool) : Tensor =
-            Call.Start(0x652f54d2823f6278UL)
+            Call.Start(0xae7ec496526b7862UL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .FloatOrDefault(p)
@@ -1436,54 +1436,54 @@ module OperatorsNToR =
 
         /// pdist(Tensor self, float p=2) -> Tensor
         member self.pdist(?p: float) : Tensor =
-            Call.Start(0xf265368df7842173UL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x1666c3519bbaa71dUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
         /// permute(Tensor(a) self, int[] dims) -> Tensor(a)
         member self.permute(dims: Ints) : Tensor =
-            Call.Start(0x74efa95e00da4b6cUL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0xf7ca9b3226f0ca4eUL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// permute_copy(Tensor self, int[] dims) -> Tensor
         member self.permute_copy(dims: Ints) : Tensor =
-            Call.Start(0x421b07f763524c56UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0xd9ffe5f81242c178UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         member self.permute_copy_out(dims: Ints, out: Tensor) : Tensor =
-            Call.Start(0x7710a35fea3bbc3cUL).Tensor(self).IntList(dims).Tensor(out).Run()
+            Call.Start(0x0ee5332484a470baUL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
 
         /// pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
         member self.pin_memory(?device: Device) : Tensor =
-            Call.Start(0x79b9873ef456edffUL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
+            Call.Start(0x10b6a6b7e73d0af5UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// pinverse(Tensor self, float rcond=1e-15) -> Tensor
         member self.pinverse(?rcond: float) : Tensor =
-            Call.Start(0x2a890107dc21b3bbUL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
+            Call.Start(0x22e7372120a359e5UL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
 
         /// pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
         member self.pixel_shuffle(upscale_factor: int64) : Tensor =
-            Call.Start(0x8aa2f7b33862d2cfUL).Tensor(self).Int(upscale_factor).Run(1).TakeTensor()
+            Call.Start(0x1c4740f9dc674d99UL).Tensor(self).Int(upscale_factor).Run(1).TakeTensor()
 
         /// pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
         member self.pixel_shuffle_out(upscale_factor: int64, out: Tensor) : Tensor =
-            Call.Start(0xc92655c3e40a156bUL).Tensor(self).Int(upscale_factor).Tensor(out).Run()
+            Call.Start(0x4f434595cea190e9UL).Tensor(self).Int(upscale_factor).Tensor(out).Run()
             out
 
         /// pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
         member self.pixel_unshuffle(downscale_factor: int64) : Tensor =
-            Call.Start(0xacd957d991faf4c9UL).Tensor(self).Int(downscale_factor).Run(1).TakeTensor()
+            Call.Start(0x59333de7fb4c442bUL).Tensor(self).Int(downscale_factor).Run(1).TakeTensor()
 
         /// pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
         member self.pixel_unshuffle_out(downscale_factor: int64, out: Tensor) : Tensor =
-            Call.Start(0x505987998ae8ee45UL).Tensor(self).Int(downscale_factor).Tensor(out).Run()
+            Call.Start(0x73b631fcdeee620bUL).Tensor(self).Int(downscale_factor).Tensor(out).Run()
             out
 
         /// poisson(Tensor self, Generator? generator=None) -> Tensor
         member self.poisson(?generator: Generator) : Tensor =
-            Call.Start(0x1eee9c62e75884e1UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x5559acbd3d334cdfUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.poisson_out(out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x7a94631040b14109UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xe37fd40256ac4dd3UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
@@ -1495,7 +1495,7 @@ module OperatorsNToR =
                 eps: float,
                 reduction: Reduction
             ) : Tensor =
-            Call.Start(0xe4edd9242a15700dUL)
+            Call.Start(0x71a1adf4751692e7UL)
                 .Tensor(input)
                 .Tensor(target)
                 .Bool(log_input)
@@ -1507,70 +1507,70 @@ module OperatorsNToR =
 
         /// polar(Tensor abs, Tensor angle) -> Tensor
         member abs.polar(angle: Tensor) : Tensor =
-            Call.Start(0x572997870d785691UL).Tensor(abs).Tensor(angle).Run(1).TakeTensor()
+            Call.Start(0x4874b49d7f52e837UL).Tensor(abs).Tensor(angle).Run(1).TakeTensor()
 
         /// polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
         member abs.polar_out(angle: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9e1a37f8e8a24255UL).Tensor(abs).Tensor(angle).Tensor(out).Run()
+            Call.Start(0x17f64713606647f7UL).Tensor(abs).Tensor(angle).Tensor(out).Run()
             out
 
         /// polygamma(int n, Tensor self) -> Tensor
         member self.polygamma(n: int64) : Tensor =
-            Call.Start(0x2472b038cc9aa0a5UL).Int(n).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x383d0d463f6c5d13UL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.polygamma_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0xa83de9043a52ce59UL).Int(n).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2b4f2f5e381ce0bbUL).Int(n).Tensor(self).Tensor(out).Run()
             out
 
         /// polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
         member self.polygamma_(n: int64) : Tensor =
-            Call.Start(0x78194e886644741dUL).Tensor(self).Int(n).Run()
+            Call.Start(0x3947c8665dfecd53UL).Tensor(self).Int(n).Run()
             self
 
         /// positive(Tensor(a) self) -> Tensor(a)
         member self.positive() : Tensor =
-            Call.Start(0x8749cea48b04e3feUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd55c291aaec0be08UL).Tensor(self).Run(1).TakeTensor()
 
         /// pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         member self.pow_scalar(exponent: Scalar) : Tensor =
-            Call.Start(0x133fdec5dbbae5c2UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x70724c9b843a983cUL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
         member self.pow_scalar_out(exponent: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2d4f08c10ea49057UL).Tensor(self).Scalar(exponent).Tensor(out).Run()
+            Call.Start(0xf4c0f3a18541772dUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
 
         /// pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
         member self.pow(exponent: Tensor) : Tensor =
-            Call.Start(0xcca2354f27c1a7b2UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x2cb41949c0823734UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         member self.pow_out(exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb2e9dce1f01f1697UL).Tensor(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0x7686d8ce318f198dUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         member self.pow_scalar_(exponent: Scalar) : Tensor =
-            Call.Start(0x57bb53d5ff5a06a6UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xbf70aa955793fc00UL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
         member self.pow_(exponent: Tensor) : Tensor =
-            Call.Start(0x63ef22da4739defeUL).Tensor(self).Tensor(exponent).Run()
+            Call.Start(0xdd8dd534c4e7b7b0UL).Tensor(self).Tensor(exponent).Run()
             self
 
         /// prelu(Tensor self, Tensor weight) -> Tensor
         member self.prelu(weight: Tensor) : Tensor =
-            Call.Start(0x38a1a1048d3f258aUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0xc7ce6d3b693b9cecUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
 
         /// prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
         member self.prod(?dtype: ScalarType) : Tensor =
-            Call.Start(0x9bc70c538500e6feUL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xe8fb2c01d21813e4UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.prod_dim(dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x096a62e2075bd4ecUL)
+            Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -1580,7 +1580,7 @@ module OperatorsNToR =
 
         /// prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.prod_dim_out(dim: int64, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x0048d3aa90354aceUL)
+            Call.Start(0x5a8017bd21a19220UL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -1591,12 +1591,12 @@ module OperatorsNToR =
 
         /// prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.prod_out(out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc44738f41520a958UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x0d86a2bbab637cd2UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
         member self.put(index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0xa9be9be0cdf09dbfUL)
+            Call.Start(0xe6174c5ba540f079UL)
                 .Tensor(self)
                 .Tensor(index)
                 .Tensor(source)
@@ -1606,7 +1606,7 @@ module OperatorsNToR =
 
         /// put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.put_out(index: Tensor, source: Tensor, out: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x969282a3477c88c3UL)
+            Call.Start(0x3efdefb8615e76b9UL)
                 .Tensor(self)
                 .Tensor(index)
                 .Tensor(source)
@@ -1617,46 +1617,46 @@ module OperatorsNToR =
 
         /// put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
         member self.put_(index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x631adff705081711UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
+            Call.Start(0x6982ccea30f76983UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
             self
 
         /// q_per_channel_axis(Tensor self) -> int
         member self.q_per_channel_axis() : int64 =
-            Call.Start(0xbb26b61380655d32UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x28113ef9d29d8890UL).Tensor(self).Run(1).TakeInt()
 
         /// q_per_channel_scales(Tensor self) -> Tensor
         member self.q_per_channel_scales() : Tensor =
-            Call.Start(0x1f8c7e4c2b9a3392UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x224a001fd9f9a720UL).Tensor(self).Run(1).TakeTensor()
 
         /// q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.q_per_channel_scales_out(out: Tensor) : Tensor =
-            Call.Start(0x6050b029dfbaa91cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb0b73750e0fcbe7eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// q_per_channel_zero_points(Tensor self) -> Tensor
         member self.q_per_channel_zero_points() : Tensor =
-            Call.Start(0x0f7744cca501ff03UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9d3b8ff98305d24dUL).Tensor(self).Run(1).TakeTensor()
 
         /// q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.q_per_channel_zero_points_out(out: Tensor) : Tensor =
-            Call.Start(0x3f3522d2d805b107UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x77515bc57aa7f025UL).Tensor(self).Tensor(out).Run()
             out
 
         /// q_scale(Tensor self) -> float
         member self.q_scale() : float =
-            Call.Start(0xc4b8c054d070e50eUL).Tensor(self).Run(1).TakeFloat()
+            Call.Start(0xcd838b4153ec0eb0UL).Tensor(self).Run(1).TakeFloat()
 
         /// q_zero_point(Tensor self) -> int
         member self.q_zero_point() : int64 =
-            Call.Start(0x948a439ad997229cUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x4f7a49a2bd2767e6UL).Tensor(self).Run(1).TakeInt()
 
         /// qscheme(Tensor self) -> QScheme
         member self.qscheme() : QScheme =
-            Call.Start(0x976ee7e03457eb35UL).Tensor(self).Run(1).TakeQScheme()
+            Call.Start(0xf87011420f5bb7d3UL).Tensor(self).Run(1).TakeQScheme()
 
         /// quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.quantile(q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x17fe95b9923cb382UL)
+            Call.Start(0xef59728210cf79e4UL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -1667,7 +1667,7 @@ module OperatorsNToR =
 
         /// quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
         member self.quantile_out(q: Tensor, out: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x07e7e0877c0b99bcUL)
+            Call.Start(0x423ad8e371859ef2UL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -1679,7 +1679,7 @@ module OperatorsNToR =
 
         /// quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.quantile_scalar(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x8ab9e03f1462aa01UL)
+            Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -1697,7 +1697,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0xe48cc6ece648cf20UL)
+            Call.Start(0xc869deced8ef414eUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -1709,7 +1709,7 @@ module OperatorsNToR =
 
         /// quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
         member self.quantize_per_channel(scales: Tensor, zero_points: Tensor, axis: int64, dtype: ScalarType) : Tensor =
-            Call.Start(0xe9b3ca50a78be1c4UL)
+            Call.Start(0x0e593b591b0372b2UL)
                 .Tensor(self)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -1727,7 +1727,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xcb1f5b6ab546ec1aUL)
+            Call.Start(0x397ffd95dbe2f3dcUL)
                 .Tensor(self)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -1739,7 +1739,7 @@ module OperatorsNToR =
 
         /// quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
         member self.quantize_per_tensor(scale: float, zero_point: int64, dtype: ScalarType) : Tensor =
-            Call.Start(0xdb2c61fd5ad512bdUL)
+            Call.Start(0x1fbefa7b145649c7UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -1749,7 +1749,7 @@ module OperatorsNToR =
 
         /// quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
         member self.quantize_per_tensor_out(scale: float, zero_point: int64, dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0x3745ab55d3482781UL)
+            Call.Start(0x1896945ed5c83657UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -1760,7 +1760,7 @@ module OperatorsNToR =
 
         /// quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
         member self.quantize_per_tensor_tensor_qparams(scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x8d7fd53a118b451bUL)
+            Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -1776,7 +1776,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xce20f29272bac2b6UL)
+            Call.Start(0x6b3aeaf301c9968cUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -1787,11 +1787,11 @@ module OperatorsNToR =
 
         /// quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
         member self.quantize_per_tensor_dynamic(dtype: ScalarType, reduce_range: bool) : Tensor =
-            Call.Start(0xa74a45dd3070a85dUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
+            Call.Start(0xfa3a244178186d6bUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
 
         /// quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
         member self.quantize_per_tensor_dynamic_out(dtype: ScalarType, reduce_range: bool, out: Tensor) : Tensor =
-            Call.Start(0xa4a6139187a1d699UL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Tensor(out).Run()
+            Call.Start(0xf77a10fde3000e83UL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Tensor(out).Run()
             out
 
         /// quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
@@ -1805,7 +1805,7 @@ module OperatorsNToR =
                 output_scale: float,
                 output_zero_point: int64
             ) : Tensor =
-            Call.Start(0x6c209baecc515417UL)
+            Call.Start(0xeea899d970666fc9UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1829,7 +1829,7 @@ module OperatorsNToR =
                 output_zero_point: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x7e30106c6372ed9bUL)
+            Call.Start(0xc05b5e7eec405fd9UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1859,7 +1859,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0xdaf6580484f664cfUL)
+            Call.Start(0x263ae399bad37005UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -1895,7 +1895,7 @@ module OperatorsNToR =
                 zero_point_hh: Scalar
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x10e1ab9a13125cd5UL)
+                Call.Start(0x8cb077f2afeec263UL)
                     .Tensor(input)
                     .TensorList(hx)
                     .Tensor(w_ih)
@@ -1923,7 +1923,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd76509f184ceac2bUL)
+            Call.Start(0x27985c7d4138b859UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1943,7 +1943,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xa2a54d35da1cdcbfUL)
+            Call.Start(0x7c505c6c557b1cb9UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1963,7 +1963,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x2dd116cf294fbaf6UL)
+            Call.Start(0xf6d8d6f3c1f18cb8UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -1983,7 +1983,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x38b2eeac86424c68UL)
+            Call.Start(0x714e9b1c73fd9b06UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2003,7 +2003,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc6b976ab6edf6bb5UL)
+            Call.Start(0x18f24378167f1aafUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2023,7 +2023,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x99211b72a9d0f2b5UL)
+            Call.Start(0x66b4c2486a354de3UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -2051,7 +2051,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0x97cfdb1ef9f48934UL)
+            Call.Start(0xbb3faa71f8761752UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -2086,7 +2086,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0x898d2eaa730e23cfUL)
+            Call.Start(0x50c1a61ba8795addUL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -2106,16 +2106,16 @@ module OperatorsNToR =
 
         /// rad2deg(Tensor self) -> Tensor
         member self.rad2deg() : Tensor =
-            Call.Start(0x15b0695406da4ae2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47d5267796155f70UL).Tensor(self).Run(1).TakeTensor()
 
         /// rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.rad2deg_out(out: Tensor) : Tensor =
-            Call.Start(0x134c832796676b2cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3c3dfb9e52ecdc4eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// rad2deg_(Tensor(a!) self) -> Tensor(a!)
         member self.rad2deg_() : Tensor =
-            Call.Start(0xccd856acf08b99feUL).Tensor(self).Run()
+            Call.Start(0xf28f2ed33c7e3fbcUL).Tensor(self).Run()
             self
 
         /// rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -2127,7 +2127,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x5f2fe7d1a73edc3fUL)
+            Call.Start(0xf9ff5ccff009b9d5UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2147,7 +2147,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x3e573696ca92f90bUL)
+            Call.Start(0xf1243854146cf0e9UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -2165,7 +2165,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xbc8b5ab7821a82d2UL)
+            Call.Start(0xd5a7535d38fc00c0UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .MemoryFormatOrDefault(memory_format)
@@ -2175,7 +2175,7 @@ module OperatorsNToR =
 
         /// rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.rand_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xe9a1907bbb8e9725UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x42ccde24eef4b88bUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -2188,7 +2188,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xae733ce1c528e823UL)
+            Call.Start(0xc7230c69ed4f5609UL)
                 .Tensor(self)
                 .Int(high)
                 .ScalarTypeOrDefault(dtype)
@@ -2209,7 +2209,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x27acb2905b5b99d0UL)
+            Call.Start(0x7ceb617eb7a785eeUL)
                 .Tensor(self)
                 .Tensor(high)
                 .ScalarTypeOrDefault(dtype)
@@ -2231,7 +2231,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x84c682e64a7e8293UL)
+            Call.Start(0x55da73e13c0a9151UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -2251,7 +2251,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x712abb9d41071276UL)
+            Call.Start(0x58fb3471e18a49a4UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -2262,7 +2262,7 @@ module OperatorsNToR =
 
         /// randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.randint_like_tensor_out(high: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x27b4d5cb244c873dUL)
+            Call.Start(0x707ffc9efe3c3fbbUL)
                 .Tensor(self)
                 .Tensor(high)
                 .MemoryFormatOrDefault(memory_format)
@@ -2281,7 +2281,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x15ef8426d6aa49f1UL)
+            Call.Start(0x5a55f196fb88681fUL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -2301,7 +2301,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x464d07f864465872UL)
+            Call.Start(0x31d665d32efb7608UL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -2321,7 +2321,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6060c21ff8aa5679UL)
+            Call.Start(0x2d208f0577b238c7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -2335,7 +2335,7 @@ module OperatorsNToR =
 
         /// randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.randint_like_low_out(low: int64, high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x348d6b76d270bcf8UL)
+            Call.Start(0xb154d8cbd61aae86UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -2356,7 +2356,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x517471433ded1798UL)
+            Call.Start(0x2eb80d52863ccd56UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -2378,7 +2378,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd4fe7c57117f0551UL)
+            Call.Start(0xda7e89da2d7d7ad7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -2390,7 +2390,7 @@ module OperatorsNToR =
 
         /// randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.randint_like_out(high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x37b42d7e168261e9UL)
+            Call.Start(0xfe48435d121ebc07UL)
                 .Tensor(self)
                 .Int(high)
                 .MemoryFormatOrDefault(memory_format)
@@ -2407,7 +2407,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xbb880ed5596d5c29UL)
+            Call.Start(0x90eda1b077255b6fUL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2427,7 +2427,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x401cc5d865a4ac2dUL)
+            Call.Start(0x44cc4e8ff9ef407bUL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -2445,7 +2445,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x79e0dc457e080074UL)
+            Call.Start(0xd816d02ae271b202UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .MemoryFormatOrDefault(memory_format)
@@ -2455,16 +2455,16 @@ module OperatorsNToR =
 
         /// randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.randn_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xa052b6e550ca4f7fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x14b4ad73720685b5UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// random(Tensor self, *, Generator? generator=None) -> Tensor
         member self.random(?generator: Generator) : Tensor =
-            Call.Start(0x4c0696999439a903UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x9cf0924dcf6e1a7dUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
         member self.random_from(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x55413fbd89069adfUL)
+            Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -2474,7 +2474,7 @@ module OperatorsNToR =
 
         /// random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.random_from_out(from: int64, ``to``: Optional<int64>, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x1cdbbd4ca2e45104UL)
+            Call.Start(0x8d4400e7e0e48c12UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -2485,26 +2485,26 @@ module OperatorsNToR =
 
         /// random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.random_out(out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf8dbea77b5f721b7UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xe278653016d7fca5UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
         member self.random_to(``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0xf482ca6c3143a258UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.random_to_out(``to``: int64, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x753bc498cc0d9eadUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xa2788cb164b09a9fUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
         member self.random_(?generator: Generator) : Tensor =
-            Call.Start(0xb5220c4c16e9d249UL).Tensor(self).GeneratorOrDefault(generator).Run()
+            Call.Start(0xfe19ecfebb5a6a7bUL).Tensor(self).GeneratorOrDefault(generator).Run()
             self
 
         /// random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
         member self.random_from_(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x10db002965d75cf5UL)
+            Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -2514,175 +2514,175 @@ module OperatorsNToR =
 
         /// random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
         member self.random_to_(``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0x8f7833691607dd76UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
+            Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
 
         /// ravel(Tensor(a) self) -> Tensor(a)
         member self.ravel() : Tensor =
-            Call.Start(0x0a16b9fc26bb695bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd82f45e891209c95UL).Tensor(self).Run(1).TakeTensor()
 
         /// real(Tensor(a) self) -> Tensor(a)
         member self.real() : Tensor =
-            Call.Start(0x176b77e1dd858151UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xce58cdb74c4654bbUL).Tensor(self).Run(1).TakeTensor()
 
         /// reciprocal(Tensor self) -> Tensor
         member self.reciprocal() : Tensor =
-            Call.Start(0xfe5dea9c331c2b79UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb36830d04ecb7aa3UL).Tensor(self).Run(1).TakeTensor()
 
         /// reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.reciprocal_out(out: Tensor) : Tensor =
-            Call.Start(0x64d8700b689132e1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd37805a73fe9b5a7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// reciprocal_(Tensor(a!) self) -> Tensor(a!)
         member self.reciprocal_() : Tensor =
-            Call.Start(0x7de7e6e4f300de4bUL).Tensor(self).Run()
+            Call.Start(0xd041f4fd124aebbdUL).Tensor(self).Run()
             self
 
         /// record_stream(Tensor(a!) self, Stream s) -> ()
         member self.record_stream(s: Stream) : unit =
-            Call.Start(0xd38607f5a18e0697UL).Tensor(self).Stream(s).Run()
+            Call.Start(0x35be9c0ba031ade5UL).Tensor(self).Stream(s).Run()
 
         /// reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         member self.reflection_pad1d(padding: Ints) : Tensor =
-            Call.Start(0x61f91d566755de0cUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xc7c61d1f2840267eUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad1d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x4556b81d104d60aeUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0xd33c5bde1028095cUL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         member self.reflection_pad1d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x31f7e4e70fc2a785UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3bf0c0ab83208523UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad1d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0x3a0252fe686314edUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x7032a836b35fbb5fUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         member self.reflection_pad2d(padding: Ints) : Tensor =
-            Call.Start(0xd95619a56f3665cdUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xae35712acb660843UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad2d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x1ab3d2e321fabfe1UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0xf98c26946b899843UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         member self.reflection_pad2d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0xaab55925165cfeb8UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xe928936b4e64c68aUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad2d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0x692e2d20b25c46d6UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x365ffd51c7396a8cUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         member self.reflection_pad3d(padding: Ints) : Tensor =
-            Call.Start(0xf3636f25535dc83aUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3b6f0e37671c6960UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad3d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8661c21d70993c78UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x36b9e45367e43092UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         member self.reflection_pad3d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x6781a09120552377UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x0f950d09559ed471UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad3d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0xc4724340619f6693UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xe82553edb379ab89UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// relu(Tensor self) -> Tensor
         member self.relu() : Tensor =
-            Call.Start(0x4d648a15997d4a57UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x685dd7e0ef195491UL).Tensor(self).Run(1).TakeTensor()
 
         /// relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.relu_out(out: Tensor) : Tensor =
-            Call.Start(0x21f747c22c35358bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb320d3225f2b4429UL).Tensor(self).Tensor(out).Run()
             out
 
         /// relu6(Tensor self) -> Tensor
         member self.relu6() : Tensor =
-            Call.Start(0xc6b4fd46f08a255bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa432fc61d6b8dacdUL).Tensor(self).Run(1).TakeTensor()
 
         /// relu6_(Tensor(a!) self) -> Tensor(a!)
         member self.relu6_() : Tensor =
-            Call.Start(0xde28c652eff4ad75UL).Tensor(self).Run()
+            Call.Start(0x754e7e366938aa4fUL).Tensor(self).Run()
             self
 
         /// relu_(Tensor(a!) self) -> Tensor(a!)
         member self.relu_() : Tensor =
-            Call.Start(0xaaaada8c01b012a1UL).Tensor(self).Run()
+            Call.Start(0x1bd9ad855868ba63UL).Tensor(self).Run()
             self
 
         /// remainder.Scalar(Tensor self, Scalar other) -> Tensor
         member self.remainder_scalar(other: Scalar) : Tensor =
-            Call.Start(0xb4aa173bed05c614UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x191a03516071a0faUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.remainder_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4fe1128e560f698bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x88491995c6a9159dUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// remainder.Tensor(Tensor self, Tensor other) -> Tensor
         member self.remainder(other: Tensor) : Tensor =
-            Call.Start(0x05ce0f6faa915cc6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x08de516c0fc3ad3cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.remainder_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x39720e8755869401UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf0b7fb72d0d0b013UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.remainder_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x068f26eddc6bce7cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x37b9e35ae03266caUL).Tensor(self).Scalar(other).Run()
             self
 
         /// remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.remainder_(other: Tensor) : Tensor =
-            Call.Start(0x97e73abbca41bb2eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xc5bc703e86f48accUL).Tensor(self).Tensor(other).Run()
             self
 
         /// renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
         member self.renorm(p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
-            Call.Start(0xcb08a41502719a01UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run(1).TakeTensor()
+            Call.Start(0x7cedcb95ff69b863UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run(1).TakeTensor()
 
         /// renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
         member self.renorm_out(p: Scalar, dim: int64, maxnorm: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x5adc52319e4f9ac5UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Tensor(out).Run()
+            Call.Start(0xdc3016bc497baad3UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Tensor(out).Run()
             out
 
         /// renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
         member self.renorm_(p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
-            Call.Start(0x15987e467de23da5UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run()
+            Call.Start(0xa4bddcecead071b7UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run()
             self
 
         /// repeat(Tensor self, SymInt[] repeats) -> Tensor
         member self.repeat(repeats: Ints) : Tensor =
-            Call.Start(0x3e3c092ffec98b4cUL).Tensor(self).IntList(repeats).Run(1).TakeTensor()
+            Call.Start(0x615ba6b6f5f34d22UL).Tensor(self).IntList(repeats).Run(1).TakeTensor()
 
         /// repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
         member self.repeat_out(repeats: Ints, out: Tensor) : Tensor =
-            Call.Start(0x5620d3d1e030ceceUL).Tensor(self).IntList(repeats).Tensor(out).Run()
+            Call.Start(0xa081650c08260250UL).Tensor(self).IntList(repeats).Tensor(out).Run()
             out
 
         /// repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
         member repeats.repeat_interleave_indices(?output_size: int64) : Tensor =
-            Call.Start(0x1348a18a2d688428UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
+            Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
         member repeats.repeat_interleave_indices_out(out: Tensor, ?output_size: int64) : Tensor =
-            Call.Start(0xc8f2e94b21c47341UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
+            Call.Start(0x2e6e71b2c4a73db3UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
             out
 
         /// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
         member self.repeat_interleave_tensor(repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
-            Call.Start(0xca743d74c969b344UL)
+            Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
                 .Tensor(repeats)
                 .IntOrDefault(dim)
@@ -2692,7 +2692,7 @@ module OperatorsNToR =
 
         /// repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
         member self.repeat_interleave(repeats: int64, ?dim: int64, ?output_size: int64) : Tensor =
-            Call.Start(0xb59d2325d0d12f5cUL)
+            Call.Start(0x9b9347bb61f58c22UL)
                 .Tensor(self)
                 .Int(repeats)
                 .IntOrDefault(dim)
@@ -2702,69 +2702,69 @@ module OperatorsNToR =
 
         /// replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         member self.replication_pad1d(padding: Ints) : Tensor =
-            Call.Start(0x1babaca0074048cbUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xa1f0dfc60ae94715UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad1d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xe06e0008bf11db1bUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x7af184bf8cff7db9UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         member self.replication_pad1d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x91ebe33821717502UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x1825660419e478f0UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad1d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0xcc64c2338d992b14UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xc600217dba699e1eUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         member self.replication_pad2d(padding: Ints) : Tensor =
-            Call.Start(0xbf48f4e8d3a22726UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x5a7219a70b9c5634UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad2d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xd58089dd6b66fc74UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x48fdcda1adb60da6UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         member self.replication_pad2d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x71d4f693d0f29e1bUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3094afdf6b94f07dUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad2d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0x06899fd77a43c7a7UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xd85ddea753c72795UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         member self.replication_pad3d(padding: Ints) : Tensor =
-            Call.Start(0x8c7e794b5f3b7029UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xda69b22b7cafe0b7UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad3d_out(padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xa7ecbd82f62cfecdUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x3b6de54e6ecd5d67UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         member self.replication_pad3d_backward(grad_output: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x07c00cd6bc89944cUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xcdcc6d4f7bac88f6UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad3d_backward_out(grad_output: Tensor, padding: Ints, grad_input: Tensor) : Tensor =
-            Call.Start(0x4efaa032460b196aUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x6e4c07ba37050618UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
         member self.reshape(shape: Ints) : Tensor =
-            Call.Start(0x8c0c70bcb7a1f10aUL).Tensor(self).IntList(shape).Run(1).TakeTensor()
+            Call.Start(0x1d401755157e1c44UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
 
         /// reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
         member self.reshape_as(other: Tensor) : Tensor =
-            Call.Start(0x422e184c2e218231UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x0888eded09ae1fdfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
         member self.resize(size: Ints, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x3fd1845a14ca3dcbUL)
+            Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
                 .IntList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -2773,7 +2773,7 @@ module OperatorsNToR =
 
         /// resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.resize_out(size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xbfcdaa369fb37b27UL)
+            Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
                 .IntList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -2783,12 +2783,12 @@ module OperatorsNToR =
 
         /// resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         member self.resize_(size: Ints, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xc564df7edaed93ebUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
+            Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
         member self.resize_as(the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x443ce8a3fbde5150UL)
+            Call.Start(0x46bf6979cdc90666UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -2797,7 +2797,7 @@ module OperatorsNToR =
 
         /// resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.resize_as_out(the_template: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x1b899143a8e59a7eUL)
+            Call.Start(0xa29ecb2145b83a50UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -2807,7 +2807,7 @@ module OperatorsNToR =
 
         /// resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         member self.resize_as_(the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xfced8708b5cbc452UL)
+            Call.Start(0x9eade88218573c58UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -2816,45 +2816,45 @@ module OperatorsNToR =
 
         /// resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
         member self.resize_as_sparse(the_template: Tensor) : Tensor =
-            Call.Start(0x949fc61b7b25ff9aUL).Tensor(self).Tensor(the_template).Run(1).TakeTensor()
+            Call.Start(0xc65e67aa67525224UL).Tensor(self).Tensor(the_template).Run(1).TakeTensor()
 
         /// resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
         member self.resize_as_sparse_out(the_template: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x985508d1c916bdccUL).Tensor(self).Tensor(the_template).Tensor(out).Run()
+            Call.Start(0x1ae19563627b96baUL).Tensor(self).Tensor(the_template).Tensor(out).Run()
             out
 
         /// resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
         member self.resize_as_sparse_(the_template: Tensor) : Tensor =
-            Call.Start(0xfbf85d1e9ce35a50UL).Tensor(self).Tensor(the_template).Run()
+            Call.Start(0xec2e14e3c6509f62UL).Tensor(self).Tensor(the_template).Run()
             self
 
         /// resolve_conj(Tensor(a) self) -> Tensor(a)
         member self.resolve_conj() : Tensor =
-            Call.Start(0x903eb726a3aaad1aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7a12abd32cb549fcUL).Tensor(self).Run(1).TakeTensor()
 
         /// resolve_neg(Tensor(a) self) -> Tensor(a)
         member self.resolve_neg() : Tensor =
-            Call.Start(0xb7b605764dfa3d9aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfd7e4710634be640UL).Tensor(self).Run(1).TakeTensor()
 
         /// result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
         member tensor.result_type_scalar(other: Scalar) : ScalarType =
-            Call.Start(0x4cae5a797fe9ef40UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
+            Call.Start(0xafcb852fd579fe72UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
 
         /// result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
         member tensor.result_type(other: Tensor) : ScalarType =
-            Call.Start(0x5c5943a6df30d65eUL).Tensor(tensor).Tensor(other).Run(1).TakeScalarType()
+            Call.Start(0x4b77e0ed554ce9a0UL).Tensor(tensor).Tensor(other).Run(1).TakeScalarType()
 
         /// retain_grad(Tensor(a!) self) -> ()
         member self.retain_grad() : unit =
-            Call.Start(0x4445968b3d577b2eUL).Tensor(self).Run()
+            Call.Start(0x52dfbe097c890128UL).Tensor(self).Run()
 
         /// retains_grad(Tensor self) -> bool
         member self.retains_grad() : bool =
-            Call.Start(0x7a53280f1e1d2983UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb5f48fd3bcab8ebdUL).Tensor(self).Run(1).TakeBool()
 
         /// rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
         member input.rms_norm(normalized_shape: Ints, ?weight: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x9a35bbd578361330UL)
+            Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -2875,7 +2875,7 @@ module OperatorsNToR =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xea7d98ca78b071caUL)
+                Call.Start(0xe1fb06e5c38763e0UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -2902,7 +2902,7 @@ module OperatorsNToR =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x096b06c97a7b26d9UL)
+                Call.Start(0xb3569d65007ac473UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -2918,7 +2918,7 @@ module OperatorsNToR =
 
         /// rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
         member input.rnn_relu_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
-            Call.Start(0x55110a2a75722e6cUL)
+            Call.Start(0x1d12b8b9147033eeUL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -2941,7 +2941,7 @@ module OperatorsNToR =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x97e7d50588670bb5UL)
+                Call.Start(0x148e84338faf481bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -2968,7 +2968,7 @@ module OperatorsNToR =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x1d59d15a61027a4eUL)
+                Call.Start(0x08059e649827fbd0UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -2984,7 +2984,7 @@ module OperatorsNToR =
 
         /// rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
         member input.rnn_tanh_cell(hx: Tensor, w_ih: Tensor, w_hh: Tensor, ?b_ih: Tensor, ?b_hh: Tensor) : Tensor =
-            Call.Start(0xd3567b73e9858943UL)
+            Call.Start(0xdf122f82ddacbae5UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -2996,66 +2996,66 @@ module OperatorsNToR =
 
         /// roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
         member self.roll(shifts: Ints, ?dims: Ints) : Tensor =
-            Call.Start(0x839ee37f9e721760UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x2b0895af54712c96UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
         member self.roll_out(shifts: Ints, out: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0xa678c75bbfc3712eUL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xef1a2647d83b1400UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
         member self.rot90(?k: int64, ?dims: Ints) : Tensor =
-            Call.Start(0xcaff251702e98f58UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
         member self.rot90_out(out: Tensor, ?k: int64, ?dims: Ints) : Tensor =
-            Call.Start(0xc14dde42599a33ceUL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// round(Tensor self) -> Tensor
         member self.round() : Tensor =
-            Call.Start(0x34137cdfb8cb1ba3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6ba360a93247ed89UL).Tensor(self).Run(1).TakeTensor()
 
         /// round.decimals(Tensor self, *, int decimals) -> Tensor
         member self.round_decimals(decimals: int64) : Tensor =
-            Call.Start(0xae20f03687650368UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
+            Call.Start(0x9fea20c690204d62UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
 
         /// round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
         member self.round_decimals_out(decimals: int64, out: Tensor) : Tensor =
-            Call.Start(0xa13ed723c969cbafUL).Tensor(self).Int(decimals).Tensor(out).Run()
+            Call.Start(0xad649d2ee2715eb5UL).Tensor(self).Int(decimals).Tensor(out).Run()
             out
 
         /// round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.round_out(out: Tensor) : Tensor =
-            Call.Start(0xb22584829c98a8a7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa382f5758093bfb1UL).Tensor(self).Tensor(out).Run()
             out
 
         /// round_(Tensor(a!) self) -> Tensor(a!)
         member self.round_() : Tensor =
-            Call.Start(0x9860c98ff3f616bdUL).Tensor(self).Run()
+            Call.Start(0x4b9a7329d127fa7bUL).Tensor(self).Run()
             self
 
         /// round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
         member self.round_decimals_(decimals: int64) : Tensor =
-            Call.Start(0x4ed12728264609baUL).Tensor(self).Int(decimals).Run()
+            Call.Start(0x59c19568f228245cUL).Tensor(self).Int(decimals).Run()
             self
 
         /// row_indices(Tensor(a) self) -> Tensor(a)
         member self.row_indices() : Tensor =
-            Call.Start(0x2c22d31e2ef7f061UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xed3a3dfcc2aa0547UL).Tensor(self).Run(1).TakeTensor()
 
         /// row_indices_copy(Tensor self) -> Tensor
         member self.row_indices_copy() : Tensor =
-            Call.Start(0x5bf3509dfc30ab17UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x693d371f75a559ddUL).Tensor(self).Run(1).TakeTensor()
 
         /// row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.row_indices_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x620923e7226089cbUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x32d203f3f11557f5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
         member self.rrelu(?lower: Scalar, ?upper: Scalar, ?training: bool, ?generator: Generator) : Tensor =
-            Call.Start(0x2a0b22c8749d8f6bUL)
+            Call.Start(0xb0aacab3915e519dUL)
                 .Tensor(self)
                 .ScalarOrDefault(lower)
                 .ScalarOrDefault(upper)
@@ -3066,7 +3066,7 @@ module OperatorsNToR =
 
         /// rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
         member self.rrelu_(?lower: Scalar, ?upper: Scalar, ?training: bool, ?generator: Generator) : Tensor =
-            Call.Start(0xb56e7c973a5376d7UL)
+            Call.Start(0x97fa39d4efa89059UL)
                 .Tensor(self)
                 .ScalarOrDefault(lower)
                 .ScalarOrDefault(upper)
@@ -3084,7 +3084,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x563f7c1e5aead0eaUL)
+            Call.Start(0x4aa77601a8538dccUL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -3104,7 +3104,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0xb03fe39f456b46d8UL)
+            Call.Start(0xb3071929a269a6aeUL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -3124,7 +3124,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x4e683b03228ddd70UL)
+            Call.Start(0x40e7505a5e5be6e2UL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -3144,7 +3144,7 @@ module OperatorsNToR =
                 training: bool,
                 self_is_result: bool
             ) : Tensor =
-            Call.Start(0x11fc8570723ba25dUL)
+            Call.Start(0xe3b5f6985921f3ffUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(noise)
@@ -3166,7 +3166,7 @@ module OperatorsNToR =
                 self_is_result: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x553df3d68310d5cdUL)
+            Call.Start(0xa3c07b0608ae6cbbUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(noise)
@@ -3188,7 +3188,7 @@ module OperatorsNToR =
                 ?generator: Generator
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x25a87ddbf962435fUL)
+                Call.Start(0xb298c2247a7dad71UL)
                     .Tensor(self)
                     .Tensor(noise)
                     .ScalarOrDefault(lower)
@@ -3201,167 +3201,167 @@ module OperatorsNToR =
 
         /// rsqrt(Tensor self) -> Tensor
         member self.rsqrt() : Tensor =
-            Call.Start(0xeadf839f183081f7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4defc5bf0569f88dUL).Tensor(self).Run(1).TakeTensor()
 
         /// rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.rsqrt_out(out: Tensor) : Tensor =
-            Call.Start(0xc3956d73f8e89d2bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x942e5afa6cb3d2e5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// rsqrt_(Tensor(a!) self) -> Tensor(a!)
         member self.rsqrt_() : Tensor =
-            Call.Start(0x70395984f083e301UL).Tensor(self).Run()
+            Call.Start(0xdfd6e50cfe069c0fUL).Tensor(self).Run()
             self
 
         /// rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.rsub_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc714be3a77dbfa63UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.rsub_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x8351781b84528260UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xc43e445fc4fa3feaUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         member self.rsub(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb48646f27dbb0c99UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x376b747ad82c2cefUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.rsub_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x11bf392c2cb151baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xb0db8f136cadaa04UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
     type torch with
         /// __and__.Scalar(Tensor self, Scalar other) -> Tensor
         static member op_and_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1d147d581a481bfeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3a1e6a9d5358dc6cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __and__.Tensor(Tensor self, Tensor other) -> Tensor
         static member op_and(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa44c5d334b84f2e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x558eed07285a8b3eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member op_and_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x98e2eac7d2a8bb68UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xad347089bee68f3aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member op_and_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x938d899191c9a84aUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x7ceb8774056055fcUL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member op_lshift_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x8a49cacc9aa194a5UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xf5a0b546c3143287UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member op_lshift_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5934dce366093a4fUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x6903215744554aa1UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member op_or_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xe4f5b2615a47925cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc66d9dd7ed07ed76UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member op_or_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1f43d2954f81958eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x268e932a44804c48UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member op_rshift_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x70749aeb4da025abUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x3fc25138a4cfa669UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member op_rshift_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x458d3279d83a03c5UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xa0e684a3fb67f553UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Tags: pointwise.
         static member op_xor_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x6f9c0e963fe34a8cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x0374cb93ade524b2UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Tags: pointwise.
         static member op_xor_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x70ae8b938d00567eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xaf9aed3a8439b734UL).Tensor(self).Tensor(other).Run()
             self
 
         /// __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_lshift_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd932cbb520c19695UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeeff67d45893b04bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member op_lshift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xe16caec2b40f2444UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x7057a03a0b6d6c36UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_lshift(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x95dc11e3694b26c7UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x125c7ec52537aacdUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member op_lshift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x91975ee969590f92UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x3932516609fed5c4UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// __or__.Scalar(Tensor self, Scalar other) -> Tensor
         static member op_or_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc1df14aee6ea7b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xffcf35cb8c8c650aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __or__.Tensor(Tensor self, Tensor other) -> Tensor
         static member op_or(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x874ccd2e4114425eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x238c30e1bcdba94cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_rshift_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x9830148108aa5053UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3f23deea1c86c07dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member op_rshift_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x90573002e7a17eaeUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x0e8e1ec531f67d7cUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_rshift(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x69b267c0f4896af5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x987f898e205882cfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member op_rshift_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x98adb3216733493cUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xabf1835183af8e4aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// __xor__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Tags: pointwise.
         static member op_xor_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x56c4664335c56b06UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x6219a3f01f5c1fe0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __xor__.Tensor(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member op_xor(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5339615702838248UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8b9773664bba1132UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
         static member nan_to_num(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0xa15b200a8d3e2539UL)
+            Call.Start(0x305033e186251697UL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -3372,7 +3372,7 @@ module OperatorsNToR =
         /// nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member nan_to_num_out(self: Tensor, out: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0xa2d749a83c90ac09UL)
+            Call.Start(0xb3b2cebd4586d42bUL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -3384,7 +3384,7 @@ module OperatorsNToR =
         /// nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
         static member nan_to_num_(self: Tensor, ?nan: float, ?posinf: float, ?neginf: float) : Tensor =
-            Call.Start(0x10b7e387dda466fdUL)
+            Call.Start(0xdcccf84936e0e153UL)
                 .Tensor(self)
                 .FloatOrDefault(nan)
                 .FloatOrDefault(posinf)
@@ -3394,7 +3394,7 @@ module OperatorsNToR =
 
         /// nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member nanmean(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x543d9d23788834cbUL)
+            Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3404,7 +3404,7 @@ module OperatorsNToR =
 
         /// nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         static member nanmean_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x272dfe3df15f66cfUL)
+            Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3416,13 +3416,13 @@ module OperatorsNToR =
         /// nanmedian(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member nanmedian(self: Tensor) : Tensor =
-            Call.Start(0x72f3b0e6e8ff8cecUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe6704b24faf14e32UL).Tensor(self).Run(1).TakeTensor()
 
         /// nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member nanmedian_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xbd8d4f8d11d92e0fUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3436,7 +3436,7 @@ module OperatorsNToR =
                 indices: Tensor,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xe7cf343eb8182e59UL)
+            Call.Start(0x198c9e44c8385d1fUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -3448,7 +3448,7 @@ module OperatorsNToR =
         /// nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member nanmedian_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdca8dda5ed2d3f4aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x6586f255c0eab7bcUL).Tensor(self).Tensor(out).Run()
             out
 
         /// nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
@@ -3460,7 +3460,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x1a9835b18e6ed851UL)
+            Call.Start(0x58f082627fba2dafUL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -3479,7 +3479,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x8d8ca58bf6b4c561UL)
+            Call.Start(0x97a2b540c4751ddbUL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -3498,7 +3498,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x3bc30feb711b63eeUL)
+            Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -3517,7 +3517,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0xb3bb943d33345181UL)
+            Call.Start(0x9cd5e745e62c5af3UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -3530,7 +3530,7 @@ module OperatorsNToR =
         /// nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member nansum(self: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa5605a898070008dUL)
+            Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3541,7 +3541,7 @@ module OperatorsNToR =
         /// nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member nansum_out(self: Tensor, out: Tensor, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xffae5d1b1ea3de7dUL)
+            Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -3553,22 +3553,22 @@ module OperatorsNToR =
         /// narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member narrow(self: Tensor, dim: int64, start: int64, length: int64) : Tensor =
-            Call.Start(0x877bf3b4074cb4c5UL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0x4fd6c2b6f326595bUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd.
         static member narrow_tensor(self: Tensor, dim: int64, start: Tensor, length: int64) : Tensor =
-            Call.Start(0x8df421cf6049f67aUL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd3803375a4fb6938UL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
 
         /// narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
         /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
         static member narrow_copy(self: Tensor, dim: int64, start: int64, length: int64) : Tensor =
-            Call.Start(0xf37ffce7bed29931UL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd0f06e240d5d43dfUL).Tensor(self).Int(dim).Int(start).Int(length).Run(1).TakeTensor()
 
         /// narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU.
         static member narrow_copy_out(self: Tensor, dim: int64, start: int64, length: int64, out: Tensor) : Tensor =
-            Call.Start(0x89227366bf5ad15dUL).Tensor(self).Int(dim).Int(start).Int(length).Tensor(out).Run()
+            Call.Start(0x49e0aafd3e2d6047UL).Tensor(self).Int(dim).Int(start).Int(length).Tensor(out).Run()
             out
 
         /// native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
@@ -3585,7 +3585,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc05eee7c7b34c633UL)
+                Call.Start(0xe06731a6e6511429UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -3614,7 +3614,7 @@ module OperatorsNToR =
                 save_mean: Tensor,
                 save_invstd: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x424eb1722b8bd730UL)
+            Call.Start(0xf2ef2d668d0add32UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3645,7 +3645,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x45a72c2cff685728UL)
+                Call.Start(0x0a4cbb02e5221472UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .TensorOrNone(weight)
@@ -3678,7 +3678,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xc52c834a07486487UL)
+            Call.Start(0x4d8101e68f603af5UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .TensorOrNone(weight)
@@ -3698,13 +3698,13 @@ module OperatorsNToR =
         /// native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
         /// Kernels: CPU, CompositeImplicitAutograd.
         static member native_channel_shuffle(self: Tensor, groups: int64) : Tensor =
-            Call.Start(0x6187554c257ec1e1UL).Tensor(self).Int(groups).Run(1).TakeTensor()
+            Call.Start(0xfff01ae001bf5cf3UL).Tensor(self).Int(groups).Run(1).TakeTensor()
 
         /// native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
         static member native_dropout(input: Tensor, p: float, train: Optional<bool>) : Tensor * Tensor =
             let call' =
-                Call.Start(0x09720d98898a1892UL).Tensor(input).Float(p).BoolOrNone(train).Run(2)
+                Call.Start(0x5c4a2d75dcf6a368UL).Tensor(input).Float(p).BoolOrNone(train).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3718,13 +3718,13 @@ module OperatorsNToR =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x89670339027de0c9UL).Tensor(input).Float(p).BoolOrNone(train).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x6d4d772af84c11a7UL).Tensor(input).Float(p).BoolOrNone(train).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
         static member native_dropout_backward(grad_output: Tensor, mask: Tensor, scale: float) : Tensor =
-            Call.Start(0xb0392253377f257dUL).Tensor(grad_output).Tensor(mask).Float(scale).Run(1).TakeTensor()
+            Call.Start(0x78cb94c35258d4fbUL).Tensor(grad_output).Tensor(mask).Float(scale).Run(1).TakeTensor()
 
         /// native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -3735,7 +3735,7 @@ module OperatorsNToR =
                 scale: float,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x952e12c3118239c9UL).Tensor(grad_output).Tensor(mask).Float(scale).Tensor(out).Run()
+            Call.Start(0xcf9679b01f8c829bUL).Tensor(grad_output).Tensor(mask).Float(scale).Tensor(out).Run()
             out
 
         /// native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
@@ -3752,7 +3752,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x49f5567c0f667eb7UL)
+                Call.Start(0x1d4b920af2dcd909UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -3781,7 +3781,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x72f1e1aaecbeadfcUL)
+            Call.Start(0xabf7f72787290122UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -3812,7 +3812,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5be9f8d4e8648f5dUL)
+                Call.Start(0xf2f0ba1439079a73UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .Tensor(mean)
@@ -3845,7 +3845,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x743ef96049229746UL)
+            Call.Start(0x640b93014d0ebd78UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .Tensor(mean)
@@ -3873,7 +3873,7 @@ module OperatorsNToR =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x62f821e65315bee5UL)
+                Call.Start(0x18f87dd7a0abdc1fUL)
                     .Tensor(input)
                     .IntList(normalized_shape)
                     .TensorOrNone(weight)
@@ -3896,7 +3896,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x004b453883c4c5feUL)
+            Call.Start(0x5350fcdd443e8a2cUL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrNone(weight)
@@ -3922,7 +3922,7 @@ module OperatorsNToR =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf0500aa492f674d8UL)
+                Call.Start(0x022cde35cbae8076UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .IntList(normalized_shape)
@@ -3951,7 +3951,7 @@ module OperatorsNToR =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x572c47f19b31995fUL)
+            Call.Start(0x71794cf84a98f151UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .IntList(normalized_shape)
@@ -3969,7 +3969,7 @@ module OperatorsNToR =
         /// native_norm(Tensor self, Scalar p=2) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member native_norm(self: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x07bf65eec90cbe1fUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x6740c1e6996ed7a5UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
@@ -3981,7 +3981,7 @@ module OperatorsNToR =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4001,7 +4001,7 @@ module OperatorsNToR =
                 dtype: Optional<ScalarType>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x08ac4c6f35ac8f29UL)
+            Call.Start(0x4339a1046bb8c577UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4014,78 +4014,78 @@ module OperatorsNToR =
         /// native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member native_norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0xf3cbd3f3e12f114fUL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x3803037ab97d0ef1UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// ne.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ne_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x856912da2e408b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x52422c73b0cb3f9eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member ne_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x9c5bb10b4989bf33UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xd6280f0a1a3ba8d1UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// ne.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ne(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x4ad6cb59886a525eUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xd731042982cb6300UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
         static member ne_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2727fbff4b19eaa9UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xa89495a8592b40c7UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ne_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xbd30a0727b9016d4UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x274732882bba5d4eUL).Tensor(self).Scalar(other).Run()
             self
 
         /// ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ne_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x27689d62861c18c6UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x06c21d10d67a70a0UL).Tensor(self).Tensor(other).Run()
             self
 
         /// neg(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member neg(self: Tensor) : Tensor =
-            Call.Start(0x9c70c3c93dc75475UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x113ea80944ed00afUL).Tensor(self).Run(1).TakeTensor()
 
         /// neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member neg_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8e6ec57ef747707dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x91420bcc0b4bab33UL).Tensor(self).Tensor(out).Run()
             out
 
         /// neg_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member neg_(self: Tensor) : Tensor =
-            Call.Start(0x5b30019fdabb5a37UL).Tensor(self).Run()
+            Call.Start(0xef1587e3b5018839UL).Tensor(self).Run()
             self
 
         /// negative(Tensor self) -> Tensor
         static member negative(self: Tensor) : Tensor =
-            Call.Start(0xd1e8d900125d1fb6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3a4f09910304f808UL).Tensor(self).Run(1).TakeTensor()
 
         /// negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         static member negative_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x5163eca75691f1b0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x893a35c70c8c5fd6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// negative_(Tensor(a!) self) -> Tensor(a!)
         static member negative_(self: Tensor) : Tensor =
-            Call.Start(0x05de054349905ab2UL).Tensor(self).Run()
+            Call.Start(0xf3c13d04a039bfb4UL).Tensor(self).Run()
             self
 
         /// nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
         /// Module: nested.
         static member nested_to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
-            Call.Start(0x775e968a0c89a824UL)
+            Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
                 .Float(padding)
                 .IntListOrDefault(output_size)
@@ -4103,7 +4103,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x56848f5e75de494eUL)
+            Call.Start(0xb2889cd506e52a18UL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -4116,7 +4116,7 @@ module OperatorsNToR =
         /// new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member new_empty_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xfa562aedbfb8942aUL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xf726fc98ccd9272cUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4131,7 +4131,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe2dedd828fa6c32dUL)
+            Call.Start(0x1c940f23164e7783UL)
                 .Tensor(self)
                 .IntList(size)
                 .IntList(stride)
@@ -4145,7 +4145,7 @@ module OperatorsNToR =
         /// new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member new_empty_strided_out(self: Tensor, size: Ints, stride: Ints, out: Tensor) : Tensor =
-            Call.Start(0xc999fa666c113963UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
+            Call.Start(0x8e8f581b4d5dc681UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
             out
 
         /// new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4160,7 +4160,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8a269d3ca638a82dUL)
+            Call.Start(0x338efc0526cb79a3UL)
                 .Tensor(self)
                 .IntList(size)
                 .Scalar(fill_value)
@@ -4174,7 +4174,7 @@ module OperatorsNToR =
         /// new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member new_full_out(self: Tensor, size: Ints, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd7d00cf204fa19ffUL).Tensor(self).IntList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x881a28dcdb0fe0adUL).Tensor(self).IntList(size).Scalar(fill_value).Tensor(out).Run()
             out
 
         /// new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4188,7 +4188,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xc7d9d649b7fca602UL)
+            Call.Start(0xf1296e92ab566decUL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -4201,7 +4201,7 @@ module OperatorsNToR =
         /// new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member new_ones_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x57ea5da90e8db36eUL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xe5a945a6af579090UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4215,7 +4215,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xd4ee1231bce846e4UL)
+            Call.Start(0x7dd64fa85f3d8cc6UL)
                 .Tensor(self)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -4228,24 +4228,24 @@ module OperatorsNToR =
         /// new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member new_zeros_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x51a157b7da7f8d78UL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0x5045b6e23914ac32UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// nextafter(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member nextafter(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb7af3a7dba8e5131UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x93cdebc6b4718977UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member nextafter_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc118940c0faa20c1UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x4ce4b3e85a359cdbUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member nextafter_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xa0b1d6d670f0b2cbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x873b9d9986207409UL).Tensor(self).Tensor(other).Run()
             self
 
         /// nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
@@ -4258,7 +4258,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0xf373a70087c71703UL)
+            Call.Start(0xdb40f651d5d83189UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4278,7 +4278,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0xb5c8ff66d404d3ebUL)
+            Call.Start(0x0eee79ce3ccd20adUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4298,7 +4298,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0x47e1865fe0b9ff99UL)
+            Call.Start(0xb06adeb107847b73UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4318,7 +4318,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0x8c2e8ea550a8e8fdUL)
+            Call.Start(0x5070bb74d935ef9bUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4340,7 +4340,7 @@ module OperatorsNToR =
                 ignore_index: int64,
                 total_weight: Tensor
             ) : Tensor =
-            Call.Start(0xa5d3bb32e93f1e4cUL)
+            Call.Start(0xf2bea3ea70f91b8eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4364,7 +4364,7 @@ module OperatorsNToR =
                 total_weight: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x268056a4c3c33eaaUL)
+            Call.Start(0x31b950b13f0cac00UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4387,7 +4387,7 @@ module OperatorsNToR =
                 ignore_index: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb95d49a5d6a6cfb4UL)
+                Call.Start(0x760721223d6dc852UL)
                     .Tensor(self)
                     .Tensor(target)
                     .TensorOrNone(weight)
@@ -4409,7 +4409,7 @@ module OperatorsNToR =
                 output: Tensor,
                 total_weight: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xd91b1a3bd1d025abUL)
+            Call.Start(0x935cab1a03c0b601UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrNone(weight)
@@ -4432,7 +4432,7 @@ module OperatorsNToR =
                 ignore_index: int64,
                 total_weight: Tensor
             ) : Tensor =
-            Call.Start(0xdad06185266b903eUL)
+            Call.Start(0x1479b156144f98dcUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4456,7 +4456,7 @@ module OperatorsNToR =
                 total_weight: Tensor,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xb9af71f6dbc87c70UL)
+            Call.Start(0x7fec531c15a2e43aUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4479,7 +4479,7 @@ module OperatorsNToR =
                 ignore_index: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x438c3f79319544a2UL)
+                Call.Start(0x28834284977743a4UL)
                     .Tensor(self)
                     .Tensor(target)
                     .TensorOrNone(weight)
@@ -4501,7 +4501,7 @@ module OperatorsNToR =
                 output: Tensor,
                 total_weight: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xabb36125b0a6f6d1UL)
+            Call.Start(0xfc1563f3faec141bUL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrNone(weight)
@@ -4522,7 +4522,7 @@ module OperatorsNToR =
                 ?reduction: Reduction,
                 ?ignore_index: int64
             ) : Tensor =
-            Call.Start(0xb7ab73531bfa45c6UL)
+            Call.Start(0x6d9ad0eeaf410f30UL)
                 .Tensor(self)
                 .Tensor(target)
                 .TensorOrDefault(weight)
@@ -4534,38 +4534,38 @@ module OperatorsNToR =
         /// nonzero(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
         static member nonzero(self: Tensor) : Tensor =
-            Call.Start(0x07f8fedc0e3bea9aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xeade061e9ca9ac1cUL).Tensor(self).Run(1).TakeTensor()
 
         /// nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member nonzero_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x03b173ca97680714UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3924dd4602d4f1faUL).Tensor(self).Tensor(out).Run()
             out
 
         /// nonzero_numpy(Tensor self) -> Tensor[]
         static member nonzero_numpy(self: Tensor) : Tensor[] =
-            Call.Start(0x23d2c37daa64c34fUL).Tensor(self).Run(1).TakeTensorList()
+            Call.Start(0x674c133986024435UL).Tensor(self).Run(1).TakeTensorList()
 
         /// nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member nonzero_static(self: Tensor, size: int64, ?fill_value: int64) : Tensor =
-            Call.Start(0x99d4086f091724d3UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
+            Call.Start(0x1220b2662c766999UL).Tensor(self).Int(size).IntOrDefault(fill_value).Run(1).TakeTensor()
 
         /// nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member nonzero_static_out(self: Tensor, size: int64, out: Tensor, ?fill_value: int64) : Tensor =
-            Call.Start(0xa04adf407174f3a3UL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
+            Call.Start(0x45f6f66033eb9b0dUL).Tensor(self).Int(size).IntOrDefault(fill_value).Tensor(out).Run()
             out
 
         /// norm.Scalar(Tensor self, Scalar p=2) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member norm(self: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0xda2ba012d3279ed9UL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x678d26bd048cb7cbUL).Tensor(self).ScalarOrDefault(p).Run(1).TakeTensor()
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
         static member norm_dim(self: Tensor, p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4583,7 +4583,7 @@ module OperatorsNToR =
                 keepdim: bool,
                 dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4595,18 +4595,18 @@ module OperatorsNToR =
         /// norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member norm_dtype(self: Tensor, p: Optional<Scalar>, dtype: ScalarType) : Tensor =
-            Call.Start(0x9b11fe777453c07bUL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x976facb5d2af9da9UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
 
         /// norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member norm_dtype_out(self: Tensor, p: Optional<Scalar>, dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0x71dcf25db7ea21f0UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Tensor(out).Run()
+            Call.Start(0x65e3fa5eb5413e52UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Tensor(out).Run()
             out
 
         /// norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member norm_out(self: Tensor, out: Tensor, ?p: Scalar) : Tensor =
-            Call.Start(0x4d3c54c69bb8d694UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
+            Call.Start(0x1dbf8e9c65b74702UL).Tensor(self).ScalarOrDefault(p).Tensor(out).Run()
             out
 
         /// norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
@@ -4620,7 +4620,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x39fad7de517ee7e7UL)
+            Call.Start(0x3e515f4a56b7e3e1UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4633,7 +4633,7 @@ module OperatorsNToR =
         /// norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member norm_dim_out(self: Tensor, p: Optional<Scalar>, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe5403bb21a002e5fUL)
+            Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -4644,23 +4644,23 @@ module OperatorsNToR =
 
         /// norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
         static member norm_except_dim(v: Tensor, ?pow: int64, ?dim: int64) : Tensor =
-            Call.Start(0x313968eb1e51a024UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xf0da649e51c8f556UL).Tensor(v).IntOrDefault(pow).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal(mean: Tensor, std: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xfd490433c8cf278dUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x6d2ad1706b3c30efUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal_out(mean: Tensor, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x831f374c6e20a6eaUL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xfdf4f485eec93f78UL).Tensor(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal_tensor_float(mean: Tensor, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xb7661063e528e675UL)
+            Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -4670,7 +4670,7 @@ module OperatorsNToR =
         /// normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal_tensor_float_out(mean: Tensor, out: Tensor, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xbb1a040fccce6220UL)
+            Call.Start(0xd1e4d4ea40eff8f6UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -4681,12 +4681,12 @@ module OperatorsNToR =
         /// normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal_float_tensor(mean: float, std: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x9a9f44d0aeee5ea9UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xc7168bb1fd15c943UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal_float_tensor_out(mean: float, std: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x23d809c986f10c98UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x06da3cf4065eb5f6UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4702,7 +4702,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x31223da1b6a1a882UL)
+            Call.Start(0xd1d3317d979e0760UL)
                 .Float(mean)
                 .Float(std)
                 .IntList(size)
@@ -4724,7 +4724,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x34434258de2e79c5UL)
+            Call.Start(0x1d9c2aba2ee1e42bUL)
                 .Float(mean)
                 .Float(std)
                 .IntList(size)
@@ -4743,7 +4743,7 @@ module OperatorsNToR =
                 ?std: float,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0xa037537aa184bf01UL)
+            Call.Start(0xfad5bb652678794bUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -4755,7 +4755,7 @@ module OperatorsNToR =
         /// normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: nondeterministic_seeded.
         static member normal_(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xaebbdb78fed6be05UL)
+            Call.Start(0x776a10a866783bdbUL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -4766,7 +4766,7 @@ module OperatorsNToR =
         /// normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member normal_functional(self: Tensor, ?mean: float, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0x3735df770dce23c1UL)
+            Call.Start(0x9570d6b4a1f9ab03UL)
                 .Tensor(self)
                 .FloatOrDefault(mean)
                 .FloatOrDefault(std)
@@ -4776,62 +4776,62 @@ module OperatorsNToR =
 
         /// not_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member not_equal_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1eb92278eee65c1dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2b6fabff5484133UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         static member not_equal_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x44d8fe81f24c0bdcUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x9a074850ba55694eUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// not_equal.Tensor(Tensor self, Tensor other) -> Tensor
         static member not_equal(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xf7af44b66206166fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe2d4060bad0b16d5UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member not_equal_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x33977433e9e63c2aUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xbf6997e56b1638dcUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member not_equal_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xad5d73f2fd67b79bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x78c5c16d9cae3d91UL).Tensor(self).Scalar(other).Run()
             self
 
         /// not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member not_equal_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x639f6ab22f3efef5UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x1575db00eacd733bUL).Tensor(self).Tensor(other).Run()
             self
 
         /// nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
         static member nuclear_norm(self: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x9f6fa7afb184d667UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd96675e5b5065499UL).Tensor(self).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         static member nuclear_norm_dim(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member nuclear_norm_dim_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x51ae452a75d75bd8UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x190a3a8129041f86UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member nuclear_norm_out(self: Tensor, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x31c1ca2a90a50193UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0xc7af82e78611a301UL).Tensor(self).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// numel(Tensor self) -> int
         static member numel(self: Tensor) : int64 =
-            Call.Start(0x7645afb854266b5cUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xf83eebad96da3cdaUL).Tensor(self).Run(1).TakeInt()
 
         /// numpy_T(Tensor(a) self) -> Tensor(a)
         static member numpy_t(self: Tensor) : Tensor =
-            Call.Start(0x80a822d7d50b0c17UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9c026642ee60f889UL).Tensor(self).Run(1).TakeTensor()
 
         /// one_hot(Tensor self, int num_classes=-1) -> Tensor
         /// Module: nn. Tags: dynamic_output_shape.
         static member one_hot(self: Tensor, ?num_classes: int64) : Tensor =
-            Call.Start(0xc381ff6937bdb4e7UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
+            Call.Start(0xc6d70fca98d51a39UL).Tensor(self).IntOrDefault(num_classes).Run(1).TakeTensor()
 
         /// ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, Meta.
@@ -4843,7 +4843,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xde7e4999a53e210cUL)
+            Call.Start(0x850ed0fd2c1a63e6UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4855,7 +4855,7 @@ module OperatorsNToR =
         /// ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member ones_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x06bf7ecde8591324UL).IntList(size).Tensor(out).Run()
+            Call.Start(0xcf6af33c63f76e8eUL).IntList(size).Tensor(out).Run()
             out
 
         /// ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -4869,7 +4869,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xc7919cf0d2387729UL)
+            Call.Start(0x2265c48d641a62b3UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4882,22 +4882,22 @@ module OperatorsNToR =
         /// ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member ones_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x421e3e9eeb4ae87fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0xad472688ab140619UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// orgqr(Tensor self, Tensor input2) -> Tensor
         static member orgqr(self: Tensor, input2: Tensor) : Tensor =
-            Call.Start(0x837d5c8508a9402fUL).Tensor(self).Tensor(input2).Run(1).TakeTensor()
+            Call.Start(0x89fd35121642b9cdUL).Tensor(self).Tensor(input2).Run(1).TakeTensor()
 
         /// orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
         static member orgqr_out(self: Tensor, input2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x251c8ece285ff8e7UL).Tensor(self).Tensor(input2).Tensor(out).Run()
+            Call.Start(0x932fc6dc072ea041UL).Tensor(self).Tensor(input2).Tensor(out).Run()
             out
 
         /// ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
         /// Kernels: CPU, CUDA.
         static member ormqr(self: Tensor, input2: Tensor, input3: Tensor, ?left: bool, ?transpose: bool) : Tensor =
-            Call.Start(0xcb34cb9c96902b4dUL)
+            Call.Start(0x90220fe15f9b4907UL)
                 .Tensor(self)
                 .Tensor(input2)
                 .Tensor(input3)
@@ -4917,7 +4917,7 @@ module OperatorsNToR =
                 ?left: bool,
                 ?transpose: bool
             ) : Tensor =
-            Call.Start(0xde5a0d28f90eaf29UL)
+            Call.Start(0xb92856371edaee47UL)
                 .Tensor(self)
                 .Tensor(input2)
                 .Tensor(input3)
@@ -4929,21 +4929,21 @@ module OperatorsNToR =
 
         /// outer(Tensor self, Tensor vec2) -> Tensor
         static member outer(self: Tensor, vec2: Tensor) : Tensor =
-            Call.Start(0xd18d74261b2dc717UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
+            Call.Start(0xb2ae4aa0e91df589UL).Tensor(self).Tensor(vec2).Run(1).TakeTensor()
 
         /// outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
         static member outer_out(self: Tensor, vec2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9d008a30f25acfabUL).Tensor(self).Tensor(vec2).Tensor(out).Run()
+            Call.Start(0x4402721f14776e49UL).Tensor(self).Tensor(vec2).Tensor(out).Run()
             out
 
         /// output_nr(Tensor self) -> int
         static member output_nr(self: Tensor) : int64 =
-            Call.Start(0x1efcb2addcd23509UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x734e5ee24f1ad7bbUL).Tensor(self).Run(1).TakeInt()
 
         /// pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd.
         static member pad(self: Tensor, pad: Ints, ?mode: string, ?value: float) : Tensor =
-            Call.Start(0x6a4a078a5ed759c9UL)
+            Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
                 .IntList(pad)
                 .StringOrDefault(mode)
@@ -4960,7 +4960,7 @@ module OperatorsNToR =
                 ?padding_value: float,
                 ?padding_side: string
             ) : Tensor =
-            Call.Start(0x4b0c87da4d487bfbUL)
+            Call.Start(0xb833c851b7ece4e5UL)
                 .TensorList(sequences)
                 .BoolOrDefault(batch_first)
                 .FloatOrDefault(padding_value)
@@ -4970,7 +4970,7 @@ module OperatorsNToR =
 
         /// pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
         static member pairwise_distance(x1: Tensor, x2: Tensor, ?p: float, ?eps: float, ?keepdim: bool) : Tensor =
-            Call.Start(0x652f54d2823f6278UL)
+            Call.Start(0xae7ec496526b7862UL)
                 .Tensor(x1)
                 .Tensor(x2)
                 .FloatOrDefault(p)
@@ -4981,63 +4981,63 @@ module OperatorsNToR =
 
         /// pdist(Tensor self, float p=2) -> Tensor
         static member pdist(self: Tensor, ?p: float) : Tensor =
-            Call.Start(0xf265368df7842173UL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x1666c3519bbaa71dUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
         /// permute(Tensor(a) self, int[] dims) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
         static member permute(self: Tensor, dims: Ints) : Tensor =
-            Call.Start(0x74efa95e00da4b6cUL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0xf7ca9b3226f0ca4eUL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// permute_copy(Tensor self, int[] dims) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member permute_copy(self: Tensor, dims: Ints) : Tensor =
-            Call.Start(0x421b07f763524c56UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0xd9ffe5f81242c178UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member permute_copy_out(self: Tensor, dims: Ints, out: Tensor) : Tensor =
-            Call.Start(0x7710a35fea3bbc3cUL).Tensor(self).IntList(dims).Tensor(out).Run()
+            Call.Start(0x0ee5332484a470baUL).Tensor(self).IntList(dims).Tensor(out).Run()
             out
 
         /// pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
         static member pin_memory(self: Tensor, ?device: Device) : Tensor =
-            Call.Start(0x79b9873ef456edffUL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
+            Call.Start(0x10b6a6b7e73d0af5UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// pinverse(Tensor self, float rcond=1e-15) -> Tensor
         static member pinverse(self: Tensor, ?rcond: float) : Tensor =
-            Call.Start(0x2a890107dc21b3bbUL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
+            Call.Start(0x22e7372120a359e5UL).Tensor(self).FloatOrDefault(rcond).Run(1).TakeTensor()
 
         /// pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
         /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
         static member pixel_shuffle(self: Tensor, upscale_factor: int64) : Tensor =
-            Call.Start(0x8aa2f7b33862d2cfUL).Tensor(self).Int(upscale_factor).Run(1).TakeTensor()
+            Call.Start(0x1c4740f9dc674d99UL).Tensor(self).Int(upscale_factor).Run(1).TakeTensor()
 
         /// pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member pixel_shuffle_out(self: Tensor, upscale_factor: int64, out: Tensor) : Tensor =
-            Call.Start(0xc92655c3e40a156bUL).Tensor(self).Int(upscale_factor).Tensor(out).Run()
+            Call.Start(0x4f434595cea190e9UL).Tensor(self).Int(upscale_factor).Tensor(out).Run()
             out
 
         /// pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
         /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
         static member pixel_unshuffle(self: Tensor, downscale_factor: int64) : Tensor =
-            Call.Start(0xacd957d991faf4c9UL).Tensor(self).Int(downscale_factor).Run(1).TakeTensor()
+            Call.Start(0x59333de7fb4c442bUL).Tensor(self).Int(downscale_factor).Run(1).TakeTensor()
 
         /// pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member pixel_unshuffle_out(self: Tensor, downscale_factor: int64, out: Tensor) : Tensor =
-            Call.Start(0x505987998ae8ee45UL).Tensor(self).Int(downscale_factor).Tensor(out).Run()
+            Call.Start(0x73b631fcdeee620bUL).Tensor(self).Int(downscale_factor).Tensor(out).Run()
             out
 
         /// poisson(Tensor self, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member poisson(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x1eee9c62e75884e1UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x5559acbd3d334cdfUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member poisson_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x7a94631040b14109UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xe37fd40256ac4dd3UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
@@ -5050,7 +5050,7 @@ module OperatorsNToR =
                 eps: float,
                 reduction: Reduction
             ) : Tensor =
-            Call.Start(0xe4edd9242a15700dUL)
+            Call.Start(0x71a1adf4751692e7UL)
                 .Tensor(input)
                 .Tensor(target)
                 .Bool(log_input)
@@ -5063,94 +5063,94 @@ module OperatorsNToR =
         /// polar(Tensor abs, Tensor angle) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member polar(abs: Tensor, angle: Tensor) : Tensor =
-            Call.Start(0x572997870d785691UL).Tensor(abs).Tensor(angle).Run(1).TakeTensor()
+            Call.Start(0x4874b49d7f52e837UL).Tensor(abs).Tensor(angle).Run(1).TakeTensor()
 
         /// polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member polar_out(abs: Tensor, angle: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9e1a37f8e8a24255UL).Tensor(abs).Tensor(angle).Tensor(out).Run()
+            Call.Start(0x17f64713606647f7UL).Tensor(abs).Tensor(angle).Tensor(out).Run()
             out
 
         /// polygamma(int n, Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member polygamma(n: int64, self: Tensor) : Tensor =
-            Call.Start(0x2472b038cc9aa0a5UL).Int(n).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x383d0d463f6c5d13UL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member polygamma_out(n: int64, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xa83de9043a52ce59UL).Int(n).Tensor(self).Tensor(out).Run()
+            Call.Start(0x2b4f2f5e381ce0bbUL).Int(n).Tensor(self).Tensor(out).Run()
             out
 
         /// polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member polygamma_(self: Tensor, n: int64) : Tensor =
-            Call.Start(0x78194e886644741dUL).Tensor(self).Int(n).Run()
+            Call.Start(0x3947c8665dfecd53UL).Tensor(self).Int(n).Run()
             self
 
         /// positive(Tensor(a) self) -> Tensor(a)
         /// Tags: pointwise.
         static member positive(self: Tensor) : Tensor =
-            Call.Start(0x8749cea48b04e3feUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd55c291aaec0be08UL).Tensor(self).Run(1).TakeTensor()
 
         /// pow.Scalar(Scalar self, Tensor exponent) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member pow_scalar_base(self: Scalar, exponent: Tensor) : Tensor =
-            Call.Start(0xeb7111c3a289c1d2UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x9f4ec13598ce9664UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member pow_scalar_base_out(self: Scalar, exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8d8185770a9539ffUL).Scalar(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0xd097bfb37684becdUL).Scalar(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member pow_scalar(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x133fdec5dbbae5c2UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x70724c9b843a983cUL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member pow_scalar_out(self: Tensor, exponent: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x2d4f08c10ea49057UL).Tensor(self).Scalar(exponent).Tensor(out).Run()
+            Call.Start(0xf4c0f3a18541772dUL).Tensor(self).Scalar(exponent).Tensor(out).Run()
             out
 
         /// pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member pow(self: Tensor, exponent: Tensor) : Tensor =
-            Call.Start(0xcca2354f27c1a7b2UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x2cb41949c0823734UL).Tensor(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member pow_out(self: Tensor, exponent: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb2e9dce1f01f1697UL).Tensor(self).Tensor(exponent).Tensor(out).Run()
+            Call.Start(0x7686d8ce318f198dUL).Tensor(self).Tensor(exponent).Tensor(out).Run()
             out
 
         /// pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member pow_scalar_(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x57bb53d5ff5a06a6UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xbf70aa955793fc00UL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member pow_(self: Tensor, exponent: Tensor) : Tensor =
-            Call.Start(0x63ef22da4739defeUL).Tensor(self).Tensor(exponent).Run()
+            Call.Start(0xdd8dd534c4e7b7b0UL).Tensor(self).Tensor(exponent).Run()
             self
 
         /// prelu(Tensor self, Tensor weight) -> Tensor
         static member prelu(self: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x38a1a1048d3f258aUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0xc7ce6d3b693b9cecUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
 
         /// prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member prod(self: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x9bc70c538500e6feUL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xe8fb2c01d21813e4UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member prod_dim(self: Tensor, dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x096a62e2075bd4ecUL)
+            Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -5161,7 +5161,7 @@ module OperatorsNToR =
         /// prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member prod_dim_out(self: Tensor, dim: int64, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x0048d3aa90354aceUL)
+            Call.Start(0x5a8017bd21a19220UL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -5173,17 +5173,17 @@ module OperatorsNToR =
         /// prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member prod_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc44738f41520a958UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x0d86a2bbab637cd2UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// promote_types(ScalarType type1, ScalarType type2) -> ScalarType
         static member promote_types(type1: ScalarType, type2: ScalarType) : ScalarType =
-            Call.Start(0xbcb79b477400ffadUL).ScalarType(type1).ScalarType(type2).Run(1).TakeScalarType()
+            Call.Start(0xc512392fdb040b67UL).ScalarType(type1).ScalarType(type2).Run(1).TakeScalarType()
 
         /// put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member put(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0xa9be9be0cdf09dbfUL)
+            Call.Start(0xe6174c5ba540f079UL)
                 .Tensor(self)
                 .Tensor(index)
                 .Tensor(source)
@@ -5194,7 +5194,7 @@ module OperatorsNToR =
         /// put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member put_out(self: Tensor, index: Tensor, source: Tensor, out: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x969282a3477c88c3UL)
+            Call.Start(0x3efdefb8615e76b9UL)
                 .Tensor(self)
                 .Tensor(index)
                 .Tensor(source)
@@ -5206,54 +5206,54 @@ module OperatorsNToR =
         /// put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
         static member put_(self: Tensor, index: Tensor, source: Tensor, ?accumulate: bool) : Tensor =
-            Call.Start(0x631adff705081711UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
+            Call.Start(0x6982ccea30f76983UL).Tensor(self).Tensor(index).Tensor(source).BoolOrDefault(accumulate).Run()
             self
 
         /// q_per_channel_axis(Tensor self) -> int
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member q_per_channel_axis(self: Tensor) : int64 =
-            Call.Start(0xbb26b61380655d32UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x28113ef9d29d8890UL).Tensor(self).Run(1).TakeInt()
 
         /// q_per_channel_scales(Tensor self) -> Tensor
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member q_per_channel_scales(self: Tensor) : Tensor =
-            Call.Start(0x1f8c7e4c2b9a3392UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x224a001fd9f9a720UL).Tensor(self).Run(1).TakeTensor()
 
         /// q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member q_per_channel_scales_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6050b029dfbaa91cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb0b73750e0fcbe7eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// q_per_channel_zero_points(Tensor self) -> Tensor
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member q_per_channel_zero_points(self: Tensor) : Tensor =
-            Call.Start(0x0f7744cca501ff03UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9d3b8ff98305d24dUL).Tensor(self).Run(1).TakeTensor()
 
         /// q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member q_per_channel_zero_points_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x3f3522d2d805b107UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x77515bc57aa7f025UL).Tensor(self).Tensor(out).Run()
             out
 
         /// q_scale(Tensor self) -> float
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member q_scale(self: Tensor) : float =
-            Call.Start(0xc4b8c054d070e50eUL).Tensor(self).Run(1).TakeFloat()
+            Call.Start(0xcd838b4153ec0eb0UL).Tensor(self).Run(1).TakeFloat()
 
         /// q_zero_point(Tensor self) -> int
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member q_zero_point(self: Tensor) : int64 =
-            Call.Start(0x948a439ad997229cUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x4f7a49a2bd2767e6UL).Tensor(self).Run(1).TakeInt()
 
         /// qscheme(Tensor self) -> QScheme
         /// Kernels: QuantizedCPU, QuantizedCUDA.
         static member qscheme(self: Tensor) : QScheme =
-            Call.Start(0x976ee7e03457eb35UL).Tensor(self).Run(1).TakeQScheme()
+            Call.Start(0xf87011420f5bb7d3UL).Tensor(self).Run(1).TakeQScheme()
 
         /// quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         static member quantile(self: Tensor, q: Tensor, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x17fe95b9923cb382UL)
+            Call.Start(0xef59728210cf79e4UL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -5272,7 +5272,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x07e7e0877c0b99bcUL)
+            Call.Start(0x423ad8e371859ef2UL)
                 .Tensor(self)
                 .Tensor(q)
                 .IntOrDefault(dim)
@@ -5291,7 +5291,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x8ab9e03f1462aa01UL)
+            Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -5310,7 +5310,7 @@ module OperatorsNToR =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0xe48cc6ece648cf20UL)
+            Call.Start(0xc869deced8ef414eUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -5330,7 +5330,7 @@ module OperatorsNToR =
                 axis: int64,
                 dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xe9b3ca50a78be1c4UL)
+            Call.Start(0x0e593b591b0372b2UL)
                 .Tensor(self)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -5350,7 +5350,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xcb1f5b6ab546ec1aUL)
+            Call.Start(0x397ffd95dbe2f3dcUL)
                 .Tensor(self)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -5363,7 +5363,7 @@ module OperatorsNToR =
         /// quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member quantize_per_tensor(self: Tensor, scale: float, zero_point: int64, dtype: ScalarType) : Tensor =
-            Call.Start(0xdb2c61fd5ad512bdUL)
+            Call.Start(0x1fbefa7b145649c7UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -5381,7 +5381,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3745ab55d3482781UL)
+            Call.Start(0x1896945ed5c83657UL)
                 .Tensor(self)
                 .Float(scale)
                 .Int(zero_point)
@@ -5399,7 +5399,7 @@ module OperatorsNToR =
                 zero_point: Tensor,
                 dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x8d7fd53a118b451bUL)
+            Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -5417,7 +5417,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xce20f29272bac2b6UL)
+            Call.Start(0x6b3aeaf301c9968cUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -5435,7 +5435,7 @@ module OperatorsNToR =
                 zero_points: Tensor,
                 dtype: ScalarType
             ) : Tensor[] =
-            Call.Start(0xc97671141f9ef804UL)
+            Call.Start(0x7c7f456eebf8f92aUL)
                 .TensorList(tensors)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -5453,7 +5453,7 @@ module OperatorsNToR =
                 dtype: ScalarType,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0xe191b11ac057982dUL)
+            Call.Start(0xe90c7e1cd0499dd3UL)
                 .TensorList(tensors)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -5464,7 +5464,7 @@ module OperatorsNToR =
         /// quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member quantize_per_tensor_dynamic(self: Tensor, dtype: ScalarType, reduce_range: bool) : Tensor =
-            Call.Start(0xa74a45dd3070a85dUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
+            Call.Start(0xfa3a244178186d6bUL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Run(1).TakeTensor()
 
         /// quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -5475,7 +5475,7 @@ module OperatorsNToR =
                 reduce_range: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xa4a6139187a1d699UL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Tensor(out).Run()
+            Call.Start(0xf77a10fde3000e83UL).Tensor(self).ScalarType(dtype).Bool(reduce_range).Tensor(out).Run()
             out
 
         /// quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
@@ -5491,7 +5491,7 @@ module OperatorsNToR =
                 output_scale: float,
                 output_zero_point: int64
             ) : Tensor =
-            Call.Start(0x6c209baecc515417UL)
+            Call.Start(0xeea899d970666fc9UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -5517,7 +5517,7 @@ module OperatorsNToR =
                 output_zero_point: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x7e30106c6372ed9bUL)
+            Call.Start(0xc05b5e7eec405fd9UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -5548,7 +5548,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0xdaf6580484f664cfUL)
+            Call.Start(0x263ae399bad37005UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -5585,7 +5585,7 @@ module OperatorsNToR =
                 zero_point_hh: Scalar
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x10e1ab9a13125cd5UL)
+                Call.Start(0x8cb077f2afeec263UL)
                     .Tensor(input)
                     .TensorList(hx)
                     .Tensor(w_ih)
@@ -5615,7 +5615,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd76509f184ceac2bUL)
+            Call.Start(0x27985c7d4138b859UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5637,7 +5637,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xa2a54d35da1cdcbfUL)
+            Call.Start(0x7c505c6c557b1cb9UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5659,7 +5659,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x2dd116cf294fbaf6UL)
+            Call.Start(0xf6d8d6f3c1f18cb8UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5681,7 +5681,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x38b2eeac86424c68UL)
+            Call.Start(0x714e9b1c73fd9b06UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5703,7 +5703,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc6b976ab6edf6bb5UL)
+            Call.Start(0x18f24378167f1aafUL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5725,7 +5725,7 @@ module OperatorsNToR =
                 ?dilation: Ints,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x99211b72a9d0f2b5UL)
+            Call.Start(0x66b4c2486a354de3UL)
                 .Tensor(self)
                 .IntList(kernel_size)
                 .IntListOrDefault(stride)
@@ -5754,7 +5754,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0x97cfdb1ef9f48934UL)
+            Call.Start(0xbb3faa71f8761752UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -5790,7 +5790,7 @@ module OperatorsNToR =
                 zero_point_ih: Scalar,
                 zero_point_hh: Scalar
             ) : Tensor =
-            Call.Start(0x898d2eaa730e23cfUL)
+            Call.Start(0x50c1a61ba8795addUL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -5811,18 +5811,18 @@ module OperatorsNToR =
         /// rad2deg(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member rad2deg(self: Tensor) : Tensor =
-            Call.Start(0x15b0695406da4ae2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47d5267796155f70UL).Tensor(self).Run(1).TakeTensor()
 
         /// rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member rad2deg_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x134c832796676b2cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3c3dfb9e52ecdc4eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// rad2deg_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
         static member rad2deg_(self: Tensor) : Tensor =
-            Call.Start(0xccd856acf08b99feUL).Tensor(self).Run()
+            Call.Start(0xf28f2ed33c7e3fbcUL).Tensor(self).Run()
             self
 
         /// rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -5835,7 +5835,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x855dfb0ab0225662UL)
+            Call.Start(0x51f3f0d3cd16b778UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -5855,7 +5855,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5e79641d430b1496UL)
+            Call.Start(0x1678c5f252dab484UL)
                 .IntList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -5868,13 +5868,13 @@ module OperatorsNToR =
         /// rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member rand_generator_out(size: Ints, generator: Optional<Generator>, out: Tensor) : Tensor =
-            Call.Start(0xa3c971261a3ba177UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x017702602c92c425UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member rand_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xe54257bd66b4f0eaUL).IntList(size).Tensor(out).Run()
+            Call.Start(0xecd7bd58442b0c40UL).IntList(size).Tensor(out).Run()
             out
 
         /// rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -5888,7 +5888,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x5f2fe7d1a73edc3fUL)
+            Call.Start(0xf9ff5ccff009b9d5UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -5910,7 +5910,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x3e573696ca92f90bUL)
+            Call.Start(0xf1243854146cf0e9UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -5930,7 +5930,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xbc8b5ab7821a82d2UL)
+            Call.Start(0xd5a7535d38fc00c0UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .MemoryFormatOrDefault(memory_format)
@@ -5941,7 +5941,7 @@ module OperatorsNToR =
         /// rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member rand_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xe9a1907bbb8e9725UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x42ccde24eef4b88bUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -5955,7 +5955,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x4e74ca65fc0953c2UL)
+            Call.Start(0x74f8c897d48c5b60UL)
                 .Int(high)
                 .IntList(size)
                 .ScalarTypeOrNoneOrDefault(dtype)
@@ -5977,7 +5977,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x66850f87fa0f150cUL)
+            Call.Start(0xef544224556051c2UL)
                 .Int(high)
                 .IntList(size)
                 .GeneratorOrNone(generator)
@@ -5997,7 +5997,7 @@ module OperatorsNToR =
                 generator: Optional<Generator>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdae34b3e41769abbUL).Int(high).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x805a6bcee3944011UL).Int(high).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -6012,7 +6012,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x82da59b6583cc71dUL)
+            Call.Start(0x1c8591dc295b72efUL)
                 .Int(low)
                 .Int(high)
                 .IntList(size)
@@ -6036,7 +6036,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xfebabbcaa76538ccUL)
+            Call.Start(0x9e0fb25ee116b446UL)
                 .Int(low)
                 .Int(high)
                 .IntList(size)
@@ -6058,7 +6058,7 @@ module OperatorsNToR =
                 generator: Optional<Generator>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x88c9d6650fd0821fUL)
+            Call.Start(0xf23101565fa636b9UL)
                 .Int(low)
                 .Int(high)
                 .IntList(size)
@@ -6070,13 +6070,13 @@ module OperatorsNToR =
         /// randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member randint_low_out(low: int64, high: int64, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x9ab9d5de7813e75aUL).Int(low).Int(high).IntList(size).Tensor(out).Run()
+            Call.Start(0x8d098405518cc5a4UL).Int(low).Int(high).IntList(size).Tensor(out).Run()
             out
 
         /// randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member randint_out(high: int64, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xf7ed4d1e970da74aUL).Int(high).IntList(size).Tensor(out).Run()
+            Call.Start(0x1ba6d740e75457b0UL).Int(high).IntList(size).Tensor(out).Run()
             out
 
         /// randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -6091,7 +6091,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xae733ce1c528e823UL)
+            Call.Start(0xc7230c69ed4f5609UL)
                 .Tensor(self)
                 .Int(high)
                 .ScalarTypeOrDefault(dtype)
@@ -6114,7 +6114,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x27acb2905b5b99d0UL)
+            Call.Start(0x7ceb617eb7a785eeUL)
                 .Tensor(self)
                 .Tensor(high)
                 .ScalarTypeOrDefault(dtype)
@@ -6138,7 +6138,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x84c682e64a7e8293UL)
+            Call.Start(0x55da73e13c0a9151UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -6160,7 +6160,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x712abb9d41071276UL)
+            Call.Start(0x58fb3471e18a49a4UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -6178,7 +6178,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x27b4d5cb244c873dUL)
+            Call.Start(0x707ffc9efe3c3fbbUL)
                 .Tensor(self)
                 .Tensor(high)
                 .MemoryFormatOrDefault(memory_format)
@@ -6199,7 +6199,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x15ef8426d6aa49f1UL)
+            Call.Start(0x5a55f196fb88681fUL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -6221,7 +6221,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x464d07f864465872UL)
+            Call.Start(0x31d665d32efb7608UL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -6243,7 +6243,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6060c21ff8aa5679UL)
+            Call.Start(0x2d208f0577b238c7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -6265,7 +6265,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x348d6b76d270bcf8UL)
+            Call.Start(0xb154d8cbd61aae86UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -6288,7 +6288,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x517471433ded1798UL)
+            Call.Start(0x2eb80d52863ccd56UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -6312,7 +6312,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd4fe7c57117f0551UL)
+            Call.Start(0xda7e89da2d7d7ad7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -6325,7 +6325,7 @@ module OperatorsNToR =
         /// randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member randint_like_out(self: Tensor, high: int64, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x37b42d7e168261e9UL)
+            Call.Start(0xfe48435d121ebc07UL)
                 .Tensor(self)
                 .Int(high)
                 .MemoryFormatOrDefault(memory_format)
@@ -6343,7 +6343,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb229949c9f15e60cUL)
+            Call.Start(0xe5a8fe15a63275b2UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -6363,7 +6363,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9a0c8137f1177138UL)
+            Call.Start(0x18880d26fde180a6UL)
                 .IntList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -6376,13 +6376,13 @@ module OperatorsNToR =
         /// randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member randn_generator_out(size: Ints, generator: Optional<Generator>, out: Tensor) : Tensor =
-            Call.Start(0x6f9efefc70ee1fb9UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x7c735dd6cf52ffc7UL).IntList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: nondeterministic_seeded.
         static member randn_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x0cba4275f27e1a24UL).IntList(size).Tensor(out).Run()
+            Call.Start(0xaff7c666cc07ff5aUL).IntList(size).Tensor(out).Run()
             out
 
         /// randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -6396,7 +6396,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xbb880ed5596d5c29UL)
+            Call.Start(0x90eda1b077255b6fUL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -6418,7 +6418,7 @@ module OperatorsNToR =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x401cc5d865a4ac2dUL)
+            Call.Start(0x44cc4e8ff9ef407bUL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -6438,7 +6438,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x79e0dc457e080074UL)
+            Call.Start(0xd816d02ae271b202UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .MemoryFormatOrDefault(memory_format)
@@ -6449,18 +6449,18 @@ module OperatorsNToR =
         /// randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member randn_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xa052b6e550ca4f7fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x14b4ad73720685b5UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
         /// random(Tensor self, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member random(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x4c0696999439a903UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x9cf0924dcf6e1a7dUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member random_from(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x55413fbd89069adfUL)
+            Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -6478,7 +6478,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x1cdbbd4ca2e45104UL)
+            Call.Start(0x8d4400e7e0e48c12UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -6490,30 +6490,30 @@ module OperatorsNToR =
         /// random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member random_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf8dbea77b5f721b7UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xe278653016d7fca5UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member random_to(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0xf482ca6c3143a258UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member random_to_out(self: Tensor, ``to``: int64, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x753bc498cc0d9eadUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xa2788cb164b09a9fUL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member random_(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xb5220c4c16e9d249UL).Tensor(self).GeneratorOrDefault(generator).Run()
+            Call.Start(0xfe19ecfebb5a6a7bUL).Tensor(self).GeneratorOrDefault(generator).Run()
             self
 
         /// random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member random_from_(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x10db002965d75cf5UL)
+            Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -6524,7 +6524,7 @@ module OperatorsNToR =
         /// random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member random_to_(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0x8f7833691607dd76UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
+            Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
 
         /// randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -6537,7 +6537,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9505e4af4948e9f6UL)
+            Call.Start(0x5bd8db0eb986fe04UL)
                 .Int(n)
                 .ScalarTypeOrNoneOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -6557,7 +6557,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xac14399d13f5ee1eUL)
+            Call.Start(0x1d6400f51718201cUL)
                 .Int(n)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrNoneOrDefault(dtype)
@@ -6570,13 +6570,13 @@ module OperatorsNToR =
         /// randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member randperm_generator_out(n: int64, generator: Optional<Generator>, out: Tensor) : Tensor =
-            Call.Start(0xe776b039521bf84bUL).Int(n).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0xf29a90066ce91c31UL).Int(n).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// randperm.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
         static member randperm_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0x08bf9dd714b80b5aUL).Int(n).Tensor(out).Run()
+            Call.Start(0xf897d32b2d63b288UL).Int(n).Tensor(out).Run()
             out
 
         /// range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -6590,7 +6590,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xbcaffb5116cd257eUL)
+            Call.Start(0x612080f27518cb90UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .ScalarTypeOrDefault(dtype)
@@ -6603,13 +6603,13 @@ module OperatorsNToR =
         /// range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU.
         static member range_step_out(start: Scalar, ``end``: Scalar, out: Tensor, ?step: Scalar) : Tensor =
-            Call.Start(0xb597c1df06239b12UL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
+            Call.Start(0x0ed454043a5d8390UL).Scalar(start).Scalar(``end``).ScalarOrDefault(step).Tensor(out).Run()
             out
 
         /// range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member range_out(start: Scalar, ``end``: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xa10cbe88df59096dUL).Scalar(start).Scalar(``end``).Tensor(out).Run()
+            Call.Start(0x9bd9b2f3ccbb9fffUL).Scalar(start).Scalar(``end``).Tensor(out).Run()
             out
 
         /// range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -6624,7 +6624,7 @@ module OperatorsNToR =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8f4c9ed577c166c2UL)
+            Call.Start(0xf1058a1fbe18e074UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .ScalarOrDefault(step)
@@ -6637,49 +6637,49 @@ module OperatorsNToR =
 
         /// ravel(Tensor(a) self) -> Tensor(a)
         static member ravel(self: Tensor) : Tensor =
-            Call.Start(0x0a16b9fc26bb695bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd82f45e891209c95UL).Tensor(self).Run(1).TakeTensor()
 
         /// real(Tensor(a) self) -> Tensor(a)
         static member real(self: Tensor) : Tensor =
-            Call.Start(0x176b77e1dd858151UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xce58cdb74c4654bbUL).Tensor(self).Run(1).TakeTensor()
 
         /// reciprocal(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member reciprocal(self: Tensor) : Tensor =
-            Call.Start(0xfe5dea9c331c2b79UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb36830d04ecb7aa3UL).Tensor(self).Run(1).TakeTensor()
 
         /// reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member reciprocal_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x64d8700b689132e1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd37805a73fe9b5a7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// reciprocal_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member reciprocal_(self: Tensor) : Tensor =
-            Call.Start(0x7de7e6e4f300de4bUL).Tensor(self).Run()
+            Call.Start(0xd041f4fd124aebbdUL).Tensor(self).Run()
             self
 
         /// record_stream(Tensor(a!) self, Stream s) -> ()
         /// Kernels: CUDA, XPU.
         static member record_stream(self: Tensor, s: Stream) : unit =
-            Call.Start(0xd38607f5a18e0697UL).Tensor(self).Stream(s).Run()
+            Call.Start(0x35be9c0ba031ade5UL).Tensor(self).Stream(s).Run()
 
         /// reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
         static member reflection_pad1d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x61f91d566755de0cUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xc7c61d1f2840267eUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member reflection_pad1d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x4556b81d104d60aeUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0xd33c5bde1028095cUL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member reflection_pad1d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x31f7e4e70fc2a785UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3bf0c0ab83208523UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6690,24 +6690,24 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3a0252fe686314edUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x7032a836b35fbb5fUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
         static member reflection_pad2d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0xd95619a56f3665cdUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xae35712acb660843UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member reflection_pad2d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x1ab3d2e321fabfe1UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0xf98c26946b899843UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member reflection_pad2d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0xaab55925165cfeb8UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xe928936b4e64c68aUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6718,24 +6718,24 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x692e2d20b25c46d6UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x365ffd51c7396a8cUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member reflection_pad3d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0xf3636f25535dc83aUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3b6f0e37671c6960UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member reflection_pad3d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0x8661c21d70993c78UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x36b9e45367e43092UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member reflection_pad3d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x6781a09120552377UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x0f950d09559ed471UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6746,119 +6746,119 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xc4724340619f6693UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xe82553edb379ab89UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// relu(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member relu(self: Tensor) : Tensor =
-            Call.Start(0x4d648a15997d4a57UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x685dd7e0ef195491UL).Tensor(self).Run(1).TakeTensor()
 
         /// relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member relu_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x21f747c22c35358bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb320d3225f2b4429UL).Tensor(self).Tensor(out).Run()
             out
 
         /// relu6(Tensor self) -> Tensor
         /// Module: nn. Tags: pointwise.
         static member relu6(self: Tensor) : Tensor =
-            Call.Start(0xc6b4fd46f08a255bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa432fc61d6b8dacdUL).Tensor(self).Run(1).TakeTensor()
 
         /// relu6_(Tensor(a!) self) -> Tensor(a!)
         /// Module: nn.
         static member relu6_(self: Tensor) : Tensor =
-            Call.Start(0xde28c652eff4ad75UL).Tensor(self).Run()
+            Call.Start(0x754e7e366938aa4fUL).Tensor(self).Run()
             self
 
         /// relu_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member relu_(self: Tensor) : Tensor =
-            Call.Start(0xaaaada8c01b012a1UL).Tensor(self).Run()
+            Call.Start(0x1bd9ad855868ba63UL).Tensor(self).Run()
             self
 
         /// remainder.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member remainder_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb4aa173bed05c614UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x191a03516071a0faUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member remainder_scalar_tensor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xec84f6f35907c5feUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x447b8cd238b68fa4UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member remainder_scalar_tensor_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x261b914a07202491UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x2709a96819b8f7fbUL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member remainder_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x4fe1128e560f698bUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x88491995c6a9159dUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// remainder.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member remainder(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x05ce0f6faa915cc6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x08de516c0fc3ad3cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member remainder_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x39720e8755869401UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf0b7fb72d0d0b013UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member remainder_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x068f26eddc6bce7cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x37b9e35ae03266caUL).Tensor(self).Scalar(other).Run()
             self
 
         /// remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member remainder_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x97e73abbca41bb2eUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xc5bc703e86f48accUL).Tensor(self).Tensor(other).Run()
             self
 
         /// renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member renorm(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
-            Call.Start(0xcb08a41502719a01UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run(1).TakeTensor()
+            Call.Start(0x7cedcb95ff69b863UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run(1).TakeTensor()
 
         /// renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member renorm_out(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x5adc52319e4f9ac5UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Tensor(out).Run()
+            Call.Start(0xdc3016bc497baad3UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Tensor(out).Run()
             out
 
         /// renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member renorm_(self: Tensor, p: Scalar, dim: int64, maxnorm: Scalar) : Tensor =
-            Call.Start(0x15987e467de23da5UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run()
+            Call.Start(0xa4bddcecead071b7UL).Tensor(self).Scalar(p).Int(dim).Scalar(maxnorm).Run()
             self
 
         /// repeat(Tensor self, SymInt[] repeats) -> Tensor
         /// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
         static member repeat(self: Tensor, repeats: Ints) : Tensor =
-            Call.Start(0x3e3c092ffec98b4cUL).Tensor(self).IntList(repeats).Run(1).TakeTensor()
+            Call.Start(0x615ba6b6f5f34d22UL).Tensor(self).IntList(repeats).Run(1).TakeTensor()
 
         /// repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member repeat_out(self: Tensor, repeats: Ints, out: Tensor) : Tensor =
-            Call.Start(0x5620d3d1e030ceceUL).Tensor(self).IntList(repeats).Tensor(out).Run()
+            Call.Start(0xa081650c08260250UL).Tensor(self).IntList(repeats).Tensor(out).Run()
             out
 
         /// repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member repeat_interleave_indices(repeats: Tensor, ?output_size: int64) : Tensor =
-            Call.Start(0x1348a18a2d688428UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
+            Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member repeat_interleave_indices_out(repeats: Tensor, out: Tensor, ?output_size: int64) : Tensor =
-            Call.Start(0xc8f2e94b21c47341UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
+            Call.Start(0x2e6e71b2c4a73db3UL).Tensor(repeats).IntOrDefault(output_size).Tensor(out).Run()
             out
 
         /// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
@@ -6870,7 +6870,7 @@ module OperatorsNToR =
                 ?dim: int64,
                 ?output_size: int64
             ) : Tensor =
-            Call.Start(0xca743d74c969b344UL)
+            Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
                 .Tensor(repeats)
                 .IntOrDefault(dim)
@@ -6881,7 +6881,7 @@ module OperatorsNToR =
         /// repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member repeat_interleave(self: Tensor, repeats: int64, ?dim: int64, ?output_size: int64) : Tensor =
-            Call.Start(0xb59d2325d0d12f5cUL)
+            Call.Start(0x9b9347bb61f58c22UL)
                 .Tensor(self)
                 .Int(repeats)
                 .IntOrDefault(dim)
@@ -6892,18 +6892,18 @@ module OperatorsNToR =
         /// replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad1d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x1babaca0074048cbUL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xa1f0dfc60ae94715UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad1d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xe06e0008bf11db1bUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x7af184bf8cff7db9UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad1d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x91ebe33821717502UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x1825660419e478f0UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6914,24 +6914,24 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xcc64c2338d992b14UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xc600217dba699e1eUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member replication_pad2d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0xbf48f4e8d3a22726UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x5a7219a70b9c5634UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad2d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xd58089dd6b66fc74UL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x48fdcda1adb60da6UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad2d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x71d4f693d0f29e1bUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0x3094afdf6b94f07dUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6942,24 +6942,24 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x06899fd77a43c7a7UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0xd85ddea753c72795UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member replication_pad3d(self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x8c7e794b5f3b7029UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xda69b22b7cafe0b7UL).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad3d_out(self: Tensor, padding: Ints, out: Tensor) : Tensor =
-            Call.Start(0xa7ecbd82f62cfecdUL).Tensor(self).IntList(padding).Tensor(out).Run()
+            Call.Start(0x3b6de54e6ecd5d67UL).Tensor(self).IntList(padding).Tensor(out).Run()
             out
 
         /// replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member replication_pad3d_backward(grad_output: Tensor, self: Tensor, padding: Ints) : Tensor =
-            Call.Start(0x07c00cd6bc89944cUL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
+            Call.Start(0xcdcc6d4f7bac88f6UL).Tensor(grad_output).Tensor(self).IntList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -6970,23 +6970,23 @@ module OperatorsNToR =
                 padding: Ints,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x4efaa032460b196aUL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
+            Call.Start(0x6e4c07ba37050618UL).Tensor(grad_output).Tensor(self).IntList(padding).Tensor(grad_input).Run()
             grad_input
 
         /// reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
         static member reshape(self: Tensor, shape: Ints) : Tensor =
-            Call.Start(0x8c0c70bcb7a1f10aUL).Tensor(self).IntList(shape).Run(1).TakeTensor()
+            Call.Start(0x1d401755157e1c44UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
 
         /// reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
         static member reshape_as(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x422e184c2e218231UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x0888eded09ae1fdfUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
         /// Tags: generated.
         static member resize(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x3fd1845a14ca3dcbUL)
+            Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
                 .IntList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -6996,7 +6996,7 @@ module OperatorsNToR =
         /// resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member resize_out(self: Tensor, size: Ints, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xbfcdaa369fb37b27UL)
+            Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
                 .IntList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -7007,13 +7007,13 @@ module OperatorsNToR =
         /// resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: core, inplace_view.
         static member resize_(self: Tensor, size: Ints, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xc564df7edaed93ebUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
+            Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).IntList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
         /// Tags: generated.
         static member resize_as(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x443ce8a3fbde5150UL)
+            Call.Start(0x46bf6979cdc90666UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -7029,7 +7029,7 @@ module OperatorsNToR =
                 out: Tensor,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x1b899143a8e59a7eUL)
+            Call.Start(0xa29ecb2145b83a50UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -7040,7 +7040,7 @@ module OperatorsNToR =
         /// resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member resize_as_(self: Tensor, the_template: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xfced8708b5cbc452UL)
+            Call.Start(0x9eade88218573c58UL)
                 .Tensor(self)
                 .Tensor(the_template)
                 .MemoryFormatOrDefault(memory_format)
@@ -7050,56 +7050,56 @@ module OperatorsNToR =
         /// resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
         /// Tags: generated.
         static member resize_as_sparse(self: Tensor, the_template: Tensor) : Tensor =
-            Call.Start(0x949fc61b7b25ff9aUL).Tensor(self).Tensor(the_template).Run(1).TakeTensor()
+            Call.Start(0xc65e67aa67525224UL).Tensor(self).Tensor(the_template).Run(1).TakeTensor()
 
         /// resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member resize_as_sparse_out(self: Tensor, the_template: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x985508d1c916bdccUL).Tensor(self).Tensor(the_template).Tensor(out).Run()
+            Call.Start(0x1ae19563627b96baUL).Tensor(self).Tensor(the_template).Tensor(out).Run()
             out
 
         /// resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
         static member resize_as_sparse_(self: Tensor, the_template: Tensor) : Tensor =
-            Call.Start(0xfbf85d1e9ce35a50UL).Tensor(self).Tensor(the_template).Run()
+            Call.Start(0xec2e14e3c6509f62UL).Tensor(self).Tensor(the_template).Run()
             self
 
         /// resolve_conj(Tensor(a) self) -> Tensor(a)
         static member resolve_conj(self: Tensor) : Tensor =
-            Call.Start(0x903eb726a3aaad1aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7a12abd32cb549fcUL).Tensor(self).Run(1).TakeTensor()
 
         /// resolve_neg(Tensor(a) self) -> Tensor(a)
         static member resolve_neg(self: Tensor) : Tensor =
-            Call.Start(0xb7b605764dfa3d9aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfd7e4710634be640UL).Tensor(self).Run(1).TakeTensor()
 
         /// result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
         static member result_type_scalar(tensor: Tensor, other: Scalar) : ScalarType =
-            Call.Start(0x4cae5a797fe9ef40UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
+            Call.Start(0xafcb852fd579fe72UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
 
         /// result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
         static member result_type_scalar_scalar(scalar1: Scalar, scalar2: Scalar) : ScalarType =
-            Call.Start(0xd25774975b52a534UL).Scalar(scalar1).Scalar(scalar2).Run(1).TakeScalarType()
+            Call.Start(0xfac31116d37f41feUL).Scalar(scalar1).Scalar(scalar2).Run(1).TakeScalarType()
 
         /// result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
         static member result_type_scalar_tensor(scalar: Scalar, tensor: Tensor) : ScalarType =
-            Call.Start(0xe5965549ae10cc8eUL).Scalar(scalar).Tensor(tensor).Run(1).TakeScalarType()
+            Call.Start(0x4251e2c9efae4a80UL).Scalar(scalar).Tensor(tensor).Run(1).TakeScalarType()
 
         /// result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
         static member result_type(tensor: Tensor, other: Tensor) : ScalarType =
-            Call.Start(0x5c5943a6df30d65eUL).Tensor(tensor).Tensor(other).Run(1).TakeScalarType()
+            Call.Start(0x4b77e0ed554ce9a0UL).Tensor(tensor).Tensor(other).Run(1).TakeScalarType()
 
         /// retain_grad(Tensor(a!) self) -> ()
         static member retain_grad(self: Tensor) : unit =
-            Call.Start(0x4445968b3d577b2eUL).Tensor(self).Run()
+            Call.Start(0x52dfbe097c890128UL).Tensor(self).Run()
 
         /// retains_grad(Tensor self) -> bool
         static member retains_grad(self: Tensor) : bool =
-            Call.Start(0x7a53280f1e1d2983UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xb5f48fd3bcab8ebdUL).Tensor(self).Run(1).TakeBool()
 
         /// rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member rms_norm(input: Tensor, normalized_shape: Ints, ?weight: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x9a35bbd578361330UL)
+            Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
                 .IntList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -7122,7 +7122,7 @@ module OperatorsNToR =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xea7d98ca78b071caUL)
+                Call.Start(0xe1fb06e5c38763e0UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -7151,7 +7151,7 @@ module OperatorsNToR =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x096b06c97a7b26d9UL)
+                Call.Start(0xb3569d65007ac473UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -7175,7 +7175,7 @@ module OperatorsNToR =
                 ?b_ih: Tensor,
                 ?b_hh: Tensor
             ) : Tensor =
-            Call.Start(0x55110a2a75722e6cUL)
+            Call.Start(0x1d12b8b9147033eeUL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -7200,7 +7200,7 @@ module OperatorsNToR =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x97e7d50588670bb5UL)
+                Call.Start(0x148e84338faf481bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -7229,7 +7229,7 @@ module OperatorsNToR =
                 batch_first: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x1d59d15a61027a4eUL)
+                Call.Start(0x08059e649827fbd0UL)
                     .Tensor(input)
                     .Tensor(hx)
                     .TensorList(``params``)
@@ -7253,7 +7253,7 @@ module OperatorsNToR =
                 ?b_ih: Tensor,
                 ?b_hh: Tensor
             ) : Tensor =
-            Call.Start(0xd3567b73e9858943UL)
+            Call.Start(0xdf122f82ddacbae5UL)
                 .Tensor(input)
                 .Tensor(hx)
                 .Tensor(w_ih)
@@ -7266,82 +7266,82 @@ module OperatorsNToR =
         /// roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member roll(self: Tensor, shifts: Ints, ?dims: Ints) : Tensor =
-            Call.Start(0x839ee37f9e721760UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x2b0895af54712c96UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member roll_out(self: Tensor, shifts: Ints, out: Tensor, ?dims: Ints) : Tensor =
-            Call.Start(0xa678c75bbfc3712eUL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0xef1a2647d83b1400UL).Tensor(self).IntList(shifts).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member rot90(self: Tensor, ?k: int64, ?dims: Ints) : Tensor =
-            Call.Start(0xcaff251702e98f58UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Run(1).TakeTensor()
 
         /// rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member rot90_out(self: Tensor, out: Tensor, ?k: int64, ?dims: Ints) : Tensor =
-            Call.Start(0xc14dde42599a33ceUL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).IntListOrDefault(dims).Tensor(out).Run()
             out
 
         /// round(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member round(self: Tensor) : Tensor =
-            Call.Start(0x34137cdfb8cb1ba3UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6ba360a93247ed89UL).Tensor(self).Run(1).TakeTensor()
 
         /// round.decimals(Tensor self, *, int decimals) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member round_decimals(self: Tensor, decimals: int64) : Tensor =
-            Call.Start(0xae20f03687650368UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
+            Call.Start(0x9fea20c690204d62UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
 
         /// round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member round_decimals_out(self: Tensor, decimals: int64, out: Tensor) : Tensor =
-            Call.Start(0xa13ed723c969cbafUL).Tensor(self).Int(decimals).Tensor(out).Run()
+            Call.Start(0xad649d2ee2715eb5UL).Tensor(self).Int(decimals).Tensor(out).Run()
             out
 
         /// round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member round_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb22584829c98a8a7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa382f5758093bfb1UL).Tensor(self).Tensor(out).Run()
             out
 
         /// round_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member round_(self: Tensor) : Tensor =
-            Call.Start(0x9860c98ff3f616bdUL).Tensor(self).Run()
+            Call.Start(0x4b9a7329d127fa7bUL).Tensor(self).Run()
             self
 
         /// round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member round_decimals_(self: Tensor, decimals: int64) : Tensor =
-            Call.Start(0x4ed12728264609baUL).Tensor(self).Int(decimals).Run()
+            Call.Start(0x59c19568f228245cUL).Tensor(self).Int(decimals).Run()
             self
 
         /// row_indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
         static member row_indices(self: Tensor) : Tensor =
-            Call.Start(0x2c22d31e2ef7f061UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xed3a3dfcc2aa0547UL).Tensor(self).Run(1).TakeTensor()
 
         /// row_indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member row_indices_copy(self: Tensor) : Tensor =
-            Call.Start(0x5bf3509dfc30ab17UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x693d371f75a559ddUL).Tensor(self).Run(1).TakeTensor()
 
         /// row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member row_indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x620923e7226089cbUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x32d203f3f11557f5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// row_stack(Tensor[] tensors) -> Tensor
         static member row_stack(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x05b4a159d42ddf13UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0xfe46c605ca18400dUL).TensorList(tensors).Run(1).TakeTensor()
 
         /// row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         static member row_stack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x0d5ad9732231f5cbUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0x08c5da8a7ab8dfe9UL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
@@ -7354,7 +7354,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x2a0b22c8749d8f6bUL)
+            Call.Start(0xb0aacab3915e519dUL)
                 .Tensor(self)
                 .ScalarOrDefault(lower)
                 .ScalarOrDefault(upper)
@@ -7373,7 +7373,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0xb56e7c973a5376d7UL)
+            Call.Start(0x97fa39d4efa89059UL)
                 .Tensor(self)
                 .ScalarOrDefault(lower)
                 .ScalarOrDefault(upper)
@@ -7393,7 +7393,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x563f7c1e5aead0eaUL)
+            Call.Start(0x4aa77601a8538dccUL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -7415,7 +7415,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0xb03fe39f456b46d8UL)
+            Call.Start(0xb3071929a269a6aeUL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -7437,7 +7437,7 @@ module OperatorsNToR =
                 ?training: bool,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x4e683b03228ddd70UL)
+            Call.Start(0x40e7505a5e5be6e2UL)
                 .Tensor(self)
                 .Tensor(noise)
                 .ScalarOrDefault(lower)
@@ -7459,7 +7459,7 @@ module OperatorsNToR =
                 training: bool,
                 self_is_result: bool
             ) : Tensor =
-            Call.Start(0x11fc8570723ba25dUL)
+            Call.Start(0xe3b5f6985921f3ffUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(noise)
@@ -7483,7 +7483,7 @@ module OperatorsNToR =
                 self_is_result: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x553df3d68310d5cdUL)
+            Call.Start(0xa3c07b0608ae6cbbUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(noise)
@@ -7507,7 +7507,7 @@ module OperatorsNToR =
                 ?generator: Generator
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x25a87ddbf962435fUL)
+                Call.Start(0xb298c2247a7dad71UL)
                     .Tensor(self)
                     .Tensor(noise)
                     .ScalarOrDefault(lower)
@@ -7521,40 +7521,40 @@ module OperatorsNToR =
         /// rsqrt(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
         static member rsqrt(self: Tensor) : Tensor =
-            Call.Start(0xeadf839f183081f7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4defc5bf0569f88dUL).Tensor(self).Run(1).TakeTensor()
 
         /// rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member rsqrt_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc3956d73f8e89d2bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x942e5afa6cb3d2e5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// rsqrt_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member rsqrt_(self: Tensor) : Tensor =
-            Call.Start(0x70395984f083e301UL).Tensor(self).Run()
+            Call.Start(0xdfd6e50cfe069c0fUL).Tensor(self).Run()
             self
 
         /// rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member rsub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc714be3a77dbfa63UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member rsub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x8351781b84528260UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xc43e445fc4fa3feaUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
         static member rsub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb48646f27dbb0c99UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x376b747ad82c2cefUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member rsub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x11bf392c2cb151baUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xb0db8f136cadaa04UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -7564,7 +7564,7 @@ module OperatorsNToRForLists =
     type Tensor with
         /// nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.nanmean(?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x543d9d23788834cbUL)
+            Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -7574,7 +7574,7 @@ module OperatorsNToRForLists =
 
         /// nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.nanmean_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x272dfe3df15f66cfUL)
+            Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -7585,7 +7585,7 @@ module OperatorsNToRForLists =
 
         /// nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.nansum(?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa5605a898070008dUL)
+            Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -7595,7 +7595,7 @@ module OperatorsNToRForLists =
 
         /// nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.nansum_out(out: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xffae5d1b1ea3de7dUL)
+            Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -7613,7 +7613,7 @@ module OperatorsNToRForLists =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x62f821e65315bee5UL)
+                Call.Start(0x18f87dd7a0abdc1fUL)
                     .Tensor(input)
                     .LiteralList(normalized_shape)
                     .TensorOrNone(weight)
@@ -7634,7 +7634,7 @@ module OperatorsNToRForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x004b453883c4c5feUL)
+            Call.Start(0x5350fcdd443e8a2cUL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrNone(weight)
@@ -7658,7 +7658,7 @@ module OperatorsNToRForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf0500aa492f674d8UL)
+                Call.Start(0x022cde35cbae8076UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .LiteralList(normalized_shape)
@@ -7685,7 +7685,7 @@ module OperatorsNToRForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x572c47f19b31995fUL)
+            Call.Start(0x71794cf84a98f151UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
@@ -7708,7 +7708,7 @@ module OperatorsNToRForLists =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7726,7 +7726,7 @@ module OperatorsNToRForLists =
                 dtype: Optional<ScalarType>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x08ac4c6f35ac8f29UL)
+            Call.Start(0x4339a1046bb8c577UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7738,7 +7738,7 @@ module OperatorsNToRForLists =
 
         /// nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
         member self.nested_to_padded_tensor(padding: float, ?output_size: int list) : Tensor =
-            Call.Start(0x775e968a0c89a824UL)
+            Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -7754,7 +7754,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x56848f5e75de494eUL)
+            Call.Start(0xb2889cd506e52a18UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -7766,7 +7766,7 @@ module OperatorsNToRForLists =
 
         /// new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_empty_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0xfa562aedbfb8942aUL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xf726fc98ccd9272cUL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -7779,7 +7779,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe2dedd828fa6c32dUL)
+            Call.Start(0x1c940f23164e7783UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -7792,7 +7792,7 @@ module OperatorsNToRForLists =
 
         /// new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_empty_strided_out(size: int list, stride: int list, out: Tensor) : Tensor =
-            Call.Start(0xc999fa666c113963UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
+            Call.Start(0x8e8f581b4d5dc681UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
             out
 
         /// new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -7805,7 +7805,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8a269d3ca638a82dUL)
+            Call.Start(0x338efc0526cb79a3UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Scalar(fill_value)
@@ -7818,7 +7818,7 @@ module OperatorsNToRForLists =
 
         /// new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_full_out(size: int list, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd7d00cf204fa19ffUL).Tensor(self).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x881a28dcdb0fe0adUL).Tensor(self).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
             out
 
         /// new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -7830,7 +7830,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xc7d9d649b7fca602UL)
+            Call.Start(0xf1296e92ab566decUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -7842,7 +7842,7 @@ module OperatorsNToRForLists =
 
         /// new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_ones_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x57ea5da90e8db36eUL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xe5a945a6af579090UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -7854,7 +7854,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xd4ee1231bce846e4UL)
+            Call.Start(0x7dd64fa85f3d8cc6UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -7866,12 +7866,12 @@ module OperatorsNToRForLists =
 
         /// new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.new_zeros_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x51a157b7da7f8d78UL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x5045b6e23914ac32UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         member self.norm_dim(p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7881,7 +7881,7 @@ module OperatorsNToRForLists =
 
         /// norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
         member self.norm_dim_dtype(p: Optional<Scalar>, dim: int list, keepdim: bool, dtype: ScalarType) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7899,7 +7899,7 @@ module OperatorsNToRForLists =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x39fad7de517ee7e7UL)
+            Call.Start(0x3e515f4a56b7e3e1UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7911,7 +7911,7 @@ module OperatorsNToRForLists =
 
         /// norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.norm_dim_out(p: Optional<Scalar>, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe5403bb21a002e5fUL)
+            Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -7922,16 +7922,16 @@ module OperatorsNToRForLists =
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         member self.nuclear_norm_dim(dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.nuclear_norm_dim_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x51ae452a75d75bd8UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
         member self.pad(pad: int list, ?mode: string, ?value: float) : Tensor =
-            Call.Start(0x6a4a078a5ed759c9UL)
+            Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
                 .LiteralList(pad)
                 .StringOrDefault(mode)
@@ -7941,15 +7941,15 @@ module OperatorsNToRForLists =
 
         /// permute(Tensor(a) self, int[] dims) -> Tensor(a)
         member self.permute(dims: int list) : Tensor =
-            Call.Start(0x74efa95e00da4b6cUL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0xf7ca9b3226f0ca4eUL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// permute_copy(Tensor self, int[] dims) -> Tensor
         member self.permute_copy(dims: int list) : Tensor =
-            Call.Start(0x421b07f763524c56UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0xd9ffe5f81242c178UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         member self.permute_copy_out(dims: int list, out: Tensor) : Tensor =
-            Call.Start(0x7710a35fea3bbc3cUL).Tensor(self).LiteralList(dims).Tensor(out).Run()
+            Call.Start(0x0ee5332484a470baUL).Tensor(self).LiteralList(dims).Tensor(out).Run()
             out
 
         /// quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
@@ -7961,7 +7961,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd76509f184ceac2bUL)
+            Call.Start(0x27985c7d4138b859UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -7981,7 +7981,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xa2a54d35da1cdcbfUL)
+            Call.Start(0x7c505c6c557b1cb9UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8001,7 +8001,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x2dd116cf294fbaf6UL)
+            Call.Start(0xf6d8d6f3c1f18cb8UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8021,7 +8021,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x38b2eeac86424c68UL)
+            Call.Start(0x714e9b1c73fd9b06UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8041,7 +8041,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc6b976ab6edf6bb5UL)
+            Call.Start(0x18f24378167f1aafUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8061,7 +8061,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x99211b72a9d0f2b5UL)
+            Call.Start(0x66b4c2486a354de3UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8074,20 +8074,20 @@ module OperatorsNToRForLists =
 
         /// reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         member self.reflection_pad1d(padding: int list) : Tensor =
-            Call.Start(0x61f91d566755de0cUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xc7c61d1f2840267eUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad1d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x4556b81d104d60aeUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0xd33c5bde1028095cUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         member self.reflection_pad1d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0x31f7e4e70fc2a785UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3bf0c0ab83208523UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad1d_backward_out(grad_output: Tensor, padding: int list, grad_input: Tensor) : Tensor =
-            Call.Start(0x3a0252fe686314edUL)
+            Call.Start(0x7032a836b35fbb5fUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8097,20 +8097,20 @@ module OperatorsNToRForLists =
 
         /// reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         member self.reflection_pad2d(padding: int list) : Tensor =
-            Call.Start(0xd95619a56f3665cdUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xae35712acb660843UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad2d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x1ab3d2e321fabfe1UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0xf98c26946b899843UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         member self.reflection_pad2d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0xaab55925165cfeb8UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xe928936b4e64c68aUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad2d_backward_out(grad_output: Tensor, padding: int list, grad_input: Tensor) : Tensor =
-            Call.Start(0x692e2d20b25c46d6UL)
+            Call.Start(0x365ffd51c7396a8cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8120,20 +8120,20 @@ module OperatorsNToRForLists =
 
         /// reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         member self.reflection_pad3d(padding: int list) : Tensor =
-            Call.Start(0xf3636f25535dc83aUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3b6f0e37671c6960UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.reflection_pad3d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x8661c21d70993c78UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x36b9e45367e43092UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         member self.reflection_pad3d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0x6781a09120552377UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x0f950d09559ed471UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.reflection_pad3d_backward_out(grad_output: Tensor, padding: int list, grad_input: Tensor) : Tensor =
-            Call.Start(0xc4724340619f6693UL)
+            Call.Start(0xe82553edb379ab89UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8143,25 +8143,25 @@ module OperatorsNToRForLists =
 
         /// repeat(Tensor self, SymInt[] repeats) -> Tensor
         member self.repeat(repeats: int list) : Tensor =
-            Call.Start(0x3e3c092ffec98b4cUL).Tensor(self).LiteralList(repeats).Run(1).TakeTensor()
+            Call.Start(0x615ba6b6f5f34d22UL).Tensor(self).LiteralList(repeats).Run(1).TakeTensor()
 
         /// repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
         member self.repeat_out(repeats: int list, out: Tensor) : Tensor =
-            Call.Start(0x5620d3d1e030ceceUL).Tensor(self).LiteralList(repeats).Tensor(out).Run()
+            Call.Start(0xa081650c08260250UL).Tensor(self).LiteralList(repeats).Tensor(out).Run()
             out
 
         /// replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         member self.replication_pad1d(padding: int list) : Tensor =
-            Call.Start(0x1babaca0074048cbUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xa1f0dfc60ae94715UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad1d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xe06e0008bf11db1bUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x7af184bf8cff7db9UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         member self.replication_pad1d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0x91ebe33821717502UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x1825660419e478f0UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad1d_backward_out
@@ -8170,7 +8170,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xcc64c2338d992b14UL)
+            Call.Start(0xc600217dba699e1eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8180,16 +8180,16 @@ module OperatorsNToRForLists =
 
         /// replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         member self.replication_pad2d(padding: int list) : Tensor =
-            Call.Start(0xbf48f4e8d3a22726UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x5a7219a70b9c5634UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad2d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xd58089dd6b66fc74UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x48fdcda1adb60da6UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         member self.replication_pad2d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0x71d4f693d0f29e1bUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3094afdf6b94f07dUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad2d_backward_out
@@ -8198,7 +8198,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x06899fd77a43c7a7UL)
+            Call.Start(0xd85ddea753c72795UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8208,16 +8208,16 @@ module OperatorsNToRForLists =
 
         /// replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         member self.replication_pad3d(padding: int list) : Tensor =
-            Call.Start(0x8c7e794b5f3b7029UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xda69b22b7cafe0b7UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         member self.replication_pad3d_out(padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xa7ecbd82f62cfecdUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x3b6de54e6ecd5d67UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         member self.replication_pad3d_backward(grad_output: Tensor, padding: int list) : Tensor =
-            Call.Start(0x07c00cd6bc89944cUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xcdcc6d4f7bac88f6UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.replication_pad3d_backward_out
@@ -8226,7 +8226,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x4efaa032460b196aUL)
+            Call.Start(0x6e4c07ba37050618UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -8236,11 +8236,11 @@ module OperatorsNToRForLists =
 
         /// reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
         member self.reshape(shape: int list) : Tensor =
-            Call.Start(0x8c0c70bcb7a1f10aUL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
+            Call.Start(0x1d401755157e1c44UL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
 
         /// resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
         member self.resize(size: int list, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x3fd1845a14ca3dcbUL)
+            Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -8249,7 +8249,7 @@ module OperatorsNToRForLists =
 
         /// resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.resize_out(size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xbfcdaa369fb37b27UL)
+            Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -8259,12 +8259,12 @@ module OperatorsNToRForLists =
 
         /// resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         member self.resize_(size: int list, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xc564df7edaed93ebUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
+            Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
         member input.rms_norm(normalized_shape: int list, ?weight: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x9a35bbd578361330UL)
+            Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -8274,7 +8274,7 @@ module OperatorsNToRForLists =
 
         /// roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
         member self.roll(shifts: int list, ?dims: int list) : Tensor =
-            Call.Start(0x839ee37f9e721760UL)
+            Call.Start(0x2b0895af54712c96UL)
                 .Tensor(self)
                 .LiteralList(shifts)
                 .LiteralListOrDefault(dims)
@@ -8283,7 +8283,7 @@ module OperatorsNToRForLists =
 
         /// roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
         member self.roll_out(shifts: int list, out: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0xa678c75bbfc3712eUL)
+            Call.Start(0xef1a2647d83b1400UL)
                 .Tensor(self)
                 .LiteralList(shifts)
                 .LiteralListOrDefault(dims)
@@ -8293,17 +8293,17 @@ module OperatorsNToRForLists =
 
         /// rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
         member self.rot90(?k: int64, ?dims: int list) : Tensor =
-            Call.Start(0xcaff251702e98f58UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
         member self.rot90_out(out: Tensor, ?k: int64, ?dims: int list) : Tensor =
-            Call.Start(0xc14dde42599a33ceUL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
             out
 
     type torch with
         /// nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member nanmean(self: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x543d9d23788834cbUL)
+            Call.Start(0x32dd4c5a53c98311UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -8320,7 +8320,7 @@ module OperatorsNToRForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x272dfe3df15f66cfUL)
+            Call.Start(0x934055ed1767b231UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -8331,7 +8331,7 @@ module OperatorsNToRForLists =
 
         /// nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member nansum(self: Tensor, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xa5605a898070008dUL)
+            Call.Start(0xc7ea874e797ce567UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -8348,7 +8348,7 @@ module OperatorsNToRForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xffae5d1b1ea3de7dUL)
+            Call.Start(0x3057cad9e521c0ebUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .BoolOrDefault(keepdim)
@@ -8367,7 +8367,7 @@ module OperatorsNToRForLists =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x62f821e65315bee5UL)
+                Call.Start(0x18f87dd7a0abdc1fUL)
                     .Tensor(input)
                     .LiteralList(normalized_shape)
                     .TensorOrNone(weight)
@@ -8389,7 +8389,7 @@ module OperatorsNToRForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x004b453883c4c5feUL)
+            Call.Start(0x5350fcdd443e8a2cUL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrNone(weight)
@@ -8414,7 +8414,7 @@ module OperatorsNToRForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf0500aa492f674d8UL)
+                Call.Start(0x022cde35cbae8076UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .LiteralList(normalized_shape)
@@ -8442,7 +8442,7 @@ module OperatorsNToRForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x572c47f19b31995fUL)
+            Call.Start(0x71794cf84a98f151UL)
                 .Tensor(grad_out)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
@@ -8466,7 +8466,7 @@ module OperatorsNToRForLists =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8485,7 +8485,7 @@ module OperatorsNToRForLists =
                 dtype: Optional<ScalarType>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x08ac4c6f35ac8f29UL)
+            Call.Start(0x4339a1046bb8c577UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8497,7 +8497,7 @@ module OperatorsNToRForLists =
 
         /// nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
         static member nested_to_padded_tensor(self: Tensor, padding: float, ?output_size: int list) : Tensor =
-            Call.Start(0x775e968a0c89a824UL)
+            Call.Start(0xdfe69d430b2998daUL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -8514,7 +8514,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x56848f5e75de494eUL)
+            Call.Start(0xb2889cd506e52a18UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -8526,7 +8526,7 @@ module OperatorsNToRForLists =
 
         /// new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member new_empty_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0xfa562aedbfb8942aUL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xf726fc98ccd9272cUL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8540,7 +8540,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe2dedd828fa6c32dUL)
+            Call.Start(0x1c940f23164e7783UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .LiteralList(stride)
@@ -8553,7 +8553,7 @@ module OperatorsNToRForLists =
 
         /// new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         static member new_empty_strided_out(self: Tensor, size: int list, stride: int list, out: Tensor) : Tensor =
-            Call.Start(0xc999fa666c113963UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
+            Call.Start(0x8e8f581b4d5dc681UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
             out
 
         /// new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8567,7 +8567,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8a269d3ca638a82dUL)
+            Call.Start(0x338efc0526cb79a3UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Scalar(fill_value)
@@ -8580,7 +8580,7 @@ module OperatorsNToRForLists =
 
         /// new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
         static member new_full_out(self: Tensor, size: int list, fill_value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd7d00cf204fa19ffUL).Tensor(self).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
+            Call.Start(0x881a28dcdb0fe0adUL).Tensor(self).LiteralList(size).Scalar(fill_value).Tensor(out).Run()
             out
 
         /// new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8593,7 +8593,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xc7d9d649b7fca602UL)
+            Call.Start(0xf1296e92ab566decUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -8605,7 +8605,7 @@ module OperatorsNToRForLists =
 
         /// new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member new_ones_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0x57ea5da90e8db36eUL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xe5a945a6af579090UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8618,7 +8618,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xd4ee1231bce846e4UL)
+            Call.Start(0x7dd64fa85f3d8cc6UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
@@ -8630,12 +8630,12 @@ module OperatorsNToRForLists =
 
         /// new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member new_zeros_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0x51a157b7da7f8d78UL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x5045b6e23914ac32UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         static member norm_dim(self: Tensor, p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8652,7 +8652,7 @@ module OperatorsNToRForLists =
                 keepdim: bool,
                 dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8671,7 +8671,7 @@ module OperatorsNToRForLists =
                 dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x39fad7de517ee7e7UL)
+            Call.Start(0x3e515f4a56b7e3e1UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8690,7 +8690,7 @@ module OperatorsNToRForLists =
                 out: Tensor,
                 ?keepdim: bool
             ) : Tensor =
-            Call.Start(0xe5403bb21a002e5fUL)
+            Call.Start(0x572bb3accc7d4fa9UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -8711,7 +8711,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x31223da1b6a1a882UL)
+            Call.Start(0xd1d3317d979e0760UL)
                 .Float(mean)
                 .Float(std)
                 .LiteralList(size)
@@ -8732,7 +8732,7 @@ module OperatorsNToRForLists =
                 out: Tensor,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x34434258de2e79c5UL)
+            Call.Start(0x1d9c2aba2ee1e42bUL)
                 .Float(mean)
                 .Float(std)
                 .LiteralList(size)
@@ -8743,11 +8743,11 @@ module OperatorsNToRForLists =
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         static member nuclear_norm_dim(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member nuclear_norm_dim_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0x51ae452a75d75bd8UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x190a3a8129041f86UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8759,7 +8759,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xde7e4999a53e210cUL)
+            Call.Start(0x850ed0fd2c1a63e6UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -8770,12 +8770,12 @@ module OperatorsNToRForLists =
 
         /// ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member ones_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x06bf7ecde8591324UL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xcf6af33c63f76e8eUL).LiteralList(size).Tensor(out).Run()
             out
 
         /// pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
         static member pad(self: Tensor, pad: int list, ?mode: string, ?value: float) : Tensor =
-            Call.Start(0x6a4a078a5ed759c9UL)
+            Call.Start(0x47921a3667452613UL)
                 .Tensor(self)
                 .LiteralList(pad)
                 .StringOrDefault(mode)
@@ -8785,15 +8785,15 @@ module OperatorsNToRForLists =
 
         /// permute(Tensor(a) self, int[] dims) -> Tensor(a)
         static member permute(self: Tensor, dims: int list) : Tensor =
-            Call.Start(0x74efa95e00da4b6cUL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0xf7ca9b3226f0ca4eUL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// permute_copy(Tensor self, int[] dims) -> Tensor
         static member permute_copy(self: Tensor, dims: int list) : Tensor =
-            Call.Start(0x421b07f763524c56UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0xd9ffe5f81242c178UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
         static member permute_copy_out(self: Tensor, dims: int list, out: Tensor) : Tensor =
-            Call.Start(0x7710a35fea3bbc3cUL).Tensor(self).LiteralList(dims).Tensor(out).Run()
+            Call.Start(0x0ee5332484a470baUL).Tensor(self).LiteralList(dims).Tensor(out).Run()
             out
 
         /// quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
@@ -8806,7 +8806,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xd76509f184ceac2bUL)
+            Call.Start(0x27985c7d4138b859UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8827,7 +8827,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xa2a54d35da1cdcbfUL)
+            Call.Start(0x7c505c6c557b1cb9UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8848,7 +8848,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x2dd116cf294fbaf6UL)
+            Call.Start(0xf6d8d6f3c1f18cb8UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8869,7 +8869,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x38b2eeac86424c68UL)
+            Call.Start(0x714e9b1c73fd9b06UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8890,7 +8890,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0xc6b976ab6edf6bb5UL)
+            Call.Start(0x18f24378167f1aafUL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8911,7 +8911,7 @@ module OperatorsNToRForLists =
                 ?dilation: int list,
                 ?ceil_mode: bool
             ) : Tensor =
-            Call.Start(0x99211b72a9d0f2b5UL)
+            Call.Start(0x66b4c2486a354de3UL)
                 .Tensor(self)
                 .LiteralList(kernel_size)
                 .LiteralListOrDefault(stride)
@@ -8931,7 +8931,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x855dfb0ab0225662UL)
+            Call.Start(0x51f3f0d3cd16b778UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -8950,7 +8950,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5e79641d430b1496UL)
+            Call.Start(0x1678c5f252dab484UL)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -8962,12 +8962,12 @@ module OperatorsNToRForLists =
 
         /// rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
         static member rand_generator_out(size: int list, generator: Optional<Generator>, out: Tensor) : Tensor =
-            Call.Start(0xa3c971261a3ba177UL).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x017702602c92c425UL).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member rand_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0xe54257bd66b4f0eaUL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xecd7bd58442b0c40UL).LiteralList(size).Tensor(out).Run()
             out
 
         /// randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -8980,7 +8980,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x4e74ca65fc0953c2UL)
+            Call.Start(0x74f8c897d48c5b60UL)
                 .Int(high)
                 .LiteralList(size)
                 .ScalarTypeOrNoneOrDefault(dtype)
@@ -9001,7 +9001,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x66850f87fa0f150cUL)
+            Call.Start(0xef544224556051c2UL)
                 .Int(high)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
@@ -9020,7 +9020,7 @@ module OperatorsNToRForLists =
                 generator: Optional<Generator>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdae34b3e41769abbUL).Int(high).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x805a6bcee3944011UL).Int(high).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -9034,7 +9034,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x82da59b6583cc71dUL)
+            Call.Start(0x1c8591dc295b72efUL)
                 .Int(low)
                 .Int(high)
                 .LiteralList(size)
@@ -9057,7 +9057,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xfebabbcaa76538ccUL)
+            Call.Start(0x9e0fb25ee116b446UL)
                 .Int(low)
                 .Int(high)
                 .LiteralList(size)
@@ -9078,7 +9078,7 @@ module OperatorsNToRForLists =
                 generator: Optional<Generator>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x88c9d6650fd0821fUL)
+            Call.Start(0xf23101565fa636b9UL)
                 .Int(low)
                 .Int(high)
                 .LiteralList(size)
@@ -9089,12 +9089,12 @@ module OperatorsNToRForLists =
 
         /// randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member randint_low_out(low: int64, high: int64, size: int list, out: Tensor) : Tensor =
-            Call.Start(0x9ab9d5de7813e75aUL).Int(low).Int(high).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x8d098405518cc5a4UL).Int(low).Int(high).LiteralList(size).Tensor(out).Run()
             out
 
         /// randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member randint_out(high: int64, size: int list, out: Tensor) : Tensor =
-            Call.Start(0xf7ed4d1e970da74aUL).Int(high).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x1ba6d740e75457b0UL).Int(high).LiteralList(size).Tensor(out).Run()
             out
 
         /// randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -9106,7 +9106,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb229949c9f15e60cUL)
+            Call.Start(0xe5a8fe15a63275b2UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -9125,7 +9125,7 @@ module OperatorsNToRForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9a0c8137f1177138UL)
+            Call.Start(0x18880d26fde180a6UL)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -9137,26 +9137,26 @@ module OperatorsNToRForLists =
 
         /// randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
         static member randn_generator_out(size: int list, generator: Optional<Generator>, out: Tensor) : Tensor =
-            Call.Start(0x6f9efefc70ee1fb9UL).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
+            Call.Start(0x7c735dd6cf52ffc7UL).LiteralList(size).GeneratorOrNone(generator).Tensor(out).Run()
             out
 
         /// randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member randn_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x0cba4275f27e1a24UL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xaff7c666cc07ff5aUL).LiteralList(size).Tensor(out).Run()
             out
 
         /// reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         static member reflection_pad1d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x61f91d566755de0cUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xc7c61d1f2840267eUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member reflection_pad1d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x4556b81d104d60aeUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0xd33c5bde1028095cUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         static member reflection_pad1d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x31f7e4e70fc2a785UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3bf0c0ab83208523UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member reflection_pad1d_backward_out
@@ -9166,7 +9166,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x3a0252fe686314edUL)
+            Call.Start(0x7032a836b35fbb5fUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9176,16 +9176,16 @@ module OperatorsNToRForLists =
 
         /// reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         static member reflection_pad2d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0xd95619a56f3665cdUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xae35712acb660843UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member reflection_pad2d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x1ab3d2e321fabfe1UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0xf98c26946b899843UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         static member reflection_pad2d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0xaab55925165cfeb8UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xe928936b4e64c68aUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member reflection_pad2d_backward_out
@@ -9195,7 +9195,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x692e2d20b25c46d6UL)
+            Call.Start(0x365ffd51c7396a8cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9205,16 +9205,16 @@ module OperatorsNToRForLists =
 
         /// reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         static member reflection_pad3d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0xf3636f25535dc83aUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3b6f0e37671c6960UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member reflection_pad3d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0x8661c21d70993c78UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x36b9e45367e43092UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         static member reflection_pad3d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x6781a09120552377UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x0f950d09559ed471UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member reflection_pad3d_backward_out
@@ -9224,7 +9224,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xc4724340619f6693UL)
+            Call.Start(0xe82553edb379ab89UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9234,25 +9234,25 @@ module OperatorsNToRForLists =
 
         /// repeat(Tensor self, SymInt[] repeats) -> Tensor
         static member repeat(self: Tensor, repeats: int list) : Tensor =
-            Call.Start(0x3e3c092ffec98b4cUL).Tensor(self).LiteralList(repeats).Run(1).TakeTensor()
+            Call.Start(0x615ba6b6f5f34d22UL).Tensor(self).LiteralList(repeats).Run(1).TakeTensor()
 
         /// repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
         static member repeat_out(self: Tensor, repeats: int list, out: Tensor) : Tensor =
-            Call.Start(0x5620d3d1e030ceceUL).Tensor(self).LiteralList(repeats).Tensor(out).Run()
+            Call.Start(0xa081650c08260250UL).Tensor(self).LiteralList(repeats).Tensor(out).Run()
             out
 
         /// replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
         static member replication_pad1d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x1babaca0074048cbUL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xa1f0dfc60ae94715UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member replication_pad1d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xe06e0008bf11db1bUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x7af184bf8cff7db9UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
         static member replication_pad1d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x91ebe33821717502UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x1825660419e478f0UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member replication_pad1d_backward_out
@@ -9262,7 +9262,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xcc64c2338d992b14UL)
+            Call.Start(0xc600217dba699e1eUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9272,16 +9272,16 @@ module OperatorsNToRForLists =
 
         /// replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
         static member replication_pad2d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0xbf48f4e8d3a22726UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x5a7219a70b9c5634UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member replication_pad2d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xd58089dd6b66fc74UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x48fdcda1adb60da6UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
         static member replication_pad2d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x71d4f693d0f29e1bUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0x3094afdf6b94f07dUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member replication_pad2d_backward_out
@@ -9291,7 +9291,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x06899fd77a43c7a7UL)
+            Call.Start(0xd85ddea753c72795UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9301,16 +9301,16 @@ module OperatorsNToRForLists =
 
         /// replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
         static member replication_pad3d(self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x8c7e794b5f3b7029UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xda69b22b7cafe0b7UL).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
         static member replication_pad3d_out(self: Tensor, padding: int list, out: Tensor) : Tensor =
-            Call.Start(0xa7ecbd82f62cfecdUL).Tensor(self).LiteralList(padding).Tensor(out).Run()
+            Call.Start(0x3b6de54e6ecd5d67UL).Tensor(self).LiteralList(padding).Tensor(out).Run()
             out
 
         /// replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
         static member replication_pad3d_backward(grad_output: Tensor, self: Tensor, padding: int list) : Tensor =
-            Call.Start(0x07c00cd6bc89944cUL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
+            Call.Start(0xcdcc6d4f7bac88f6UL).Tensor(grad_output).Tensor(self).LiteralList(padding).Run(1).TakeTensor()
 
         /// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
         static member replication_pad3d_backward_out
@@ -9320,7 +9320,7 @@ module OperatorsNToRForLists =
                 padding: int list,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x4efaa032460b196aUL)
+            Call.Start(0x6e4c07ba37050618UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .LiteralList(padding)
@@ -9330,11 +9330,11 @@ module OperatorsNToRForLists =
 
         /// reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
         static member reshape(self: Tensor, shape: int list) : Tensor =
-            Call.Start(0x8c0c70bcb7a1f10aUL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
+            Call.Start(0x1d401755157e1c44UL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
 
         /// resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
         static member resize(self: Tensor, size: int list, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x3fd1845a14ca3dcbUL)
+            Call.Start(0x33c94170d6d2311dUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -9343,7 +9343,7 @@ module OperatorsNToRForLists =
 
         /// resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         static member resize_out(self: Tensor, size: int list, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xbfcdaa369fb37b27UL)
+            Call.Start(0x135160fc2dbd8135UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .MemoryFormatOrDefault(memory_format)
@@ -9353,12 +9353,12 @@ module OperatorsNToRForLists =
 
         /// resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
         static member resize_(self: Tensor, size: int list, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xc564df7edaed93ebUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
+            Call.Start(0xb5a3ad1e664bbb9dUL).Tensor(self).LiteralList(size).MemoryFormatOrDefault(memory_format).Run()
             self
 
         /// rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
         static member rms_norm(input: Tensor, normalized_shape: int list, ?weight: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x9a35bbd578361330UL)
+            Call.Start(0xb6f9893f0d2e8982UL)
                 .Tensor(input)
                 .LiteralList(normalized_shape)
                 .TensorOrDefault(weight)
@@ -9368,7 +9368,7 @@ module OperatorsNToRForLists =
 
         /// roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
         static member roll(self: Tensor, shifts: int list, ?dims: int list) : Tensor =
-            Call.Start(0x839ee37f9e721760UL)
+            Call.Start(0x2b0895af54712c96UL)
                 .Tensor(self)
                 .LiteralList(shifts)
                 .LiteralListOrDefault(dims)
@@ -9377,7 +9377,7 @@ module OperatorsNToRForLists =
 
         /// roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
         static member roll_out(self: Tensor, shifts: int list, out: Tensor, ?dims: int list) : Tensor =
-            Call.Start(0xa678c75bbfc3712eUL)
+            Call.Start(0xef1a2647d83b1400UL)
                 .Tensor(self)
                 .LiteralList(shifts)
                 .LiteralListOrDefault(dims)
@@ -9387,9 +9387,9 @@ module OperatorsNToRForLists =
 
         /// rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
         static member rot90(self: Tensor, ?k: int64, ?dims: int list) : Tensor =
-            Call.Start(0xcaff251702e98f58UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
+            Call.Start(0x58ea09d86ae91dc2UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Run(1).TakeTensor()
 
         /// rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
         static member rot90_out(self: Tensor, out: Tensor, ?k: int64, ?dims: int list) : Tensor =
-            Call.Start(0xc14dde42599a33ceUL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
+            Call.Start(0x25defa44c9890bf4UL).Tensor(self).IntOrDefault(k).LiteralListOrDefault(dims).Tensor(out).Run()
             out

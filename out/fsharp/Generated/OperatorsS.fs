@@ -7,7 +7,7 @@ module OperatorsS =
     type Tensor with
         /// requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
         member self.set_requires_grad(?requires_grad: bool) : Tensor =
-            Call.Start(0x461021ef9e1674bfUL).Tensor(self).BoolOrDefault(requires_grad).Run()
+            Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
 
         /// scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
@@ -21,7 +21,7 @@ module OperatorsS =
                 ?scale: float,
                 ?enable_gqa: bool
             ) : Tensor =
-            Call.Start(0xa7857aef88c09de8UL)
+            Call.Start(0xe1c5fb03a25fd50aUL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -35,7 +35,7 @@ module OperatorsS =
 
         /// scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
         member self.scatter_src_reduce(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf5f8fb7ebb743387UL)
+            Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -53,7 +53,7 @@ module OperatorsS =
                 reduce: string,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xa33793d4aa542560UL)
+            Call.Start(0x9c4167564f1f0bd6UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -65,25 +65,25 @@ module OperatorsS =
 
         /// scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
         member self.scatter(dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x17e98006e7ea44ccUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
+            Call.Start(0xc8806b823d87d8daUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
         member self.scatter_out(dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6d0111947998813dUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
+            Call.Start(0xe8925b58d830915fUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
 
         /// scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         member self.scatter_value(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc1bfe844730c1483UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x5d22abec3e250f9dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         member self.scatter_value_out(dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8305a6ba2749bea8UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
+            Call.Start(0x5c39436278e59d2eUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
 
         /// scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
         member self.scatter_value_reduce(dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xefc86fc0134700f5UL)
+            Call.Start(0x0d32c6d57517f5c3UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -101,7 +101,7 @@ module OperatorsS =
                 reduce: string,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xac96fb117ab3835eUL)
+            Call.Start(0x655f896f306bf210UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -113,36 +113,36 @@ module OperatorsS =
 
         /// scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
         member self.scatter_src_reduce_(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf7ba63b63a3c2e67UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
+            Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
 
         /// scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
         member self.scatter_(dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x7edcebcce656c4eeUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
+            Call.Start(0x1d826355a8f1163cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
 
         /// scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         member self.scatter_value_(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa4d8f944de32cdd1UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x42012821cd9ca0a3UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
         member self.scatter_value_reduce_(dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xa24fdf7eba0a9b6dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
+            Call.Start(0xfff14e154b8a9a7bUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
             self
 
         /// scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
         member self.scatter_add(dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x105e7b1e51db2fb8UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
+            Call.Start(0x2aa73b4d66ad602aUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
         member self.scatter_add_out(dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xcc1696bb59b1f57eUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
+            Call.Start(0x6446a9d0ffe14a5cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
 
         /// scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
         member self.scatter_add_(dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0xfe7bc653cf5a94b2UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
+            Call.Start(0x89a24751dff780dcUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
 
         /// scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
@@ -154,7 +154,7 @@ module OperatorsS =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0xaf98abb3bb6582efUL)
+            Call.Start(0x8ed67cfa221aaf31UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -174,7 +174,7 @@ module OperatorsS =
                 out: Tensor,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x69eaad19aad74be4UL)
+            Call.Start(0xdd8f254f7203131aUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -194,7 +194,7 @@ module OperatorsS =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x2f55202678e750afUL)
+            Call.Start(0x88b49e3c71e98881UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -213,7 +213,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x9fdebb5c5363b3d2UL)
+            Call.Start(0xadbd3106deae0ce4UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -233,7 +233,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x84208835a03b2f49UL)
+            Call.Start(0x68b6c03a67337a87UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -253,7 +253,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0xf87c7e893f97c7c0UL)
+            Call.Start(0x02dacbef31e8c65aUL)
                 .Tensor(sorted_sequence)
                 .Tensor(self)
                 .BoolOrDefault(out_int32)
@@ -273,7 +273,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0xc85121aef571264bUL)
+            Call.Start(0xb86c6146da13e631UL)
                 .Tensor(sorted_sequence)
                 .Tensor(self)
                 .BoolOrDefault(out_int32)
@@ -295,7 +295,7 @@ module OperatorsS =
                 ?unsafe: bool,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0xd059145b21c5f79fUL)
+            Call.Start(0x285d16de71602a91UL)
                 .Tensor(data)
                 .String(reduce)
                 .TensorOrDefault(lengths)
@@ -319,7 +319,7 @@ module OperatorsS =
                 ?unsafe: bool,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0x2356981aea4431bfUL)
+            Call.Start(0x272f4a3917247865UL)
                 .Tensor(data)
                 .String(reduce)
                 .TensorOrDefault(lengths)
@@ -334,11 +334,11 @@ module OperatorsS =
 
         /// select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
         member self.select(dim: int64, index: int64) : Tensor =
-            Call.Start(0x85080c5d68338dacUL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0xd271cfc8dfd450eeUL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
         member grad_output.select_backward(input_sizes: Ints, dim: int64, index: int64) : Tensor =
-            Call.Start(0xb3ca0127e3ff93b2UL)
+            Call.Start(0xb50774fce665056cUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -348,7 +348,7 @@ module OperatorsS =
 
         /// select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         member grad_output.select_backward_out(input_sizes: Ints, dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xd9a8c76865a131c4UL)
+            Call.Start(0xe58307a713f40cbaUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -359,52 +359,52 @@ module OperatorsS =
 
         /// select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
         member self.select_copy(dim: int64, index: int64) : Tensor =
-            Call.Start(0xc3b5106be2a41df6UL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0x250fa19e19e250c0UL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         member self.select_copy_out(dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xf04de4dea3b97f2fUL).Tensor(self).Int(dim).Int(index).Tensor(out).Run()
+            Call.Start(0xec5a35dfdde0543dUL).Tensor(self).Int(dim).Int(index).Tensor(out).Run()
             out
 
         /// select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
         member self.select_scatter(src: Tensor, dim: int64, index: int64) : Tensor =
-            Call.Start(0x86bc88fc87e0a4f1UL).Tensor(self).Tensor(src).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0x7dd64eecfa306a6fUL).Tensor(self).Tensor(src).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         member self.select_scatter_out(src: Tensor, dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xeadfe9b2d5fe5f79UL).Tensor(self).Tensor(src).Int(dim).Int(index).Tensor(out).Run()
+            Call.Start(0xcaee7629270ccdabUL).Tensor(self).Tensor(src).Int(dim).Int(index).Tensor(out).Run()
             out
 
         /// selu(Tensor self) -> Tensor
         member self.selu() : Tensor =
-            Call.Start(0xfc3c0325cb6164b6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x412f74f514a06448UL).Tensor(self).Run(1).TakeTensor()
 
         /// selu_(Tensor(a!) self) -> Tensor(a!)
         member self.selu_() : Tensor =
-            Call.Start(0x0e4bf201579391b2UL).Tensor(self).Run()
+            Call.Start(0x1f27c4ec4db6cdf4UL).Tensor(self).Run()
             self
 
         /// set(Tensor self) -> Tensor
         member self.set() : Tensor =
-            Call.Start(0x4302978b89ca2b1bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1307541432415de1UL).Tensor(self).Run(1).TakeTensor()
 
         /// set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.set_out(out: Tensor) : Tensor =
-            Call.Start(0x168ef0487dc93a4fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xaf688c292e8f6039UL).Tensor(self).Tensor(out).Run()
             out
 
         /// set.source_Storage(Tensor self, Storage source) -> Tensor
         member self.set_storage(source: Storage) : Tensor =
-            Call.Start(0x6a05da81a3f1ea0cUL).Tensor(self).Storage(source).Run(1).TakeTensor()
+            Call.Start(0xb181649ec75fed76UL).Tensor(self).Storage(source).Run(1).TakeTensor()
 
         /// set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
         member self.set_storage_out(source: Storage, out: Tensor) : Tensor =
-            Call.Start(0xb7765deb3bad70cfUL).Tensor(self).Storage(source).Tensor(out).Run()
+            Call.Start(0xae6a8c88e73ec8e5UL).Tensor(self).Storage(source).Tensor(out).Run()
             out
 
         /// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
         member self.set_storage_strided(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -422,7 +422,7 @@ module OperatorsS =
                 out: Tensor,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0xbf167a278202d269UL)
+            Call.Start(0xb1bc1df26d067c73UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -434,26 +434,26 @@ module OperatorsS =
 
         /// set.source_Tensor(Tensor self, Tensor source) -> Tensor
         member self.set_tensor(source: Tensor) : Tensor =
-            Call.Start(0x106380490f46209aUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x1e6bcbe0d12ccedcUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
 
         /// set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         member self.set_tensor_out(source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf9dba9be37ddf6b3UL).Tensor(self).Tensor(source).Tensor(out).Run()
+            Call.Start(0xba661fab850000c9UL).Tensor(self).Tensor(source).Tensor(out).Run()
             out
 
         /// set_(Tensor(a!) self) -> Tensor(a!)
         member self.set_() : Tensor =
-            Call.Start(0x5741a19e376fee35UL).Tensor(self).Run()
+            Call.Start(0x526112b39b4ccc53UL).Tensor(self).Run()
             self
 
         /// set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
         member self.set_storage_(source: Storage) : Tensor =
-            Call.Start(0xa472b342cae1aebaUL).Tensor(self).Storage(source).Run()
+            Call.Start(0xf0095ac405803254UL).Tensor(self).Storage(source).Run()
             self
 
         /// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_storage_strided_(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -464,12 +464,12 @@ module OperatorsS =
 
         /// set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
         member self.set_tensor_(source: Tensor) : Tensor =
-            Call.Start(0xc257a1b2e14fda14UL).Tensor(self).Tensor(source).Run()
+            Call.Start(0x82648b8d7142cf26UL).Tensor(self).Tensor(source).Run()
             self
 
         /// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_tensor_strided_(source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -480,140 +480,140 @@ module OperatorsS =
 
         /// set_data(Tensor(a!) self, Tensor new_data) -> ()
         member self.set_data(new_data: Tensor) : unit =
-            Call.Start(0xb3bf32ee465a3525UL).Tensor(self).Tensor(new_data).Run()
+            Call.Start(0x106046f95f5af5e7UL).Tensor(self).Tensor(new_data).Run()
 
         /// sgn(Tensor self) -> Tensor
         member self.sgn() : Tensor =
-            Call.Start(0xf9d8e1b971d1259bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5c3109e64a3a6361UL).Tensor(self).Run(1).TakeTensor()
 
         /// sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sgn_out(out: Tensor) : Tensor =
-            Call.Start(0x9235ac2c1c04d1cfUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x33c1d0459053c8b9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sgn_(Tensor(a!) self) -> Tensor(a!)
         member self.sgn_() : Tensor =
-            Call.Start(0xfabe5fe10144d1b5UL).Tensor(self).Run()
+            Call.Start(0xaee45470d177e8d3UL).Tensor(self).Run()
             self
 
         /// sigmoid(Tensor self) -> Tensor
         member self.sigmoid() : Tensor =
-            Call.Start(0x03980f08cde7acbbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc5d433fe91a92479UL).Tensor(self).Run(1).TakeTensor()
 
         /// sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sigmoid_out(out: Tensor) : Tensor =
-            Call.Start(0x1e0a8a2d293cd46fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x22de3ef5ae4dade1UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sigmoid_(Tensor(a!) self) -> Tensor(a!)
         member self.sigmoid_() : Tensor =
-            Call.Start(0xfebed4377f657d95UL).Tensor(self).Run()
+            Call.Start(0x0eade1ac487cd14bUL).Tensor(self).Run()
             self
 
         /// sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
         member grad_output.sigmoid_backward(output: Tensor) : Tensor =
-            Call.Start(0x6961135e17b50af1UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0xf09e39c117cc0cbfUL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
         member grad_output.sigmoid_backward_out(output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xe8f984effe599103UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
+            Call.Start(0x7f883da6ec3f1ccdUL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
 
         /// sign(Tensor self) -> Tensor
         member self.sign() : Tensor =
-            Call.Start(0x4196fbed916b08e0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd3577b85dbf13e3aUL).Tensor(self).Run(1).TakeTensor()
 
         /// sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sign_out(out: Tensor) : Tensor =
-            Call.Start(0x08561536c6f996beUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbe3daa66073ce034UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sign_(Tensor(a!) self) -> Tensor(a!)
         member self.sign_() : Tensor =
-            Call.Start(0xf08bd31fe1a55c4cUL).Tensor(self).Run()
+            Call.Start(0x6f3a1e3e91b03ff6UL).Tensor(self).Run()
             self
 
         /// signbit(Tensor self) -> Tensor
         member self.signbit() : Tensor =
-            Call.Start(0x6e5f657b2936c7cbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfcac8140c266b11dUL).Tensor(self).Run(1).TakeTensor()
 
         /// signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.signbit_out(out: Tensor) : Tensor =
-            Call.Start(0x1f67a7928846e2bfUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9211ecd5f83bedb5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// silu(Tensor self) -> Tensor
         member self.silu() : Tensor =
-            Call.Start(0x0c326356c05a491aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c6584b99bfbb184UL).Tensor(self).Run(1).TakeTensor()
 
         /// silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.silu_out(out: Tensor) : Tensor =
-            Call.Start(0x46b35975d7780a94UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa8f78a9c90fb35d2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// silu_(Tensor(a!) self) -> Tensor(a!)
         member self.silu_() : Tensor =
-            Call.Start(0xa7cf10c9483b5316UL).Tensor(self).Run()
+            Call.Start(0x336327030909b150UL).Tensor(self).Run()
             self
 
         /// silu_backward(Tensor grad_output, Tensor self) -> Tensor
         member self.silu_backward(grad_output: Tensor) : Tensor =
-            Call.Start(0xa04bd79c9f395551UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9ef22a086255952fUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.silu_backward_out(grad_output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xe550b5d8cfaa91f5UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0x05a7d3e8fe490707UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// sin(Tensor self) -> Tensor
         member self.sin() : Tensor =
-            Call.Start(0xe7c9a070a7f86e11UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5723ad990f14886bUL).Tensor(self).Run(1).TakeTensor()
 
         /// sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sin_out(out: Tensor) : Tensor =
-            Call.Start(0xc3b4c5e6d13b28a9UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4e746ee13d93825fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// sin_(Tensor(a!) self) -> Tensor(a!)
         member self.sin_() : Tensor =
-            Call.Start(0x4fb48a4fcc07b2e3UL).Tensor(self).Run()
+            Call.Start(0x18954ed323cdb9e5UL).Tensor(self).Run()
             self
 
         /// sinc(Tensor self) -> Tensor
         member self.sinc() : Tensor =
-            Call.Start(0x45ab72e9e185f166UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x69cf16f4bb09b8d8UL).Tensor(self).Run(1).TakeTensor()
 
         /// sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sinc_out(out: Tensor) : Tensor =
-            Call.Start(0xb545090b2cc73ce0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8470175f358d32a6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sinc_(Tensor(a!) self) -> Tensor(a!)
         member self.sinc_() : Tensor =
-            Call.Start(0xc359e912d9776e82UL).Tensor(self).Run()
+            Call.Start(0xc052c983f77a12a4UL).Tensor(self).Run()
             self
 
         /// sinh(Tensor self) -> Tensor
         member self.sinh() : Tensor =
-            Call.Start(0xc8eb9d61c28b262fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3612c5cc08c01acdUL).Tensor(self).Run(1).TakeTensor()
 
         /// sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sinh_out(out: Tensor) : Tensor =
-            Call.Start(0x529d6863e51173b3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa6b5a160062651a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sinh_(Tensor(a!) self) -> Tensor(a!)
         member self.sinh_() : Tensor =
-            Call.Start(0x2513769f626d04b9UL).Tensor(self).Run()
+            Call.Start(0x835191387c186a4fUL).Tensor(self).Run()
             self
 
         /// size.int(Tensor self, int dim) -> int
         member self.size(dim: int64) : int64 =
-            Call.Start(0xa116ea450810ddb8UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0x4295e860225ed9c6UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
         member self.slice(?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0x234d743abe50b549UL)
+            Call.Start(0x518c1047ef5609c7UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -631,7 +631,7 @@ module OperatorsS =
                 ``end``: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xc71bf95f22980a5bUL)
+            Call.Start(0x62265bd8a2061f69UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -651,7 +651,7 @@ module OperatorsS =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xf1e353d14f7e3067UL)
+            Call.Start(0x520262d187adbdd1UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -664,7 +664,7 @@ module OperatorsS =
 
         /// slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
         member self.slice_copy(?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0xd704d18c52670bbbUL)
+            Call.Start(0x917c7a1261427f09UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -675,7 +675,7 @@ module OperatorsS =
 
         /// slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.slice_copy_out(out: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0xe7d1d91341339566UL)
+            Call.Start(0x80f6ef700e06ffc8UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -687,7 +687,7 @@ module OperatorsS =
 
         /// slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
         member self.slice_inverse(src: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0xb3eada362aa78e62UL)
+            Call.Start(0xde2298c0c92380f8UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -699,7 +699,7 @@ module OperatorsS =
 
         /// slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
         member self.slice_scatter(src: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0x08223cdb45dbdf04UL)
+            Call.Start(0xff11996efab47f9eUL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -719,7 +719,7 @@ module OperatorsS =
                 ?``end``: int64,
                 ?step: int64
             ) : Tensor =
-            Call.Start(0xbd746d72f157b0daUL)
+            Call.Start(0x487efd12e9c46f08UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -733,13 +733,13 @@ module OperatorsS =
         /// slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
         member self.slogdet() : Tensor * Tensor =
             let call' =
-                Call.Start(0xcb5d46ee2d151262UL).Tensor(self).Run(2)
+                Call.Start(0x5ab11f8260301734UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
         member self.slogdet_out(sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
-            Call.Start(0x52e302471b3ec9eeUL).Tensor(self).Tensor(sign).Tensor(logabsdet).Run()
+            Call.Start(0x5b54b06e76c99148UL).Tensor(self).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
 
         /// slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
@@ -751,7 +751,7 @@ module OperatorsS =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0x0d04a8f236ac3375UL)
+            Call.Start(0x62e80584ca5e179fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -771,7 +771,7 @@ module OperatorsS =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xdad87d75710981e9UL)
+            Call.Start(0xa1dd7d7ff035c117UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -791,7 +791,7 @@ module OperatorsS =
                 stride: Ints,
                 padding: Ints
             ) : Tensor =
-            Call.Start(0xc983c1136a1e383bUL)
+            Call.Start(0x8d77d974f4bcbba5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -811,7 +811,7 @@ module OperatorsS =
                 padding: Ints,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x3d1951dbec3c3597UL)
+            Call.Start(0x14a739b082bfd675UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -832,7 +832,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xc66e204a7360448eUL)
+            Call.Start(0x6e42070ad9810bb4UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -854,7 +854,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x89e0a08da61a95bcUL)
+            Call.Start(0xa79e6f817899d5feUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -876,7 +876,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x887d6107ee4611a1UL)
+            Call.Start(0x56f7a98b18257a27UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -898,7 +898,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x24570bab9454864dUL)
+            Call.Start(0x612977943c0b1887UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -921,7 +921,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x5aa9271a25f81c3dUL)
+            Call.Start(0x930ddf3349be251fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -945,7 +945,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x1a42603f56703cd9UL)
+            Call.Start(0xd2e1d42e47f29f1fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -969,7 +969,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x3d58c107e0198c86UL)
+            Call.Start(0x363aa5d710c40878UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -993,7 +993,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xdfcc2675aa3184acUL)
+            Call.Start(0x1e61ac600f37359aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -1008,11 +1008,11 @@ module OperatorsS =
 
         /// smm(Tensor self, Tensor mat2) -> Tensor
         member self.smm(mat2: Tensor) : Tensor =
-            Call.Start(0x0071cf62df1fb697UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0xa52dd26f19799b5dUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
         member self.smooth_l1_loss(target: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
-            Call.Start(0x70130135b305fa2bUL)
+            Call.Start(0x5da5f24cca23902dUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -1022,7 +1022,7 @@ module OperatorsS =
 
         /// smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
         member self.smooth_l1_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
-            Call.Start(0x452b08db6d301cc3UL)
+            Call.Start(0x2737bcaafc823179UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -1039,7 +1039,7 @@ module OperatorsS =
                 reduction: Reduction,
                 beta: float
             ) : Tensor =
-            Call.Start(0x4ae2c4c126e0e1ceUL)
+            Call.Start(0xf5a1744a5dc9b114UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1057,7 +1057,7 @@ module OperatorsS =
                 beta: float,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa671baae1866c5d6UL)
+            Call.Start(0x14092f36025bbf50UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1069,7 +1069,7 @@ module OperatorsS =
 
         /// soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         member self.soft_margin_loss(target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x126eb632b6cbe45cUL)
+            Call.Start(0x80d23778da2888e6UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -1078,12 +1078,12 @@ module OperatorsS =
 
         /// soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
         member self.soft_margin_loss_out(target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0xc42fe77db7e1cb02UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0x92e741a321afc678UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
         member self.soft_margin_loss_backward(grad_output: Tensor, target: Tensor, reduction: Reduction) : Tensor =
-            Call.Start(0x20678f91be90e877UL)
+            Call.Start(0x364fccee40a79e8dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1099,7 +1099,7 @@ module OperatorsS =
                 reduction: Reduction,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xff17d5520c0c6513UL)
+            Call.Start(0x458ec620c64dbd4dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -1110,16 +1110,16 @@ module OperatorsS =
 
         /// softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         member self.softmax(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb8c555b07dd0cdb3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xade2c433117e5381UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.softmax_out(dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc492cfc5598d2f16UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x268ef56eacb8d460UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
         member self.softplus(?beta: Scalar, ?threshold: Scalar) : Tensor =
-            Call.Start(0x2890f1e296c234e2UL)
+            Call.Start(0xdb2f3b024d90aca4UL)
                 .Tensor(self)
                 .ScalarOrDefault(beta)
                 .ScalarOrDefault(threshold)
@@ -1128,7 +1128,7 @@ module OperatorsS =
 
         /// softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
         member self.softplus_out(out: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
-            Call.Start(0xefe7543cb9aee6c8UL)
+            Call.Start(0xa2523d6ece5b1beeUL)
                 .Tensor(self)
                 .ScalarOrDefault(beta)
                 .ScalarOrDefault(threshold)
@@ -1138,7 +1138,7 @@ module OperatorsS =
 
         /// softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
         member self.softplus_backward(grad_output: Tensor, beta: Scalar, threshold: Scalar) : Tensor =
-            Call.Start(0x0b5840b9072f744fUL)
+            Call.Start(0xd046a0ad53d3f275UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(beta)
@@ -1154,7 +1154,7 @@ module OperatorsS =
                 threshold: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x6087c2351fb16b53UL)
+            Call.Start(0xd171499e6c7b248dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(beta)
@@ -1165,33 +1165,33 @@ module OperatorsS =
 
         /// softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
         member self.softshrink(?lambd: Scalar) : Tensor =
-            Call.Start(0xbd892c0552e37050UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
+            Call.Start(0xd2e1e7202515587aUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
         member self.softshrink_out(out: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0x0886e4053e105e4eUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
+            Call.Start(0x861f98f41208011cUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
         member self.softshrink_backward(grad_output: Tensor, lambd: Scalar) : Tensor =
-            Call.Start(0x7d7eb510ab1c2869UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
+            Call.Start(0x9e593b2a790ecc47UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.softshrink_backward_out(grad_output: Tensor, lambd: Scalar, grad_input: Tensor) : Tensor =
-            Call.Start(0x1af72a58a04f81d3UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
+            Call.Start(0x5a5a6ff95020c965UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
             grad_input
 
         /// sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
         member self.sort(?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xce64eae799dca80fUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
+                Call.Start(0xd7a075f1af541d01UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
         member self.sort_stable(stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb1b1c05c7597a2d2UL)
+                Call.Start(0x8710daf52c493df8UL)
                     .Tensor(self)
                     .BoolOrNone(stable)
                     .IntOrDefault(dim)
@@ -1202,7 +1202,7 @@ module OperatorsS =
 
         /// sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
         member self.sort_out(values: Tensor, indices: Tensor, ?dim: int64, ?descending: bool) : Tensor * Tensor =
-            Call.Start(0x2f1e090c06b39040UL)
+            Call.Start(0xaff5340d72d2f48aUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(descending)
@@ -1220,7 +1220,7 @@ module OperatorsS =
                 ?dim: int64,
                 ?descending: bool
             ) : Tensor * Tensor =
-            Call.Start(0x9955567540fd95d8UL)
+            Call.Start(0x7cf2df030b6e678eUL)
                 .Tensor(self)
                 .BoolOrNone(stable)
                 .IntOrDefault(dim)
@@ -1240,7 +1240,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x25c2df6dd7581d95UL)
+            Call.Start(0x9227280fde8b0c93UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1262,7 +1262,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4fe712e2d960f23aUL)
+            Call.Start(0x63cde44450cf5028UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1284,7 +1284,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x5235a34b37bb2bbcUL)
+            Call.Start(0x3a3c14410cdbc94aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1306,7 +1306,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x41ae527219d08fd1UL)
+            Call.Start(0x99db940f1f3551f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1328,7 +1328,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4af9fe82345a3888UL)
+            Call.Start(0xe366b65737486ee6UL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -1350,7 +1350,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0xfac33b7650f5169dUL)
+            Call.Start(0xd757b96a6a89f8cbUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -1372,7 +1372,7 @@ module OperatorsS =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xd85e072275fcfd69UL)
+            Call.Start(0x441e3eef9516b7afUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .ScalarTypeOrDefault(dtype)
@@ -1394,7 +1394,7 @@ module OperatorsS =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x4bf50cfe2e0d85b8UL)
+            Call.Start(0xa49b36585e187e7eUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .IntList(size)
@@ -1416,7 +1416,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x37e1ea96f427973cUL)
+            Call.Start(0x2fafee1881a40f22UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1438,7 +1438,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x790f035751957211UL)
+            Call.Start(0xb36fdd2af387b21fUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1460,7 +1460,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x509be0d3570efab9UL)
+            Call.Start(0x530d05693c72f577UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1482,7 +1482,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x095f05aad946e85eUL)
+            Call.Start(0xd3aa299a75a4030cUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1496,20 +1496,20 @@ module OperatorsS =
 
         /// sparse_dim(Tensor self) -> int
         member self.sparse_dim() : int64 =
-            Call.Start(0xa49ac65052a2c78aUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xefbaf35263ece588UL).Tensor(self).Run(1).TakeInt()
 
         /// sparse_mask(Tensor self, Tensor mask) -> Tensor
         member self.sparse_mask(mask: Tensor) : Tensor =
-            Call.Start(0x555fa37a7365b621UL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x888abf4b7d2b353fUL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
         /// sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
         member self.sparse_mask_out(mask: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd2a0d6f5843e7af5UL).Tensor(self).Tensor(mask).Tensor(out).Run()
+            Call.Start(0xd4598f914c600307UL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
 
         /// sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         member self.sparse_resize(size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xbe9e2c25485b634eUL)
+            Call.Start(0x568187275c381e7cUL)
                 .Tensor(self)
                 .IntList(size)
                 .Int(sparse_dim)
@@ -1519,17 +1519,17 @@ module OperatorsS =
 
         /// sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.sparse_resize_out(size: Ints, sparse_dim: int64, dense_dim: int64, out: Tensor) : Tensor =
-            Call.Start(0xdb93c557bf05c580UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
+            Call.Start(0x429fdae842d1fea2UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
             out
 
         /// sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         member self.sparse_resize_(size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x48f483c54e1d8e8cUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0xd29ff343e7ade03aUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         member self.sparse_resize_and_clear(size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x78a1af9430eedf9aUL)
+            Call.Start(0x6bca8d12a18ef1a4UL)
                 .Tensor(self)
                 .IntList(size)
                 .Int(sparse_dim)
@@ -1539,17 +1539,17 @@ module OperatorsS =
 
         /// sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.sparse_resize_and_clear_out(size: Ints, sparse_dim: int64, dense_dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x270f8eeda724a76cUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
+            Call.Start(0x69a6788c40daf2faUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
             out
 
         /// sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         member self.sparse_resize_and_clear_(size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xb7ee312e7c941e88UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0x689e64fc7769b942UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.sparse_sampled_addmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x1952f0b485eb758bUL)
+            Call.Start(0x154df30ba239d59dUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -1567,7 +1567,7 @@ module OperatorsS =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x8f31d371c35f5983UL)
+            Call.Start(0x51367155c3f54349UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -1579,746 +1579,746 @@ module OperatorsS =
 
         /// special_airy_ai(Tensor x) -> Tensor
         member x.special_airy_ai() : Tensor =
-            Call.Start(0xae7ed64b5f7c2939UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x1bdb63354493d973UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_airy_ai_out(out: Tensor) : Tensor =
-            Call.Start(0xf31b4d7f13ba19c5UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xb0e855b67b8fe143UL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_bessel_j0(Tensor self) -> Tensor
         member self.special_bessel_j0() : Tensor =
-            Call.Start(0x5f53802f065e4776UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x19bab67f23e09388UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_bessel_j0_out(out: Tensor) : Tensor =
-            Call.Start(0x0e5f345b48554df0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x060c96880f45ea56UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_j1(Tensor self) -> Tensor
         member self.special_bessel_j1() : Tensor =
-            Call.Start(0xbead49598599e1b1UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc4ba01b923fe18cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_bessel_j1_out(out: Tensor) : Tensor =
-            Call.Start(0xea10b72c9f9bb5c9UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3ed652e266e7e5bfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_y0(Tensor self) -> Tensor
         member self.special_bessel_y0() : Tensor =
-            Call.Start(0x3dee21c4b7884359UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf46358b340f139afUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_bessel_y0_out(out: Tensor) : Tensor =
-            Call.Start(0x1085f6dbd470f941UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xc92841141861e633UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_y1(Tensor self) -> Tensor
         member self.special_bessel_y1() : Tensor =
-            Call.Start(0x6dc8f3f5f878bffeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0b7f138533ffac4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_bessel_y1_out(out: Tensor) : Tensor =
-            Call.Start(0x4bd1a869a7902e88UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x46a51d9efd17a82aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
         member x.special_chebyshev_polynomial_t(n: Tensor) : Tensor =
-            Call.Start(0x06edf4e0f63b7d89UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xd25c2f065ae2e887UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_t_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0xa4abbac678c078f5UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x61123007de59557bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_t_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x1134ed47083113deUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x0f31c125328f6880UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_t_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7a1031af64fe25b1UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x875449d05862f4a3UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
         member x.special_chebyshev_polynomial_u(n: Tensor) : Tensor =
-            Call.Start(0x518ef34bccd27ab6UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5e0cddd8e3ffc4a4UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_u_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x8193eca4ee06b664UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x035307d145036ce2UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_u_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8cf4164056bcccc1UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xc46f2dcd499558cbUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_u_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x77d2acd4252a6480UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xec09f8b773520e3aUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
         member x.special_chebyshev_polynomial_v(n: Tensor) : Tensor =
-            Call.Start(0xfdf4ab32d402ac23UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xf794e3a6d39575bdUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_v_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0xbe346d1abee65df7UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xe8703a0ffb3a1029UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_v_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xbb0fb4e004fc298cUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x79b315275f18db82UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_v_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc84cdc22065f4b9fUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x0f13809875ef4ab5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
         member x.special_chebyshev_polynomial_w(n: Tensor) : Tensor =
-            Call.Start(0xa594df5b986b0970UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x67901aa0f0f6983aUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_w_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x41730d8c0d153f9eUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc0469f647770c3f8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_w_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x6aa45e6ca6101147UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xee8c252dc677b275UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_chebyshev_polynomial_w_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x165fd837e761d136UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x5de244fa5e1b8674UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_digamma(Tensor self) -> Tensor
         member self.special_digamma() : Tensor =
-            Call.Start(0xf15d65a63924768bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x79529dfcfdb8d49dUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_digamma_out(out: Tensor) : Tensor =
-            Call.Start(0x747004b4450eddffUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x932a813ea8719035UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_entr(Tensor self) -> Tensor
         member self.special_entr() : Tensor =
-            Call.Start(0x1da8515f5babc47cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x16802ffba1ae7636UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_entr_out(out: Tensor) : Tensor =
-            Call.Start(0x2aae13bcaa33e1daUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xfba9467b2bba5d30UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erf(Tensor self) -> Tensor
         member self.special_erf() : Tensor =
-            Call.Start(0x004241df7285ebe8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4dc990a34ab98a1eUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_erf_out(out: Tensor) : Tensor =
-            Call.Start(0x57440667c82b5cb6UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa6bafd280d9a6928UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfc(Tensor self) -> Tensor
         member self.special_erfc() : Tensor =
-            Call.Start(0x48a27ca2761921a9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe2822a8132ac102fUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_erfc_out(out: Tensor) : Tensor =
-            Call.Start(0x52bc55f21a1050d1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x83c9948d9c5ed1b3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfcx(Tensor self) -> Tensor
         member self.special_erfcx() : Tensor =
-            Call.Start(0xbcd75af462ad23b7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7cb0dce8b3698b69UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_erfcx_out(out: Tensor) : Tensor =
-            Call.Start(0x13883477ffdcd16bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7b8a130cf640b011UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfinv(Tensor self) -> Tensor
         member self.special_erfinv() : Tensor =
-            Call.Start(0xaeb84bf8d7b50027UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd350d568dc3014f1UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_erfinv_out(out: Tensor) : Tensor =
-            Call.Start(0xe8ebea2137922a9bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x78f26982ed522489UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_exp2(Tensor self) -> Tensor
         member self.special_exp2() : Tensor =
-            Call.Start(0x35794ae98b253ac6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x22da2748a6c86f64UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_exp2_out(out: Tensor) : Tensor =
-            Call.Start(0xe38776da461a6d40UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9ea6ceb454173a32UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_expit(Tensor self) -> Tensor
         member self.special_expit() : Tensor =
-            Call.Start(0xa52eca2716a1c36dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6bbb5b01a61950cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_expit_out(out: Tensor) : Tensor =
-            Call.Start(0x30786c4d97405145UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0e0cf909e6bd0dbfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_expm1(Tensor self) -> Tensor
         member self.special_expm1() : Tensor =
-            Call.Start(0x496306007ffdcc1aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47bae431c66f9710UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_expm1_out(out: Tensor) : Tensor =
-            Call.Start(0xb16bf14efe7cc394UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xc4f6b22c703c9deeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_gammainc(Tensor self, Tensor other) -> Tensor
         member self.special_gammainc(other: Tensor) : Tensor =
-            Call.Start(0xba08ac349f91d699UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5644ceff2c9f820fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_gammainc_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x5ba78459bd3295b9UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9734605433fbec83UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_gammaincc(Tensor self, Tensor other) -> Tensor
         member self.special_gammaincc(other: Tensor) : Tensor =
-            Call.Start(0x5dbbfcd56c5a1ddeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x46b4081075a3383cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_gammaincc_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9415b65e487d1f40UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5b89924f9be0f6faUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_gammaln(Tensor self) -> Tensor
         member self.special_gammaln() : Tensor =
-            Call.Start(0x6848f23dee8432ecUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x707f48d1e628e462UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_gammaln_out(out: Tensor) : Tensor =
-            Call.Start(0x649ea62ca989914aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x19c1179b07bdcfacUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
         member x.special_hermite_polynomial_h(n: Tensor) : Tensor =
-            Call.Start(0x1ca1b05dc9393146UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xbab1e66c4a6bf448UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_hermite_polynomial_h_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x748adf38685038d4UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xf0d17500ca34f4b6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_hermite_polynomial_h_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x5bdae3d6631d4051UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x100cba3ec66d0fefUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_hermite_polynomial_h_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe952d8ba0df69650UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x7d20a178e96e863eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
         member x.special_hermite_polynomial_he(n: Tensor) : Tensor =
-            Call.Start(0x471966fa8c1e6ff7UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xcac467d896b8887dUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_hermite_polynomial_he_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x2760bebb9ef1744bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x17785ce3b8035869UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_hermite_polynomial_he_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x817382b2968d9830UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xf6e2ae037d2091c2UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_hermite_polynomial_he_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x271706525036b093UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x2994061be805a5f5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_i0(Tensor self) -> Tensor
         member self.special_i0() : Tensor =
-            Call.Start(0xe783f9da8a1e65b0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb18e7938211dd0baUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_i0_out(out: Tensor) : Tensor =
-            Call.Start(0x9e3557beab143d0eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd82ce71c1f52bfb4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i0e(Tensor self) -> Tensor
         member self.special_i0e() : Tensor =
-            Call.Start(0xc3bd076172753d83UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x80f9e8190cdf8ed1UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_i0e_out(out: Tensor) : Tensor =
-            Call.Start(0x0545fd406ea25487UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x83a27494dab063e9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i1(Tensor self) -> Tensor
         member self.special_i1() : Tensor =
-            Call.Start(0xf71ebea6215d6633UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x32fe3f827d2c1e35UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_i1_out(out: Tensor) : Tensor =
-            Call.Start(0xb5627b2f48f81af7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa0cee83dd73891bdUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i1e(Tensor self) -> Tensor
         member self.special_i1e() : Tensor =
-            Call.Start(0x8c20539ba6d16416UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xdb296837e775d3c4UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_i1e_out(out: Tensor) : Tensor =
-            Call.Start(0x2d6ad84eacf61410UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xba99c393f0849692UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
         member x.special_laguerre_polynomial_l(n: Tensor) : Tensor =
-            Call.Start(0x21b25a1c2491c5f5UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xf2cbf43fe4eaa4dbUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_laguerre_polynomial_l_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x86e1e191eb4f6c01UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x853dd09059a12b6fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_laguerre_polynomial_l_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0a66e67783ae278aUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x3393dae0b9679c54UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_laguerre_polynomial_l_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe3146dc0baf3d8ddUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x5b80cc2b79179487UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
         member x.special_legendre_polynomial_p(n: Tensor) : Tensor =
-            Call.Start(0x6c15b7f78dc0110eUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x7b47e02409303a9cUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_legendre_polynomial_p_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x3dce533d6908233cUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x7a959961ee86a6faUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_legendre_polynomial_p_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x3ebe26cda537ea69UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xad58cf9886c2d1f3UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_legendre_polynomial_p_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x11f8e42c93d6f7a8UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x3850658860275e02UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_log1p(Tensor self) -> Tensor
         member self.special_log1p() : Tensor =
-            Call.Start(0x2ddd95be58a35a88UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2dc4c8eba9a5d7feUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_log1p_out(out: Tensor) : Tensor =
-            Call.Start(0x1a858823daf4af56UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf6baede792f8f688UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_log_ndtr(Tensor self) -> Tensor
         member self.special_log_ndtr() : Tensor =
-            Call.Start(0xaf30afc7ca6aa5c2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcae47ce40eb8fea8UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_log_ndtr_out(out: Tensor) : Tensor =
-            Call.Start(0xbabaea565ef09c0cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3188552edd263af6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         member self.special_log_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x9c953c280913a47dUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x100683567206cab3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// special_logit(Tensor self, float? eps=None) -> Tensor
         member self.special_logit(?eps: float) : Tensor =
-            Call.Start(0x5d3dd159ef8a57f3UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x0d73bc82dfea8db5UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_logit_out(out: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x0638212fcf5a0ff3UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
+            Call.Start(0xf129284a6b1779a9UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
 
         /// special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.special_logsumexp(dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xd2d0988a1cb23614UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_logsumexp_out(dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe405a6ea0428cf5eUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x301f17c716086c60UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// special_modified_bessel_i0(Tensor self) -> Tensor
         member self.special_modified_bessel_i0() : Tensor =
-            Call.Start(0x96cd0cd6a4f31df7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0bde2c6a4b3c8085UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_modified_bessel_i0_out(out: Tensor) : Tensor =
-            Call.Start(0xc95bd9184542312bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xde9f0820f316accdUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_i1(Tensor self) -> Tensor
         member self.special_modified_bessel_i1() : Tensor =
-            Call.Start(0x7a68cdcfd845b914UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x903f6fe75a86438aUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_modified_bessel_i1_out(out: Tensor) : Tensor =
-            Call.Start(0xd62345b78f6be5a2UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x54b651a9455d5c04UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_k0(Tensor self) -> Tensor
         member self.special_modified_bessel_k0() : Tensor =
-            Call.Start(0x7b12227a7aac7ff9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6674636fbf40cce3UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_modified_bessel_k0_out(out: Tensor) : Tensor =
-            Call.Start(0x597bde7c3e7a7861UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf3d62d8752fa1967UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_k1(Tensor self) -> Tensor
         member self.special_modified_bessel_k1() : Tensor =
-            Call.Start(0xcc1f72382930e61eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd34862c2f728b1a0UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_modified_bessel_k1_out(out: Tensor) : Tensor =
-            Call.Start(0xdcf309f89ade3d28UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xfaf35855909185feUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_multigammaln(Tensor self, int p) -> Tensor
         member self.special_multigammaln(p: int64) : Tensor =
-            Call.Start(0x0ca69c0ea6b1dceaUL).Tensor(self).Int(p).Run(1).TakeTensor()
+            Call.Start(0xaa25ce8224422e3cUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_multigammaln_out(p: int64, out: Tensor) : Tensor =
-            Call.Start(0xe61483ac71bdc6c4UL).Tensor(self).Int(p).Tensor(out).Run()
+            Call.Start(0x22671c659d291452UL).Tensor(self).Int(p).Tensor(out).Run()
             out
 
         /// special_ndtr(Tensor self) -> Tensor
         member self.special_ndtr() : Tensor =
-            Call.Start(0xc2a752150d1abad5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc0935a64a8c5d67fUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_ndtr_out(out: Tensor) : Tensor =
-            Call.Start(0x034e110fd20f955dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3772d6b95acbfac3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_ndtri(Tensor self) -> Tensor
         member self.special_ndtri() : Tensor =
-            Call.Start(0x37751906e54fe868UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x336f437da2ec9eeeUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_ndtri_out(out: Tensor) : Tensor =
-            Call.Start(0x5818f49f4acc1a36UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x5dbcd93d5949c4f8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_polygamma(int n, Tensor self) -> Tensor
         member self.special_polygamma(n: int64) : Tensor =
-            Call.Start(0x9a01349f27ac6541UL).Int(n).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd15510d1c5e7cefbUL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_polygamma_out(n: int64, out: Tensor) : Tensor =
-            Call.Start(0xbb5480be0c9d6285UL).Int(n).Tensor(self).Tensor(out).Run()
+            Call.Start(0x57682ea594e20393UL).Int(n).Tensor(self).Tensor(out).Run()
             out
 
         /// special_psi(Tensor self) -> Tensor
         member self.special_psi() : Tensor =
-            Call.Start(0xdf623b615adf1bfbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8a4489dd7edbe4cdUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_psi_out(out: Tensor) : Tensor =
-            Call.Start(0xc7823dd8e4a6622fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x89c375aa02524fa5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_round(Tensor self, *, int decimals=0) -> Tensor
         member self.special_round(?decimals: int64) : Tensor =
-            Call.Start(0x12eb862a022ed420UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
+            Call.Start(0x97a6a2bcd3ec2e76UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
 
         /// special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
         member self.special_round_out(out: Tensor, ?decimals: int64) : Tensor =
-            Call.Start(0x03a733b6f9653102UL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
+            Call.Start(0x389d350f5f7ab1dcUL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
             out
 
         /// special_scaled_modified_bessel_k0(Tensor x) -> Tensor
         member x.special_scaled_modified_bessel_k0() : Tensor =
-            Call.Start(0xb91fe14eaa9140f2UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x9006db00dd7b4638UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_scaled_modified_bessel_k0_out(out: Tensor) : Tensor =
-            Call.Start(0x97b71d3bac6a4f30UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xdc70412a926fe6b2UL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_scaled_modified_bessel_k1(Tensor x) -> Tensor
         member x.special_scaled_modified_bessel_k1() : Tensor =
-            Call.Start(0x807e1575d5afe733UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x480d1fa3da828af1UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_scaled_modified_bessel_k1_out(out: Tensor) : Tensor =
-            Call.Start(0xad1c3bde73823683UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xab9b880caffadf4dUL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_t(n: Tensor) : Tensor =
-            Call.Start(0xeffa8a3d6394b5d7UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xef1b6005a6fe1451UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_t_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x17bdf4a60319f1ebUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc5e4a1c2ae8056bdUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_t_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xab17b7e2e134dc10UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x7f60f9a07fac11f6UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_t_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x209a295f26934473UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xdc7fb744571ed5c9UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_u(n: Tensor) : Tensor =
-            Call.Start(0xe98a8697eb5bc434UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x6808a3e5175818feUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_u_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x219a74110b50fe52UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x64d7f8df177efaccUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_u_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x79c170624d9013dbUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x25df8e15e23b2e59UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_u_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x73b9448efa72e74aUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xd7d14aa0be7e4a18UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_v(n: Tensor) : Tensor =
-            Call.Start(0x4090b192d86da1cdUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5b592b0d4717464bUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_v_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x33b5216f0ad05799UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x00d4f4817eb7d83fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_v_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x96d4ffbc00289b12UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xd41f4af71cf819c4UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_v_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb3f990f055770785UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xc63243a6a499b077UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_w(n: Tensor) : Tensor =
-            Call.Start(0x53e6df666d5f004aUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x3ad6afdc008256d8UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_w_n_scalar(n: Scalar) : Tensor =
-            Call.Start(0x7695c8eaf667a9e8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xbcd45430483e65a6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_w_n_scalar_out(n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd289fe34346c5645UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x460a0116e1ba39bfUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_shifted_chebyshev_polynomial_w_out(n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x246c82925158dc84UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x21a907f20032554eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_sinc(Tensor self) -> Tensor
         member self.special_sinc() : Tensor =
-            Call.Start(0x42d0a8d77d039862UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xba4510779b0f84e0UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_sinc_out(out: Tensor) : Tensor =
-            Call.Start(0xd9db2a9baaf12bacUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe388315c2556cabeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         member self.special_softmax(dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x93695d88496f5166UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xfeb7126d509c4988UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// special_spherical_bessel_j0(Tensor x) -> Tensor
         member x.special_spherical_bessel_j0() : Tensor =
-            Call.Start(0x73d66fb1e2c923b8UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x6e7e0f9b153b9f9eUL).Tensor(x).Run(1).TakeTensor()
 
         /// special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         member x.special_spherical_bessel_j0_out(out: Tensor) : Tensor =
-            Call.Start(0x061d91cc09105732UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xaa6edbfe51f6523cUL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_xlog1py(Tensor self, Tensor other) -> Tensor
         member self.special_xlog1py(other: Tensor) : Tensor =
-            Call.Start(0xe7857eedb0561e68UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9c0a2abcba0970feUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_xlog1py_other_scalar(other: Scalar) : Tensor =
-            Call.Start(0x998c7091f494a518UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_xlog1py_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8e8053885fafcc7fUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x2fa7dfd11b0224e5UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_xlog1py_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x362fbb1d153516a6UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9a70060d5efa4860UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_xlogy(Tensor self, Tensor other) -> Tensor
         member self.special_xlogy(other: Tensor) : Tensor =
-            Call.Start(0xb725a8c9a5880869UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x2ccdd1d6e6c31587UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_xlogy_other_scalar(other: Scalar) : Tensor =
-            Call.Start(0xb58ea6c6f5d2180bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_xlogy_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb2e4852f76a917f6UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x99cfc3e79f957234UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_xlogy_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x25d5804bbfdfaa09UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x38fd3ebce88633ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_zeta(Tensor self, Tensor other) -> Tensor
         member self.special_zeta(other: Tensor) : Tensor =
-            Call.Start(0x439f051dc72b6252UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xfa3a4600738764e8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_zeta_other_scalar(other: Scalar) : Tensor =
-            Call.Start(0xf37f6730bc5a88a6UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_zeta_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xebb5f2b896026449UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb6a877832dd81effUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_zeta_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x93ac557b1e9ae434UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe1578df9549c5226UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
         member self.split(split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xe502d3462164b8abUL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x321fdd4f438bca49UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         member self.split_sizes(split_size: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
         member self.split_copy(split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xcaf13a833796e839UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65cf133ddce20f27UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.split_copy_out(split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0x62012fc53cf84382UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x39493c737dbd3ed8UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
         member self.split_with_sizes(split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe74962bfc00e21a0UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x34cf11c71fb61e8eUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         member self.split_with_sizes_copy(split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x72e7a621249a4afaUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xc890932a72acceb8UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.split_with_sizes_copy_out(split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xe834c5b268b87df4UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0xfc5841b3fe27647aUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
         /// sqrt(Tensor self) -> Tensor
         member self.sqrt() : Tensor =
-            Call.Start(0xf00fdfe8c133e0bfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf3b18d63a2b73f7dUL).Tensor(self).Run(1).TakeTensor()
 
         /// sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.sqrt_out(out: Tensor) : Tensor =
-            Call.Start(0xd9eed22a19c90983UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa88955089cee9f95UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sqrt_(Tensor(a!) self) -> Tensor(a!)
         member self.sqrt_() : Tensor =
-            Call.Start(0x15a3a2b4248fbf29UL).Tensor(self).Run()
+            Call.Start(0x69ee0aac6b6b9adfUL).Tensor(self).Run()
             self
 
         /// square(Tensor self) -> Tensor
         member self.square() : Tensor =
-            Call.Start(0xf90f24c6ebb5cd26UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb24b70be8d6489f4UL).Tensor(self).Run(1).TakeTensor()
 
         /// square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.square_out(out: Tensor) : Tensor =
-            Call.Start(0x86f1ec95f4be2f20UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x08a3e98195f56382UL).Tensor(self).Tensor(out).Run()
             out
 
         /// square_(Tensor(a!) self) -> Tensor(a!)
         member self.square_() : Tensor =
-            Call.Start(0xd8dd1fb47b5d3f42UL).Tensor(self).Run()
+            Call.Start(0x9b3731a079d420a0UL).Tensor(self).Run()
             self
 
         /// squeeze(Tensor(a) self) -> Tensor(a)
         member self.squeeze() : Tensor =
-            Call.Start(0x485bd5e51d08f55bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x435e18abe90a1e25UL).Tensor(self).Run(1).TakeTensor()
 
         /// squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
         member self.squeeze_dim(dim: int64) : Tensor =
-            Call.Start(0xc15aefdd9bf67ec2UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x5f738f66317ccab8UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         member self.squeeze_dims(dim: Ints) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_(Tensor(a!) self) -> Tensor(a!)
         member self.squeeze_() : Tensor =
-            Call.Start(0xd644aa141ecb9d75UL).Tensor(self).Run()
+            Call.Start(0xf38351c3419e6387UL).Tensor(self).Run()
             self
 
         /// squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
         member self.squeeze_dim_(dim: int64) : Tensor =
-            Call.Start(0x3a72b0c5f56851bcUL).Tensor(self).Int(dim).Run()
+            Call.Start(0x57c8b65ee19a463aUL).Tensor(self).Int(dim).Run()
             self
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         member self.squeeze_dims_(dim: Ints) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).IntList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).IntList(dim).Run()
             self
 
         /// squeeze_copy(Tensor self) -> Tensor
         member self.squeeze_copy() : Tensor =
-            Call.Start(0xb494ee274204b1e9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6769326863ab19b3UL).Tensor(self).Run(1).TakeTensor()
 
         /// squeeze_copy.dim(Tensor self, int dim) -> Tensor
         member self.squeeze_copy_dim(dim: int64) : Tensor =
-            Call.Start(0x2f333a412ad24444UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa015657d81d0783aUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.squeeze_copy_dim_out(dim: int64, out: Tensor) : Tensor =
-            Call.Start(0xff6e6f7506e347c5UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x8594b5312a11e03fUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         member self.squeeze_copy_dims(dim: Ints) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.squeeze_copy_dims_out(dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0x2a1c2a5fccb33285UL).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0x7649585d5756bc8bUL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.squeeze_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x17426fd1cbc38b91UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3d2a4254da396d77UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.sspaddmm(mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x212fa1821b5e28efUL)
+            Call.Start(0x72837fc520c04e09UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2329,7 +2329,7 @@ module OperatorsS =
 
         /// sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.sspaddmm_out(mat1: Tensor, mat2: Tensor, out: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xe2b793fab240fd37UL)
+            Call.Start(0x98557efb30fb3c45UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2341,11 +2341,11 @@ module OperatorsS =
 
         /// std(Tensor self, bool unbiased=True) -> Tensor
         member self.std_unbiased(?unbiased: bool) : Tensor =
-            Call.Start(0xe0ba7dbeeaf90165UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
+            Call.Start(0x3d76ed862f788e1fUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         member self.std(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xf210ff08c4d09637UL)
+            Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -2355,7 +2355,7 @@ module OperatorsS =
 
         /// std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         member self.std_out(out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xd32198e5596fc590UL)
+            Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -2366,7 +2366,7 @@ module OperatorsS =
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.std_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -2376,7 +2376,7 @@ module OperatorsS =
 
         /// std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.std_dim_out(dim: Optional<Ints>, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x77bc5b868312abc9UL)
+            Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -2388,14 +2388,14 @@ module OperatorsS =
         /// std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
         member self.std_mean_unbiased(?unbiased: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5f05720b49e7e6deUL).Tensor(self).BoolOrDefault(unbiased).Run(2)
+                Call.Start(0x3abbe0210dfe66c0UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb76a7e5ce6d8fae4UL)
+                Call.Start(0xa38fd7ef26306636UL)
                     .Tensor(self)
                     .IntListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -2413,7 +2413,7 @@ module OperatorsS =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xdbd2156e17633a3aUL)
+            Call.Start(0x79c81056959c76f4UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -2426,7 +2426,7 @@ module OperatorsS =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -2447,7 +2447,7 @@ module OperatorsS =
                 ?return_complex: bool,
                 ?align_to_window: bool
             ) : Tensor =
-            Call.Start(0x86f0ba8abdf0e8dbUL)
+            Call.Start(0x96fa1c99238d186dUL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -2474,7 +2474,7 @@ module OperatorsS =
                 ?return_complex: bool,
                 ?align_to_window: bool
             ) : Tensor =
-            Call.Start(0x7300cd1deb97d06bUL)
+            Call.Start(0xaae7b540a95e6fa1UL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -2491,70 +2491,70 @@ module OperatorsS =
 
         /// storage_offset(Tensor self) -> int
         member self.storage_offset() : int64 =
-            Call.Start(0xc571f8297dd81eaeUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xd784eb975b6ba818UL).Tensor(self).Run(1).TakeInt()
 
         /// stride.int(Tensor self, int dim) -> int
         member self.stride(dim: int64) : int64 =
-            Call.Start(0x43150e30e0f4e6ccUL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0x87233e6329f4c762UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.sub_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x0c63ea4bf88c908bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         member self.sub_scalar_out(other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x780aaf63c0e79358UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x8d4869924eb7019aUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         member self.sub(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb00c5a212d2d2981UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xb866f8cb5ef457ffUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.sub_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xd89f0f6d55c591beUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x54b75aff5d5bdb40UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.sub_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc89ea5066b1d35b3UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         member self.sub_(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xd89f2d85605cb209UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x6fc07f4038d8d24fUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.subtract_scalar(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc2127b9062080043UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         member self.subtract(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x38d62fe5708c4bf9UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xd6ea213c64dc35e3UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         member self.subtract_out(other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x2080d257551434c6UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x9c0d8cf5e13ba134UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.subtract_scalar_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf04ab00ee9c7a12bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         member self.subtract_(other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf963a88da112e4e1UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xa9046361ba0ff323UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
         member self.sum(?dtype: ScalarType) : Tensor =
-            Call.Start(0xd4be16f5a4732b12UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xca322612ebe927f8UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.sum_dim_out(dim: Optional<Ints>, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x285e1cabb0d9b494UL)
+            Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -2565,7 +2565,7 @@ module OperatorsS =
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.sum_dim(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -2575,17 +2575,17 @@ module OperatorsS =
 
         /// sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.sum_out(out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x62e9d5b02545f86cUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xcc4dbce6bf1d8046UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// sum_to_size(Tensor self, SymInt[] size) -> Tensor
         member self.sum_to_size(size: Ints) : Tensor =
-            Call.Start(0x6e29f41b8b812ecbUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xe2fe4fe620dcdc4dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
         member self.svd(?some: bool, ?compute_uv: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x34075c794a8bea47UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
+                Call.Start(0x40f934126487b0e1UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -2598,7 +2598,7 @@ module OperatorsS =
                 ?some: bool,
                 ?compute_uv: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x3743be27bf7c20eaUL)
+            Call.Start(0xc8add8e8e0304e98UL)
                 .Tensor(self)
                 .BoolOrDefault(some)
                 .BoolOrDefault(compute_uv)
@@ -2610,46 +2610,46 @@ module OperatorsS =
 
         /// swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
         member self.swapaxes(axis0: int64, axis1: int64) : Tensor =
-            Call.Start(0xd492ad194019d25cUL).Tensor(self).Int(axis0).Int(axis1).Run(1).TakeTensor()
+            Call.Start(0xb30c48aa60e18cdeUL).Tensor(self).Int(axis0).Int(axis1).Run(1).TakeTensor()
 
         /// swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
         member self.swapaxes_(axis0: int64, axis1: int64) : Tensor =
-            Call.Start(0xf76522a1a840029aUL).Tensor(self).Int(axis0).Int(axis1).Run()
+            Call.Start(0x2ef7af37b4d0555cUL).Tensor(self).Int(axis0).Int(axis1).Run()
             self
 
         /// swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
         member self.swapdims(dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xbbd1f10723c71554UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x6b045b9bbb28706eUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
         member self.swapdims_(dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xaec667efaaa83f7eUL).Tensor(self).Int(dim0).Int(dim1).Run()
+            Call.Start(0x0667a58526cca878UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
         member self.sym_is_contiguous(?memory_format: MemoryFormat) : bool =
-            Call.Start(0xeb22f45087902f9dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
+            Call.Start(0xbbb552f0f17aa82fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
 
         /// sym_numel(Tensor self) -> SymInt
         member self.sym_numel() : int64 =
-            Call.Start(0xd91d5afe4b37cb58UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x37cd44ca15f1d3deUL).Tensor(self).Run(1).TakeInt()
 
         /// sym_size.int(Tensor self, int dim) -> SymInt
         member self.sym_size(dim: int64) : int64 =
-            Call.Start(0x75eb85ca8c1fe124UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0xdbba6d41e54ff13aUL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// sym_storage_offset(Tensor self) -> SymInt
         member self.sym_storage_offset() : int64 =
-            Call.Start(0x325ae62a15eee65aUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x325011dd5c34dc5cUL).Tensor(self).Run(1).TakeInt()
 
         /// sym_stride.int(Tensor self, int dim) -> SymInt
         member self.sym_stride(dim: int64) : int64 =
-            Call.Start(0x8196244860425b28UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0xa60976f2a3a37446UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
     type torch with
         /// requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
         static member set_requires_grad(self: Tensor, ?requires_grad: bool) : Tensor =
-            Call.Start(0x461021ef9e1674bfUL).Tensor(self).BoolOrDefault(requires_grad).Run()
+            Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
 
         /// scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2662,7 +2662,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8548daefc86d8b3bUL)
+            Call.Start(0x0283b0971ce4c5cdUL)
                 .Scalar(s)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2674,7 +2674,7 @@ module OperatorsS =
         /// scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member scalar_tensor_out(s: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x17a5967985f2c07dUL).Scalar(s).Tensor(out).Run()
+            Call.Start(0x540bb91bf36d0a57UL).Scalar(s).Tensor(out).Run()
             out
 
         /// scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
@@ -2690,7 +2690,7 @@ module OperatorsS =
                 ?scale: float,
                 ?enable_gqa: bool
             ) : Tensor =
-            Call.Start(0xa7857aef88c09de8UL)
+            Call.Start(0xe1c5fb03a25fd50aUL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -2712,7 +2712,7 @@ module OperatorsS =
                 src: Tensor,
                 reduce: string
             ) : Tensor =
-            Call.Start(0xf5f8fb7ebb743387UL)
+            Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2732,7 +2732,7 @@ module OperatorsS =
                 reduce: string,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xa33793d4aa542560UL)
+            Call.Start(0x9c4167564f1f0bd6UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2745,23 +2745,23 @@ module OperatorsS =
         /// scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member scatter(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x17e98006e7ea44ccUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
+            Call.Start(0xc8806b823d87d8daUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_out(self: Tensor, dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x6d0111947998813dUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
+            Call.Start(0xe8925b58d830915fUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
 
         /// scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member scatter_value(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc1bfe844730c1483UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x5d22abec3e250f9dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_value_out(self: Tensor, dim: int64, index: Tensor, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8305a6ba2749bea8UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
+            Call.Start(0x5c39436278e59d2eUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Tensor(out).Run()
             out
 
         /// scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
@@ -2774,7 +2774,7 @@ module OperatorsS =
                 value: Scalar,
                 reduce: string
             ) : Tensor =
-            Call.Start(0xefc86fc0134700f5UL)
+            Call.Start(0x0d32c6d57517f5c3UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2794,7 +2794,7 @@ module OperatorsS =
                 reduce: string,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xac96fb117ab3835eUL)
+            Call.Start(0x655f896f306bf210UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2814,19 +2814,19 @@ module OperatorsS =
                 src: Tensor,
                 reduce: string
             ) : Tensor =
-            Call.Start(0xf7ba63b63a3c2e67UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
+            Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
 
         /// scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x7edcebcce656c4eeUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
+            Call.Start(0x1d826355a8f1163cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
 
         /// scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_value_(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa4d8f944de32cdd1UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x42012821cd9ca0a3UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
@@ -2839,24 +2839,24 @@ module OperatorsS =
                 value: Scalar,
                 reduce: string
             ) : Tensor =
-            Call.Start(0xa24fdf7eba0a9b6dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
+            Call.Start(0xfff14e154b8a9a7bUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
             self
 
         /// scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member scatter_add(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0x105e7b1e51db2fb8UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
+            Call.Start(0x2aa73b4d66ad602aUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run(1).TakeTensor()
 
         /// scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_add_out(self: Tensor, dim: int64, index: Tensor, src: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xcc1696bb59b1f57eUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
+            Call.Start(0x6446a9d0ffe14a5cUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Tensor(out).Run()
             out
 
         /// scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_add_(self: Tensor, dim: int64, index: Tensor, src: Tensor) : Tensor =
-            Call.Start(0xfe7bc653cf5a94b2UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
+            Call.Start(0x89a24751dff780dcUL).Tensor(self).Int(dim).Tensor(index).Tensor(src).Run()
             self
 
         /// scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
@@ -2870,7 +2870,7 @@ module OperatorsS =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0xaf98abb3bb6582efUL)
+            Call.Start(0x8ed67cfa221aaf31UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2892,7 +2892,7 @@ module OperatorsS =
                 out: Tensor,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x69eaad19aad74be4UL)
+            Call.Start(0xdd8f254f7203131aUL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2914,7 +2914,7 @@ module OperatorsS =
                 reduce: string,
                 ?include_self: bool
             ) : Tensor =
-            Call.Start(0x2f55202678e750afUL)
+            Call.Start(0x88b49e3c71e98881UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -2935,7 +2935,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x9fdebb5c5363b3d2UL)
+            Call.Start(0xadbd3106deae0ce4UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -2957,7 +2957,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x84208835a03b2f49UL)
+            Call.Start(0x68b6c03a67337a87UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -2979,7 +2979,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0xf87c7e893f97c7c0UL)
+            Call.Start(0x02dacbef31e8c65aUL)
                 .Tensor(sorted_sequence)
                 .Tensor(self)
                 .BoolOrDefault(out_int32)
@@ -3001,7 +3001,7 @@ module OperatorsS =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0xc85121aef571264bUL)
+            Call.Start(0xb86c6146da13e631UL)
                 .Tensor(sorted_sequence)
                 .Tensor(self)
                 .BoolOrDefault(out_int32)
@@ -3025,7 +3025,7 @@ module OperatorsS =
                 ?unsafe: bool,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0xd059145b21c5f79fUL)
+            Call.Start(0x285d16de71602a91UL)
                 .Tensor(data)
                 .String(reduce)
                 .TensorOrDefault(lengths)
@@ -3051,7 +3051,7 @@ module OperatorsS =
                 ?unsafe: bool,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0x2356981aea4431bfUL)
+            Call.Start(0x272f4a3917247865UL)
                 .Tensor(data)
                 .String(reduce)
                 .TensorOrDefault(lengths)
@@ -3067,12 +3067,12 @@ module OperatorsS =
         /// select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
         static member select(self: Tensor, dim: int64, index: int64) : Tensor =
-            Call.Start(0x85080c5d68338dacUL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0xd271cfc8dfd450eeUL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional.
         static member select_backward(grad_output: Tensor, input_sizes: Ints, dim: int64, index: int64) : Tensor =
-            Call.Start(0xb3ca0127e3ff93b2UL)
+            Call.Start(0xb50774fce665056cUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -3090,7 +3090,7 @@ module OperatorsS =
                 index: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xd9a8c76865a131c4UL)
+            Call.Start(0xe58307a713f40cbaUL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -3102,56 +3102,56 @@ module OperatorsS =
         /// select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
         static member select_copy(self: Tensor, dim: int64, index: int64) : Tensor =
-            Call.Start(0xc3b5106be2a41df6UL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0x250fa19e19e250c0UL).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member select_copy_out(self: Tensor, dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xf04de4dea3b97f2fUL).Tensor(self).Int(dim).Int(index).Tensor(out).Run()
+            Call.Start(0xec5a35dfdde0543dUL).Tensor(self).Int(dim).Int(index).Tensor(out).Run()
             out
 
         /// select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
         static member select_scatter(self: Tensor, src: Tensor, dim: int64, index: int64) : Tensor =
-            Call.Start(0x86bc88fc87e0a4f1UL).Tensor(self).Tensor(src).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0x7dd64eecfa306a6fUL).Tensor(self).Tensor(src).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member select_scatter_out(self: Tensor, src: Tensor, dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xeadfe9b2d5fe5f79UL).Tensor(self).Tensor(src).Int(dim).Int(index).Tensor(out).Run()
+            Call.Start(0xcaee7629270ccdabUL).Tensor(self).Tensor(src).Int(dim).Int(index).Tensor(out).Run()
             out
 
         /// selu(Tensor self) -> Tensor
         /// Tags: pointwise.
         static member selu(self: Tensor) : Tensor =
-            Call.Start(0xfc3c0325cb6164b6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x412f74f514a06448UL).Tensor(self).Run(1).TakeTensor()
 
         /// selu_(Tensor(a!) self) -> Tensor(a!)
         /// Tags: pointwise.
         static member selu_(self: Tensor) : Tensor =
-            Call.Start(0x0e4bf201579391b2UL).Tensor(self).Run()
+            Call.Start(0x1f27c4ec4db6cdf4UL).Tensor(self).Run()
             self
 
         /// set(Tensor self) -> Tensor
         /// Tags: generated.
         static member set(self: Tensor) : Tensor =
-            Call.Start(0x4302978b89ca2b1bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1307541432415de1UL).Tensor(self).Run(1).TakeTensor()
 
         /// set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member set_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x168ef0487dc93a4fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xaf688c292e8f6039UL).Tensor(self).Tensor(out).Run()
             out
 
         /// set.source_Storage(Tensor self, Storage source) -> Tensor
         /// Tags: generated.
         static member set_storage(self: Tensor, source: Storage) : Tensor =
-            Call.Start(0x6a05da81a3f1ea0cUL).Tensor(self).Storage(source).Run(1).TakeTensor()
+            Call.Start(0xb181649ec75fed76UL).Tensor(self).Storage(source).Run(1).TakeTensor()
 
         /// set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member set_storage_out(self: Tensor, source: Storage, out: Tensor) : Tensor =
-            Call.Start(0xb7765deb3bad70cfUL).Tensor(self).Storage(source).Tensor(out).Run()
+            Call.Start(0xae6a8c88e73ec8e5UL).Tensor(self).Storage(source).Tensor(out).Run()
             out
 
         /// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
@@ -3164,7 +3164,7 @@ module OperatorsS =
                 size: Ints,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -3184,7 +3184,7 @@ module OperatorsS =
                 out: Tensor,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0xbf167a278202d269UL)
+            Call.Start(0xb1bc1df26d067c73UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -3197,24 +3197,24 @@ module OperatorsS =
         /// set.source_Tensor(Tensor self, Tensor source) -> Tensor
         /// Tags: generated.
         static member set_tensor(self: Tensor, source: Tensor) : Tensor =
-            Call.Start(0x106380490f46209aUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x1e6bcbe0d12ccedcUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
 
         /// set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member set_tensor_out(self: Tensor, source: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf9dba9be37ddf6b3UL).Tensor(self).Tensor(source).Tensor(out).Run()
+            Call.Start(0xba661fab850000c9UL).Tensor(self).Tensor(source).Tensor(out).Run()
             out
 
         /// set_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
         static member set_(self: Tensor) : Tensor =
-            Call.Start(0x5741a19e376fee35UL).Tensor(self).Run()
+            Call.Start(0x526112b39b4ccc53UL).Tensor(self).Run()
             self
 
         /// set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
         static member set_storage_(self: Tensor, source: Storage) : Tensor =
-            Call.Start(0xa472b342cae1aebaUL).Tensor(self).Storage(source).Run()
+            Call.Start(0xf0095ac405803254UL).Tensor(self).Storage(source).Run()
             self
 
         /// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
@@ -3227,7 +3227,7 @@ module OperatorsS =
                 size: Ints,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -3239,7 +3239,7 @@ module OperatorsS =
         /// set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
         static member set_tensor_(self: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xc257a1b2e14fda14UL).Tensor(self).Tensor(source).Run()
+            Call.Start(0x82648b8d7142cf26UL).Tensor(self).Tensor(source).Run()
             self
 
         /// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
@@ -3252,7 +3252,7 @@ module OperatorsS =
                 size: Ints,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -3263,168 +3263,168 @@ module OperatorsS =
 
         /// set_data(Tensor(a!) self, Tensor new_data) -> ()
         static member set_data(self: Tensor, new_data: Tensor) : unit =
-            Call.Start(0xb3bf32ee465a3525UL).Tensor(self).Tensor(new_data).Run()
+            Call.Start(0x106046f95f5af5e7UL).Tensor(self).Tensor(new_data).Run()
 
         /// sgn(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sgn(self: Tensor) : Tensor =
-            Call.Start(0xf9d8e1b971d1259bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5c3109e64a3a6361UL).Tensor(self).Run(1).TakeTensor()
 
         /// sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sgn_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9235ac2c1c04d1cfUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x33c1d0459053c8b9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sgn_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sgn_(self: Tensor) : Tensor =
-            Call.Start(0xfabe5fe10144d1b5UL).Tensor(self).Run()
+            Call.Start(0xaee45470d177e8d3UL).Tensor(self).Run()
             self
 
         /// sigmoid(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member sigmoid(self: Tensor) : Tensor =
-            Call.Start(0x03980f08cde7acbbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc5d433fe91a92479UL).Tensor(self).Run(1).TakeTensor()
 
         /// sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sigmoid_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1e0a8a2d293cd46fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x22de3ef5ae4dade1UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sigmoid_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
         static member sigmoid_(self: Tensor) : Tensor =
-            Call.Start(0xfebed4377f657d95UL).Tensor(self).Run()
+            Call.Start(0x0eade1ac487cd14bUL).Tensor(self).Run()
             self
 
         /// sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sigmoid_backward(grad_output: Tensor, output: Tensor) : Tensor =
-            Call.Start(0x6961135e17b50af1UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0xf09e39c117cc0cbfUL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sigmoid_backward_out(grad_output: Tensor, output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xe8f984effe599103UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
+            Call.Start(0x7f883da6ec3f1ccdUL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
 
         /// sign(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member sign(self: Tensor) : Tensor =
-            Call.Start(0x4196fbed916b08e0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd3577b85dbf13e3aUL).Tensor(self).Run(1).TakeTensor()
 
         /// sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sign_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x08561536c6f996beUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbe3daa66073ce034UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sign_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sign_(self: Tensor) : Tensor =
-            Call.Start(0xf08bd31fe1a55c4cUL).Tensor(self).Run()
+            Call.Start(0x6f3a1e3e91b03ff6UL).Tensor(self).Run()
             self
 
         /// signbit(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member signbit(self: Tensor) : Tensor =
-            Call.Start(0x6e5f657b2936c7cbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfcac8140c266b11dUL).Tensor(self).Run(1).TakeTensor()
 
         /// signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member signbit_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1f67a7928846e2bfUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9211ecd5f83bedb5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// silu(Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
         static member silu(self: Tensor) : Tensor =
-            Call.Start(0x0c326356c05a491aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c6584b99bfbb184UL).Tensor(self).Run(1).TakeTensor()
 
         /// silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member silu_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x46b35975d7780a94UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa8f78a9c90fb35d2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// silu_(Tensor(a!) self) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
         static member silu_(self: Tensor) : Tensor =
-            Call.Start(0xa7cf10c9483b5316UL).Tensor(self).Run()
+            Call.Start(0x336327030909b150UL).Tensor(self).Run()
             self
 
         /// silu_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
         static member silu_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0xa04bd79c9f395551UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x9ef22a086255952fUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member silu_backward_out(grad_output: Tensor, self: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xe550b5d8cfaa91f5UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
+            Call.Start(0x05a7d3e8fe490707UL).Tensor(grad_output).Tensor(self).Tensor(grad_input).Run()
             grad_input
 
         /// sin(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member sin(self: Tensor) : Tensor =
-            Call.Start(0xe7c9a070a7f86e11UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5723ad990f14886bUL).Tensor(self).Run(1).TakeTensor()
 
         /// sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sin_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc3b4c5e6d13b28a9UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x4e746ee13d93825fUL).Tensor(self).Tensor(out).Run()
             out
 
         /// sin_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sin_(self: Tensor) : Tensor =
-            Call.Start(0x4fb48a4fcc07b2e3UL).Tensor(self).Run()
+            Call.Start(0x18954ed323cdb9e5UL).Tensor(self).Run()
             self
 
         /// sinc(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sinc(self: Tensor) : Tensor =
-            Call.Start(0x45ab72e9e185f166UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x69cf16f4bb09b8d8UL).Tensor(self).Run(1).TakeTensor()
 
         /// sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sinc_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb545090b2cc73ce0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x8470175f358d32a6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sinc_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member sinc_(self: Tensor) : Tensor =
-            Call.Start(0xc359e912d9776e82UL).Tensor(self).Run()
+            Call.Start(0xc052c983f77a12a4UL).Tensor(self).Run()
             self
 
         /// sinh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member sinh(self: Tensor) : Tensor =
-            Call.Start(0xc8eb9d61c28b262fUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3612c5cc08c01acdUL).Tensor(self).Run(1).TakeTensor()
 
         /// sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sinh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x529d6863e51173b3UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa6b5a160062651a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sinh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sinh_(self: Tensor) : Tensor =
-            Call.Start(0x2513769f626d04b9UL).Tensor(self).Run()
+            Call.Start(0x835191387c186a4fUL).Tensor(self).Run()
             self
 
         /// size.int(Tensor self, int dim) -> int
         static member size(self: Tensor, dim: int64) : int64 =
-            Call.Start(0xa116ea450810ddb8UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0x4295e860225ed9c6UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member slice(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0x234d743abe50b549UL)
+            Call.Start(0x518c1047ef5609c7UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -3444,7 +3444,7 @@ module OperatorsS =
                 ``end``: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xc71bf95f22980a5bUL)
+            Call.Start(0x62265bd8a2061f69UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -3466,7 +3466,7 @@ module OperatorsS =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xf1e353d14f7e3067UL)
+            Call.Start(0x520262d187adbdd1UL)
                 .Tensor(grad_output)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -3480,7 +3480,7 @@ module OperatorsS =
         /// slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member slice_copy(self: Tensor, ?dim: int64, ?start: int64, ?``end``: int64, ?step: int64) : Tensor =
-            Call.Start(0xd704d18c52670bbbUL)
+            Call.Start(0x917c7a1261427f09UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -3500,7 +3500,7 @@ module OperatorsS =
                 ?``end``: int64,
                 ?step: int64
             ) : Tensor =
-            Call.Start(0xe7d1d91341339566UL)
+            Call.Start(0x80f6ef700e06ffc8UL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .IntOrDefault(start)
@@ -3521,7 +3521,7 @@ module OperatorsS =
                 ?``end``: int64,
                 ?step: int64
             ) : Tensor =
-            Call.Start(0xb3eada362aa78e62UL)
+            Call.Start(0xde2298c0c92380f8UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -3542,7 +3542,7 @@ module OperatorsS =
                 ?``end``: int64,
                 ?step: int64
             ) : Tensor =
-            Call.Start(0x08223cdb45dbdf04UL)
+            Call.Start(0xff11996efab47f9eUL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -3564,7 +3564,7 @@ module OperatorsS =
                 ?``end``: int64,
                 ?step: int64
             ) : Tensor =
-            Call.Start(0xbd746d72f157b0daUL)
+            Call.Start(0x487efd12e9c46f08UL)
                 .Tensor(self)
                 .Tensor(src)
                 .IntOrDefault(dim)
@@ -3578,13 +3578,13 @@ module OperatorsS =
         /// slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
         static member slogdet(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xcb5d46ee2d151262UL).Tensor(self).Run(2)
+                Call.Start(0x5ab11f8260301734UL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
         static member slogdet_out(self: Tensor, sign: Tensor, logabsdet: Tensor) : Tensor * Tensor =
-            Call.Start(0x52e302471b3ec9eeUL).Tensor(self).Tensor(sign).Tensor(logabsdet).Run()
+            Call.Start(0x5b54b06e76c99148UL).Tensor(self).Tensor(sign).Tensor(logabsdet).Run()
             sign, logabsdet
 
         /// slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
@@ -3598,7 +3598,7 @@ module OperatorsS =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0x0d04a8f236ac3375UL)
+            Call.Start(0x62e80584ca5e179fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3620,7 +3620,7 @@ module OperatorsS =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xdad87d75710981e9UL)
+            Call.Start(0xa1dd7d7ff035c117UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3642,7 +3642,7 @@ module OperatorsS =
                 stride: Ints,
                 padding: Ints
             ) : Tensor =
-            Call.Start(0xc983c1136a1e383bUL)
+            Call.Start(0x8d77d974f4bcbba5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3664,7 +3664,7 @@ module OperatorsS =
                 padding: Ints,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x3d1951dbec3c3597UL)
+            Call.Start(0x14a739b082bfd675UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3687,7 +3687,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xc66e204a7360448eUL)
+            Call.Start(0x6e42070ad9810bb4UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3711,7 +3711,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x89e0a08da61a95bcUL)
+            Call.Start(0xa79e6f817899d5feUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3735,7 +3735,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x887d6107ee4611a1UL)
+            Call.Start(0x56f7a98b18257a27UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3759,7 +3759,7 @@ module OperatorsS =
                 ?padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x24570bab9454864dUL)
+            Call.Start(0x612977943c0b1887UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3784,7 +3784,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x5aa9271a25f81c3dUL)
+            Call.Start(0x930ddf3349be251fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3810,7 +3810,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x1a42603f56703cd9UL)
+            Call.Start(0xd2e1d42e47f29f1fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3836,7 +3836,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0x3d58c107e0198c86UL)
+            Call.Start(0x363aa5d710c40878UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3862,7 +3862,7 @@ module OperatorsS =
                 ?output_padding: Ints,
                 ?dilation: Ints
             ) : Tensor =
-            Call.Start(0xdfcc2675aa3184acUL)
+            Call.Start(0x1e61ac600f37359aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -3877,12 +3877,12 @@ module OperatorsS =
 
         /// smm(Tensor self, Tensor mat2) -> Tensor
         static member smm(self: Tensor, mat2: Tensor) : Tensor =
-            Call.Start(0x0071cf62df1fb697UL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0xa52dd26f19799b5dUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member smooth_l1_loss(self: Tensor, target: Tensor, ?reduction: Reduction, ?beta: float) : Tensor =
-            Call.Start(0x70130135b305fa2bUL)
+            Call.Start(0x5da5f24cca23902dUL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -3900,7 +3900,7 @@ module OperatorsS =
                 ?reduction: Reduction,
                 ?beta: float
             ) : Tensor =
-            Call.Start(0x452b08db6d301cc3UL)
+            Call.Start(0x2737bcaafc823179UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -3919,7 +3919,7 @@ module OperatorsS =
                 reduction: Reduction,
                 beta: float
             ) : Tensor =
-            Call.Start(0x4ae2c4c126e0e1ceUL)
+            Call.Start(0xf5a1744a5dc9b114UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -3939,7 +3939,7 @@ module OperatorsS =
                 beta: float,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xa671baae1866c5d6UL)
+            Call.Start(0x14092f36025bbf50UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -3952,7 +3952,7 @@ module OperatorsS =
         /// soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
         /// Module: nn. Kernels: CompositeExplicitAutograd.
         static member soft_margin_loss(self: Tensor, target: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0x126eb632b6cbe45cUL)
+            Call.Start(0x80d23778da2888e6UL)
                 .Tensor(self)
                 .Tensor(target)
                 .ReductionOrDefault(reduction)
@@ -3962,7 +3962,7 @@ module OperatorsS =
         /// soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CompositeExplicitAutograd.
         static member soft_margin_loss_out(self: Tensor, target: Tensor, out: Tensor, ?reduction: Reduction) : Tensor =
-            Call.Start(0xc42fe77db7e1cb02UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
+            Call.Start(0x92e741a321afc678UL).Tensor(self).Tensor(target).ReductionOrDefault(reduction).Tensor(out).Run()
             out
 
         /// soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
@@ -3974,7 +3974,7 @@ module OperatorsS =
                 target: Tensor,
                 reduction: Reduction
             ) : Tensor =
-            Call.Start(0x20678f91be90e877UL)
+            Call.Start(0x364fccee40a79e8dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -3992,7 +3992,7 @@ module OperatorsS =
                 reduction: Reduction,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0xff17d5520c0c6513UL)
+            Call.Start(0x458ec620c64dbd4dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(target)
@@ -4003,18 +4003,18 @@ module OperatorsS =
 
         /// softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         static member softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb8c555b07dd0cdb3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xade2c433117e5381UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member softmax_out(self: Tensor, dim: int64, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xc492cfc5598d2f16UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x268ef56eacb8d460UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member softplus(self: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
-            Call.Start(0x2890f1e296c234e2UL)
+            Call.Start(0xdb2f3b024d90aca4UL)
                 .Tensor(self)
                 .ScalarOrDefault(beta)
                 .ScalarOrDefault(threshold)
@@ -4024,7 +4024,7 @@ module OperatorsS =
         /// softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member softplus_out(self: Tensor, out: Tensor, ?beta: Scalar, ?threshold: Scalar) : Tensor =
-            Call.Start(0xefe7543cb9aee6c8UL)
+            Call.Start(0xa2523d6ece5b1beeUL)
                 .Tensor(self)
                 .ScalarOrDefault(beta)
                 .ScalarOrDefault(threshold)
@@ -4035,7 +4035,7 @@ module OperatorsS =
         /// softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member softplus_backward(grad_output: Tensor, self: Tensor, beta: Scalar, threshold: Scalar) : Tensor =
-            Call.Start(0x0b5840b9072f744fUL)
+            Call.Start(0xd046a0ad53d3f275UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(beta)
@@ -4053,7 +4053,7 @@ module OperatorsS =
                 threshold: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x6087c2351fb16b53UL)
+            Call.Start(0xd171499e6c7b248dUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Scalar(beta)
@@ -4065,18 +4065,18 @@ module OperatorsS =
         /// softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member softshrink(self: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0xbd892c0552e37050UL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
+            Call.Start(0xd2e1e7202515587aUL).Tensor(self).ScalarOrDefault(lambd).Run(1).TakeTensor()
 
         /// softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member softshrink_out(self: Tensor, out: Tensor, ?lambd: Scalar) : Tensor =
-            Call.Start(0x0886e4053e105e4eUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
+            Call.Start(0x861f98f41208011cUL).Tensor(self).ScalarOrDefault(lambd).Tensor(out).Run()
             out
 
         /// softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member softshrink_backward(grad_output: Tensor, self: Tensor, lambd: Scalar) : Tensor =
-            Call.Start(0x7d7eb510ab1c2869UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
+            Call.Start(0x9e593b2a790ecc47UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Run(1).TakeTensor()
 
         /// softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
@@ -4087,14 +4087,14 @@ module OperatorsS =
                 lambd: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x1af72a58a04f81d3UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
+            Call.Start(0x5a5a6ff95020c965UL).Tensor(grad_output).Tensor(self).Scalar(lambd).Tensor(grad_input).Run()
             grad_input
 
         /// sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd. Tags: core.
         static member sort(self: Tensor, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xce64eae799dca80fUL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
+                Call.Start(0xd7a075f1af541d01UL).Tensor(self).IntOrDefault(dim).BoolOrDefault(descending).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4108,7 +4108,7 @@ module OperatorsS =
                 ?descending: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb1b1c05c7597a2d2UL)
+                Call.Start(0x8710daf52c493df8UL)
                     .Tensor(self)
                     .BoolOrNone(stable)
                     .IntOrDefault(dim)
@@ -4127,7 +4127,7 @@ module OperatorsS =
                 ?dim: int64,
                 ?descending: bool
             ) : Tensor * Tensor =
-            Call.Start(0x2f1e090c06b39040UL)
+            Call.Start(0xaff5340d72d2f48aUL)
                 .Tensor(self)
                 .IntOrDefault(dim)
                 .BoolOrDefault(descending)
@@ -4147,7 +4147,7 @@ module OperatorsS =
                 ?dim: int64,
                 ?descending: bool
             ) : Tensor * Tensor =
-            Call.Start(0x9955567540fd95d8UL)
+            Call.Start(0x7cf2df030b6e678eUL)
                 .Tensor(self)
                 .BoolOrNone(stable)
                 .IntOrDefault(dim)
@@ -4168,7 +4168,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x25c2df6dd7581d95UL)
+            Call.Start(0x9227280fde8b0c93UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4191,7 +4191,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4fe712e2d960f23aUL)
+            Call.Start(0x63cde44450cf5028UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4214,7 +4214,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x5235a34b37bb2bbcUL)
+            Call.Start(0x3a3c14410cdbc94aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4237,7 +4237,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x41ae527219d08fd1UL)
+            Call.Start(0x99db940f1f3551f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4261,7 +4261,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4af9fe82345a3888UL)
+            Call.Start(0xe366b65737486ee6UL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -4285,7 +4285,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0xfac33b7650f5169dUL)
+            Call.Start(0xd757b96a6a89f8cbUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -4308,7 +4308,7 @@ module OperatorsS =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xd85e072275fcfd69UL)
+            Call.Start(0x441e3eef9516b7afUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .ScalarTypeOrDefault(dtype)
@@ -4331,7 +4331,7 @@ module OperatorsS =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x4bf50cfe2e0d85b8UL)
+            Call.Start(0xa49b36585e187e7eUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .IntList(size)
@@ -4353,7 +4353,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x40eca60feb2b1b4aUL)
+            Call.Start(0x1ddc27763f8408a4UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4365,7 +4365,7 @@ module OperatorsS =
         /// sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member sparse_coo_tensor_empty_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x17c8682076f7f401UL).IntList(size).Tensor(out).Run()
+            Call.Start(0xefe4e81368c0feb3UL).IntList(size).Tensor(out).Run()
             out
 
         /// sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
@@ -4379,7 +4379,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x37e1ea96f427973cUL)
+            Call.Start(0x2fafee1881a40f22UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4402,7 +4402,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x790f035751957211UL)
+            Call.Start(0xb36fdd2af387b21fUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4425,7 +4425,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x509be0d3570efab9UL)
+            Call.Start(0x530d05693c72f577UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4448,7 +4448,7 @@ module OperatorsS =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x095f05aad946e85eUL)
+            Call.Start(0xd3aa299a75a4030cUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4463,23 +4463,23 @@ module OperatorsS =
         /// sparse_dim(Tensor self) -> int
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
         static member sparse_dim(self: Tensor) : int64 =
-            Call.Start(0xa49ac65052a2c78aUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xefbaf35263ece588UL).Tensor(self).Run(1).TakeInt()
 
         /// sparse_mask(Tensor self, Tensor mask) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
         static member sparse_mask(self: Tensor, mask: Tensor) : Tensor =
-            Call.Start(0x555fa37a7365b621UL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
+            Call.Start(0x888abf4b7d2b353fUL).Tensor(self).Tensor(mask).Run(1).TakeTensor()
 
         /// sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member sparse_mask_out(self: Tensor, mask: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd2a0d6f5843e7af5UL).Tensor(self).Tensor(mask).Tensor(out).Run()
+            Call.Start(0xd4598f914c600307UL).Tensor(self).Tensor(mask).Tensor(out).Run()
             out
 
         /// sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         /// Tags: generated.
         static member sparse_resize(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xbe9e2c25485b634eUL)
+            Call.Start(0x568187275c381e7cUL)
                 .Tensor(self)
                 .IntList(size)
                 .Int(sparse_dim)
@@ -4497,19 +4497,19 @@ module OperatorsS =
                 dense_dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdb93c557bf05c580UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
+            Call.Start(0x429fdae842d1fea2UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
             out
 
         /// sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member sparse_resize_(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x48f483c54e1d8e8cUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0xd29ff343e7ade03aUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         /// Tags: generated.
         static member sparse_resize_and_clear(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x78a1af9430eedf9aUL)
+            Call.Start(0x6bca8d12a18ef1a4UL)
                 .Tensor(self)
                 .IntList(size)
                 .Int(sparse_dim)
@@ -4527,13 +4527,13 @@ module OperatorsS =
                 dense_dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x270f8eeda724a76cUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
+            Call.Start(0x69a6788c40daf2faUL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Tensor(out).Run()
             out
 
         /// sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member sparse_resize_and_clear_(self: Tensor, size: Ints, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xb7ee312e7c941e88UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0x689e64fc7769b942UL).Tensor(self).IntList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
@@ -4546,7 +4546,7 @@ module OperatorsS =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x1952f0b485eb758bUL)
+            Call.Start(0x154df30ba239d59dUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -4566,7 +4566,7 @@ module OperatorsS =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x8f31d371c35f5983UL)
+            Call.Start(0x51367155c3f54349UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -4579,1075 +4579,1075 @@ module OperatorsS =
         /// special_airy_ai(Tensor x) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_airy_ai(x: Tensor) : Tensor =
-            Call.Start(0xae7ed64b5f7c2939UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x1bdb63354493d973UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_airy_ai_out(x: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf31b4d7f13ba19c5UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xb0e855b67b8fe143UL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_bessel_j0(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_j0(self: Tensor) : Tensor =
-            Call.Start(0x5f53802f065e4776UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x19bab67f23e09388UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_j0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0e5f345b48554df0UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x060c96880f45ea56UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_j1(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_j1(self: Tensor) : Tensor =
-            Call.Start(0xbead49598599e1b1UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc4ba01b923fe18cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_j1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xea10b72c9f9bb5c9UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3ed652e266e7e5bfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_y0(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_y0(self: Tensor) : Tensor =
-            Call.Start(0x3dee21c4b7884359UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf46358b340f139afUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_y0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1085f6dbd470f941UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xc92841141861e633UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_bessel_y1(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_y1(self: Tensor) : Tensor =
-            Call.Start(0x6dc8f3f5f878bffeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0b7f138533ffac4cUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_bessel_y1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4bd1a869a7902e88UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x46a51d9efd17a82aUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_t(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x06edf4e0f63b7d89UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xd25c2f065ae2e887UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0xa4abbac678c078f5UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x61123007de59557bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x1134ed47083113deUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x0f31c125328f6880UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_t_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7a1031af64fe25b1UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x875449d05862f4a3UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xea9d5fc71710c969UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x86fd1ba3a2a7c5b3UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd04879f12a2f9b12UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xb03a97e5098ea5c8UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_u(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x518ef34bccd27ab6UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5e0cddd8e3ffc4a4UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x8193eca4ee06b664UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x035307d145036ce2UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8cf4164056bcccc1UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xc46f2dcd499558cbUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_u_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x77d2acd4252a6480UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xec09f8b773520e3aUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xf3da687962d16a40UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x43582dc811726a42UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8b1a7c89911e7b65UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x35a377caba0b4b73UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_v(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0xfdf4ab32d402ac23UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xf794e3a6d39575bdUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0xbe346d1abee65df7UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xe8703a0ffb3a1029UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xbb0fb4e004fc298cUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x79b315275f18db82UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_v_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc84cdc22065f4b9fUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x0f13809875ef4ab5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x85ca20c22e40ad47UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x3a71b3d27bb33295UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x64d1aa21ddf7e55cUL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xfa2e662055cc8e0eUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_w(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0xa594df5b986b0970UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x67901aa0f0f6983aUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x41730d8c0d153f9eUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc0469f647770c3f8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x6aa45e6ca6101147UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xee8c252dc677b275UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_chebyshev_polynomial_w_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x165fd837e761d136UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x5de244fa5e1b8674UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x38b3e0c5c890db56UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x216256a46fbbea8cUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xfc9427f5de2e63e7UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x8c6d5472d11ebe21UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_digamma(Tensor self) -> Tensor
         /// Module: special.
         static member special_digamma(self: Tensor) : Tensor =
-            Call.Start(0xf15d65a63924768bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x79529dfcfdb8d49dUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_digamma_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x747004b4450eddffUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x932a813ea8719035UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_entr(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_entr(self: Tensor) : Tensor =
-            Call.Start(0x1da8515f5babc47cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x16802ffba1ae7636UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_entr_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2aae13bcaa33e1daUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xfba9467b2bba5d30UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erf(Tensor self) -> Tensor
         /// Module: special.
         static member special_erf(self: Tensor) : Tensor =
-            Call.Start(0x004241df7285ebe8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4dc990a34ab98a1eUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_erf_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x57440667c82b5cb6UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa6bafd280d9a6928UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfc(Tensor self) -> Tensor
         /// Module: special.
         static member special_erfc(self: Tensor) : Tensor =
-            Call.Start(0x48a27ca2761921a9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xe2822a8132ac102fUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_erfc_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x52bc55f21a1050d1UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x83c9948d9c5ed1b3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfcx(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_erfcx(self: Tensor) : Tensor =
-            Call.Start(0xbcd75af462ad23b7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7cb0dce8b3698b69UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_erfcx_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x13883477ffdcd16bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x7b8a130cf640b011UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_erfinv(Tensor self) -> Tensor
         /// Module: special.
         static member special_erfinv(self: Tensor) : Tensor =
-            Call.Start(0xaeb84bf8d7b50027UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd350d568dc3014f1UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_erfinv_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe8ebea2137922a9bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x78f26982ed522489UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_exp2(Tensor self) -> Tensor
         /// Module: special.
         static member special_exp2(self: Tensor) : Tensor =
-            Call.Start(0x35794ae98b253ac6UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x22da2748a6c86f64UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_exp2_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe38776da461a6d40UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9ea6ceb454173a32UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_expit(Tensor self) -> Tensor
         /// Module: special.
         static member special_expit(self: Tensor) : Tensor =
-            Call.Start(0xa52eca2716a1c36dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6bbb5b01a61950cbUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_expit_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x30786c4d97405145UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x0e0cf909e6bd0dbfUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_expm1(Tensor self) -> Tensor
         /// Module: special.
         static member special_expm1(self: Tensor) : Tensor =
-            Call.Start(0x496306007ffdcc1aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x47bae431c66f9710UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_expm1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb16bf14efe7cc394UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xc4f6b22c703c9deeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_gammainc(Tensor self, Tensor other) -> Tensor
         /// Module: special.
         static member special_gammainc(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xba08ac349f91d699UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5644ceff2c9f820fUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_gammainc_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x5ba78459bd3295b9UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9734605433fbec83UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_gammaincc(Tensor self, Tensor other) -> Tensor
         /// Module: special.
         static member special_gammaincc(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5dbbfcd56c5a1ddeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x46b4081075a3383cUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_gammaincc_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9415b65e487d1f40UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5b89924f9be0f6faUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_gammaln(Tensor self) -> Tensor
         /// Module: special.
         static member special_gammaln(self: Tensor) : Tensor =
-            Call.Start(0x6848f23dee8432ecUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x707f48d1e628e462UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_gammaln_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x649ea62ca989914aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x19c1179b07bdcfacUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_hermite_polynomial_h(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x1ca1b05dc9393146UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xbab1e66c4a6bf448UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x748adf38685038d4UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xf0d17500ca34f4b6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x5bdae3d6631d4051UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x100cba3ec66d0fefUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_hermite_polynomial_h_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe952d8ba0df69650UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x7d20a178e96e863eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xbea2af99176be690UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x747ec4d16f94126eUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x47b2f9847fb5ea15UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xb3d9a7ea5f916ecfUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_hermite_polynomial_he(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x471966fa8c1e6ff7UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xcac467d896b8887dUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x2760bebb9ef1744bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x17785ce3b8035869UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x817382b2968d9830UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xf6e2ae037d2091c2UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_hermite_polynomial_he_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x271706525036b093UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x2994061be805a5f5UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x3ada70d4e078a863UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xb8fb12894fcf73d5UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe0a0a866801e58d8UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xf3b6c33c08298b4eUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_i0(Tensor self) -> Tensor
         /// Module: special.
         static member special_i0(self: Tensor) : Tensor =
-            Call.Start(0xe783f9da8a1e65b0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb18e7938211dd0baUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_i0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9e3557beab143d0eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd82ce71c1f52bfb4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i0e(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i0e(self: Tensor) : Tensor =
-            Call.Start(0xc3bd076172753d83UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x80f9e8190cdf8ed1UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i0e_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0545fd406ea25487UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x83a27494dab063e9UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i1(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i1(self: Tensor) : Tensor =
-            Call.Start(0xf71ebea6215d6633UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x32fe3f827d2c1e35UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb5627b2f48f81af7UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa0cee83dd73891bdUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_i1e(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i1e(self: Tensor) : Tensor =
-            Call.Start(0x8c20539ba6d16416UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xdb296837e775d3c4UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_i1e_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2d6ad84eacf61410UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xba99c393f0849692UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_laguerre_polynomial_l(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x21b25a1c2491c5f5UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xf2cbf43fe4eaa4dbUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x86e1e191eb4f6c01UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x853dd09059a12b6fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x0a66e67783ae278aUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x3393dae0b9679c54UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_laguerre_polynomial_l_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe3146dc0baf3d8ddUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x5b80cc2b79179487UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x6a1674b64abc9b2dUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0f6165707cf22b1fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x874517dbe0a5b8d6UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x12720d47a363c964UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_legendre_polynomial_p(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x6c15b7f78dc0110eUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x7b47e02409303a9cUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x3dce533d6908233cUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x7a959961ee86a6faUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x3ebe26cda537ea69UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xad58cf9886c2d1f3UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_legendre_polynomial_p_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x11f8e42c93d6f7a8UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x3850658860275e02UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xf67be9db73d2eb98UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x79b90fa42689d75aUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x02d044c14e035c0dUL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x4450d2074aed8a1bUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_log1p(Tensor self) -> Tensor
         /// Module: special.
         static member special_log1p(self: Tensor) : Tensor =
-            Call.Start(0x2ddd95be58a35a88UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x2dc4c8eba9a5d7feUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_log1p_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1a858823daf4af56UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf6baede792f8f688UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_log_ndtr(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_log_ndtr(self: Tensor) : Tensor =
-            Call.Start(0xaf30afc7ca6aa5c2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xcae47ce40eb8fea8UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_log_ndtr_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbabaea565ef09c0cUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3188552edd263af6UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
         /// Module: special.
         static member special_log_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x9c953c280913a47dUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x100683567206cab3UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// special_logit(Tensor self, float? eps=None) -> Tensor
         /// Module: special.
         static member special_logit(self: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x5d3dd159ef8a57f3UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
+            Call.Start(0x0d73bc82dfea8db5UL).Tensor(self).FloatOrDefault(eps).Run(1).TakeTensor()
 
         /// special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_logit_out(self: Tensor, out: Tensor, ?eps: float) : Tensor =
-            Call.Start(0x0638212fcf5a0ff3UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
+            Call.Start(0xf129284a6b1779a9UL).Tensor(self).FloatOrDefault(eps).Tensor(out).Run()
             out
 
         /// special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         /// Module: special.
         static member special_logsumexp(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0xd2d0988a1cb23614UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_logsumexp_out(self: Tensor, dim: Ints, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe405a6ea0428cf5eUL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x301f17c716086c60UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// special_modified_bessel_i0(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_i0(self: Tensor) : Tensor =
-            Call.Start(0x96cd0cd6a4f31df7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0bde2c6a4b3c8085UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_i0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc95bd9184542312bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xde9f0820f316accdUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_i1(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_i1(self: Tensor) : Tensor =
-            Call.Start(0x7a68cdcfd845b914UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x903f6fe75a86438aUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_i1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd62345b78f6be5a2UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x54b651a9455d5c04UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_k0(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_k0(self: Tensor) : Tensor =
-            Call.Start(0x7b12227a7aac7ff9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6674636fbf40cce3UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_k0_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x597bde7c3e7a7861UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf3d62d8752fa1967UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_modified_bessel_k1(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_k1(self: Tensor) : Tensor =
-            Call.Start(0xcc1f72382930e61eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd34862c2f728b1a0UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_modified_bessel_k1_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xdcf309f89ade3d28UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xfaf35855909185feUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_multigammaln(Tensor self, int p) -> Tensor
         /// Module: special.
         static member special_multigammaln(self: Tensor, p: int64) : Tensor =
-            Call.Start(0x0ca69c0ea6b1dceaUL).Tensor(self).Int(p).Run(1).TakeTensor()
+            Call.Start(0xaa25ce8224422e3cUL).Tensor(self).Int(p).Run(1).TakeTensor()
 
         /// special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_multigammaln_out(self: Tensor, p: int64, out: Tensor) : Tensor =
-            Call.Start(0xe61483ac71bdc6c4UL).Tensor(self).Int(p).Tensor(out).Run()
+            Call.Start(0x22671c659d291452UL).Tensor(self).Int(p).Tensor(out).Run()
             out
 
         /// special_ndtr(Tensor self) -> Tensor
         /// Module: special.
         static member special_ndtr(self: Tensor) : Tensor =
-            Call.Start(0xc2a752150d1abad5UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xc0935a64a8c5d67fUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_ndtr_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x034e110fd20f955dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3772d6b95acbfac3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_ndtri(Tensor self) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_ndtri(self: Tensor) : Tensor =
-            Call.Start(0x37751906e54fe868UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x336f437da2ec9eeeUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
         static member special_ndtri_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x5818f49f4acc1a36UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x5dbcd93d5949c4f8UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_polygamma(int n, Tensor self) -> Tensor
         /// Module: special.
         static member special_polygamma(n: int64, self: Tensor) : Tensor =
-            Call.Start(0x9a01349f27ac6541UL).Int(n).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd15510d1c5e7cefbUL).Int(n).Tensor(self).Run(1).TakeTensor()
 
         /// special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_polygamma_out(n: int64, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xbb5480be0c9d6285UL).Int(n).Tensor(self).Tensor(out).Run()
+            Call.Start(0x57682ea594e20393UL).Int(n).Tensor(self).Tensor(out).Run()
             out
 
         /// special_psi(Tensor self) -> Tensor
         /// Module: special.
         static member special_psi(self: Tensor) : Tensor =
-            Call.Start(0xdf623b615adf1bfbUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8a4489dd7edbe4cdUL).Tensor(self).Run(1).TakeTensor()
 
         /// special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_psi_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc7823dd8e4a6622fUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x89c375aa02524fa5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_round(Tensor self, *, int decimals=0) -> Tensor
         /// Module: special.
         static member special_round(self: Tensor, ?decimals: int64) : Tensor =
-            Call.Start(0x12eb862a022ed420UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
+            Call.Start(0x97a6a2bcd3ec2e76UL).Tensor(self).IntOrDefault(decimals).Run(1).TakeTensor()
 
         /// special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_round_out(self: Tensor, out: Tensor, ?decimals: int64) : Tensor =
-            Call.Start(0x03a733b6f9653102UL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
+            Call.Start(0x389d350f5f7ab1dcUL).Tensor(self).IntOrDefault(decimals).Tensor(out).Run()
             out
 
         /// special_scaled_modified_bessel_k0(Tensor x) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_scaled_modified_bessel_k0(x: Tensor) : Tensor =
-            Call.Start(0xb91fe14eaa9140f2UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x9006db00dd7b4638UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_scaled_modified_bessel_k0_out(x: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x97b71d3bac6a4f30UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xdc70412a926fe6b2UL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_scaled_modified_bessel_k1(Tensor x) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_scaled_modified_bessel_k1(x: Tensor) : Tensor =
-            Call.Start(0x807e1575d5afe733UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x480d1fa3da828af1UL).Tensor(x).Run(1).TakeTensor()
 
         /// special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_scaled_modified_bessel_k1_out(x: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xad1c3bde73823683UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xab9b880caffadf4dUL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0xeffa8a3d6394b5d7UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xef1b6005a6fe1451UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x17bdf4a60319f1ebUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc5e4a1c2ae8056bdUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xab17b7e2e134dc10UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x7f60f9a07fac11f6UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x209a295f26934473UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xdc7fb744571ed5c9UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xfab538cf8af90703UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0999040375f10191UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8ff090ab5143f638UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xda1135d43efeb5eaUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0xe98a8697eb5bc434UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x6808a3e5175818feUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x219a74110b50fe52UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x64d7f8df177efaccUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x79c170624d9013dbUL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x25df8e15e23b2e59UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x73b9448efa72e74aUL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xd7d14aa0be7e4a18UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xbe571933c5efc012UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0b1cb38383140ac8UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8acc4aab20c95163UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xa1bd360dfefd045dUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x4090b192d86da1cdUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5b592b0d4717464bUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x33b5216f0ad05799UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x00d4f4817eb7d83fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x96d4ffbc00289b12UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0xd41f4af71cf819c4UL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb3f990f055770785UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xc63243a6a499b077UL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x28308aa1d9ab6d25UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x941ee073613e234fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x59465d5e1a2dae3eUL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xe05e251c5c35e8b4UL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w(x: Tensor, n: Tensor) : Tensor =
-            Call.Start(0x53e6df666d5f004aUL).Tensor(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x3ad6afdc008256d8UL).Tensor(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w_n_scalar(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x7695c8eaf667a9e8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xbcd45430483e65a6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w_n_scalar_out(x: Tensor, n: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xd289fe34346c5645UL).Tensor(x).Scalar(n).Tensor(out).Run()
+            Call.Start(0x460a0116e1ba39bfUL).Tensor(x).Scalar(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w_out(x: Tensor, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x246c82925158dc84UL).Tensor(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0x21a907f20032554eUL).Tensor(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w_x_scalar(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x74ecc28da4cfdb5cUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5fc2394ba7053fbeUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w_x_scalar_out(x: Scalar, n: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x62905eb9b11123d1UL).Scalar(x).Tensor(n).Tensor(out).Run()
+            Call.Start(0xf02767c5e0d906bfUL).Scalar(x).Tensor(n).Tensor(out).Run()
             out
 
         /// special_sinc(Tensor self) -> Tensor
         /// Module: special.
         static member special_sinc(self: Tensor) : Tensor =
-            Call.Start(0x42d0a8d77d039862UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xba4510779b0f84e0UL).Tensor(self).Run(1).TakeTensor()
 
         /// special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_sinc_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd9db2a9baaf12bacUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe388315c2556cabeUL).Tensor(self).Tensor(out).Run()
             out
 
         /// special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         /// Module: special.
         static member special_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x93695d88496f5166UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xfeb7126d509c4988UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// special_spherical_bessel_j0(Tensor x) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_spherical_bessel_j0(x: Tensor) : Tensor =
-            Call.Start(0x73d66fb1e2c923b8UL).Tensor(x).Run(1).TakeTensor()
+            Call.Start(0x6e7e0f9b153b9f9eUL).Tensor(x).Run(1).TakeTensor()
 
         /// special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_spherical_bessel_j0_out(x: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x061d91cc09105732UL).Tensor(x).Tensor(out).Run()
+            Call.Start(0xaa6edbfe51f6523cUL).Tensor(x).Tensor(out).Run()
             out
 
         /// special_xlog1py(Tensor self, Tensor other) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_xlog1py(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xe7857eedb0561e68UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9c0a2abcba0970feUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py_other_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x998c7091f494a518UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x8e8053885fafcc7fUL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x2fa7dfd11b0224e5UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_xlog1py_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x362fbb1d153516a6UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9a70060d5efa4860UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py_self_scalar(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x028e80ed8c76e12cUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x04b0db7c5c3ae712UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x932591795bcebb53UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x40526cdf76657235UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_xlogy(Tensor self, Tensor other) -> Tensor
         /// Module: special.
         static member special_xlogy(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xb725a8c9a5880869UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x2ccdd1d6e6c31587UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special.
         static member special_xlogy_other_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb58ea6c6f5d2180bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_xlogy_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xb2e4852f76a917f6UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0x99cfc3e79f957234UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_xlogy_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x25d5804bbfdfaa09UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x38fd3ebce88633ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special.
         static member special_xlogy_self_scalar(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xf02b06d5db1a0e65UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x770a808d8faef663UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
         static member special_xlogy_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4a992ccd5e27999cUL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xb7cd368d15ffc636UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_zeta(Tensor self, Tensor other) -> Tensor
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_zeta(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x439f051dc72b6252UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xfa3a4600738764e8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta_other_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xf37f6730bc5a88a6UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xebb5f2b896026449UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb6a877832dd81effUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member special_zeta_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x93ac557b1e9ae434UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xe1578df9549c5226UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta_self_scalar(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xd40934abed18e68eUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7030340903f49facUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xb0787f7a6e5e44c1UL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x41cb899ca832ded3UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeExplicitAutograd.
         static member split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xe502d3462164b8abUL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x321fdd4f438bca49UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd.
         static member split_sizes(self: Tensor, split_size: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member split_copy(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xcaf13a833796e839UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65cf133ddce20f27UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member split_copy_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0x62012fc53cf84382UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x39493c737dbd3ed8UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
         static member split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe74962bfc00e21a0UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x34cf11c71fb61e8eUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member split_with_sizes_copy(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x72e7a621249a4afaUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xc890932a72acceb8UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member split_with_sizes_copy_out(self: Tensor, split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xe834c5b268b87df4UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0xfc5841b3fe27647aUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
         /// sqrt(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member sqrt(self: Tensor) : Tensor =
-            Call.Start(0xf00fdfe8c133e0bfUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf3b18d63a2b73f7dUL).Tensor(self).Run(1).TakeTensor()
 
         /// sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sqrt_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd9eed22a19c90983UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa88955089cee9f95UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sqrt_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sqrt_(self: Tensor) : Tensor =
-            Call.Start(0x15a3a2b4248fbf29UL).Tensor(self).Run()
+            Call.Start(0x69ee0aac6b6b9adfUL).Tensor(self).Run()
             self
 
         /// square(Tensor self) -> Tensor
         /// Tags: pointwise.
         static member square(self: Tensor) : Tensor =
-            Call.Start(0xf90f24c6ebb5cd26UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb24b70be8d6489f4UL).Tensor(self).Run(1).TakeTensor()
 
         /// square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: pointwise.
         static member square_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x86f1ec95f4be2f20UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x08a3e98195f56382UL).Tensor(self).Tensor(out).Run()
             out
 
         /// square_(Tensor(a!) self) -> Tensor(a!)
         /// Tags: pointwise.
         static member square_(self: Tensor) : Tensor =
-            Call.Start(0xd8dd1fb47b5d3f42UL).Tensor(self).Run()
+            Call.Start(0x9b3731a079d420a0UL).Tensor(self).Run()
             self
 
         /// squeeze(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
         static member squeeze(self: Tensor) : Tensor =
-            Call.Start(0x485bd5e51d08f55bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x435e18abe90a1e25UL).Tensor(self).Run(1).TakeTensor()
 
         /// squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
         static member squeeze_dim(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xc15aefdd9bf67ec2UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x5f738f66317ccab8UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
         static member squeeze_dims(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member squeeze_(self: Tensor) : Tensor =
-            Call.Start(0xd644aa141ecb9d75UL).Tensor(self).Run()
+            Call.Start(0xf38351c3419e6387UL).Tensor(self).Run()
             self
 
         /// squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member squeeze_dim_(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0x3a72b0c5f56851bcUL).Tensor(self).Int(dim).Run()
+            Call.Start(0x57c8b65ee19a463aUL).Tensor(self).Int(dim).Run()
             self
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member squeeze_dims_(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).IntList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).IntList(dim).Run()
             self
 
         /// squeeze_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member squeeze_copy(self: Tensor) : Tensor =
-            Call.Start(0xb494ee274204b1e9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6769326863ab19b3UL).Tensor(self).Run(1).TakeTensor()
 
         /// squeeze_copy.dim(Tensor self, int dim) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member squeeze_copy_dim(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0x2f333a412ad24444UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa015657d81d0783aUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member squeeze_copy_dim_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0xff6e6f7506e347c5UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x8594b5312a11e03fUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member squeeze_copy_dims(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member squeeze_copy_dims_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0x2a1c2a5fccb33285UL).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0x7649585d5756bc8bUL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member squeeze_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x17426fd1cbc38b91UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x3d2a4254da396d77UL).Tensor(self).Tensor(out).Run()
             out
 
         /// sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         static member sspaddmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x212fa1821b5e28efUL)
+            Call.Start(0x72837fc520c04e09UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -5667,7 +5667,7 @@ module OperatorsS =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xe2b793fab240fd37UL)
+            Call.Start(0x98557efb30fb3c45UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -5680,23 +5680,23 @@ module OperatorsS =
         /// stack(Tensor[] tensors, int dim=0) -> Tensor
         /// Kernels: CompositeExplicitAutograd, Meta.
         static member stack(tensors: seq<Tensor>, ?dim: int64) : Tensor =
-            Call.Start(0x318c343baf076651UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xc66e0cca3da7deabUL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member stack_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x6054326a39f46b2dUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0xd7681dba7b5620fbUL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// std(Tensor self, bool unbiased=True) -> Tensor
         /// Tags: reduction.
         static member std_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
-            Call.Start(0xe0ba7dbeeaf90165UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
+            Call.Start(0x3d76ed862f788e1fUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
         static member std(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xf210ff08c4d09637UL)
+            Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5707,7 +5707,7 @@ module OperatorsS =
         /// std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
         static member std_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xd32198e5596fc590UL)
+            Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5719,7 +5719,7 @@ module OperatorsS =
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         /// Tags: reduction.
         static member std_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -5737,7 +5737,7 @@ module OperatorsS =
                 ?unbiased: bool,
                 ?keepdim: bool
             ) : Tensor =
-            Call.Start(0x77bc5b868312abc9UL)
+            Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -5750,7 +5750,7 @@ module OperatorsS =
         /// Tags: reduction.
         static member std_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5f05720b49e7e6deUL).Tensor(self).BoolOrDefault(unbiased).Run(2)
+                Call.Start(0x3abbe0210dfe66c0UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -5758,7 +5758,7 @@ module OperatorsS =
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member std_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb76a7e5ce6d8fae4UL)
+                Call.Start(0xa38fd7ef26306636UL)
                     .Tensor(self)
                     .IntListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -5778,7 +5778,7 @@ module OperatorsS =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xdbd2156e17633a3aUL)
+            Call.Start(0x79c81056959c76f4UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5798,7 +5798,7 @@ module OperatorsS =
                 ?keepdim: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -5820,7 +5820,7 @@ module OperatorsS =
                 ?return_complex: bool,
                 ?align_to_window: bool
             ) : Tensor =
-            Call.Start(0x86f0ba8abdf0e8dbUL)
+            Call.Start(0x96fa1c99238d186dUL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -5848,7 +5848,7 @@ module OperatorsS =
                 ?return_complex: bool,
                 ?align_to_window: bool
             ) : Tensor =
-            Call.Start(0x7300cd1deb97d06bUL)
+            Call.Start(0xaae7b540a95e6fa1UL)
                 .Tensor(self)
                 .Int(n_fft)
                 .IntOrDefault(hop_length)
@@ -5865,73 +5865,73 @@ module OperatorsS =
 
         /// storage_offset(Tensor self) -> int
         static member storage_offset(self: Tensor) : int64 =
-            Call.Start(0xc571f8297dd81eaeUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xd784eb975b6ba818UL).Tensor(self).Run(1).TakeInt()
 
         /// stride.int(Tensor self, int dim) -> int
         static member stride(self: Tensor, dim: int64) : int64 =
-            Call.Start(0x43150e30e0f4e6ccUL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0x87233e6329f4c762UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member sub_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x0c63ea4bf88c908bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member sub_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x780aaf63c0e79358UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x8d4869924eb7019aUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
         static member sub(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb00c5a212d2d2981UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xb866f8cb5ef457ffUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sub_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xd89f0f6d55c591beUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x54b75aff5d5bdb40UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member sub_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc89ea5066b1d35b3UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member sub_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xd89f2d85605cb209UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x6fc07f4038d8d24fUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         static member subtract_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc2127b9062080043UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         static member subtract(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x38d62fe5708c4bf9UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xd6ea213c64dc35e3UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         static member subtract_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x2080d257551434c6UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x9c0d8cf5e13ba134UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         static member subtract_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf04ab00ee9c7a12bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         static member subtract_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf963a88da112e4e1UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xa9046361ba0ff323UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
         static member sum(self: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xd4be16f5a4732b12UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xca322612ebe927f8UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
@@ -5943,7 +5943,7 @@ module OperatorsS =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x285e1cabb0d9b494UL)
+            Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -5955,7 +5955,7 @@ module OperatorsS =
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
         static member sum_dim(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -5966,18 +5966,18 @@ module OperatorsS =
         /// sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member sum_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x62e9d5b02545f86cUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0xcc4dbce6bf1d8046UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// sum_to_size(Tensor self, SymInt[] size) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member sum_to_size(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0x6e29f41b8b812ecbUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xe2fe4fe620dcdc4dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
         static member svd(self: Tensor, ?some: bool, ?compute_uv: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x34075c794a8bea47UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
+                Call.Start(0x40f934126487b0e1UL).Tensor(self).BoolOrDefault(some).BoolOrDefault(compute_uv).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -5991,7 +5991,7 @@ module OperatorsS =
                 ?some: bool,
                 ?compute_uv: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x3743be27bf7c20eaUL)
+            Call.Start(0xc8add8e8e0304e98UL)
                 .Tensor(self)
                 .BoolOrDefault(some)
                 .BoolOrDefault(compute_uv)
@@ -6003,58 +6003,58 @@ module OperatorsS =
 
         /// swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
         static member swapaxes(self: Tensor, axis0: int64, axis1: int64) : Tensor =
-            Call.Start(0xd492ad194019d25cUL).Tensor(self).Int(axis0).Int(axis1).Run(1).TakeTensor()
+            Call.Start(0xb30c48aa60e18cdeUL).Tensor(self).Int(axis0).Int(axis1).Run(1).TakeTensor()
 
         /// swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
         /// Tags: inplace_view.
         static member swapaxes_(self: Tensor, axis0: int64, axis1: int64) : Tensor =
-            Call.Start(0xf76522a1a840029aUL).Tensor(self).Int(axis0).Int(axis1).Run()
+            Call.Start(0x2ef7af37b4d0555cUL).Tensor(self).Int(axis0).Int(axis1).Run()
             self
 
         /// swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
         static member swapdims(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xbbd1f10723c71554UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x6b045b9bbb28706eUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
         /// Tags: inplace_view.
         static member swapdims_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xaec667efaaa83f7eUL).Tensor(self).Int(dim0).Int(dim1).Run()
+            Call.Start(0x0667a58526cca878UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member sym_constrain_range(size: Scalar, ?min: int64, ?max: int64) : unit =
-            Call.Start(0x1cb3f5bea80e7265UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
+            Call.Start(0xacb3e5694e8c69b3UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
         /// sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member sym_constrain_range_for_size(size: Scalar, ?min: int64, ?max: int64) : unit =
-            Call.Start(0x8117cc0945d61599UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
+            Call.Start(0x1777fdabf3afa607UL).Scalar(size).IntOrDefault(min).IntOrDefault(max).Run()
 
         /// sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
         /// Tags: core.
         static member sym_is_contiguous(self: Tensor, ?memory_format: MemoryFormat) : bool =
-            Call.Start(0xeb22f45087902f9dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
+            Call.Start(0xbbb552f0f17aa82fUL).Tensor(self).MemoryFormatOrDefault(memory_format).Run(1).TakeBool()
 
         /// sym_numel(Tensor self) -> SymInt
         /// Tags: core.
         static member sym_numel(self: Tensor) : int64 =
-            Call.Start(0xd91d5afe4b37cb58UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x37cd44ca15f1d3deUL).Tensor(self).Run(1).TakeInt()
 
         /// sym_size.int(Tensor self, int dim) -> SymInt
         /// Tags: core.
         static member sym_size(self: Tensor, dim: int64) : int64 =
-            Call.Start(0x75eb85ca8c1fe124UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0xdbba6d41e54ff13aUL).Tensor(self).Int(dim).Run(1).TakeInt()
 
         /// sym_storage_offset(Tensor self) -> SymInt
         /// Tags: core.
         static member sym_storage_offset(self: Tensor) : int64 =
-            Call.Start(0x325ae62a15eee65aUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x325011dd5c34dc5cUL).Tensor(self).Run(1).TakeInt()
 
         /// sym_stride.int(Tensor self, int dim) -> SymInt
         /// Tags: core.
         static member sym_stride(self: Tensor, dim: int64) : int64 =
-            Call.Start(0x8196244860425b28UL).Tensor(self).Int(dim).Run(1).TakeInt()
+            Call.Start(0xa60976f2a3a37446UL).Tensor(self).Int(dim).Run(1).TakeInt()
 
 /// The same for `int list`, without which F# would refuse list literals.
 [<AutoOpen>]
@@ -6063,7 +6063,7 @@ module OperatorsSForLists =
     type Tensor with
         /// select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
         member grad_output.select_backward(input_sizes: int list, dim: int64, index: int64) : Tensor =
-            Call.Start(0xb3ca0127e3ff93b2UL)
+            Call.Start(0xb50774fce665056cUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6073,7 +6073,7 @@ module OperatorsSForLists =
 
         /// select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
         member grad_output.select_backward_out(input_sizes: int list, dim: int64, index: int64, out: Tensor) : Tensor =
-            Call.Start(0xd9a8c76865a131c4UL)
+            Call.Start(0xe58307a713f40cbaUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6090,7 +6090,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6108,7 +6108,7 @@ module OperatorsSForLists =
                 out: Tensor,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0xbf167a278202d269UL)
+            Call.Start(0xb1bc1df26d067c73UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6126,7 +6126,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6143,7 +6143,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -6161,7 +6161,7 @@ module OperatorsSForLists =
                 ``end``: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xc71bf95f22980a5bUL)
+            Call.Start(0x62265bd8a2061f69UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6181,7 +6181,7 @@ module OperatorsSForLists =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xf1e353d14f7e3067UL)
+            Call.Start(0x520262d187adbdd1UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6201,7 +6201,7 @@ module OperatorsSForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0x0d04a8f236ac3375UL)
+            Call.Start(0x62e80584ca5e179fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6221,7 +6221,7 @@ module OperatorsSForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xdad87d75710981e9UL)
+            Call.Start(0xa1dd7d7ff035c117UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6241,7 +6241,7 @@ module OperatorsSForLists =
                 stride: int list,
                 padding: int list
             ) : Tensor =
-            Call.Start(0xc983c1136a1e383bUL)
+            Call.Start(0x8d77d974f4bcbba5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6261,7 +6261,7 @@ module OperatorsSForLists =
                 padding: int list,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x3d1951dbec3c3597UL)
+            Call.Start(0x14a739b082bfd675UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6282,7 +6282,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xc66e204a7360448eUL)
+            Call.Start(0x6e42070ad9810bb4UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6304,7 +6304,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x89e0a08da61a95bcUL)
+            Call.Start(0xa79e6f817899d5feUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6326,7 +6326,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x887d6107ee4611a1UL)
+            Call.Start(0x56f7a98b18257a27UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6348,7 +6348,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x24570bab9454864dUL)
+            Call.Start(0x612977943c0b1887UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6371,7 +6371,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x5aa9271a25f81c3dUL)
+            Call.Start(0x930ddf3349be251fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6395,7 +6395,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x1a42603f56703cd9UL)
+            Call.Start(0xd2e1d42e47f29f1fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6419,7 +6419,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x3d58c107e0198c86UL)
+            Call.Start(0x363aa5d710c40878UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6443,7 +6443,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xdfcc2675aa3184acUL)
+            Call.Start(0x1e61ac600f37359aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6467,7 +6467,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4fe712e2d960f23aUL)
+            Call.Start(0x63cde44450cf5028UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -6490,7 +6490,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x41ae527219d08fd1UL)
+            Call.Start(0x99db940f1f3551f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -6513,7 +6513,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0xfac33b7650f5169dUL)
+            Call.Start(0xd757b96a6a89f8cbUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -6536,7 +6536,7 @@ module OperatorsSForLists =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x4bf50cfe2e0d85b8UL)
+            Call.Start(0xa49b36585e187e7eUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .LiteralList(size)
@@ -6559,7 +6559,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x790f035751957211UL)
+            Call.Start(0xb36fdd2af387b21fUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -6582,7 +6582,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x095f05aad946e85eUL)
+            Call.Start(0xd3aa299a75a4030cUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -6596,7 +6596,7 @@ module OperatorsSForLists =
 
         /// sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         member self.sparse_resize(size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xbe9e2c25485b634eUL)
+            Call.Start(0x568187275c381e7cUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -6606,7 +6606,7 @@ module OperatorsSForLists =
 
         /// sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.sparse_resize_out(size: int list, sparse_dim: int64, dense_dim: int64, out: Tensor) : Tensor =
-            Call.Start(0xdb93c557bf05c580UL)
+            Call.Start(0x429fdae842d1fea2UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -6617,12 +6617,12 @@ module OperatorsSForLists =
 
         /// sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         member self.sparse_resize_(size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x48f483c54e1d8e8cUL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0xd29ff343e7ade03aUL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         member self.sparse_resize_and_clear(size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x78a1af9430eedf9aUL)
+            Call.Start(0x6bca8d12a18ef1a4UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -6638,7 +6638,7 @@ module OperatorsSForLists =
                 dense_dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x270f8eeda724a76cUL)
+            Call.Start(0x69a6788c40daf2faUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -6649,21 +6649,21 @@ module OperatorsSForLists =
 
         /// sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         member self.sparse_resize_and_clear_(size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xb7ee312e7c941e88UL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0x689e64fc7769b942UL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         member self.special_logsumexp(dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xd2d0988a1cb23614UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.special_logsumexp_out(dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe405a6ea0428cf5eUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x301f17c716086c60UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         member self.split_sizes(split_size: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL)
+            Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
                 .LiteralList(split_size)
                 .IntOrDefault(dim)
@@ -6672,7 +6672,7 @@ module OperatorsSForLists =
 
         /// split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
         member self.split_with_sizes(split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe74962bfc00e21a0UL)
+            Call.Start(0x34cf11c71fb61e8eUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -6681,7 +6681,7 @@ module OperatorsSForLists =
 
         /// split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         member self.split_with_sizes_copy(split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x72e7a621249a4afaUL)
+            Call.Start(0xc890932a72acceb8UL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -6690,7 +6690,7 @@ module OperatorsSForLists =
 
         /// split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.split_with_sizes_copy_out(split_sizes: int list, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xe834c5b268b87df4UL)
+            Call.Start(0xfc5841b3fe27647aUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -6699,25 +6699,25 @@ module OperatorsSForLists =
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         member self.squeeze_dims(dim: int list) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         member self.squeeze_dims_(dim: int list) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).LiteralList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).LiteralList(dim).Run()
             self
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         member self.squeeze_copy_dims(dim: int list) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.squeeze_copy_dims_out(dim: int list, out: Tensor) : Tensor =
-            Call.Start(0x2a1c2a5fccb33285UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0x7649585d5756bc8bUL).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         member self.std(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xf210ff08c4d09637UL)
+            Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -6727,7 +6727,7 @@ module OperatorsSForLists =
 
         /// std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         member self.std_out(out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xd32198e5596fc590UL)
+            Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -6738,7 +6738,7 @@ module OperatorsSForLists =
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.std_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -6748,7 +6748,7 @@ module OperatorsSForLists =
 
         /// std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.std_dim_out(dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x77bc5b868312abc9UL)
+            Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -6760,7 +6760,7 @@ module OperatorsSForLists =
         /// std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb76a7e5ce6d8fae4UL)
+                Call.Start(0xa38fd7ef26306636UL)
                     .Tensor(self)
                     .LiteralListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -6778,7 +6778,7 @@ module OperatorsSForLists =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xdbd2156e17633a3aUL)
+            Call.Start(0x79c81056959c76f4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -6791,7 +6791,7 @@ module OperatorsSForLists =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -6802,7 +6802,7 @@ module OperatorsSForLists =
 
         /// sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
         member self.sum_dim_out(dim: int list, out: Tensor, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x285e1cabb0d9b494UL)
+            Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6813,7 +6813,7 @@ module OperatorsSForLists =
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.sum_dim(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6823,12 +6823,12 @@ module OperatorsSForLists =
 
         /// sum_to_size(Tensor self, SymInt[] size) -> Tensor
         member self.sum_to_size(size: int list) : Tensor =
-            Call.Start(0x6e29f41b8b812ecbUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xe2fe4fe620dcdc4dUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
     type torch with
         /// select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
         static member select_backward(grad_output: Tensor, input_sizes: int list, dim: int64, index: int64) : Tensor =
-            Call.Start(0xb3ca0127e3ff93b2UL)
+            Call.Start(0xb50774fce665056cUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6845,7 +6845,7 @@ module OperatorsSForLists =
                 index: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xd9a8c76865a131c4UL)
+            Call.Start(0xe58307a713f40cbaUL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6863,7 +6863,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6882,7 +6882,7 @@ module OperatorsSForLists =
                 out: Tensor,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0xbf167a278202d269UL)
+            Call.Start(0xb1bc1df26d067c73UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6901,7 +6901,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -6919,7 +6919,7 @@ module OperatorsSForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -6938,7 +6938,7 @@ module OperatorsSForLists =
                 ``end``: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xc71bf95f22980a5bUL)
+            Call.Start(0x62265bd8a2061f69UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6959,7 +6959,7 @@ module OperatorsSForLists =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xf1e353d14f7e3067UL)
+            Call.Start(0x520262d187adbdd1UL)
                 .Tensor(grad_output)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -6980,7 +6980,7 @@ module OperatorsSForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0x0d04a8f236ac3375UL)
+            Call.Start(0x62e80584ca5e179fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7001,7 +7001,7 @@ module OperatorsSForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xdad87d75710981e9UL)
+            Call.Start(0xa1dd7d7ff035c117UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7022,7 +7022,7 @@ module OperatorsSForLists =
                 stride: int list,
                 padding: int list
             ) : Tensor =
-            Call.Start(0xc983c1136a1e383bUL)
+            Call.Start(0x8d77d974f4bcbba5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7043,7 +7043,7 @@ module OperatorsSForLists =
                 padding: int list,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x3d1951dbec3c3597UL)
+            Call.Start(0x14a739b082bfd675UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7065,7 +7065,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xc66e204a7360448eUL)
+            Call.Start(0x6e42070ad9810bb4UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7088,7 +7088,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x89e0a08da61a95bcUL)
+            Call.Start(0xa79e6f817899d5feUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7111,7 +7111,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x887d6107ee4611a1UL)
+            Call.Start(0x56f7a98b18257a27UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7134,7 +7134,7 @@ module OperatorsSForLists =
                 ?padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x24570bab9454864dUL)
+            Call.Start(0x612977943c0b1887UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7158,7 +7158,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x5aa9271a25f81c3dUL)
+            Call.Start(0x930ddf3349be251fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7183,7 +7183,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x1a42603f56703cd9UL)
+            Call.Start(0xd2e1d42e47f29f1fUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7208,7 +7208,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0x3d58c107e0198c86UL)
+            Call.Start(0x363aa5d710c40878UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7233,7 +7233,7 @@ module OperatorsSForLists =
                 ?output_padding: int list,
                 ?dilation: int list
             ) : Tensor =
-            Call.Start(0xdfcc2675aa3184acUL)
+            Call.Start(0x1e61ac600f37359aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -7258,7 +7258,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4fe712e2d960f23aUL)
+            Call.Start(0x63cde44450cf5028UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -7282,7 +7282,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x41ae527219d08fd1UL)
+            Call.Start(0x99db940f1f3551f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -7306,7 +7306,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0xfac33b7650f5169dUL)
+            Call.Start(0xd757b96a6a89f8cbUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -7330,7 +7330,7 @@ module OperatorsSForLists =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x4bf50cfe2e0d85b8UL)
+            Call.Start(0xa49b36585e187e7eUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .LiteralList(size)
@@ -7351,7 +7351,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x40eca60feb2b1b4aUL)
+            Call.Start(0x1ddc27763f8408a4UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -7362,7 +7362,7 @@ module OperatorsSForLists =
 
         /// sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member sparse_coo_tensor_empty_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x17c8682076f7f401UL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xefe4e81368c0feb3UL).LiteralList(size).Tensor(out).Run()
             out
 
         /// sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
@@ -7377,7 +7377,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x790f035751957211UL)
+            Call.Start(0xb36fdd2af387b21fUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -7401,7 +7401,7 @@ module OperatorsSForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x095f05aad946e85eUL)
+            Call.Start(0xd3aa299a75a4030cUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -7415,7 +7415,7 @@ module OperatorsSForLists =
 
         /// sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
         static member sparse_resize(self: Tensor, size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0xbe9e2c25485b634eUL)
+            Call.Start(0x568187275c381e7cUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -7432,7 +7432,7 @@ module OperatorsSForLists =
                 dense_dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xdb93c557bf05c580UL)
+            Call.Start(0x429fdae842d1fea2UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -7443,7 +7443,7 @@ module OperatorsSForLists =
 
         /// sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
         static member sparse_resize_(self: Tensor, size: int list, sparse_dim: int64, dense_dim: int64) : Tensor =
-            Call.Start(0x48f483c54e1d8e8cUL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0xd29ff343e7ade03aUL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
@@ -7454,7 +7454,7 @@ module OperatorsSForLists =
                 sparse_dim: int64,
                 dense_dim: int64
             ) : Tensor =
-            Call.Start(0x78a1af9430eedf9aUL)
+            Call.Start(0x6bca8d12a18ef1a4UL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -7471,7 +7471,7 @@ module OperatorsSForLists =
                 dense_dim: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x270f8eeda724a76cUL)
+            Call.Start(0x69a6788c40daf2faUL)
                 .Tensor(self)
                 .LiteralList(size)
                 .Int(sparse_dim)
@@ -7488,21 +7488,21 @@ module OperatorsSForLists =
                 sparse_dim: int64,
                 dense_dim: int64
             ) : Tensor =
-            Call.Start(0xb7ee312e7c941e88UL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
+            Call.Start(0x689e64fc7769b942UL).Tensor(self).LiteralList(size).Int(sparse_dim).Int(dense_dim).Run()
             self
 
         /// special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
         static member special_logsumexp(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0xd2d0988a1cb23614UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x3b9acd7fad5bc6faUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member special_logsumexp_out(self: Tensor, dim: int list, out: Tensor, ?keepdim: bool) : Tensor =
-            Call.Start(0xe405a6ea0428cf5eUL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
+            Call.Start(0x301f17c716086c60UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Tensor(out).Run()
             out
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         static member split_sizes(self: Tensor, split_size: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL)
+            Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
                 .LiteralList(split_size)
                 .IntOrDefault(dim)
@@ -7511,7 +7511,7 @@ module OperatorsSForLists =
 
         /// split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
         static member split_with_sizes(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe74962bfc00e21a0UL)
+            Call.Start(0x34cf11c71fb61e8eUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -7520,7 +7520,7 @@ module OperatorsSForLists =
 
         /// split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         static member split_with_sizes_copy(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x72e7a621249a4afaUL)
+            Call.Start(0xc890932a72acceb8UL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -7535,7 +7535,7 @@ module OperatorsSForLists =
                 out: seq<Tensor>,
                 ?dim: int64
             ) : unit =
-            Call.Start(0xe834c5b268b87df4UL)
+            Call.Start(0xfc5841b3fe27647aUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -7544,25 +7544,25 @@ module OperatorsSForLists =
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         static member squeeze_dims(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         static member squeeze_dims_(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).LiteralList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).LiteralList(dim).Run()
             self
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         static member squeeze_copy_dims(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         static member squeeze_copy_dims_out(self: Tensor, dim: int list, out: Tensor) : Tensor =
-            Call.Start(0x2a1c2a5fccb33285UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0x7649585d5756bc8bUL).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         static member std(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xf210ff08c4d09637UL)
+            Call.Start(0x05f6a1149a960501UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -7572,7 +7572,7 @@ module OperatorsSForLists =
 
         /// std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         static member std_out(self: Tensor, out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xd32198e5596fc590UL)
+            Call.Start(0x5bc911faffa922eeUL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -7583,7 +7583,7 @@ module OperatorsSForLists =
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         static member std_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -7593,7 +7593,7 @@ module OperatorsSForLists =
 
         /// std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member std_dim_out(self: Tensor, dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x77bc5b868312abc9UL)
+            Call.Start(0x9f96e5f217606e87UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -7605,7 +7605,7 @@ module OperatorsSForLists =
         /// std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         static member std_mean(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb76a7e5ce6d8fae4UL)
+                Call.Start(0xa38fd7ef26306636UL)
                     .Tensor(self)
                     .LiteralListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -7624,7 +7624,7 @@ module OperatorsSForLists =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xdbd2156e17633a3aUL)
+            Call.Start(0x79c81056959c76f4UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -7637,7 +7637,7 @@ module OperatorsSForLists =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         static member std_mean_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -7655,7 +7655,7 @@ module OperatorsSForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x285e1cabb0d9b494UL)
+            Call.Start(0xb197a59584a0684aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -7666,7 +7666,7 @@ module OperatorsSForLists =
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member sum_dim(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -7676,4 +7676,4 @@ module OperatorsSForLists =
 
         /// sum_to_size(Tensor self, SymInt[] size) -> Tensor
         static member sum_to_size(self: Tensor, size: int list) : Tensor =
-            Call.Start(0x6e29f41b8b812ecbUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xe2fe4fe620dcdc4dUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()

@@ -7,88 +7,88 @@ module OperatorsTToZ =
     type Tensor with
         /// t(Tensor(a) self) -> Tensor(a)
         member self.t() : Tensor =
-            Call.Start(0x3d5ef0e30161bf87UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa241a8314773fa61UL).Tensor(self).Run(1).TakeTensor()
 
         /// t_(Tensor(a!) self) -> Tensor(a!)
         member self.t_() : Tensor =
-            Call.Start(0x11928bd8d7831c71UL).Tensor(self).Run()
+            Call.Start(0x2daf9184e31825d3UL).Tensor(self).Run()
             self
 
         /// t_copy(Tensor self) -> Tensor
         member self.t_copy() : Tensor =
-            Call.Start(0x7f001efecea61f1dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xaf2a624ce64c8917UL).Tensor(self).Run(1).TakeTensor()
 
         /// t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.t_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x69d4417600a517b5UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x75841ff4d5c603cbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// take(Tensor self, Tensor index) -> Tensor
         member self.take(index: Tensor) : Tensor =
-            Call.Start(0x743caf95e9ea2f77UL).Tensor(self).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0xb9a09414f34e478dUL).Tensor(self).Tensor(index).Run(1).TakeTensor()
 
         /// take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
         member self.take_out(index: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x95eab17b1f80a487UL).Tensor(self).Tensor(index).Tensor(out).Run()
+            Call.Start(0x5646be043d771221UL).Tensor(self).Tensor(index).Tensor(out).Run()
             out
 
         /// take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
         member self.take_along_dim(indices: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x48621825330c4e47UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x91b1cf2e12a04ec5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.take_along_dim_out(indices: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xd130c55fac783abbUL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x91c2eac1256d22f5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// tan(Tensor self) -> Tensor
         member self.tan() : Tensor =
-            Call.Start(0xd0a6303d319a9a00UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1b45e25de3d268feUL).Tensor(self).Run(1).TakeTensor()
 
         /// tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.tan_out(out: Tensor) : Tensor =
-            Call.Start(0xf99db032869beedeUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf67204ebf19db988UL).Tensor(self).Tensor(out).Run()
             out
 
         /// tan_(Tensor(a!) self) -> Tensor(a!)
         member self.tan_() : Tensor =
-            Call.Start(0xdc0faa03cb1d26acUL).Tensor(self).Run()
+            Call.Start(0xad2b812fd0591cbaUL).Tensor(self).Run()
             self
 
         /// tanh(Tensor self) -> Tensor
         member self.tanh() : Tensor =
-            Call.Start(0x42b9aa3e8967f7bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6f4458279b3f2e46UL).Tensor(self).Run(1).TakeTensor()
 
         /// tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.tanh_out(out: Tensor) : Tensor =
-            Call.Start(0xfc6a9de6317bc69aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xef3ebbd0e3047fc0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// tanh_(Tensor(a!) self) -> Tensor(a!)
         member self.tanh_() : Tensor =
-            Call.Start(0x370f6e2ad0cd68a8UL).Tensor(self).Run()
+            Call.Start(0x790d6460d7064622UL).Tensor(self).Run()
             self
 
         /// tanh_backward(Tensor grad_output, Tensor output) -> Tensor
         member grad_output.tanh_backward(output: Tensor) : Tensor =
-            Call.Start(0x69b4f20d888b1a62UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0x560402eb1e60f524UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
         member grad_output.tanh_backward_out(output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xfab52d5f8fa413a2UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
+            Call.Start(0xc05a9c539543e8e8UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
 
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         member self.tensor_split_indices(indices: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
         member self.tensor_split(sections: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xed91ebac23af2b22UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x8483f2f0d29d4068UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
         member self.tensor_split_tensor(tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0x90f7bb7fedd2a146UL)
+            Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
                 .Tensor(tensor_indices_or_sections)
                 .IntOrDefault(dim)
@@ -97,7 +97,7 @@ module OperatorsTToZ =
 
         /// tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
         member self.tensordot(other: Tensor, dims_self: Ints, dims_other: Ints) : Tensor =
-            Call.Start(0x87da3c9b0bdc9094UL)
+            Call.Start(0xa0c74058bb4388beUL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntList(dims_self)
@@ -107,7 +107,7 @@ module OperatorsTToZ =
 
         /// tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
         member self.tensordot_out(other: Tensor, dims_self: Ints, dims_other: Ints, out: Tensor) : Tensor =
-            Call.Start(0xe57708f7beddf77eUL)
+            Call.Start(0x60f44bff361769bcUL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntList(dims_self)
@@ -125,7 +125,7 @@ module OperatorsTToZ =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xe09cdd25c07f9a93UL)
+            Call.Start(0x5875c0823a465ce1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -145,7 +145,7 @@ module OperatorsTToZ =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xa9e530ffbbca40cbUL)
+            Call.Start(0xfb93f8f2c8406335UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -158,30 +158,30 @@ module OperatorsTToZ =
 
         /// threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
         member self.threshold(threshold: Scalar, value: Scalar) : Tensor =
-            Call.Start(0x26d417934c767880UL).Tensor(self).Scalar(threshold).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x51d9ffe6df4690eeUL).Tensor(self).Scalar(threshold).Scalar(value).Run(1).TakeTensor()
 
         /// threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         member self.threshold_out(threshold: Scalar, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x40a626d6cc6634beUL).Tensor(self).Scalar(threshold).Scalar(value).Tensor(out).Run()
+            Call.Start(0x4fbe5d7450f6bbc0UL).Tensor(self).Scalar(threshold).Scalar(value).Tensor(out).Run()
             out
 
         /// threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
         member self.threshold_(threshold: Scalar, value: Scalar) : Tensor =
-            Call.Start(0xc5b1e9486d228940UL).Tensor(self).Scalar(threshold).Scalar(value).Run()
+            Call.Start(0x7f3a88a291cc25beUL).Tensor(self).Scalar(threshold).Scalar(value).Run()
             self
 
         /// threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
         member self.threshold_backward(grad_output: Tensor, threshold: Scalar) : Tensor =
-            Call.Start(0x8c5d8833f00b3b50UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Run(1).TakeTensor()
+            Call.Start(0x218671f1fa1687b2UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Run(1).TakeTensor()
 
         /// threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
         member self.threshold_backward_out(grad_output: Tensor, threshold: Scalar, grad_input: Tensor) : Tensor =
-            Call.Start(0x217705354bddf8d6UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Tensor(grad_input).Run()
+            Call.Start(0xaae2db9a7a40ebb4UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Tensor(grad_input).Run()
             grad_input
 
         /// tile(Tensor self, SymInt[] dims) -> Tensor
         member self.tile(dims: Ints) : Tensor =
-            Call.Start(0x6c10e98769008580UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0x7c1657312bcfed82UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
         member self.to_device_dtype
@@ -192,7 +192,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa9fbaf53d0d2f978UL)
+            Call.Start(0xf757efa51e1bd3caUL)
                 .Tensor(self)
                 .Device(device)
                 .ScalarType(dtype)
@@ -210,7 +210,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x1ec29124484789d4UL)
+            Call.Start(0x113100416e211fa6UL)
                 .Tensor(self)
                 .ScalarType(dtype)
                 .BoolOrDefault(non_blocking)
@@ -230,7 +230,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa857ddd9102b4886UL)
+            Call.Start(0x0042fbf2f708d834UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -244,7 +244,7 @@ module OperatorsTToZ =
 
         /// to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
         member self.to_other(other: Tensor, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xd0429aaabf7c3932UL)
+            Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
                 .Tensor(other)
                 .BoolOrDefault(non_blocking)
@@ -255,7 +255,7 @@ module OperatorsTToZ =
 
         /// to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
         member self.to_dense(?dtype: ScalarType, ?masked_grad: bool) : Tensor =
-            Call.Start(0x144463a86d098a6bUL)
+            Call.Start(0x1ebfc200d56d20c5UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .BoolOrDefault(masked_grad)
@@ -264,24 +264,24 @@ module OperatorsTToZ =
 
         /// to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
         member grad.to_dense_backward(input: Tensor, ?masked_grad: bool) : Tensor =
-            Call.Start(0x13c41a20a5e9ee46UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
+            Call.Start(0x6dfc6f58b717af20UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
 
         /// to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
         member self.to_mkldnn(?dtype: ScalarType) : Tensor =
-            Call.Start(0x0a4a77e66d7fa049UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x363b401ea4c165e7UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.to_mkldnn_out(out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x7f9a62eeeb415171UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x529804990514195bUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
         member grad.to_mkldnn_backward(input: Tensor) : Tensor =
-            Call.Start(0x05c893705b91741aUL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0xa3ae713524a187f0UL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
 
         /// to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
         member self.to_padded_tensor(padding: float, ?output_size: Ints) : Tensor =
-            Call.Start(0x6eca7762c0480462UL)
+            Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
                 .Float(padding)
                 .IntListOrDefault(output_size)
@@ -290,12 +290,12 @@ module OperatorsTToZ =
 
         /// to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.to_padded_tensor_out(padding: float, out: Tensor, ?output_size: Ints) : Tensor =
-            Call.Start(0x1f56fbba61d65038UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
+            Call.Start(0x192b4bb0856a1802UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
             out
 
         /// to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         member self.to_sparse(?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0xfda63f529cc3cd85UL)
+            Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .IntListOrDefault(blocksize)
@@ -305,28 +305,28 @@ module OperatorsTToZ =
 
         /// to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
         member self.to_sparse_dim(sparse_dim: int64) : Tensor =
-            Call.Start(0xe06660db270b3180UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
+            Call.Start(0x34e3af207c909372UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         member self.to_sparse_bsc(blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0xb2c6d67bf77c4614UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x2d6b01cc351ae9a6UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         member self.to_sparse_bsr(blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0x75537253d18ed1bbUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x707854316c0b1f9dUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
         member self.to_sparse_csc(?dense_dim: int64) : Tensor =
-            Call.Start(0xd6c4b0c25bd3d697UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x28333c4614f40785UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
         member self.to_sparse_csr(?dense_dim: int64) : Tensor =
-            Call.Start(0x1a049a962bd9b426UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0xaee555d101b27794UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
         member self.topk(k: int64, ?dim: int64, ?largest: bool, ?sorted: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x99f1c752638d524cUL)
+                Call.Start(0x5d443335033d63c6UL)
                     .Tensor(self)
                     .Int(k)
                     .IntOrDefault(dim)
@@ -346,7 +346,7 @@ module OperatorsTToZ =
                 ?largest: bool,
                 ?sorted: bool
             ) : Tensor * Tensor =
-            Call.Start(0x9b26dfd72e505db9UL)
+            Call.Start(0xa1eed4fafb8fd34bUL)
                 .Tensor(self)
                 .Int(k)
                 .IntOrDefault(dim)
@@ -359,50 +359,50 @@ module OperatorsTToZ =
 
         /// trace(Tensor self) -> Tensor
         member self.trace() : Tensor =
-            Call.Start(0x82f6c558aaed042aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x450a158a1ebfe28cUL).Tensor(self).Run(1).TakeTensor()
 
         /// trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.trace_out(out: Tensor) : Tensor =
-            Call.Start(0xe6035c5c8f8a1824UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x608d3875a936b9eaUL).Tensor(self).Tensor(out).Run()
             out
 
         /// trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
         member grad.trace_backward(sizes: Ints) : Tensor =
-            Call.Start(0xc3e33c39d2cbfa94UL).Tensor(grad).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x4c1607c7e3ab85e2UL).Tensor(grad).IntList(sizes).Run(1).TakeTensor()
 
         /// transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
         member self.transpose(dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x6ec56fb0285524f2UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x38934a90ed4b1ad8UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
         member self.transpose_(dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x23c166e7101d92a5UL).Tensor(self).Int(dim0).Int(dim1).Run()
+            Call.Start(0x1ec6b7ae6edb7ea3UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
         member self.transpose_copy(dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xd75a01518750b84eUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x3a0308265fc2ddccUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
         member self.transpose_copy_out(dim0: int64, dim1: int64, out: Tensor) : Tensor =
-            Call.Start(0xa2c9adaf43b919d3UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
+            Call.Start(0xaeb3959d335a73a5UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
             out
 
         /// trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
         member y.trapezoid(?dx: Scalar, ?dim: int64) : Tensor =
-            Call.Start(0x979a76a862e50f7dUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x8e9d81767fa0a50fUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.trapezoid_x(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x379b28378a2272bcUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
         member y.trapz(?dx: float, ?dim: int64) : Tensor =
-            Call.Start(0x27861bced517f804UL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x1bd54c04c9df76eaUL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.trapz_x(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5c771323276fb4cfUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
         member self.triangular_solve
@@ -413,7 +413,7 @@ module OperatorsTToZ =
                 ?unitriangular: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5eb00225771a3761UL)
+                Call.Start(0xb4092099f0a1461bUL)
                     .Tensor(self)
                     .Tensor(a)
                     .BoolOrDefault(upper)
@@ -433,7 +433,7 @@ module OperatorsTToZ =
                 ?transpose: bool,
                 ?unitriangular: bool
             ) : Tensor * Tensor =
-            Call.Start(0x348d7d10fb9a70c8UL)
+            Call.Start(0xf22b61a40dcbf0e6UL)
                 .Tensor(self)
                 .Tensor(a)
                 .BoolOrDefault(upper)
@@ -446,16 +446,16 @@ module OperatorsTToZ =
 
         /// tril(Tensor self, SymInt diagonal=0) -> Tensor
         member self.tril(?diagonal: int64) : Tensor =
-            Call.Start(0x8bd45e744a2af478UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0x5b80bb6ed0af4be2UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.tril_out(out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x32fbfe969b2e2606UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0x4c9c9703a01cefecUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
         member self.tril_(?diagonal: int64) : Tensor =
-            Call.Start(0x02de96e55b4036ceUL).Tensor(self).IntOrDefault(diagonal).Run()
+            Call.Start(0x0ea2ca05fada4b28UL).Tensor(self).IntOrDefault(diagonal).Run()
             self
 
         /// triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
@@ -469,7 +469,7 @@ module OperatorsTToZ =
                 ?swap: bool,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf3dd67e4bef881dcUL)
+            Call.Start(0xa43ec4608248fb26UL)
                 .Tensor(anchor)
                 .Tensor(positive)
                 .Tensor(negative)
@@ -483,86 +483,86 @@ module OperatorsTToZ =
 
         /// triu(Tensor self, SymInt diagonal=0) -> Tensor
         member self.triu(?diagonal: int64) : Tensor =
-            Call.Start(0x53f2c7b8e29e954dUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0xced1f7fdf19a5e0fUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         member self.triu_out(out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x506eb3c1da351a7dUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0x4202ecd48864d52bUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
         member self.triu_(?diagonal: int64) : Tensor =
-            Call.Start(0x10ca51b2136ce8a5UL).Tensor(self).IntOrDefault(diagonal).Run()
+            Call.Start(0xe3f4641693af83efUL).Tensor(self).IntOrDefault(diagonal).Run()
             self
 
         /// true_divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.true_divide_scalar(other: Scalar) : Tensor =
-            Call.Start(0x65966fe35d54e223UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xce35472f5a4db6a9UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// true_divide.Tensor(Tensor self, Tensor other) -> Tensor
         member self.true_divide(other: Tensor) : Tensor =
-            Call.Start(0x14da5f4aeb4f1105UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x95d5cd967063ffbbUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.true_divide_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9858da2f0c327c00UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf4009c1f9365197aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.true_divide_scalar_(other: Scalar) : Tensor =
-            Call.Start(0x5d41ea3612564421UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9f2cbeb831a95087UL).Tensor(self).Scalar(other).Run()
             self
 
         /// true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.true_divide_(other: Tensor) : Tensor =
-            Call.Start(0x1fd06325e96b22cbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x128f2ac8b2ea68a1UL).Tensor(self).Tensor(other).Run()
             self
 
         /// trunc(Tensor self) -> Tensor
         member self.trunc() : Tensor =
-            Call.Start(0x6679f2a4697ef95dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x49b7470c4add6573UL).Tensor(self).Run(1).TakeTensor()
 
         /// trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.trunc_out(out: Tensor) : Tensor =
-            Call.Start(0x687ea3c51c812e75UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x10cfbb281fe114b7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// trunc_(Tensor(a!) self) -> Tensor(a!)
         member self.trunc_() : Tensor =
-            Call.Start(0xbcc126148fb1227fUL).Tensor(self).Run()
+            Call.Start(0x9e0ddb7dc19d766dUL).Tensor(self).Run()
             self
 
         /// type_as(Tensor self, Tensor other) -> Tensor
         member self.type_as(other: Tensor) : Tensor =
-            Call.Start(0xba39fee6df365e25UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x96c269693867f657UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
         member self.unbind(?dim: int64) : Tensor[] =
-            Call.Start(0xc162675b9c3d4744UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xdef1d7e7a1a047daUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
         member self.unbind_copy(?dim: int64) : Tensor[] =
-            Call.Start(0x5f6167dc04faac66UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xebeb198a7dcfcce4UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.unbind_copy_out(out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xc159badd60b52ae5UL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x050fcadd1c85bbebUL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
 
         /// unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
         member self.unflatten(dim: int64, sizes: Ints) : Tensor =
-            Call.Start(0xdbec306a3fdc4ea2UL).Tensor(self).Int(dim).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x68c4a7ec5615f070UL).Tensor(self).Int(dim).IntList(sizes).Run(1).TakeTensor()
 
         /// unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
         member flat.unflatten_dense_tensors(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x3b703a5887eef049UL).Tensor(flat).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x924a13f888689043UL).Tensor(flat).TensorList(tensors).Run(1).TakeTensorList()
 
         /// unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
         member self.unfold(dimension: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0x111a552bc0f9d601UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
+            Call.Start(0x21a35bc90a2ceff7UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
         member grad_in.unfold_backward(input_sizes: Ints, dim: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0xb1659848a828c8e4UL)
+            Call.Start(0x8612b98df6ab75caUL)
                 .Tensor(grad_in)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -580,7 +580,7 @@ module OperatorsTToZ =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x09c2e4e38d55edb2UL)
+            Call.Start(0x08db400f4f610c2cUL)
                 .Tensor(grad_in)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -592,16 +592,16 @@ module OperatorsTToZ =
 
         /// unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
         member self.unfold_copy(dimension: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0xed50e1478b5ebb2bUL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
+            Call.Start(0xb20b91cfe7047ef9UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
         member self.unfold_copy_out(dimension: int64, size: int64, step: int64, out: Tensor) : Tensor =
-            Call.Start(0xc703f97d2129c74bUL).Tensor(self).Int(dimension).Int(size).Int(step).Tensor(out).Run()
+            Call.Start(0x6712a29d7a75734dUL).Tensor(self).Int(dimension).Int(size).Int(step).Tensor(out).Run()
             out
 
         /// uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
         member self.uniform(?from: float, ?``to``: float, ?generator: Generator) : Tensor =
-            Call.Start(0x0ea8a71c5f4b167bUL)
+            Call.Start(0xc9768c9dc7373badUL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -611,7 +611,7 @@ module OperatorsTToZ =
 
         /// uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
         member self.uniform_out(out: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
-            Call.Start(0x5e5e01079a5e8eefUL)
+            Call.Start(0xd7693e25b87eccb5UL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -622,7 +622,7 @@ module OperatorsTToZ =
 
         /// uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
         member self.uniform_(?from: float, ?``to``: float, ?generator: Generator) : Tensor =
-            Call.Start(0x1ab35fe2a37649b7UL)
+            Call.Start(0xf64d6b87eb49e7f9UL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -638,7 +638,7 @@ module OperatorsTToZ =
                 ?dim: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x005291f4c42c7e51UL)
+                Call.Start(0x98eac7bed5a202ffUL)
                     .Tensor(self)
                     .BoolOrDefault(return_inverse)
                     .BoolOrDefault(return_counts)
@@ -657,7 +657,7 @@ module OperatorsTToZ =
                 ?return_counts: bool,
                 ?dim: int64
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x77ca24e049e90cfaUL)
+            Call.Start(0x59d7d24427190e2cUL)
                 .Tensor(self)
                 .BoolOrDefault(return_inverse)
                 .BoolOrDefault(return_counts)
@@ -677,7 +677,7 @@ module OperatorsTToZ =
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x67b9b1fe5bde857bUL)
+                Call.Start(0xe70dff4fc6b09c21UL)
                     .Tensor(self)
                     .Int(dim)
                     .BoolOrDefault(sorted)
@@ -698,7 +698,7 @@ module OperatorsTToZ =
                 ?return_inverse: bool,
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xf7f90a71352081b0UL)
+            Call.Start(0xcb29705da88f343aUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(sorted)
@@ -718,7 +718,7 @@ module OperatorsTToZ =
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x8448374c34bf5a4bUL)
+                Call.Start(0xb6652724293dac71UL)
                     .Tensor(self)
                     .Int(dim)
                     .BoolOrDefault(return_inverse)
@@ -737,7 +737,7 @@ module OperatorsTToZ =
                 ?return_inverse: bool,
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f715da12d48c18cUL)
+            Call.Start(0x40db69fbebd3c39eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(return_inverse)
@@ -750,40 +750,40 @@ module OperatorsTToZ =
 
         /// unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
         member self.unsafe_chunk(chunks: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0x000826099822371eUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x120bd4e751e80c90UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
         member self.unsafe_split(split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xf18facf9bc4d57a6UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x13d6df5728f5c190UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.unsafe_split_out(split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xebc3e09795a171f3UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x1e9067d51b2a5d95UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         member self.unsafe_split_with_sizes(split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xdf41fd38d5751655UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x978f84bba9b92cffUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.unsafe_split_with_sizes_out(split_sizes: Ints, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0x226218a9048cf2c9UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x73763cad4c543acbUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
         /// unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
         member self.unsqueeze(dim: int64) : Tensor =
-            Call.Start(0xf5492d042a111fbbUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x391fa15795541f69UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
         member self.unsqueeze_(dim: int64) : Tensor =
-            Call.Start(0xddea23b33a110e0fUL).Tensor(self).Int(dim).Run()
+            Call.Start(0xee456a8674ff20fdUL).Tensor(self).Int(dim).Run()
             self
 
         /// unsqueeze_copy(Tensor self, int dim) -> Tensor
         member self.unsqueeze_copy(dim: int64) : Tensor =
-            Call.Start(0xfcec5b766edc7a5fUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa29194cf04a21f7dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         member self.unsqueeze_copy_out(dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x44fd08a3b5f995f3UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x55a3db02d23a3cedUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -794,7 +794,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9408edf8cc876e88UL)
+            Call.Start(0x825742d08c785a52UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -812,7 +812,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x346ebcf9c6592d2eUL)
+            Call.Start(0x9f92ba32b4c67a8cUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -829,7 +829,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -846,7 +846,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x4472570ee9d652c2UL)
+            Call.Start(0x4fe38e8564d5f33cUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -866,7 +866,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x12436da1f851331aUL)
+            Call.Start(0x5454d9a36c431160UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -885,7 +885,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x659e6147d44bd4ebUL)
+            Call.Start(0x9f06c4d0ebdd85cdUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -903,7 +903,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xb56e1bbd4ad50577UL)
+            Call.Start(0x53bb9a9be83f9445UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -920,7 +920,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -936,7 +936,7 @@ module OperatorsTToZ =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x4eee370dc0bb1491UL)
+            Call.Start(0x1f9a6d808de4c96fUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -954,7 +954,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xd7e83445ec68e999UL)
+            Call.Start(0x8c37a3683d16a6bbUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -974,7 +974,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3a72cbcba26263d3UL)
+            Call.Start(0xf876713a60799d09UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -987,7 +987,7 @@ module OperatorsTToZ =
 
         /// upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
         member self.upsample_linear1d(output_size: Ints, align_corners: bool, ?scales: float) : Tensor =
-            Call.Start(0xebc0af0a6083df90UL)
+            Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -1003,7 +1003,7 @@ module OperatorsTToZ =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xdcf3baebd3bbedd2UL)
+            Call.Start(0x56a2b535f8334ec4UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -1019,7 +1019,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1035,7 +1035,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xbe8240fd52d1187aUL)
+            Call.Start(0xd851d9589d190230UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1053,7 +1053,7 @@ module OperatorsTToZ =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x42bc12ff1e831498UL)
+            Call.Start(0x6ef862e096cf9a22UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1065,7 +1065,7 @@ module OperatorsTToZ =
 
         /// upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         member self.upsample_nearest1d(output_size: Ints, ?scales: float) : Tensor =
-            Call.Start(0x42f86412b95b8ea3UL)
+            Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales)
@@ -1074,12 +1074,12 @@ module OperatorsTToZ =
 
         /// upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.upsample_nearest1d_out(output_size: Ints, out: Tensor, ?scales: float) : Tensor =
-            Call.Start(0x9e7439a6d2cf89fbUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
+            Call.Start(0x344c92c370a3141dUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
 
         /// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest1d_vec(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1088,7 +1088,7 @@ module OperatorsTToZ =
 
         /// upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
         member grad_output.upsample_nearest1d_backward(output_size: Ints, input_size: Ints, ?scales: float) : Tensor =
-            Call.Start(0x0085dd21f1e5d9d1UL)
+            Call.Start(0x6c82f453d2d6a6cfUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1104,7 +1104,7 @@ module OperatorsTToZ =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x6b0592ee556f4fffUL)
+            Call.Start(0xedc656323b9db1e9UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1115,7 +1115,7 @@ module OperatorsTToZ =
 
         /// upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
         member self.upsample_nearest2d(output_size: Ints, ?scales_h: float, ?scales_w: float) : Tensor =
-            Call.Start(0x8956c1639cd5a6dfUL)
+            Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -1131,7 +1131,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x798ee28d0868d6f3UL)
+            Call.Start(0xc3460a417496bd6dUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -1142,7 +1142,7 @@ module OperatorsTToZ =
 
         /// upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest2d_vec(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1156,7 +1156,7 @@ module OperatorsTToZ =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe2c0c4dd68774badUL)
+            Call.Start(0x0672588b6192894fUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1172,7 +1172,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x88acf842690ba395UL)
+            Call.Start(0x5caad9cc83fae423UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1190,7 +1190,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x91db50f278a3758dUL)
+            Call.Start(0x775047ee10d63657UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1208,7 +1208,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9e2a5537916ba01fUL)
+            Call.Start(0xab9814a4cee80921UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -1226,7 +1226,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x7d6c7835d1987a57UL)
+            Call.Start(0x1a4f9965407e843dUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -1238,7 +1238,7 @@ module OperatorsTToZ =
 
         /// upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest3d_vec(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1254,7 +1254,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05cfc004425f4305UL)
+            Call.Start(0x1b3c114236a5f7d7UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1274,7 +1274,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x38713ab2dc34f313UL)
+            Call.Start(0xb9d0a7c1563f42d1UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1294,7 +1294,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x74741d9ec8b6bfa7UL)
+            Call.Start(0xfaa5a3303f99bf29UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -1314,7 +1314,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x8255f4f492e99277UL)
+            Call.Start(0x0a1ebf7ac36de985UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -1332,7 +1332,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1350,7 +1350,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x982750a124b2566dUL)
+            Call.Start(0x7c758cb7be18d4f7UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1372,7 +1372,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x62244897e47fed95UL)
+            Call.Start(0xdf2e7cfaf43869d3UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -1392,7 +1392,7 @@ module OperatorsTToZ =
                 sizes: Ints,
                 keepdim: bool
             ) : Tensor =
-            Call.Start(0x52da7fd560dab19fUL)
+            Call.Start(0xef9e4a76949c7785UL)
                 .Tensor(grad)
                 .Int(dim)
                 .Tensor(indices)
@@ -1403,28 +1403,28 @@ module OperatorsTToZ =
 
         /// values(Tensor(a) self) -> Tensor(a)
         member self.values() : Tensor =
-            Call.Start(0x9de6d61a6752d95bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x377aa570010fb469UL).Tensor(self).Run(1).TakeTensor()
 
         /// values_copy(Tensor self) -> Tensor
         member self.values_copy() : Tensor =
-            Call.Start(0x1a6f7ca6f0ffdde9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbdf08da4395d79bfUL).Tensor(self).Run(1).TakeTensor()
 
         /// values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.values_copy_out(out: Tensor) : Tensor =
-            Call.Start(0x643d29f99cafcf91UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbdb5c70607e56483UL).Tensor(self).Tensor(out).Run()
             out
 
         /// vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
         member x.vander(?n: int64, ?increasing: bool) : Tensor =
-            Call.Start(0xcd35e471225247fcUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
+            Call.Start(0x33b5fb8f15849efaUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
 
         /// var(Tensor self, bool unbiased=True) -> Tensor
         member self.var_unbiased(?unbiased: bool) : Tensor =
-            Call.Start(0x9aab242602cd2b1dUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
+            Call.Start(0xc695cdff3f69f203UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         member self.var(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0x6e5bb5bb236b90ffUL)
+            Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -1434,7 +1434,7 @@ module OperatorsTToZ =
 
         /// var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         member self.var_out(out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xe7d4455fe13bc868UL)
+            Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -1445,7 +1445,7 @@ module OperatorsTToZ =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.var_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -1455,7 +1455,7 @@ module OperatorsTToZ =
 
         /// var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.var_dim_out(dim: Optional<Ints>, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x56de05f4fb49ebf1UL)
+            Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -1467,14 +1467,14 @@ module OperatorsTToZ =
         /// var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
         member self.var_mean_unbiased(?unbiased: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7c41525981cb0846UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
+                Call.Start(0x1c1d8e7c5f0e7a64UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean(?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x70efdb230f45305cUL)
+                Call.Start(0xbc3dd74520b8d5caUL)
                     .Tensor(self)
                     .IntListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -1492,7 +1492,7 @@ module OperatorsTToZ =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xb041f5dc0ee84eb2UL)
+            Call.Start(0x5431e81dbe236408UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -1505,7 +1505,7 @@ module OperatorsTToZ =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean_dim(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -1516,142 +1516,142 @@ module OperatorsTToZ =
 
         /// vdot(Tensor self, Tensor other) -> Tensor
         member self.vdot(other: Tensor) : Tensor =
-            Call.Start(0x52a3de3c7fffd413UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x92a52431d29f23e9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.vdot_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1e3938b591505cc7UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5824bda7d803b489UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// view(Tensor(a) self, SymInt[] size) -> Tensor(a)
         member self.view(size: Ints) : Tensor =
-            Call.Start(0x26cefc0c267a55ffUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xda9d1841418a41b5UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
         member self.view_dtype(dtype: ScalarType) : Tensor =
-            Call.Start(0x2e39de83bdcdd01dUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x6897293ce34d7eabUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_as(Tensor(a) self, Tensor other) -> Tensor(a)
         member self.view_as(other: Tensor) : Tensor =
-            Call.Start(0xf194a4d3a5567824UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xdc905ba3b5448d56UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// view_as_complex(Tensor(a) self) -> Tensor(a)
         member self.view_as_complex() : Tensor =
-            Call.Start(0x4f65f0060b74301eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0ceba7e37878e0c4UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_complex_copy(Tensor self) -> Tensor
         member self.view_as_complex_copy() : Tensor =
-            Call.Start(0x22d675edd2ebb4daUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1a152a6a8d6c9970UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.view_as_complex_copy_out(out: Tensor) : Tensor =
-            Call.Start(0xeb0b47c652d391d4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x06e30a5564222a4eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// view_as_real(Tensor(a) self) -> Tensor(a)
         member self.view_as_real() : Tensor =
-            Call.Start(0x80b8c732f49ca996UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd0cd5541394cf744UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_real_copy(Tensor self) -> Tensor
         member self.view_as_real_copy() : Tensor =
-            Call.Start(0x9236e42247c445d2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x90f948f362424cf0UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.view_as_real_copy_out(out: Tensor) : Tensor =
-            Call.Start(0xffbb34efb08381dcUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa1c014d6857b7cceUL).Tensor(self).Tensor(out).Run()
             out
 
         /// view_copy(Tensor self, SymInt[] size) -> Tensor
         member self.view_copy(size: Ints) : Tensor =
-            Call.Start(0xf1535b1eb83d1bf3UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x12cf93091127a531UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
         member self.view_copy_dtype(dtype: ScalarType) : Tensor =
-            Call.Start(0x1039756bf32df8e9UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x0040d3b038ee3c5fUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
         member self.view_copy_dtype_out(dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0xd767ca83bd408142UL).Tensor(self).ScalarType(dtype).Tensor(out).Run()
+            Call.Start(0x9e2e504d07e7dd84UL).Tensor(self).ScalarType(dtype).Tensor(out).Run()
             out
 
         /// view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.view_copy_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xcb0665ab7e4989e7UL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xa14dbaf9863a9e81UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.vsplit_indices(indices: Ints) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         member self.vsplit(sections: int64) : Tensor[] =
-            Call.Start(0xdba4c756aee5d10eUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x72bad62d07933ba8UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// where(Tensor condition) -> Tensor[]
         member condition.where_indices() : Tensor[] =
-            Call.Start(0x5b23cb22779e4752UL).Tensor(condition).Run(1).TakeTensorList()
+            Call.Start(0x83f7e35ea47e8508UL).Tensor(condition).Run(1).TakeTensorList()
 
         /// where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
         member condition.where_scalar(self: Scalar, other: Scalar) : Tensor =
-            Call.Start(0x23a2e636ef683a6bUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbdb63b4cbca42adUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
         member self.where_scalar_other(condition: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb8519fc8c50f5346UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x2b2c7d7a1e740d00UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
         member condition.where_scalar_self(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x609346fc0bc165bcUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7bdc1d5d5727663aUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
         member self.where(condition: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xaef924547d1c17ffUL).Tensor(condition).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5d91dc557a671dadUL).Tensor(condition).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.where_out(condition: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8b2f3ec601e15528UL).Tensor(condition).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x7da858b34b8707aaUL).Tensor(condition).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         member self.xlogy_scalar_out(other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xcea59cb2622a6c23UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb15e40d7636872ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         member self.xlogy_out(other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xfb0699f46dc907acUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x969290fb2227c022UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
         member self.xlogy_scalar(other: Scalar) : Tensor =
-            Call.Start(0x752a5c6458f1b351UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xbb7e6a816de2d517UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// xlogy.Tensor(Tensor self, Tensor other) -> Tensor
         member self.xlogy(other: Tensor) : Tensor =
-            Call.Start(0x5c50a6458cd7ef44UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x0a18f1315fd138aeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.xlogy_scalar_(other: Scalar) : Tensor =
-            Call.Start(0xce528a0f1bb0363dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x496adc2bcee40823UL).Tensor(self).Scalar(other).Run()
             self
 
         /// xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         member self.xlogy_(other: Tensor) : Tensor =
-            Call.Start(0x91dee0db8bb323b4UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xf1fa7353761737b6UL).Tensor(self).Tensor(other).Run()
             self
 
         /// zero(Tensor self) -> Tensor
         member self.zero() : Tensor =
-            Call.Start(0xfed063218c1eb6e7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c3b5bfdc2999bc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         member self.zero_out(out: Tensor) : Tensor =
-            Call.Start(0xd71f5e36b8b302dbUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x46d63730134ffe99UL).Tensor(self).Tensor(out).Run()
             out
 
         /// zero_(Tensor(a!) self) -> Tensor(a!)
         member self.zero_() : Tensor =
-            Call.Start(0xd3eb65d6c1693c91UL).Tensor(self).Run()
+            Call.Start(0x47bc4be023a53b73UL).Tensor(self).Run()
             self
 
         /// zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -1663,7 +1663,7 @@ module OperatorsTToZ =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xb0e71228022da8cdUL)
+            Call.Start(0xa460260839c11cb7UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1675,110 +1675,110 @@ module OperatorsTToZ =
 
         /// zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         member self.zeros_like_out(out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x2397b14ac0df1c53UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x94cd2621b7f77c2dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
     type torch with
         /// t(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member t(self: Tensor) : Tensor =
-            Call.Start(0x3d5ef0e30161bf87UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xa241a8314773fa61UL).Tensor(self).Run(1).TakeTensor()
 
         /// t_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member t_(self: Tensor) : Tensor =
-            Call.Start(0x11928bd8d7831c71UL).Tensor(self).Run()
+            Call.Start(0x2daf9184e31825d3UL).Tensor(self).Run()
             self
 
         /// t_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member t_copy(self: Tensor) : Tensor =
-            Call.Start(0x7f001efecea61f1dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xaf2a624ce64c8917UL).Tensor(self).Run(1).TakeTensor()
 
         /// t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member t_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x69d4417600a517b5UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x75841ff4d5c603cbUL).Tensor(self).Tensor(out).Run()
             out
 
         /// take(Tensor self, Tensor index) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member take(self: Tensor, index: Tensor) : Tensor =
-            Call.Start(0x743caf95e9ea2f77UL).Tensor(self).Tensor(index).Run(1).TakeTensor()
+            Call.Start(0xb9a09414f34e478dUL).Tensor(self).Tensor(index).Run(1).TakeTensor()
 
         /// take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
         static member take_out(self: Tensor, index: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x95eab17b1f80a487UL).Tensor(self).Tensor(index).Tensor(out).Run()
+            Call.Start(0x5646be043d771221UL).Tensor(self).Tensor(index).Tensor(out).Run()
             out
 
         /// take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
         static member take_along_dim(self: Tensor, indices: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x48621825330c4e47UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x91b1cf2e12a04ec5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
         static member take_along_dim_out(self: Tensor, indices: Tensor, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0xd130c55fac783abbUL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x91c2eac1256d22f5UL).Tensor(self).Tensor(indices).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// tan(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member tan(self: Tensor) : Tensor =
-            Call.Start(0xd0a6303d319a9a00UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1b45e25de3d268feUL).Tensor(self).Run(1).TakeTensor()
 
         /// tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member tan_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf99db032869beedeUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf67204ebf19db988UL).Tensor(self).Tensor(out).Run()
             out
 
         /// tan_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member tan_(self: Tensor) : Tensor =
-            Call.Start(0xdc0faa03cb1d26acUL).Tensor(self).Run()
+            Call.Start(0xad2b812fd0591cbaUL).Tensor(self).Run()
             self
 
         /// tanh(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member tanh(self: Tensor) : Tensor =
-            Call.Start(0x42b9aa3e8967f7bcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x6f4458279b3f2e46UL).Tensor(self).Run(1).TakeTensor()
 
         /// tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member tanh_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xfc6a9de6317bc69aUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xef3ebbd0e3047fc0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// tanh_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member tanh_(self: Tensor) : Tensor =
-            Call.Start(0x370f6e2ad0cd68a8UL).Tensor(self).Run()
+            Call.Start(0x790d6460d7064622UL).Tensor(self).Run()
             self
 
         /// tanh_backward(Tensor grad_output, Tensor output) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member tanh_backward(grad_output: Tensor, output: Tensor) : Tensor =
-            Call.Start(0x69b4f20d888b1a62UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0x560402eb1e60f524UL).Tensor(grad_output).Tensor(output).Run(1).TakeTensor()
 
         /// tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member tanh_backward_out(grad_output: Tensor, output: Tensor, grad_input: Tensor) : Tensor =
-            Call.Start(0xfab52d5f8fa413a2UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
+            Call.Start(0xc05a9c539543e8e8UL).Tensor(grad_output).Tensor(output).Tensor(grad_input).Run()
             grad_input
 
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd.
         static member tensor_split_indices(self: Tensor, indices: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd.
         static member tensor_split(self: Tensor, sections: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xed91ebac23af2b22UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x8483f2f0d29d4068UL).Tensor(self).Int(sections).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
         static member tensor_split_tensor(self: Tensor, tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0x90f7bb7fedd2a146UL)
+            Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
                 .Tensor(tensor_indices_or_sections)
                 .IntOrDefault(dim)
@@ -1787,7 +1787,7 @@ module OperatorsTToZ =
 
         /// tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
         static member tensordot(self: Tensor, other: Tensor, dims_self: Ints, dims_other: Ints) : Tensor =
-            Call.Start(0x87da3c9b0bdc9094UL)
+            Call.Start(0xa0c74058bb4388beUL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntList(dims_self)
@@ -1804,7 +1804,7 @@ module OperatorsTToZ =
                 dims_other: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe57708f7beddf77eUL)
+            Call.Start(0x60f44bff361769bcUL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntList(dims_self)
@@ -1824,7 +1824,7 @@ module OperatorsTToZ =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xe09cdd25c07f9a93UL)
+            Call.Start(0x5875c0823a465ce1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -1846,7 +1846,7 @@ module OperatorsTToZ =
                 ?stride: Ints,
                 ?padding: Ints
             ) : Tensor =
-            Call.Start(0xa9e530ffbbca40cbUL)
+            Call.Start(0xfb93f8f2c8406335UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -1860,24 +1860,24 @@ module OperatorsTToZ =
         /// threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
         static member threshold(self: Tensor, threshold: Scalar, value: Scalar) : Tensor =
-            Call.Start(0x26d417934c767880UL).Tensor(self).Scalar(threshold).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x51d9ffe6df4690eeUL).Tensor(self).Scalar(threshold).Scalar(value).Run(1).TakeTensor()
 
         /// threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member threshold_out(self: Tensor, threshold: Scalar, value: Scalar, out: Tensor) : Tensor =
-            Call.Start(0x40a626d6cc6634beUL).Tensor(self).Scalar(threshold).Scalar(value).Tensor(out).Run()
+            Call.Start(0x4fbe5d7450f6bbc0UL).Tensor(self).Scalar(threshold).Scalar(value).Tensor(out).Run()
             out
 
         /// threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member threshold_(self: Tensor, threshold: Scalar, value: Scalar) : Tensor =
-            Call.Start(0xc5b1e9486d228940UL).Tensor(self).Scalar(threshold).Scalar(value).Run()
+            Call.Start(0x7f3a88a291cc25beUL).Tensor(self).Scalar(threshold).Scalar(value).Run()
             self
 
         /// threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU. Tags: pointwise.
         static member threshold_backward(grad_output: Tensor, self: Tensor, threshold: Scalar) : Tensor =
-            Call.Start(0x8c5d8833f00b3b50UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Run(1).TakeTensor()
+            Call.Start(0x218671f1fa1687b2UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Run(1).TakeTensor()
 
         /// threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
@@ -1888,13 +1888,13 @@ module OperatorsTToZ =
                 threshold: Scalar,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x217705354bddf8d6UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Tensor(grad_input).Run()
+            Call.Start(0xaae2db9a7a40ebb4UL).Tensor(grad_output).Tensor(self).Scalar(threshold).Tensor(grad_input).Run()
             grad_input
 
         /// tile(Tensor self, SymInt[] dims) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member tile(self: Tensor, dims: Ints) : Tensor =
-            Call.Start(0x6c10e98769008580UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
+            Call.Start(0x7c1657312bcfed82UL).Tensor(self).IntList(dims).Run(1).TakeTensor()
 
         /// to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
         static member to_device_dtype
@@ -1906,7 +1906,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa9fbaf53d0d2f978UL)
+            Call.Start(0xf757efa51e1bd3caUL)
                 .Tensor(self)
                 .Device(device)
                 .ScalarType(dtype)
@@ -1925,7 +1925,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x1ec29124484789d4UL)
+            Call.Start(0x113100416e211fa6UL)
                 .Tensor(self)
                 .ScalarType(dtype)
                 .BoolOrDefault(non_blocking)
@@ -1946,7 +1946,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa857ddd9102b4886UL)
+            Call.Start(0x0042fbf2f708d834UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1967,7 +1967,7 @@ module OperatorsTToZ =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd0429aaabf7c3932UL)
+            Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
                 .Tensor(other)
                 .BoolOrDefault(non_blocking)
@@ -1978,7 +1978,7 @@ module OperatorsTToZ =
 
         /// to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
         static member to_dense(self: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
-            Call.Start(0x144463a86d098a6bUL)
+            Call.Start(0x1ebfc200d56d20c5UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .BoolOrDefault(masked_grad)
@@ -1987,27 +1987,27 @@ module OperatorsTToZ =
 
         /// to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
         static member to_dense_backward(grad: Tensor, input: Tensor, ?masked_grad: bool) : Tensor =
-            Call.Start(0x13c41a20a5e9ee46UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
+            Call.Start(0x6dfc6f58b717af20UL).Tensor(grad).Tensor(input).BoolOrDefault(masked_grad).Run(1).TakeTensor()
 
         /// to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU.
         static member to_mkldnn(self: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x0a4a77e66d7fa049UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x363b401ea4c165e7UL).Tensor(self).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member to_mkldnn_out(self: Tensor, out: Tensor, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x7f9a62eeeb415171UL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
+            Call.Start(0x529804990514195bUL).Tensor(self).ScalarTypeOrDefault(dtype).Tensor(out).Run()
             out
 
         /// to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
         static member to_mkldnn_backward(grad: Tensor, input: Tensor) : Tensor =
-            Call.Start(0x05c893705b91741aUL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0xa3ae713524a187f0UL).Tensor(grad).Tensor(input).Run(1).TakeTensor()
 
         /// to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
         static member to_padded_tensor(self: Tensor, padding: float, ?output_size: Ints) : Tensor =
-            Call.Start(0x6eca7762c0480462UL)
+            Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
                 .Float(padding)
                 .IntListOrDefault(output_size)
@@ -2017,12 +2017,12 @@ module OperatorsTToZ =
         /// to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member to_padded_tensor_out(self: Tensor, padding: float, out: Tensor, ?output_size: Ints) : Tensor =
-            Call.Start(0x1f56fbba61d65038UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
+            Call.Start(0x192b4bb0856a1802UL).Tensor(self).Float(padding).IntListOrDefault(output_size).Tensor(out).Run()
             out
 
         /// to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         static member to_sparse(self: Tensor, ?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0xfda63f529cc3cd85UL)
+            Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .IntListOrDefault(blocksize)
@@ -2032,29 +2032,29 @@ module OperatorsTToZ =
 
         /// to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
         static member to_sparse_dim(self: Tensor, sparse_dim: int64) : Tensor =
-            Call.Start(0xe06660db270b3180UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
+            Call.Start(0x34e3af207c909372UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member to_sparse_bsc(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0xb2c6d67bf77c4614UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x2d6b01cc351ae9a6UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member to_sparse_bsr(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0x75537253d18ed1bbUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x707854316c0b1f9dUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
         static member to_sparse_csc(self: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xd6c4b0c25bd3d697UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x28333c4614f40785UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
         static member to_sparse_csr(self: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0x1a049a962bd9b426UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0xaee555d101b27794UL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
         static member topk(self: Tensor, k: int64, ?dim: int64, ?largest: bool, ?sorted: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x99f1c752638d524cUL)
+                Call.Start(0x5d443335033d63c6UL)
                     .Tensor(self)
                     .Int(k)
                     .IntOrDefault(dim)
@@ -2076,7 +2076,7 @@ module OperatorsTToZ =
                 ?largest: bool,
                 ?sorted: bool
             ) : Tensor * Tensor =
-            Call.Start(0x9b26dfd72e505db9UL)
+            Call.Start(0xa1eed4fafb8fd34bUL)
                 .Tensor(self)
                 .Int(k)
                 .IntOrDefault(dim)
@@ -2090,56 +2090,56 @@ module OperatorsTToZ =
         /// trace(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member trace(self: Tensor) : Tensor =
-            Call.Start(0x82f6c558aaed042aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x450a158a1ebfe28cUL).Tensor(self).Run(1).TakeTensor()
 
         /// trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member trace_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe6035c5c8f8a1824UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x608d3875a936b9eaUL).Tensor(self).Tensor(out).Run()
             out
 
         /// trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member trace_backward(grad: Tensor, sizes: Ints) : Tensor =
-            Call.Start(0xc3e33c39d2cbfa94UL).Tensor(grad).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x4c1607c7e3ab85e2UL).Tensor(grad).IntList(sizes).Run(1).TakeTensor()
 
         /// transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member transpose(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x6ec56fb0285524f2UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x38934a90ed4b1ad8UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member transpose_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x23c166e7101d92a5UL).Tensor(self).Int(dim0).Int(dim1).Run()
+            Call.Start(0x1ec6b7ae6edb7ea3UL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member transpose_copy(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0xd75a01518750b84eUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x3a0308265fc2ddccUL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member transpose_copy_out(self: Tensor, dim0: int64, dim1: int64, out: Tensor) : Tensor =
-            Call.Start(0xa2c9adaf43b919d3UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
+            Call.Start(0xaeb3959d335a73a5UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
             out
 
         /// trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
         static member trapezoid(y: Tensor, ?dx: Scalar, ?dim: int64) : Tensor =
-            Call.Start(0x979a76a862e50f7dUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x8e9d81767fa0a50fUL).Tensor(y).ScalarOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member trapezoid_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x379b28378a2272bcUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
         static member trapz(y: Tensor, ?dx: float, ?dim: int64) : Tensor =
-            Call.Start(0x27861bced517f804UL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x1bd54c04c9df76eaUL).Tensor(y).FloatOrDefault(dx).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member trapz_x(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5c771323276fb4cfUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
         /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
@@ -2152,7 +2152,7 @@ module OperatorsTToZ =
                 ?unitriangular: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5eb00225771a3761UL)
+                Call.Start(0xb4092099f0a1461bUL)
                     .Tensor(self)
                     .Tensor(a)
                     .BoolOrDefault(upper)
@@ -2174,7 +2174,7 @@ module OperatorsTToZ =
                 ?transpose: bool,
                 ?unitriangular: bool
             ) : Tensor * Tensor =
-            Call.Start(0x348d7d10fb9a70c8UL)
+            Call.Start(0xf22b61a40dcbf0e6UL)
                 .Tensor(self)
                 .Tensor(a)
                 .BoolOrDefault(upper)
@@ -2188,18 +2188,18 @@ module OperatorsTToZ =
         /// tril(Tensor self, SymInt diagonal=0) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member tril(self: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x8bd45e744a2af478UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0x5b80bb6ed0af4be2UL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member tril_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x32fbfe969b2e2606UL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0x4c9c9703a01cefecUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member tril_(self: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x02de96e55b4036ceUL).Tensor(self).IntOrDefault(diagonal).Run()
+            Call.Start(0x0ea2ca05fada4b28UL).Tensor(self).IntOrDefault(diagonal).Run()
             self
 
         /// tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2214,7 +2214,7 @@ module OperatorsTToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5e37a9215d2d2b7dUL)
+            Call.Start(0x5af5572b3384e12fUL)
                 .Int(row)
                 .Int(col)
                 .IntOrDefault(offset)
@@ -2228,7 +2228,7 @@ module OperatorsTToZ =
         /// tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member tril_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
-            Call.Start(0x7dedbea8698ac4c7UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
+            Call.Start(0xcbf4e72a24077a39UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
 
         /// triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
@@ -2243,7 +2243,7 @@ module OperatorsTToZ =
                 ?swap: bool,
                 ?reduction: Reduction
             ) : Tensor =
-            Call.Start(0xf3dd67e4bef881dcUL)
+            Call.Start(0xa43ec4608248fb26UL)
                 .Tensor(anchor)
                 .Tensor(positive)
                 .Tensor(negative)
@@ -2258,18 +2258,18 @@ module OperatorsTToZ =
         /// triu(Tensor self, SymInt diagonal=0) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member triu(self: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x53f2c7b8e29e954dUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
+            Call.Start(0xced1f7fdf19a5e0fUL).Tensor(self).IntOrDefault(diagonal).Run(1).TakeTensor()
 
         /// triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member triu_out(self: Tensor, out: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x506eb3c1da351a7dUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
+            Call.Start(0x4202ecd48864d52bUL).Tensor(self).IntOrDefault(diagonal).Tensor(out).Run()
             out
 
         /// triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member triu_(self: Tensor, ?diagonal: int64) : Tensor =
-            Call.Start(0x10ca51b2136ce8a5UL).Tensor(self).IntOrDefault(diagonal).Run()
+            Call.Start(0xe3f4641693af83efUL).Tensor(self).IntOrDefault(diagonal).Run()
             self
 
         /// triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2284,7 +2284,7 @@ module OperatorsTToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb827113278d86bb4UL)
+            Call.Start(0x641530caa5fad246UL)
                 .Int(row)
                 .Int(col)
                 .IntOrDefault(offset)
@@ -2298,83 +2298,83 @@ module OperatorsTToZ =
         /// triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member triu_indices_out(row: int64, col: int64, out: Tensor, ?offset: int64) : Tensor =
-            Call.Start(0xfb848d28e3a1249cUL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
+            Call.Start(0x187b614e3b506896UL).Int(row).Int(col).IntOrDefault(offset).Tensor(out).Run()
             out
 
         /// true_divide.Scalar(Tensor self, Scalar other) -> Tensor
         static member true_divide_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x65966fe35d54e223UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xce35472f5a4db6a9UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// true_divide.Tensor(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member true_divide(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x14da5f4aeb4f1105UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x95d5cd967063ffbbUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         static member true_divide_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9858da2f0c327c00UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xf4009c1f9365197aUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member true_divide_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x5d41ea3612564421UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9f2cbeb831a95087UL).Tensor(self).Scalar(other).Run()
             self
 
         /// true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         static member true_divide_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x1fd06325e96b22cbUL).Tensor(self).Tensor(other).Run()
+            Call.Start(0x128f2ac8b2ea68a1UL).Tensor(self).Tensor(other).Run()
             self
 
         /// trunc(Tensor self) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member trunc(self: Tensor) : Tensor =
-            Call.Start(0x6679f2a4697ef95dUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x49b7470c4add6573UL).Tensor(self).Run(1).TakeTensor()
 
         /// trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member trunc_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x687ea3c51c812e75UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x10cfbb281fe114b7UL).Tensor(self).Tensor(out).Run()
             out
 
         /// trunc_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member trunc_(self: Tensor) : Tensor =
-            Call.Start(0xbcc126148fb1227fUL).Tensor(self).Run()
+            Call.Start(0x9e0ddb7dc19d766dUL).Tensor(self).Run()
             self
 
         /// type_as(Tensor self, Tensor other) -> Tensor
         static member type_as(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xba39fee6df365e25UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x96c269693867f657UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member unbind(self: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0xc162675b9c3d4744UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xdef1d7e7a1a047daUL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member unbind_copy(self: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0x5f6167dc04faac66UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xebeb198a7dcfcce4UL).Tensor(self).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member unbind_copy_out(self: Tensor, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xc159badd60b52ae5UL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x050fcadd1c85bbebUL).Tensor(self).IntOrDefault(dim).TensorList(out).Run()
 
         /// unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd.
         static member unflatten(self: Tensor, dim: int64, sizes: Ints) : Tensor =
-            Call.Start(0xdbec306a3fdc4ea2UL).Tensor(self).Int(dim).IntList(sizes).Run(1).TakeTensor()
+            Call.Start(0x68c4a7ec5615f070UL).Tensor(self).Int(dim).IntList(sizes).Run(1).TakeTensor()
 
         /// unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
         /// Module: nn.
         static member unflatten_dense_tensors(flat: Tensor, tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x3b703a5887eef049UL).Tensor(flat).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x924a13f888689043UL).Tensor(flat).TensorList(tensors).Run(1).TakeTensorList()
 
         /// unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
         static member unfold(self: Tensor, dimension: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0x111a552bc0f9d601UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
+            Call.Start(0x21a35bc90a2ceff7UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
@@ -2386,7 +2386,7 @@ module OperatorsTToZ =
                 size: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xb1659848a828c8e4UL)
+            Call.Start(0x8612b98df6ab75caUL)
                 .Tensor(grad_in)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -2406,7 +2406,7 @@ module OperatorsTToZ =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x09c2e4e38d55edb2UL)
+            Call.Start(0x08db400f4f610c2cUL)
                 .Tensor(grad_in)
                 .IntList(input_sizes)
                 .Int(dim)
@@ -2419,18 +2419,18 @@ module OperatorsTToZ =
         /// unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member unfold_copy(self: Tensor, dimension: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0xed50e1478b5ebb2bUL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
+            Call.Start(0xb20b91cfe7047ef9UL).Tensor(self).Int(dimension).Int(size).Int(step).Run(1).TakeTensor()
 
         /// unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member unfold_copy_out(self: Tensor, dimension: int64, size: int64, step: int64, out: Tensor) : Tensor =
-            Call.Start(0xc703f97d2129c74bUL).Tensor(self).Int(dimension).Int(size).Int(step).Tensor(out).Run()
+            Call.Start(0x6712a29d7a75734dUL).Tensor(self).Int(dimension).Int(size).Int(step).Tensor(out).Run()
             out
 
         /// uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member uniform(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
-            Call.Start(0x0ea8a71c5f4b167bUL)
+            Call.Start(0xc9768c9dc7373badUL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -2448,7 +2448,7 @@ module OperatorsTToZ =
                 ?``to``: float,
                 ?generator: Generator
             ) : Tensor =
-            Call.Start(0x5e5e01079a5e8eefUL)
+            Call.Start(0xd7693e25b87eccb5UL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -2460,7 +2460,7 @@ module OperatorsTToZ =
         /// uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member uniform_(self: Tensor, ?from: float, ?``to``: float, ?generator: Generator) : Tensor =
-            Call.Start(0x1ab35fe2a37649b7UL)
+            Call.Start(0xf64d6b87eb49e7f9UL)
                 .Tensor(self)
                 .FloatOrDefault(from)
                 .FloatOrDefault(``to``)
@@ -2478,7 +2478,7 @@ module OperatorsTToZ =
                 ?dim: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x005291f4c42c7e51UL)
+                Call.Start(0x98eac7bed5a202ffUL)
                     .Tensor(self)
                     .BoolOrDefault(return_inverse)
                     .BoolOrDefault(return_counts)
@@ -2499,7 +2499,7 @@ module OperatorsTToZ =
                 ?return_counts: bool,
                 ?dim: int64
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x77ca24e049e90cfaUL)
+            Call.Start(0x59d7d24427190e2cUL)
                 .Tensor(self)
                 .BoolOrDefault(return_inverse)
                 .BoolOrDefault(return_counts)
@@ -2521,7 +2521,7 @@ module OperatorsTToZ =
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x67b9b1fe5bde857bUL)
+                Call.Start(0xe70dff4fc6b09c21UL)
                     .Tensor(self)
                     .Int(dim)
                     .BoolOrDefault(sorted)
@@ -2544,7 +2544,7 @@ module OperatorsTToZ =
                 ?return_inverse: bool,
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xf7f90a71352081b0UL)
+            Call.Start(0xcb29705da88f343aUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(sorted)
@@ -2566,7 +2566,7 @@ module OperatorsTToZ =
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x8448374c34bf5a4bUL)
+                Call.Start(0xb6652724293dac71UL)
                     .Tensor(self)
                     .Int(dim)
                     .BoolOrDefault(return_inverse)
@@ -2587,7 +2587,7 @@ module OperatorsTToZ =
                 ?return_inverse: bool,
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x0f715da12d48c18cUL)
+            Call.Start(0x40db69fbebd3c39eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(return_inverse)
@@ -2601,22 +2601,22 @@ module OperatorsTToZ =
         /// unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
         /// Tags: maybe_aliasing_or_mutating.
         static member unsafe_chunk(self: Tensor, chunks: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0x000826099822371eUL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x120bd4e751e80c90UL).Tensor(self).Int(chunks).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
         /// Kernels: CompositeExplicitAutograd.
         static member unsafe_split(self: Tensor, split_size: int64, ?dim: int64) : Tensor[] =
-            Call.Start(0xf18facf9bc4d57a6UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x13d6df5728f5c190UL).Tensor(self).Int(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member unsafe_split_out(self: Tensor, split_size: int64, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0xebc3e09795a171f3UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x1e9067d51b2a5d95UL).Tensor(self).Int(split_size).IntOrDefault(dim).TensorList(out).Run()
 
         /// unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         /// Kernels: CompositeExplicitAutograd.
         static member unsafe_split_with_sizes(self: Tensor, split_sizes: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xdf41fd38d5751655UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x978f84bba9b92cffUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
@@ -2627,28 +2627,28 @@ module OperatorsTToZ =
                 out: seq<Tensor>,
                 ?dim: int64
             ) : unit =
-            Call.Start(0x226218a9048cf2c9UL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
+            Call.Start(0x73763cad4c543acbUL).Tensor(self).IntList(split_sizes).IntOrDefault(dim).TensorList(out).Run()
 
         /// unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
         static member unsqueeze(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xf5492d042a111fbbUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x391fa15795541f69UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member unsqueeze_(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xddea23b33a110e0fUL).Tensor(self).Int(dim).Run()
+            Call.Start(0xee456a8674ff20fdUL).Tensor(self).Int(dim).Run()
             self
 
         /// unsqueeze_copy(Tensor self, int dim) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member unsqueeze_copy(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xfcec5b766edc7a5fUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa29194cf04a21f7dUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member unsqueeze_copy_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x44fd08a3b5f995f3UL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0x55a3db02d23a3cedUL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -2661,7 +2661,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9408edf8cc876e88UL)
+            Call.Start(0x825742d08c785a52UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2681,7 +2681,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x346ebcf9c6592d2eUL)
+            Call.Start(0x9f92ba32b4c67a8cUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2700,7 +2700,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -2719,7 +2719,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x4472570ee9d652c2UL)
+            Call.Start(0x4fe38e8564d5f33cUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2741,7 +2741,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x12436da1f851331aUL)
+            Call.Start(0x5454d9a36c431160UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2762,7 +2762,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x659e6147d44bd4ebUL)
+            Call.Start(0x9f06c4d0ebdd85cdUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2782,7 +2782,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xb56e1bbd4ad50577UL)
+            Call.Start(0x53bb9a9be83f9445UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2801,7 +2801,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -2819,7 +2819,7 @@ module OperatorsTToZ =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x4eee370dc0bb1491UL)
+            Call.Start(0x1f9a6d808de4c96fUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -2839,7 +2839,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xd7e83445ec68e999UL)
+            Call.Start(0x8c37a3683d16a6bbUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2861,7 +2861,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3a72cbcba26263d3UL)
+            Call.Start(0xf876713a60799d09UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2875,7 +2875,7 @@ module OperatorsTToZ =
         /// upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member upsample_linear1d(self: Tensor, output_size: Ints, align_corners: bool, ?scales: float) : Tensor =
-            Call.Start(0xebc0af0a6083df90UL)
+            Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2893,7 +2893,7 @@ module OperatorsTToZ =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xdcf3baebd3bbedd2UL)
+            Call.Start(0x56a2b535f8334ec4UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -2911,7 +2911,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -2929,7 +2929,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xbe8240fd52d1187aUL)
+            Call.Start(0xd851d9589d190230UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2949,7 +2949,7 @@ module OperatorsTToZ =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x42bc12ff1e831498UL)
+            Call.Start(0x6ef862e096cf9a22UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -2962,7 +2962,7 @@ module OperatorsTToZ =
         /// upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member upsample_nearest1d(self: Tensor, output_size: Ints, ?scales: float) : Tensor =
-            Call.Start(0x42f86412b95b8ea3UL)
+            Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales)
@@ -2972,7 +2972,7 @@ module OperatorsTToZ =
         /// upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member upsample_nearest1d_out(self: Tensor, output_size: Ints, out: Tensor, ?scales: float) : Tensor =
-            Call.Start(0x9e7439a6d2cf89fbUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
+            Call.Start(0x344c92c370a3141dUL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
 
         /// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
@@ -2983,7 +2983,7 @@ module OperatorsTToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -2999,7 +2999,7 @@ module OperatorsTToZ =
                 input_size: Ints,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x0085dd21f1e5d9d1UL)
+            Call.Start(0x6c82f453d2d6a6cfUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3017,7 +3017,7 @@ module OperatorsTToZ =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x6b0592ee556f4fffUL)
+            Call.Start(0xedc656323b9db1e9UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3029,7 +3029,7 @@ module OperatorsTToZ =
         /// upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member upsample_nearest2d(self: Tensor, output_size: Ints, ?scales_h: float, ?scales_w: float) : Tensor =
-            Call.Start(0x8956c1639cd5a6dfUL)
+            Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -3047,7 +3047,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x798ee28d0868d6f3UL)
+            Call.Start(0xc3460a417496bd6dUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -3064,7 +3064,7 @@ module OperatorsTToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -3080,7 +3080,7 @@ module OperatorsTToZ =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe2c0c4dd68774badUL)
+            Call.Start(0x0672588b6192894fUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -3098,7 +3098,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x88acf842690ba395UL)
+            Call.Start(0x5caad9cc83fae423UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3118,7 +3118,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x91db50f278a3758dUL)
+            Call.Start(0x775047ee10d63657UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3138,7 +3138,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9e2a5537916ba01fUL)
+            Call.Start(0xab9814a4cee80921UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -3158,7 +3158,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x7d6c7835d1987a57UL)
+            Call.Start(0x1a4f9965407e843dUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -3176,7 +3176,7 @@ module OperatorsTToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -3194,7 +3194,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05cfc004425f4305UL)
+            Call.Start(0x1b3c114236a5f7d7UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3216,7 +3216,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x38713ab2dc34f313UL)
+            Call.Start(0xb9d0a7c1563f42d1UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3238,7 +3238,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x74741d9ec8b6bfa7UL)
+            Call.Start(0xfaa5a3303f99bf29UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -3260,7 +3260,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x8255f4f492e99277UL)
+            Call.Start(0x0a1ebf7ac36de985UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -3280,7 +3280,7 @@ module OperatorsTToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -3300,7 +3300,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x982750a124b2566dUL)
+            Call.Start(0x7c758cb7be18d4f7UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3324,7 +3324,7 @@ module OperatorsTToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x62244897e47fed95UL)
+            Call.Start(0xdf2e7cfaf43869d3UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -3346,7 +3346,7 @@ module OperatorsTToZ =
                 sizes: Ints,
                 keepdim: bool
             ) : Tensor =
-            Call.Start(0x52da7fd560dab19fUL)
+            Call.Start(0xef9e4a76949c7785UL)
                 .Tensor(grad)
                 .Int(dim)
                 .Tensor(indices)
@@ -3358,32 +3358,32 @@ module OperatorsTToZ =
         /// values(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
         static member values(self: Tensor) : Tensor =
-            Call.Start(0x9de6d61a6752d95bUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x377aa570010fb469UL).Tensor(self).Run(1).TakeTensor()
 
         /// values_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member values_copy(self: Tensor) : Tensor =
-            Call.Start(0x1a6f7ca6f0ffdde9UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xbdf08da4395d79bfUL).Tensor(self).Run(1).TakeTensor()
 
         /// values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member values_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x643d29f99cafcf91UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbdb5c70607e56483UL).Tensor(self).Tensor(out).Run()
             out
 
         /// vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
         static member vander(x: Tensor, ?n: int64, ?increasing: bool) : Tensor =
-            Call.Start(0xcd35e471225247fcUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
+            Call.Start(0x33b5fb8f15849efaUL).Tensor(x).IntOrDefault(n).BoolOrDefault(increasing).Run(1).TakeTensor()
 
         /// var(Tensor self, bool unbiased=True) -> Tensor
         /// Tags: reduction.
         static member var_unbiased(self: Tensor, ?unbiased: bool) : Tensor =
-            Call.Start(0x9aab242602cd2b1dUL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
+            Call.Start(0xc695cdff3f69f203UL).Tensor(self).BoolOrDefault(unbiased).Run(1).TakeTensor()
 
         /// var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member var(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0x6e5bb5bb236b90ffUL)
+            Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -3394,7 +3394,7 @@ module OperatorsTToZ =
         /// var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU. Tags: reduction.
         static member var_out(self: Tensor, out: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xe7d4455fe13bc868UL)
+            Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -3406,7 +3406,7 @@ module OperatorsTToZ =
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         /// Tags: core, reduction.
         static member var_dim(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -3424,7 +3424,7 @@ module OperatorsTToZ =
                 ?unbiased: bool,
                 ?keepdim: bool
             ) : Tensor =
-            Call.Start(0x56de05f4fb49ebf1UL)
+            Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -3437,7 +3437,7 @@ module OperatorsTToZ =
         /// Tags: reduction.
         static member var_mean_unbiased(self: Tensor, ?unbiased: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x7c41525981cb0846UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
+                Call.Start(0x1c1d8e7c5f0e7a64UL).Tensor(self).BoolOrDefault(unbiased).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3445,7 +3445,7 @@ module OperatorsTToZ =
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member var_mean(self: Tensor, ?dim: Ints, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x70efdb230f45305cUL)
+                Call.Start(0xbc3dd74520b8d5caUL)
                     .Tensor(self)
                     .IntListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -3465,7 +3465,7 @@ module OperatorsTToZ =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xb041f5dc0ee84eb2UL)
+            Call.Start(0x5431e81dbe236408UL)
                 .Tensor(self)
                 .IntListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -3485,7 +3485,7 @@ module OperatorsTToZ =
                 ?keepdim: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -3497,186 +3497,186 @@ module OperatorsTToZ =
         /// vdot(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member vdot(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x52a3de3c7fffd413UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x92a52431d29f23e9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member vdot_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x1e3938b591505cc7UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x5824bda7d803b489UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// view(Tensor(a) self, SymInt[] size) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
         static member view(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0x26cefc0c267a55ffUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0xda9d1841418a41b5UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member view_dtype(self: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x2e39de83bdcdd01dUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x6897293ce34d7eabUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_as(Tensor(a) self, Tensor other) -> Tensor(a)
         static member view_as(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xf194a4d3a5567824UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xdc905ba3b5448d56UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// view_as_complex(Tensor(a) self) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
         static member view_as_complex(self: Tensor) : Tensor =
-            Call.Start(0x4f65f0060b74301eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x0ceba7e37878e0c4UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_complex_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member view_as_complex_copy(self: Tensor) : Tensor =
-            Call.Start(0x22d675edd2ebb4daUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1a152a6a8d6c9970UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member view_as_complex_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xeb0b47c652d391d4UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x06e30a5564222a4eUL).Tensor(self).Tensor(out).Run()
             out
 
         /// view_as_real(Tensor(a) self) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
         static member view_as_real(self: Tensor) : Tensor =
-            Call.Start(0x80b8c732f49ca996UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd0cd5541394cf744UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_real_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member view_as_real_copy(self: Tensor) : Tensor =
-            Call.Start(0x9236e42247c445d2UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x90f948f362424cf0UL).Tensor(self).Run(1).TakeTensor()
 
         /// view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member view_as_real_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xffbb34efb08381dcUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xa1c014d6857b7cceUL).Tensor(self).Tensor(out).Run()
             out
 
         /// view_copy(Tensor self, SymInt[] size) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member view_copy(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0xf1535b1eb83d1bf3UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x12cf93091127a531UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member view_copy_dtype(self: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x1039756bf32df8e9UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x0040d3b038ee3c5fUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member view_copy_dtype_out(self: Tensor, dtype: ScalarType, out: Tensor) : Tensor =
-            Call.Start(0xd767ca83bd408142UL).Tensor(self).ScalarType(dtype).Tensor(out).Run()
+            Call.Start(0x9e2e504d07e7dd84UL).Tensor(self).ScalarType(dtype).Tensor(out).Run()
             out
 
         /// view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member view_copy_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xcb0665ab7e4989e7UL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xa14dbaf9863a9e81UL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member vsplit_indices(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
         static member vsplit(self: Tensor, sections: int64) : Tensor[] =
-            Call.Start(0xdba4c756aee5d10eUL).Tensor(self).Int(sections).Run(1).TakeTensorList()
+            Call.Start(0x72bad62d07933ba8UL).Tensor(self).Int(sections).Run(1).TakeTensorList()
 
         /// vstack(Tensor[] tensors) -> Tensor
         static member vstack(tensors: seq<Tensor>) : Tensor =
-            Call.Start(0x71c0fc2a8d1154e4UL).TensorList(tensors).Run(1).TakeTensor()
+            Call.Start(0x5a04fe80b44efc26UL).TensorList(tensors).Run(1).TakeTensor()
 
         /// vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
         static member vstack_out(tensors: seq<Tensor>, out: Tensor) : Tensor =
-            Call.Start(0x067706e5a7b663beUL).TensorList(tensors).Tensor(out).Run()
+            Call.Start(0xc20ce3616236909cUL).TensorList(tensors).Tensor(out).Run()
             out
 
         /// where(Tensor condition) -> Tensor[]
         static member where_indices(condition: Tensor) : Tensor[] =
-            Call.Start(0x5b23cb22779e4752UL).Tensor(condition).Run(1).TakeTensorList()
+            Call.Start(0x83f7e35ea47e8508UL).Tensor(condition).Run(1).TakeTensorList()
 
         /// where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
         static member where_scalar(condition: Tensor, self: Scalar, other: Scalar) : Tensor =
-            Call.Start(0x23a2e636ef683a6bUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbdb63b4cbca42adUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
         static member where_scalar_other(condition: Tensor, self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb8519fc8c50f5346UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x2b2c7d7a1e740d00UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
         static member where_scalar_self(condition: Tensor, self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x609346fc0bc165bcUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7bdc1d5d5727663aUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
         static member where(condition: Tensor, self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0xaef924547d1c17ffUL).Tensor(condition).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x5d91dc557a671dadUL).Tensor(condition).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
         static member where_out(condition: Tensor, self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x8b2f3ec601e15528UL).Tensor(condition).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x7da858b34b8707aaUL).Tensor(condition).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
-            Call.Start(0xcea59cb2622a6c23UL).Tensor(self).Scalar(other).Tensor(out).Run()
+            Call.Start(0xb15e40d7636872ddUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
         /// xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x9f6cf065fbc66eebUL).Scalar(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xb55bc890f5cd0a69UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
         /// xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member xlogy_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xfb0699f46dc907acUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x969290fb2227c022UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy_scalar(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x752a5c6458f1b351UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xbb7e6a816de2d517UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy_scalar_self(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x60914640c08846b1UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x2256ca00ef93949bUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy.Tensor(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member xlogy(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x5c50a6458cd7ef44UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x0a18f1315fd138aeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member xlogy_scalar_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xce528a0f1bb0363dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x496adc2bcee40823UL).Tensor(self).Scalar(other).Run()
             self
 
         /// xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member xlogy_(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x91dee0db8bb323b4UL).Tensor(self).Tensor(other).Run()
+            Call.Start(0xf1fa7353761737b6UL).Tensor(self).Tensor(other).Run()
             self
 
         /// zero(Tensor self) -> Tensor
         /// Tags: generated.
         static member zero(self: Tensor) : Tensor =
-            Call.Start(0xfed063218c1eb6e7UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3c3b5bfdc2999bc1UL).Tensor(self).Run(1).TakeTensor()
 
         /// zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member zero_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd71f5e36b8b302dbUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x46d63730134ffe99UL).Tensor(self).Tensor(out).Run()
             out
 
         /// zero_(Tensor(a!) self) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
         static member zero_(self: Tensor) : Tensor =
-            Call.Start(0xd3eb65d6c1693c91UL).Tensor(self).Run()
+            Call.Start(0x47bc4be023a53b73UL).Tensor(self).Run()
             self
 
         /// zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3689,7 +3689,7 @@ module OperatorsTToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x99f2b26abf651a00UL)
+            Call.Start(0x39f17af94a4a800aUL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -3701,7 +3701,7 @@ module OperatorsTToZ =
         /// zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member zeros_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x182679e47e4207f8UL).IntList(size).Tensor(out).Run()
+            Call.Start(0xa583d58d45fd7e42UL).IntList(size).Tensor(out).Run()
             out
 
         /// zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -3715,7 +3715,7 @@ module OperatorsTToZ =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xb0e71228022da8cdUL)
+            Call.Start(0xa460260839c11cb7UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -3728,7 +3728,7 @@ module OperatorsTToZ =
         /// zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member zeros_like_out(self: Tensor, out: Tensor, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x2397b14ac0df1c53UL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
+            Call.Start(0x94cd2621b7f77c2dUL).Tensor(self).MemoryFormatOrDefault(memory_format).Tensor(out).Run()
             out
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -3738,11 +3738,11 @@ module OperatorsTToZForLists =
     type Tensor with
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         member self.tensor_split_indices(indices: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
         member self.tensordot(other: Tensor, dims_self: int list, dims_other: int list) : Tensor =
-            Call.Start(0x87da3c9b0bdc9094UL)
+            Call.Start(0xa0c74058bb4388beUL)
                 .Tensor(self)
                 .Tensor(other)
                 .LiteralList(dims_self)
@@ -3752,7 +3752,7 @@ module OperatorsTToZForLists =
 
         /// tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
         member self.tensordot_out(other: Tensor, dims_self: int list, dims_other: int list, out: Tensor) : Tensor =
-            Call.Start(0xe57708f7beddf77eUL)
+            Call.Start(0x60f44bff361769bcUL)
                 .Tensor(self)
                 .Tensor(other)
                 .LiteralList(dims_self)
@@ -3770,7 +3770,7 @@ module OperatorsTToZForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xe09cdd25c07f9a93UL)
+            Call.Start(0x5875c0823a465ce1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -3790,7 +3790,7 @@ module OperatorsTToZForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xa9e530ffbbca40cbUL)
+            Call.Start(0xfb93f8f2c8406335UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -3803,11 +3803,11 @@ module OperatorsTToZForLists =
 
         /// tile(Tensor self, SymInt[] dims) -> Tensor
         member self.tile(dims: int list) : Tensor =
-            Call.Start(0x6c10e98769008580UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0x7c1657312bcfed82UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
         member self.to_padded_tensor(padding: float, ?output_size: int list) : Tensor =
-            Call.Start(0x6eca7762c0480462UL)
+            Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -3816,7 +3816,7 @@ module OperatorsTToZForLists =
 
         /// to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.to_padded_tensor_out(padding: float, out: Tensor, ?output_size: int list) : Tensor =
-            Call.Start(0x1f56fbba61d65038UL)
+            Call.Start(0x192b4bb0856a1802UL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -3826,7 +3826,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         member self.to_sparse(?layout: Layout, ?blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0xfda63f529cc3cd85UL)
+            Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .LiteralListOrDefault(blocksize)
@@ -3836,7 +3836,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         member self.to_sparse_bsc(blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0xb2c6d67bf77c4614UL)
+            Call.Start(0x2d6b01cc351ae9a6UL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -3845,7 +3845,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         member self.to_sparse_bsr(blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0x75537253d18ed1bbUL)
+            Call.Start(0x707854316c0b1f9dUL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -3854,15 +3854,15 @@ module OperatorsTToZForLists =
 
         /// trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
         member grad.trace_backward(sizes: int list) : Tensor =
-            Call.Start(0xc3e33c39d2cbfa94UL).Tensor(grad).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x4c1607c7e3ab85e2UL).Tensor(grad).LiteralList(sizes).Run(1).TakeTensor()
 
         /// unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
         member self.unflatten(dim: int64, sizes: int list) : Tensor =
-            Call.Start(0xdbec306a3fdc4ea2UL).Tensor(self).Int(dim).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x68c4a7ec5615f070UL).Tensor(self).Int(dim).LiteralList(sizes).Run(1).TakeTensor()
 
         /// unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
         member grad_in.unfold_backward(input_sizes: int list, dim: int64, size: int64, step: int64) : Tensor =
-            Call.Start(0xb1659848a828c8e4UL)
+            Call.Start(0x8612b98df6ab75caUL)
                 .Tensor(grad_in)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -3880,7 +3880,7 @@ module OperatorsTToZForLists =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x09c2e4e38d55edb2UL)
+            Call.Start(0x08db400f4f610c2cUL)
                 .Tensor(grad_in)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -3892,7 +3892,7 @@ module OperatorsTToZForLists =
 
         /// unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         member self.unsafe_split_with_sizes(split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xdf41fd38d5751655UL)
+            Call.Start(0x978f84bba9b92cffUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -3901,7 +3901,7 @@ module OperatorsTToZForLists =
 
         /// unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
         member self.unsafe_split_with_sizes_out(split_sizes: int list, out: seq<Tensor>, ?dim: int64) : unit =
-            Call.Start(0x226218a9048cf2c9UL)
+            Call.Start(0x73763cad4c543acbUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -3916,7 +3916,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9408edf8cc876e88UL)
+            Call.Start(0x825742d08c785a52UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -3934,7 +3934,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x346ebcf9c6592d2eUL)
+            Call.Start(0x9f92ba32b4c67a8cUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -3951,7 +3951,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -3968,7 +3968,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x4472570ee9d652c2UL)
+            Call.Start(0x4fe38e8564d5f33cUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -3988,7 +3988,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x12436da1f851331aUL)
+            Call.Start(0x5454d9a36c431160UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4007,7 +4007,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x659e6147d44bd4ebUL)
+            Call.Start(0x9f06c4d0ebdd85cdUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4025,7 +4025,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xb56e1bbd4ad50577UL)
+            Call.Start(0x53bb9a9be83f9445UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4042,7 +4042,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4058,7 +4058,7 @@ module OperatorsTToZForLists =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x4eee370dc0bb1491UL)
+            Call.Start(0x1f9a6d808de4c96fUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4076,7 +4076,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xd7e83445ec68e999UL)
+            Call.Start(0x8c37a3683d16a6bbUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4096,7 +4096,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3a72cbcba26263d3UL)
+            Call.Start(0xf876713a60799d09UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4109,7 +4109,7 @@ module OperatorsTToZForLists =
 
         /// upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
         member self.upsample_linear1d(output_size: int list, align_corners: bool, ?scales: float) : Tensor =
-            Call.Start(0xebc0af0a6083df90UL)
+            Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4125,7 +4125,7 @@ module OperatorsTToZForLists =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xdcf3baebd3bbedd2UL)
+            Call.Start(0x56a2b535f8334ec4UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4141,7 +4141,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4157,7 +4157,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xbe8240fd52d1187aUL)
+            Call.Start(0xd851d9589d190230UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4175,7 +4175,7 @@ module OperatorsTToZForLists =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x42bc12ff1e831498UL)
+            Call.Start(0x6ef862e096cf9a22UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4187,7 +4187,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         member self.upsample_nearest1d(output_size: int list, ?scales: float) : Tensor =
-            Call.Start(0x42f86412b95b8ea3UL)
+            Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -4196,7 +4196,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
         member self.upsample_nearest1d_out(output_size: int list, out: Tensor, ?scales: float) : Tensor =
-            Call.Start(0x9e7439a6d2cf89fbUL)
+            Call.Start(0x344c92c370a3141dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -4206,7 +4206,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest1d_vec(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4220,7 +4220,7 @@ module OperatorsTToZForLists =
                 input_size: int list,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x0085dd21f1e5d9d1UL)
+            Call.Start(0x6c82f453d2d6a6cfUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4236,7 +4236,7 @@ module OperatorsTToZForLists =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x6b0592ee556f4fffUL)
+            Call.Start(0xedc656323b9db1e9UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4247,7 +4247,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
         member self.upsample_nearest2d(output_size: int list, ?scales_h: float, ?scales_w: float) : Tensor =
-            Call.Start(0x8956c1639cd5a6dfUL)
+            Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -4263,7 +4263,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x798ee28d0868d6f3UL)
+            Call.Start(0xc3460a417496bd6dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -4274,7 +4274,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest2d_vec(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4288,7 +4288,7 @@ module OperatorsTToZForLists =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe2c0c4dd68774badUL)
+            Call.Start(0x0672588b6192894fUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4304,7 +4304,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x88acf842690ba395UL)
+            Call.Start(0x5caad9cc83fae423UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4322,7 +4322,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x91db50f278a3758dUL)
+            Call.Start(0x775047ee10d63657UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4340,7 +4340,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9e2a5537916ba01fUL)
+            Call.Start(0xab9814a4cee80921UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -4358,7 +4358,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x7d6c7835d1987a57UL)
+            Call.Start(0x1a4f9965407e843dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -4370,7 +4370,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest3d_vec(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4386,7 +4386,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05cfc004425f4305UL)
+            Call.Start(0x1b3c114236a5f7d7UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4406,7 +4406,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x38713ab2dc34f313UL)
+            Call.Start(0xb9d0a7c1563f42d1UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4426,7 +4426,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x74741d9ec8b6bfa7UL)
+            Call.Start(0xfaa5a3303f99bf29UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4446,7 +4446,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x8255f4f492e99277UL)
+            Call.Start(0x0a1ebf7ac36de985UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4464,7 +4464,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4482,7 +4482,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x982750a124b2566dUL)
+            Call.Start(0x7c758cb7be18d4f7UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4504,7 +4504,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x62244897e47fed95UL)
+            Call.Start(0xdf2e7cfaf43869d3UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4524,7 +4524,7 @@ module OperatorsTToZForLists =
                 sizes: int list,
                 keepdim: bool
             ) : Tensor =
-            Call.Start(0x52da7fd560dab19fUL)
+            Call.Start(0xef9e4a76949c7785UL)
                 .Tensor(grad)
                 .Int(dim)
                 .Tensor(indices)
@@ -4535,7 +4535,7 @@ module OperatorsTToZForLists =
 
         /// var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         member self.var(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0x6e5bb5bb236b90ffUL)
+            Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -4545,7 +4545,7 @@ module OperatorsTToZForLists =
 
         /// var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         member self.var_out(out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xe7d4455fe13bc868UL)
+            Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -4556,7 +4556,7 @@ module OperatorsTToZForLists =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.var_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -4566,7 +4566,7 @@ module OperatorsTToZForLists =
 
         /// var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         member self.var_dim_out(dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x56de05f4fb49ebf1UL)
+            Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -4578,7 +4578,7 @@ module OperatorsTToZForLists =
         /// var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean(?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x70efdb230f45305cUL)
+                Call.Start(0xbc3dd74520b8d5caUL)
                     .Tensor(self)
                     .LiteralListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -4596,7 +4596,7 @@ module OperatorsTToZForLists =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xb041f5dc0ee84eb2UL)
+            Call.Start(0x5431e81dbe236408UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -4609,7 +4609,7 @@ module OperatorsTToZForLists =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean_dim(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -4620,29 +4620,29 @@ module OperatorsTToZForLists =
 
         /// view(Tensor(a) self, SymInt[] size) -> Tensor(a)
         member self.view(size: int list) : Tensor =
-            Call.Start(0x26cefc0c267a55ffUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xda9d1841418a41b5UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// view_copy(Tensor self, SymInt[] size) -> Tensor
         member self.view_copy(size: int list) : Tensor =
-            Call.Start(0xf1535b1eb83d1bf3UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x12cf93091127a531UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         member self.view_copy_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0xcb0665ab7e4989e7UL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xa14dbaf9863a9e81UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.vsplit_indices(indices: int list) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
     type torch with
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         static member tensor_split_indices(self: Tensor, indices: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
         static member tensordot(self: Tensor, other: Tensor, dims_self: int list, dims_other: int list) : Tensor =
-            Call.Start(0x87da3c9b0bdc9094UL)
+            Call.Start(0xa0c74058bb4388beUL)
                 .Tensor(self)
                 .Tensor(other)
                 .LiteralList(dims_self)
@@ -4659,7 +4659,7 @@ module OperatorsTToZForLists =
                 dims_other: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe57708f7beddf77eUL)
+            Call.Start(0x60f44bff361769bcUL)
                 .Tensor(self)
                 .Tensor(other)
                 .LiteralList(dims_self)
@@ -4678,7 +4678,7 @@ module OperatorsTToZForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xe09cdd25c07f9a93UL)
+            Call.Start(0x5875c0823a465ce1UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -4699,7 +4699,7 @@ module OperatorsTToZForLists =
                 ?stride: int list,
                 ?padding: int list
             ) : Tensor =
-            Call.Start(0xa9e530ffbbca40cbUL)
+            Call.Start(0xfb93f8f2c8406335UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -4712,11 +4712,11 @@ module OperatorsTToZForLists =
 
         /// tile(Tensor self, SymInt[] dims) -> Tensor
         static member tile(self: Tensor, dims: int list) : Tensor =
-            Call.Start(0x6c10e98769008580UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
+            Call.Start(0x7c1657312bcfed82UL).Tensor(self).LiteralList(dims).Run(1).TakeTensor()
 
         /// to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
         static member to_padded_tensor(self: Tensor, padding: float, ?output_size: int list) : Tensor =
-            Call.Start(0x6eca7762c0480462UL)
+            Call.Start(0x39f79ce14626a508UL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -4725,7 +4725,7 @@ module OperatorsTToZForLists =
 
         /// to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
         static member to_padded_tensor_out(self: Tensor, padding: float, out: Tensor, ?output_size: int list) : Tensor =
-            Call.Start(0x1f56fbba61d65038UL)
+            Call.Start(0x192b4bb0856a1802UL)
                 .Tensor(self)
                 .Float(padding)
                 .LiteralListOrDefault(output_size)
@@ -4735,7 +4735,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         static member to_sparse(self: Tensor, ?layout: Layout, ?blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0xfda63f529cc3cd85UL)
+            Call.Start(0xef97d91a1418d7c3UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .LiteralListOrDefault(blocksize)
@@ -4745,7 +4745,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member to_sparse_bsc(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0xb2c6d67bf77c4614UL)
+            Call.Start(0x2d6b01cc351ae9a6UL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -4754,7 +4754,7 @@ module OperatorsTToZForLists =
 
         /// to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member to_sparse_bsr(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0x75537253d18ed1bbUL)
+            Call.Start(0x707854316c0b1f9dUL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -4763,11 +4763,11 @@ module OperatorsTToZForLists =
 
         /// trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
         static member trace_backward(grad: Tensor, sizes: int list) : Tensor =
-            Call.Start(0xc3e33c39d2cbfa94UL).Tensor(grad).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x4c1607c7e3ab85e2UL).Tensor(grad).LiteralList(sizes).Run(1).TakeTensor()
 
         /// unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
         static member unflatten(self: Tensor, dim: int64, sizes: int list) : Tensor =
-            Call.Start(0xdbec306a3fdc4ea2UL).Tensor(self).Int(dim).LiteralList(sizes).Run(1).TakeTensor()
+            Call.Start(0x68c4a7ec5615f070UL).Tensor(self).Int(dim).LiteralList(sizes).Run(1).TakeTensor()
 
         /// unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
         static member unfold_backward
@@ -4778,7 +4778,7 @@ module OperatorsTToZForLists =
                 size: int64,
                 step: int64
             ) : Tensor =
-            Call.Start(0xb1659848a828c8e4UL)
+            Call.Start(0x8612b98df6ab75caUL)
                 .Tensor(grad_in)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -4797,7 +4797,7 @@ module OperatorsTToZForLists =
                 step: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x09c2e4e38d55edb2UL)
+            Call.Start(0x08db400f4f610c2cUL)
                 .Tensor(grad_in)
                 .LiteralList(input_sizes)
                 .Int(dim)
@@ -4809,7 +4809,7 @@ module OperatorsTToZForLists =
 
         /// unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
         static member unsafe_split_with_sizes(self: Tensor, split_sizes: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xdf41fd38d5751655UL)
+            Call.Start(0x978f84bba9b92cffUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -4824,7 +4824,7 @@ module OperatorsTToZForLists =
                 out: seq<Tensor>,
                 ?dim: int64
             ) : unit =
-            Call.Start(0x226218a9048cf2c9UL)
+            Call.Start(0x73763cad4c543acbUL)
                 .Tensor(self)
                 .LiteralList(split_sizes)
                 .IntOrDefault(dim)
@@ -4840,7 +4840,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9408edf8cc876e88UL)
+            Call.Start(0x825742d08c785a52UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4859,7 +4859,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x346ebcf9c6592d2eUL)
+            Call.Start(0x9f92ba32b4c67a8cUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4877,7 +4877,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4895,7 +4895,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x4472570ee9d652c2UL)
+            Call.Start(0x4fe38e8564d5f33cUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4916,7 +4916,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x12436da1f851331aUL)
+            Call.Start(0x5454d9a36c431160UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -4936,7 +4936,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x659e6147d44bd4ebUL)
+            Call.Start(0x9f06c4d0ebdd85cdUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4955,7 +4955,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xb56e1bbd4ad50577UL)
+            Call.Start(0x53bb9a9be83f9445UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4973,7 +4973,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4990,7 +4990,7 @@ module OperatorsTToZForLists =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x4eee370dc0bb1491UL)
+            Call.Start(0x1f9a6d808de4c96fUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5009,7 +5009,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xd7e83445ec68e999UL)
+            Call.Start(0x8c37a3683d16a6bbUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5030,7 +5030,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3a72cbcba26263d3UL)
+            Call.Start(0xf876713a60799d09UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5049,7 +5049,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xebc0af0a6083df90UL)
+            Call.Start(0x084927cc83b154c6UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5066,7 +5066,7 @@ module OperatorsTToZForLists =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xdcf3baebd3bbedd2UL)
+            Call.Start(0x56a2b535f8334ec4UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5083,7 +5083,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5100,7 +5100,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0xbe8240fd52d1187aUL)
+            Call.Start(0xd851d9589d190230UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5119,7 +5119,7 @@ module OperatorsTToZForLists =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x42bc12ff1e831498UL)
+            Call.Start(0x6ef862e096cf9a22UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5131,7 +5131,7 @@ module OperatorsTToZForLists =
 
         /// upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         static member upsample_nearest1d(self: Tensor, output_size: int list, ?scales: float) : Tensor =
-            Call.Start(0x42f86412b95b8ea3UL)
+            Call.Start(0x9e16475052217b69UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -5146,7 +5146,7 @@ module OperatorsTToZForLists =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x9e7439a6d2cf89fbUL)
+            Call.Start(0x344c92c370a3141dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -5161,7 +5161,7 @@ module OperatorsTToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5176,7 +5176,7 @@ module OperatorsTToZForLists =
                 input_size: int list,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x0085dd21f1e5d9d1UL)
+            Call.Start(0x6c82f453d2d6a6cfUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5193,7 +5193,7 @@ module OperatorsTToZForLists =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x6b0592ee556f4fffUL)
+            Call.Start(0xedc656323b9db1e9UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5210,7 +5210,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x8956c1639cd5a6dfUL)
+            Call.Start(0xff3bc5fb7a6db045UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -5227,7 +5227,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x798ee28d0868d6f3UL)
+            Call.Start(0xc3460a417496bd6dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -5243,7 +5243,7 @@ module OperatorsTToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5258,7 +5258,7 @@ module OperatorsTToZForLists =
                 scale_factors: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe2c0c4dd68774badUL)
+            Call.Start(0x0672588b6192894fUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5275,7 +5275,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x88acf842690ba395UL)
+            Call.Start(0x5caad9cc83fae423UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5294,7 +5294,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x91db50f278a3758dUL)
+            Call.Start(0x775047ee10d63657UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5313,7 +5313,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9e2a5537916ba01fUL)
+            Call.Start(0xab9814a4cee80921UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -5332,7 +5332,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x7d6c7835d1987a57UL)
+            Call.Start(0x1a4f9965407e843dUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -5349,7 +5349,7 @@ module OperatorsTToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5366,7 +5366,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05cfc004425f4305UL)
+            Call.Start(0x1b3c114236a5f7d7UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5387,7 +5387,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x38713ab2dc34f313UL)
+            Call.Start(0xb9d0a7c1563f42d1UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5408,7 +5408,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x74741d9ec8b6bfa7UL)
+            Call.Start(0xfaa5a3303f99bf29UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5429,7 +5429,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x8255f4f492e99277UL)
+            Call.Start(0x0a1ebf7ac36de985UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5448,7 +5448,7 @@ module OperatorsTToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5467,7 +5467,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x982750a124b2566dUL)
+            Call.Start(0x7c758cb7be18d4f7UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5490,7 +5490,7 @@ module OperatorsTToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x62244897e47fed95UL)
+            Call.Start(0xdf2e7cfaf43869d3UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -5511,7 +5511,7 @@ module OperatorsTToZForLists =
                 sizes: int list,
                 keepdim: bool
             ) : Tensor =
-            Call.Start(0x52da7fd560dab19fUL)
+            Call.Start(0xef9e4a76949c7785UL)
                 .Tensor(grad)
                 .Int(dim)
                 .Tensor(indices)
@@ -5522,7 +5522,7 @@ module OperatorsTToZForLists =
 
         /// var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
         static member var(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0x6e5bb5bb236b90ffUL)
+            Call.Start(0x7dceaa9c342edb05UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5532,7 +5532,7 @@ module OperatorsTToZForLists =
 
         /// var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
         static member var_out(self: Tensor, out: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor =
-            Call.Start(0xe7d4455fe13bc868UL)
+            Call.Start(0x37568624361d10c2UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5543,7 +5543,7 @@ module OperatorsTToZForLists =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         static member var_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -5553,7 +5553,7 @@ module OperatorsTToZForLists =
 
         /// var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
         static member var_dim_out(self: Tensor, dim: int list, out: Tensor, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x56de05f4fb49ebf1UL)
+            Call.Start(0x57e63d70521e9373UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -5565,7 +5565,7 @@ module OperatorsTToZForLists =
         /// var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
         static member var_mean(self: Tensor, ?dim: int list, ?correction: Scalar, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x70efdb230f45305cUL)
+                Call.Start(0xbc3dd74520b8d5caUL)
                     .Tensor(self)
                     .LiteralListOrDefault(dim)
                     .ScalarOrDefault(correction)
@@ -5584,7 +5584,7 @@ module OperatorsTToZForLists =
                 ?correction: Scalar,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0xb041f5dc0ee84eb2UL)
+            Call.Start(0x5431e81dbe236408UL)
                 .Tensor(self)
                 .LiteralListOrDefault(dim)
                 .ScalarOrDefault(correction)
@@ -5597,7 +5597,7 @@ module OperatorsTToZForLists =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         static member var_mean_dim(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -5608,20 +5608,20 @@ module OperatorsTToZForLists =
 
         /// view(Tensor(a) self, SymInt[] size) -> Tensor(a)
         static member view(self: Tensor, size: int list) : Tensor =
-            Call.Start(0x26cefc0c267a55ffUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0xda9d1841418a41b5UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// view_copy(Tensor self, SymInt[] size) -> Tensor
         static member view_copy(self: Tensor, size: int list) : Tensor =
-            Call.Start(0xf1535b1eb83d1bf3UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x12cf93091127a531UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member view_copy_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0xcb0665ab7e4989e7UL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xa14dbaf9863a9e81UL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member vsplit_indices(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         static member zeros
@@ -5632,7 +5632,7 @@ module OperatorsTToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x99f2b26abf651a00UL)
+            Call.Start(0x39f17af94a4a800aUL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -5643,5 +5643,5 @@ module OperatorsTToZForLists =
 
         /// zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member zeros_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x182679e47e4207f8UL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xa583d58d45fd7e42UL).LiteralList(size).Tensor(out).Run()
             out

@@ -7,61 +7,61 @@ module Overloads =
     type Tensor with
         /// __and__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_and(other: Scalar) : Tensor =
-            Call.Start(0x1d147d581a481bfeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3a1e6a9d5358dc6cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_and_(other: Scalar) : Tensor =
-            Call.Start(0x98e2eac7d2a8bb68UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xad347089bee68f3aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_lshift_(other: Scalar) : Tensor =
-            Call.Start(0x8a49cacc9aa194a5UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xf5a0b546c3143287UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_or_(other: Scalar) : Tensor =
-            Call.Start(0xe4f5b2615a47925cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc66d9dd7ed07ed76UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_rshift_(other: Scalar) : Tensor =
-            Call.Start(0x70749aeb4da025abUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x3fc25138a4cfa669UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.op_xor_(other: Scalar) : Tensor =
-            Call.Start(0x6f9c0e963fe34a8cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x0374cb93ade524b2UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_lshift(other: Scalar) : Tensor =
-            Call.Start(0xd932cbb520c19695UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeeff67d45893b04bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __or__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_or(other: Scalar) : Tensor =
-            Call.Start(0xc1df14aee6ea7b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xffcf35cb8c8c650aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_rshift(other: Scalar) : Tensor =
-            Call.Start(0x9830148108aa5053UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3f23deea1c86c07dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __xor__.Scalar(Tensor self, Scalar other) -> Tensor
         member self.op_xor(other: Scalar) : Tensor =
-            Call.Start(0x56c4664335c56b06UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x6219a3f01f5c1fe0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.add(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x5dc2bafabd567904UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.add_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x281cf1872e53bed6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         member self.addmm(mat1: Tensor, mat2: Tensor, out_dtype: ScalarType, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb8fe5999347105d1UL)
+            Call.Start(0xd0bc79a0a9610c1fUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -73,15 +73,15 @@ module Overloads =
 
         /// all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         member self.all(dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x38c0e6523d0e34c0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         member self.any(dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x0a6e34b7d5a4a527UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
         member self.argsort(stable: bool, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xf2c5e0f78c34f066UL)
+            Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -98,7 +98,7 @@ module Overloads =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x979707fab872f8bbUL)
+            Call.Start(0xdd3f94eb7618c0b9UL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -110,96 +110,96 @@ module Overloads =
 
         /// bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
         member self.bernoulli(p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xad8f73482bc23e74UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
         member self.bernoulli(p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x01b992f53fbfa8a2UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
         member self.bernoulli_(p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf3bb326893a1d224UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_and(other: Scalar) : Tensor =
-            Call.Start(0xd0b2ab3ee4b90ec2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x07ae2b66b9681e20UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_and_(other: Scalar) : Tensor =
-            Call.Start(0x1ecfbdd9ec09ab92UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4653786376337ee8UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_left_shift(other: Scalar) : Tensor =
-            Call.Start(0x051d50a97573473bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xcda583739edc43d1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_left_shift_(other: Scalar) : Tensor =
-            Call.Start(0x0f62e6eb51b9926fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4a318c89510a513dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_or(other: Scalar) : Tensor =
-            Call.Start(0xad9855eec7211060UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5bb5a21407d8f88eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_or_(other: Scalar) : Tensor =
-            Call.Start(0xa3621b3e84863328UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa57d19010038dfdeUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_right_shift(other: Scalar) : Tensor =
-            Call.Start(0x79576c015b480144UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbc7d57a7a50c202UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_right_shift_(other: Scalar) : Tensor =
-            Call.Start(0x22a7f69c2d2c348eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6209716f664fff7cUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
         member self.bitwise_xor(other: Scalar) : Tensor =
-            Call.Start(0xb641fcb042adbbdeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x1e920ee2fa3e44b8UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.bitwise_xor_(other: Scalar) : Tensor =
-            Call.Start(0x179dfa5fc3ad388eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x96d3f66ce165f5a0UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         member self.bmm(mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x0e2e921cc35f7942UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0x3d4781189c5b7088UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
         member self.clamp_max(max: Tensor) : Tensor =
-            Call.Start(0x959cfce6b95f82bfUL).Tensor(self).Tensor(max).Run(1).TakeTensor()
+            Call.Start(0xc9013fbbbbc85679UL).Tensor(self).Tensor(max).Run(1).TakeTensor()
 
         /// clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
         member self.clamp_max_(max: Tensor) : Tensor =
-            Call.Start(0x786e25040e76f095UL).Tensor(self).Tensor(max).Run()
+            Call.Start(0x3922122144576c0fUL).Tensor(self).Tensor(max).Run()
             self
 
         /// clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
         member self.clamp_min(min: Tensor) : Tensor =
-            Call.Start(0x3edc739a6652ec4fUL).Tensor(self).Tensor(min).Run(1).TakeTensor()
+            Call.Start(0x57567747eb63ab49UL).Tensor(self).Tensor(min).Run(1).TakeTensor()
 
         /// clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
         member self.clamp_min_(min: Tensor) : Tensor =
-            Call.Start(0x9d701e3aeebe8a29UL).Tensor(self).Tensor(min).Run()
+            Call.Start(0x85c9576e5c620153UL).Tensor(self).Tensor(min).Run()
             self
 
         /// copysign.Scalar(Tensor self, Scalar other) -> Tensor
         member self.copysign(other: Scalar) : Tensor =
-            Call.Start(0xbb83876025773aa1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeaafb305d3a27203UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.copysign_(other: Scalar) : Tensor =
-            Call.Start(0x61c0b045dfaeb09fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6aa1db51799eec41UL).Tensor(self).Scalar(other).Run()
             self
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         member self.count_nonzero(dim: Ints) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
         member log_probs.ctc_loss
@@ -211,7 +211,7 @@ module Overloads =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x9013b7a663133db5UL)
+            Call.Start(0x12d8f6ec6bbd507fUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -224,65 +224,65 @@ module Overloads =
 
         /// cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.cumulative_trapezoid(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x2849bd5ffd9408f6UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// div.Scalar(Tensor self, Scalar other) -> Tensor
         member self.div(other: Scalar) : Tensor =
-            Call.Start(0x93bf54a0eaef87c4UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2f0345eb81784eaUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         member self.div(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb2c81c96b5649106UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdf85ffabbc2386f8UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         member self.div(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x92bb07a9ebd8aee2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdab42fb0916fe4acUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.div_(other: Scalar) : Tensor =
-            Call.Start(0x7f48aa0381724accUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x376a48ae4584dadaUL).Tensor(self).Scalar(other).Run()
             self
 
         /// div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         member self.div_(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x708846c652415314UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x89a638daac9b18e6UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         member self.div_(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb918bd74fdc3cf88UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xd0de1e827b5215a2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.divide(other: Scalar) : Tensor =
-            Call.Start(0x0b0879f9b420a6d0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb12751b071856622UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         member self.divide(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xa8c800260f211b72UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xbc05ceb6f5600310UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         member self.divide(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xab5efeaabb8e867eUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0x214489f13b4ef7e4UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.divide_(other: Scalar) : Tensor =
-            Call.Start(0x037b70222a74bab8UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8ee16f64f8a37f32UL).Tensor(self).Scalar(other).Run()
             self
 
         /// divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         member self.divide_(other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x8cdce0bb364d5270UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xf4b49bc1bd196cdeUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         member self.divide_(other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x22fb1cb4a5790984UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x0975cd52f06da37aUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.dsplit(indices: Ints) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
         member weight.embedding_bag
@@ -297,7 +297,7 @@ module Overloads =
                 padding_idx: Optional<int64>
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xace84293f0781d70UL)
+                Call.Start(0xdcc540198d02e806UL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -313,11 +313,11 @@ module Overloads =
 
         /// eq.Scalar(Tensor self, Scalar other) -> Tensor
         member self.eq(other: Scalar) : Tensor =
-            Call.Start(0x147b48bbd5fdd293UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1c7c6b1155c67c1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.eq_(other: Scalar) : Tensor =
-            Call.Start(0xf0f393f1bab7f431UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x244be0ac0b067f7fUL).Tensor(self).Scalar(other).Run()
             self
 
         /// fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
@@ -328,7 +328,7 @@ module Overloads =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x17f46615fcb4be80UL)
+            Call.Start(0xff1a873d402b9296UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -339,7 +339,7 @@ module Overloads =
 
         /// fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
         member input.fbgemm_linear_fp16_weight(packed_weight: Tensor, bias: Tensor, output: Tensor) : Tensor =
-            Call.Start(0x196f4dc65ffe57eeUL)
+            Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .Tensor(bias)
@@ -354,7 +354,7 @@ module Overloads =
                 bias: Optional<Tensor>,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0xc796f1aee7f38592UL)
+            Call.Start(0x65236d3b8e8c3664UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .TensorOrNone(bias)
@@ -364,56 +364,56 @@ module Overloads =
 
         /// fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
         member input.fbgemm_pack_quantized_matrix(k: int64, n: int64) : Tensor =
-            Call.Start(0x200a66778b2fdb55UL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
+            Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
         /// fill.Tensor(Tensor self, Tensor value) -> Tensor
         member self.fill(value: Tensor) : Tensor =
-            Call.Start(0x14eb14ade4f26b7fUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x6d0706cb7031d94dUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
 
         /// fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
         member self.fill_(value: Tensor) : Tensor =
-            Call.Start(0x2dc170ef83a9d843UL).Tensor(self).Tensor(value).Run()
+            Call.Start(0x94857d5929d55849UL).Tensor(self).Tensor(value).Run()
             self
 
         /// float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         member self.float_power(exponent: Scalar) : Tensor =
-            Call.Start(0x2ca38d850d6e6344UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x724909240a2c1e26UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         member self.float_power_(exponent: Scalar) : Tensor =
-            Call.Start(0x64f32cc84622f0e8UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xfaed8091dfe4383aUL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.floor_divide(other: Scalar) : Tensor =
-            Call.Start(0xc80f691ccedd9fa3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1615ac2901246b1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.floor_divide_(other: Scalar) : Tensor =
-            Call.Start(0x188787bf08a448a1UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xfc19726ca6af67cfUL).Tensor(self).Scalar(other).Run()
             self
 
         /// fmod.Scalar(Tensor self, Scalar other) -> Tensor
         member self.fmod(other: Scalar) : Tensor =
-            Call.Start(0x57dc763a178f6befUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa439db55f8454785UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.fmod_(other: Scalar) : Tensor =
-            Call.Start(0x0d3bba4d7af5594dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc4443da5fb71be83UL).Tensor(self).Scalar(other).Run()
             self
 
         /// ge.Scalar(Tensor self, Scalar other) -> Tensor
         member self.ge(other: Scalar) : Tensor =
-            Call.Start(0x178c3d5c4d1c24fdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x407fb5d6431c7647UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.ge_(other: Scalar) : Tensor =
-            Call.Start(0x74121a6b66efcf3bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc30890ac43615545UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .IntList(dim)
@@ -423,7 +423,7 @@ module Overloads =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntList(dim)
@@ -433,7 +433,7 @@ module Overloads =
 
         /// gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x4395187e07a94d3aUL)
+            Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntOrDefault(dim)
@@ -443,7 +443,7 @@ module Overloads =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntList(dim)
@@ -453,7 +453,7 @@ module Overloads =
 
         /// gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd8c2c6c1535e3625UL)
+            Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntOrDefault(dim)
@@ -463,20 +463,20 @@ module Overloads =
 
         /// greater.Scalar(Tensor self, Scalar other) -> Tensor
         member self.greater(other: Scalar) : Tensor =
-            Call.Start(0x05dc6b0ae7a95cf1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xde59a562a71e7007UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.greater_(other: Scalar) : Tensor =
-            Call.Start(0x49401bbbdcbf730fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa264c116ccfd8d05UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.greater_equal(other: Scalar) : Tensor =
-            Call.Start(0x0ba59fd15fe836beUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4488dc2c84313b38UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.greater_equal_(other: Scalar) : Tensor =
-            Call.Start(0x12740b75fcf6c6aeUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x7f8211ab25c1ad20UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
@@ -492,7 +492,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x42ce9b131a835d9dUL)
+                Call.Start(0x45d60c95c5a5cc9bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -508,17 +508,17 @@ module Overloads =
 
         /// gt.Scalar(Tensor self, Scalar other) -> Tensor
         member self.gt(other: Scalar) : Tensor =
-            Call.Start(0x586af9f349d7867eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x91dc64eb332b4728UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.gt_(other: Scalar) : Tensor =
-            Call.Start(0x7312f4d514bd296eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8cee7b119f16b670UL).Tensor(self).Scalar(other).Run()
             self
 
         /// histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
         member self.histogram(bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x56aa2ea85fc5ff6bUL)
+                Call.Start(0x847a5c1c04949de9UL)
                     .Tensor(self)
                     .Tensor(bins)
                     .TensorOrDefault(weight)
@@ -536,7 +536,7 @@ module Overloads =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xd710f18e5a4a6914UL)
+                Call.Start(0xf8277c5d31e1b73eUL)
                     .Tensor(self)
                     .TensorList(bins)
                     .FloatListOrDefault(range)
@@ -549,7 +549,7 @@ module Overloads =
         /// histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
         member self.histogramdd(bins: int64, ?range: seq<float>, ?weight: Tensor, ?density: bool) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xebdd011a3a7f03b3UL)
+                Call.Start(0xf4f8ffc7bf4674adUL)
                     .Tensor(self)
                     .Int(bins)
                     .FloatListOrDefault(range)
@@ -561,24 +561,24 @@ module Overloads =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.hsplit(indices: Ints) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
         member self.index_fill(dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xa7dfe39b3725f002UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x76e2d23a012f2de4UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
 
         /// index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
         member self.index_fill_(dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x765f54f63c385ba2UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
+            Call.Start(0xdbb50b7df23d78bcUL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
             self
 
         /// is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
         member self.is_contiguous(memory_format: MemoryFormat) : bool =
-            Call.Start(0xc8893ce298376c14UL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
+            Call.Start(0xf3d1775b815b635aUL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
 
         /// isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
         member elements.isin(test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xfcb53fd768273c9aUL)
+            Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -588,47 +588,47 @@ module Overloads =
 
         /// le.Scalar(Tensor self, Scalar other) -> Tensor
         member self.le(other: Scalar) : Tensor =
-            Call.Start(0x97b2fba60877835eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x913185b6eb204eccUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.le_(other: Scalar) : Tensor =
-            Call.Start(0x7d063c88d80f2b0eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x52e79cdb96286914UL).Tensor(self).Scalar(other).Run()
             self
 
         /// lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
         member self.lerp(``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19517038667d23b8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x76a328668c3e8172UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
 
         /// lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
         member self.lerp_(``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19bae5c9897d8dd8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
+            Call.Start(0xacd5d30a9f64939aUL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
             self
 
         /// less.Scalar(Tensor self, Scalar other) -> Tensor
         member self.less(other: Scalar) : Tensor =
-            Call.Start(0x48a52bb38274e2acUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x76bd697b28a6c03aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.less_(other: Scalar) : Tensor =
-            Call.Start(0x6bd0d1006b906234UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6a28a673dc89860aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.less_equal(other: Scalar) : Tensor =
-            Call.Start(0x87932dd5a6199cf3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa187405d9ca7b9cdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.less_equal_(other: Scalar) : Tensor =
-            Call.Start(0xd655b8e0aa032451UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xbcf51104fed161abUL).Tensor(self).Scalar(other).Run()
             self
 
         /// linalg_cond.p_str(Tensor self, str p) -> Tensor
         member self.linalg_cond(p: string) : Tensor =
-            Call.Start(0x21ccf196db473366UL).Tensor(self).String(p).Run(1).TakeTensor()
+            Call.Start(0x51126a0e00d42528UL).Tensor(self).String(p).Run(1).TakeTensor()
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm(ord: Scalar, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -639,15 +639,15 @@ module Overloads =
 
         /// linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
         member self.linalg_matrix_rank(tol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x702128f7a0da0605UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
         member input.linalg_matrix_rank(tol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x598c2841ce5ed0e9UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm(ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -658,11 +658,11 @@ module Overloads =
 
         /// linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
         member self.linalg_pinv(rcond: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x9311dc7e6715cbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
         member self.linalg_pinv(rcond: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xf4b3a9b88611cbd6UL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         member start.linspace
@@ -674,7 +674,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8581e3c4cf7a6821UL)
+            Call.Start(0xf8d56b6522b93557UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -695,7 +695,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xdbee7fb6c35fd051UL)
+            Call.Start(0x171bb6c821a50c9fUL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -717,7 +717,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb5124c2561a70f8dUL)
+            Call.Start(0xec69404d3b44586fUL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -740,7 +740,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x95e42091b87bb5cdUL)
+            Call.Start(0x1af4b29971de71b7UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -765,7 +765,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x88d8b6156dedfb89UL)
+                Call.Start(0xcd1145a656a59cc7UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .TensorList(hx)
@@ -781,36 +781,36 @@ module Overloads =
 
         /// lt.Scalar(Tensor self, Scalar other) -> Tensor
         member self.lt(other: Scalar) : Tensor =
-            Call.Start(0x09e94ff50fd4bb5dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5cda784de12cc83bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.lt_(other: Scalar) : Tensor =
-            Call.Start(0xc5b487b9493290dbUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9db0fbdcad683199UL).Tensor(self).Scalar(other).Run()
             self
 
         /// masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
         member self.masked_fill(mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x453823332e954fb2UL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x1e84e1a4ce0517ecUL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
 
         /// masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
         member self.masked_fill_(mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xc6a659dd4438dbceUL).Tensor(self).Tensor(mask).Tensor(value).Run()
+            Call.Start(0x6dd42858af3558d8UL).Tensor(self).Tensor(mask).Tensor(value).Run()
             self
 
         /// max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.max(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb6ccbe2dd90847e8UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// max.other(Tensor self, Tensor other) -> Tensor
         member self.max(other: Tensor) : Tensor =
-            Call.Start(0x65e653959aa885e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8ccf5b9bf4533edeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.mean(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -821,20 +821,20 @@ module Overloads =
         /// median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.median(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5240a2efe656df6UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.min(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc0105d0a26f28512UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// min.other(Tensor self, Tensor other) -> Tensor
         member self.min(other: Tensor) : Tensor =
-            Call.Start(0x8d65cabe91b4b3e6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8db4f72f0b93d068UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
         member log_probs.miopen_ctc_loss
@@ -847,7 +847,7 @@ module Overloads =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa787d1464bb247ffUL)
+                Call.Start(0xc8de965ae8892405UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -861,44 +861,44 @@ module Overloads =
 
         /// mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         member self.mm(mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x5df9e800f181f94aUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0xef70ac1048434608UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.moveaxis(source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x9a2c881e415eb22fUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.movedim(source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x5c734e99521db804UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x423f7d17ba81cb0eUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// mul.Scalar(Tensor self, Scalar other) -> Tensor
         member self.mul(other: Scalar) : Tensor =
-            Call.Start(0x33bf3987f5b5ddb5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x653dd0a8ae1a48dfUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.mul_(other: Scalar) : Tensor =
-            Call.Start(0x1bcdc29d7cd9e313UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x06d3601e13238a9dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// multiply.Scalar(Tensor self, Scalar other) -> Tensor
         member self.multiply(other: Scalar) : Tensor =
-            Call.Start(0x63697d16138af4c5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeb8834650b7bd423UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.multiply_(other: Scalar) : Tensor =
-            Call.Start(0xd93adb891946f4c3UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x72e0b08d971d2a21UL).Tensor(self).Scalar(other).Run()
             self
 
         /// nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         member self.nanmedian(dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xbd8d4f8d11d92e0fUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.nanquantile(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x3bc30feb711b63eeUL)
+            Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -909,11 +909,11 @@ module Overloads =
 
         /// narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
         member self.narrow(dim: int64, start: Tensor, length: int64) : Tensor =
-            Call.Start(0x8df421cf6049f67aUL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd3803375a4fb6938UL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
 
         /// native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
         member self.native_norm(p: Optional<Scalar>, dim: Ints, keepdim: bool, dtype: Optional<ScalarType>) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -924,16 +924,16 @@ module Overloads =
 
         /// ne.Scalar(Tensor self, Scalar other) -> Tensor
         member self.ne(other: Scalar) : Tensor =
-            Call.Start(0x856912da2e408b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x52422c73b0cb3f9eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.ne_(other: Scalar) : Tensor =
-            Call.Start(0xbd30a0727b9016d4UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x274732882bba5d4eUL).Tensor(self).Scalar(other).Run()
             self
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         member self.norm(p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -943,7 +943,7 @@ module Overloads =
 
         /// norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
         member self.norm(p: Optional<Scalar>, dim: Ints, keepdim: bool, dtype: ScalarType) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -954,11 +954,11 @@ module Overloads =
 
         /// norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
         member self.norm(p: Optional<Scalar>, dtype: ScalarType) : Tensor =
-            Call.Start(0x9b11fe777453c07bUL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x976facb5d2af9da9UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
 
         /// normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
         member mean.normal(?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xb7661063e528e675UL)
+            Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -967,29 +967,29 @@ module Overloads =
 
         /// not_equal.Scalar(Tensor self, Scalar other) -> Tensor
         member self.not_equal(other: Scalar) : Tensor =
-            Call.Start(0x1eb92278eee65c1dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2b6fabff5484133UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.not_equal_(other: Scalar) : Tensor =
-            Call.Start(0xad5d73f2fd67b79bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x78c5c16d9cae3d91UL).Tensor(self).Scalar(other).Run()
             self
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         member self.nuclear_norm(dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         member self.pow(exponent: Scalar) : Tensor =
-            Call.Start(0x133fdec5dbbae5c2UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x70724c9b843a983cUL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         member self.pow_(exponent: Scalar) : Tensor =
-            Call.Start(0x57bb53d5ff5a06a6UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xbf70aa955793fc00UL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.prod(dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x096a62e2075bd4ecUL)
+            Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -999,7 +999,7 @@ module Overloads =
 
         /// quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         member self.quantile(q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x8ab9e03f1462aa01UL)
+            Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -1010,7 +1010,7 @@ module Overloads =
 
         /// quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
         member self.quantize_per_tensor(scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x8d7fd53a118b451bUL)
+            Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -1028,7 +1028,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x3e573696ca92f90bUL)
+            Call.Start(0xf1243854146cf0e9UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -1049,7 +1049,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x27acb2905b5b99d0UL)
+            Call.Start(0x7ceb617eb7a785eeUL)
                 .Tensor(self)
                 .Tensor(high)
                 .ScalarTypeOrDefault(dtype)
@@ -1071,7 +1071,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x84c682e64a7e8293UL)
+            Call.Start(0x55da73e13c0a9151UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -1094,7 +1094,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x15ef8426d6aa49f1UL)
+            Call.Start(0x5a55f196fb88681fUL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -1117,7 +1117,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6060c21ff8aa5679UL)
+            Call.Start(0x2d208f0577b238c7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -1141,7 +1141,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x517471433ded1798UL)
+            Call.Start(0x2eb80d52863ccd56UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -1164,7 +1164,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x401cc5d865a4ac2dUL)
+            Call.Start(0x44cc4e8ff9ef407bUL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -1177,7 +1177,7 @@ module Overloads =
 
         /// random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
         member self.random(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x55413fbd89069adfUL)
+            Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -1187,11 +1187,11 @@ module Overloads =
 
         /// random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
         member self.random(``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0xf482ca6c3143a258UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
         member self.random_(from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x10db002965d75cf5UL)
+            Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -1201,25 +1201,25 @@ module Overloads =
 
         /// random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
         member self.random_(``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0x8f7833691607dd76UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
+            Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
 
         /// remainder.Scalar(Tensor self, Scalar other) -> Tensor
         member self.remainder(other: Scalar) : Tensor =
-            Call.Start(0xb4aa173bed05c614UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x191a03516071a0faUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.remainder_(other: Scalar) : Tensor =
-            Call.Start(0x068f26eddc6bce7cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x37b9e35ae03266caUL).Tensor(self).Scalar(other).Run()
             self
 
         /// repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
         member repeats.repeat_interleave(?output_size: int64) : Tensor =
-            Call.Start(0x1348a18a2d688428UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
+            Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
         member self.repeat_interleave(repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
-            Call.Start(0xca743d74c969b344UL)
+            Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
                 .Tensor(repeats)
                 .IntOrDefault(dim)
@@ -1229,12 +1229,12 @@ module Overloads =
 
         /// requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
         member self.requires_grad_(?requires_grad: bool) : Tensor =
-            Call.Start(0x461021ef9e1674bfUL).Tensor(self).BoolOrDefault(requires_grad).Run()
+            Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
 
         /// result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
         member tensor.result_type(other: Scalar) : ScalarType =
-            Call.Start(0x4cae5a797fe9ef40UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
+            Call.Start(0xafcb852fd579fe72UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
 
         /// rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
         member data.rnn_relu
@@ -1249,7 +1249,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xea7d98ca78b071caUL)
+                Call.Start(0xe1fb06e5c38763e0UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -1276,7 +1276,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x97e7d50588670bb5UL)
+                Call.Start(0x148e84338faf481bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -1292,20 +1292,20 @@ module Overloads =
 
         /// round.decimals(Tensor self, *, int decimals) -> Tensor
         member self.round(decimals: int64) : Tensor =
-            Call.Start(0xae20f03687650368UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
+            Call.Start(0x9fea20c690204d62UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
 
         /// round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
         member self.round_(decimals: int64) : Tensor =
-            Call.Start(0x4ed12728264609baUL).Tensor(self).Int(decimals).Run()
+            Call.Start(0x59c19568f228245cUL).Tensor(self).Int(decimals).Run()
             self
 
         /// rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.rsub(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc714be3a77dbfa63UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
         member self.scatter(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf5f8fb7ebb743387UL)
+            Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1316,11 +1316,11 @@ module Overloads =
 
         /// scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         member self.scatter(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc1bfe844730c1483UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x5d22abec3e250f9dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
         member self.scatter(dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xefc86fc0134700f5UL)
+            Call.Start(0x0d32c6d57517f5c3UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -1331,17 +1331,17 @@ module Overloads =
 
         /// scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
         member self.scatter_(dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf7ba63b63a3c2e67UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
+            Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
 
         /// scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         member self.scatter_(dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa4d8f944de32cdd1UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x42012821cd9ca0a3UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
         member self.scatter_(dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xa24fdf7eba0a9b6dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
+            Call.Start(0xfff14e154b8a9a7bUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
             self
 
         /// searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
@@ -1353,7 +1353,7 @@ module Overloads =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x9fdebb5c5363b3d2UL)
+            Call.Start(0xadbd3106deae0ce4UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -1365,11 +1365,11 @@ module Overloads =
 
         /// set.source_Storage(Tensor self, Storage source) -> Tensor
         member self.set(source: Storage) : Tensor =
-            Call.Start(0x6a05da81a3f1ea0cUL).Tensor(self).Storage(source).Run(1).TakeTensor()
+            Call.Start(0xb181649ec75fed76UL).Tensor(self).Storage(source).Run(1).TakeTensor()
 
         /// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
         member self.set(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -1380,16 +1380,16 @@ module Overloads =
 
         /// set.source_Tensor(Tensor self, Tensor source) -> Tensor
         member self.set(source: Tensor) : Tensor =
-            Call.Start(0x106380490f46209aUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x1e6bcbe0d12ccedcUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
 
         /// set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
         member self.set_(source: Storage) : Tensor =
-            Call.Start(0xa472b342cae1aebaUL).Tensor(self).Storage(source).Run()
+            Call.Start(0xf0095ac405803254UL).Tensor(self).Storage(source).Run()
             self
 
         /// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_(source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -1400,12 +1400,12 @@ module Overloads =
 
         /// set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
         member self.set_(source: Tensor) : Tensor =
-            Call.Start(0xc257a1b2e14fda14UL).Tensor(self).Tensor(source).Run()
+            Call.Start(0x82648b8d7142cf26UL).Tensor(self).Tensor(source).Run()
             self
 
         /// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_(source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -1417,7 +1417,7 @@ module Overloads =
         /// sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
         member self.sort(stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb1b1c05c7597a2d2UL)
+                Call.Start(0x8710daf52c493df8UL)
                     .Tensor(self)
                     .BoolOrNone(stable)
                     .IntOrDefault(dim)
@@ -1436,7 +1436,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x25c2df6dd7581d95UL)
+            Call.Start(0x9227280fde8b0c93UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1457,7 +1457,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x5235a34b37bb2bbcUL)
+            Call.Start(0x3a3c14410cdbc94aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1478,7 +1478,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4af9fe82345a3888UL)
+            Call.Start(0xe366b65737486ee6UL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -1499,7 +1499,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xd85e072275fcfd69UL)
+            Call.Start(0x441e3eef9516b7afUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .ScalarTypeOrDefault(dtype)
@@ -1520,7 +1520,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x37e1ea96f427973cUL)
+            Call.Start(0x2fafee1881a40f22UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -1541,7 +1541,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x509be0d3570efab9UL)
+            Call.Start(0x530d05693c72f577UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -1554,97 +1554,97 @@ module Overloads =
 
         /// special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_t(n: Scalar) : Tensor =
-            Call.Start(0xa4abbac678c078f5UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x61123007de59557bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_u(n: Scalar) : Tensor =
-            Call.Start(0x8193eca4ee06b664UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x035307d145036ce2UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_v(n: Scalar) : Tensor =
-            Call.Start(0xbe346d1abee65df7UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xe8703a0ffb3a1029UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_chebyshev_polynomial_w(n: Scalar) : Tensor =
-            Call.Start(0x41730d8c0d153f9eUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc0469f647770c3f8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_hermite_polynomial_h(n: Scalar) : Tensor =
-            Call.Start(0x748adf38685038d4UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xf0d17500ca34f4b6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_hermite_polynomial_he(n: Scalar) : Tensor =
-            Call.Start(0x2760bebb9ef1744bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x17785ce3b8035869UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_laguerre_polynomial_l(n: Scalar) : Tensor =
-            Call.Start(0x86e1e191eb4f6c01UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x853dd09059a12b6fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_legendre_polynomial_p(n: Scalar) : Tensor =
-            Call.Start(0x3dce533d6908233cUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x7a959961ee86a6faUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_t(n: Scalar) : Tensor =
-            Call.Start(0x17bdf4a60319f1ebUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc5e4a1c2ae8056bdUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_u(n: Scalar) : Tensor =
-            Call.Start(0x219a74110b50fe52UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x64d7f8df177efaccUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_v(n: Scalar) : Tensor =
-            Call.Start(0x33b5216f0ad05799UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x00d4f4817eb7d83fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         member x.special_shifted_chebyshev_polynomial_w(n: Scalar) : Tensor =
-            Call.Start(0x7695c8eaf667a9e8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xbcd45430483e65a6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_xlog1py(other: Scalar) : Tensor =
-            Call.Start(0x998c7091f494a518UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_xlogy(other: Scalar) : Tensor =
-            Call.Start(0xb58ea6c6f5d2180bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
         member self.special_zeta(other: Scalar) : Tensor =
-            Call.Start(0xf37f6730bc5a88a6UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         member self.split(split_size: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
         member self.squeeze(dim: int64) : Tensor =
-            Call.Start(0xc15aefdd9bf67ec2UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x5f738f66317ccab8UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         member self.squeeze(dim: Ints) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
         member self.squeeze_(dim: int64) : Tensor =
-            Call.Start(0x3a72b0c5f56851bcUL).Tensor(self).Int(dim).Run()
+            Call.Start(0x57c8b65ee19a463aUL).Tensor(self).Int(dim).Run()
             self
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         member self.squeeze_(dim: Ints) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).IntList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).IntList(dim).Run()
             self
 
         /// squeeze_copy.dim(Tensor self, int dim) -> Tensor
         member self.squeeze_copy(dim: int64) : Tensor =
-            Call.Start(0x2f333a412ad24444UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa015657d81d0783aUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         member self.squeeze_copy(dim: Ints) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.std(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -1655,7 +1655,7 @@ module Overloads =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -1666,25 +1666,25 @@ module Overloads =
 
         /// sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.sub(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x0c63ea4bf88c908bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.sub_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc89ea5066b1d35b3UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         member self.subtract(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc2127b9062080043UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         member self.subtract_(other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf04ab00ee9c7a12bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.sum(dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -1694,11 +1694,11 @@ module Overloads =
 
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         member self.tensor_split(indices: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
         member self.tensor_split(tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0x90f7bb7fedd2a146UL)
+            Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
                 .Tensor(tensor_indices_or_sections)
                 .IntOrDefault(dim)
@@ -1714,7 +1714,7 @@ module Overloads =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa9fbaf53d0d2f978UL)
+            Call.Start(0xf757efa51e1bd3caUL)
                 .Tensor(self)
                 .Device(device)
                 .ScalarType(dtype)
@@ -1726,7 +1726,7 @@ module Overloads =
 
         /// to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
         member self.``to``(dtype: ScalarType, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0x1ec29124484789d4UL)
+            Call.Start(0x113100416e211fa6UL)
                 .Tensor(self)
                 .ScalarType(dtype)
                 .BoolOrDefault(non_blocking)
@@ -1737,7 +1737,7 @@ module Overloads =
 
         /// to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
         member self.``to``(other: Tensor, ?non_blocking: bool, ?copy: bool, ?memory_format: MemoryFormat) : Tensor =
-            Call.Start(0xd0429aaabf7c3932UL)
+            Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
                 .Tensor(other)
                 .BoolOrDefault(non_blocking)
@@ -1748,23 +1748,23 @@ module Overloads =
 
         /// to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
         member self.to_sparse(sparse_dim: int64) : Tensor =
-            Call.Start(0xe06660db270b3180UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
+            Call.Start(0x34e3af207c909372UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.trapezoid(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x379b28378a2272bcUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         member y.trapz(x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5c771323276fb4cfUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// true_divide.Scalar(Tensor self, Scalar other) -> Tensor
         member self.true_divide(other: Scalar) : Tensor =
-            Call.Start(0x65966fe35d54e223UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xce35472f5a4db6a9UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.true_divide_(other: Scalar) : Tensor =
-            Call.Start(0x5d41ea3612564421UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9f2cbeb831a95087UL).Tensor(self).Scalar(other).Run()
             self
 
         /// upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
@@ -1774,7 +1774,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1789,7 +1789,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1804,7 +1804,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1814,7 +1814,7 @@ module Overloads =
 
         /// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest1d(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1823,7 +1823,7 @@ module Overloads =
 
         /// upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest2d(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1832,7 +1832,7 @@ module Overloads =
 
         /// upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest3d(output_size: Optional<Ints>, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -1846,7 +1846,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -1856,7 +1856,7 @@ module Overloads =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.var(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -1867,7 +1867,7 @@ module Overloads =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean(dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -1878,102 +1878,102 @@ module Overloads =
 
         /// view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
         member self.view(dtype: ScalarType) : Tensor =
-            Call.Start(0x2e39de83bdcdd01dUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x6897293ce34d7eabUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
         member self.view_copy(dtype: ScalarType) : Tensor =
-            Call.Start(0x1039756bf32df8e9UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x0040d3b038ee3c5fUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.vsplit(indices: Ints) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// where(Tensor condition) -> Tensor[]
         member condition.where() : Tensor[] =
-            Call.Start(0x5b23cb22779e4752UL).Tensor(condition).Run(1).TakeTensorList()
+            Call.Start(0x83f7e35ea47e8508UL).Tensor(condition).Run(1).TakeTensorList()
 
         /// where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
         member condition.where(self: Scalar, other: Scalar) : Tensor =
-            Call.Start(0x23a2e636ef683a6bUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbdb63b4cbca42adUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
         member self.where(condition: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb8519fc8c50f5346UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x2b2c7d7a1e740d00UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
         member condition.where(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x609346fc0bc165bcUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7bdc1d5d5727663aUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
         member self.xlogy(other: Scalar) : Tensor =
-            Call.Start(0x752a5c6458f1b351UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xbb7e6a816de2d517UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
         member self.xlogy_(other: Scalar) : Tensor =
-            Call.Start(0xce528a0f1bb0363dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x496adc2bcee40823UL).Tensor(self).Scalar(other).Run()
             self
 
     type torch with
         /// __and__.Scalar(Tensor self, Scalar other) -> Tensor
         static member op_and(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1d147d581a481bfeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3a1e6a9d5358dc6cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member op_and_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x98e2eac7d2a8bb68UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xad347089bee68f3aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member op_lshift_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x8a49cacc9aa194a5UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xf5a0b546c3143287UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member op_or_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xe4f5b2615a47925cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc66d9dd7ed07ed76UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member op_rshift_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x70749aeb4da025abUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x3fc25138a4cfa669UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Tags: pointwise.
         static member op_xor_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x6f9c0e963fe34a8cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x0374cb93ade524b2UL).Tensor(self).Scalar(other).Run()
             self
 
         /// __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_lshift(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd932cbb520c19695UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeeff67d45893b04bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __or__.Scalar(Tensor self, Scalar other) -> Tensor
         static member op_or(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc1df14aee6ea7b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xffcf35cb8c8c650aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
         static member op_rshift(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x9830148108aa5053UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x3f23deea1c86c07dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// __xor__.Scalar(Tensor self, Scalar other) -> Tensor
         /// Tags: pointwise.
         static member op_xor(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x56c4664335c56b06UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x6219a3f01f5c1fe0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member add(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x5dc2bafabd567904UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x17e8c773d879b962UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member add_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x281cf1872e53bed6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfa7f480c9321a304UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
@@ -1987,7 +1987,7 @@ module Overloads =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0xb8fe5999347105d1UL)
+            Call.Start(0xd0bc79a0a9610c1fUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2000,12 +2000,12 @@ module Overloads =
         /// all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
         static member all(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x38c0e6523d0e34c0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xd4047c1b2cb91226UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member any(self: Tensor, dim: int64, ?keepdim: bool) : Tensor =
-            Call.Start(0x0a6e34b7d5a4a527UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0xbca8072b6c6828f1UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core.
@@ -2019,7 +2019,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xed295fea31a9eceeUL)
+            Call.Start(0x0228bf0050950c50UL)
                 .Scalar(start)
                 .Scalar(``end``)
                 .ScalarOrDefault(step)
@@ -2032,7 +2032,7 @@ module Overloads =
 
         /// argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
         static member argsort(self: Tensor, stable: bool, ?dim: int64, ?descending: bool) : Tensor =
-            Call.Start(0xf2c5e0f78c34f066UL)
+            Call.Start(0xae76266a0cb5ee40UL)
                 .Tensor(self)
                 .Bool(stable)
                 .IntOrDefault(dim)
@@ -2042,15 +2042,15 @@ module Overloads =
 
         /// atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_1d(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x9d0c917555aad5feUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x35c20576cff7b248UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_2d(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa05340398b6fd3a1UL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xf5e46ac375b39c97UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
         static member atleast_3d(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xabf43053462be96cUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xd2d3cf5c89924d0aUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Kernels: CUDA, XPU.
@@ -2063,7 +2063,7 @@ module Overloads =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x979707fab872f8bbUL)
+            Call.Start(0xdd3f94eb7618c0b9UL)
                 .Tensor(self)
                 .Tensor(batch1)
                 .Tensor(batch2)
@@ -2084,7 +2084,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x4f1bfd08cfb94521UL)
+            Call.Start(0xd3c302d52dddc0fbUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2097,97 +2097,97 @@ module Overloads =
         /// bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member bernoulli(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xad8f73482bc23e74UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x4da7345cf432dcd6UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
         static member bernoulli(self: Tensor, p: float, ?generator: Generator) : Tensor =
-            Call.Start(0x01b992f53fbfa8a2UL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x64eed39429b9caecUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member bernoulli_(self: Tensor, p: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xf3bb326893a1d224UL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
+            Call.Start(0xd3f8ae373c34b10eUL).Tensor(self).Tensor(p).GeneratorOrDefault(generator).Run()
             self
 
         /// bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_and(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd0b2ab3ee4b90ec2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x07ae2b66b9681e20UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_and(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x8fce074c5679276cUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x51e6ca22ede453aaUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_and_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1ecfbdd9ec09ab92UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4653786376337ee8UL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x98b2c79b85070d03UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x9487d1fb326a4f01UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x051d50a97573473bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xcda583739edc43d1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_left_shift_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0f62e6eb51b9926fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x4a318c89510a513dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_or(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xad9855eec7211060UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5bb5a21407d8f88eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_or(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x424c650335829beaUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x65027352fe56c668UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_or_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xa3621b3e84863328UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa57d19010038dfdeUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x75dd4ae37bc942fcUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x263bd36423ac0482UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x79576c015b480144UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbc7d57a7a50c202UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_right_shift_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x22a7f69c2d2c348eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6209716f664fff7cUL).Tensor(self).Scalar(other).Run()
             self
 
         /// bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member bitwise_xor(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb641fcb042adbbdeUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x1e920ee2fa3e44b8UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_xor(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xd436707215453c98UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xe18e37b45e093f02UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member bitwise_xor_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x179dfa5fc3ad388eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x96d3f66ce165f5a0UL).Tensor(self).Scalar(other).Run()
             self
 
         /// blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2201,7 +2201,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x6ab7f6eb70bbd990UL)
+            Call.Start(0x50234fd968dafb7aUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2214,12 +2214,12 @@ module Overloads =
         /// bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         /// Kernels: CUDA, XPU.
         static member bmm(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x0e2e921cc35f7942UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0x3d4781189c5b7088UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member bucketize(self: Scalar, boundaries: Tensor, ?out_int32: bool, ?right: bool) : Tensor =
-            Call.Start(0x4e0c0b89f223823eUL)
+            Call.Start(0xf73ecad5a03552ecUL)
                 .Scalar(self)
                 .Tensor(boundaries)
                 .BoolOrDefault(out_int32)
@@ -2230,40 +2230,40 @@ module Overloads =
         /// clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_max(self: Tensor, max: Tensor) : Tensor =
-            Call.Start(0x959cfce6b95f82bfUL).Tensor(self).Tensor(max).Run(1).TakeTensor()
+            Call.Start(0xc9013fbbbbc85679UL).Tensor(self).Tensor(max).Run(1).TakeTensor()
 
         /// clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_max_(self: Tensor, max: Tensor) : Tensor =
-            Call.Start(0x786e25040e76f095UL).Tensor(self).Tensor(max).Run()
+            Call.Start(0x3922122144576c0fUL).Tensor(self).Tensor(max).Run()
             self
 
         /// clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_min(self: Tensor, min: Tensor) : Tensor =
-            Call.Start(0x3edc739a6652ec4fUL).Tensor(self).Tensor(min).Run(1).TakeTensor()
+            Call.Start(0x57567747eb63ab49UL).Tensor(self).Tensor(min).Run(1).TakeTensor()
 
         /// clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member clamp_min_(self: Tensor, min: Tensor) : Tensor =
-            Call.Start(0x9d701e3aeebe8a29UL).Tensor(self).Tensor(min).Run()
+            Call.Start(0x85c9576e5c620153UL).Tensor(self).Tensor(min).Run()
             self
 
         /// copysign.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member copysign(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xbb83876025773aa1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeaafb305d3a27203UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member copysign_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x61c0b045dfaeb09fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6aa1db51799eec41UL).Tensor(self).Scalar(other).Run()
             self
 
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
         static member count_nonzero(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
         static member ctc_loss
@@ -2276,7 +2276,7 @@ module Overloads =
                 ?reduction: Reduction,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x9013b7a663133db5UL)
+            Call.Start(0x12d8f6ec6bbd507fUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -2289,76 +2289,76 @@ module Overloads =
 
         /// cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member cumulative_trapezoid(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x2849bd5ffd9408f6UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xe2727de4ab12f114UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// dequantize.tensors(Tensor[] tensors) -> Tensor[]
         /// Kernels: QuantizedCPU.
         static member dequantize(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa9e2983ae06a003bUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0xaca373242a169fc9UL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// div.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
         static member div(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x93bf54a0eaef87c4UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2f0345eb81784eaUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member div(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb2c81c96b5649106UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdf85ffabbc2386f8UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member div(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x92bb07a9ebd8aee2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xdab42fb0916fe4acUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member div_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7f48aa0381724accUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x376a48ae4584dadaUL).Tensor(self).Scalar(other).Run()
             self
 
         /// div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member div_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x708846c652415314UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x89a638daac9b18e6UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member div_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xb918bd74fdc3cf88UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xd0de1e827b5215a2UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide.Scalar(Tensor self, Scalar other) -> Tensor
         static member divide(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0b0879f9b420a6d0UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb12751b071856622UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
         static member divide(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xa8c800260f211b72UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0xbc05ceb6f5600310UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
         static member divide(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0xab5efeaabb8e867eUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
+            Call.Start(0x214489f13b4ef7e4UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run(1).TakeTensor()
 
         /// divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member divide_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x037b70222a74bab8UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8ee16f64f8a37f32UL).Tensor(self).Scalar(other).Run()
             self
 
         /// divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
         static member divide_(self: Tensor, other: Scalar, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x8cdce0bb364d5270UL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0xf4b49bc1bd196cdeUL).Tensor(self).Scalar(other).StringOrNone(rounding_mode).Run()
             self
 
         /// divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
         static member divide_(self: Tensor, other: Tensor, rounding_mode: Optional<string>) : Tensor =
-            Call.Start(0x22fb1cb4a5790984UL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
+            Call.Start(0x0975cd52f06da37aUL).Tensor(self).Tensor(other).StringOrNone(rounding_mode).Run()
             self
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member dsplit(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
         static member embedding_bag
@@ -2374,7 +2374,7 @@ module Overloads =
                 padding_idx: Optional<int64>
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xace84293f0781d70UL)
+                Call.Start(0xdcc540198d02e806UL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -2391,12 +2391,12 @@ module Overloads =
         /// eq.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member eq(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x147b48bbd5fdd293UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1c7c6b1155c67c1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member eq_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xf0f393f1bab7f431UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x244be0ac0b067f7fUL).Tensor(self).Scalar(other).Run()
             self
 
         /// eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2410,7 +2410,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe6e8d10ddc6b21edUL)
+            Call.Start(0x727474c027c02de7UL)
                 .Int(n)
                 .Int(m)
                 .ScalarTypeOrDefault(dtype)
@@ -2429,7 +2429,7 @@ module Overloads =
                 quant_min: int64,
                 quant_max: int64
             ) : Tensor =
-            Call.Start(0x17f46615fcb4be80UL)
+            Call.Start(0xff1a873d402b9296UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -2446,7 +2446,7 @@ module Overloads =
                 bias: Tensor,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x196f4dc65ffe57eeUL)
+            Call.Start(0xb2063848b710df50UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .Tensor(bias)
@@ -2462,7 +2462,7 @@ module Overloads =
                 bias: Optional<Tensor>,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0xc796f1aee7f38592UL)
+            Call.Start(0x65236d3b8e8c3664UL)
                 .Tensor(input)
                 .Tensor(packed_weight)
                 .TensorOrNone(bias)
@@ -2472,71 +2472,71 @@ module Overloads =
 
         /// fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
         static member fbgemm_pack_quantized_matrix(input: Tensor, k: int64, n: int64) : Tensor =
-            Call.Start(0x200a66778b2fdb55UL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
+            Call.Start(0x890d8ea0adf4d9dfUL).Tensor(input).Int(k).Int(n).Run(1).TakeTensor()
 
         /// fill.Tensor(Tensor self, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member fill(self: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x14eb14ade4f26b7fUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x6d0706cb7031d94dUL).Tensor(self).Tensor(value).Run(1).TakeTensor()
 
         /// fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
         static member fill_(self: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x2dc170ef83a9d843UL).Tensor(self).Tensor(value).Run()
+            Call.Start(0x94857d5929d55849UL).Tensor(self).Tensor(value).Run()
             self
 
         /// float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
         /// Tags: pointwise.
         static member float_power(self: Scalar, exponent: Tensor) : Tensor =
-            Call.Start(0x5c378c25935e2f6cUL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x8fd755d08a025ca6UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         /// Tags: pointwise.
         static member float_power(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x2ca38d850d6e6344UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x724909240a2c1e26UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         /// Tags: pointwise.
         static member float_power_(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x64f32cc84622f0e8UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xfaed8091dfe4383aUL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member floor_divide(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc80f691ccedd9fa3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xf1615ac2901246b1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member floor_divide_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x188787bf08a448a1UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xfc19726ca6af67cfUL).Tensor(self).Scalar(other).Run()
             self
 
         /// fmod.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member fmod(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x57dc763a178f6befUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa439db55f8454785UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member fmod_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0d3bba4d7af5594dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc4443da5fb71be83UL).Tensor(self).Scalar(other).Run()
             self
 
         /// ge.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ge(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x178c3d5c4d1c24fdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x407fb5d6431c7647UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ge_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x74121a6b66efcf3bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xc30890ac43615545UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: Scalar, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .IntList(dim)
@@ -2546,7 +2546,7 @@ module Overloads =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Scalar>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntList(dim)
@@ -2556,7 +2556,7 @@ module Overloads =
 
         /// gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Scalar>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x4395187e07a94d3aUL)
+            Call.Start(0x2a9b29bd9ad75b48UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .IntOrDefault(dim)
@@ -2566,7 +2566,7 @@ module Overloads =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Tensor>, dim: Ints, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntList(dim)
@@ -2576,7 +2576,7 @@ module Overloads =
 
         /// gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Tensor>, ?dim: int64, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd8c2c6c1535e3625UL)
+            Call.Start(0x879434e27b033f2fUL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .IntOrDefault(dim)
@@ -2586,20 +2586,20 @@ module Overloads =
 
         /// greater.Scalar(Tensor self, Scalar other) -> Tensor
         static member greater(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x05dc6b0ae7a95cf1UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xde59a562a71e7007UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member greater_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x49401bbbdcbf730fUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xa264c116ccfd8d05UL).Tensor(self).Scalar(other).Run()
             self
 
         /// greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member greater_equal(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x0ba59fd15fe836beUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4488dc2c84313b38UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member greater_equal_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x12740b75fcf6c6aeUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x7f8211ab25c1ad20UL).Tensor(self).Scalar(other).Run()
             self
 
         /// gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
@@ -2617,7 +2617,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x42ce9b131a835d9dUL)
+                Call.Start(0x45d60c95c5a5cc9bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -2634,12 +2634,12 @@ module Overloads =
         /// gt.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
         static member gt(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x586af9f349d7867eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x91dc64eb332b4728UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member gt_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7312f4d514bd296eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x8cee7b119f16b670UL).Tensor(self).Scalar(other).Run()
             self
 
         /// hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2653,7 +2653,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x1847f992089f872cUL)
+            Call.Start(0x79591b212ed4d262UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2675,7 +2675,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x7399c7c3eee47ad3UL)
+            Call.Start(0xe6b5dd993141aa79UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(alpha)
@@ -2699,7 +2699,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x0a1957ed263dac3eUL)
+            Call.Start(0xf66c29f94b6372e4UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(alpha)
@@ -2722,7 +2722,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x0903331ef2016daaUL)
+            Call.Start(0x517a3405a46d506cUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2736,7 +2736,7 @@ module Overloads =
         /// Kernels: CPU, MPS, XPU.
         static member histogram(self: Tensor, bins: Tensor, ?weight: Tensor, ?density: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x56aa2ea85fc5ff6bUL)
+                Call.Start(0x847a5c1c04949de9UL)
                     .Tensor(self)
                     .Tensor(bins)
                     .TensorOrDefault(weight)
@@ -2755,7 +2755,7 @@ module Overloads =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xd710f18e5a4a6914UL)
+                Call.Start(0xf8277c5d31e1b73eUL)
                     .Tensor(self)
                     .TensorList(bins)
                     .FloatListOrDefault(range)
@@ -2775,7 +2775,7 @@ module Overloads =
                 ?density: bool
             ) : Tensor * Tensor[] =
             let call' =
-                Call.Start(0xebdd011a3a7f03b3UL)
+                Call.Start(0xf4f8ffc7bf4674adUL)
                     .Tensor(self)
                     .Int(bins)
                     .FloatListOrDefault(range)
@@ -2787,27 +2787,27 @@ module Overloads =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member hsplit(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member index_fill(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xa7dfe39b3725f002UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x76e2d23a012f2de4UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run(1).TakeTensor()
 
         /// index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member index_fill_(self: Tensor, dim: int64, index: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x765f54f63c385ba2UL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
+            Call.Start(0xdbb50b7df23d78bcUL).Tensor(self).Int(dim).Tensor(index).Tensor(value).Run()
             self
 
         /// is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
         static member is_contiguous(self: Tensor, memory_format: MemoryFormat) : bool =
-            Call.Start(0xc8893ce298376c14UL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
+            Call.Start(0xf3d1775b815b635aUL).Tensor(self).MemoryFormat(memory_format).Run(1).TakeBool()
 
         /// isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member isin(element: Scalar, test_elements: Tensor, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xc12a939cf5c81e2eUL)
+            Call.Start(0x55b4591b5fede98cUL)
                 .Scalar(element)
                 .Tensor(test_elements)
                 .BoolOrDefault(assume_unique)
@@ -2818,7 +2818,7 @@ module Overloads =
         /// isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member isin(elements: Tensor, test_element: Scalar, ?assume_unique: bool, ?invert: bool) : Tensor =
-            Call.Start(0xfcb53fd768273c9aUL)
+            Call.Start(0x8b4fd9dadfa0bdb8UL)
                 .Tensor(elements)
                 .Scalar(test_element)
                 .BoolOrDefault(assume_unique)
@@ -2838,7 +2838,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x91d7203764a52fe3UL)
+            Call.Start(0x5a33105483ae971dUL)
                 .Int(window_length)
                 .Bool(periodic)
                 .Float(beta)
@@ -2860,7 +2860,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9f7068505ae87c0aUL)
+            Call.Start(0x5526def9c439bc08UL)
                 .Int(window_length)
                 .Bool(periodic)
                 .ScalarTypeOrDefault(dtype)
@@ -2873,47 +2873,47 @@ module Overloads =
         /// le.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member le(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x97b2fba60877835eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x913185b6eb204eccUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member le_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x7d063c88d80f2b0eUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x52e79cdb96286914UL).Tensor(self).Scalar(other).Run()
             self
 
         /// lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19517038667d23b8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x76a328668c3e8172UL).Tensor(self).Tensor(``end``).Tensor(weight).Run(1).TakeTensor()
 
         /// lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member lerp_(self: Tensor, ``end``: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x19bae5c9897d8dd8UL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
+            Call.Start(0xacd5d30a9f64939aUL).Tensor(self).Tensor(``end``).Tensor(weight).Run()
             self
 
         /// less.Scalar(Tensor self, Scalar other) -> Tensor
         static member less(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x48a52bb38274e2acUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x76bd697b28a6c03aUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member less_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x6bd0d1006b906234UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x6a28a673dc89860aUL).Tensor(self).Scalar(other).Run()
             self
 
         /// less_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member less_equal(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x87932dd5a6199cf3UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xa187405d9ca7b9cdUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member less_equal_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd655b8e0aa032451UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0xbcf51104fed161abUL).Tensor(self).Scalar(other).Run()
             self
 
         /// linalg_cond.p_str(Tensor self, str p) -> Tensor
         /// Module: linalg.
         static member linalg_cond(self: Tensor, p: string) : Tensor =
-            Call.Start(0x21ccf196db473366UL).Tensor(self).String(p).Run(1).TakeTensor()
+            Call.Start(0x51126a0e00d42528UL).Tensor(self).String(p).Run(1).TakeTensor()
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Module: linalg.
@@ -2925,7 +2925,7 @@ module Overloads =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .IntListOrDefault(dim)
@@ -2937,17 +2937,17 @@ module Overloads =
         /// linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_rank(self: Tensor, tol: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x702128f7a0da0605UL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x18a384d8d429cb5fUL).Tensor(self).Float(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_matrix_rank(input: Tensor, tol: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0x598c2841ce5ed0e9UL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x6298453eaf455a1fUL).Tensor(input).Tensor(tol).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Module: linalg.
         static member linalg_norm(self: Tensor, ord: string, ?dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .IntListOrDefault(dim)
@@ -2959,12 +2959,12 @@ module Overloads =
         /// linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_pinv(self: Tensor, rcond: float, ?hermitian: bool) : Tensor =
-            Call.Start(0x9311dc7e6715cbb9UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x69d1422fed1ee3d7UL).Tensor(self).Float(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
         /// Module: linalg.
         static member linalg_pinv(self: Tensor, rcond: Tensor, ?hermitian: bool) : Tensor =
-            Call.Start(0xf4b3a9b88611cbd6UL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
+            Call.Start(0x3519b8e83d92f33cUL).Tensor(self).Tensor(rcond).BoolOrDefault(hermitian).Run(1).TakeTensor()
 
         /// linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -2978,7 +2978,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xeb11cea552fb17f9UL)
+            Call.Start(0x86fb044023aca767UL)
                 .Scalar(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3001,7 +3001,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x8581e3c4cf7a6821UL)
+            Call.Start(0xf8d56b6522b93557UL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3024,7 +3024,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xdbee7fb6c35fd051UL)
+            Call.Start(0x171bb6c821a50c9fUL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3048,7 +3048,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5db2dc6ac822c4ddUL)
+            Call.Start(0x2a1c3831302cbc57UL)
                 .Scalar(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3073,7 +3073,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb5124c2561a70f8dUL)
+            Call.Start(0xec69404d3b44586fUL)
                 .Tensor(start)
                 .Scalar(``end``)
                 .Int(steps)
@@ -3098,7 +3098,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x95e42091b87bb5cdUL)
+            Call.Start(0x1af4b29971de71b7UL)
                 .Tensor(start)
                 .Tensor(``end``)
                 .Int(steps)
@@ -3125,7 +3125,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x88d8b6156dedfb89UL)
+                Call.Start(0xcd1145a656a59cc7UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .TensorList(hx)
@@ -3142,42 +3142,42 @@ module Overloads =
         /// lt.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member lt(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x09e94ff50fd4bb5dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x5cda784de12cc83bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member lt_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xc5b487b9493290dbUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9db0fbdcad683199UL).Tensor(self).Scalar(other).Run()
             self
 
         /// masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member masked_fill(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0x453823332e954fb2UL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
+            Call.Start(0x1e84e1a4ce0517ecUL).Tensor(self).Tensor(mask).Tensor(value).Run(1).TakeTensor()
 
         /// masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
         static member masked_fill_(self: Tensor, mask: Tensor, value: Tensor) : Tensor =
-            Call.Start(0xc6a659dd4438dbceUL).Tensor(self).Tensor(mask).Tensor(value).Run()
+            Call.Start(0x6dd42858af3558d8UL).Tensor(self).Tensor(mask).Tensor(value).Run()
             self
 
         /// max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
         static member max(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb6ccbe2dd90847e8UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x52492a1171fa534aUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// max.other(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member max(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x65e653959aa885e0UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8ccf5b9bf4533edeUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
         static member mean(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -3189,26 +3189,26 @@ module Overloads =
         /// Kernels: CompositeExplicitAutograd.
         static member median(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd5240a2efe656df6UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xf65f5bb0133f70d0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
         static member meshgrid(tensors: seq<Tensor>, indexing: string) : Tensor[] =
-            Call.Start(0x4ca1e7e32e894ca7UL).TensorList(tensors).String(indexing).Run(1).TakeTensorList()
+            Call.Start(0x579ff3ecd3b204ddUL).TensorList(tensors).String(indexing).Run(1).TakeTensorList()
 
         /// min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
         static member min(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc0105d0a26f28512UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0xb6790fe15d02c710UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// min.other(Tensor self, Tensor other) -> Tensor
         /// Tags: pointwise.
         static member min(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x8d65cabe91b4b3e6UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x8db4f72f0b93d068UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
         /// Kernels: CUDA.
@@ -3223,7 +3223,7 @@ module Overloads =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa787d1464bb247ffUL)
+                Call.Start(0xc8de965ae8892405UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -3238,41 +3238,41 @@ module Overloads =
         /// mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
         /// Kernels: CUDA, XPU.
         static member mm(self: Tensor, mat2: Tensor, out_dtype: ScalarType) : Tensor =
-            Call.Start(0x5df9e800f181f94aUL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
+            Call.Start(0xef70ac1048434608UL).Tensor(self).Tensor(mat2).ScalarType(out_dtype).Run(1).TakeTensor()
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member moveaxis(self: Tensor, source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x9a2c881e415eb22fUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member movedim(self: Tensor, source: Ints, destination: Ints) : Tensor =
-            Call.Start(0x5c734e99521db804UL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
+            Call.Start(0x423f7d17ba81cb0eUL).Tensor(self).IntList(source).IntList(destination).Run(1).TakeTensor()
 
         /// mul.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
         static member mul(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x33bf3987f5b5ddb5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x653dd0a8ae1a48dfUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
         static member mul_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1bcdc29d7cd9e313UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x06d3601e13238a9dUL).Tensor(self).Scalar(other).Run()
             self
 
         /// multiply.Scalar(Tensor self, Scalar other) -> Tensor
         static member multiply(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x63697d16138af4c5UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xeb8834650b7bd423UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member multiply_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xd93adb891946f4c3UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x72e0b08d971d2a21UL).Tensor(self).Scalar(other).Run()
             self
 
         /// nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
         /// Kernels: CompositeExplicitAutograd.
         static member nanmedian(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xbd8d4f8d11d92e0fUL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x9179b498b8c49265UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3285,7 +3285,7 @@ module Overloads =
                 ?keepdim: bool,
                 ?interpolation: string
             ) : Tensor =
-            Call.Start(0x3bc30feb711b63eeUL)
+            Call.Start(0x7af2337c77485decUL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -3297,7 +3297,7 @@ module Overloads =
         /// narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
         /// Kernels: CompositeImplicitAutograd.
         static member narrow(self: Tensor, dim: int64, start: Tensor, length: int64) : Tensor =
-            Call.Start(0x8df421cf6049f67aUL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
+            Call.Start(0xd3803375a4fb6938UL).Tensor(self).Int(dim).Tensor(start).Int(length).Run(1).TakeTensor()
 
         /// native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
@@ -3309,7 +3309,7 @@ module Overloads =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -3321,18 +3321,18 @@ module Overloads =
         /// ne.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
         static member ne(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x856912da2e408b8cUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x52422c73b0cb3f9eUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
         static member ne_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xbd30a0727b9016d4UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x274732882bba5d4eUL).Tensor(self).Scalar(other).Run()
             self
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
         static member norm(self: Tensor, p: Optional<Scalar>, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -3343,7 +3343,7 @@ module Overloads =
         /// norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
         static member norm(self: Tensor, p: Optional<Scalar>, dim: Ints, keepdim: bool, dtype: ScalarType) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .IntList(dim)
@@ -3355,12 +3355,12 @@ module Overloads =
         /// norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: reduction.
         static member norm(self: Tensor, p: Optional<Scalar>, dtype: ScalarType) : Tensor =
-            Call.Start(0x9b11fe777453c07bUL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x976facb5d2af9da9UL).Tensor(self).ScalarOrNone(p).ScalarType(dtype).Run(1).TakeTensor()
 
         /// normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal(mean: Tensor, ?std: float, ?generator: Generator) : Tensor =
-            Call.Start(0xb7661063e528e675UL)
+            Call.Start(0x1369e05ad1333e87UL)
                 .Tensor(mean)
                 .FloatOrDefault(std)
                 .GeneratorOrDefault(generator)
@@ -3370,7 +3370,7 @@ module Overloads =
         /// normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member normal(mean: float, std: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x9a9f44d0aeee5ea9UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xc7168bb1fd15c943UL).Float(mean).Tensor(std).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
@@ -3385,7 +3385,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x31223da1b6a1a882UL)
+            Call.Start(0xd1d3317d979e0760UL)
                 .Float(mean)
                 .Float(std)
                 .IntList(size)
@@ -3399,37 +3399,37 @@ module Overloads =
 
         /// not_equal.Scalar(Tensor self, Scalar other) -> Tensor
         static member not_equal(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x1eb92278eee65c1dUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xb2b6fabff5484133UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member not_equal_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xad5d73f2fd67b79bUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x78c5c16d9cae3d91UL).Tensor(self).Scalar(other).Run()
             self
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         static member nuclear_norm(self: Tensor, dim: Ints, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).IntList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// pow.Scalar(Scalar self, Tensor exponent) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
         static member pow(self: Scalar, exponent: Tensor) : Tensor =
-            Call.Start(0xeb7111c3a289c1d2UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
+            Call.Start(0x9f4ec13598ce9664UL).Scalar(self).Tensor(exponent).Run(1).TakeTensor()
 
         /// pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
         static member pow(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x133fdec5dbbae5c2UL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
+            Call.Start(0x70724c9b843a983cUL).Tensor(self).Scalar(exponent).Run(1).TakeTensor()
 
         /// pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
         static member pow_(self: Tensor, exponent: Scalar) : Tensor =
-            Call.Start(0x57bb53d5ff5a06a6UL).Tensor(self).Scalar(exponent).Run()
+            Call.Start(0xbf70aa955793fc00UL).Tensor(self).Scalar(exponent).Run()
             self
 
         /// prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
         static member prod(self: Tensor, dim: int64, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x096a62e2075bd4ecUL)
+            Call.Start(0x1839fa5ed1a6fe6eUL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -3439,7 +3439,7 @@ module Overloads =
 
         /// quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
         static member quantile(self: Tensor, q: float, ?dim: int64, ?keepdim: bool, ?interpolation: string) : Tensor =
-            Call.Start(0x8ab9e03f1462aa01UL)
+            Call.Start(0x29c255f279c45a43UL)
                 .Tensor(self)
                 .Float(q)
                 .IntOrDefault(dim)
@@ -3451,7 +3451,7 @@ module Overloads =
         /// quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member quantize_per_tensor(self: Tensor, scale: Tensor, zero_point: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x8d7fd53a118b451bUL)
+            Call.Start(0xeae8f88196011d7dUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -3468,7 +3468,7 @@ module Overloads =
                 zero_points: Tensor,
                 dtype: ScalarType
             ) : Tensor[] =
-            Call.Start(0xc97671141f9ef804UL)
+            Call.Start(0x7c7f456eebf8f92aUL)
                 .TensorList(tensors)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -3487,7 +3487,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5e79641d430b1496UL)
+            Call.Start(0x1678c5f252dab484UL)
                 .IntList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -3509,7 +3509,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x3e573696ca92f90bUL)
+            Call.Start(0xf1243854146cf0e9UL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -3532,7 +3532,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x66850f87fa0f150cUL)
+            Call.Start(0xef544224556051c2UL)
                 .Int(high)
                 .IntList(size)
                 .GeneratorOrNone(generator)
@@ -3555,7 +3555,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x82da59b6583cc71dUL)
+            Call.Start(0x1c8591dc295b72efUL)
                 .Int(low)
                 .Int(high)
                 .IntList(size)
@@ -3579,7 +3579,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xfebabbcaa76538ccUL)
+            Call.Start(0x9e0fb25ee116b446UL)
                 .Int(low)
                 .Int(high)
                 .IntList(size)
@@ -3603,7 +3603,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x27acb2905b5b99d0UL)
+            Call.Start(0x7ceb617eb7a785eeUL)
                 .Tensor(self)
                 .Tensor(high)
                 .ScalarTypeOrDefault(dtype)
@@ -3627,7 +3627,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x84c682e64a7e8293UL)
+            Call.Start(0x55da73e13c0a9151UL)
                 .Tensor(self)
                 .Tensor(high)
                 .GeneratorOrNone(generator)
@@ -3652,7 +3652,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x15ef8426d6aa49f1UL)
+            Call.Start(0x5a55f196fb88681fUL)
                 .Tensor(self)
                 .Int(high)
                 .GeneratorOrNone(generator)
@@ -3677,7 +3677,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x6060c21ff8aa5679UL)
+            Call.Start(0x2d208f0577b238c7UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -3703,7 +3703,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x517471433ded1798UL)
+            Call.Start(0x2eb80d52863ccd56UL)
                 .Tensor(self)
                 .Int(low)
                 .Int(high)
@@ -3727,7 +3727,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9a0c8137f1177138UL)
+            Call.Start(0x18880d26fde180a6UL)
                 .IntList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -3749,7 +3749,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x401cc5d865a4ac2dUL)
+            Call.Start(0x44cc4e8ff9ef407bUL)
                 .Tensor(self)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -3763,7 +3763,7 @@ module Overloads =
         /// random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member random(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x55413fbd89069adfUL)
+            Call.Start(0x570605900d24aa61UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -3774,12 +3774,12 @@ module Overloads =
         /// random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
         /// Tags: generated, nondeterministic_seeded.
         static member random(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0xf482ca6c3143a258UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0xcedff109f0310316UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member random_(self: Tensor, from: int64, ``to``: Optional<int64>, ?generator: Generator) : Tensor =
-            Call.Start(0x10db002965d75cf5UL)
+            Call.Start(0x17cce12b6c5f5837UL)
                 .Tensor(self)
                 .Int(from)
                 .IntOrNone(``to``)
@@ -3790,7 +3790,7 @@ module Overloads =
         /// random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
         static member random_(self: Tensor, ``to``: int64, ?generator: Generator) : Tensor =
-            Call.Start(0x8f7833691607dd76UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
+            Call.Start(0x8bd1bcd9fde69634UL).Tensor(self).Int(``to``).GeneratorOrDefault(generator).Run()
             self
 
         /// randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3804,7 +3804,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xac14399d13f5ee1eUL)
+            Call.Start(0x1d6400f51718201cUL)
                 .Int(n)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrNoneOrDefault(dtype)
@@ -3817,28 +3817,28 @@ module Overloads =
         /// remainder.Scalar(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member remainder(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb4aa173bed05c614UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x191a03516071a0faUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member remainder(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xec84f6f35907c5feUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x447b8cd238b68fa4UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member remainder_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x068f26eddc6bce7cUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x37b9e35ae03266caUL).Tensor(self).Scalar(other).Run()
             self
 
         /// repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member repeat_interleave(repeats: Tensor, ?output_size: int64) : Tensor =
-            Call.Start(0x1348a18a2d688428UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
+            Call.Start(0x6113cad576c54ee6UL).Tensor(repeats).IntOrDefault(output_size).Run(1).TakeTensor()
 
         /// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
         /// Kernels: CompositeImplicitAutograd.
         static member repeat_interleave(self: Tensor, repeats: Tensor, ?dim: int64, ?output_size: int64) : Tensor =
-            Call.Start(0xca743d74c969b344UL)
+            Call.Start(0x7726808fa5d7efcaUL)
                 .Tensor(self)
                 .Tensor(repeats)
                 .IntOrDefault(dim)
@@ -3848,20 +3848,20 @@ module Overloads =
 
         /// requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
         static member requires_grad_(self: Tensor, ?requires_grad: bool) : Tensor =
-            Call.Start(0x461021ef9e1674bfUL).Tensor(self).BoolOrDefault(requires_grad).Run()
+            Call.Start(0x74ce0d92edf7bc75UL).Tensor(self).BoolOrDefault(requires_grad).Run()
             self
 
         /// result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
         static member result_type(tensor: Tensor, other: Scalar) : ScalarType =
-            Call.Start(0x4cae5a797fe9ef40UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
+            Call.Start(0xafcb852fd579fe72UL).Tensor(tensor).Scalar(other).Run(1).TakeScalarType()
 
         /// result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
         static member result_type(scalar1: Scalar, scalar2: Scalar) : ScalarType =
-            Call.Start(0xd25774975b52a534UL).Scalar(scalar1).Scalar(scalar2).Run(1).TakeScalarType()
+            Call.Start(0xfac31116d37f41feUL).Scalar(scalar1).Scalar(scalar2).Run(1).TakeScalarType()
 
         /// result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
         static member result_type(scalar: Scalar, tensor: Tensor) : ScalarType =
-            Call.Start(0xe5965549ae10cc8eUL).Scalar(scalar).Tensor(tensor).Run(1).TakeScalarType()
+            Call.Start(0x4251e2c9efae4a80UL).Scalar(scalar).Tensor(tensor).Run(1).TakeScalarType()
 
         /// rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
         /// Tags: nondeterministic_seeded.
@@ -3878,7 +3878,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xea7d98ca78b071caUL)
+                Call.Start(0xe1fb06e5c38763e0UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -3907,7 +3907,7 @@ module Overloads =
                 bidirectional: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x97e7d50588670bb5UL)
+                Call.Start(0x148e84338faf481bUL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Tensor(hx)
@@ -3924,23 +3924,23 @@ module Overloads =
         /// round.decimals(Tensor self, *, int decimals) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member round(self: Tensor, decimals: int64) : Tensor =
-            Call.Start(0xae20f03687650368UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
+            Call.Start(0x9fea20c690204d62UL).Tensor(self).Int(decimals).Run(1).TakeTensor()
 
         /// round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
         static member round_(self: Tensor, decimals: int64) : Tensor =
-            Call.Start(0x4ed12728264609baUL).Tensor(self).Int(decimals).Run()
+            Call.Start(0x59c19568f228245cUL).Tensor(self).Int(decimals).Run()
             self
 
         /// rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member rsub(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc714be3a77dbfa63UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x38bce1f05b75e509UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter(self: Tensor, dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf5f8fb7ebb743387UL)
+            Call.Start(0x6be39b05658a6f21UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3952,12 +3952,12 @@ module Overloads =
         /// scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member scatter(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xc1bfe844730c1483UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
+            Call.Start(0x5d22abec3e250f9dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run(1).TakeTensor()
 
         /// scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter(self: Tensor, dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xefc86fc0134700f5UL)
+            Call.Start(0x0d32c6d57517f5c3UL)
                 .Tensor(self)
                 .Int(dim)
                 .Tensor(index)
@@ -3969,19 +3969,19 @@ module Overloads =
         /// scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_(self: Tensor, dim: int64, index: Tensor, src: Tensor, reduce: string) : Tensor =
-            Call.Start(0xf7ba63b63a3c2e67UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
+            Call.Start(0x08a49c24d39b29a9UL).Tensor(self).Int(dim).Tensor(index).Tensor(src).String(reduce).Run()
             self
 
         /// scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_(self: Tensor, dim: int64, index: Tensor, value: Scalar) : Tensor =
-            Call.Start(0xa4d8f944de32cdd1UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
+            Call.Start(0x42012821cd9ca0a3UL).Tensor(self).Int(dim).Tensor(index).Scalar(value).Run()
             self
 
         /// scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member scatter_(self: Tensor, dim: int64, index: Tensor, value: Scalar, reduce: string) : Tensor =
-            Call.Start(0xa24fdf7eba0a9b6dUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
+            Call.Start(0xfff14e154b8a9a7bUL).Tensor(self).Int(dim).Tensor(index).Scalar(value).String(reduce).Run()
             self
 
         /// searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
@@ -3995,7 +3995,7 @@ module Overloads =
                 ?side: string,
                 ?sorter: Tensor
             ) : Tensor =
-            Call.Start(0x9fdebb5c5363b3d2UL)
+            Call.Start(0xadbd3106deae0ce4UL)
                 .Tensor(sorted_sequence)
                 .Scalar(self)
                 .BoolOrDefault(out_int32)
@@ -4008,12 +4008,12 @@ module Overloads =
         /// set.source_Storage(Tensor self, Storage source) -> Tensor
         /// Tags: generated.
         static member set(self: Tensor, source: Storage) : Tensor =
-            Call.Start(0x6a05da81a3f1ea0cUL).Tensor(self).Storage(source).Run(1).TakeTensor()
+            Call.Start(0xb181649ec75fed76UL).Tensor(self).Storage(source).Run(1).TakeTensor()
 
         /// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
         /// Tags: generated.
         static member set(self: Tensor, source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -4025,18 +4025,18 @@ module Overloads =
         /// set.source_Tensor(Tensor self, Tensor source) -> Tensor
         /// Tags: generated.
         static member set(self: Tensor, source: Tensor) : Tensor =
-            Call.Start(0x106380490f46209aUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
+            Call.Start(0x1e6bcbe0d12ccedcUL).Tensor(self).Tensor(source).Run(1).TakeTensor()
 
         /// set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
         static member set_(self: Tensor, source: Storage) : Tensor =
-            Call.Start(0xa472b342cae1aebaUL).Tensor(self).Storage(source).Run()
+            Call.Start(0xf0095ac405803254UL).Tensor(self).Storage(source).Run()
             self
 
         /// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
         static member set_(self: Tensor, source: Storage, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -4048,13 +4048,13 @@ module Overloads =
         /// set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
         static member set_(self: Tensor, source: Tensor) : Tensor =
-            Call.Start(0xc257a1b2e14fda14UL).Tensor(self).Tensor(source).Run()
+            Call.Start(0x82648b8d7142cf26UL).Tensor(self).Tensor(source).Run()
             self
 
         /// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         /// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
         static member set_(self: Tensor, source: Tensor, storage_offset: int64, size: Ints, ?stride: Ints) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -4067,7 +4067,7 @@ module Overloads =
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
         static member sort(self: Tensor, stable: Optional<bool>, ?dim: int64, ?descending: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb1b1c05c7597a2d2UL)
+                Call.Start(0x8710daf52c493df8UL)
                     .Tensor(self)
                     .BoolOrNone(stable)
                     .IntOrDefault(dim)
@@ -4087,7 +4087,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x25c2df6dd7581d95UL)
+            Call.Start(0x9227280fde8b0c93UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4109,7 +4109,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x5235a34b37bb2bbcUL)
+            Call.Start(0x3a3c14410cdbc94aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4132,7 +4132,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4af9fe82345a3888UL)
+            Call.Start(0xe366b65737486ee6UL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -4154,7 +4154,7 @@ module Overloads =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xd85e072275fcfd69UL)
+            Call.Start(0x441e3eef9516b7afUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .ScalarTypeOrDefault(dtype)
@@ -4175,7 +4175,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x40eca60feb2b1b4aUL)
+            Call.Start(0x1ddc27763f8408a4UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4195,7 +4195,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x37e1ea96f427973cUL)
+            Call.Start(0x2fafee1881a40f22UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -4217,7 +4217,7 @@ module Overloads =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x509be0d3570efab9UL)
+            Call.Start(0x530d05693c72f577UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -4231,194 +4231,194 @@ module Overloads =
         /// special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0xa4abbac678c078f5UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x61123007de59557bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_t(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xea9d5fc71710c969UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x86fd1ba3a2a7c5b3UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x8193eca4ee06b664UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x035307d145036ce2UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_u(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xf3da687962d16a40UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x43582dc811726a42UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0xbe346d1abee65df7UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xe8703a0ffb3a1029UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_v(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x85ca20c22e40ad47UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x3a71b3d27bb33295UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x41730d8c0d153f9eUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc0469f647770c3f8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_chebyshev_polynomial_w(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x38b3e0c5c890db56UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x216256a46fbbea8cUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x748adf38685038d4UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xf0d17500ca34f4b6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_h(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xbea2af99176be690UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x747ec4d16f94126eUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x2760bebb9ef1744bUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x17785ce3b8035869UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_hermite_polynomial_he(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x3ada70d4e078a863UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0xb8fb12894fcf73d5UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x86e1e191eb4f6c01UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x853dd09059a12b6fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_laguerre_polynomial_l(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x6a1674b64abc9b2dUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0f6165707cf22b1fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x3dce533d6908233cUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x7a959961ee86a6faUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_legendre_polynomial_p(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xf67be9db73d2eb98UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x79b90fa42689d75aUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x17bdf4a60319f1ebUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xc5e4a1c2ae8056bdUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_t(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xfab538cf8af90703UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0999040375f10191UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x219a74110b50fe52UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x64d7f8df177efaccUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_u(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0xbe571933c5efc012UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x0b1cb38383140ac8UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x33b5216f0ad05799UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0x00d4f4817eb7d83fUL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_v(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x28308aa1d9ab6d25UL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x941ee073613e234fUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w(x: Tensor, n: Scalar) : Tensor =
-            Call.Start(0x7695c8eaf667a9e8UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
+            Call.Start(0xbcd45430483e65a6UL).Tensor(x).Scalar(n).Run(1).TakeTensor()
 
         /// special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_shifted_chebyshev_polynomial_w(x: Scalar, n: Tensor) : Tensor =
-            Call.Start(0x74ecc28da4cfdb5cUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
+            Call.Start(0x5fc2394ba7053fbeUL).Scalar(x).Tensor(n).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x998c7091f494a518UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_xlog1py(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x028e80ed8c76e12cUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x04b0db7c5c3ae712UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special.
         static member special_xlogy(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb58ea6c6f5d2180bUL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special.
         static member special_xlogy(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xf02b06d5db1a0e65UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x770a808d8faef663UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xf37f6730bc5a88a6UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member special_zeta(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0xd40934abed18e68eUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7030340903f49facUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd.
         static member split(self: Tensor, split_size: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0xb2162b9672a9b691UL).Tensor(self).IntList(split_size).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
         static member squeeze(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0xc15aefdd9bf67ec2UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x5f738f66317ccab8UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
         static member squeeze(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member squeeze_(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0x3a72b0c5f56851bcUL).Tensor(self).Int(dim).Run()
+            Call.Start(0x57c8b65ee19a463aUL).Tensor(self).Int(dim).Run()
             self
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
         static member squeeze_(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).IntList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).IntList(dim).Run()
             self
 
         /// squeeze_copy.dim(Tensor self, int dim) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member squeeze_copy(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0x2f333a412ad24444UL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xa015657d81d0783aUL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member squeeze_copy(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         /// Tags: reduction.
         static member std(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -4430,7 +4430,7 @@ module Overloads =
         /// Tags: reduction.
         static member std_mean(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -4442,27 +4442,27 @@ module Overloads =
         /// sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
         static member sub(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x0c63ea4bf88c908bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x1cea785223a48f59UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member sub_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc89ea5066b1d35b3UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x424dca0810f1bc49UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         static member subtract(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xc2127b9062080043UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x3438033105bfb6adUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         static member subtract_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xf04ab00ee9c7a12bUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfc349f3a3dd6accdUL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
         static member sum(self: Tensor, dim: Optional<Ints>, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(keepdim)
@@ -4473,11 +4473,11 @@ module Overloads =
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         /// Kernels: CompositeImplicitAutograd.
         static member tensor_split(self: Tensor, indices: Ints, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).IntList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
         static member tensor_split(self: Tensor, tensor_indices_or_sections: Tensor, ?dim: int64) : Tensor[] =
-            Call.Start(0x90f7bb7fedd2a146UL)
+            Call.Start(0xad47d070332bfb6cUL)
                 .Tensor(self)
                 .Tensor(tensor_indices_or_sections)
                 .IntOrDefault(dim)
@@ -4494,7 +4494,7 @@ module Overloads =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xa9fbaf53d0d2f978UL)
+            Call.Start(0xf757efa51e1bd3caUL)
                 .Tensor(self)
                 .Device(device)
                 .ScalarType(dtype)
@@ -4513,7 +4513,7 @@ module Overloads =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x1ec29124484789d4UL)
+            Call.Start(0x113100416e211fa6UL)
                 .Tensor(self)
                 .ScalarType(dtype)
                 .BoolOrDefault(non_blocking)
@@ -4531,7 +4531,7 @@ module Overloads =
                 ?copy: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xd0429aaabf7c3932UL)
+            Call.Start(0xb5f3de5a5a39c958UL)
                 .Tensor(self)
                 .Tensor(other)
                 .BoolOrDefault(non_blocking)
@@ -4542,23 +4542,23 @@ module Overloads =
 
         /// to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
         static member to_sparse(self: Tensor, sparse_dim: int64) : Tensor =
-            Call.Start(0xe06660db270b3180UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
+            Call.Start(0x34e3af207c909372UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member trapezoid(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x379b28378a2272bcUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xbf6817b798d74382UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
         static member trapz(y: Tensor, x: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5c771323276fb4cfUL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x11fbf11648ce7a49UL).Tensor(y).Tensor(x).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// true_divide.Scalar(Tensor self, Scalar other) -> Tensor
         static member true_divide(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x65966fe35d54e223UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xce35472f5a4db6a9UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
         static member true_divide_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x5d41ea3612564421UL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x9f2cbeb831a95087UL).Tensor(self).Scalar(other).Run()
             self
 
         /// upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
@@ -4570,7 +4570,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4587,7 +4587,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4604,7 +4604,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4620,7 +4620,7 @@ module Overloads =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4635,7 +4635,7 @@ module Overloads =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4650,7 +4650,7 @@ module Overloads =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4666,7 +4666,7 @@ module Overloads =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4677,7 +4677,7 @@ module Overloads =
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         /// Tags: core, reduction.
         static member var(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .IntListOrNone(dim)
                 .BoolOrDefault(unbiased)
@@ -4689,7 +4689,7 @@ module Overloads =
         /// Tags: reduction.
         static member var_mean(self: Tensor, dim: Optional<Ints>, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .IntListOrNone(dim)
                     .BoolOrDefault(unbiased)
@@ -4701,47 +4701,47 @@ module Overloads =
         /// view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member view(self: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x2e39de83bdcdd01dUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x6897293ce34d7eabUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member view_copy(self: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x1039756bf32df8e9UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x0040d3b038ee3c5fUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member vsplit(self: Tensor, indices: Ints) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).IntList(indices).Run(1).TakeTensorList()
 
         /// where(Tensor condition) -> Tensor[]
         static member where(condition: Tensor) : Tensor[] =
-            Call.Start(0x5b23cb22779e4752UL).Tensor(condition).Run(1).TakeTensorList()
+            Call.Start(0x83f7e35ea47e8508UL).Tensor(condition).Run(1).TakeTensorList()
 
         /// where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
         static member where(condition: Tensor, self: Scalar, other: Scalar) : Tensor =
-            Call.Start(0x23a2e636ef683a6bUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xdbdb63b4cbca42adUL).Tensor(condition).Scalar(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
         static member where(condition: Tensor, self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xb8519fc8c50f5346UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0x2b2c7d7a1e740d00UL).Tensor(condition).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
         static member where(condition: Tensor, self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x609346fc0bc165bcUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x7bdc1d5d5727663aUL).Tensor(condition).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0x752a5c6458f1b351UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
+            Call.Start(0xbb7e6a816de2d517UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
         /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
         static member xlogy(self: Scalar, other: Tensor) : Tensor =
-            Call.Start(0x60914640c08846b1UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x2256ca00ef93949bUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
         /// Kernels: CompositeExplicitAutograd.
         static member xlogy_(self: Tensor, other: Scalar) : Tensor =
-            Call.Start(0xce528a0f1bb0363dUL).Tensor(self).Scalar(other).Run()
+            Call.Start(0x496adc2bcee40823UL).Tensor(self).Scalar(other).Run()
             self
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -4751,15 +4751,15 @@ module OverloadsForLists =
     type Tensor with
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         member self.count_nonzero(dim: int list) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.dsplit(indices: int list) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .LiteralList(dim)
@@ -4769,7 +4769,7 @@ module OverloadsForLists =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .LiteralList(dim)
@@ -4779,7 +4779,7 @@ module OverloadsForLists =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         member self.gradient(spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .LiteralList(dim)
@@ -4789,11 +4789,11 @@ module OverloadsForLists =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.hsplit(indices: int list) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_matrix_norm(ord: Scalar, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -4804,7 +4804,7 @@ module OverloadsForLists =
 
         /// linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.linalg_norm(ord: string, ?dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -4815,7 +4815,7 @@ module OverloadsForLists =
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.mean(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -4825,7 +4825,7 @@ module OverloadsForLists =
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.moveaxis(source: int list, destination: int list) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL)
+            Call.Start(0x9a2c881e415eb22fUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -4834,7 +4834,7 @@ module OverloadsForLists =
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         member self.movedim(source: int list, destination: int list) : Tensor =
-            Call.Start(0x5c734e99521db804UL)
+            Call.Start(0x423f7d17ba81cb0eUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -4849,7 +4849,7 @@ module OverloadsForLists =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -4860,7 +4860,7 @@ module OverloadsForLists =
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         member self.norm(p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -4870,7 +4870,7 @@ module OverloadsForLists =
 
         /// norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
         member self.norm(p: Optional<Scalar>, dim: int list, keepdim: bool, dtype: ScalarType) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -4881,11 +4881,11 @@ module OverloadsForLists =
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         member self.nuclear_norm(dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
         member self.set(source: Storage, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -4896,7 +4896,7 @@ module OverloadsForLists =
 
         /// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_(source: Storage, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -4907,7 +4907,7 @@ module OverloadsForLists =
 
         /// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
         member self.set_(source: Tensor, storage_offset: int64, size: int list, ?stride: int list) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -4918,7 +4918,7 @@ module OverloadsForLists =
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         member self.split(split_size: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL)
+            Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
                 .LiteralList(split_size)
                 .IntOrDefault(dim)
@@ -4927,20 +4927,20 @@ module OverloadsForLists =
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         member self.squeeze(dim: int list) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         member self.squeeze_(dim: int list) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).LiteralList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).LiteralList(dim).Run()
             self
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         member self.squeeze_copy(dim: int list) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.std(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -4951,7 +4951,7 @@ module OverloadsForLists =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.std_mean(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -4962,7 +4962,7 @@ module OverloadsForLists =
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         member self.sum(dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -4972,7 +4972,7 @@ module OverloadsForLists =
 
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         member self.tensor_split(indices: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
         member input.upsample_bicubic2d
@@ -4981,7 +4981,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -4996,7 +4996,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5011,7 +5011,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5021,7 +5021,7 @@ module OverloadsForLists =
 
         /// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest1d(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5030,7 +5030,7 @@ module OverloadsForLists =
 
         /// upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest2d(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5039,7 +5039,7 @@ module OverloadsForLists =
 
         /// upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
         member input.upsample_nearest3d(output_size: int list, scale_factors: Optional<seq<float>>) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5053,7 +5053,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5063,7 +5063,7 @@ module OverloadsForLists =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         member self.var(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -5074,7 +5074,7 @@ module OverloadsForLists =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         member self.var_mean(dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -5085,20 +5085,20 @@ module OverloadsForLists =
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         member self.vsplit(indices: int list) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
     type torch with
         /// count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
         static member count_nonzero(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0xe38582e5d06772d4UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x741c77b9100d9feaUL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member dsplit(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x7bcf1135ded3e1c4UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0xb9873cef23f76ec6UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: Scalar, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xd5e9601f4bb37ee3UL)
+            Call.Start(0x8d3d372f743a4381UL)
                 .Tensor(self)
                 .Scalar(spacing)
                 .LiteralList(dim)
@@ -5108,7 +5108,7 @@ module OverloadsForLists =
 
         /// gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Scalar>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0x8da9747d7cb6e992UL)
+            Call.Start(0x08ec1d2a29f02c04UL)
                 .Tensor(self)
                 .ScalarList(spacing)
                 .LiteralList(dim)
@@ -5118,7 +5118,7 @@ module OverloadsForLists =
 
         /// gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
         static member gradient(self: Tensor, spacing: seq<Tensor>, dim: int list, ?edge_order: int64) : Tensor[] =
-            Call.Start(0xa9b5c5f20e2d87ccUL)
+            Call.Start(0xbdc02f0687b9cb86UL)
                 .Tensor(self)
                 .TensorList(spacing)
                 .LiteralList(dim)
@@ -5128,7 +5128,7 @@ module OverloadsForLists =
 
         /// hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member hsplit(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x3d2eb7fe4a0a6bb0UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x763b0b6bb67d2582UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
 
         /// linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member linalg_matrix_norm
@@ -5139,7 +5139,7 @@ module OverloadsForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x02363d1ee29e6331UL)
+            Call.Start(0xfc78cf9cfd763ba7UL)
                 .Tensor(self)
                 .Scalar(ord)
                 .LiteralListOrDefault(dim)
@@ -5157,7 +5157,7 @@ module OverloadsForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xb3f139c8602fc790UL)
+            Call.Start(0xd05c723b8519cbc2UL)
                 .Tensor(self)
                 .String(ord)
                 .LiteralListOrDefault(dim)
@@ -5168,7 +5168,7 @@ module OverloadsForLists =
 
         /// mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member mean(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x37531a70877af5dcUL)
+            Call.Start(0x4760e6e29e8abe9aUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -5178,7 +5178,7 @@ module OverloadsForLists =
 
         /// moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member moveaxis(self: Tensor, source: int list, destination: int list) : Tensor =
-            Call.Start(0x9aa1e531ebf7c265UL)
+            Call.Start(0x9a2c881e415eb22fUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -5187,7 +5187,7 @@ module OverloadsForLists =
 
         /// movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
         static member movedim(self: Tensor, source: int list, destination: int list) : Tensor =
-            Call.Start(0x5c734e99521db804UL)
+            Call.Start(0x423f7d17ba81cb0eUL)
                 .Tensor(self)
                 .LiteralList(source)
                 .LiteralList(destination)
@@ -5203,7 +5203,7 @@ module OverloadsForLists =
                 keepdim: bool,
                 dtype: Optional<ScalarType>
             ) : Tensor =
-            Call.Start(0x844e513cc7c5550eUL)
+            Call.Start(0x916df458201bbd70UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -5214,7 +5214,7 @@ module OverloadsForLists =
 
         /// norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
         static member norm(self: Tensor, p: Optional<Scalar>, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x57046bbe1b9151c1UL)
+            Call.Start(0x3d03cc557618a037UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -5231,7 +5231,7 @@ module OverloadsForLists =
                 keepdim: bool,
                 dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x3db40745f7fb3cfdUL)
+            Call.Start(0x8149d1b7f7f12063UL)
                 .Tensor(self)
                 .ScalarOrNone(p)
                 .LiteralList(dim)
@@ -5252,7 +5252,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x31223da1b6a1a882UL)
+            Call.Start(0xd1d3317d979e0760UL)
                 .Float(mean)
                 .Float(std)
                 .LiteralList(size)
@@ -5266,7 +5266,7 @@ module OverloadsForLists =
 
         /// nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
         static member nuclear_norm(self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x77fc1345066de6e7UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
+            Call.Start(0x6e801c4a6893ce89UL).Tensor(self).LiteralList(dim).BoolOrDefault(keepdim).Run(1).TakeTensor()
 
         /// rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         static member rand
@@ -5278,7 +5278,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5e79641d430b1496UL)
+            Call.Start(0x1678c5f252dab484UL)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -5299,7 +5299,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x66850f87fa0f150cUL)
+            Call.Start(0xef544224556051c2UL)
                 .Int(high)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
@@ -5321,7 +5321,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x82da59b6583cc71dUL)
+            Call.Start(0x1c8591dc295b72efUL)
                 .Int(low)
                 .Int(high)
                 .LiteralList(size)
@@ -5344,7 +5344,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xfebabbcaa76538ccUL)
+            Call.Start(0x9e0fb25ee116b446UL)
                 .Int(low)
                 .Int(high)
                 .LiteralList(size)
@@ -5366,7 +5366,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x9a0c8137f1177138UL)
+            Call.Start(0x18880d26fde180a6UL)
                 .LiteralList(size)
                 .GeneratorOrNone(generator)
                 .ScalarTypeOrDefault(dtype)
@@ -5385,7 +5385,7 @@ module OverloadsForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x45a42895738eb990UL)
+            Call.Start(0x41e69abc8602c3feUL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -5403,7 +5403,7 @@ module OverloadsForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x5bb5c468c5a92da2UL)
+            Call.Start(0x13f3dfb2a8e36dc0UL)
                 .Tensor(self)
                 .Storage(source)
                 .Int(storage_offset)
@@ -5421,7 +5421,7 @@ module OverloadsForLists =
                 size: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x103116cad6388580UL)
+            Call.Start(0x090b8968209425c6UL)
                 .Tensor(self)
                 .Tensor(source)
                 .Int(storage_offset)
@@ -5439,7 +5439,7 @@ module OverloadsForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x40eca60feb2b1b4aUL)
+            Call.Start(0x1ddc27763f8408a4UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -5450,7 +5450,7 @@ module OverloadsForLists =
 
         /// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
         static member split(self: Tensor, split_size: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0xe87a263622f7288fUL)
+            Call.Start(0xb2162b9672a9b691UL)
                 .Tensor(self)
                 .LiteralList(split_size)
                 .IntOrDefault(dim)
@@ -5459,20 +5459,20 @@ module OverloadsForLists =
 
         /// squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
         static member squeeze(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x5b752ba14d4cf3c0UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x400276c45e112982UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
         static member squeeze_(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0xcef89c5d46558236UL).Tensor(self).LiteralList(dim).Run()
+            Call.Start(0xf5e560e91c48b238UL).Tensor(self).LiteralList(dim).Run()
             self
 
         /// squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
         static member squeeze_copy(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x3e4cd9516b3fbb06UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0xabdb047cc1f63848UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         static member std(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x2514d924a2972cb9UL)
+            Call.Start(0xd9813011935c4e67UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -5483,7 +5483,7 @@ module OverloadsForLists =
         /// std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         static member std_mean(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xd92417651bc90ccaUL)
+                Call.Start(0xc2358a6a9183b1c8UL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -5494,7 +5494,7 @@ module OverloadsForLists =
 
         /// sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         static member sum(self: Tensor, dim: int list, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3ae059d8f982b1b2UL)
+            Call.Start(0x90d77db4f872fe28UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -5504,7 +5504,7 @@ module OverloadsForLists =
 
         /// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
         static member tensor_split(self: Tensor, indices: int list, ?dim: int64) : Tensor[] =
-            Call.Start(0x3be0837f4bab5055UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
+            Call.Start(0x65b09215fc67dec7UL).Tensor(self).LiteralList(indices).IntOrDefault(dim).Run(1).TakeTensorList()
 
         /// upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
         static member upsample_bicubic2d
@@ -5514,7 +5514,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x492b5aa8a88d51fbUL)
+            Call.Start(0x241f09cbac6b6805UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5530,7 +5530,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb9577ae619d7d3b4UL)
+            Call.Start(0xe1aa46b8fa38a006UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5546,7 +5546,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xc99535eb144615b6UL)
+            Call.Start(0xcdd0f3cdced43290UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5561,7 +5561,7 @@ module OverloadsForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb02287d846b3f81bUL)
+            Call.Start(0x0487299dad9e5225UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5575,7 +5575,7 @@ module OverloadsForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8f7ebaa2350ca412UL)
+            Call.Start(0x9dfd2e2f3d21ab60UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5589,7 +5589,7 @@ module OverloadsForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x34d93e0cfb01b1ddUL)
+            Call.Start(0xd4bfe98cef2d9c43UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5604,7 +5604,7 @@ module OverloadsForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x1382affc74fe4b1fUL)
+            Call.Start(0xaf01c572b9017f8dUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -5614,7 +5614,7 @@ module OverloadsForLists =
 
         /// var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
         static member var(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor =
-            Call.Start(0x0bc35c0bbcabd441UL)
+            Call.Start(0xc564e03bb73e8e3bUL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(unbiased)
@@ -5625,7 +5625,7 @@ module OverloadsForLists =
         /// var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
         static member var_mean(self: Tensor, dim: int list, ?unbiased: bool, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6fa1c03d7485eb82UL)
+                Call.Start(0xb1f318034582f3ccUL)
                     .Tensor(self)
                     .LiteralList(dim)
                     .BoolOrDefault(unbiased)
@@ -5636,4 +5636,4 @@ module OverloadsForLists =
 
         /// vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
         static member vsplit(self: Tensor, indices: int list) : Tensor[] =
-            Call.Start(0x4d6e994cd51d8156UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()
+            Call.Start(0x4ba64f88e275eb14UL).Tensor(self).LiteralList(indices).Run(1).TakeTensorList()

@@ -10,83 +10,83 @@ module PrivateAToE =
         /// _adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
         static member _adaptive_avg_pool2d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0x60b61b5e0d3de72bUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0xbbb42caaef652b31UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _adaptive_avg_pool2d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x7cdccf10c85edcb3UL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x10c367b7e11c79d5UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// _adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member _adaptive_avg_pool2d_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0x3b8fa9247c6cd763UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x5b0f1a6e5d2eb579UL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _adaptive_avg_pool2d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0cfb0c089209c16fUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0x17b69979e5732089UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// _adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
         static member _adaptive_avg_pool3d(self: Tensor, output_size: Ints) : Tensor =
-            Call.Start(0xa26f820737d774c8UL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
+            Call.Start(0x4ce473417db9baaeUL).Tensor(self).IntList(output_size).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _adaptive_avg_pool3d_out(self: Tensor, output_size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xcdef9679287f8ebaUL).Tensor(self).IntList(output_size).Tensor(out).Run()
+            Call.Start(0x9bf9477696951aa4UL).Tensor(self).IntList(output_size).Tensor(out).Run()
             out
 
         /// _adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, XPU.
         static member _adaptive_avg_pool3d_backward(grad_output: Tensor, self: Tensor) : Tensor =
-            Call.Start(0xd59b9c36997dcc5eUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xd9cdd2d3d033f0acUL).Tensor(grad_output).Tensor(self).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _adaptive_avg_pool3d_backward_out(grad_output: Tensor, self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4cbcf98e9cdfecc8UL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
+            Call.Start(0xe1256a6a48fded5aUL).Tensor(grad_output).Tensor(self).Tensor(out).Run()
             out
 
         /// _add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
         static member _add_batch_dim(self: Tensor, batch_dim: int64, level: int64) : Tensor =
-            Call.Start(0x823842a2c9761d34UL).Tensor(self).Int(batch_dim).Int(level).Run(1).TakeTensor()
+            Call.Start(0xce7560036b54b646UL).Tensor(self).Int(batch_dim).Int(level).Run(1).TakeTensor()
 
         /// _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
         /// Kernels: CPU.
         static member _add_relu_scalar(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x2d197df26efd5424UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x8b19352f9134afa6UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// _add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _add_relu_scalar_out(self: Tensor, other: Scalar, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x32de13ad911d0159UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0x0d19c237e68dfef7UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// _add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
         /// Kernels: CPU.
         static member _add_relu_tensor(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xd122b98def1239f2UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0xa0890f1e763f69c4UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// _add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU.
         static member _add_relu_out(self: Tensor, other: Tensor, out: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xb6789486c07c8ef9UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
+            Call.Start(0xc6be0bdf6bab5847UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Tensor(out).Run()
             out
 
         /// _add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU.
         static member _add_relu_scalar_(self: Tensor, other: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0xafae44cf5d101f36UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xfbe09116fbe8e738UL).Tensor(self).Scalar(other).ScalarOrDefault(alpha).Run()
             self
 
         /// _add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
         /// Kernels: CPU.
         static member _add_relu_tensor_(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0xbeb26147b04fc1dcUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0xa75f44d2d8b33e0eUL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run()
             self
 
         /// _addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
@@ -100,7 +100,7 @@ module PrivateAToE =
                 ?alpha: Scalar,
                 ?use_gelu: bool
             ) : Tensor =
-            Call.Start(0x84b90562999a1dd6UL)
+            Call.Start(0x38c8ebbde2f60618UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -122,7 +122,7 @@ module PrivateAToE =
                 ?alpha: Scalar,
                 ?use_gelu: bool
             ) : Tensor =
-            Call.Start(0x0b42e548b2a31a98UL)
+            Call.Start(0x1a79ad54eb91209eUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -137,7 +137,7 @@ module PrivateAToE =
         /// Kernels: CPU, CUDA, XPU.
         static member _aminmax(self: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5242e8555da32848UL).Tensor(self).Run(2)
+                Call.Start(0x5b808869a893630aUL).Tensor(self).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -145,7 +145,7 @@ module PrivateAToE =
         /// Kernels: CPU, CUDA, XPU.
         static member _aminmax_dim(self: Tensor, dim: int64, ?keepdim: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4d8047d9cdcb8492UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
+                Call.Start(0x8ab752bbac019bc0UL).Tensor(self).Int(dim).BoolOrDefault(keepdim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -159,7 +159,7 @@ module PrivateAToE =
                 out1: Tensor,
                 ?keepdim: bool
             ) : Tensor * Tensor =
-            Call.Start(0x76f1a081ecaf01b6UL)
+            Call.Start(0x7ad54c556ee308d4UL)
                 .Tensor(self)
                 .Int(dim)
                 .BoolOrDefault(keepdim)
@@ -171,7 +171,7 @@ module PrivateAToE =
         /// _aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
         /// Tags: generated.
         static member _aminmax_out(self: Tensor, out0: Tensor, out1: Tensor) : Tensor * Tensor =
-            Call.Start(0x8ece977483e0ca93UL).Tensor(self).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x3fabe3889ad26bfdUL).Tensor(self).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// _amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)
@@ -183,7 +183,7 @@ module PrivateAToE =
                 inv_scale: Tensor
             ) : Tensor[] * Tensor =
             let call' =
-                Call.Start(0xfb0e21ff3c8d049fUL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).Run(2)
+                Call.Start(0x75960f0b6ae45d1dUL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).Run(2)
 
             call'.TakeTensorList(), call'.TakeTensor()
 
@@ -196,7 +196,7 @@ module PrivateAToE =
                 inv_scale: Tensor,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x39fc3d831031d02eUL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).TensorList(out).Run()
+            Call.Start(0x3c176ac24ebd47e8UL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).TensorList(out).Run()
 
         /// _amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()
         /// Kernels: CPU, CUDA, MPS, XPU.
@@ -206,7 +206,7 @@ module PrivateAToE =
                 found_inf: Tensor,
                 inv_scale: Tensor
             ) : unit =
-            Call.Start(0x22dc6b11c070ea3bUL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).Run()
+            Call.Start(0xc0b7d12e97effa85UL).TensorList(self).Tensor(found_inf).Tensor(inv_scale).Run()
 
         /// _amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)
         /// Tags: generated.
@@ -220,7 +220,7 @@ module PrivateAToE =
                 growth_interval: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x994e05f4f926ad39UL)
+                Call.Start(0xd2279f9205dcc597UL)
                     .Tensor(self)
                     .Tensor(growth_tracker)
                     .Tensor(found_inf)
@@ -243,7 +243,7 @@ module PrivateAToE =
                 growth_interval: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x5ad69acf403d0438UL)
+            Call.Start(0xb82fa76fbb15784eUL)
                 .Tensor(self)
                 .Tensor(growth_tracker)
                 .Tensor(found_inf)
@@ -265,7 +265,7 @@ module PrivateAToE =
                 scale_backoff_factor: float,
                 growth_interval: int64
             ) : Tensor =
-            Call.Start(0x56b0c0124180e864UL)
+            Call.Start(0x5f0c132ca92bcf96UL)
                 .Tensor(self)
                 .Tensor(growth_tracker)
                 .Tensor(found_inf)
@@ -278,17 +278,17 @@ module PrivateAToE =
         /// _assert_async(Tensor self) -> ()
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _assert_async(self: Tensor) : unit =
-            Call.Start(0x658fef466aefa2e4UL).Tensor(self).Run()
+            Call.Start(0x05f8c6e2bea3b3caUL).Tensor(self).Run()
 
         /// _assert_async.msg(Tensor self, str assert_msg) -> ()
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _assert_async_msg(self: Tensor, assert_msg: string) : unit =
-            Call.Start(0x299f57ded2778df8UL).Tensor(self).String(assert_msg).Run()
+            Call.Start(0x4d19fcd891b46716UL).Tensor(self).String(assert_msg).Run()
 
         /// _assert_scalar(Scalar self, str assert_msg) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member _assert_scalar(self: Scalar, assert_msg: string) : unit =
-            Call.Start(0x66e9ff42414e23b0UL).Scalar(self).String(assert_msg).Run()
+            Call.Start(0x5132a6e0e168f412UL).Scalar(self).String(assert_msg).Run()
 
         /// _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
         /// Kernels: CompositeExplicitAutograd, Meta.
@@ -301,7 +301,7 @@ module PrivateAToE =
                 ?device: Device,
                 ?layout: Layout
             ) : unit =
-            Call.Start(0x9f08e8514e4e79b6UL)
+            Call.Start(0x5c477357da5266c0UL)
                 .Tensor(a)
                 .IntListOrDefault(size)
                 .IntListOrDefault(stride)
@@ -312,7 +312,7 @@ module PrivateAToE =
 
         /// _autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
         static member _autocast_to_full_precision(self: Tensor, cuda_enabled: bool, cpu_enabled: bool) : Tensor =
-            Call.Start(0xba259997ea919b80UL).Tensor(self).Bool(cuda_enabled).Bool(cpu_enabled).Run(1).TakeTensor()
+            Call.Start(0x9db38afd683095d6UL).Tensor(self).Bool(cuda_enabled).Bool(cpu_enabled).Run(1).TakeTensor()
 
         /// _autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)
         static member _autocast_to_reduced_precision
@@ -323,7 +323,7 @@ module PrivateAToE =
                 cuda_dtype: ScalarType,
                 cpu_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x290858ce3b3e734eUL)
+            Call.Start(0x5b6b444ac9a889a0UL)
                 .Tensor(self)
                 .Bool(cuda_enabled)
                 .Bool(cpu_enabled)
@@ -341,7 +341,7 @@ module PrivateAToE =
                 ?retain_graph: bool,
                 ?create_graph: bool
             ) : unit =
-            Call.Start(0xd81d9a9feb330e41UL)
+            Call.Start(0xbc1326fe207226f7UL)
                 .Tensor(self)
                 .TensorList(inputs)
                 .TensorOrDefault(gradient)
@@ -364,7 +364,7 @@ module PrivateAToE =
                 cudnn_enabled: bool
             ) : Tensor * Tensor * Tensor * Tensor * int64 =
             let call' =
-                Call.Start(0x08f90d577d4d094aUL)
+                Call.Start(0x8ff6e217418ee5b4UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -395,7 +395,7 @@ module PrivateAToE =
                 reserved_space: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xba9e5870db19cb2bUL)
+                Call.Start(0xe51793c908d38739UL)
                     .Int(impl_index)
                     .Tensor(input)
                     .Tensor(grad_output)
@@ -425,7 +425,7 @@ module PrivateAToE =
                 eps: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4b469bfeec969e79UL)
+                Call.Start(0x3946bee51dbf699bUL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -453,7 +453,7 @@ module PrivateAToE =
                 out2: Tensor,
                 out3: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x21b88a61416dd9efUL)
+            Call.Start(0x1f9f42490cff7419UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -481,7 +481,7 @@ module PrivateAToE =
                 eps: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xeceff582496b06e2UL)
+                Call.Start(0x0e9f6970754303b0UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -509,7 +509,7 @@ module PrivateAToE =
                 save_invstd: Tensor,
                 reserve: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xcf2c00a2ead56773UL)
+            Call.Start(0x6cbddce0d11d81a5UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -537,7 +537,7 @@ module PrivateAToE =
                 eps: float
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb00c983967fb3bd2UL)
+                Call.Start(0x6c6e61aee30c2984UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -551,40 +551,40 @@ module PrivateAToE =
 
         /// _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_byte(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xed82e0e80977362bUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x39e7b0865207fb75UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_char(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0xb34c8cb528a3e025UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x9106b2540527ecfbUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_double(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x7d17aaae70d122a8UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0xbd6d8bf226bd6ec6UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_float(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x915b9f5807c8b52bUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0xfe770d2d2f2d6b95UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_half(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x0d6c6118a47e1b7cUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0xf3806060e43ac66eUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_int(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x56508327d84fc0f4UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x12c20ec4fb15dd8aUL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_long(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x7a65ed3163be8e47UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0xbd158c99c6962ca1UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
         static member _cast_short(self: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x89baf4e84f3d0ee3UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0x5c06744dd18244a1UL).Tensor(self).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _cdist_backward(grad_output: Tensor, x1: Tensor, x2: Tensor, p: float, cdist: Tensor) : Tensor =
-            Call.Start(0x93630c6ca08ed740UL)
+            Call.Start(0x24c0d7fb981cb2caUL)
                 .Tensor(grad_output)
                 .Tensor(x1)
                 .Tensor(x2)
@@ -604,7 +604,7 @@ module PrivateAToE =
                 cdist: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xbe5e835f223a6ebaUL)
+            Call.Start(0x6bec550f3c1d6f38UL)
                 .Tensor(grad_output)
                 .Tensor(x1)
                 .Tensor(x2)
@@ -617,7 +617,7 @@ module PrivateAToE =
         /// _cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
         static member _cdist_forward(x1: Tensor, x2: Tensor, p: float, compute_mode: Optional<int64>) : Tensor =
-            Call.Start(0x56e66b6550bdf4e0UL).Tensor(x1).Tensor(x2).Float(p).IntOrNone(compute_mode).Run(1).TakeTensor()
+            Call.Start(0xc67b6b6886780daeUL).Tensor(x1).Tensor(x2).Float(p).IntOrNone(compute_mode).Run(1).TakeTensor()
 
         /// _cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -629,102 +629,102 @@ module PrivateAToE =
                 compute_mode: Optional<int64>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x64918d8733ce7c3aUL).Tensor(x1).Tensor(x2).Float(p).IntOrNone(compute_mode).Tensor(out).Run()
+            Call.Start(0x9e99e610e5390b2cUL).Tensor(x1).Tensor(x2).Float(p).IntOrNone(compute_mode).Tensor(out).Run()
             out
 
         /// _cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor
         /// Kernels: CPU, CUDA, MPS.
         static member _cholesky_solve_helper(self: Tensor, a: Tensor, upper: bool) : Tensor =
-            Call.Start(0x800f0d60a451343fUL).Tensor(self).Tensor(a).Bool(upper).Run(1).TakeTensor()
+            Call.Start(0x1a44fcd7c98542a9UL).Tensor(self).Tensor(a).Bool(upper).Run(1).TakeTensor()
 
         /// _cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _cholesky_solve_helper_out(self: Tensor, a: Tensor, upper: bool, out: Tensor) : Tensor =
-            Call.Start(0x1825a0a55255db1bUL).Tensor(self).Tensor(a).Bool(upper).Tensor(out).Run()
+            Call.Start(0xd969328804cf0931UL).Tensor(self).Tensor(a).Bool(upper).Tensor(out).Run()
             out
 
         /// _choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
         static member _choose_qparams_per_tensor(self: Tensor, ?reduce_range: bool) : float * int64 =
             let call' =
-                Call.Start(0x4e692eb821e63fa5UL).Tensor(self).BoolOrDefault(reduce_range).Run(2)
+                Call.Start(0xff7aea35a475fd1fUL).Tensor(self).BoolOrDefault(reduce_range).Run(2)
 
             call'.TakeFloat(), call'.TakeInt()
 
         /// _chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _chunk_cat(tensors: seq<Tensor>, dim: int64, num_chunks: int64) : Tensor =
-            Call.Start(0x021046047e91492cUL).TensorList(tensors).Int(dim).Int(num_chunks).Run(1).TakeTensor()
+            Call.Start(0x0d289cbeb9d498caUL).TensorList(tensors).Int(dim).Int(num_chunks).Run(1).TakeTensor()
 
         /// _chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _chunk_cat_out(tensors: seq<Tensor>, dim: int64, num_chunks: int64, out: Tensor) : Tensor =
-            Call.Start(0x089547605d6f45b2UL).TensorList(tensors).Int(dim).Int(num_chunks).Tensor(out).Run()
+            Call.Start(0xc71ba1cfbca0c504UL).TensorList(tensors).Int(dim).Int(num_chunks).Tensor(out).Run()
             out
 
         /// _coalesce(Tensor self) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _coalesce(self: Tensor) : Tensor =
-            Call.Start(0xeefa9cb8538cd601UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x521957137c93e5efUL).Tensor(self).Run(1).TakeTensor()
 
         /// _coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _coalesce_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xea25896192347059UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x081cb26ace9fbff3UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _coalesced(Tensor self, bool coalesced) -> Tensor
         /// Tags: generated.
         static member _coalesced(self: Tensor, coalesced: bool) : Tensor =
-            Call.Start(0xb358e6a7e4ecb5c2UL).Tensor(self).Bool(coalesced).Run(1).TakeTensor()
+            Call.Start(0xde135d47ffe67678UL).Tensor(self).Bool(coalesced).Run(1).TakeTensor()
 
         /// _coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _coalesced_out(self: Tensor, coalesced: bool, out: Tensor) : Tensor =
-            Call.Start(0x2ecdd36025a0cde0UL).Tensor(self).Bool(coalesced).Tensor(out).Run()
+            Call.Start(0x4a6e36ae55acbb12UL).Tensor(self).Bool(coalesced).Tensor(out).Run()
             out
 
         /// _coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member _coalesced_(self: Tensor, coalesced: bool) : Tensor =
-            Call.Start(0x9c90b7c4850d37feUL).Tensor(self).Bool(coalesced).Run()
+            Call.Start(0xba7aa2451e70de6cUL).Tensor(self).Bool(coalesced).Run()
             self
 
         /// _compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _compute_linear_combination(input: Tensor, coefficients: Tensor) : Tensor =
-            Call.Start(0x7d317252a36e032cUL).Tensor(input).Tensor(coefficients).Run(1).TakeTensor()
+            Call.Start(0x0cc4574b94a4066aUL).Tensor(input).Tensor(coefficients).Run(1).TakeTensor()
 
         /// _compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _compute_linear_combination_out(input: Tensor, coefficients: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xf6770a130dbfac92UL).Tensor(input).Tensor(coefficients).Tensor(out).Run()
+            Call.Start(0xcbebc9d6c280d664UL).Tensor(input).Tensor(coefficients).Tensor(out).Run()
             out
 
         /// _conj(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member _conj(self: Tensor) : Tensor =
-            Call.Start(0x568b3914c663d680UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x3227c6480989de6eUL).Tensor(self).Run(1).TakeTensor()
 
         /// _conj_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _conj_copy(self: Tensor) : Tensor =
-            Call.Start(0x7f239dad29c71344UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x48b073607362d2aaUL).Tensor(self).Run(1).TakeTensor()
 
         /// _conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _conj_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x2504d81822914d12UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x21f5f851ddb76ba4UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _conj_physical(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
         static member _conj_physical(self: Tensor) : Tensor =
-            Call.Start(0xacbb2710a606fca0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x405381f4e65791e6UL).Tensor(self).Run(1).TakeTensor()
 
         /// _conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _conj_physical_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xca968438452316feUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x890ea2e285912660UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
@@ -739,7 +739,7 @@ module PrivateAToE =
                 padding: Ints,
                 dilation: Ints
             ) : Tensor =
-            Call.Start(0xff1d9d32fc1d1f87UL)
+            Call.Start(0x3785b74f3a348cf9UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -763,7 +763,7 @@ module PrivateAToE =
                 dilation: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x9a38f8862cbf5fe7UL)
+            Call.Start(0xe1319fc228cdb3d5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -778,7 +778,7 @@ module PrivateAToE =
         /// _convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _convert_indices_from_coo_to_csr(self: Tensor, size: int64, ?out_int32: bool) : Tensor =
-            Call.Start(0xe17d6fdc9cc167aeUL).Tensor(self).Int(size).BoolOrDefault(out_int32).Run(1).TakeTensor()
+            Call.Start(0xc1925807eb24e7a0UL).Tensor(self).Int(size).BoolOrDefault(out_int32).Run(1).TakeTensor()
 
         /// _convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
@@ -789,7 +789,7 @@ module PrivateAToE =
                 out: Tensor,
                 ?out_int32: bool
             ) : Tensor =
-            Call.Start(0xcefcaea9b521fcdcUL).Tensor(self).Int(size).BoolOrDefault(out_int32).Tensor(out).Run()
+            Call.Start(0x260a75b0f42198b2UL).Tensor(self).Int(size).BoolOrDefault(out_int32).Tensor(out).Run()
             out
 
         /// _convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
@@ -801,7 +801,7 @@ module PrivateAToE =
                 ?out_int32: bool,
                 ?transpose: bool
             ) : Tensor =
-            Call.Start(0xc286ef5d0795bc27UL)
+            Call.Start(0xff42fb965b39a325UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .BoolOrDefault(out_int32)
@@ -819,7 +819,7 @@ module PrivateAToE =
                 ?out_int32: bool,
                 ?transpose: bool
             ) : Tensor =
-            Call.Start(0xc63b81cc5c3859d3UL)
+            Call.Start(0x53283b84058286b5UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .BoolOrDefault(out_int32)
@@ -831,12 +831,12 @@ module PrivateAToE =
         /// _convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor
         /// Kernels: CUDA, MPS, XPU.
         static member _convert_weight_to_int4pack(self: Tensor, inner_k_tiles: int64) : Tensor =
-            Call.Start(0x783a67f81ea91a80UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
+            Call.Start(0x49d64e56d731cdd2UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
 
         /// _convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
         /// Kernels: CPU.
         static member _convert_weight_to_int4pack_for_cpu(self: Tensor, inner_k_tiles: int64) : Tensor =
-            Call.Start(0x3d8389cc28d2ecf5UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
+            Call.Start(0x6b744ed73cd9a4a7UL).Tensor(self).Int(inner_k_tiles).Run(1).TakeTensor()
 
         /// _convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -856,7 +856,7 @@ module PrivateAToE =
                 cudnn_enabled: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x6aa9907f3293d3ebUL)
+            Call.Start(0xf2787e00e32527c9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -889,7 +889,7 @@ module PrivateAToE =
                 deterministic: bool,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0x69aaecc70c59c9bbUL)
+            Call.Start(0x06eba18c3809d1a1UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -924,7 +924,7 @@ module PrivateAToE =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x339931da59c6645fUL)
+            Call.Start(0x804a0949dab1fc51UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -960,7 +960,7 @@ module PrivateAToE =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xcb8df142ef653914UL)
+                Call.Start(0x1f04b788afa08046UL)
                     .TensorOrNone(gg_i)
                     .TensorOrNone(gg_w)
                     .TensorOrNone(ggb)
@@ -990,7 +990,7 @@ module PrivateAToE =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8f202b797d0994b6UL)
+            Call.Start(0x32d944837ddcae50UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1004,29 +1004,29 @@ module PrivateAToE =
         /// _copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
         /// Kernels: MPS.
         static member _copy_from(self: Tensor, dst: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x40c3c4da01aad957UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Run(1).TakeTensor()
+            Call.Start(0xed8066e0023e6ac5UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Run(1).TakeTensor()
 
         /// _copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _copy_from_out(self: Tensor, dst: Tensor, out: Tensor, ?non_blocking: bool) : Tensor =
-            Call.Start(0x7537a35dec1f0d97UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Tensor(out).Run()
+            Call.Start(0x85b50045bd011139UL).Tensor(self).Tensor(dst).BoolOrDefault(non_blocking).Tensor(out).Run()
             out
 
         /// _copy_from_and_resize(Tensor self, Tensor dst) -> Tensor
         /// Kernels: MPS.
         static member _copy_from_and_resize(self: Tensor, dst: Tensor) : Tensor =
-            Call.Start(0xbcddfd4a567f125dUL).Tensor(self).Tensor(dst).Run(1).TakeTensor()
+            Call.Start(0x2ca3d38b7b5c7367UL).Tensor(self).Tensor(dst).Run(1).TakeTensor()
 
         /// _copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _copy_from_and_resize_out(self: Tensor, dst: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xd7658319af60d671UL).Tensor(self).Tensor(dst).Tensor(out).Run()
+            Call.Start(0xcc65f819c6e60ad7UL).Tensor(self).Tensor(dst).Tensor(out).Run()
             out
 
         /// _cslt_compress(Tensor input) -> Tensor
         /// Kernels: CUDA.
         static member _cslt_compress(input: Tensor) : Tensor =
-            Call.Start(0x4cf44b7a5e8d6e59UL).Tensor(input).Run(1).TakeTensor()
+            Call.Start(0xcec255f5864bfbcbUL).Tensor(input).Run(1).TakeTensor()
 
         /// _cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
         /// Kernels: CUDA. Tags: needs_fixed_stride_order.
@@ -1042,7 +1042,7 @@ module PrivateAToE =
                 ?split_k: int64,
                 ?split_k_mode: int64
             ) : Tensor =
-            Call.Start(0xdb610f1c903f4348UL)
+            Call.Start(0xf187e08cfdd994c6UL)
                 .Tensor(compressed_a)
                 .Tensor(dense_b)
                 .TensorOrDefault(bias)
@@ -1066,7 +1066,7 @@ module PrivateAToE =
                 ?out_dtype: ScalarType,
                 ?transpose_result: bool
             ) : int64 =
-            Call.Start(0x55242c0d62aab822UL)
+            Call.Start(0x7a8370425d20054cUL)
                 .Tensor(compressed_a)
                 .Tensor(dense_b)
                 .TensorOrDefault(bias)
@@ -1088,7 +1088,7 @@ module PrivateAToE =
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf9c4c35df4cfde66UL)
+                Call.Start(0x975f5c588edd2c70UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .IntList(input_lengths)
@@ -1111,7 +1111,7 @@ module PrivateAToE =
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x082990b5a986e849UL)
+                Call.Start(0x2e24e8265b083c13UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -1135,7 +1135,7 @@ module PrivateAToE =
                 ?blank: int64,
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
-            Call.Start(0x0f31f4f610568a07UL)
+            Call.Start(0x0ae5dcd287607b49UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -1160,7 +1160,7 @@ module PrivateAToE =
                 ?blank: int64,
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
-            Call.Start(0x0a1354eeb1186779UL)
+            Call.Start(0x8bf6ce0cca74b81bUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -1186,7 +1186,7 @@ module PrivateAToE =
                 blank: int64,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x10aa358548f118d9UL)
+            Call.Start(0x35dd8c2ea20d76e3UL)
                 .Tensor(grad)
                 .Tensor(log_probs)
                 .Tensor(targets)
@@ -1213,7 +1213,7 @@ module PrivateAToE =
                 blank: int64,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x125e4c6e55741930UL)
+            Call.Start(0x1a4bf1d4f97564faUL)
                 .Tensor(grad)
                 .Tensor(log_probs)
                 .Tensor(targets)
@@ -1241,7 +1241,7 @@ module PrivateAToE =
                 out: Tensor,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xeb74b3e95070c4d1UL)
+            Call.Start(0x4c65ba72d4abcba7UL)
                 .Tensor(grad)
                 .Tensor(log_probs)
                 .Tensor(targets)
@@ -1277,7 +1277,7 @@ module PrivateAToE =
                 ?scale: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x077bcc739649d6e8UL)
+                Call.Start(0x12b0c757fceeab7aUL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -1319,7 +1319,7 @@ module PrivateAToE =
                 ?block_table: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x055d135d3657194dUL)
+                Call.Start(0xacbb4d1531a2eaa3UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -1352,7 +1352,7 @@ module PrivateAToE =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x44fe491b2c0d9d7bUL)
+                Call.Start(0x911edb22db9ac7e1UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .IntList(input_lengths)
@@ -1377,7 +1377,7 @@ module PrivateAToE =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x4d851049a845c6d8UL)
+                Call.Start(0x304bb9dbe8d36306UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .Tensor(input_lengths)
@@ -1403,7 +1403,7 @@ module PrivateAToE =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xb20f86d4f1ce7100UL)
+            Call.Start(0x17a2c9ab2348b8f6UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -1428,7 +1428,7 @@ module PrivateAToE =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x82e998060522696dUL)
+            Call.Start(0xb3708e63f4aec883UL)
                 .Float(dropout)
                 .Bool(train)
                 .Int(dropout_seed)
@@ -1448,7 +1448,7 @@ module PrivateAToE =
                 dropout_seed: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x3f8057274fc73e43UL).Float(dropout).Bool(train).Int(dropout_seed).Tensor(out).Run()
+            Call.Start(0x6b89d599521945a1UL).Float(dropout).Bool(train).Int(dropout_seed).Tensor(out).Run()
             out
 
         /// _cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
@@ -1473,7 +1473,7 @@ module PrivateAToE =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf89883b31f0ee640UL)
+                Call.Start(0xb911554a50ba9e4aUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -1520,7 +1520,7 @@ module PrivateAToE =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xb13a7f6ce5e54bf0UL)
+            Call.Start(0xfcb07563a442e3f2UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -1573,7 +1573,7 @@ module PrivateAToE =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x7a79f362fa0a3fcaUL)
+                Call.Start(0x276e35d91757982cUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -1631,7 +1631,7 @@ module PrivateAToE =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x00f6fd8a1d8b2954UL)
+            Call.Start(0x50860038aa94cd7eUL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -1674,7 +1674,7 @@ module PrivateAToE =
                 batch_first: bool,
                 bidirectional: bool
             ) : Tensor =
-            Call.Start(0xc79fd31bf935a045UL)
+            Call.Start(0x95f85b26968d33f3UL)
                 .TensorList(weight_arr)
                 .Int(weight_stride0)
                 .Int(input_size)
@@ -1702,7 +1702,7 @@ module PrivateAToE =
                 bidirectional: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x9a29b008939eb4e9UL)
+            Call.Start(0xa0604b33524a87ebUL)
                 .TensorList(weight_arr)
                 .Int(weight_stride0)
                 .Int(input_size)
@@ -1718,57 +1718,57 @@ module PrivateAToE =
 
         /// _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
         static member _cufft_clear_plan_cache(device_index: int64) : unit =
-            Call.Start(0xd8102f4bb4b3d58dUL).Int(device_index).Run()
+            Call.Start(0xaca3b37659f89abbUL).Int(device_index).Run()
 
         /// _cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
         static member _cufft_get_plan_cache_max_size(device_index: int64) : int64 =
-            Call.Start(0xcbaeddf5bbb8d204UL).Int(device_index).Run(1).TakeInt()
+            Call.Start(0x1655d6f364757d76UL).Int(device_index).Run(1).TakeInt()
 
         /// _cufft_get_plan_cache_size(DeviceIndex device_index) -> int
         static member _cufft_get_plan_cache_size(device_index: int64) : int64 =
-            Call.Start(0xf508342255f84573UL).Int(device_index).Run(1).TakeInt()
+            Call.Start(0xd720c9a6e1ac8f21UL).Int(device_index).Run(1).TakeInt()
 
         /// _cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
         static member _cufft_set_plan_cache_max_size(device_index: int64, max_size: int64) : unit =
-            Call.Start(0x49c2c2097be66696UL).Int(device_index).Int(max_size).Run()
+            Call.Start(0x81bd08f4bc445b0cUL).Int(device_index).Int(max_size).Run()
 
         /// _cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _cummax_helper(self: Tensor, values: Tensor, indices: Tensor, dim: int64) : unit =
-            Call.Start(0x6964ffc78e46227dUL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
+            Call.Start(0xed4971b631c1d4e7UL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
 
         /// _cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _cummin_helper(self: Tensor, values: Tensor, indices: Tensor, dim: int64) : unit =
-            Call.Start(0x75e213fc12f13657UL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
+            Call.Start(0x9152ddfb8b7b47adUL).Tensor(self).Tensor(values).Tensor(indices).Int(dim).Run()
 
         /// _debug_has_internal_overlap(Tensor self) -> int
         static member _debug_has_internal_overlap(self: Tensor) : int64 =
-            Call.Start(0x2b989a20a0d6aaa0UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xf9f10eccc942fa46UL).Tensor(self).Run(1).TakeInt()
 
         /// _dimI(Tensor self) -> int
         /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
         static member _dim_i(self: Tensor) : int64 =
-            Call.Start(0x6e3ec70aaa43b2c3UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xd0c2e17132214dc9UL).Tensor(self).Run(1).TakeInt()
 
         /// _dimV(Tensor self) -> int
         /// Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
         static member _dim_v(self: Tensor) : int64 =
-            Call.Start(0xf193ac43c6680608UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x2d4923b38799046aUL).Tensor(self).Run(1).TakeInt()
 
         /// _dim_arange(Tensor like, int dim) -> Tensor
         static member _dim_arange(like: Tensor, dim: int64) : Tensor =
-            Call.Start(0x94215c9a12bc49afUL).Tensor(like).Int(dim).Run(1).TakeTensor()
+            Call.Start(0xf419f6146bb055c9UL).Tensor(like).Int(dim).Run(1).TakeTensor()
 
         /// _dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _dirichlet_grad(x: Tensor, alpha: Tensor, total: Tensor) : Tensor =
-            Call.Start(0xa7e89380184e0de1UL).Tensor(x).Tensor(alpha).Tensor(total).Run(1).TakeTensor()
+            Call.Start(0x145da74eccd26d93UL).Tensor(x).Tensor(alpha).Tensor(total).Run(1).TakeTensor()
 
         /// _dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _dirichlet_grad_out(x: Tensor, alpha: Tensor, total: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe49c8d5c5f38afe1UL).Tensor(x).Tensor(alpha).Tensor(total).Tensor(out).Run()
+            Call.Start(0x40e1907cbdab1ae7UL).Tensor(x).Tensor(alpha).Tensor(total).Tensor(out).Run()
             out
 
         /// _dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor
@@ -1781,7 +1781,7 @@ module PrivateAToE =
                 in_features: int64,
                 out_features: int64
             ) : Tensor =
-            Call.Start(0x390e49b39e515c21UL)
+            Call.Start(0x2f44bd88e8f3f083UL)
                 .Tensor(inp)
                 .Tensor(packed_weights)
                 .Int(block_size)
@@ -1801,7 +1801,7 @@ module PrivateAToE =
                 in_features: int64,
                 out_features: int64
             ) : Tensor =
-            Call.Start(0x190160390d148995UL)
+            Call.Start(0xeb1114d526bdca0fUL)
                 .Tensor(weights)
                 .Tensor(scales_zeros)
                 .TensorOrNone(bias)
@@ -1837,7 +1837,7 @@ module PrivateAToE =
                 ?shared_storage_dqdkdv: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x51b548ef8e6bf17fUL)
+                Call.Start(0xd70e261d3ba91655UL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -1882,7 +1882,7 @@ module PrivateAToE =
                 ?window_size: int64
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 =
             let call' =
-                Call.Start(0x625edc7624aefb02UL)
+                Call.Start(0x49b394ae7959b8e0UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -1911,7 +1911,7 @@ module PrivateAToE =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe557601c379f238eUL)
+            Call.Start(0x60488d2f15303ef4UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1923,7 +1923,7 @@ module PrivateAToE =
         /// _efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _efficientzerotensor_out(size: Ints, out: Tensor) : Tensor =
-            Call.Start(0x87bd6432b847f3e6UL).IntList(size).Tensor(out).Run()
+            Call.Start(0xd249c8df2ff44c7cUL).IntList(size).Tensor(out).Run()
             out
 
         /// _embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
@@ -1941,7 +1941,7 @@ module PrivateAToE =
                 ?padding_idx: int64
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x30225aaa54c5d46dUL)
+                Call.Start(0x56c1f3c71775a0ffUL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -1973,7 +1973,7 @@ module PrivateAToE =
                 ?include_last_offset: bool,
                 ?padding_idx: int64
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x743e37ca4c4b9d2fUL)
+            Call.Start(0x673164b1471432d1UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .Tensor(offsets)
@@ -2007,7 +2007,7 @@ module PrivateAToE =
                 per_sample_weights: Optional<Tensor>,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0xec88ac27c4d00f00UL)
+            Call.Start(0xf0205f63dd095c76UL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Tensor(offsets)
@@ -2038,7 +2038,7 @@ module PrivateAToE =
                 per_sample_weights: Optional<Tensor>,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0x194749d3135cf7f9UL)
+            Call.Start(0xdc1e57fec8ce7b7bUL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Tensor(offset2bag)
@@ -2068,7 +2068,7 @@ module PrivateAToE =
                 out: Tensor,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0xf16193c837b74861UL)
+            Call.Start(0xa536860a7088e66fUL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Tensor(offset2bag)
@@ -2098,7 +2098,7 @@ module PrivateAToE =
                 ?padding_idx: int64
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x0f87e848f78050aeUL)
+                Call.Start(0x4f4e0d07ec5e6578UL)
                     .Tensor(weight)
                     .Tensor(indices)
                     .Tensor(offsets)
@@ -2130,7 +2130,7 @@ module PrivateAToE =
                 ?include_last_offset: bool,
                 ?padding_idx: int64
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x42f0197740c719f0UL)
+            Call.Start(0x54b3bf7e848985d2UL)
                 .Tensor(weight)
                 .Tensor(indices)
                 .Tensor(offsets)
@@ -2159,7 +2159,7 @@ module PrivateAToE =
                 mode: int64,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0x8e2387e8f415b4fbUL)
+            Call.Start(0x05d406eb6e67c6d5UL)
                 .Tensor(grad)
                 .Tensor(weight)
                 .Tensor(indices)
@@ -2183,7 +2183,7 @@ module PrivateAToE =
                 out: Tensor,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0x0cb9adf10eae8a2fUL)
+            Call.Start(0x8f3dc55b012310bdUL)
                 .Tensor(grad)
                 .Tensor(weight)
                 .Tensor(indices)
@@ -2210,7 +2210,7 @@ module PrivateAToE =
                 per_sample_weights: Optional<Tensor>,
                 ?padding_idx: int64
             ) : Tensor =
-            Call.Start(0x5d7a02bfa621acf8UL)
+            Call.Start(0xf406ed68454766feUL)
                 .Tensor(grad)
                 .Tensor(indices)
                 .Tensor(offsets)
@@ -2237,7 +2237,7 @@ module PrivateAToE =
                 ?zero_point: int64,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0xd628025dad3af63cUL)
+            Call.Start(0x7a37b327228f22f6UL)
                 .IntList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2259,7 +2259,7 @@ module PrivateAToE =
                 ?zero_point: int64,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0x114ac21f078c21e4UL)
+            Call.Start(0x234c6e56a738b8beUL)
                 .IntList(size)
                 .FloatOrDefault(scale)
                 .IntOrDefault(zero_point)
@@ -2282,7 +2282,7 @@ module PrivateAToE =
                 ?pin_memory: bool,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0xee3a5283322cce89UL)
+            Call.Start(0xd7a056a43a7ad41fUL)
                 .IntList(size)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -2306,7 +2306,7 @@ module PrivateAToE =
                 out: Tensor,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0x28b38821eefb1517UL)
+            Call.Start(0x98877d3a45e8a88dUL)
                 .IntList(size)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -2319,12 +2319,12 @@ module PrivateAToE =
         /// _euclidean_dist(Tensor x1, Tensor x2) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _euclidean_dist(x1: Tensor, x2: Tensor) : Tensor =
-            Call.Start(0x6bdb427d80e12e9dUL).Tensor(x1).Tensor(x2).Run(1).TakeTensor()
+            Call.Start(0xb0176d50cf8f4763UL).Tensor(x1).Tensor(x2).Run(1).TakeTensor()
 
         /// _euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _euclidean_dist_out(x1: Tensor, x2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xda651243e7c162cdUL).Tensor(x1).Tensor(x2).Tensor(out).Run()
+            Call.Start(0xc7431cca84aead37UL).Tensor(x1).Tensor(x2).Tensor(out).Run()
             out
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -2334,20 +2334,20 @@ module PrivateAToEForLists =
     type torch with
         /// _adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
         static member _adaptive_avg_pool2d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0x60b61b5e0d3de72bUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0xbbb42caaef652b31UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member _adaptive_avg_pool2d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0x7cdccf10c85edcb3UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x10c367b7e11c79d5UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// _adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
         static member _adaptive_avg_pool3d(self: Tensor, output_size: int list) : Tensor =
-            Call.Start(0xa26f820737d774c8UL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
+            Call.Start(0x4ce473417db9baaeUL).Tensor(self).LiteralList(output_size).Run(1).TakeTensor()
 
         /// _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
         static member _adaptive_avg_pool3d_out(self: Tensor, output_size: int list, out: Tensor) : Tensor =
-            Call.Start(0xcdef9679287f8ebaUL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
+            Call.Start(0x9bf9477696951aa4UL).Tensor(self).LiteralList(output_size).Tensor(out).Run()
             out
 
         /// _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
@@ -2360,7 +2360,7 @@ module PrivateAToEForLists =
                 ?device: Device,
                 ?layout: Layout
             ) : unit =
-            Call.Start(0x9f08e8514e4e79b6UL)
+            Call.Start(0x5c477357da5266c0UL)
                 .Tensor(a)
                 .LiteralListOrDefault(size)
                 .LiteralListOrDefault(stride)
@@ -2380,7 +2380,7 @@ module PrivateAToEForLists =
                 padding: int list,
                 dilation: int list
             ) : Tensor =
-            Call.Start(0xff1d9d32fc1d1f87UL)
+            Call.Start(0x3785b74f3a348cf9UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -2403,7 +2403,7 @@ module PrivateAToEForLists =
                 dilation: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x9a38f8862cbf5fe7UL)
+            Call.Start(0xe1319fc228cdb3d5UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -2432,7 +2432,7 @@ module PrivateAToEForLists =
                 cudnn_enabled: bool,
                 allow_tf32: bool
             ) : Tensor =
-            Call.Start(0x6aa9907f3293d3ebUL)
+            Call.Start(0xf2787e00e32527c9UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2465,7 +2465,7 @@ module PrivateAToEForLists =
                 deterministic: bool,
                 cudnn_enabled: bool
             ) : Tensor =
-            Call.Start(0x69aaecc70c59c9bbUL)
+            Call.Start(0x06eba18c3809d1a1UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2499,7 +2499,7 @@ module PrivateAToEForLists =
                 allow_tf32: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x339931da59c6645fUL)
+            Call.Start(0x804a0949dab1fc51UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2535,7 +2535,7 @@ module PrivateAToEForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xcb8df142ef653914UL)
+                Call.Start(0x1f04b788afa08046UL)
                     .TensorOrNone(gg_i)
                     .TensorOrNone(gg_w)
                     .TensorOrNone(ggb)
@@ -2564,7 +2564,7 @@ module PrivateAToEForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0x8f202b797d0994b6UL)
+            Call.Start(0x32d944837ddcae50UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -2586,7 +2586,7 @@ module PrivateAToEForLists =
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xf9c4c35df4cfde66UL)
+                Call.Start(0x975f5c588edd2c70UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .LiteralList(input_lengths)
@@ -2609,7 +2609,7 @@ module PrivateAToEForLists =
                 ?blank: int64,
                 ?zero_infinity: bool
             ) : Tensor * Tensor =
-            Call.Start(0x0a1354eeb1186779UL)
+            Call.Start(0x8bf6ce0cca74b81bUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -2634,7 +2634,7 @@ module PrivateAToEForLists =
                 blank: int64,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0x10aa358548f118d9UL)
+            Call.Start(0x35dd8c2ea20d76e3UL)
                 .Tensor(grad)
                 .Tensor(log_probs)
                 .Tensor(targets)
@@ -2661,7 +2661,7 @@ module PrivateAToEForLists =
                 out: Tensor,
                 ?zero_infinity: bool
             ) : Tensor =
-            Call.Start(0xeb74b3e95070c4d1UL)
+            Call.Start(0x4c65ba72d4abcba7UL)
                 .Tensor(grad)
                 .Tensor(log_probs)
                 .Tensor(targets)
@@ -2687,7 +2687,7 @@ module PrivateAToEForLists =
                 zero_infinity: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x44fe491b2c0d9d7bUL)
+                Call.Start(0x911edb22db9ac7e1UL)
                     .Tensor(log_probs)
                     .Tensor(targets)
                     .LiteralList(input_lengths)
@@ -2712,7 +2712,7 @@ module PrivateAToEForLists =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xb20f86d4f1ce7100UL)
+            Call.Start(0x17a2c9ab2348b8f6UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -2746,7 +2746,7 @@ module PrivateAToEForLists =
                 dropout_state: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xf89883b31f0ee640UL)
+                Call.Start(0xb911554a50ba9e4aUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -2792,7 +2792,7 @@ module PrivateAToEForLists =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xb13a7f6ce5e54bf0UL)
+            Call.Start(0xfcb07563a442e3f2UL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -2844,7 +2844,7 @@ module PrivateAToEForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor * Tensor[] =
             let call' =
-                Call.Start(0x7a79f362fa0a3fcaUL)
+                Call.Start(0x276e35d91757982cUL)
                     .Tensor(input)
                     .TensorList(weight)
                     .Int(weight_stride0)
@@ -2901,7 +2901,7 @@ module PrivateAToEForLists =
                 out2: Tensor,
                 out3: seq<Tensor>
             ) : unit =
-            Call.Start(0x00f6fd8a1d8b2954UL)
+            Call.Start(0x50860038aa94cd7eUL)
                 .Tensor(input)
                 .TensorList(weight)
                 .Int(weight_stride0)
@@ -2939,7 +2939,7 @@ module PrivateAToEForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xe557601c379f238eUL)
+            Call.Start(0x60488d2f15303ef4UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2950,7 +2950,7 @@ module PrivateAToEForLists =
 
         /// _efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member _efficientzerotensor_out(size: int list, out: Tensor) : Tensor =
-            Call.Start(0x87bd6432b847f3e6UL).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xd249c8df2ff44c7cUL).LiteralList(size).Tensor(out).Run()
             out
 
         /// _empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
@@ -2965,7 +2965,7 @@ module PrivateAToEForLists =
                 ?zero_point: int64,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0xd628025dad3af63cUL)
+            Call.Start(0x7a37b327228f22f6UL)
                 .LiteralList(size)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -2986,7 +2986,7 @@ module PrivateAToEForLists =
                 ?zero_point: int64,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0x114ac21f078c21e4UL)
+            Call.Start(0x234c6e56a738b8beUL)
                 .LiteralList(size)
                 .FloatOrDefault(scale)
                 .IntOrDefault(zero_point)
@@ -3008,7 +3008,7 @@ module PrivateAToEForLists =
                 ?pin_memory: bool,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0xee3a5283322cce89UL)
+            Call.Start(0xd7a056a43a7ad41fUL)
                 .LiteralList(size)
                 .Tensor(scales)
                 .Tensor(zero_points)
@@ -3031,7 +3031,7 @@ module PrivateAToEForLists =
                 out: Tensor,
                 ?memory_format: Optional<MemoryFormat>
             ) : Tensor =
-            Call.Start(0x28b38821eefb1517UL)
+            Call.Start(0x98877d3a45e8a88dUL)
                 .LiteralList(size)
                 .Tensor(scales)
                 .Tensor(zero_points)

@@ -19,7 +19,7 @@ module PrivateF =
                 quant_max: int64,
                 ?grad_factor: float
             ) : Tensor =
-            Call.Start(0xafd9e7da67cae5c3UL)
+            Call.Start(0x6e904294f74c093dUL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -43,7 +43,7 @@ module PrivateF =
                 out: Tensor,
                 ?grad_factor: float
             ) : Tensor =
-            Call.Start(0xdf8cd0d28dc31627UL)
+            Call.Start(0x7b2aa1d99b508f85UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -69,7 +69,7 @@ module PrivateF =
                 ?grad_factor: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc621c4ab18782700UL)
+                Call.Start(0x7c87aad9d18a87f2UL)
                     .Tensor(grad)
                     .Tensor(self)
                     .Tensor(scale)
@@ -93,7 +93,7 @@ module PrivateF =
                 quant_max: int64,
                 ?grad_factor: float
             ) : Tensor =
-            Call.Start(0x394e1ab3d98b0279UL)
+            Call.Start(0x1218c9c9e316c393UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -115,7 +115,7 @@ module PrivateF =
                 out: Tensor,
                 ?grad_factor: float
             ) : Tensor =
-            Call.Start(0xac2a99891d9c83e9UL)
+            Call.Start(0x378c412c1dc4ae97UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -139,7 +139,7 @@ module PrivateF =
                 ?grad_factor: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xdeedb5c13760fb94UL)
+                Call.Start(0x57e04f6bd24cbd4eUL)
                     .Tensor(grad)
                     .Tensor(self)
                     .Tensor(scale)
@@ -163,7 +163,7 @@ module PrivateF =
                 quant_max: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5c2e0afdc27ef2f8UL)
+                Call.Start(0xcb25ae5086c04d1eUL)
                     .Tensor(self)
                     .Tensor(scale)
                     .Tensor(zero_point)
@@ -187,7 +187,7 @@ module PrivateF =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xcec6a08dfa7b900bUL)
+            Call.Start(0x6c47a9b9cab24991UL)
                 .Tensor(self)
                 .Tensor(scale)
                 .Tensor(zero_point)
@@ -202,7 +202,7 @@ module PrivateF =
         /// _fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _fft_c2c(self: Tensor, dim: Ints, normalization: int64, forward: bool) : Tensor =
-            Call.Start(0x6cfd424884fe257aUL)
+            Call.Start(0x764273663601f0e0UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -213,7 +213,7 @@ module PrivateF =
         /// _fft_c2c.out(Tensor self, SymInt[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _fft_c2c_out(self: Tensor, dim: Ints, normalization: int64, forward: bool, out: Tensor) : Tensor =
-            Call.Start(0x004d9a4d6e1ab5c0UL)
+            Call.Start(0x56db93c173663f32UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -225,7 +225,7 @@ module PrivateF =
         /// _fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member _fft_c2r(self: Tensor, dim: Ints, normalization: int64, last_dim_size: int64) : Tensor =
-            Call.Start(0xb34ef67f4572d256UL)
+            Call.Start(0x81df510b4695e758UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -243,7 +243,7 @@ module PrivateF =
                 last_dim_size: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xc71e0fd59c1516b0UL)
+            Call.Start(0x53fef931aade6a86UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -255,7 +255,7 @@ module PrivateF =
         /// _fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
         static member _fft_r2c(self: Tensor, dim: Ints, normalization: int64, onesided: bool) : Tensor =
-            Call.Start(0x160ff9999e8d2b7bUL)
+            Call.Start(0xba8b57eaf97244d5UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -273,7 +273,7 @@ module PrivateF =
                 onesided: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x651db5f6a188787fUL)
+            Call.Start(0x089d4f6065b4d675UL)
                 .Tensor(self)
                 .IntList(dim)
                 .Int(normalization)
@@ -285,7 +285,7 @@ module PrivateF =
         /// _fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)
         /// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
         static member _fill_mem_eff_dropout_mask_(self: Tensor, dropout_p: float, seed: int64, offset: int64) : Tensor =
-            Call.Start(0x3861dea394876c18UL).Tensor(self).Float(dropout_p).Int(seed).Int(offset).Run()
+            Call.Start(0x3bd341b24660e092UL).Tensor(self).Float(dropout_p).Int(seed).Int(offset).Run()
             self
 
         /// _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
@@ -311,7 +311,7 @@ module PrivateF =
                 ?window_size_right: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x613384fa3f13525cUL)
+                Call.Start(0x8db67174d607ffeeUL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -356,7 +356,7 @@ module PrivateF =
                 ?num_splits: int64
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb7c622f6460b4194UL)
+                Call.Start(0xb67ec7c684c5ac92UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -402,7 +402,7 @@ module PrivateF =
                 ?alibi_slopes: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb80e793fc29c553dUL)
+                Call.Start(0x129a59fc4ae9de03UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -448,7 +448,7 @@ module PrivateF =
                 ?block_table: Tensor,
                 ?num_splits: int64
             ) : Tensor =
-            Call.Start(0x7acb7b018fa00fd6UL)
+            Call.Start(0x1b54db6e929c8b94UL)
                 .Tensor(out)
                 .Tensor(query)
                 .Tensor(key)
@@ -473,7 +473,7 @@ module PrivateF =
         /// _foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
         /// Kernels: CPU.
         static member _foobar(self: Tensor, ?arg1: bool, ?arg2: bool, ?arg3: bool) : Tensor =
-            Call.Start(0xd8751b2cb5b25dc5UL)
+            Call.Start(0xae090215129cf96fUL)
                 .Tensor(self)
                 .BoolOrDefault(arg1)
                 .BoolOrDefault(arg2)
@@ -484,7 +484,7 @@ module PrivateF =
         /// _foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _foobar_out(self: Tensor, out: Tensor, ?arg1: bool, ?arg2: bool, ?arg3: bool) : Tensor =
-            Call.Start(0xbdaa55ada64fcb65UL)
+            Call.Start(0x665d041e26853bcbUL)
                 .Tensor(self)
                 .BoolOrDefault(arg1)
                 .BoolOrDefault(arg2)
@@ -496,37 +496,37 @@ module PrivateF =
         /// _foreach_abs(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_abs(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x5483851403e4e4fbUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x4cc60ddbf0a84579UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_abs_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x0827303815fd27ebUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x4fde66e37d6ecc71UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_abs_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_abs_(self: seq<Tensor>) : unit =
-            Call.Start(0xf164b52928e3088cUL).TensorList(self).Run()
+            Call.Start(0xd237a633aec0b642UL).TensorList(self).Run()
 
         /// _foreach_acos(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_acos(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x62338172676abce7UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xc0edd4fa669aa9cdUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_acos_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x6b287514698300ffUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x033654bec4a9926dUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_acos_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_acos_(self: seq<Tensor>) : unit =
-            Call.Start(0xfe474bacef5de160UL).TensorList(self).Run()
+            Call.Start(0x185774630508e38eUL).TensorList(self).Run()
 
         /// _foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_add(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : Tensor[] =
-            Call.Start(0xc3ecee35cb7292f6UL)
+            Call.Start(0x33281abd7883fdf8UL)
                 .TensorList(self)
                 .TensorList(other)
                 .ScalarOrDefault(alpha)
@@ -536,7 +536,7 @@ module PrivateF =
         /// _foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_add_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>, ?alpha: Scalar) : unit =
-            Call.Start(0x962af5efc95eaaf1UL)
+            Call.Start(0xbac725bb15274df3UL)
                 .TensorList(self)
                 .TensorList(other)
                 .ScalarOrDefault(alpha)
@@ -546,27 +546,27 @@ module PrivateF =
         /// _foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_add_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x654765eceb9e8eb4UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0xa76aa664b39ad56aUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_add_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0xa7b44e6810344618UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0xcbc7176fa8bf9856UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_add_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
-            Call.Start(0x890fe8ce7d4f7d71UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x1ab0c3ff015f7defUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_add_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x738fe5de4a81ac61UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0xfa87c7f987960cefUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_add_tensor(self: seq<Tensor>, other: Tensor, ?alpha: Scalar) : Tensor[] =
-            Call.Start(0x55fd50bc3ae7560cUL)
+            Call.Start(0xf19806e16f4dbfceUL)
                 .TensorList(self)
                 .Tensor(other)
                 .ScalarOrDefault(alpha)
@@ -582,27 +582,27 @@ module PrivateF =
                 out: seq<Tensor>,
                 ?alpha: Scalar
             ) : unit =
-            Call.Start(0x04ee06c137938935UL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).TensorList(out).Run()
+            Call.Start(0xd7f9b791a6275a4fUL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).TensorList(out).Run()
 
         /// _foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_add_(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : unit =
-            Call.Start(0xff60c5e30eb2a4edUL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x435280aaf949a67fUL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
 
         /// _foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_add_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0xfd9080325447f415UL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x42871b777d6fd64bUL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_add_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x78352b8364966bb5UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x290d4c2bbae6a63bUL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_add_tensor_(self: seq<Tensor>, other: Tensor, ?alpha: Scalar) : unit =
-            Call.Start(0x21d1dfc0d5f81b39UL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x3309e1d033f7c8e3UL).TensorList(self).Tensor(other).ScalarOrDefault(alpha).Run()
 
         /// _foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
@@ -613,7 +613,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 ?value: Scalar
             ) : Tensor[] =
-            Call.Start(0xa190f2d97aa3c3ccUL)
+            Call.Start(0x228a8bfb0d073a12UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -630,7 +630,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: seq<Scalar>
             ) : Tensor[] =
-            Call.Start(0x25ad13f16fb88933UL)
+            Call.Start(0x3521755867e5510dUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -648,7 +648,7 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0xcb3c31d389ac5d3cUL)
+            Call.Start(0xda122988284b0726UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -666,7 +666,7 @@ module PrivateF =
                 out: seq<Tensor>,
                 ?value: Scalar
             ) : unit =
-            Call.Start(0xb0c61ec69ac7e0b3UL)
+            Call.Start(0x928328fe99fcf7a9UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -683,7 +683,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: Tensor
             ) : Tensor[] =
-            Call.Start(0xdb491c23727b5eb0UL)
+            Call.Start(0xa1134461f59123b2UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -701,7 +701,7 @@ module PrivateF =
                 scalars: Tensor,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0xcda1262feb55fecfUL)
+            Call.Start(0xb17645bb2b28cfd1UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -718,7 +718,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 ?value: Scalar
             ) : unit =
-            Call.Start(0x5fe613a1cbbd0e2fUL)
+            Call.Start(0x9fcc694a18eda57dUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -734,7 +734,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: seq<Scalar>
             ) : unit =
-            Call.Start(0xce75c1a24ba7b588UL)
+            Call.Start(0x4f6ba4ef1dc13942UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -750,7 +750,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: Tensor
             ) : unit =
-            Call.Start(0x70b99722383fadebUL)
+            Call.Start(0x2a9d42d1a799a2adUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -766,7 +766,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 ?value: Scalar
             ) : Tensor[] =
-            Call.Start(0x5f11907d2f95bf71UL)
+            Call.Start(0xcaa114593d8d8653UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -783,7 +783,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: seq<Scalar>
             ) : Tensor[] =
-            Call.Start(0xff57653863db6ba4UL)
+            Call.Start(0xd685d60f18f4b682UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -801,7 +801,7 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x33a4c51f9fbe5bb1UL)
+            Call.Start(0x4799d116b297c12fUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -819,7 +819,7 @@ module PrivateF =
                 out: seq<Tensor>,
                 ?value: Scalar
             ) : unit =
-            Call.Start(0xa04a5f87ee54c0f8UL)
+            Call.Start(0x38fdd23ee6571942UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -836,7 +836,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: Tensor
             ) : Tensor[] =
-            Call.Start(0x9d413b44a140d5e5UL)
+            Call.Start(0xabc6d38e5b8b1edbUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -854,7 +854,7 @@ module PrivateF =
                 scalars: Tensor,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x44ab9bf65145984cUL)
+            Call.Start(0xb899755e0367bdeaUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -871,7 +871,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 ?value: Scalar
             ) : unit =
-            Call.Start(0xaed8f5d2dcb56e2eUL)
+            Call.Start(0x76319533a088bd00UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -887,7 +887,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: seq<Scalar>
             ) : unit =
-            Call.Start(0x03efdf39557918abUL)
+            Call.Start(0x8725132187bd26c9UL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -903,7 +903,7 @@ module PrivateF =
                 tensor2: seq<Tensor>,
                 scalars: Tensor
             ) : unit =
-            Call.Start(0x119bbda0de21332eUL)
+            Call.Start(0x6021f1001677a4ecUL)
                 .TensorList(self)
                 .TensorList(tensor1)
                 .TensorList(tensor2)
@@ -913,67 +913,67 @@ module PrivateF =
         /// _foreach_asin(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_asin(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x579d55b011af337eUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x1b5864a5d02985a0UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_asin_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x054d08c52cbfd06cUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x49945f63c4830b3eUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_asin_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_asin_(self: seq<Tensor>) : unit =
-            Call.Start(0x6034eb362f9d66cdUL).TensorList(self).Run()
+            Call.Start(0xe6cab6ff06f4dea7UL).TensorList(self).Run()
 
         /// _foreach_atan(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_atan(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x15c2c3da92aa909fUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x4857296163d794adUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_atan_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x228a3bec35ebdd57UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xfbe5c1234d01aacdUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_atan_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_atan_(self: seq<Tensor>) : unit =
-            Call.Start(0xa682b73f10aa5448UL).TensorList(self).Run()
+            Call.Start(0xba5f758684cbc7eeUL).TensorList(self).Run()
 
         /// _foreach_ceil(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_ceil(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x2bac644b3c7b9514UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xaa0a8d16a93a7aa2UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_ceil_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x8723755d1e02cccaUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xef3f44a43c6252c8UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_ceil_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_ceil_(self: seq<Tensor>) : unit =
-            Call.Start(0xaa7b1f3cf1d8fdf3UL).TensorList(self).Run()
+            Call.Start(0xf8131f758d6b63c9UL).TensorList(self).Run()
 
         /// _foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0xf8b6a04abfb363e7UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0xbda2d0561f8d9b85UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_clamp_max_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xf2715520497b2b24UL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0xabea267492c43ed2UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x0392a106680d3b73UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0xc303cecb2f64b8d9UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0xf6f8c0c062afb14bUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x8874960bbb905a61UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
@@ -983,47 +983,47 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x248bcb59a9f7a360UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x7aaf8c6fce04cb1eUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_clamp_max_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x08dd3691e135c314UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0x370ccf9bee71b2baUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0xb45f3acc5b3225b2UL).TensorList(self).TensorList(other).Run()
+            Call.Start(0x04b38b6406f7a998UL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0x7b17fa261a3c5f9aUL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x69678b5eb3c5d468UL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_max_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x0a574680246ad996UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x2e1fa1755b1a7c54UL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa210828adbf30cc9UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0xe072fc094c82668bUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_clamp_min_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x06531af7bad8230eUL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0xf72f350e6cc42860UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0xb1ccb9335dede0a5UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0xd50fb2050ad50a6fUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0x4f1ab2991c6559d5UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x7196f3902c1b669fUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
@@ -1033,32 +1033,32 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x7fa8c06e28c368eaUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x99fe0c9ca693c8acUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_clamp_min_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0xdeaa55c4fa471edeUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0xd016453387c88798UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0x781eb98de2373504UL).TensorList(self).TensorList(other).Run()
+            Call.Start(0xfa342fcfb1005c6eUL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0xd2c29b7a9d3aae8cUL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0xd4dc03da0ddae79eUL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_clamp_min_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0xbb63140270a5f120UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x89ef01a3fe310ba2UL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd.
         static member _foreach_clone(self: seq<Tensor>, ?memory_format: MemoryFormat) : Tensor[] =
-            Call.Start(0xe38977ef5f3cebffUL)
+            Call.Start(0x2375d6f5cf1ae009UL)
                 .TensorList(self)
                 .MemoryFormatOrDefault(memory_format)
                 .Run(1)
@@ -1067,12 +1067,12 @@ module PrivateF =
         /// _foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_clone_out(self: seq<Tensor>, out: seq<Tensor>, ?memory_format: MemoryFormat) : unit =
-            Call.Start(0xb9d047e09e06ec67UL).TensorList(self).MemoryFormatOrDefault(memory_format).TensorList(out).Run()
+            Call.Start(0xe0bf8dfce14cb1e1UL).TensorList(self).MemoryFormatOrDefault(memory_format).TensorList(out).Run()
 
         /// _foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
         /// Kernels: CompositeExplicitAutograd, MTIA.
         static member _foreach_copy(self: seq<Tensor>, src: seq<Tensor>, ?non_blocking: bool) : Tensor[] =
-            Call.Start(0x8634f1499b4b73cbUL)
+            Call.Start(0x2ab9dc2f04532fadUL)
                 .TensorList(self)
                 .TensorList(src)
                 .BoolOrDefault(non_blocking)
@@ -1088,7 +1088,7 @@ module PrivateF =
                 out: seq<Tensor>,
                 ?non_blocking: bool
             ) : unit =
-            Call.Start(0x6dad59bfa7d38e93UL)
+            Call.Start(0x8cdca2eb8d9e835dUL)
                 .TensorList(self)
                 .TensorList(src)
                 .BoolOrDefault(non_blocking)
@@ -1098,192 +1098,192 @@ module PrivateF =
         /// _foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_copy_(self: seq<Tensor>, src: seq<Tensor>, ?non_blocking: bool) : unit =
-            Call.Start(0x76364846f3e85f4eUL).TensorList(self).TensorList(src).BoolOrDefault(non_blocking).Run()
+            Call.Start(0x07a7af863c0e48b8UL).TensorList(self).TensorList(src).BoolOrDefault(non_blocking).Run()
 
         /// _foreach_cos(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_cos(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x2356919e120574d4UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x85b78b309048e656UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_cos_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xc273bb2d26bf8d0aUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x753973678f649e64UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_cos_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_cos_(self: seq<Tensor>) : unit =
-            Call.Start(0xc128daa8d9c72fb3UL).TensorList(self).Run()
+            Call.Start(0x89dd84bc8464acd5UL).TensorList(self).Run()
 
         /// _foreach_cosh(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_cosh(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x948e2e7224ae7ae0UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xc6e4672524aa31b6UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_cosh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xf1df5385dddff2feUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xb249ed2c60b4fc44UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_cosh_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_cosh_(self: seq<Tensor>) : unit =
-            Call.Start(0xabcd9498cfd773e7UL).TensorList(self).Run()
+            Call.Start(0x5ac3764759401635UL).TensorList(self).Run()
 
         /// _foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_div(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0xe4fc4075026729d4UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0x294713a2bf35346eUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_div_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xcd88a1311635ad1dUL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0x1d7a2ad93cf83ad7UL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_div_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x48eb00b22e3fb0a4UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0x81514728514ecae6UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_div_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0x84e9e348f971ae08UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0xe60f94f8ac7b302aUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_div_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
-            Call.Start(0x4a1b5757e1de2521UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x8952e0cdad81fe4bUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_div_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0xb1b737cf8759eed1UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0xb6e2dd8c8ea4cf83UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_div_tensor(self: seq<Tensor>, other: Tensor) : Tensor[] =
-            Call.Start(0xa992078330d2cb16UL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
+            Call.Start(0x5b6469d7acfefa10UL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
 
         /// _foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_div_tensor_out(self: seq<Tensor>, other: Tensor, out: seq<Tensor>) : unit =
-            Call.Start(0xe144564969c72bf9UL).TensorList(self).Tensor(other).TensorList(out).Run()
+            Call.Start(0xdb6d88e8d748d3cbUL).TensorList(self).Tensor(other).TensorList(out).Run()
 
         /// _foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_div_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0x5bd35b569c1e4009UL).TensorList(self).TensorList(other).Run()
+            Call.Start(0x1d6476566eff7213UL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_div_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0xafefab41287e2685UL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x61fddf08bbef01afUL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_div_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0xfe30c5355ee6dee5UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x2ef6bbdc8795d237UL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_div_tensor_(self: seq<Tensor>, other: Tensor) : unit =
-            Call.Start(0x1a73ee52bb4d71ddUL).TensorList(self).Tensor(other).Run()
+            Call.Start(0xdd9b44507e91f54fUL).TensorList(self).Tensor(other).Run()
 
         /// _foreach_erf(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_erf(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x808aa6705a4e1f6cUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x10c8002d91f4db3aUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_erf_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x8d22eff2a18afb62UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x8617a8cd451f29e0UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_erf_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_erf_(self: seq<Tensor>) : unit =
-            Call.Start(0x0f72711e2d2f00fbUL).TensorList(self).Run()
+            Call.Start(0x9a8c68f8171f3a71UL).TensorList(self).Run()
 
         /// _foreach_erfc(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_erfc(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x0ca40e32d7ef9511UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x4fef74e2909e33f7UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_erfc_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x00962825e99ac809UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xae24a7a710f5f76fUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_erfc_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_erfc_(self: seq<Tensor>) : unit =
-            Call.Start(0x9e488ef008fe9deaUL).TensorList(self).Run()
+            Call.Start(0x565392561e49f070UL).TensorList(self).Run()
 
         /// _foreach_exp(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_exp(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xaaa1a1bc76f6e294UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x04c7e5ff3ed17402UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_exp_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xdede6559ab91194aUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x5f9f19cc41fb1c28UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_exp_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_exp_(self: seq<Tensor>) : unit =
-            Call.Start(0xbb660a404b348373UL).TensorList(self).Run()
+            Call.Start(0xfb7f198385d940a9UL).TensorList(self).Run()
 
         /// _foreach_expm1(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_expm1(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x2d43fe53b0572716UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x0c2e50b00f1d6114UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_expm1_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x849ce60aa7bacaa4UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x882e294d2bc450caUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_expm1_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_expm1_(self: seq<Tensor>) : unit =
-            Call.Start(0x47229cb824a60795UL).TensorList(self).Run()
+            Call.Start(0x3a2b195bafca89f3UL).TensorList(self).Run()
 
         /// _foreach_floor(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_floor(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x720b9b4457f8a33dUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xe04c2988c308a94bUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_floor_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x4a93bcb536f922fdUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x417fb294f0a8d9dbUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_floor_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_floor_(self: seq<Tensor>) : unit =
-            Call.Start(0x171b34758ac2137eUL).TensorList(self).Run()
+            Call.Start(0x5d315e9908f24a1cUL).TensorList(self).Run()
 
         /// _foreach_frac(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_frac(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x95c14661d2e7c981UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x20ada9b4f70a5f97UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_frac_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x1d78680e9697abd9UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x1dc6c7c036f1e58fUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_frac_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_frac_(self: seq<Tensor>) : unit =
-            Call.Start(0x8a83da9269acb01aUL).TensorList(self).Run()
+            Call.Start(0x45c17e4abe9c6410UL).TensorList(self).Run()
 
         /// _foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lerp(self: seq<Tensor>, tensors1: seq<Tensor>, weights: seq<Tensor>) : Tensor[] =
-            Call.Start(0x305e6e27b7eb6b22UL)
+            Call.Start(0x343a977848d515c0UL)
                 .TensorList(self)
                 .TensorList(tensors1)
                 .TensorList(weights)
@@ -1299,7 +1299,7 @@ module PrivateF =
                 weights: seq<Tensor>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0xf95452eac33ec831UL)
+            Call.Start(0xe48c66fc47cbc797UL)
                 .TensorList(self)
                 .TensorList(tensors1)
                 .TensorList(weights)
@@ -1309,7 +1309,7 @@ module PrivateF =
         /// _foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lerp_scalar(self: seq<Tensor>, tensors1: seq<Tensor>, weight: Scalar) : Tensor[] =
-            Call.Start(0x46d1268a76de077bUL)
+            Call.Start(0xfa002d35a9cc49e9UL)
                 .TensorList(self)
                 .TensorList(tensors1)
                 .Scalar(weight)
@@ -1324,7 +1324,7 @@ module PrivateF =
                 tensors1: seq<Tensor>,
                 weight: seq<Scalar>
             ) : Tensor[] =
-            Call.Start(0xe7d992f0dd7b7faaUL)
+            Call.Start(0x6289d0fa24347460UL)
                 .TensorList(self)
                 .TensorList(tensors1)
                 .ScalarList(weight)
@@ -1340,7 +1340,7 @@ module PrivateF =
                 weight: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x8ea147030b5fe1bfUL)
+            Call.Start(0x4167ebcd8c53a8adUL)
                 .TensorList(self)
                 .TensorList(tensors1)
                 .ScalarList(weight)
@@ -1356,127 +1356,127 @@ module PrivateF =
                 weight: Scalar,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x0127e6a5a544076aUL).TensorList(self).TensorList(tensors1).Scalar(weight).TensorList(out).Run()
+            Call.Start(0x05b712dff8880500UL).TensorList(self).TensorList(tensors1).Scalar(weight).TensorList(out).Run()
 
         /// _foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lerp_(self: seq<Tensor>, tensors1: seq<Tensor>, weights: seq<Tensor>) : unit =
-            Call.Start(0x22ff77208c8d290dUL).TensorList(self).TensorList(tensors1).TensorList(weights).Run()
+            Call.Start(0xb2ede10affbaee43UL).TensorList(self).TensorList(tensors1).TensorList(weights).Run()
 
         /// _foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lerp_scalar_(self: seq<Tensor>, tensors1: seq<Tensor>, weight: Scalar) : unit =
-            Call.Start(0x896230c9c20d6306UL).TensorList(self).TensorList(tensors1).Scalar(weight).Run()
+            Call.Start(0x1b3c13499a9013ccUL).TensorList(self).TensorList(tensors1).Scalar(weight).Run()
 
         /// _foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lerp_scalar_list_(self: seq<Tensor>, tensors1: seq<Tensor>, weight: seq<Scalar>) : unit =
-            Call.Start(0x4a866bef45cc05fbUL).TensorList(self).TensorList(tensors1).ScalarList(weight).Run()
+            Call.Start(0x14e25882f429bb31UL).TensorList(self).TensorList(tensors1).ScalarList(weight).Run()
 
         /// _foreach_lgamma(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lgamma(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xdf969bfc019a0eecUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x2de6685a03ef7caaUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_lgamma_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x1fd61304f077dde2UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xe9aa74d3c2c38370UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_lgamma_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_lgamma_(self: seq<Tensor>) : unit =
-            Call.Start(0xb52e5c99a8adc87bUL).TensorList(self).Run()
+            Call.Start(0x75b94b9ed42891a1UL).TensorList(self).Run()
 
         /// _foreach_log(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x394b051fee17ca11UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x262c269fd2a9fd8fUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_log_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xf0896f0d887a1f09UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x1b6933a1f0ffec67UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_log10(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log10(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x0b1d9188ee63a72cUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xef1f34fdd0ca80baUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_log10_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x9c9f7d58bfb68da2UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xb839c4f33026be60UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_log10_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log10_(self: seq<Tensor>) : unit =
-            Call.Start(0xcc87bd73dbfc7ebbUL).TensorList(self).Run()
+            Call.Start(0x7ad5baaf2e9097f1UL).TensorList(self).Run()
 
         /// _foreach_log1p(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log1p(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xdd813f0d3cf5816cUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x75b9a9f8cdccaafaUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_log1p_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xc89eca0d9b1fd162UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xf8b8538aaff39e20UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_log1p_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log1p_(self: seq<Tensor>) : unit =
-            Call.Start(0xdc24533cc44502fbUL).TensorList(self).Run()
+            Call.Start(0x899dc19ffd53f431UL).TensorList(self).Run()
 
         /// _foreach_log2(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log2(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xbd6ff558cc02ff11UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x5cc61ba36f30b0e7UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_log2_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xe3897c60012a7609UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x17df27c28e02bcffUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_log2_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log2_(self: seq<Tensor>) : unit =
-            Call.Start(0x4c92f82e0bc327eaUL).TensorList(self).Run()
+            Call.Start(0x761cfa3588401560UL).TensorList(self).Run()
 
         /// _foreach_log_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_log_(self: seq<Tensor>) : unit =
-            Call.Start(0xede19ecc580762eaUL).TensorList(self).Run()
+            Call.Start(0xc053fcc8971aa578UL).TensorList(self).Run()
 
         /// _foreach_max(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_max(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xc93cdd848e13da49UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x429c32b88d8af767UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_max_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xd4fe25453d860561UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xdb804f702e920c7fUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_maximum(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0xfa09e5a8265458abUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0x8bf425f279570099UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_maximum_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xc6cbbce0dfd8c040UL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0x771bc8342e9f791eUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_maximum_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x436bb156d18580cfUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0x3602f7da8727beb5UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_maximum_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0x1860bcd150321b7fUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x4453f6e159245c25UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
@@ -1486,47 +1486,47 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0x9369f81044436dccUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x2b863124b0ec853aUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_maximum_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x7d3ca2c2b2180eb8UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0x938335255a90326eUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_maximum_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0xec9cf6f1d5449e8eUL).TensorList(self).TensorList(other).Run()
+            Call.Start(0x6a32a8a2b64e3bd4UL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_maximum_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0xaaf4d366fa7335feUL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x2d2df9ad2f460bdcUL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_maximum_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x071d1ddb2f551f02UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x83c85014e7880a70UL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0x793300a178738ccdUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0xae6c87601e31c58fUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_minimum_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xdea9141789655ddaUL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0xfaf298d53cc317ccUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x600b1739ce0527a1UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0x6fae5a1d6dc4097bUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0x6d1e84ba944a4859UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x0e90387d9754b063UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
@@ -1536,112 +1536,112 @@ module PrivateF =
                 scalars: seq<Scalar>,
                 out: seq<Tensor>
             ) : unit =
-            Call.Start(0xa3174bff39875736UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0xee74a72870509038UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_minimum_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x763a43d70605cb42UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0x86240e3c3a03173cUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0x4e14ef9ee5f2b5b0UL).TensorList(self).TensorList(other).Run()
+            Call.Start(0xb0e40a430d2d4a4aUL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0x03030c4fd64155c0UL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0xa020918d510d0292UL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_minimum_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x01cab549eb10d0dcUL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x71d6d6741c32653eUL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
         /// Kernels: CompositeExplicitAutograd.
         static member _foreach_mm(self: seq<Tensor>, mat2: seq<Tensor>) : Tensor[] =
-            Call.Start(0xa2c42de90b6b3dadUL).TensorList(self).TensorList(mat2).Run(1).TakeTensorList()
+            Call.Start(0x9119b83b046edc53UL).TensorList(self).TensorList(mat2).Run(1).TakeTensorList()
 
         /// _foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_mul(self: seq<Tensor>, other: seq<Tensor>) : Tensor[] =
-            Call.Start(0x2f1d3682f315f00bUL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
+            Call.Start(0x875b5b5c00e262f9UL).TensorList(self).TensorList(other).Run(1).TakeTensorList()
 
         /// _foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_mul_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xd0589ee0c845c8e0UL).TensorList(self).TensorList(other).TensorList(out).Run()
+            Call.Start(0x87cc13c7a014913eUL).TensorList(self).TensorList(other).TensorList(out).Run()
 
         /// _foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_mul_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x8d169fceb4a2f7efUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0xda95e4c4998d79d5UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_mul_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0xf4964401a95f201fUL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x86f85f2168d2ad45UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_mul_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
-            Call.Start(0x4c3421f7c22e792cUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x7561b0cbccecbe9aUL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_mul_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0xc622c1e2f845b418UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0x8983df41ece47c4eUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_mul_tensor(self: seq<Tensor>, other: Tensor) : Tensor[] =
-            Call.Start(0x9fbc5aea0f09c2b7UL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
+            Call.Start(0xd8b1c4eaa5bbc8bdUL).TensorList(self).Tensor(other).Run(1).TakeTensorList()
 
         /// _foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_mul_tensor_out(self: seq<Tensor>, other: Tensor, out: seq<Tensor>) : unit =
-            Call.Start(0x9fa4e3f309479dcaUL).TensorList(self).Tensor(other).TensorList(out).Run()
+            Call.Start(0x8ec6aece1b76ae70UL).TensorList(self).Tensor(other).TensorList(out).Run()
 
         /// _foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_mul_(self: seq<Tensor>, other: seq<Tensor>) : unit =
-            Call.Start(0xd19ef7e0edc6ddeeUL).TensorList(self).TensorList(other).Run()
+            Call.Start(0xa37d217fc2b94634UL).TensorList(self).TensorList(other).Run()
 
         /// _foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_mul_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0x2bd00902ea5b0d1eUL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x6cb7ec5b627dbc7cUL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_mul_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x89a453501bb6bd22UL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x8f5aac78ad825710UL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_mul_tensor_(self: seq<Tensor>, other: Tensor) : unit =
-            Call.Start(0x77aaaa23968e54b0UL).TensorList(self).Tensor(other).Run()
+            Call.Start(0xbb73f1e7ed802e1eUL).TensorList(self).Tensor(other).Run()
 
         /// _foreach_neg(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_neg(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xfd0d974e949303b1UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x80f3d84cbb82859fUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_neg_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xc80ca86a03bbc4a9UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x52716f9a3ca47457UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_neg_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_neg_(self: seq<Tensor>) : unit =
-            Call.Start(0x901759f25ac8d50aUL).TensorList(self).Run()
+            Call.Start(0x8fe03c60054ed948UL).TensorList(self).Run()
 
         /// _foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_norm_scalar(self: seq<Tensor>, ?ord: Scalar, ?dtype: ScalarType) : Tensor[] =
-            Call.Start(0x4a209dff91585464UL)
+            Call.Start(0xfb6bb376c6b9d0f2UL)
                 .TensorList(self)
                 .ScalarOrDefault(ord)
                 .ScalarTypeOrDefault(dtype)
@@ -1657,7 +1657,7 @@ module PrivateF =
                 ?ord: Scalar,
                 ?dtype: ScalarType
             ) : unit =
-            Call.Start(0xfe282044986dc711UL)
+            Call.Start(0xbcee2688c1e80dcfUL)
                 .TensorList(self)
                 .ScalarOrDefault(ord)
                 .ScalarTypeOrDefault(dtype)
@@ -1667,57 +1667,57 @@ module PrivateF =
         /// _foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow(self: seq<Tensor>, exponent: seq<Tensor>) : Tensor[] =
-            Call.Start(0x6327ed252e24c876UL).TensorList(self).TensorList(exponent).Run(1).TakeTensorList()
+            Call.Start(0x9cd18fc23584fe8cUL).TensorList(self).TensorList(exponent).Run(1).TakeTensorList()
 
         /// _foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_pow_out(self: seq<Tensor>, exponent: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x180bfb0e190dfd21UL).TensorList(self).TensorList(exponent).TensorList(out).Run()
+            Call.Start(0x92023ea32681b24fUL).TensorList(self).TensorList(exponent).TensorList(out).Run()
 
         /// _foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_scalar(self: seq<Tensor>, exponent: Scalar) : Tensor[] =
-            Call.Start(0x1c92e09c4c59ede0UL).TensorList(self).Scalar(exponent).Run(1).TakeTensorList()
+            Call.Start(0x563b7b189f02602eUL).TensorList(self).Scalar(exponent).Run(1).TakeTensorList()
 
         /// _foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_scalar_and_tensor(self: Scalar, exponent: seq<Tensor>) : Tensor[] =
-            Call.Start(0xeed693751a962710UL).Scalar(self).TensorList(exponent).Run(1).TakeTensorList()
+            Call.Start(0x0b6e1c3bc4e34206UL).Scalar(self).TensorList(exponent).Run(1).TakeTensorList()
 
         /// _foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_scalar_list(self: seq<Tensor>, exponent: seq<Scalar>) : Tensor[] =
-            Call.Start(0xdde35eaed8cec00fUL).TensorList(self).ScalarList(exponent).Run(1).TakeTensorList()
+            Call.Start(0x2f691a3a5ff6e50dUL).TensorList(self).ScalarList(exponent).Run(1).TakeTensorList()
 
         /// _foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_pow_scalar_list_out(self: seq<Tensor>, exponent: seq<Scalar>, out: seq<Tensor>) : unit =
-            Call.Start(0xd789a79dc9b3926aUL).TensorList(self).ScalarList(exponent).TensorList(out).Run()
+            Call.Start(0xe092ced40bd09b58UL).TensorList(self).ScalarList(exponent).TensorList(out).Run()
 
         /// _foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_pow_scalar_out(self: seq<Tensor>, exponent: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x91ad7d849f875875UL).TensorList(self).Scalar(exponent).TensorList(out).Run()
+            Call.Start(0x1bf503cbe4b0ced3UL).TensorList(self).Scalar(exponent).TensorList(out).Run()
 
         /// _foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_(self: seq<Tensor>, exponent: seq<Tensor>) : unit =
-            Call.Start(0x881147eb21e9e1a7UL).TensorList(self).TensorList(exponent).Run()
+            Call.Start(0x3880de78d5507915UL).TensorList(self).TensorList(exponent).Run()
 
         /// _foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_scalar_(self: seq<Tensor>, exponent: Scalar) : unit =
-            Call.Start(0x8852d163b959ca93UL).TensorList(self).Scalar(exponent).Run()
+            Call.Start(0x1ac85ab2a356c2a9UL).TensorList(self).Scalar(exponent).Run()
 
         /// _foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_pow_scalar_list_(self: seq<Tensor>, exponent: seq<Scalar>) : unit =
-            Call.Start(0x728d4005bc52d748UL).TensorList(self).ScalarList(exponent).Run()
+            Call.Start(0x9bdcfdb4f4621206UL).TensorList(self).ScalarList(exponent).Run()
 
         /// _foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd.
         static member _foreach_powsum_scalar(self: seq<Tensor>, ?ord: Scalar, ?dtype: ScalarType) : Tensor[] =
-            Call.Start(0x29ff390cec6cc159UL)
+            Call.Start(0x9f47e64e0063ecb7UL)
                 .TensorList(self)
                 .ScalarOrDefault(ord)
                 .ScalarTypeOrDefault(dtype)
@@ -1733,7 +1733,7 @@ module PrivateF =
                 ?ord: Scalar,
                 ?dtype: ScalarType
             ) : unit =
-            Call.Start(0x848630876d7c855aUL)
+            Call.Start(0x058bf3ad0444b418UL)
                 .TensorList(self)
                 .ScalarOrDefault(ord)
                 .ScalarTypeOrDefault(dtype)
@@ -1743,127 +1743,127 @@ module PrivateF =
         /// _foreach_reciprocal(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_reciprocal(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x5f4a1a4758cca4edUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x0ceac317d8013833UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_reciprocal_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x11ff1cbbc635618dUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xb2e3a7f26e878863UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_reciprocal_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_reciprocal_(self: seq<Tensor>) : unit =
-            Call.Start(0x50f958932f6a6d2eUL).TensorList(self).Run()
+            Call.Start(0xd1af09d2629b0094UL).TensorList(self).Run()
 
         /// _foreach_round(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_round(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x8cb17965fac31d57UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x9cf73392d15050f9UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_round_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xc24fa9cc567f01cfUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x34c6b7c4811fa2f1UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_round_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_round_(self: seq<Tensor>) : unit =
-            Call.Start(0x44baafa1b2f06fd0UL).TensorList(self).Run()
+            Call.Start(0x1b0520af9e2459c2UL).TensorList(self).Run()
 
         /// _foreach_rsqrt(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_rsqrt(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x9856f5ed0eb390a3UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x2a21d7a3be48576dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_rsqrt_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x30f8a5f27818f3b3UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xb1996774aef4150dUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_rsqrt_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_rsqrt_(self: seq<Tensor>) : unit =
-            Call.Start(0x667eabbcc338c3c4UL).TensorList(self).Run()
+            Call.Start(0x517922b1e335e7aeUL).TensorList(self).Run()
 
         /// _foreach_sigmoid(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sigmoid(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xc293b17829128a8fUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x77302df0670d73c9UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sigmoid_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0xb5a3c05ed71a8b67UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x32f477cf9f7755e1UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_sigmoid_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sigmoid_(self: seq<Tensor>) : unit =
-            Call.Start(0x976e1d73f7ff4278UL).TensorList(self).Run()
+            Call.Start(0x27996f2aa1bcedd2UL).TensorList(self).Run()
 
         /// _foreach_sign(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sign(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x26cce141ffe9ed98UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xda1cdb955235cd2eUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sign_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x0ef67b0ae9f826d6UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x3f5892978e58b07cUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_sign_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sign_(self: seq<Tensor>) : unit =
-            Call.Start(0xf5c18807ae4c134fUL).TensorList(self).Run()
+            Call.Start(0xae9bdddc27e6b7fdUL).TensorList(self).Run()
 
         /// _foreach_sin(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sin(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x468d5ea9eb2e73bdUL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x2764150a3daead5bUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sin_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x375b78afa48b807dUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x755373c18d8d704bUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_sin_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sin_(self: seq<Tensor>) : unit =
-            Call.Start(0xdf90448e6e510bfeUL).TensorList(self).Run()
+            Call.Start(0xae7ba98bec41e16cUL).TensorList(self).Run()
 
         /// _foreach_sinh(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sinh(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xbc033f79fff043c3UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x7a14c6005330734dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sinh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x5aecfa59b227c753UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x6c89e4199c97f2edUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_sinh_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sinh_(self: seq<Tensor>) : unit =
-            Call.Start(0xaa7ec043d78e8a64UL).TensorList(self).Run()
+            Call.Start(0xf5370931cc85a50eUL).TensorList(self).Run()
 
         /// _foreach_sqrt(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sqrt(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x15ce30bfe9b4e5e3UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x4ddeb188420d899dUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sqrt_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x3436ddbe53f1d273UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x696da3e0c93aaaddUL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_sqrt_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
         static member _foreach_sqrt_(self: seq<Tensor>) : unit =
-            Call.Start(0x2a6417ab60644704UL).TensorList(self).Run()
+            Call.Start(0x3b0ee9109831e35eUL).TensorList(self).Run()
 
         /// _foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : Tensor[] =
-            Call.Start(0xe4979e2f5697d733UL)
+            Call.Start(0xd3f7d0754fa435bdUL)
                 .TensorList(self)
                 .TensorList(other)
                 .ScalarOrDefault(alpha)
@@ -1873,7 +1873,7 @@ module PrivateF =
         /// _foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sub_out(self: seq<Tensor>, other: seq<Tensor>, out: seq<Tensor>, ?alpha: Scalar) : unit =
-            Call.Start(0x84cf9f4f9bfc5486UL)
+            Call.Start(0x1e3a731b2a554a80UL)
                 .TensorList(self)
                 .TensorList(other)
                 .ScalarOrDefault(alpha)
@@ -1883,107 +1883,107 @@ module PrivateF =
         /// _foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub_scalar(self: seq<Tensor>, scalar: Scalar) : Tensor[] =
-            Call.Start(0x198bc61adf16586bUL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
+            Call.Start(0x62a8074281b712d1UL).TensorList(self).Scalar(scalar).Run(1).TakeTensorList()
 
         /// _foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub_scalar_list(self: seq<Tensor>, scalars: seq<Scalar>) : Tensor[] =
-            Call.Start(0x6264c23287f37653UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
+            Call.Start(0x393182663418c249UL).TensorList(self).ScalarList(scalars).Run(1).TakeTensorList()
 
         /// _foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sub_scalar_list_out(self: seq<Tensor>, scalars: seq<Scalar>, out: seq<Tensor>) : unit =
-            Call.Start(0x7bb3664d2163bfa8UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
+            Call.Start(0x7eccb901f0ed5a26UL).TensorList(self).ScalarList(scalars).TensorList(out).Run()
 
         /// _foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_sub_scalar_out(self: seq<Tensor>, scalar: Scalar, out: seq<Tensor>) : unit =
-            Call.Start(0x0b07dfbb7675d7ecUL).TensorList(self).Scalar(scalar).TensorList(out).Run()
+            Call.Start(0x806acd593e5d6cf2UL).TensorList(self).Scalar(scalar).TensorList(out).Run()
 
         /// _foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub_(self: seq<Tensor>, other: seq<Tensor>, ?alpha: Scalar) : unit =
-            Call.Start(0xc8be8b5facf73fa8UL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
+            Call.Start(0x7c9843c8ad60b9daUL).TensorList(self).TensorList(other).ScalarOrDefault(alpha).Run()
 
         /// _foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub_scalar_(self: seq<Tensor>, scalar: Scalar) : unit =
-            Call.Start(0x3bebe78ea14c7a02UL).TensorList(self).Scalar(scalar).Run()
+            Call.Start(0x23b59952cdeff8b0UL).TensorList(self).Scalar(scalar).Run()
 
         /// _foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_sub_scalar_list_(self: seq<Tensor>, scalars: seq<Scalar>) : unit =
-            Call.Start(0x06c69131a997c1eeUL).TensorList(self).ScalarList(scalars).Run()
+            Call.Start(0x116708ad78a3f90cUL).TensorList(self).ScalarList(scalars).Run()
 
         /// _foreach_tan(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_tan(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0xba1ceb3e4dbde0f0UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x780f17d7edbb8f52UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_tan_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x7a0ccb6beda9946eUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x643ba88a378eb5d8UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_tan_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_tan_(self: seq<Tensor>) : unit =
-            Call.Start(0x2a0b8f42361a3037UL).TensorList(self).Run()
+            Call.Start(0xeab3def634334379UL).TensorList(self).Run()
 
         /// _foreach_tanh(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_tanh(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x6172e7f56c6682a4UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0x24ef9c9f020dd73aUL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_tanh_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x103c822f8aca497aUL).TensorList(self).TensorList(out).Run()
+            Call.Start(0x3ed2b0205d36bde0UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_tanh_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_tanh_(self: seq<Tensor>) : unit =
-            Call.Start(0x9d71b64c378483c3UL).TensorList(self).Run()
+            Call.Start(0x39b027d40ac6f671UL).TensorList(self).Run()
 
         /// _foreach_trunc(Tensor[] self) -> Tensor[]
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_trunc(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x73ffc3600b3aedd9UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xc536f70c613f6463UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_trunc_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x84217f51277d0a51UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xd8cc4564f6b109f3UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_trunc_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_trunc_(self: seq<Tensor>) : unit =
-            Call.Start(0xabcdaf090af76522UL).TensorList(self).Run()
+            Call.Start(0xf69fa3cfb39e4d84UL).TensorList(self).Run()
 
         /// _foreach_zero(Tensor[] self) -> Tensor[] self_out
         /// Tags: generated.
         static member _foreach_zero(self: seq<Tensor>) : Tensor[] =
-            Call.Start(0x6f1e6aac8ecdd713UL).TensorList(self).Run(1).TakeTensorList()
+            Call.Start(0xe33d9c76a1d849b1UL).TensorList(self).Run(1).TakeTensorList()
 
         /// _foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
         /// Tags: generated.
         static member _foreach_zero_out(self: seq<Tensor>, out: seq<Tensor>) : unit =
-            Call.Start(0x08f9e8075a06b043UL).TensorList(self).TensorList(out).Run()
+            Call.Start(0xdf8b83cee36aa6a9UL).TensorList(self).TensorList(out).Run()
 
         /// _foreach_zero_(Tensor(a!)[] self) -> ()
         /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
         static member _foreach_zero_(self: seq<Tensor>) : unit =
-            Call.Start(0x2ddce20c071be674UL).TensorList(self).Run()
+            Call.Start(0x49cb3267c013fb0aUL).TensorList(self).Run()
 
         /// _functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
         /// Kernels: CPU.
         static member _functional_assert_async_msg(self: Tensor, assert_msg: string, dep_token: Tensor) : Tensor =
-            Call.Start(0x031828d5b486153fUL).Tensor(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
+            Call.Start(0xfacd5725c0b30aedUL).Tensor(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
 
         /// _functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _functional_assert_scalar(self: Scalar, assert_msg: string, dep_token: Tensor) : Tensor =
-            Call.Start(0x00bd07531721f373UL).Scalar(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
+            Call.Start(0xb1bc814b98c9a5a5UL).Scalar(self).String(assert_msg).Tensor(dep_token).Run(1).TakeTensor()
 
         /// _functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -1994,7 +1994,7 @@ module PrivateF =
                 max: Optional<int64>,
                 dep_token: Tensor
             ) : Tensor =
-            Call.Start(0x6c3ed0901e0938bbUL)
+            Call.Start(0x13b0af9f77eb04d9UL)
                 .Scalar(size)
                 .IntOrNone(min)
                 .IntOrNone(max)
@@ -2011,7 +2011,7 @@ module PrivateF =
                 max: Optional<int64>,
                 dep_token: Tensor
             ) : Tensor =
-            Call.Start(0x84f63a1b16338eddUL)
+            Call.Start(0x87012df375fd6a33UL)
                 .Scalar(size)
                 .IntOrNone(min)
                 .IntOrNone(max)
@@ -2036,7 +2036,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0xe8e6fb7f91f5a38fUL)
+                Call.Start(0xf98a396144dd892dUL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(state_sums)
@@ -2069,7 +2069,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xb73844e7b04fcce1UL)
+            Call.Start(0x3e9807f21c5cd3e7UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(state_sums)
@@ -2101,7 +2101,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0xc658eb1be9bf722cUL)
+                Call.Start(0x5d6bb307101e88e2UL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(state_sums)
@@ -2134,7 +2134,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x1ee2db312ecd5001UL)
+            Call.Start(0x7e14c48eefeb665fUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(state_sums)
@@ -2165,7 +2165,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xab106bb1ae14d406UL)
+            Call.Start(0x8b8e674be9896ab4UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(state_sums)
@@ -2195,7 +2195,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x59c80b02d9d64e87UL)
+            Call.Start(0x885dacebdcad921dUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(state_sums)
@@ -2230,7 +2230,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0x39dedda2c87185c7UL)
+                Call.Start(0xefdac1f52516be95UL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(exp_avgs)
@@ -2271,7 +2271,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x84e6db9705b63bbbUL)
+            Call.Start(0xbd7f54b8ba199509UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2311,7 +2311,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0x8894c807a6028840UL)
+                Call.Start(0x2ca2d0183f9048e6UL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(exp_avgs)
@@ -2352,7 +2352,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x8f30111d91f13279UL)
+            Call.Start(0xd5e1574a90d23c9fUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2391,7 +2391,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x946c895c6811362aUL)
+            Call.Start(0x7ce1dc6063f794d8UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2429,7 +2429,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xd5b397d5112b2c75UL)
+            Call.Start(0x74922c4cf366b753UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2468,7 +2468,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0x5081a32e106c8f96UL)
+                Call.Start(0xab3e92da3845d47cUL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(exp_avgs)
@@ -2509,7 +2509,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xed8b65a10e5a2258UL)
+            Call.Start(0x6e8372f2c320540eUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2549,7 +2549,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0xa97bfd09c2a6dca7UL)
+                Call.Start(0xdc95285da57b333dUL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(exp_avgs)
@@ -2590,7 +2590,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xbf27b37e35fae804UL)
+            Call.Start(0x524ccf8dbcaa2242UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2629,7 +2629,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x44ed653a522fb17fUL)
+            Call.Start(0x3ac19de22e47b495UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2667,7 +2667,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xe0b0a7aeee4f1dfeUL)
+            Call.Start(0x65020bf60836ac74UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(exp_avgs)
@@ -2689,7 +2689,7 @@ module PrivateF =
         /// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
         static member _fused_dropout(self: Tensor, p: float, ?generator: Generator) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb7045ee6d0c3218dUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(2)
+                Call.Start(0x6289eeef170f910fUL).Tensor(self).Float(p).GeneratorOrDefault(generator).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -2703,7 +2703,7 @@ module PrivateF =
                 out1: Tensor,
                 ?generator: Generator
             ) : Tensor * Tensor =
-            Call.Start(0x09b11040f3d5d9baUL)
+            Call.Start(0x0d3da8a3a1da82a4UL)
                 .Tensor(self)
                 .Float(p)
                 .GeneratorOrDefault(generator)
@@ -2731,7 +2731,7 @@ module PrivateF =
                 ?symmetric_quant: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xb3c8d7cafb5d8815UL)
+                Call.Start(0xcd26f9308206745bUL)
                     .Tensor(self)
                     .Tensor(observer_on)
                     .Tensor(fake_quant_on)
@@ -2769,7 +2769,7 @@ module PrivateF =
                 ?per_row_fake_quant: bool,
                 ?symmetric_quant: bool
             ) : Tensor * Tensor =
-            Call.Start(0x510551ef89fad212UL)
+            Call.Start(0x360f0b039edf9b10UL)
                 .Tensor(self)
                 .Tensor(observer_on)
                 .Tensor(fake_quant_on)
@@ -2807,7 +2807,7 @@ module PrivateF =
                 ?symmetric_quant: bool
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x1becc00ea41aa1e7UL)
+                Call.Start(0xc48b16db9a596301UL)
                     .Tensor(self)
                     .Tensor(observer_on)
                     .Tensor(fake_quant_on)
@@ -2835,7 +2835,7 @@ module PrivateF =
                 eps: Optional<float>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x02579db49421ac86UL)
+                Call.Start(0x99924e72fd721bc8UL)
                     .Tensor(input)
                     .IntList(normalized_shape)
                     .TensorOrNone(weight)
@@ -2856,7 +2856,7 @@ module PrivateF =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x0603f9513e6980f2UL)
+                Call.Start(0xa6f2f580974dae14UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .IntList(normalized_shape)
@@ -2880,7 +2880,7 @@ module PrivateF =
                 ?scale: float,
                 ?enable_gqa: bool
             ) : int64 =
-            Call.Start(0xfaff5c53e38d75d3UL)
+            Call.Start(0xab7cab701a90677dUL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -2910,7 +2910,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0x389efc320f89bc24UL)
+                Call.Start(0xde5f04a87babf302UL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(momentum_buffer_list)
@@ -2945,7 +2945,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xd140ae3ed3911a02UL)
+            Call.Start(0xe1ac0c765caf7bf8UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(momentum_buffer_list)
@@ -2979,7 +2979,7 @@ module PrivateF =
                 ?found_inf: Tensor
             ) : Tensor[] * Tensor[] * Tensor[] =
             let call' =
-                Call.Start(0x7c92e82abaa45b1fUL)
+                Call.Start(0x0012dfc7bf949fbdUL)
                     .TensorList(self)
                     .TensorList(grads)
                     .TensorList(momentum_buffer_list)
@@ -3014,7 +3014,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0xe591adc16e4c7ec2UL)
+            Call.Start(0x8df6d832f9ae1090UL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(momentum_buffer_list)
@@ -3047,7 +3047,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x846916d618f8cd8fUL)
+            Call.Start(0x72ebea470df60e2dUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(momentum_buffer_list)
@@ -3079,7 +3079,7 @@ module PrivateF =
                 ?grad_scale: Tensor,
                 ?found_inf: Tensor
             ) : unit =
-            Call.Start(0x8b55e9b3dcad3f78UL)
+            Call.Start(0xc4a5e78449a80aceUL)
                 .TensorList(self)
                 .TensorList(grads)
                 .TensorList(momentum_buffer_list)
@@ -3097,17 +3097,17 @@ module PrivateF =
         /// _fw_primal(Tensor(a) self, int level) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member _fw_primal(self: Tensor, level: int64) : Tensor =
-            Call.Start(0xaf0acbb4d7da2552UL).Tensor(self).Int(level).Run(1).TakeTensor()
+            Call.Start(0xe20fe7e379a255f8UL).Tensor(self).Int(level).Run(1).TakeTensor()
 
         /// _fw_primal_copy(Tensor self, int level) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _fw_primal_copy(self: Tensor, level: int64) : Tensor =
-            Call.Start(0xc1d28c5af34853f4UL).Tensor(self).Int(level).Run(1).TakeTensor()
+            Call.Start(0x5c27add7a913532aUL).Tensor(self).Int(level).Run(1).TakeTensor()
 
         /// _fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _fw_primal_copy_out(self: Tensor, level: int64, out: Tensor) : Tensor =
-            Call.Start(0x8bfec06cd17ef2aeUL).Tensor(self).Int(level).Tensor(out).Run()
+            Call.Start(0x0c9087fe240b52f8UL).Tensor(self).Int(level).Tensor(out).Run()
             out
 
 /// The same for `int list`, without which F# would refuse list literals.
@@ -3117,7 +3117,7 @@ module PrivateFForLists =
     type torch with
         /// _fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
         static member _fft_c2c(self: Tensor, dim: int list, normalization: int64, forward: bool) : Tensor =
-            Call.Start(0x6cfd424884fe257aUL)
+            Call.Start(0x764273663601f0e0UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3134,7 +3134,7 @@ module PrivateFForLists =
                 forward: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x004d9a4d6e1ab5c0UL)
+            Call.Start(0x56db93c173663f32UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3145,7 +3145,7 @@ module PrivateFForLists =
 
         /// _fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
         static member _fft_c2r(self: Tensor, dim: int list, normalization: int64, last_dim_size: int64) : Tensor =
-            Call.Start(0xb34ef67f4572d256UL)
+            Call.Start(0x81df510b4695e758UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3162,7 +3162,7 @@ module PrivateFForLists =
                 last_dim_size: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xc71e0fd59c1516b0UL)
+            Call.Start(0x53fef931aade6a86UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3173,7 +3173,7 @@ module PrivateFForLists =
 
         /// _fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
         static member _fft_r2c(self: Tensor, dim: int list, normalization: int64, onesided: bool) : Tensor =
-            Call.Start(0x160ff9999e8d2b7bUL)
+            Call.Start(0xba8b57eaf97244d5UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3190,7 +3190,7 @@ module PrivateFForLists =
                 onesided: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x651db5f6a188787fUL)
+            Call.Start(0x089d4f6065b4d675UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .Int(normalization)
@@ -3208,7 +3208,7 @@ module PrivateFForLists =
                 eps: Optional<float>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x02579db49421ac86UL)
+                Call.Start(0x99924e72fd721bc8UL)
                     .Tensor(input)
                     .LiteralList(normalized_shape)
                     .TensorOrNone(weight)
@@ -3228,7 +3228,7 @@ module PrivateFForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x0603f9513e6980f2UL)
+                Call.Start(0xa6f2f580974dae14UL)
                     .Tensor(grad_out)
                     .Tensor(input)
                     .LiteralList(normalized_shape)

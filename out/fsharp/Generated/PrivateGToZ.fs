@@ -9,7 +9,7 @@ module PrivateGToZ =
     type torch with
         /// _gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor
         static member _gather_sparse_backward(self: Tensor, dim: int64, index: Tensor, grad: Tensor) : Tensor =
-            Call.Start(0xc51e2aabae6eb77fUL).Tensor(self).Int(dim).Tensor(index).Tensor(grad).Run(1).TakeTensor()
+            Call.Start(0x87d76ccd69343dfdUL).Tensor(self).Int(dim).Tensor(index).Tensor(grad).Run(1).TakeTensor()
 
         /// _grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -21,7 +21,7 @@ module PrivateGToZ =
                 padding_mode: int64,
                 align_corners: bool
             ) : Tensor =
-            Call.Start(0x7bc1832ee4f2fe7aUL)
+            Call.Start(0x1a8183ac5e38e968UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -41,7 +41,7 @@ module PrivateGToZ =
                 align_corners: bool,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb708810890317fb4UL)
+            Call.Start(0x93471eebc4fb5746UL)
                 .Tensor(input)
                 .Tensor(grid)
                 .Int(interpolation_mode)
@@ -63,7 +63,7 @@ module PrivateGToZ =
                 align_corners: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xaeff71c3f76401b2UL)
+                Call.Start(0x05160c3922a7ba20UL)
                     .Tensor(grad_output)
                     .Tensor(input)
                     .Tensor(grid)
@@ -84,7 +84,7 @@ module PrivateGToZ =
                 ?bias: Tensor,
                 ?out_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xdaed08ef05444566UL)
+            Call.Start(0xd450d95a4f58e2e4UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorOrDefault(offs)
@@ -95,12 +95,12 @@ module PrivateGToZ =
 
         /// _has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
         static member _has_compatible_shallow_copy_type(self: Tensor, from: Tensor) : bool =
-            Call.Start(0xe2f3e765cc8bd495UL).Tensor(self).Tensor(from).Run(1).TakeBool()
+            Call.Start(0x94fb5aaa9a9fda13UL).Tensor(self).Tensor(from).Run(1).TakeBool()
 
         /// _has_same_storage_numel(Tensor self, Tensor other) -> bool
         /// Kernels: CompositeExplicitAutograd.
         static member _has_same_storage_numel(self: Tensor, other: Tensor) : bool =
-            Call.Start(0x971e56cfc1617b49UL).Tensor(self).Tensor(other).Run(1).TakeBool()
+            Call.Start(0x8776b9d595e2f01bUL).Tensor(self).Tensor(other).Run(1).TakeBool()
 
         /// _histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
         /// Kernels: CPU, MPS.
@@ -112,7 +112,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor[] =
-            Call.Start(0x1398cec3587f9431UL)
+            Call.Start(0x56a08310182fb99fUL)
                 .Tensor(self)
                 .IntList(bins)
                 .FloatListOrDefault(range)
@@ -132,7 +132,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : unit =
-            Call.Start(0x36e9448b1b8f23f5UL)
+            Call.Start(0x19f8e6512d275ec3UL)
                 .Tensor(self)
                 .IntList(bins)
                 .FloatListOrDefault(range)
@@ -151,7 +151,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0x846fa9049089bc87UL)
+            Call.Start(0x5580380ebe27717dUL)
                 .Tensor(self)
                 .IntList(bins)
                 .FloatListOrDefault(range)
@@ -171,7 +171,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0xcfd0dee362c3962bUL)
+            Call.Start(0x8e506b2588ebfeb5UL)
                 .Tensor(self)
                 .IntList(bins)
                 .FloatListOrDefault(range)
@@ -190,7 +190,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0x43f4ba8657b9b51eUL)
+            Call.Start(0xfd39483fcccb18c0UL)
                 .Tensor(self)
                 .TensorList(bins)
                 .TensorOrDefault(weight)
@@ -208,7 +208,7 @@ module PrivateGToZ =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0xd16773ad2a1754a8UL)
+            Call.Start(0xa7c8e8cde9d57bfeUL)
                 .Tensor(self)
                 .TensorList(bins)
                 .TensorOrDefault(weight)
@@ -227,7 +227,7 @@ module PrivateGToZ =
                 ?accumulate: bool,
                 ?unsafe: bool
             ) : Tensor =
-            Call.Start(0xda37fd8bcb1eff22UL)
+            Call.Start(0xa00b6ff054dad500UL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -247,7 +247,7 @@ module PrivateGToZ =
                 ?accumulate: bool,
                 ?unsafe: bool
             ) : Tensor =
-            Call.Start(0x5ba8e5e73c472410UL)
+            Call.Start(0xdbdb3c80615e335aUL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -267,7 +267,7 @@ module PrivateGToZ =
                 ?accumulate: bool,
                 ?unsafe: bool
             ) : Tensor =
-            Call.Start(0x304b04544037b90cUL)
+            Call.Start(0xf66a7bd605ce473aUL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -279,43 +279,43 @@ module PrivateGToZ =
         /// _indices(Tensor(a) self) -> Tensor(a)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member _indices(self: Tensor) : Tensor =
-            Call.Start(0x32c2fc39cad19c63UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x594d8b1f399e38b1UL).Tensor(self).Run(1).TakeTensor()
 
         /// _indices_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _indices_copy(self: Tensor) : Tensor =
-            Call.Start(0xb6f52a84ccd12f91UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x93ae065becc746a7UL).Tensor(self).Run(1).TakeTensor()
 
         /// _indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _indices_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xaa08a6903e428529UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xda194ffbc0ac661bUL).Tensor(self).Tensor(out).Run()
             out
 
         /// _int_mm(Tensor self, Tensor mat2) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _int_mm(self: Tensor, mat2: Tensor) : Tensor =
-            Call.Start(0xa1482ef0a164debdUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
+            Call.Start(0xde90287ef5a4fb6bUL).Tensor(self).Tensor(mat2).Run(1).TakeTensor()
 
         /// _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, XPU.
         static member _int_mm_out(self: Tensor, mat2: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc965e8efb975ef9dUL).Tensor(self).Tensor(mat2).Tensor(out).Run()
+            Call.Start(0x7dec2b22dee145cfUL).Tensor(self).Tensor(mat2).Tensor(out).Run()
             out
 
         /// _is_all_true(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _is_all_true(self: Tensor) : Tensor =
-            Call.Start(0xfcabd4cb02d003afUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xad13b8daeea06e69UL).Tensor(self).Run(1).TakeTensor()
 
         /// _is_any_true(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _is_any_true(self: Tensor) : Tensor =
-            Call.Start(0x54cfb18c456a06c0UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x7a4242718b3b91a6UL).Tensor(self).Run(1).TakeTensor()
 
         /// _is_zerotensor(Tensor self) -> bool
         static member _is_zerotensor(self: Tensor) : bool =
-            Call.Start(0x76b38fe41d71dbd1UL).Tensor(self).Run(1).TakeBool()
+            Call.Start(0xf29030b3aeca0363UL).Tensor(self).Run(1).TakeBool()
 
         /// _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
@@ -326,7 +326,7 @@ module PrivateGToZ =
                 max_lengths: Ints,
                 ?padding_value: float
             ) : Tensor =
-            Call.Start(0xed08da2f06781e6eUL)
+            Call.Start(0xcd8d19207997edd0UL)
                 .Tensor(values)
                 .TensorList(offsets)
                 .IntList(max_lengths)
@@ -337,18 +337,18 @@ module PrivateGToZ =
         /// _lazy_clone(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _lazy_clone(self: Tensor) : Tensor =
-            Call.Start(0x8d50a13f479d5f12UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xb13509e26c81ebccUL).Tensor(self).Run(1).TakeTensor()
 
         /// _linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member _linalg_check_errors(info: Tensor, api_name: string, is_matrix: bool) : unit =
-            Call.Start(0x495b7cd9269f087eUL).Tensor(info).String(api_name).Bool(is_matrix).Run()
+            Call.Start(0x87470f55bfdd5604UL).Tensor(info).String(api_name).Bool(is_matrix).Run()
 
         /// _linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _linalg_det(a: Tensor) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xa7846eb75509f096UL).Tensor(a).Run(3)
+                Call.Start(0x3d02a0bdf41ff524UL).Tensor(a).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -361,14 +361,14 @@ module PrivateGToZ =
                 lu: Tensor,
                 pivots: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x65a82d3ab012332eUL).Tensor(a).Tensor(result).Tensor(lu).Tensor(pivots).Run()
+            Call.Start(0xdc20b542b29afb5cUL).Tensor(a).Tensor(result).Tensor(lu).Tensor(pivots).Run()
             result, lu, pivots
 
         /// _linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
         /// Kernels: CPU, CUDA, MPS.
         static member _linalg_eigh(a: Tensor, ?uplo: string, ?compute_v: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x816d11ec266c0080UL).Tensor(a).StringOrDefault(uplo).BoolOrDefault(compute_v).Run(2)
+                Call.Start(0xaa898a2a3fe98c6eUL).Tensor(a).StringOrDefault(uplo).BoolOrDefault(compute_v).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -382,7 +382,7 @@ module PrivateGToZ =
                 ?uplo: string,
                 ?compute_v: bool
             ) : Tensor * Tensor =
-            Call.Start(0x8bfcb39ee2882ebaUL)
+            Call.Start(0x9c84529777d7f10cUL)
                 .Tensor(a)
                 .StringOrDefault(uplo)
                 .BoolOrDefault(compute_v)
@@ -394,13 +394,13 @@ module PrivateGToZ =
         /// _linalg_eigvals(Tensor self) -> Tensor
         /// Module: linalg. Kernels: CPU, CUDA.
         static member _linalg_eigvals(self: Tensor) : Tensor =
-            Call.Start(0x60846e0f6d5e05e1UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x505a7e8b8379ac67UL).Tensor(self).Run(1).TakeTensor()
 
         /// _linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _linalg_slogdet(a: Tensor) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xa6d923735d45d410UL).Tensor(a).Run(4)
+                Call.Start(0xb101f8548249c316UL).Tensor(a).Run(4)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -414,7 +414,7 @@ module PrivateGToZ =
                 lu: Tensor,
                 pivots: Tensor
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x907aed82345c4c13UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Tensor(lu).Tensor(pivots).Run()
+            Call.Start(0xda037dba6ff2dfa1UL).Tensor(a).Tensor(sign).Tensor(logabsdet).Tensor(lu).Tensor(pivots).Run()
             sign, logabsdet, lu, pivots
 
         /// _linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
@@ -427,7 +427,7 @@ module PrivateGToZ =
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x428e9c7c8f95a3c3UL)
+                Call.Start(0xc597afb927a426b5UL)
                     .Tensor(a)
                     .Tensor(b)
                     .BoolOrDefault(left)
@@ -449,7 +449,7 @@ module PrivateGToZ =
                 ?left: bool,
                 ?check_errors: bool
             ) : Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xae82ca6a0062936fUL)
+            Call.Start(0x4455ced81d5eca69UL)
                 .Tensor(a)
                 .Tensor(b)
                 .BoolOrDefault(left)
@@ -471,7 +471,7 @@ module PrivateGToZ =
                 ?driver: string
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x0f4be4f7170b67e3UL)
+                Call.Start(0x15456176aec06bcdUL)
                     .Tensor(a)
                     .BoolOrDefault(full_matrices)
                     .BoolOrDefault(compute_uv)
@@ -492,7 +492,7 @@ module PrivateGToZ =
                 ?compute_uv: bool,
                 ?driver: string
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x35d726b896c86916UL)
+            Call.Start(0x5d58bea15a8ba8c8UL)
                 .Tensor(a)
                 .BoolOrDefault(full_matrices)
                 .BoolOrDefault(compute_uv)
@@ -506,17 +506,17 @@ module PrivateGToZ =
         /// _local_scalar_dense(Tensor self) -> Scalar
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
         static member _local_scalar_dense(self: Tensor) : Scalar =
-            Call.Start(0x66786e25b61267d3UL).Tensor(self).Run(1).TakeScalar()
+            Call.Start(0xe435b95ada649381UL).Tensor(self).Run(1).TakeScalar()
 
         /// _log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
         static member _log_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
-            Call.Start(0x024c8b90fc260db2UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
+            Call.Start(0xa6195c07e4aa4b48UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
         static member _log_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
-            Call.Start(0x8794afbbfae6e0e0UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
+            Call.Start(0x865a6d6520f4dc0aUL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// _log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
@@ -528,7 +528,7 @@ module PrivateGToZ =
                 dim: int64,
                 input_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x2e548464024de78fUL)
+            Call.Start(0xdedde8216a8e4375UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -546,7 +546,7 @@ module PrivateGToZ =
                 input_dtype: ScalarType,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xa7e5fc108372efabUL)
+            Call.Start(0x3d88f683b971e37dUL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -558,12 +558,12 @@ module PrivateGToZ =
         /// _logcumsumexp(Tensor self, int dim) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _logcumsumexp(self: Tensor, dim: int64) : Tensor =
-            Call.Start(0x9a4603ed0929a75cUL).Tensor(self).Int(dim).Run(1).TakeTensor()
+            Call.Start(0x6139d99fff989d32UL).Tensor(self).Int(dim).Run(1).TakeTensor()
 
         /// _logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _logcumsumexp_out(self: Tensor, dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x3a8adb68ab8c05eaUL).Tensor(self).Int(dim).Tensor(out).Run()
+            Call.Start(0xd0bd1c1d6fa8aef4UL).Tensor(self).Int(dim).Tensor(out).Run()
             out
 
         /// _lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
@@ -581,7 +581,7 @@ module PrivateGToZ =
                 batch_first: bool
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb36b064815c55fdbUL)
+                Call.Start(0x3528a01f308cd331UL)
                     .Tensor(input)
                     .TensorList(hx)
                     .TensorList(``params``)
@@ -615,7 +615,7 @@ module PrivateGToZ =
                 out4: Tensor,
                 out5: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0xd6fe9f5bc68dc348UL)
+            Call.Start(0x6e79519a1e26846eUL)
                 .Tensor(input)
                 .TensorList(hx)
                 .TensorList(``params``)
@@ -637,7 +637,7 @@ module PrivateGToZ =
         /// _lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
         static member _lu_with_info(self: Tensor, ?pivot: bool, ?check_errors: bool) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x44457cf2fad850edUL).Tensor(self).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
+                Call.Start(0xbe7d78c4224f35dbUL).Tensor(self).BoolOrDefault(pivot).BoolOrDefault(check_errors).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -651,7 +651,7 @@ module PrivateGToZ =
                 ?pin_memory: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xbfe6836f166b779cUL)
+            Call.Start(0x7940dd85f15ca2aaUL)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
                 .DeviceOrDefault(device)
@@ -663,17 +663,17 @@ module PrivateGToZ =
         /// _make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member _make_dual(primal: Tensor, tangent: Tensor, level: int64) : Tensor =
-            Call.Start(0x2d407b9f5dfdbb3dUL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
+            Call.Start(0xc35ac2be9924c763UL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
 
         /// _make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _make_dual_copy(primal: Tensor, tangent: Tensor, level: int64) : Tensor =
-            Call.Start(0x0e4e51ffe0abe8e7UL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
+            Call.Start(0x8242e8f13f91dd5dUL).Tensor(primal).Tensor(tangent).Int(level).Run(1).TakeTensor()
 
         /// _make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _make_dual_copy_out(primal: Tensor, tangent: Tensor, level: int64, out: Tensor) : Tensor =
-            Call.Start(0x27adbb7270a1842fUL).Tensor(primal).Tensor(tangent).Int(level).Tensor(out).Run()
+            Call.Start(0xd083dca3920cb949UL).Tensor(primal).Tensor(tangent).Int(level).Tensor(out).Run()
             out
 
         /// _make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
@@ -685,7 +685,7 @@ module PrivateGToZ =
                 zero_point: Tensor,
                 axis: int64
             ) : Tensor =
-            Call.Start(0xda8b5d25d38054bdUL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Run(1).TakeTensor()
+            Call.Start(0xadb27a2810742737UL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Run(1).TakeTensor()
 
         /// _make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -697,13 +697,13 @@ module PrivateGToZ =
                 axis: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x418a41cfceb51a71UL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Tensor(out).Run()
+            Call.Start(0x08bad20dd44d1c37UL).Tensor(self).Tensor(scale).Tensor(zero_point).Int(axis).Tensor(out).Run()
             out
 
         /// _make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _make_per_tensor_quantized_tensor(self: Tensor, scale: float, zero_point: int64) : Tensor =
-            Call.Start(0xc6f1f669c510995eUL).Tensor(self).Float(scale).Int(zero_point).Run(1).TakeTensor()
+            Call.Start(0xe378fcbc2b978074UL).Tensor(self).Float(scale).Int(zero_point).Run(1).TakeTensor()
 
         /// _make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -714,24 +714,24 @@ module PrivateGToZ =
                 zero_point: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x86fc731bf4bcbfb0UL).Tensor(self).Float(scale).Int(zero_point).Tensor(out).Run()
+            Call.Start(0x23d0621cb4322eb2UL).Tensor(self).Float(scale).Int(zero_point).Tensor(out).Run()
             out
 
         /// _masked_scale(Tensor self, Tensor mask, float scale) -> Tensor
         /// Kernels: CUDA, XPU.
         static member _masked_scale(self: Tensor, mask: Tensor, scale: float) : Tensor =
-            Call.Start(0x34d2d390c8364667UL).Tensor(self).Tensor(mask).Float(scale).Run(1).TakeTensor()
+            Call.Start(0xc58b603985cafa39UL).Tensor(self).Tensor(mask).Float(scale).Run(1).TakeTensor()
 
         /// _masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _masked_scale_out(self: Tensor, mask: Tensor, scale: float, out: Tensor) : Tensor =
-            Call.Start(0x61952202449db26bUL).Tensor(self).Tensor(mask).Float(scale).Tensor(out).Run()
+            Call.Start(0x4e661a46c354b101UL).Tensor(self).Tensor(mask).Float(scale).Tensor(out).Run()
             out
 
         /// _masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _masked_softmax(self: Tensor, mask: Tensor, ?dim: int64, ?mask_type: int64) : Tensor =
-            Call.Start(0x095f044307ed3524UL)
+            Call.Start(0x64361941d358ec2aUL)
                 .Tensor(self)
                 .Tensor(mask)
                 .IntOrDefault(dim)
@@ -749,7 +749,7 @@ module PrivateGToZ =
                 ?dim: int64,
                 ?mask_type: int64
             ) : Tensor =
-            Call.Start(0x0ec43ef858a58b72UL)
+            Call.Start(0x82d9617cf48eaf3cUL)
                 .Tensor(self)
                 .Tensor(mask)
                 .IntOrDefault(dim)
@@ -767,7 +767,7 @@ module PrivateGToZ =
                 mask: Tensor,
                 ?dim: int64
             ) : Tensor =
-            Call.Start(0x17361d979bf31b81UL)
+            Call.Start(0x8e9ea31dfde3df7fUL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(mask)
@@ -785,7 +785,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?dim: int64
             ) : Tensor =
-            Call.Start(0xc6193f0e72f0e155UL)
+            Call.Start(0x32b99a542f831f07UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Tensor(mask)
@@ -804,7 +804,7 @@ module PrivateGToZ =
                 ?bias: Tensor,
                 ?activation: string
             ) : Tensor =
-            Call.Start(0x84a70ae3bc977c1aUL)
+            Call.Start(0xaac03572ca23ff7cUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(scale)
@@ -816,29 +816,29 @@ module PrivateGToZ =
         /// _mkldnn_reshape(Tensor self, int[] shape) -> Tensor
         /// Kernels: MkldnnCPU.
         static member _mkldnn_reshape(self: Tensor, shape: Ints) : Tensor =
-            Call.Start(0x8608a2b9a3b066b4UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
+            Call.Start(0x90379f5b972b6172UL).Tensor(self).IntList(shape).Run(1).TakeTensor()
 
         /// _mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _mkldnn_reshape_out(self: Tensor, shape: Ints, out: Tensor) : Tensor =
-            Call.Start(0x84a18d52819581faUL).Tensor(self).IntList(shape).Tensor(out).Run()
+            Call.Start(0x18f0ec7d295b2ce4UL).Tensor(self).IntList(shape).Tensor(out).Run()
             out
 
         /// _mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
         /// Kernels: MkldnnCPU.
         static member _mkldnn_transpose(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x9c70c7b3d41e47a7UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
+            Call.Start(0x3df671de494c4009UL).Tensor(self).Int(dim0).Int(dim1).Run(1).TakeTensor()
 
         /// _mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _mkldnn_transpose_out(self: Tensor, dim0: int64, dim1: int64, out: Tensor) : Tensor =
-            Call.Start(0x209819abc32d1013UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
+            Call.Start(0xfdc129dd032340e1UL).Tensor(self).Int(dim0).Int(dim1).Tensor(out).Run()
             out
 
         /// _mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
         /// Kernels: MkldnnCPU.
         static member _mkldnn_transpose_(self: Tensor, dim0: int64, dim1: int64) : Tensor =
-            Call.Start(0x98bf3225e8340cf3UL).Tensor(self).Int(dim0).Int(dim1).Run()
+            Call.Start(0x6cecfa53062e107dUL).Tensor(self).Int(dim0).Int(dim1).Run()
             self
 
         /// _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -853,7 +853,7 @@ module PrivateGToZ =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xb0f91a43a873c93aUL)
+            Call.Start(0xe9ba81392b38260cUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -877,7 +877,7 @@ module PrivateGToZ =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe4bce3fbb2604268UL)
+            Call.Start(0xaca731b6bcf4bb36UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -901,7 +901,7 @@ module PrivateGToZ =
                 dilation: Ints,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xce306ab1c03ab9b8UL)
+            Call.Start(0x9d9f995396c8081aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -925,7 +925,7 @@ module PrivateGToZ =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xfd5d3ae3f04b0f0aUL)
+            Call.Start(0x982ff5e6fe4c18d0UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(padding)
@@ -951,7 +951,7 @@ module PrivateGToZ =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x8ef93c6afe0b9566UL)
+                Call.Start(0x914adc187531bcccUL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -976,7 +976,7 @@ module PrivateGToZ =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x547f7abca1604dc3UL)
+                Call.Start(0x86a5540edbd876a5UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -1001,7 +1001,7 @@ module PrivateGToZ =
                 save_mean: Tensor,
                 save_invstd: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x797991f932d38eb3UL)
+            Call.Start(0xee93285252f8a381UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1030,7 +1030,7 @@ module PrivateGToZ =
                 save_mean: Tensor,
                 save_invstd: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xdfabda998dba866fUL)
+            Call.Start(0xa601a4d2be226231UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1059,7 +1059,7 @@ module PrivateGToZ =
                 eps: float
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4fd86c77172b30b4UL)
+                Call.Start(0x55ddc26b96f325f6UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -1085,7 +1085,7 @@ module PrivateGToZ =
                 eps: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x291c92784ca489adUL)
+                Call.Start(0xb9a01f7fb359bb53UL)
                     .Tensor(input)
                     .TensorOrNone(weight)
                     .TensorOrNone(bias)
@@ -1112,7 +1112,7 @@ module PrivateGToZ =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xf603aa2421d47286UL)
+            Call.Start(0xc5bfbe70f71c85f8UL)
                 .Tensor(input)
                 .TensorOrNone(weight)
                 .TensorOrNone(bias)
@@ -1145,7 +1145,7 @@ module PrivateGToZ =
                 ?mask_type: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xc33d2af5cd8e8b7fUL)
+                Call.Start(0xdd0c74800603b861UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -1183,7 +1183,7 @@ module PrivateGToZ =
                 ?average_attn_weights: bool,
                 ?mask_type: int64
             ) : Tensor * Tensor =
-            Call.Start(0x8c4a540e11fd4bdcUL)
+            Call.Start(0x4691017e1840203eUL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -1205,24 +1205,24 @@ module PrivateGToZ =
         /// _neg_view(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member _neg_view(self: Tensor) : Tensor =
-            Call.Start(0x094e764670cb8afcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xef0a3e714745420eUL).Tensor(self).Run(1).TakeTensor()
 
         /// _neg_view_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _neg_view_copy(self: Tensor) : Tensor =
-            Call.Start(0x1630dee8aea128e8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf8bc80119df9e58aUL).Tensor(self).Run(1).TakeTensor()
 
         /// _neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _neg_view_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x34549e801ccee3b6UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x65be68d4d89e6204UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
         /// Kernels: CPU, CUDA, XPU.
         static member _nested_compute_contiguous_strides_offsets(nested_size: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0x26640c58690de620UL).Tensor(nested_size).Run(2)
+                Call.Start(0x7b69737e35f8ff16UL).Tensor(nested_size).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -1234,7 +1234,7 @@ module PrivateGToZ =
                 cpu_nested_shape_example: Tensor,
                 ?fuse_transform_0213: bool
             ) : Tensor =
-            Call.Start(0x455933ea5ba1bc6eUL)
+            Call.Start(0x0851ae7d23124a44UL)
                 .Tensor(padded)
                 .Tensor(cpu_nested_shape_example)
                 .BoolOrDefault(fuse_transform_0213)
@@ -1250,7 +1250,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?fuse_transform_0213: bool
             ) : Tensor =
-            Call.Start(0xeb85b86d23979234UL)
+            Call.Start(0x3176c8e3600d9546UL)
                 .Tensor(padded)
                 .Tensor(cpu_nested_shape_example)
                 .BoolOrDefault(fuse_transform_0213)
@@ -1261,7 +1261,7 @@ module PrivateGToZ =
         /// _nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _nested_from_padded_and_nested_example(padded: Tensor, nt_example: Tensor) : Tensor =
-            Call.Start(0x055f75334b2e08a4UL).Tensor(padded).Tensor(nt_example).Run(1).TakeTensor()
+            Call.Start(0x3f30c4addc8fc916UL).Tensor(padded).Tensor(nt_example).Run(1).TakeTensor()
 
         /// _nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -1271,7 +1271,7 @@ module PrivateGToZ =
                 nt_example: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xb4ac02fcb039e0deUL).Tensor(padded).Tensor(nt_example).Tensor(out).Run()
+            Call.Start(0x3b5cefb6ece11cf4UL).Tensor(padded).Tensor(nt_example).Tensor(out).Run()
             out
 
         /// _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
@@ -1285,7 +1285,7 @@ module PrivateGToZ =
                 ?max_seqlen: Tensor,
                 ?sum_s: int64
             ) : Tensor =
-            Call.Start(0xe4f8f6bb9548d031UL)
+            Call.Start(0x9c4aa55c501b43dfUL)
                 .Tensor(padded)
                 .Tensor(offsets)
                 .Tensor(dummy)
@@ -1298,52 +1298,52 @@ module PrivateGToZ =
 
         /// _nested_get_jagged_dummy(Tensor any) -> Tensor
         static member _nested_get_jagged_dummy(any: Tensor) : Tensor =
-            Call.Start(0xe3fc1037e1e95feeUL).Tensor(any).Run(1).TakeTensor()
+            Call.Start(0x46f7d7e39a000b7cUL).Tensor(any).Run(1).TakeTensor()
 
         /// _nested_get_lengths(Tensor self) -> Tensor
         static member _nested_get_lengths(self: Tensor) : Tensor =
-            Call.Start(0x3681cf9c1bb9b638UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x44aaf87957c66c96UL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_max_seqlen(Tensor self) -> Tensor
         static member _nested_get_max_seqlen(self: Tensor) : Tensor =
-            Call.Start(0xa57c683092ea2aeeUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xee2811372d102160UL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_min_seqlen(Tensor self) -> Tensor
         static member _nested_get_min_seqlen(self: Tensor) : Tensor =
-            Call.Start(0xaca766bf98ec2bfcUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xf6b8127d0e848d5aUL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_offsets(Tensor self) -> Tensor
         static member _nested_get_offsets(self: Tensor) : Tensor =
-            Call.Start(0xa236d4f8849a79b1UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x59671d540818237fUL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_ragged_idx(Tensor self) -> int
         static member _nested_get_ragged_idx(self: Tensor) : int64 =
-            Call.Start(0x54646fe53899a831UL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xc10d0ac2ca50ba67UL).Tensor(self).Run(1).TakeInt()
 
         /// _nested_get_values(Tensor(a) self) -> Tensor(a)
         static member _nested_get_values(self: Tensor) : Tensor =
-            Call.Start(0xee576f2bc7fa4981UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x003e96355f610d9fUL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_values_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _nested_get_values_copy(self: Tensor) : Tensor =
-            Call.Start(0x665115feb0a9e877UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x46b81b499450f895UL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _nested_get_values_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x0575cbda9b6a38abUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xb76400dfbc235c9dUL).Tensor(self).Tensor(out).Run()
             out
 
         /// _nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _nested_select_backward(grad_output: Tensor, self: Tensor, dim: int64, index: int64) : Tensor =
-            Call.Start(0x661f506e5607c5f7UL).Tensor(grad_output).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
+            Call.Start(0x192bc9319ac41ab5UL).Tensor(grad_output).Tensor(self).Int(dim).Int(index).Run(1).TakeTensor()
 
         /// _nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
         /// Kernels: NestedTensorCPU.
         static member _nested_sum_backward(grad: Tensor, self: Tensor, dim: Optional<Ints>, ?keepdim: bool) : Tensor =
-            Call.Start(0x9c574bc857ef2376UL)
+            Call.Start(0x267881575996c4a4UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .IntListOrNone(dim)
@@ -1354,18 +1354,18 @@ module PrivateGToZ =
         /// _nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _nested_tensor_from_mask(t: Tensor, mask: Tensor, ?mask_check: bool) : Tensor =
-            Call.Start(0x8cb68915768a7ea1UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Run(1).TakeTensor()
+            Call.Start(0x1f855fd3cfd71e83UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Run(1).TakeTensor()
 
         /// _nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _nested_tensor_from_mask_out(t: Tensor, mask: Tensor, out: Tensor, ?mask_check: bool) : Tensor =
-            Call.Start(0xf9dd526717cbd4e9UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Tensor(out).Run()
+            Call.Start(0xd95eee867781dcd7UL).Tensor(t).Tensor(mask).BoolOrDefault(mask_check).Tensor(out).Run()
             out
 
         /// _nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool
         /// Kernels: CPU, CUDA, XPU.
         static member _nested_tensor_from_mask_left_aligned(t: Tensor, mask: Tensor) : bool =
-            Call.Start(0x4922d7a5c394943cUL).Tensor(t).Tensor(mask).Run(1).TakeBool()
+            Call.Start(0x6ec8af79a9b636caUL).Tensor(t).Tensor(mask).Run(1).TakeBool()
 
         /// _nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -1377,7 +1377,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x4ebbf3809dd4b7d0UL)
+            Call.Start(0x5cf1982df6848012UL)
                 .TensorList(list)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1397,7 +1397,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x3b34ebe6f431a802UL)
+            Call.Start(0x8c03364b2d9f1128UL)
                 .TensorList(list)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -1410,39 +1410,39 @@ module PrivateGToZ =
         /// _nested_tensor_size(Tensor self) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _nested_tensor_size(self: Tensor) : Tensor =
-            Call.Start(0x1b15c85fe632ce75UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x1a23fdeaf769118bUL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _nested_tensor_size_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xc5a3a7b4227d7e7dUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xbd3cce858f185effUL).Tensor(self).Tensor(out).Run()
             out
 
         /// _nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
         static member _nested_tensor_softmax_with_shape(self: Tensor, query: Tensor) : Tensor =
-            Call.Start(0x3de9f7c05aa649eeUL).Tensor(self).Tensor(query).Run(1).TakeTensor()
+            Call.Start(0x58c48e924e660cf4UL).Tensor(self).Tensor(query).Run(1).TakeTensor()
 
         /// _nested_tensor_storage_offsets(Tensor self) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
         static member _nested_tensor_storage_offsets(self: Tensor) : Tensor =
-            Call.Start(0x95d26df22802028aUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x4b38d9df91cf5314UL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _nested_tensor_storage_offsets_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xe26817c855168904UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x750362fb329e53a2UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _nested_tensor_strides(Tensor self) -> Tensor
         /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _nested_tensor_strides(self: Tensor) : Tensor =
-            Call.Start(0xb41f0398fb68eb3eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x79068a0ec92bce34UL).Tensor(self).Run(1).TakeTensor()
 
         /// _nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _nested_tensor_strides_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0xeff45742e40db248UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xc9ad01e1dfb9c442UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
@@ -1454,7 +1454,7 @@ module PrivateGToZ =
                 nested_strides: Tensor,
                 offsets: Tensor
             ) : Tensor =
-            Call.Start(0xc1e63e571d8c2b4bUL)
+            Call.Start(0xdb63b6db027530f9UL)
                 .Tensor(self)
                 .Tensor(nested_size)
                 .Tensor(nested_strides)
@@ -1471,7 +1471,7 @@ module PrivateGToZ =
                 nested_strides: Tensor,
                 offsets: Tensor
             ) : Tensor =
-            Call.Start(0xcb9cc30d6e9886adUL)
+            Call.Start(0xe522d91083a1194bUL)
                 .Tensor(self)
                 .Tensor(nested_size)
                 .Tensor(nested_strides)
@@ -1489,7 +1489,7 @@ module PrivateGToZ =
                 offsets: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x71e9dd9db751b2a9UL)
+            Call.Start(0xa993207e1793c513UL)
                 .Tensor(self)
                 .Tensor(nested_size)
                 .Tensor(nested_strides)
@@ -1509,7 +1509,7 @@ module PrivateGToZ =
                 ?min_seqlen: Tensor,
                 ?max_seqlen: Tensor
             ) : Tensor =
-            Call.Start(0xae611c24e6618315UL)
+            Call.Start(0x77ee80e190856c8fUL)
                 .Tensor(self)
                 .Tensor(offsets)
                 .Tensor(dummy)
@@ -1532,7 +1532,7 @@ module PrivateGToZ =
                 ?min_seqlen: Tensor,
                 ?max_seqlen: Tensor
             ) : Tensor =
-            Call.Start(0x66f673ab02d4408fUL)
+            Call.Start(0x69d17ec20e6cbfe9UL)
                 .Tensor(self)
                 .Tensor(offsets)
                 .Tensor(dummy)
@@ -1556,7 +1556,7 @@ module PrivateGToZ =
                 ?min_seqlen: Tensor,
                 ?max_seqlen: Tensor
             ) : Tensor =
-            Call.Start(0xe76ed6cfec6bf8dfUL)
+            Call.Start(0xeb9c58b3a8255815UL)
                 .Tensor(self)
                 .Tensor(offsets)
                 .Tensor(dummy)
@@ -1576,7 +1576,7 @@ module PrivateGToZ =
                 other: Tensor,
                 ?self_num_batch_dims: int64
             ) : Tensor =
-            Call.Start(0x4f14adf9efa7db21UL)
+            Call.Start(0x541a1c274a8fab67UL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntOrDefault(self_num_batch_dims)
@@ -1592,7 +1592,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?self_num_batch_dims: int64
             ) : Tensor =
-            Call.Start(0x386d4de130071ad5UL)
+            Call.Start(0xca301fc32f3afc3fUL)
                 .Tensor(self)
                 .Tensor(other)
                 .IntOrDefault(self_num_batch_dims)
@@ -1602,7 +1602,7 @@ module PrivateGToZ =
 
         /// _nnpack_available() -> bool
         static member _nnpack_available() : bool =
-            Call.Start(0x128fd3794b3984b7UL).Run(1).TakeBool()
+            Call.Start(0x9f882cb984bd1ef1UL).Run(1).TakeBool()
 
         /// _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -1614,7 +1614,7 @@ module PrivateGToZ =
                 padding: Ints,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0x43c06efee0def23fUL)
+            Call.Start(0xddab0d765e26113dUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1634,7 +1634,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?stride: Ints
             ) : Tensor =
-            Call.Start(0xccd83e5e229fe9b3UL)
+            Call.Start(0xa182eba741257875UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -1647,13 +1647,13 @@ module PrivateGToZ =
         /// _nnz(Tensor self) -> int
         /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
         static member _nnz(self: Tensor) : int64 =
-            Call.Start(0xf9adbd77d8e5fbdaUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0xef914d280752bcf0UL).Tensor(self).Run(1).TakeInt()
 
         /// _pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
         /// Kernels: CompositeExplicitAutograd.
         static member _pack_padded_sequence(input: Tensor, lengths: Tensor, batch_first: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0x2d7ff0f6660c063aUL).Tensor(input).Tensor(lengths).Bool(batch_first).Run(2)
+                Call.Start(0x851fae91e5b78e40UL).Tensor(input).Tensor(lengths).Bool(batch_first).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -1667,7 +1667,7 @@ module PrivateGToZ =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x858116cd351d99cdUL)
+            Call.Start(0x28c58f8b8bf07b6bUL)
                 .Tensor(input)
                 .Tensor(lengths)
                 .Bool(batch_first)
@@ -1685,7 +1685,7 @@ module PrivateGToZ =
                 batch_sizes: Tensor,
                 batch_first: bool
             ) : Tensor =
-            Call.Start(0x17330ff4cdf3d8c1UL)
+            Call.Start(0xd12495be7781e9fbUL)
                 .Tensor(grad)
                 .IntList(input_size)
                 .Tensor(batch_sizes)
@@ -1696,12 +1696,12 @@ module PrivateGToZ =
         /// _pad_circular(Tensor self, SymInt[] pad) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd.
         static member _pad_circular(self: Tensor, pad: Ints) : Tensor =
-            Call.Start(0x1e39e63d952c66b6UL).Tensor(self).IntList(pad).Run(1).TakeTensor()
+            Call.Start(0x41afaaaf54ed0cd4UL).Tensor(self).IntList(pad).Run(1).TakeTensor()
 
         /// _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
         /// Module: nn. Kernels: CompositeImplicitAutograd.
         static member _pad_enum(self: Tensor, pad: Ints, mode: int64, ?value: float) : Tensor =
-            Call.Start(0xea96a0a8e2edec1eUL)
+            Call.Start(0xc13f4e569e1bacb4UL)
                 .Tensor(self)
                 .IntList(pad)
                 .Int(mode)
@@ -1719,7 +1719,7 @@ module PrivateGToZ =
                 total_length: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xffeaeb70e3482131UL)
+                Call.Start(0x941922d8e48bce17UL)
                     .Tensor(data)
                     .Tensor(batch_sizes)
                     .Bool(batch_first)
@@ -1732,12 +1732,12 @@ module PrivateGToZ =
         /// _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _padded_dense_to_jagged_forward(dense: Tensor, offsets: seq<Tensor>, ?total_l: int64) : Tensor =
-            Call.Start(0x22fdba8af5a45271UL).Tensor(dense).TensorList(offsets).IntOrDefault(total_l).Run(1).TakeTensor()
+            Call.Start(0x14bb14a41e3a4e7bUL).Tensor(dense).TensorList(offsets).IntOrDefault(total_l).Run(1).TakeTensor()
 
         /// _pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
         /// Kernels: CPU, CUDA, XPU.
         static member _pdist_backward(grad_output: Tensor, self: Tensor, p: float, pdist: Tensor) : Tensor =
-            Call.Start(0xaca270c0c6181266UL).Tensor(grad_output).Tensor(self).Float(p).Tensor(pdist).Run(1).TakeTensor()
+            Call.Start(0x4e9f8d89b1bec680UL).Tensor(grad_output).Tensor(self).Float(p).Tensor(pdist).Run(1).TakeTensor()
 
         /// _pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -1749,39 +1749,39 @@ module PrivateGToZ =
                 pdist: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x06eeca2e82561f10UL).Tensor(grad_output).Tensor(self).Float(p).Tensor(pdist).Tensor(out).Run()
+            Call.Start(0xb69832ada3154dbeUL).Tensor(grad_output).Tensor(self).Float(p).Tensor(pdist).Tensor(out).Run()
             out
 
         /// _pdist_forward(Tensor self, float p=2) -> Tensor
         /// Kernels: CPU, CUDA, XPU. Tags: core.
         static member _pdist_forward(self: Tensor, ?p: float) : Tensor =
-            Call.Start(0x16ec4a0f8d40f244UL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
+            Call.Start(0x0e087440f768dbaeUL).Tensor(self).FloatOrDefault(p).Run(1).TakeTensor()
 
         /// _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _pdist_forward_out(self: Tensor, out: Tensor, ?p: float) : Tensor =
-            Call.Start(0xa6dd03b9f28f71b6UL).Tensor(self).FloatOrDefault(p).Tensor(out).Run()
+            Call.Start(0xf8705389bd68c134UL).Tensor(self).FloatOrDefault(p).Tensor(out).Run()
             out
 
         /// _philox_key_fold_in(Tensor key, int data) -> Tensor
         /// Kernels: CPU, CUDA.
         static member _philox_key_fold_in(key: Tensor, data: int64) : Tensor =
-            Call.Start(0xec6443b96f5a5988UL).Tensor(key).Int(data).Run(1).TakeTensor()
+            Call.Start(0x11476209a9d0c9faUL).Tensor(key).Int(data).Run(1).TakeTensor()
 
         /// _philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
         /// Kernels: CPU, CUDA.
         static member _philox_key_fold_in_tensor(key: Tensor, data: Tensor) : Tensor =
-            Call.Start(0x96369f995d57a691UL).Tensor(key).Tensor(data).Run(1).TakeTensor()
+            Call.Start(0x374fd484dabe9b63UL).Tensor(key).Tensor(data).Run(1).TakeTensor()
 
         /// _philox_key_split(Tensor key, int num_splits) -> Tensor
         /// Kernels: CPU, CUDA.
         static member _philox_key_split(key: Tensor, num_splits: int64) : Tensor =
-            Call.Start(0x18c6699ead3b5d07UL).Tensor(key).Int(num_splits).Run(1).TakeTensor()
+            Call.Start(0x9a40948c78a86565UL).Tensor(key).Int(num_splits).Run(1).TakeTensor()
 
         /// _philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
         /// Tags: generated.
         static member _philox_normal(self: Tensor, key: Tensor, ?mean: float, ?std: float) : Tensor =
-            Call.Start(0xe8313bbcf4a16200UL)
+            Call.Start(0x25a1b7e02979bebeUL)
                 .Tensor(self)
                 .Tensor(key)
                 .FloatOrDefault(mean)
@@ -1792,7 +1792,7 @@ module PrivateGToZ =
         /// _philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _philox_normal_out(self: Tensor, key: Tensor, out: Tensor, ?mean: float, ?std: float) : Tensor =
-            Call.Start(0x76c593294e49e93eUL)
+            Call.Start(0xd1942a7c037ecaa8UL)
                 .Tensor(self)
                 .Tensor(key)
                 .FloatOrDefault(mean)
@@ -1804,13 +1804,13 @@ module PrivateGToZ =
         /// _philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA.
         static member _philox_normal_(self: Tensor, key: Tensor, ?mean: float, ?std: float) : Tensor =
-            Call.Start(0x1c82e748039c6e4cUL).Tensor(self).Tensor(key).FloatOrDefault(mean).FloatOrDefault(std).Run()
+            Call.Start(0xca4be30bc1eead62UL).Tensor(self).Tensor(key).FloatOrDefault(mean).FloatOrDefault(std).Run()
             self
 
         /// _philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
         /// Tags: generated.
         static member _philox_uniform(self: Tensor, key: Tensor, ?low: float, ?high: float) : Tensor =
-            Call.Start(0x043f662fb7fd192bUL)
+            Call.Start(0x121800b618fe5ec5UL)
                 .Tensor(self)
                 .Tensor(key)
                 .FloatOrDefault(low)
@@ -1821,7 +1821,7 @@ module PrivateGToZ =
         /// _philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _philox_uniform_out(self: Tensor, key: Tensor, out: Tensor, ?low: float, ?high: float) : Tensor =
-            Call.Start(0xf3e8646428b1fc9bUL)
+            Call.Start(0xf7cba45779a542f9UL)
                 .Tensor(self)
                 .Tensor(key)
                 .FloatOrDefault(low)
@@ -1833,86 +1833,86 @@ module PrivateGToZ =
         /// _philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
         /// Kernels: CPU, CUDA.
         static member _philox_uniform_(self: Tensor, key: Tensor, ?low: float, ?high: float) : Tensor =
-            Call.Start(0x084fd05bbc047281UL).Tensor(self).Tensor(key).FloatOrDefault(low).FloatOrDefault(high).Run()
+            Call.Start(0x1705cba57f3983cbUL).Tensor(self).Tensor(key).FloatOrDefault(low).FloatOrDefault(high).Run()
             self
 
         /// _pin_memory(Tensor self, Device? device=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
         static member _pin_memory(self: Tensor, ?device: Device) : Tensor =
-            Call.Start(0x9deacfd8df8230c6UL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
+            Call.Start(0xf3d3b7521e2b49bcUL).Tensor(self).DeviceOrDefault(device).Run(1).TakeTensor()
 
         /// _pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _pin_memory_out(self: Tensor, out: Tensor, ?device: Device) : Tensor =
-            Call.Start(0xccde6bd05d325f58UL).Tensor(self).DeviceOrDefault(device).Tensor(out).Run()
+            Call.Start(0x50ebc46617a3b992UL).Tensor(self).DeviceOrDefault(device).Tensor(out).Run()
             out
 
         /// _prelu_kernel(Tensor self, Tensor weight) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
         static member _prelu_kernel(self: Tensor, weight: Tensor) : Tensor =
-            Call.Start(0x99020f7a1c73029bUL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x84f64c245dc98ff1UL).Tensor(self).Tensor(weight).Run(1).TakeTensor()
 
         /// _prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
         static member _prelu_kernel_backward(grad_output: Tensor, self: Tensor, weight: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xa1612c3f0c7eb413UL).Tensor(grad_output).Tensor(self).Tensor(weight).Run(2)
+                Call.Start(0x941e00801e9b82d1UL).Tensor(grad_output).Tensor(self).Tensor(weight).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// _print(str s) -> ()
         /// Kernels: CompositeExplicitAutograd.
         static member _print(s: string) : unit =
-            Call.Start(0xb8d259697d554729UL).String(s).Run()
+            Call.Start(0x42cab0149aa2d797UL).String(s).Run()
 
         /// _propagate_xla_data(Tensor input, Tensor output) -> ()
         static member _propagate_xla_data(input: Tensor, output: Tensor) : unit =
-            Call.Start(0x1898c122a6318c67UL).Tensor(input).Tensor(output).Run()
+            Call.Start(0x469d001e2dcbcda5UL).Tensor(input).Tensor(output).Run()
 
         /// _remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
         static member _remove_batch_dim(self: Tensor, level: int64, batch_size: int64, out_dim: int64) : Tensor =
-            Call.Start(0xb6804eccdfbd4430UL).Tensor(self).Int(level).Int(batch_size).Int(out_dim).Run(1).TakeTensor()
+            Call.Start(0x93c4a7c14ca8eca6UL).Tensor(self).Int(level).Int(batch_size).Int(out_dim).Run(1).TakeTensor()
 
         /// _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
         /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
         static member _reshape_alias(self: Tensor, size: Ints, stride: Ints) : Tensor =
-            Call.Start(0xd2f2f7ade2384397UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
+            Call.Start(0x3c7573a2711c4be9UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
 
         /// _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _reshape_alias_copy(self: Tensor, size: Ints, stride: Ints) : Tensor =
-            Call.Start(0xacf90606a95b2045UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
+            Call.Start(0xcf8b5c3e2118ff37UL).Tensor(self).IntList(size).IntList(stride).Run(1).TakeTensor()
 
         /// _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _reshape_alias_copy_out(self: Tensor, size: Ints, stride: Ints, out: Tensor) : Tensor =
-            Call.Start(0x2fd59f3aa7dabac5UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
+            Call.Start(0x2d05bde4c32d15d3UL).Tensor(self).IntList(size).IntList(stride).Tensor(out).Run()
             out
 
         /// _reshape_copy(Tensor self, SymInt[] size) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _reshape_copy(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0x9fcc04d2fcc4fb93UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x3154147df07cbe3dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
         static member _reshape_from_tensor(self: Tensor, shape: Tensor) : Tensor =
-            Call.Start(0x35865854de802c17UL).Tensor(self).Tensor(shape).Run(1).TakeTensor()
+            Call.Start(0xd2acf15948ee5541UL).Tensor(self).Tensor(shape).Run(1).TakeTensor()
 
         /// _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
         /// Tags: generated.
         static member _resize_output(self: Tensor, size: Ints, device: Device) : Tensor =
-            Call.Start(0x41c42f809130d4d3UL).Tensor(self).IntList(size).Device(device).Run(1).TakeTensor()
+            Call.Start(0x55849aebff42069dUL).Tensor(self).IntList(size).Device(device).Run(1).TakeTensor()
 
         /// _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _resize_output_out(self: Tensor, size: Ints, device: Device, out: Tensor) : Tensor =
-            Call.Start(0x04aa914a79c40c3bUL).Tensor(self).IntList(size).Device(device).Tensor(out).Run()
+            Call.Start(0x3b09c71486e40b49UL).Tensor(self).IntList(size).Device(device).Tensor(out).Run()
             out
 
         /// _resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
         /// Kernels: Meta.
         static member _resize_output_(self: Tensor, size: Ints, device: Device) : Tensor =
-            Call.Start(0x66604b2f5c8cd103UL).Tensor(self).IntList(size).Device(device).Run()
+            Call.Start(0x890d57d0e8fd57edUL).Tensor(self).IntList(size).Device(device).Run()
             self
 
         /// _rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
@@ -1923,29 +1923,29 @@ module PrivateGToZ =
                 compressed_indices_dtype: ScalarType
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe4ace7bfb8e1604eUL).Tensor(weight).Tensor(mask).ScalarType(compressed_indices_dtype).Run(2)
+                Call.Start(0x87794066b06e6538UL).Tensor(weight).Tensor(mask).ScalarType(compressed_indices_dtype).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// _safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
         static member _safe_softmax(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x5b4d4f7bea49c467UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x409220752caba14dUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member _sample_dirichlet(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x35efe16549a00fa2UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x2e8298608354edc0UL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// _sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member _sample_dirichlet_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0xb402d995ecbb9974UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0x88ed54e143399086UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// _saturate_weight_to_fp16(Tensor weight) -> Tensor
         static member _saturate_weight_to_fp16(weight: Tensor) : Tensor =
-            Call.Start(0x5f8b810a4dad8c22UL).Tensor(weight).Run(1).TakeTensor()
+            Call.Start(0x6458bd99cd1f70ccUL).Tensor(weight).Run(1).TakeTensor()
 
         /// _scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
         /// Tags: nondeterministic_seeded.
@@ -1962,7 +1962,7 @@ module PrivateGToZ =
                 ?enable_gqa: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x21624a6465e99c79UL)
+                Call.Start(0xe2b50d78a27b2dbfUL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -1991,7 +1991,7 @@ module PrivateGToZ =
                 ?enable_gqa: bool
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x957166f47d3f6bdcUL)
+                Call.Start(0xd09e66bae5dd2c72UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2020,7 +2020,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x541c6d77c533ec10UL)
+                Call.Start(0xcde624a0d5f73fbeUL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2056,7 +2056,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x0d241bd05caf4cc7UL)
+                Call.Start(0xc96d478ca147e791UL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -2091,7 +2091,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xeb0d3ffd3a5c94f7UL)
+                Call.Start(0xdd64a4530820a435UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2123,7 +2123,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x125ecc7aafe74b49UL)
+                Call.Start(0x44c48ee71d5f9d1fUL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -2154,7 +2154,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc48c0c4ae0f6b7e6UL)
+                Call.Start(0x08467041428ca850UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2182,7 +2182,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xe2265e5dfb2211ebUL)
+                Call.Start(0x1478e4306c9b70b1UL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2218,7 +2218,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4cb14a2bca3c5ec7UL)
+                Call.Start(0x73ffa489a4ab14bdUL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -2251,7 +2251,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x49fba241909d7739UL)
+                Call.Start(0xabdcf1d30e9727fbUL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2279,7 +2279,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xfba066ddac12ced8UL)
+                Call.Start(0x5d4aa4fc7651d5f6UL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -2308,7 +2308,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor * int64 * int64 * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x7d5a22731b4f7f89UL)
+                Call.Start(0xe17d7e93fff6ce5bUL)
                     .Tensor(query)
                     .Tensor(key)
                     .Tensor(value)
@@ -2344,7 +2344,7 @@ module PrivateGToZ =
                 ?scale: float
             ) : Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xb7ddc71885e320dbUL)
+                Call.Start(0x0f8bfb975b49a34dUL)
                     .Tensor(grad_out)
                     .Tensor(query)
                     .Tensor(key)
@@ -2380,7 +2380,7 @@ module PrivateGToZ =
                 ?out_dtype: ScalarType,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0xecd26f684b980804UL)
+            Call.Start(0x5a029d7226508b96UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Tensor(scale_a)
@@ -2411,7 +2411,7 @@ module PrivateGToZ =
                 ?contraction_dim: Ints,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0xb79ee0205230ab68UL)
+            Call.Start(0xbf2e3f9d2fea7002UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -2447,7 +2447,7 @@ module PrivateGToZ =
                 ?contraction_dim: Ints,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x6636491c1a3b82c2UL)
+            Call.Start(0x6b5ea496a3476fd0UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -2478,7 +2478,7 @@ module PrivateGToZ =
                 ?out_dtype: ScalarType,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x0ba3face101eccbbUL)
+            Call.Start(0xdabeb1849a542615UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Tensor(scale_a)
@@ -2504,7 +2504,7 @@ module PrivateGToZ =
                 ?out_dtype: ScalarType,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x296fd69d2d82337bUL)
+            Call.Start(0xec484546b351b251UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Tensor(scale_a)
@@ -2534,7 +2534,7 @@ module PrivateGToZ =
                 ?contraction_dim: Ints,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x740ff4bd54fdfbdfUL)
+            Call.Start(0xd5416248e1211039UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -2568,7 +2568,7 @@ module PrivateGToZ =
                 ?contraction_dim: Ints,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x4f434ef2e8bbbc1fUL)
+            Call.Start(0xa8f9ee2ea27ad585UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -2598,7 +2598,7 @@ module PrivateGToZ =
                 ?axis: int64,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0xd3f0694bfa4871e2UL)
+            Call.Start(0x0816c8d6efaf5868UL)
                 .Tensor(grad)
                 .Tensor(output)
                 .Tensor(data)
@@ -2624,7 +2624,7 @@ module PrivateGToZ =
                 ?axis: int64,
                 ?initial: Scalar
             ) : Tensor =
-            Call.Start(0x4f97efa866df0390UL)
+            Call.Start(0xcf13835e55fe3d52UL)
                 .Tensor(grad)
                 .Tensor(output)
                 .Tensor(data)
@@ -2639,7 +2639,7 @@ module PrivateGToZ =
 
         /// _shape_as_tensor(Tensor self) -> Tensor
         static member _shape_as_tensor(self: Tensor) : Tensor =
-            Call.Start(0x9a81f8a7ec986b0cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x02cbcb9322b2662eUL).Tensor(self).Run(1).TakeTensor()
 
         /// _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
         /// Module: nn. Kernels: CPU, CUDA.
@@ -2655,7 +2655,7 @@ module PrivateGToZ =
                 grad_weight: Tensor,
                 grad_bias: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb20b2b875219a03aUL)
+            Call.Start(0x8763e9ffc6d2039cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(weight)
@@ -2681,7 +2681,7 @@ module PrivateGToZ =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x26085fea03fd804cUL)
+                Call.Start(0x0bcbdeda5eb08086UL)
                     .Tensor(grad_output)
                     .Tensor(self)
                     .Tensor(weight)
@@ -2708,7 +2708,7 @@ module PrivateGToZ =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x854e4268953e4608UL)
+            Call.Start(0xa7c6df48fd9ed246UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(weight)
@@ -2733,7 +2733,7 @@ module PrivateGToZ =
                 stride: Ints,
                 padding: Ints
             ) : Tensor =
-            Call.Start(0x1b3afee47088a1a3UL)
+            Call.Start(0xb23e412dfba6302dUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -2755,7 +2755,7 @@ module PrivateGToZ =
                 padding: Ints,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x1a9748cf9e516f0fUL)
+            Call.Start(0x31f036eeeed8a8edUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .IntList(kernel_size)
@@ -2777,7 +2777,7 @@ module PrivateGToZ =
                 dtype: Optional<ScalarType>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x5c7bcaaa7153c341UL)
+                Call.Start(0xf8860f0b99398ca3UL)
                     .Tensor(quasi)
                     .Int(n)
                     .Tensor(sobolstate)
@@ -2797,7 +2797,7 @@ module PrivateGToZ =
                 dimension: int64,
                 num_generated: int64
             ) : Tensor =
-            Call.Start(0x8620187acb6c3ccbUL)
+            Call.Start(0xaf50b89c5d6f8f21UL)
                 .Tensor(self)
                 .Int(n)
                 .Tensor(sobolstate)
@@ -2808,23 +2808,23 @@ module PrivateGToZ =
 
         /// _sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
         static member _sobol_engine_initialize_state_(self: Tensor, dimension: int64) : Tensor =
-            Call.Start(0xb4c7926d21fb883cUL).Tensor(self).Int(dimension).Run()
+            Call.Start(0x429db67755549d5aUL).Tensor(self).Int(dimension).Run()
             self
 
         /// _sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
         static member _sobol_engine_scramble_(self: Tensor, ltm: Tensor, dimension: int64) : Tensor =
-            Call.Start(0x2df292e0903da2a3UL).Tensor(self).Tensor(ltm).Int(dimension).Run()
+            Call.Start(0x1028a410c4fe3fa9UL).Tensor(self).Tensor(ltm).Int(dimension).Run()
             self
 
         /// _softmax(Tensor self, int dim, bool half_to_float) -> Tensor
         /// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
         static member _softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
-            Call.Start(0xcc85cfc7755e8ec9UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
+            Call.Start(0x0079e73f71d48303UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
-            Call.Start(0x7fdc70736e64376dUL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
+            Call.Start(0xc91f35efe89de7c3UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// _softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
@@ -2836,7 +2836,7 @@ module PrivateGToZ =
                 dim: int64,
                 input_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xd29454736f8a067cUL)
+            Call.Start(0x23db6d7d90dd3c2eUL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -2854,7 +2854,7 @@ module PrivateGToZ =
                 input_dtype: ScalarType,
                 grad_input: Tensor
             ) : Tensor =
-            Call.Start(0x531ad2f0c523a059UL)
+            Call.Start(0xe6d000dc133a06bfUL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -2866,7 +2866,7 @@ module PrivateGToZ =
         /// _sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
         /// Module: sparse. Kernels: CompositeExplicitAutograd.
         static member _sparse_addmm(self: Tensor, mat1: Tensor, mat2: Tensor, ?beta: Scalar, ?alpha: Scalar) : Tensor =
-            Call.Start(0x38789366861886fdUL)
+            Call.Start(0xa2fb20dc4b75c147UL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2886,7 +2886,7 @@ module PrivateGToZ =
                 ?beta: Scalar,
                 ?alpha: Scalar
             ) : Tensor =
-            Call.Start(0x2085f75594a74aa9UL)
+            Call.Start(0xbcbc6c139f75cfffUL)
                 .Tensor(self)
                 .Tensor(mat1)
                 .Tensor(mat2)
@@ -2899,17 +2899,17 @@ module PrivateGToZ =
         /// _sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_broadcast_to(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0xec9ecac2d0886b8dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x4c217afc2f29da4bUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// _sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _sparse_broadcast_to_copy(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0xb0c2275a0dd54f09UL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x360c4727fb954007UL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// _sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _sparse_broadcast_to_copy_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xdef17daebe271e89UL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0xad8b37e0186b895bUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2924,7 +2924,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xead4212da68b6cb0UL)
+            Call.Start(0xd7f79b66e442a2c6UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -2948,7 +2948,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5485be0bc3121891UL)
+            Call.Start(0x7f1d5b79c5d818f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -2973,7 +2973,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x2f6f7bff55357acdUL)
+            Call.Start(0x1c9816020aad786fUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -2999,7 +2999,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4c64ddda6cee6b7bUL)
+            Call.Start(0xf14eb96cdc1a9241UL)
                 .Int(nnz)
                 .Int(dense_dim)
                 .IntList(size)
@@ -3025,7 +3025,7 @@ module PrivateGToZ =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x5a57f24bc317d435UL)
+            Call.Start(0xa174023f74a8a7b7UL)
                 .Tensor(indices)
                 .Tensor(values)
                 .IntList(size)
@@ -3049,7 +3049,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x1d52e3655c4924a6UL)
+            Call.Start(0xb4a9220d0347b7e0UL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .IntList(size)
@@ -3069,7 +3069,7 @@ module PrivateGToZ =
                 size: Ints,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x211cada46948501eUL).Int(sparse_dim).Int(dense_dim).IntList(size).Tensor(out).Run()
+            Call.Start(0x51e1a6cc7f788fa0UL).Int(sparse_dim).Int(dense_dim).IntList(size).Tensor(out).Run()
             out
 
         /// _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
@@ -3087,7 +3087,7 @@ module PrivateGToZ =
                 ?pin_memory: Optional<bool>,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x72178f460ad8fa39UL)
+            Call.Start(0x62f9bcd11b3538c7UL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .IntList(size)
@@ -3113,7 +3113,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xae6f7ee8cfda92cfUL)
+            Call.Start(0x3bd3da0787258f4dUL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .IntList(size)
@@ -3136,7 +3136,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5d11972717dc6349UL)
+            Call.Start(0x644e2a30446c9617UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -3151,7 +3151,7 @@ module PrivateGToZ =
         /// _sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
         static member _sparse_csr_prod_dim_dtype(self: Tensor, dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0xf17837eaca10c973UL)
+            Call.Start(0x7a8a53454a2b5d99UL)
                 .Tensor(self)
                 .IntList(dim)
                 .BoolOrDefault(keepdim)
@@ -3169,7 +3169,7 @@ module PrivateGToZ =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xb7255eaf05b5eb36UL)
+            Call.Start(0x63c068197c1713d8UL)
                 .Tensor(self)
                 .IntList(dim)
                 .BoolOrDefault(keepdim)
@@ -3181,7 +3181,7 @@ module PrivateGToZ =
         /// _sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
         /// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
         static member _sparse_csr_sum_dim_dtype(self: Tensor, dim: Ints, ?keepdim: bool, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x6131c9d7b2723085UL)
+            Call.Start(0x71328d1902a0a553UL)
                 .Tensor(self)
                 .IntList(dim)
                 .BoolOrDefault(keepdim)
@@ -3199,7 +3199,7 @@ module PrivateGToZ =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x2eeb811ebfe094e4UL)
+            Call.Start(0x7e25936cb5845156UL)
                 .Tensor(self)
                 .IntList(dim)
                 .BoolOrDefault(keepdim)
@@ -3220,7 +3220,7 @@ module PrivateGToZ =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb538896dc2e3f914UL)
+            Call.Start(0x4a426f84fc57366aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -3235,17 +3235,17 @@ module PrivateGToZ =
         /// _sparse_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
         /// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_log_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
-            Call.Start(0xbd954db8dba8ef07UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
+            Call.Start(0x95d52ca90ecb0c31UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// _sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         /// Module: sparse.
         static member _sparse_log_softmax_int(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x3664ff18c2d17eaaUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0xccc544a8f9746160UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// _sparse_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _sparse_log_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
-            Call.Start(0x1f1b87ba59cb3627UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
+            Call.Start(0xb5c5898caac65d65UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// _sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
@@ -3257,7 +3257,7 @@ module PrivateGToZ =
                 dim: int64,
                 self: Tensor
             ) : Tensor =
-            Call.Start(0xf6dd14f0a32a7b13UL)
+            Call.Start(0x2e87bfc00583c695UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -3275,13 +3275,13 @@ module PrivateGToZ =
                 self: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x64e6af8fc20f3fd7UL).Tensor(grad_output).Tensor(output).Int(dim).Tensor(self).Tensor(out).Run()
+            Call.Start(0xf3081a4e13d97bbdUL).Tensor(grad_output).Tensor(output).Int(dim).Tensor(self).Tensor(out).Run()
             out
 
         /// _sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_mask_projection(self: Tensor, mask: Tensor, ?accumulate_matches: bool) : Tensor =
-            Call.Start(0x57d6d4676b1411c8UL)
+            Call.Start(0x1084586f5e7a1372UL)
                 .Tensor(self)
                 .Tensor(mask)
                 .BoolOrDefault(accumulate_matches)
@@ -3297,7 +3297,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?accumulate_matches: bool
             ) : Tensor =
-            Call.Start(0xd3a5a43f3c83b6eeUL)
+            Call.Start(0xae556f5ea00a50bcUL)
                 .Tensor(self)
                 .Tensor(mask)
                 .BoolOrDefault(accumulate_matches)
@@ -3308,18 +3308,18 @@ module PrivateGToZ =
         /// _sparse_mm(Tensor sparse, Tensor dense) -> Tensor
         /// Module: sparse.
         static member _sparse_mm(sparse: Tensor, dense: Tensor) : Tensor =
-            Call.Start(0x37a615ebfdd586d5UL).Tensor(sparse).Tensor(dense).Run(1).TakeTensor()
+            Call.Start(0xec62bb4bd096e59bUL).Tensor(sparse).Tensor(dense).Run(1).TakeTensor()
 
         /// _sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
         /// Module: sparse.
         static member _sparse_mm_reduce(sparse: Tensor, dense: Tensor, reduce: string) : Tensor =
-            Call.Start(0xeef8e6271af4f65eUL).Tensor(sparse).Tensor(dense).String(reduce).Run(1).TakeTensor()
+            Call.Start(0xd7c0304b804e2b68UL).Tensor(sparse).Tensor(dense).String(reduce).Run(1).TakeTensor()
 
         /// _sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)
         /// Module: sparse. Kernels: SparseCsrCPU.
         static member _sparse_mm_reduce_impl(self: Tensor, other: Tensor, reduce: string) : Tensor * Tensor =
             let call' =
-                Call.Start(0xcbfc832c760087b4UL).Tensor(self).Tensor(other).String(reduce).Run(2)
+                Call.Start(0xf8f0b6c7c334de8eUL).Tensor(self).Tensor(other).String(reduce).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -3335,7 +3335,7 @@ module PrivateGToZ =
                 output_mask: seq<bool>
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x07a37bbc575f5281UL)
+                Call.Start(0xa2c5540db39d9c17UL)
                     .Tensor(self)
                     .Tensor(grad_out)
                     .Tensor(weight)
@@ -3358,7 +3358,7 @@ module PrivateGToZ =
                 ?beta: Scalar,
                 ?out_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x9f688b92a5a79ac9UL)
+            Call.Start(0xaa9f7e2772a743abUL)
                 .Tensor(input)
                 .Tensor(mat1)
                 .Tensor(mat1_meta)
@@ -3373,14 +3373,14 @@ module PrivateGToZ =
         /// Kernels: CUDA.
         static member _sparse_semi_structured_apply(input: Tensor, thread_masks: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xdbc25c36ac6a0836UL).Tensor(input).Tensor(thread_masks).Run(2)
+                Call.Start(0x9b96325bfbba0e14UL).Tensor(input).Tensor(thread_masks).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// _sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor
         /// Kernels: CUDA.
         static member _sparse_semi_structured_apply_dense(input: Tensor, thread_masks: Tensor) : Tensor =
-            Call.Start(0xc9af20f2528709e9UL).Tensor(input).Tensor(thread_masks).Run(1).TakeTensor()
+            Call.Start(0x9c2712b2b07e8c9fUL).Tensor(input).Tensor(thread_masks).Run(1).TakeTensor()
 
         /// _sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
         /// Kernels: CUDA.
@@ -3393,7 +3393,7 @@ module PrivateGToZ =
                 ?activation: string,
                 ?out_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xd270be5aa302b1e2UL)
+            Call.Start(0xd1d214b7cc555be8UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .Tensor(meta)
@@ -3412,7 +3412,7 @@ module PrivateGToZ =
                 mat2: Tensor,
                 ?out_dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x03e04e2ed3a469bbUL)
+            Call.Start(0x3d47f30e34673465UL)
                 .Tensor(mat1)
                 .Tensor(mat1_meta)
                 .Tensor(mat2)
@@ -3429,7 +3429,7 @@ module PrivateGToZ =
                 ?use_cutlass: bool
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x4c5a95645d79fe55UL)
+                Call.Start(0xad23f8eebdcb8857UL)
                     .Tensor(input)
                     .StringOrDefault(algorithm)
                     .BoolOrDefault(use_cutlass)
@@ -3440,17 +3440,17 @@ module PrivateGToZ =
         /// _sparse_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
         /// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_softmax(self: Tensor, dim: int64, half_to_float: bool) : Tensor =
-            Call.Start(0x801d052d38e35fc4UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
+            Call.Start(0x19c5d3e61722ab32UL).Tensor(self).Int(dim).Bool(half_to_float).Run(1).TakeTensor()
 
         /// _sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
         /// Module: sparse.
         static member _sparse_softmax_int(self: Tensor, dim: int64, ?dtype: ScalarType) : Tensor =
-            Call.Start(0x11869e75e7b46331UL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
+            Call.Start(0x280fc4bbb9c7adfbUL).Tensor(self).Int(dim).ScalarTypeOrDefault(dtype).Run(1).TakeTensor()
 
         /// _sparse_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _sparse_softmax_out(self: Tensor, dim: int64, half_to_float: bool, out: Tensor) : Tensor =
-            Call.Start(0x1bd52e24bf8b33f6UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
+            Call.Start(0xecf3d48079ff9160UL).Tensor(self).Int(dim).Bool(half_to_float).Tensor(out).Run()
             out
 
         /// _sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
@@ -3462,7 +3462,7 @@ module PrivateGToZ =
                 dim: int64,
                 self: Tensor
             ) : Tensor =
-            Call.Start(0x50c040364ca60730UL)
+            Call.Start(0xe8c39b1e769d6986UL)
                 .Tensor(grad_output)
                 .Tensor(output)
                 .Int(dim)
@@ -3480,58 +3480,58 @@ module PrivateGToZ =
                 self: Tensor,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x1856e9cd8efb52eeUL).Tensor(grad_output).Tensor(output).Int(dim).Tensor(self).Tensor(out).Run()
+            Call.Start(0xecbaf843a00159d0UL).Tensor(grad_output).Tensor(output).Int(dim).Tensor(self).Tensor(out).Run()
             out
 
         /// _sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_sparse_matmul(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x3ece3075f9a2ef87UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0x6d70b6be42eb0d6dUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// _sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _sparse_sparse_matmul_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x3f40175f8e9f61ebUL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0x9301b612dbd83e0dUL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// _sparse_sum(Tensor self) -> Tensor
         static member _sparse_sum(self: Tensor) : Tensor =
-            Call.Start(0xc38ddf170fe1a65eUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x8ed4e2f1dfbf5ab8UL).Tensor(self).Run(1).TakeTensor()
 
         /// _sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _sparse_sum_dim(self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x0873ba2a06aabee6UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0xc4eecbf919e98b78UL).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// _sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
         static member _sparse_sum_dim_dtype(self: Tensor, dim: Ints, dtype: ScalarType) : Tensor =
-            Call.Start(0x1475e0b3a01f2bf4UL).Tensor(self).IntList(dim).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0xe78430337d44defeUL).Tensor(self).IntList(dim).ScalarType(dtype).Run(1).TakeTensor()
 
         /// _sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _sparse_sum_dim_out(self: Tensor, dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0xcb78138e07a05b25UL).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0x260ab06d1c0ed0dbUL).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// _sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
         static member _sparse_sum_dtype(self: Tensor, dtype: ScalarType) : Tensor =
-            Call.Start(0x030dd1a61db2f24bUL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0x6baebf94ab6ab125UL).Tensor(self).ScalarType(dtype).Run(1).TakeTensor()
 
         /// _sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
         static member _sparse_sum_backward(grad: Tensor, self: Tensor, dim: Ints) : Tensor =
-            Call.Start(0x4897e404374594bbUL).Tensor(grad).Tensor(self).IntList(dim).Run(1).TakeTensor()
+            Call.Start(0x9d6c6948f8a76749UL).Tensor(grad).Tensor(self).IntList(dim).Run(1).TakeTensor()
 
         /// _sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _sparse_sum_backward_out(grad: Tensor, self: Tensor, dim: Ints, out: Tensor) : Tensor =
-            Call.Start(0x0b48901d60e7aab7UL).Tensor(grad).Tensor(self).IntList(dim).Tensor(out).Run()
+            Call.Start(0xde679cd59dcf0451UL).Tensor(grad).Tensor(self).IntList(dim).Tensor(out).Run()
             out
 
         /// _spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
         /// Module: sparse. Kernels: CPU.
         static member _spdiags(diagonals: Tensor, offsets: Tensor, shape: Ints, ?layout: Layout) : Tensor =
-            Call.Start(0xed05f4acdd7cc54aUL)
+            Call.Start(0x5ab04c7ac366ca38UL)
                 .Tensor(diagonals)
                 .Tensor(offsets)
                 .IntList(shape)
@@ -3549,7 +3549,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?layout: Layout
             ) : Tensor =
-            Call.Start(0xa2d474725e571c9cUL)
+            Call.Start(0x514e805dbf7c388eUL)
                 .Tensor(diagonals)
                 .Tensor(offsets)
                 .IntList(shape)
@@ -3561,113 +3561,113 @@ module PrivateGToZ =
         /// _spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
         /// Module: sparse. Kernels: SparseCsrCUDA.
         static member _spsolve(a: Tensor, b: Tensor, ?left: bool) : Tensor =
-            Call.Start(0xea7a8ccdc9e3ac1fUL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
+            Call.Start(0xdb7db9264a479795UL).Tensor(a).Tensor(b).BoolOrDefault(left).Run(1).TakeTensor()
 
         /// _stack(Tensor[] tensors, int dim=0) -> Tensor
         /// Kernels: CPU, CompositeExplicitAutograd.
         static member _stack(tensors: seq<Tensor>, ?dim: int64) : Tensor =
-            Call.Start(0x1190f076dbca87b0UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0xd3052e8a30a30fc2UL).TensorList(tensors).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// _stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
         /// Kernels: CPU, CompositeExplicitAutograd.
         static member _stack_out(tensors: seq<Tensor>, out: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x5d63a278218a5c02UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
+            Call.Start(0x349b12f54bc47f28UL).TensorList(tensors).IntOrDefault(dim).Tensor(out).Run()
             out
 
         /// _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
         static member _standard_gamma(self: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x4c2749d2e2cbf2baUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
+            Call.Start(0x8f3ff67ddf20acacUL).Tensor(self).GeneratorOrDefault(generator).Run(1).TakeTensor()
 
         /// _standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
         static member _standard_gamma_out(self: Tensor, out: Tensor, ?generator: Generator) : Tensor =
-            Call.Start(0x5f210e52bc9eda1cUL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
+            Call.Start(0xe5ee0e174cc91dc2UL).Tensor(self).GeneratorOrDefault(generator).Tensor(out).Run()
             out
 
         /// _standard_gamma_grad(Tensor self, Tensor output) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _standard_gamma_grad(self: Tensor, output: Tensor) : Tensor =
-            Call.Start(0xfaaf517f28ec7a4aUL).Tensor(self).Tensor(output).Run(1).TakeTensor()
+            Call.Start(0x5ea1056581c707bcUL).Tensor(self).Tensor(output).Run(1).TakeTensor()
 
         /// _standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _standard_gamma_grad_out(self: Tensor, output: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x7d9e544f04bdb7c4UL).Tensor(self).Tensor(output).Tensor(out).Run()
+            Call.Start(0x183b426776900d82UL).Tensor(self).Tensor(output).Tensor(out).Run()
             out
 
         /// _test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
         /// Module: nn.
         static member _test_ambiguous_defaults_a(dummy: Tensor, ?a: int64, ?b: int64) : Tensor =
-            Call.Start(0x663ec36d817f7004UL).Tensor(dummy).IntOrDefault(a).IntOrDefault(b).Run(1).TakeTensor()
+            Call.Start(0x24d1dfccf94310feUL).Tensor(dummy).IntOrDefault(a).IntOrDefault(b).Run(1).TakeTensor()
 
         /// _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
         /// Module: nn.
         static member _test_ambiguous_defaults_b(dummy: Tensor, ?a: int64, ?b: string) : Tensor =
-            Call.Start(0xd93d88e100c3c911UL).Tensor(dummy).IntOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
+            Call.Start(0x6e6f1ab1899cffffUL).Tensor(dummy).IntOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
 
         /// _test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _test_autograd_multiple_dispatch_fullcoverage(self: Tensor) : Tensor =
-            Call.Start(0x3ab2726626518a01UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xfc07f6eedd2d129fUL).Tensor(self).Run(1).TakeTensor()
 
         /// _test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _test_autograd_multiple_dispatch_fullcoverage_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x80958eab7f58ee0eUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x510a57bc5851c9d0UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
         /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
         static member _test_autograd_multiple_dispatch_ntonly(self: Tensor, b: bool) : Tensor =
-            Call.Start(0x074068418e8d64c4UL).Tensor(self).Bool(b).Run(1).TakeTensor()
+            Call.Start(0xfbc978b59ac59d8eUL).Tensor(self).Bool(b).Run(1).TakeTensor()
 
         /// _test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
         /// Kernels: CompositeExplicitAutograd.
         static member _test_autograd_multiple_dispatch_view(self: Tensor) : Tensor =
-            Call.Start(0xfaa90ab1c53c028cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0xaae7e25e3e249c22UL).Tensor(self).Run(1).TakeTensor()
 
         /// _test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _test_autograd_multiple_dispatch_view_copy(self: Tensor) : Tensor =
-            Call.Start(0xbc726d714b7df3b8UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x98182e87e7bd8f16UL).Tensor(self).Run(1).TakeTensor()
 
         /// _test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _test_autograd_multiple_dispatch_view_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4322364b4832f986UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x52e954284dcf4510UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _test_check_tensor(Tensor self) -> Tensor
         static member _test_check_tensor(self: Tensor) : Tensor =
-            Call.Start(0x70cd9617028ed533UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x893ed65e158dc12dUL).Tensor(self).Run(1).TakeTensor()
 
         /// _test_functorch_fallback(Tensor self, Tensor other) -> Tensor
         /// Kernels: CPU.
         static member _test_functorch_fallback(self: Tensor, other: Tensor) : Tensor =
-            Call.Start(0x7fab9be7ba760163UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
+            Call.Start(0xa03086c2e455e5c9UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// _test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _test_functorch_fallback_out(self: Tensor, other: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x33895af4cb1fe597UL).Tensor(self).Tensor(other).Tensor(out).Run()
+            Call.Start(0xaf325153c8902ee9UL).Tensor(self).Tensor(other).Tensor(out).Run()
             out
 
         /// _test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
         /// Module: nn. Kernels: CPU.
         static member _test_optional_filled_intlist(values: Tensor, addends: Optional<Ints>) : Tensor =
-            Call.Start(0x35ad1eb166853c8eUL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
+            Call.Start(0x78e2aec2dd56cc1cUL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
 
         /// _test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _test_optional_filled_intlist_out(values: Tensor, addends: Optional<Ints>, out: Tensor) : Tensor =
-            Call.Start(0x5abd58e64d073fc8UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
+            Call.Start(0x5244b6ad34f8d2b2UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
             out
 
         /// _test_optional_floatlist(Tensor values, float[]? addends) -> Tensor
         /// Module: nn. Kernels: CPU.
         static member _test_optional_floatlist(values: Tensor, addends: Optional<seq<float>>) : Tensor =
-            Call.Start(0xb485c9e06f505c0bUL).Tensor(values).FloatListOrNone(addends).Run(1).TakeTensor()
+            Call.Start(0xa498a1ac52924845UL).Tensor(values).FloatListOrNone(addends).Run(1).TakeTensor()
 
         /// _test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
@@ -3677,24 +3677,24 @@ module PrivateGToZ =
                 addends: Optional<seq<float>>,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x00cd4a5a46eb23f3UL).Tensor(values).FloatListOrNone(addends).Tensor(out).Run()
+            Call.Start(0xbf75f86c8d183a99UL).Tensor(values).FloatListOrNone(addends).Tensor(out).Run()
             out
 
         /// _test_optional_intlist(Tensor values, int[]? addends) -> Tensor
         /// Module: nn. Kernels: CPU.
         static member _test_optional_intlist(values: Tensor, addends: Optional<Ints>) : Tensor =
-            Call.Start(0x315b71f8c83055b9UL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
+            Call.Start(0x56a20a88d8ac40f3UL).Tensor(values).IntListOrNone(addends).Run(1).TakeTensor()
 
         /// _test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _test_optional_intlist_out(values: Tensor, addends: Optional<Ints>, out: Tensor) : Tensor =
-            Call.Start(0xa17f66c5f5448559UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
+            Call.Start(0x6de7600d4f25b177UL).Tensor(values).IntListOrNone(addends).Tensor(out).Run()
             out
 
         /// _test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _test_parallel_materialize(self: Tensor, num_parallel: int64, ?skip_first: bool) : Tensor =
-            Call.Start(0x6a501948802e6a95UL)
+            Call.Start(0x2b5ec689e2257897UL)
                 .Tensor(self)
                 .Int(num_parallel)
                 .BoolOrDefault(skip_first)
@@ -3703,22 +3703,22 @@ module PrivateGToZ =
 
         /// _test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
         static member _test_serialization_subcmul(self: Tensor, other: Tensor, ?alpha: Scalar) : Tensor =
-            Call.Start(0x36ca4be562993828UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
+            Call.Start(0x778a7026373f6616UL).Tensor(self).Tensor(other).ScalarOrDefault(alpha).Run(1).TakeTensor()
 
         /// _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
         /// Module: nn.
         static member _test_string_default(dummy: Tensor, ?a: string, ?b: string) : Tensor =
-            Call.Start(0x7bc497a5ae44364dUL).Tensor(dummy).StringOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
+            Call.Start(0x558455fa82d0994fUL).Tensor(dummy).StringOrDefault(a).StringOrDefault(b).Run(1).TakeTensor()
 
         /// _test_warn_in_autograd(Tensor self) -> Tensor
         /// Module: nn. Kernels: CompositeExplicitAutograd.
         static member _test_warn_in_autograd(self: Tensor) : Tensor =
-            Call.Start(0x298c17370559bc57UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x324b8b5b197582cdUL).Tensor(self).Run(1).TakeTensor()
 
         /// _test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _test_warn_in_autograd_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x47ea9d67971dab8bUL).Tensor(self).Tensor(out).Run()
+            Call.Start(0xd7eb7a4d258d09a5UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
@@ -3732,7 +3732,7 @@ module PrivateGToZ =
                 hidden_bias: Optional<Tensor>
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xad033406e25d0948UL)
+                Call.Start(0x810e08b23a876daaUL)
                     .Tensor(grad_hy)
                     .Tensor(input_gates)
                     .Tensor(hidden_gates)
@@ -3756,7 +3756,7 @@ module PrivateGToZ =
                 cy: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x3be598b71fb6cfcaUL)
+                Call.Start(0x3672f709f92bedb0UL)
                     .TensorOrNone(grad_hy)
                     .TensorOrNone(grad_cy)
                     .Tensor(input_gates)
@@ -3780,7 +3780,7 @@ module PrivateGToZ =
                 ?hidden_bias: Tensor
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xff9d0cdbecee1b71UL)
+                Call.Start(0x2bb083b5025f5c97UL)
                     .Tensor(input_gates)
                     .Tensor(hidden_gates)
                     .Tensor(hx)
@@ -3802,7 +3802,7 @@ module PrivateGToZ =
                 ?input_bias: Tensor,
                 ?hidden_bias: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0xe32c08d7a9234dbaUL)
+            Call.Start(0x27a88bceb7398e28UL)
                 .Tensor(input_gates)
                 .Tensor(hidden_gates)
                 .Tensor(hx)
@@ -3822,7 +3822,7 @@ module PrivateGToZ =
                 has_bias: bool
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x5331843d444ca446UL).Tensor(grad_hy).Tensor(workspace).Bool(has_bias).Run(5)
+                Call.Start(0x9d58c5ec24629c44UL).Tensor(grad_hy).Tensor(workspace).Bool(has_bias).Run(5)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -3839,7 +3839,7 @@ module PrivateGToZ =
                 out3: Tensor,
                 out4: Tensor
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
-            Call.Start(0x1d3b7ba02f8a278aUL)
+            Call.Start(0x076bea22ed01d6f0UL)
                 .Tensor(grad_hy)
                 .Tensor(workspace)
                 .Bool(has_bias)
@@ -3862,7 +3862,7 @@ module PrivateGToZ =
                 ?hidden_bias: Tensor
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x972230f9b51e5615UL)
+                Call.Start(0xa349c5e64833f043UL)
                     .Tensor(input_gates)
                     .Tensor(hidden_gates)
                     .Tensor(cx)
@@ -3885,7 +3885,7 @@ module PrivateGToZ =
                 ?input_bias: Tensor,
                 ?hidden_bias: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x41c82b6953edfbcaUL)
+            Call.Start(0x9be844de31b578d4UL)
                 .Tensor(input_gates)
                 .Tensor(hidden_gates)
                 .Tensor(cx)
@@ -3908,7 +3908,7 @@ module PrivateGToZ =
                 has_bias: bool
             ) : Tensor * Tensor * Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xa092c08bc711caf3UL)
+                Call.Start(0x6e59a3e6839db669UL)
                     .TensorOrNone(grad_hy)
                     .TensorOrNone(grad_cy)
                     .Tensor(cx)
@@ -3931,7 +3931,7 @@ module PrivateGToZ =
                 has_bias: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xc46293f737a7972aUL)
+                Call.Start(0xf012d042f3e266f0UL)
                     .TensorOrNone(grad_hy)
                     .TensorOrNone(grad_cy)
                     .Tensor(cx)
@@ -3956,7 +3956,7 @@ module PrivateGToZ =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xaeaa11b33d337dcdUL)
+            Call.Start(0x3eeb1390ee37c7efUL)
                 .TensorOrNone(grad_hy)
                 .TensorOrNone(grad_cy)
                 .Tensor(cx)
@@ -3981,7 +3981,7 @@ module PrivateGToZ =
                 ?non_blocking: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0xe752338d42c1f93dUL)
+            Call.Start(0xa743116a6d25170bUL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .LayoutOrDefault(layout)
@@ -4001,7 +4001,7 @@ module PrivateGToZ =
                 ?non_blocking: bool,
                 ?memory_format: MemoryFormat
             ) : Tensor =
-            Call.Start(0x73443120fc80f5cfUL)
+            Call.Start(0xebcc9a7c1d9cc01dUL)
                 .Tensor(self)
                 .BoolOrDefault(non_blocking)
                 .MemoryFormatOrDefault(memory_format)
@@ -4011,12 +4011,12 @@ module PrivateGToZ =
 
         /// _to_cpu(Tensor[] tensors) -> Tensor[]
         static member _to_cpu(tensors: seq<Tensor>) : Tensor[] =
-            Call.Start(0x1c46852307bbe00aUL).TensorList(tensors).Run(1).TakeTensorList()
+            Call.Start(0x65f4fb94b6b0e06cUL).TensorList(tensors).Run(1).TakeTensorList()
 
         /// _to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
         /// Kernels: MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
         static member _to_dense(self: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
-            Call.Start(0x0bb01b8cc0465a46UL)
+            Call.Start(0x861779f0e554ed88UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .BoolOrDefault(masked_grad)
@@ -4026,7 +4026,7 @@ module PrivateGToZ =
         /// _to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_dense_out(self: Tensor, out: Tensor, ?dtype: ScalarType, ?masked_grad: bool) : Tensor =
-            Call.Start(0xea1c6c6561f4cfa4UL)
+            Call.Start(0x101a8cfd9ac4c362UL)
                 .Tensor(self)
                 .ScalarTypeOrDefault(dtype)
                 .BoolOrDefault(masked_grad)
@@ -4037,7 +4037,7 @@ module PrivateGToZ =
         /// _to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
         static member _to_sparse(self: Tensor, ?layout: Layout, ?blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0x3a7f585e8ef64440UL)
+            Call.Start(0x87229145ad643296UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .IntListOrDefault(blocksize)
@@ -4055,7 +4055,7 @@ module PrivateGToZ =
                 ?blocksize: Ints,
                 ?dense_dim: int64
             ) : Tensor =
-            Call.Start(0xa6b707762ef1368eUL)
+            Call.Start(0x7ce5ebc2c2f0b148UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .IntListOrDefault(blocksize)
@@ -4067,63 +4067,63 @@ module PrivateGToZ =
         /// _to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
         /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
         static member _to_sparse_sparse_dim(self: Tensor, sparse_dim: int64) : Tensor =
-            Call.Start(0x3cb95d2b0f0291d5UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
+            Call.Start(0x76d2fac5b5fd04e7UL).Tensor(self).Int(sparse_dim).Run(1).TakeTensor()
 
         /// _to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_sparse_sparse_dim_out(self: Tensor, sparse_dim: int64, out: Tensor) : Tensor =
-            Call.Start(0x4e2b707fbaf2a278UL).Tensor(self).Int(sparse_dim).Tensor(out).Run()
+            Call.Start(0xed4b9e0eeb541bbeUL).Tensor(self).Int(sparse_dim).Tensor(out).Run()
             out
 
         /// _to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
         static member _to_sparse_bsc(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0x9c2f30b85c3c83c5UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x4eb1613255de8337UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// _to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_sparse_bsc_out(self: Tensor, blocksize: Ints, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0x5617f36ec70bf409UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
+            Call.Start(0x82a6541db8955d77UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// _to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
         static member _to_sparse_bsr(self: Tensor, blocksize: Ints, ?dense_dim: int64) : Tensor =
-            Call.Start(0xcfbd7e6135dced2eUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x80161c956929a9f0UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// _to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_sparse_bsr_out(self: Tensor, blocksize: Ints, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xcda81cd942a45164UL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
+            Call.Start(0xcd3ae4d3fd70d4caUL).Tensor(self).IntList(blocksize).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// _to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
         /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
         static member _to_sparse_csc(self: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xfc3eae05c795b30cUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0x08678aba185a22caUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// _to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_sparse_csc_out(self: Tensor, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xd7bcaeed55e17b62UL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
+            Call.Start(0x167c357608df4a1cUL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// _to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
         /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
         static member _to_sparse_csr(self: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xbb6d28901b949afdUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
+            Call.Start(0xd66ce59535b0036bUL).Tensor(self).IntOrDefault(dense_dim).Run(1).TakeTensor()
 
         /// _to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _to_sparse_csr_out(self: Tensor, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0x12971038d2e61025UL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
+            Call.Start(0xa767643501fcc94fUL).Tensor(self).IntOrDefault(dense_dim).Tensor(out).Run()
             out
 
         /// _to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)
         /// Kernels: CUDA.
         static member _to_sparse_semi_structured(dense: Tensor) : Tensor * Tensor =
             let call' =
-                Call.Start(0xe261ec692f45855dUL).Tensor(dense).Run(2)
+                Call.Start(0x78f480ca8fcc96cfUL).Tensor(dense).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4136,7 +4136,7 @@ module PrivateGToZ =
                 num_heads: int64
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0xef83bd3844227f35UL).Tensor(qkv).Tensor(qkv_bias).Int(num_heads).Run(3)
+                Call.Start(0x19c0a28e610b73e3UL).Tensor(qkv).Tensor(qkv_bias).Int(num_heads).Run(3)
 
             call'.TakeTensor(), call'.TakeTensor(), call'.TakeTensor()
 
@@ -4151,7 +4151,7 @@ module PrivateGToZ =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x43bfe0ca7e102696UL)
+            Call.Start(0x82d619c4027797f0UL)
                 .Tensor(qkv)
                 .Tensor(qkv_bias)
                 .Int(num_heads)
@@ -4186,7 +4186,7 @@ module PrivateGToZ =
                 ?mask: Tensor,
                 ?mask_type: int64
             ) : Tensor =
-            Call.Start(0x101fcc2521fa7b61UL)
+            Call.Start(0x679e22117bdd4f5bUL)
                 .Tensor(src)
                 .Int(embed_dim)
                 .Int(num_heads)
@@ -4236,7 +4236,7 @@ module PrivateGToZ =
                 ?mask: Tensor,
                 ?mask_type: int64
             ) : Tensor =
-            Call.Start(0x71a97c6c5a7ac9bdUL)
+            Call.Start(0xd7acc337cdb39423UL)
                 .Tensor(src)
                 .Int(embed_dim)
                 .Int(num_heads)
@@ -4274,7 +4274,7 @@ module PrivateGToZ =
                 sumdim: Ints,
                 ?unroll_dim: int64
             ) : Tensor =
-            Call.Start(0xeb6d92bf588dc566UL)
+            Call.Start(0x8bf0ebd04594250cUL)
                 .Tensor(i1)
                 .Tensor(i2)
                 .Tensor(i3)
@@ -4300,7 +4300,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?unroll_dim: int64
             ) : Tensor =
-            Call.Start(0x7a60d796c1656a58UL)
+            Call.Start(0xe8907e8068ccb7e2UL)
                 .Tensor(i1)
                 .Tensor(i2)
                 .Tensor(i3)
@@ -4328,7 +4328,7 @@ module PrivateGToZ =
                 proj_bias: Tensor,
                 ?mask: Tensor
             ) : Tensor =
-            Call.Start(0x49024fcf3370d1abUL)
+            Call.Start(0x045b9b454889f0d5UL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -4358,7 +4358,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?mask: Tensor
             ) : Tensor =
-            Call.Start(0xe95ed5da274ce3abUL)
+            Call.Start(0xb7e74dce89a0d221UL)
                 .Tensor(query)
                 .Tensor(key)
                 .Tensor(value)
@@ -4376,7 +4376,7 @@ module PrivateGToZ =
         /// _triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
         /// Kernels: CUDA. Tags: nondeterministic_seeded.
         static member _triton_scaled_dot_attention(q: Tensor, k: Tensor, v: Tensor, ?dropout_p: float) : Tensor =
-            Call.Start(0xe15d286d8b751f80UL).Tensor(q).Tensor(k).Tensor(v).FloatOrDefault(dropout_p).Run(1).TakeTensor()
+            Call.Start(0xe570e9fd0c113e4aUL).Tensor(q).Tensor(k).Tensor(v).FloatOrDefault(dropout_p).Run(1).TakeTensor()
 
         /// _triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, nondeterministic_seeded.
@@ -4388,14 +4388,14 @@ module PrivateGToZ =
                 out: Tensor,
                 ?dropout_p: float
             ) : Tensor =
-            Call.Start(0x3b52687677fe2cf6UL).Tensor(q).Tensor(k).Tensor(v).FloatOrDefault(dropout_p).Tensor(out).Run()
+            Call.Start(0x0b7b56d9e8e51c64UL).Tensor(q).Tensor(k).Tensor(v).FloatOrDefault(dropout_p).Tensor(out).Run()
             out
 
         /// _unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
         /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
         static member _unique(self: Tensor, ?sorted: bool, ?return_inverse: bool) : Tensor * Tensor =
             let call' =
-                Call.Start(0xfa34b6e6f0ebef62UL).Tensor(self).BoolOrDefault(sorted).BoolOrDefault(return_inverse).Run(2)
+                Call.Start(0xfe2cecdcfb90317cUL).Tensor(self).BoolOrDefault(sorted).BoolOrDefault(return_inverse).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -4409,7 +4409,7 @@ module PrivateGToZ =
                 ?sorted: bool,
                 ?return_inverse: bool
             ) : Tensor * Tensor =
-            Call.Start(0x67afd57e4d6d4bf9UL)
+            Call.Start(0x6d021166870b7ccbUL)
                 .Tensor(self)
                 .BoolOrDefault(sorted)
                 .BoolOrDefault(return_inverse)
@@ -4428,7 +4428,7 @@ module PrivateGToZ =
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x2b1e2447e752b80aUL)
+                Call.Start(0x509a64e8d3f0a254UL)
                     .Tensor(self)
                     .BoolOrDefault(sorted)
                     .BoolOrDefault(return_inverse)
@@ -4449,7 +4449,7 @@ module PrivateGToZ =
                 ?return_inverse: bool,
                 ?return_counts: bool
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xfb4f0af3ac83ca5dUL)
+            Call.Start(0xf1c5a9495410b963UL)
                 .Tensor(self)
                 .BoolOrDefault(sorted)
                 .BoolOrDefault(return_inverse)
@@ -4463,14 +4463,14 @@ module PrivateGToZ =
         /// _unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)
         static member _unpack_dual(dual: Tensor, level: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0x8c4c978ce9cb1fa1UL).Tensor(dual).Int(level).Run(2)
+                Call.Start(0xde8c376ddd41f453UL).Tensor(dual).Int(level).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
         /// _unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _unsafe_index_tensor(self: Tensor, indices: seq<Tensor option>) : Tensor =
-            Call.Start(0x3f26e059efbebd5eUL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
+            Call.Start(0xceec4d62f05b1b44UL).Tensor(self).TensorOrNoneList(indices).Run(1).TakeTensor()
 
         /// _unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
@@ -4481,7 +4481,7 @@ module PrivateGToZ =
                 values: Tensor,
                 ?accumulate: bool
             ) : Tensor =
-            Call.Start(0x10a6a516923ff328UL)
+            Call.Start(0x872e8b13bf7a3bceUL)
                 .Tensor(self)
                 .TensorOrNoneList(indices)
                 .Tensor(values)
@@ -4498,7 +4498,7 @@ module PrivateGToZ =
                 indices: seq<Tensor option>,
                 fill: Scalar
             ) : Tensor =
-            Call.Start(0xc5959f63c602d1d1UL)
+            Call.Start(0x750177e98afe7377UL)
                 .Tensor(self)
                 .Tensor(mask)
                 .TensorOrNoneList(indices)
@@ -4515,7 +4515,7 @@ module PrivateGToZ =
                 indices: seq<Tensor option>,
                 values: Tensor
             ) : Tensor =
-            Call.Start(0x57b6f53f65848fd2UL)
+            Call.Start(0xa043903b03db54ccUL)
                 .Tensor(self)
                 .Tensor(mask)
                 .TensorOrNoneList(indices)
@@ -4526,12 +4526,12 @@ module PrivateGToZ =
         /// _unsafe_view(Tensor self, SymInt[] size) -> Tensor
         /// Kernels: CompositeExplicitAutograd.
         static member _unsafe_view(self: Tensor, size: Ints) : Tensor =
-            Call.Start(0xefb40ebcf2afcd0bUL).Tensor(self).IntList(size).Run(1).TakeTensor()
+            Call.Start(0x39c30d43e362d20dUL).Tensor(self).IntList(size).Run(1).TakeTensor()
 
         /// _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated.
         static member _unsafe_view_out(self: Tensor, size: Ints, out: Tensor) : Tensor =
-            Call.Start(0xfc3400c63497594fUL).Tensor(self).IntList(size).Tensor(out).Run()
+            Call.Start(0x13829da245b9e69dUL).Tensor(self).IntList(size).Tensor(out).Run()
             out
 
         /// _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -4544,7 +4544,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xca390897d712c556UL)
+            Call.Start(0xfb0c16f654024898UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4564,7 +4564,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05044d9a8344d640UL)
+            Call.Start(0xfd455ddd29ab3b3eUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4583,7 +4583,7 @@ module PrivateGToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8544f9889d1e19d1UL)
+            Call.Start(0x09f0a4fb5335388bUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4602,7 +4602,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xf06d5d7a63425440UL)
+            Call.Start(0xdededcda0fe91712UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4624,7 +4624,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x807a27f8d2c62414UL)
+            Call.Start(0x68f6ba61c8c244eaUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4645,7 +4645,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x138a55fbe0a2a415UL)
+            Call.Start(0x96a5ffb5f7faae47UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4665,7 +4665,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x57129b038c29421dUL)
+            Call.Start(0x7b256a9941f19d43UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4684,7 +4684,7 @@ module PrivateGToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x36b67591f8327aeeUL)
+            Call.Start(0xb3c8be3aacf0c038UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4703,7 +4703,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xdd0e63552a423963UL)
+            Call.Start(0x84d4a9a935a776a5UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4725,7 +4725,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x78447e5e6e7e8221UL)
+            Call.Start(0xbf58a2c0798661dfUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4746,7 +4746,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x66393284e23c203dUL)
+            Call.Start(0x84f4d01ec38ec8cbUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4766,7 +4766,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3c87fe5d2a53c735UL)
+            Call.Start(0x63dea1ff22b64057UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .Bool(align_corners)
@@ -4785,7 +4785,7 @@ module PrivateGToZ =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x061f0464d83daff6UL)
+            Call.Start(0xb719e3339e752a94UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .Bool(align_corners)
@@ -4804,7 +4804,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xba0ca29d9a7cd7abUL)
+            Call.Start(0xb0e830cf73933479UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4826,7 +4826,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x2f7624422c40a4f9UL)
+            Call.Start(0x68e7eea4ab36f3b3UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4840,7 +4840,7 @@ module PrivateGToZ =
         /// _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
         static member _upsample_nearest_exact1d(self: Tensor, output_size: Ints, ?scales: float) : Tensor =
-            Call.Start(0xc3a2ffb65d0a155aUL)
+            Call.Start(0x536842ed89219130UL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales)
@@ -4856,7 +4856,7 @@ module PrivateGToZ =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x63dcf859a08a9830UL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
+            Call.Start(0x10c5480b7b0fba92UL).Tensor(self).IntList(output_size).FloatOrDefault(scales).Tensor(out).Run()
             out
 
         /// _upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
@@ -4867,7 +4867,7 @@ module PrivateGToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x2219bf7b940ed576UL)
+            Call.Start(0x4818816b34cd84d8UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4883,7 +4883,7 @@ module PrivateGToZ =
                 input_size: Ints,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x43e827f9b0f8849cUL)
+            Call.Start(0xc6d606423af8e3caUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4901,7 +4901,7 @@ module PrivateGToZ =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x577957340221a928UL)
+            Call.Start(0x5f44d575e017d8eaUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4919,7 +4919,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x42e503cdce629876UL)
+            Call.Start(0xf7b209c5c6214b9cUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -4937,7 +4937,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x0a6449e88e7ec4f0UL)
+            Call.Start(0x56a12bb9be176c7aUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_h)
@@ -4954,7 +4954,7 @@ module PrivateGToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb48ea53b45f3889fUL)
+            Call.Start(0xe8780f9dd08d72ddUL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -4971,7 +4971,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x6a5de42d9de97d78UL)
+            Call.Start(0x7f997e825ea63fd6UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -4991,7 +4991,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9669b89a164fe826UL)
+            Call.Start(0xeb5314aa0b3ac978UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -5011,7 +5011,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xde29948baf9342f2UL)
+            Call.Start(0xbfa2ddc19374301cUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -5031,7 +5031,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9f191b56ef2a6cf0UL)
+            Call.Start(0xf66ea91902a2334eUL)
                 .Tensor(self)
                 .IntList(output_size)
                 .FloatOrDefault(scales_d)
@@ -5049,7 +5049,7 @@ module PrivateGToZ =
                 output_size: Optional<Ints>,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x503d375d94f0d56cUL)
+            Call.Start(0x431d8c330a986512UL)
                 .Tensor(input)
                 .IntListOrNone(output_size)
                 .FloatListOrNone(scale_factors)
@@ -5067,7 +5067,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3e2099bd8aec5eb4UL)
+            Call.Start(0x09cb0a89ef06fd3eUL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -5089,7 +5089,7 @@ module PrivateGToZ =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x2d17ce3e48d94760UL)
+            Call.Start(0x3a65411d39c47e26UL)
                 .Tensor(grad_output)
                 .IntList(output_size)
                 .IntList(input_size)
@@ -5110,7 +5110,7 @@ module PrivateGToZ =
                 target_lengths: Ints,
                 blank: int64
             ) : bool =
-            Call.Start(0x4de547eeb13e0f5eUL)
+            Call.Start(0xb0be22144365c970UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -5129,7 +5129,7 @@ module PrivateGToZ =
                 target_lengths: Tensor,
                 blank: int64
             ) : bool =
-            Call.Start(0xc2eb5f0b9a8c6dc1UL)
+            Call.Start(0x3e047cb27538186bUL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -5140,7 +5140,7 @@ module PrivateGToZ =
 
         /// _use_cudnn_rnn_flatten_weight() -> bool
         static member _use_cudnn_rnn_flatten_weight() : bool =
-            Call.Start(0x6317357ebb9b3b0bUL).Run(1).TakeBool()
+            Call.Start(0x6a47d8e62a63e735UL).Run(1).TakeBool()
 
         /// _use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
         /// Kernels: CUDA.
@@ -5152,7 +5152,7 @@ module PrivateGToZ =
                 target_lengths: Ints,
                 blank: int64
             ) : bool =
-            Call.Start(0xaabfc8fc2ac39f80UL)
+            Call.Start(0x68471234f9860012UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .IntList(input_lengths)
@@ -5171,7 +5171,7 @@ module PrivateGToZ =
                 target_lengths: Tensor,
                 blank: int64
             ) : bool =
-            Call.Start(0x1ca2b3c59202c2fbUL)
+            Call.Start(0xf1bce5790186d175UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .Tensor(input_lengths)
@@ -5191,7 +5191,7 @@ module PrivateGToZ =
                 dim: int64,
                 nnz: int64
             ) : unit =
-            Call.Start(0x75e900ae7117b110UL)
+            Call.Start(0xe6bdba6633499b7eUL)
                 .Bool(is_crow)
                 .Tensor(compressed_idx)
                 .Tensor(plain_idx)
@@ -5209,7 +5209,7 @@ module PrivateGToZ =
                 size: Ints,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x83e9a08e095b06c8UL)
+            Call.Start(0xe22123e8201f8932UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -5226,7 +5226,7 @@ module PrivateGToZ =
                 size: Ints,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x649c17b1f01b0cd9UL)
+            Call.Start(0xcbe9f1ec09ac457bUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -5244,7 +5244,7 @@ module PrivateGToZ =
                 layout: Layout,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0xf1c170ac704092d1UL)
+            Call.Start(0xdedf834abd793f6bUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -5262,7 +5262,7 @@ module PrivateGToZ =
                 ?is_coalesced: bool,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0xfe89a850c74ad885UL)
+            Call.Start(0x9ea957882872d59bUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .IntList(size)
@@ -5279,7 +5279,7 @@ module PrivateGToZ =
                 size: Ints,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x40332b1bdc45c901UL)
+            Call.Start(0xbe5ba67a6e1bc9ebUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -5296,7 +5296,7 @@ module PrivateGToZ =
                 size: Ints,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x888812a5603b75dcUL)
+            Call.Start(0x07989f98d84a6a56UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -5307,22 +5307,22 @@ module PrivateGToZ =
         /// _values(Tensor(a) self) -> Tensor(a)
         /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
         static member _values(self: Tensor) : Tensor =
-            Call.Start(0x1d9e98fec158ab3cUL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x972573975f8bfd2aUL).Tensor(self).Run(1).TakeTensor()
 
         /// _values_copy(Tensor self) -> Tensor
         /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
         static member _values_copy(self: Tensor) : Tensor =
-            Call.Start(0x8cba9e61debc9b28UL).Tensor(self).Run(1).TakeTensor()
+            Call.Start(0x839540d34485207eUL).Tensor(self).Run(1).TakeTensor()
 
         /// _values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
         /// Tags: generated, view_copy.
         static member _values_copy_out(self: Tensor, out: Tensor) : Tensor =
-            Call.Start(0x4bd34a8eeacdd876UL).Tensor(self).Tensor(out).Run()
+            Call.Start(0x9a7879a63e365808UL).Tensor(self).Tensor(out).Run()
             out
 
         /// _version(Tensor self) -> int
         static member _version(self: Tensor) : int64 =
-            Call.Start(0xa66e46fe02adb1fcUL).Tensor(self).Run(1).TakeInt()
+            Call.Start(0x69b0282a42efc1c2UL).Tensor(self).Run(1).TakeInt()
 
         /// _weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
         /// Kernels: CUDA, MPS, XPU.
@@ -5333,7 +5333,7 @@ module PrivateGToZ =
                 q_group_size: int64,
                 q_scale_and_zeros: Tensor
             ) : Tensor =
-            Call.Start(0x77b6a67c12e042c1UL)
+            Call.Start(0x1f06045f4476dc7bUL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Int(q_group_size)
@@ -5350,7 +5350,7 @@ module PrivateGToZ =
                 q_group_size: int64,
                 q_scale_and_zeros: Tensor
             ) : Tensor =
-            Call.Start(0x017c24336ae057deUL)
+            Call.Start(0x9eb5d7b2ab02d8a8UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Int(q_group_size)
@@ -5368,7 +5368,7 @@ module PrivateGToZ =
                 q_scale: Tensor,
                 q_zeros: Tensor
             ) : Tensor =
-            Call.Start(0x9dd4c5389d3100d1UL)
+            Call.Start(0xef546760d75f71efUL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .Int(q_group_size)
@@ -5380,11 +5380,11 @@ module PrivateGToZ =
         /// _weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _weight_int8pack_mm(self: Tensor, mat2: Tensor, scales: Tensor) : Tensor =
-            Call.Start(0x7d37be76643debb5UL).Tensor(self).Tensor(mat2).Tensor(scales).Run(1).TakeTensor()
+            Call.Start(0x54fb223475d4f49fUL).Tensor(self).Tensor(mat2).Tensor(scales).Run(1).TakeTensor()
 
         /// _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
         static member _weight_norm(v: Tensor, g: Tensor, ?dim: int64) : Tensor =
-            Call.Start(0x4125ce7b7fd6b216UL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(1).TakeTensor()
+            Call.Start(0x63bf115189e8efb4UL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(1).TakeTensor()
 
         /// _weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
         static member _weight_norm_differentiable_backward
@@ -5396,7 +5396,7 @@ module PrivateGToZ =
                 dim: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0x15eaee355ff2a7cdUL)
+                Call.Start(0x925b4de9ea284c87UL)
                     .Tensor(grad_w)
                     .Tensor(saved_v)
                     .Tensor(saved_g)
@@ -5410,7 +5410,7 @@ module PrivateGToZ =
         /// Kernels: CPU, CUDA, MPS, XPU.
         static member _weight_norm_interface(v: Tensor, g: Tensor, ?dim: int64) : Tensor * Tensor =
             let call' =
-                Call.Start(0x6a3d7944da8baaa1UL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(2)
+                Call.Start(0xcacf69aa339d597fUL).Tensor(v).Tensor(g).IntOrDefault(dim).Run(2)
 
             call'.TakeTensor(), call'.TakeTensor()
 
@@ -5424,7 +5424,7 @@ module PrivateGToZ =
                 out1: Tensor,
                 ?dim: int64
             ) : Tensor * Tensor =
-            Call.Start(0x5b1fc4d35d98cca6UL).Tensor(v).Tensor(g).IntOrDefault(dim).Tensor(out0).Tensor(out1).Run()
+            Call.Start(0x37427e5c80e0103cUL).Tensor(v).Tensor(g).IntOrDefault(dim).Tensor(out0).Tensor(out1).Run()
             out0, out1
 
         /// _weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
@@ -5438,7 +5438,7 @@ module PrivateGToZ =
                 dim: int64
             ) : Tensor * Tensor =
             let call' =
-                Call.Start(0xaee37f30c8766ba6UL)
+                Call.Start(0xeb3f61f7cb196620UL)
                     .Tensor(grad_w)
                     .Tensor(saved_v)
                     .Tensor(saved_g)
@@ -5460,7 +5460,7 @@ module PrivateGToZ =
                 out0: Tensor,
                 out1: Tensor
             ) : Tensor * Tensor =
-            Call.Start(0x8742670c882f951dUL)
+            Call.Start(0xd2871a12e0285f1fUL)
                 .Tensor(grad_w)
                 .Tensor(saved_v)
                 .Tensor(saved_g)
@@ -5479,7 +5479,7 @@ module PrivateGToZ =
                 weight_zero_point: Tensor,
                 bias: Tensor
             ) : Tensor =
-            Call.Start(0x82ab7f9d05a456b3UL)
+            Call.Start(0xdfca92561f738d9dUL)
                 .Tensor(weight)
                 .Tensor(weight_scale)
                 .Tensor(weight_zero_point)
@@ -5498,7 +5498,7 @@ module PrivateGToZ =
                 output_zero_point: Tensor,
                 out_channel: int64
             ) : Tensor =
-            Call.Start(0x20e0b491fbe836d6UL)
+            Call.Start(0x897754d3676cb57cUL)
                 .Tensor(input)
                 .Tensor(input_scale)
                 .Tensor(input_zero_point)
@@ -5523,7 +5523,7 @@ module PrivateGToZForLists =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor[] =
-            Call.Start(0x1398cec3587f9431UL)
+            Call.Start(0x56a08310182fb99fUL)
                 .Tensor(self)
                 .LiteralList(bins)
                 .FloatListOrDefault(range)
@@ -5542,7 +5542,7 @@ module PrivateGToZForLists =
                 ?weight: Tensor,
                 ?density: bool
             ) : unit =
-            Call.Start(0x36e9448b1b8f23f5UL)
+            Call.Start(0x19f8e6512d275ec3UL)
                 .Tensor(self)
                 .LiteralList(bins)
                 .FloatListOrDefault(range)
@@ -5560,7 +5560,7 @@ module PrivateGToZForLists =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0x846fa9049089bc87UL)
+            Call.Start(0x5580380ebe27717dUL)
                 .Tensor(self)
                 .LiteralList(bins)
                 .FloatListOrDefault(range)
@@ -5579,7 +5579,7 @@ module PrivateGToZForLists =
                 ?weight: Tensor,
                 ?density: bool
             ) : Tensor =
-            Call.Start(0xcfd0dee362c3962bUL)
+            Call.Start(0x8e506b2588ebfeb5UL)
                 .Tensor(self)
                 .LiteralList(bins)
                 .FloatListOrDefault(range)
@@ -5597,7 +5597,7 @@ module PrivateGToZForLists =
                 max_lengths: int list,
                 ?padding_value: float
             ) : Tensor =
-            Call.Start(0xed08da2f06781e6eUL)
+            Call.Start(0xcd8d19207997edd0UL)
                 .Tensor(values)
                 .TensorList(offsets)
                 .LiteralList(max_lengths)
@@ -5607,11 +5607,11 @@ module PrivateGToZForLists =
 
         /// _mkldnn_reshape(Tensor self, int[] shape) -> Tensor
         static member _mkldnn_reshape(self: Tensor, shape: int list) : Tensor =
-            Call.Start(0x8608a2b9a3b066b4UL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
+            Call.Start(0x90379f5b972b6172UL).Tensor(self).LiteralList(shape).Run(1).TakeTensor()
 
         /// _mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
         static member _mkldnn_reshape_out(self: Tensor, shape: int list, out: Tensor) : Tensor =
-            Call.Start(0x84a18d52819581faUL).Tensor(self).LiteralList(shape).Tensor(out).Run()
+            Call.Start(0x18f0ec7d295b2ce4UL).Tensor(self).LiteralList(shape).Tensor(out).Run()
             out
 
         /// _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -5625,7 +5625,7 @@ module PrivateGToZForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xb0f91a43a873c93aUL)
+            Call.Start(0xe9ba81392b38260cUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5648,7 +5648,7 @@ module PrivateGToZForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xe4bce3fbb2604268UL)
+            Call.Start(0xaca731b6bcf4bb36UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5671,7 +5671,7 @@ module PrivateGToZForLists =
                 dilation: int list,
                 groups: int64
             ) : Tensor =
-            Call.Start(0xce306ab1c03ab9b8UL)
+            Call.Start(0x9d9f995396c8081aUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -5694,7 +5694,7 @@ module PrivateGToZForLists =
                 groups: int64,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0xfd5d3ae3f04b0f0aUL)
+            Call.Start(0x982ff5e6fe4c18d0UL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(padding)
@@ -5708,7 +5708,7 @@ module PrivateGToZForLists =
 
         /// _nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
         static member _nested_sum_backward(grad: Tensor, self: Tensor, dim: int list, ?keepdim: bool) : Tensor =
-            Call.Start(0x9c574bc857ef2376UL)
+            Call.Start(0x267881575996c4a4UL)
                 .Tensor(grad)
                 .Tensor(self)
                 .LiteralList(dim)
@@ -5725,7 +5725,7 @@ module PrivateGToZForLists =
                 padding: int list,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0x43c06efee0def23fUL)
+            Call.Start(0xddab0d765e26113dUL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5744,7 +5744,7 @@ module PrivateGToZForLists =
                 out: Tensor,
                 ?stride: int list
             ) : Tensor =
-            Call.Start(0xccd83e5e229fe9b3UL)
+            Call.Start(0xa182eba741257875UL)
                 .Tensor(input)
                 .Tensor(weight)
                 .TensorOrNone(bias)
@@ -5762,7 +5762,7 @@ module PrivateGToZForLists =
                 batch_sizes: Tensor,
                 batch_first: bool
             ) : Tensor =
-            Call.Start(0x17330ff4cdf3d8c1UL)
+            Call.Start(0xd12495be7781e9fbUL)
                 .Tensor(grad)
                 .LiteralList(input_size)
                 .Tensor(batch_sizes)
@@ -5772,11 +5772,11 @@ module PrivateGToZForLists =
 
         /// _pad_circular(Tensor self, SymInt[] pad) -> Tensor
         static member _pad_circular(self: Tensor, pad: int list) : Tensor =
-            Call.Start(0x1e39e63d952c66b6UL).Tensor(self).LiteralList(pad).Run(1).TakeTensor()
+            Call.Start(0x41afaaaf54ed0cd4UL).Tensor(self).LiteralList(pad).Run(1).TakeTensor()
 
         /// _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
         static member _pad_enum(self: Tensor, pad: int list, mode: int64, ?value: float) : Tensor =
-            Call.Start(0xea96a0a8e2edec1eUL)
+            Call.Start(0xc13f4e569e1bacb4UL)
                 .Tensor(self)
                 .LiteralList(pad)
                 .Int(mode)
@@ -5786,33 +5786,33 @@ module PrivateGToZForLists =
 
         /// _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
         static member _reshape_alias(self: Tensor, size: int list, stride: int list) : Tensor =
-            Call.Start(0xd2f2f7ade2384397UL).Tensor(self).LiteralList(size).LiteralList(stride).Run(1).TakeTensor()
+            Call.Start(0x3c7573a2711c4be9UL).Tensor(self).LiteralList(size).LiteralList(stride).Run(1).TakeTensor()
 
         /// _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
         static member _reshape_alias_copy(self: Tensor, size: int list, stride: int list) : Tensor =
-            Call.Start(0xacf90606a95b2045UL).Tensor(self).LiteralList(size).LiteralList(stride).Run(1).TakeTensor()
+            Call.Start(0xcf8b5c3e2118ff37UL).Tensor(self).LiteralList(size).LiteralList(stride).Run(1).TakeTensor()
 
         /// _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
         static member _reshape_alias_copy_out(self: Tensor, size: int list, stride: int list, out: Tensor) : Tensor =
-            Call.Start(0x2fd59f3aa7dabac5UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
+            Call.Start(0x2d05bde4c32d15d3UL).Tensor(self).LiteralList(size).LiteralList(stride).Tensor(out).Run()
             out
 
         /// _reshape_copy(Tensor self, SymInt[] size) -> Tensor
         static member _reshape_copy(self: Tensor, size: int list) : Tensor =
-            Call.Start(0x9fcc04d2fcc4fb93UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x3154147df07cbe3dUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
         static member _resize_output(self: Tensor, size: int list, device: Device) : Tensor =
-            Call.Start(0x41c42f809130d4d3UL).Tensor(self).LiteralList(size).Device(device).Run(1).TakeTensor()
+            Call.Start(0x55849aebff42069dUL).Tensor(self).LiteralList(size).Device(device).Run(1).TakeTensor()
 
         /// _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
         static member _resize_output_out(self: Tensor, size: int list, device: Device, out: Tensor) : Tensor =
-            Call.Start(0x04aa914a79c40c3bUL).Tensor(self).LiteralList(size).Device(device).Tensor(out).Run()
+            Call.Start(0x3b09c71486e40b49UL).Tensor(self).LiteralList(size).Device(device).Tensor(out).Run()
             out
 
         /// _resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
         static member _resize_output_(self: Tensor, size: int list, device: Device) : Tensor =
-            Call.Start(0x66604b2f5c8cd103UL).Tensor(self).LiteralList(size).Device(device).Run()
+            Call.Start(0x890d57d0e8fd57edUL).Tensor(self).LiteralList(size).Device(device).Run()
             self
 
         /// _scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
@@ -5832,7 +5832,7 @@ module PrivateGToZForLists =
                 ?contraction_dim: int list,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0xb79ee0205230ab68UL)
+            Call.Start(0xbf2e3f9d2fea7002UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -5867,7 +5867,7 @@ module PrivateGToZForLists =
                 ?contraction_dim: int list,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x6636491c1a3b82c2UL)
+            Call.Start(0x6b5ea496a3476fd0UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -5901,7 +5901,7 @@ module PrivateGToZForLists =
                 ?contraction_dim: int list,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x740ff4bd54fdfbdfUL)
+            Call.Start(0xd5416248e1211039UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -5934,7 +5934,7 @@ module PrivateGToZForLists =
                 ?contraction_dim: int list,
                 ?use_fast_accum: bool
             ) : Tensor =
-            Call.Start(0x4f434ef2e8bbbc1fUL)
+            Call.Start(0xa8f9ee2ea27ad585UL)
                 .Tensor(self)
                 .Tensor(mat2)
                 .TensorList(scale_a)
@@ -5964,7 +5964,7 @@ module PrivateGToZForLists =
                 grad_weight: Tensor,
                 grad_bias: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0xb20b2b875219a03aUL)
+            Call.Start(0x8763e9ffc6d2039cUL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(weight)
@@ -5989,7 +5989,7 @@ module PrivateGToZForLists =
                 output_mask: seq<bool>
             ) : Tensor * Tensor * Tensor =
             let call' =
-                Call.Start(0x26085fea03fd804cUL)
+                Call.Start(0x0bcbdeda5eb08086UL)
                     .Tensor(grad_output)
                     .Tensor(self)
                     .Tensor(weight)
@@ -6015,7 +6015,7 @@ module PrivateGToZForLists =
                 out1: Tensor,
                 out2: Tensor
             ) : Tensor * Tensor * Tensor =
-            Call.Start(0x854e4268953e4608UL)
+            Call.Start(0xa7c6df48fd9ed246UL)
                 .Tensor(grad_output)
                 .Tensor(self)
                 .Tensor(weight)
@@ -6039,7 +6039,7 @@ module PrivateGToZForLists =
                 stride: int list,
                 padding: int list
             ) : Tensor =
-            Call.Start(0x1b3afee47088a1a3UL)
+            Call.Start(0xb23e412dfba6302dUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6060,7 +6060,7 @@ module PrivateGToZForLists =
                 padding: int list,
                 output: Tensor
             ) : Tensor =
-            Call.Start(0x1a9748cf9e516f0fUL)
+            Call.Start(0x31f036eeeed8a8edUL)
                 .Tensor(self)
                 .Tensor(weight)
                 .LiteralList(kernel_size)
@@ -6073,15 +6073,15 @@ module PrivateGToZForLists =
 
         /// _sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
         static member _sparse_broadcast_to(self: Tensor, size: int list) : Tensor =
-            Call.Start(0xec9ecac2d0886b8dUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x4c217afc2f29da4bUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// _sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
         static member _sparse_broadcast_to_copy(self: Tensor, size: int list) : Tensor =
-            Call.Start(0xb0c2275a0dd54f09UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x360c4727fb954007UL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// _sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member _sparse_broadcast_to_copy_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0xdef17daebe271e89UL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0xad8b37e0186b895bUL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -6096,7 +6096,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xead4212da68b6cb0UL)
+            Call.Start(0xd7f79b66e442a2c6UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -6120,7 +6120,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5485be0bc3121891UL)
+            Call.Start(0x7f1d5b79c5d818f7UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -6144,7 +6144,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x2f6f7bff55357acdUL)
+            Call.Start(0x1c9816020aad786fUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -6169,7 +6169,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x4c64ddda6cee6b7bUL)
+            Call.Start(0xf14eb96cdc1a9241UL)
                 .Int(nnz)
                 .Int(dense_dim)
                 .LiteralList(size)
@@ -6194,7 +6194,7 @@ module PrivateGToZForLists =
                 ?pin_memory: bool,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x5a57f24bc317d435UL)
+            Call.Start(0xa174023f74a8a7b7UL)
                 .Tensor(indices)
                 .Tensor(values)
                 .LiteralList(size)
@@ -6217,7 +6217,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: Optional<bool>
             ) : Tensor =
-            Call.Start(0x1d52e3655c4924a6UL)
+            Call.Start(0xb4a9220d0347b7e0UL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .LiteralList(size)
@@ -6236,7 +6236,7 @@ module PrivateGToZForLists =
                 size: int list,
                 out: Tensor
             ) : Tensor =
-            Call.Start(0x211cada46948501eUL).Int(sparse_dim).Int(dense_dim).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x51e1a6cc7f788fa0UL).Int(sparse_dim).Int(dense_dim).LiteralList(size).Tensor(out).Run()
             out
 
         /// _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
@@ -6253,7 +6253,7 @@ module PrivateGToZForLists =
                 ?pin_memory: Optional<bool>,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0x72178f460ad8fa39UL)
+            Call.Start(0x62f9bcd11b3538c7UL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .LiteralList(size)
@@ -6278,7 +6278,7 @@ module PrivateGToZForLists =
                 out: Tensor,
                 ?is_coalesced: bool
             ) : Tensor =
-            Call.Start(0xae6f7ee8cfda92cfUL)
+            Call.Start(0x3bd3da0787258f4dUL)
                 .Int(sparse_dim)
                 .Int(dense_dim)
                 .LiteralList(size)
@@ -6301,7 +6301,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0x5d11972717dc6349UL)
+            Call.Start(0x644e2a30446c9617UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -6321,7 +6321,7 @@ module PrivateGToZForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xf17837eaca10c973UL)
+            Call.Start(0x7a8a53454a2b5d99UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6338,7 +6338,7 @@ module PrivateGToZForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0xb7255eaf05b5eb36UL)
+            Call.Start(0x63c068197c1713d8UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6355,7 +6355,7 @@ module PrivateGToZForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x6131c9d7b2723085UL)
+            Call.Start(0x71328d1902a0a553UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6372,7 +6372,7 @@ module PrivateGToZForLists =
                 ?keepdim: bool,
                 ?dtype: ScalarType
             ) : Tensor =
-            Call.Start(0x2eeb811ebfe094e4UL)
+            Call.Start(0x7e25936cb5845156UL)
                 .Tensor(self)
                 .LiteralList(dim)
                 .BoolOrDefault(keepdim)
@@ -6393,7 +6393,7 @@ module PrivateGToZForLists =
                 ?device: Device,
                 ?pin_memory: bool
             ) : Tensor =
-            Call.Start(0xb538896dc2e3f914UL)
+            Call.Start(0x4a426f84fc57366aUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -6407,29 +6407,29 @@ module PrivateGToZForLists =
 
         /// _sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
         static member _sparse_sum_dim(self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x0873ba2a06aabee6UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0xc4eecbf919e98b78UL).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// _sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
         static member _sparse_sum_dim_dtype(self: Tensor, dim: int list, dtype: ScalarType) : Tensor =
-            Call.Start(0x1475e0b3a01f2bf4UL).Tensor(self).LiteralList(dim).ScalarType(dtype).Run(1).TakeTensor()
+            Call.Start(0xe78430337d44defeUL).Tensor(self).LiteralList(dim).ScalarType(dtype).Run(1).TakeTensor()
 
         /// _sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
         static member _sparse_sum_dim_out(self: Tensor, dim: int list, out: Tensor) : Tensor =
-            Call.Start(0xcb78138e07a05b25UL).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0x260ab06d1c0ed0dbUL).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// _sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
         static member _sparse_sum_backward(grad: Tensor, self: Tensor, dim: int list) : Tensor =
-            Call.Start(0x4897e404374594bbUL).Tensor(grad).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
+            Call.Start(0x9d6c6948f8a76749UL).Tensor(grad).Tensor(self).LiteralList(dim).Run(1).TakeTensor()
 
         /// _sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
         static member _sparse_sum_backward_out(grad: Tensor, self: Tensor, dim: int list, out: Tensor) : Tensor =
-            Call.Start(0x0b48901d60e7aab7UL).Tensor(grad).Tensor(self).LiteralList(dim).Tensor(out).Run()
+            Call.Start(0xde679cd59dcf0451UL).Tensor(grad).Tensor(self).LiteralList(dim).Tensor(out).Run()
             out
 
         /// _spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
         static member _spdiags(diagonals: Tensor, offsets: Tensor, shape: int list, ?layout: Layout) : Tensor =
-            Call.Start(0xed05f4acdd7cc54aUL)
+            Call.Start(0x5ab04c7ac366ca38UL)
                 .Tensor(diagonals)
                 .Tensor(offsets)
                 .LiteralList(shape)
@@ -6446,7 +6446,7 @@ module PrivateGToZForLists =
                 out: Tensor,
                 ?layout: Layout
             ) : Tensor =
-            Call.Start(0xa2d474725e571c9cUL)
+            Call.Start(0x514e805dbf7c388eUL)
                 .Tensor(diagonals)
                 .Tensor(offsets)
                 .LiteralList(shape)
@@ -6457,25 +6457,25 @@ module PrivateGToZForLists =
 
         /// _test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
         static member _test_optional_filled_intlist(values: Tensor, addends: int list) : Tensor =
-            Call.Start(0x35ad1eb166853c8eUL).Tensor(values).LiteralList(addends).Run(1).TakeTensor()
+            Call.Start(0x78e2aec2dd56cc1cUL).Tensor(values).LiteralList(addends).Run(1).TakeTensor()
 
         /// _test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
         static member _test_optional_filled_intlist_out(values: Tensor, addends: int list, out: Tensor) : Tensor =
-            Call.Start(0x5abd58e64d073fc8UL).Tensor(values).LiteralList(addends).Tensor(out).Run()
+            Call.Start(0x5244b6ad34f8d2b2UL).Tensor(values).LiteralList(addends).Tensor(out).Run()
             out
 
         /// _test_optional_intlist(Tensor values, int[]? addends) -> Tensor
         static member _test_optional_intlist(values: Tensor, addends: int list) : Tensor =
-            Call.Start(0x315b71f8c83055b9UL).Tensor(values).LiteralList(addends).Run(1).TakeTensor()
+            Call.Start(0x56a20a88d8ac40f3UL).Tensor(values).LiteralList(addends).Run(1).TakeTensor()
 
         /// _test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
         static member _test_optional_intlist_out(values: Tensor, addends: int list, out: Tensor) : Tensor =
-            Call.Start(0xa17f66c5f5448559UL).Tensor(values).LiteralList(addends).Tensor(out).Run()
+            Call.Start(0x6de7600d4f25b177UL).Tensor(values).LiteralList(addends).Tensor(out).Run()
             out
 
         /// _to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
         static member _to_sparse(self: Tensor, ?layout: Layout, ?blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0x3a7f585e8ef64440UL)
+            Call.Start(0x87229145ad643296UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .LiteralListOrDefault(blocksize)
@@ -6492,7 +6492,7 @@ module PrivateGToZForLists =
                 ?blocksize: int list,
                 ?dense_dim: int64
             ) : Tensor =
-            Call.Start(0xa6b707762ef1368eUL)
+            Call.Start(0x7ce5ebc2c2f0b148UL)
                 .Tensor(self)
                 .LayoutOrDefault(layout)
                 .LiteralListOrDefault(blocksize)
@@ -6503,7 +6503,7 @@ module PrivateGToZForLists =
 
         /// _to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member _to_sparse_bsc(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0x9c2f30b85c3c83c5UL)
+            Call.Start(0x4eb1613255de8337UL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -6512,7 +6512,7 @@ module PrivateGToZForLists =
 
         /// _to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         static member _to_sparse_bsc_out(self: Tensor, blocksize: int list, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0x5617f36ec70bf409UL)
+            Call.Start(0x82a6541db8955d77UL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -6522,7 +6522,7 @@ module PrivateGToZForLists =
 
         /// _to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
         static member _to_sparse_bsr(self: Tensor, blocksize: int list, ?dense_dim: int64) : Tensor =
-            Call.Start(0xcfbd7e6135dced2eUL)
+            Call.Start(0x80161c956929a9f0UL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -6531,7 +6531,7 @@ module PrivateGToZForLists =
 
         /// _to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
         static member _to_sparse_bsr_out(self: Tensor, blocksize: int list, out: Tensor, ?dense_dim: int64) : Tensor =
-            Call.Start(0xcda81cd942a45164UL)
+            Call.Start(0xcd3ae4d3fd70d4caUL)
                 .Tensor(self)
                 .LiteralList(blocksize)
                 .IntOrDefault(dense_dim)
@@ -6551,7 +6551,7 @@ module PrivateGToZForLists =
                 sumdim: int list,
                 ?unroll_dim: int64
             ) : Tensor =
-            Call.Start(0xeb6d92bf588dc566UL)
+            Call.Start(0x8bf0ebd04594250cUL)
                 .Tensor(i1)
                 .Tensor(i2)
                 .Tensor(i3)
@@ -6576,7 +6576,7 @@ module PrivateGToZForLists =
                 out: Tensor,
                 ?unroll_dim: int64
             ) : Tensor =
-            Call.Start(0x7a60d796c1656a58UL)
+            Call.Start(0xe8907e8068ccb7e2UL)
                 .Tensor(i1)
                 .Tensor(i2)
                 .Tensor(i3)
@@ -6591,11 +6591,11 @@ module PrivateGToZForLists =
 
         /// _unsafe_view(Tensor self, SymInt[] size) -> Tensor
         static member _unsafe_view(self: Tensor, size: int list) : Tensor =
-            Call.Start(0xefb40ebcf2afcd0bUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
+            Call.Start(0x39c30d43e362d20dUL).Tensor(self).LiteralList(size).Run(1).TakeTensor()
 
         /// _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
         static member _unsafe_view_out(self: Tensor, size: int list, out: Tensor) : Tensor =
-            Call.Start(0xfc3400c63497594fUL).Tensor(self).LiteralList(size).Tensor(out).Run()
+            Call.Start(0x13829da245b9e69dUL).Tensor(self).LiteralList(size).Tensor(out).Run()
             out
 
         /// _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -6607,7 +6607,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xca390897d712c556UL)
+            Call.Start(0xfb0c16f654024898UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6626,7 +6626,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x05044d9a8344d640UL)
+            Call.Start(0xfd455ddd29ab3b3eUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6644,7 +6644,7 @@ module PrivateGToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x8544f9889d1e19d1UL)
+            Call.Start(0x09f0a4fb5335388bUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6662,7 +6662,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xf06d5d7a63425440UL)
+            Call.Start(0xdededcda0fe91712UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6683,7 +6683,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x807a27f8d2c62414UL)
+            Call.Start(0x68f6ba61c8c244eaUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6703,7 +6703,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x138a55fbe0a2a415UL)
+            Call.Start(0x96a5ffb5f7faae47UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6722,7 +6722,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x57129b038c29421dUL)
+            Call.Start(0x7b256a9941f19d43UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6740,7 +6740,7 @@ module PrivateGToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x36b67591f8327aeeUL)
+            Call.Start(0xb3c8be3aacf0c038UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6758,7 +6758,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xdd0e63552a423963UL)
+            Call.Start(0x84d4a9a935a776a5UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6779,7 +6779,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x78447e5e6e7e8221UL)
+            Call.Start(0xbf58a2c0798661dfUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6799,7 +6799,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x66393284e23c203dUL)
+            Call.Start(0x84f4d01ec38ec8cbUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6818,7 +6818,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3c87fe5d2a53c735UL)
+            Call.Start(0x63dea1ff22b64057UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6836,7 +6836,7 @@ module PrivateGToZForLists =
                 align_corners: bool,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x061f0464d83daff6UL)
+            Call.Start(0xb719e3339e752a94UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .Bool(align_corners)
@@ -6854,7 +6854,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xba0ca29d9a7cd7abUL)
+            Call.Start(0xb0e830cf73933479UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6875,7 +6875,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x2f7624422c40a4f9UL)
+            Call.Start(0x68e7eea4ab36f3b3UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6888,7 +6888,7 @@ module PrivateGToZForLists =
 
         /// _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
         static member _upsample_nearest_exact1d(self: Tensor, output_size: int list, ?scales: float) : Tensor =
-            Call.Start(0xc3a2ffb65d0a155aUL)
+            Call.Start(0x536842ed89219130UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -6903,7 +6903,7 @@ module PrivateGToZForLists =
                 out: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x63dcf859a08a9830UL)
+            Call.Start(0x10c5480b7b0fba92UL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales)
@@ -6918,7 +6918,7 @@ module PrivateGToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x2219bf7b940ed576UL)
+            Call.Start(0x4818816b34cd84d8UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -6933,7 +6933,7 @@ module PrivateGToZForLists =
                 input_size: int list,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x43e827f9b0f8849cUL)
+            Call.Start(0xc6d606423af8e3caUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6950,7 +6950,7 @@ module PrivateGToZForLists =
                 grad_input: Tensor,
                 ?scales: float
             ) : Tensor =
-            Call.Start(0x577957340221a928UL)
+            Call.Start(0x5f44d575e017d8eaUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -6967,7 +6967,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x42e503cdce629876UL)
+            Call.Start(0xf7b209c5c6214b9cUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -6984,7 +6984,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x0a6449e88e7ec4f0UL)
+            Call.Start(0x56a12bb9be176c7aUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_h)
@@ -7000,7 +7000,7 @@ module PrivateGToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0xb48ea53b45f3889fUL)
+            Call.Start(0xe8780f9dd08d72ddUL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -7016,7 +7016,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x6a5de42d9de97d78UL)
+            Call.Start(0x7f997e825ea63fd6UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -7035,7 +7035,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9669b89a164fe826UL)
+            Call.Start(0xeb5314aa0b3ac978UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -7054,7 +7054,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0xde29948baf9342f2UL)
+            Call.Start(0xbfa2ddc19374301cUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -7073,7 +7073,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x9f191b56ef2a6cf0UL)
+            Call.Start(0xf66ea91902a2334eUL)
                 .Tensor(self)
                 .LiteralList(output_size)
                 .FloatOrDefault(scales_d)
@@ -7090,7 +7090,7 @@ module PrivateGToZForLists =
                 output_size: int list,
                 scale_factors: Optional<seq<float>>
             ) : Tensor =
-            Call.Start(0x503d375d94f0d56cUL)
+            Call.Start(0x431d8c330a986512UL)
                 .Tensor(input)
                 .LiteralList(output_size)
                 .FloatListOrNone(scale_factors)
@@ -7107,7 +7107,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x3e2099bd8aec5eb4UL)
+            Call.Start(0x09cb0a89ef06fd3eUL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -7128,7 +7128,7 @@ module PrivateGToZForLists =
                 ?scales_h: float,
                 ?scales_w: float
             ) : Tensor =
-            Call.Start(0x2d17ce3e48d94760UL)
+            Call.Start(0x3a65411d39c47e26UL)
                 .Tensor(grad_output)
                 .LiteralList(output_size)
                 .LiteralList(input_size)
@@ -7148,7 +7148,7 @@ module PrivateGToZForLists =
                 target_lengths: int list,
                 blank: int64
             ) : bool =
-            Call.Start(0x4de547eeb13e0f5eUL)
+            Call.Start(0xb0be22144365c970UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -7166,7 +7166,7 @@ module PrivateGToZForLists =
                 target_lengths: int list,
                 blank: int64
             ) : bool =
-            Call.Start(0xaabfc8fc2ac39f80UL)
+            Call.Start(0x68471234f9860012UL)
                 .Tensor(log_probs)
                 .Tensor(targets)
                 .LiteralList(input_lengths)
@@ -7184,7 +7184,7 @@ module PrivateGToZForLists =
                 size: int list,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x83e9a08e095b06c8UL)
+            Call.Start(0xe22123e8201f8932UL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -7201,7 +7201,7 @@ module PrivateGToZForLists =
                 size: int list,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x649c17b1f01b0cd9UL)
+            Call.Start(0xcbe9f1ec09ac457bUL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)
@@ -7219,7 +7219,7 @@ module PrivateGToZForLists =
                 layout: Layout,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0xf1c170ac704092d1UL)
+            Call.Start(0xdedf834abd793f6bUL)
                 .Tensor(compressed_indices)
                 .Tensor(plain_indices)
                 .Tensor(values)
@@ -7237,7 +7237,7 @@ module PrivateGToZForLists =
                 ?is_coalesced: bool,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0xfe89a850c74ad885UL)
+            Call.Start(0x9ea957882872d59bUL)
                 .Tensor(indices)
                 .Tensor(values)
                 .LiteralList(size)
@@ -7254,7 +7254,7 @@ module PrivateGToZForLists =
                 size: int list,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x40332b1bdc45c901UL)
+            Call.Start(0xbe5ba67a6e1bc9ebUL)
                 .Tensor(ccol_indices)
                 .Tensor(row_indices)
                 .Tensor(values)
@@ -7271,7 +7271,7 @@ module PrivateGToZForLists =
                 size: int list,
                 ?check_pinning: bool
             ) : unit =
-            Call.Start(0x888812a5603b75dcUL)
+            Call.Start(0x07989f98d84a6a56UL)
                 .Tensor(crow_indices)
                 .Tensor(col_indices)
                 .Tensor(values)

@@ -8,48 +8,48 @@ let LibtorchVersion = "2.14.1"
 
 /// to_text(Tensor self, int precision=4, int threshold=1000) -> str
 [<Literal>]
-let ToText = 0x4e707ce13d1cf87bUL
+let ToText = 0xb4d7ea39f4a83a1fUL
 
 /// from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
 [<Literal>]
-let FromHost = 0x0714c06be640c4e6UL
+let FromHost = 0x6b7b9017e293e082UL
 
 /// host_length(Tensor self, ScalarType dtype) -> int
 [<Literal>]
-let HostLength = 0xb4617940199b3b75UL
+let HostLength = 0xbadf098deacc7bd1UL
 
 /// copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
 [<Literal>]
-let CopyToHost = 0x948f7a31e709122cUL
+let CopyToHost = 0x47776ca36db1fdf0UL
 
 /// index_get(Tensor self, Any[] indices) -> Tensor
 [<Literal>]
-let IndexGet = 0x342f2d999606e692UL
+let IndexGet = 0x8302da87c725e366UL
 
 /// index_set(Tensor self, Any[] indices, Any value) -> ()
 [<Literal>]
-let IndexSet = 0x6ce04f94dbdbb498UL
+let IndexSet = 0xbc5a2a30325027d4UL
 
 /// arithmetic(str symbol, Any left, Any right) -> Tensor
 [<Literal>]
-let Arithmetic = 0xa46a1054dc6e25b6UL
+let Arithmetic = 0xc489f0ece62edd8aUL
 
 /// arithmetic_negate(Tensor operand) -> Tensor
 [<Literal>]
-let ArithmeticNegate = 0xf0e6496854c866afUL
+let ArithmeticNegate = 0x33bc14eec9fbd69bUL
 
 /// read_safetensors(str path) -> (str[] names, Tensor[] tensors)
 [<Literal>]
-let ReadSafetensors = 0x5033cbb466b9549dUL
+let ReadSafetensors = 0x61d3d2c2c67e7611UL
 
 /// read_safetensors_metadata(str path) -> (str[] keys, str[] values)
 [<Literal>]
-let ReadSafetensorsMetadata = 0xdbe4fb13cb536ebbUL
+let ReadSafetensorsMetadata = 0x2bef9dc85edb569fUL
 
 /// write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
 [<Literal>]
-let WriteSafetensors = 0xb287cfebcda5ae4cUL
+let WriteSafetensors = 0xa05b92679a569950UL
 
 /// call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 [<Literal>]
-let CallOperator = 0x5b5f117a2ea1209eUL
+let CallOperator = 0x5f2dc6303b77da5aUL

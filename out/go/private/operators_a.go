@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 func AdaptiveAvgPool2d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
-	c := begin(0x60b61b5e0d3de72b)
+	c := begin(0xbbb42caaef652b31)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -23,7 +23,7 @@ func AdaptiveAvgPool2d(self *torch.Tensor, outputSize []int) (*torch.Tensor, err
 //
 // Tags: generated.
 func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7cdccf10c85edcb3)
+	c := begin(0x10c367b7e11c79d5)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -37,7 +37,7 @@ func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func AdaptiveAvgPool2dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3b8fa9247c6cd763)
+	c := begin(0x5b0f1a6e5d2eb579)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -50,7 +50,7 @@ func AdaptiveAvgPool2dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*t
 //
 // Tags: generated.
 func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x0cfb0c089209c16f)
+	c := begin(0x17b69979e5732089)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -64,7 +64,7 @@ func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 //
 // Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
 func AdaptiveAvgPool3d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
-	c := begin(0xa26f820737d774c8)
+	c := begin(0x4ce473417db9baae)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.Run()
@@ -77,7 +77,7 @@ func AdaptiveAvgPool3d(self *torch.Tensor, outputSize []int) (*torch.Tensor, err
 //
 // Tags: generated.
 func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcdef9679287f8eba)
+	c := begin(0x9bf9477696951aa4)
 	c.putTensor(self)
 	c.putIntList(outputSize)
 	c.putTensor(out)
@@ -91,7 +91,7 @@ func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 //
 // Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveAvgPool3dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd59b9c36997dcc5e)
+	c := begin(0xd9cdd2d3d033f0ac)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.Run()
@@ -104,7 +104,7 @@ func AdaptiveAvgPool3dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*t
 //
 // Tags: generated.
 func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4cbcf98e9cdfecc8)
+	c := begin(0xe1256a6a48fded5a)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(out)
@@ -116,7 +116,7 @@ func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 //
 //	_add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
 func AddBatchDim(self *torch.Tensor, batchDim int, level int) (*torch.Tensor, error) {
-	c := begin(0x823842a2c9761d34)
+	c := begin(0xce7560036b54b646)
 	c.putTensor(self)
 	c.putInt(batchDim)
 	c.putInt(level)
@@ -135,7 +135,7 @@ type AddReluScalarOptions struct {
 //
 // Kernels: CPU.
 func AddReluScalar(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarOptions) (*torch.Tensor, error) {
-	c := begin(0x2d197df26efd5424)
+	c := begin(0x8b19352f9134afa6)
 	var o AddReluScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -158,7 +158,7 @@ type AddReluScalarOutOptions struct {
 //
 // Tags: generated.
 func AddReluScalarOut(self *torch.Tensor, other torch.Scalar, out *torch.Tensor, options ...AddReluScalarOutOptions) (*torch.Tensor, error) {
-	c := begin(0x32de13ad911d0159)
+	c := begin(0x0d19c237e68dfef7)
 	var o AddReluScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -182,7 +182,7 @@ type AddReluTensorOptions struct {
 //
 // Kernels: CPU.
 func AddReluTensor(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorOptions) (*torch.Tensor, error) {
-	c := begin(0xd122b98def1239f2)
+	c := begin(0xa0890f1e763f69c4)
 	var o AddReluTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -205,7 +205,7 @@ type AddReluOutOptions struct {
 //
 // Kernels: CPU.
 func AddReluOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...AddReluOutOptions) (*torch.Tensor, error) {
-	c := begin(0xb6789486c07c8ef9)
+	c := begin(0xc6be0bdf6bab5847)
 	var o AddReluOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -229,7 +229,7 @@ type AddReluScalarInPlaceOptions struct {
 //
 // Kernels: CPU.
 func AddReluScalarInPlace(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xafae44cf5d101f36)
+	c := begin(0xfbe09116fbe8e738)
 	var o AddReluScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -252,7 +252,7 @@ type AddReluTensorInPlaceOptions struct {
 //
 // Kernels: CPU.
 func AddReluTensorInPlace(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0xbeb26147b04fc1dc)
+	c := begin(0xa75f44d2d8b33e0e)
 	var o AddReluTensorInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -277,7 +277,7 @@ type AddmmActivationOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func AddmmActivation(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...AddmmActivationOptions) (*torch.Tensor, error) {
-	c := begin(0x84b90562999a1dd6)
+	c := begin(0x38c8ebbde2f60618)
 	var o AddmmActivationOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -305,7 +305,7 @@ type AddmmActivationOutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...AddmmActivationOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0b42e548b2a31a98)
+	c := begin(0x1a79ad54eb91209e)
 	var o AddmmActivationOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -327,7 +327,7 @@ func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tens
 //
 // Kernels: CPU, CUDA, XPU.
 func Aminmax(self *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5242e8555da32848)
+	c := begin(0x5b808869a893630a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -344,7 +344,7 @@ type AminmaxDimOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func AminmaxDim(self *torch.Tensor, dim int, options ...AminmaxDimOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4d8047d9cdcb8492)
+	c := begin(0x8ab752bbac019bc0)
 	var o AminmaxDimOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -367,7 +367,7 @@ type AminmaxDimOutOptions struct {
 //
 // Tags: generated.
 func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor, options ...AminmaxDimOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x76f1a081ecaf01b6)
+	c := begin(0x7ad54c556ee308d4)
 	var o AminmaxDimOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -387,7 +387,7 @@ func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.
 //
 // Tags: generated.
 func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8ece977483e0ca93)
+	c := begin(0x3fabe3889ad26bfd)
 	c.putTensor(self)
 	c.putTensor(out0)
 	c.putTensor(out1)
@@ -401,7 +401,7 @@ func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*to
 //
 // Tags: generated.
 func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) (selfOut []*torch.Tensor, foundInfOut *torch.Tensor, err error) {
-	c := begin(0xfb0e21ff3c8d049f)
+	c := begin(0x75960f0b6ae45d1d)
 	c.putTensorList(self)
 	c.putTensor(foundInf)
 	c.putTensor(invScale)
@@ -416,7 +416,7 @@ func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Te
 //
 // Tags: generated.
 func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x39fc3d831031d02e)
+	c := begin(0x3c176ac24ebd47e8)
 	c.putTensorList(self)
 	c.putTensor(foundInf)
 	c.putTensor(invScale)
@@ -432,7 +432,7 @@ func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) error {
-	c := begin(0x22dc6b11c070ea3b)
+	c := begin(0xc0b7d12e97effa85)
 	c.putTensorList(self)
 	c.putTensor(foundInf)
 	c.putTensor(invScale)
@@ -446,7 +446,7 @@ func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *t
 //
 // Tags: generated.
 func AmpUpdateScale(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x994e05f4f926ad39)
+	c := begin(0xd2279f9205dcc597)
 	c.putTensor(self)
 	c.putTensor(growthTracker)
 	c.putTensor(foundInf)
@@ -463,7 +463,7 @@ func AmpUpdateScale(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *t
 //
 // Tags: generated.
 func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5ad69acf403d0438)
+	c := begin(0xb82fa76fbb15784e)
 	c.putTensor(self)
 	c.putTensor(growthTracker)
 	c.putTensor(foundInf)
@@ -481,7 +481,7 @@ func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, error) {
-	c := begin(0x56b0c0124180e864)
+	c := begin(0x5f0c132ca92bcf96)
 	c.putTensor(self)
 	c.putTensor(growthTracker)
 	c.putTensor(foundInf)
@@ -498,7 +498,7 @@ func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foun
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AssertAsync(self *torch.Tensor) error {
-	c := begin(0x658fef466aefa2e4)
+	c := begin(0x05f8c6e2bea3b3ca)
 	c.putTensor(self)
 	c.Run()
 	return c.End()
@@ -510,7 +510,7 @@ func AssertAsync(self *torch.Tensor) error {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
-	c := begin(0x299f57ded2778df8)
+	c := begin(0x4d19fcd891b46716)
 	c.putTensor(self)
 	c.putString(assertMsg)
 	c.Run()
@@ -523,7 +523,7 @@ func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
 //
 // Kernels: CompositeExplicitAutograd.
 func AssertScalar(self torch.Scalar, assertMsg string) error {
-	c := begin(0x66e9ff42414e23b0)
+	c := begin(0x5132a6e0e168f412)
 	c.putScalar(self)
 	c.putString(assertMsg)
 	c.Run()
@@ -545,7 +545,7 @@ type AssertTensorMetadataOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, Meta.
 func AssertTensorMetadata(a *torch.Tensor, options ...AssertTensorMetadataOptions) error {
-	c := begin(0x9f08e8514e4e79b6)
+	c := begin(0x5c477357da5266c0)
 	var o AssertTensorMetadataOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -564,7 +564,7 @@ func AssertTensorMetadata(a *torch.Tensor, options ...AssertTensorMetadataOption
 //
 //	_autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
 func AutocastToFullPrecision(self *torch.Tensor, cudaEnabled bool, cpuEnabled bool) (*torch.Tensor, error) {
-	c := begin(0xba259997ea919b80)
+	c := begin(0x9db38afd683095d6)
 	c.putTensor(self)
 	c.putBool(cudaEnabled)
 	c.putBool(cpuEnabled)
@@ -576,7 +576,7 @@ func AutocastToFullPrecision(self *torch.Tensor, cudaEnabled bool, cpuEnabled bo
 //
 //	_autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)
 func AutocastToReducedPrecision(self *torch.Tensor, cudaEnabled bool, cpuEnabled bool, cudaDtype torch.ScalarType, cpuDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x290858ce3b3e734e)
+	c := begin(0x5b6b444ac9a889a0)
 	c.putTensor(self)
 	c.putBool(cudaEnabled)
 	c.putBool(cpuEnabled)

@@ -15,7 +15,7 @@ type BackwardOptions struct {
 //
 //	_backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 func Backward(self *torch.Tensor, inputs []*torch.Tensor, options ...BackwardOptions) error {
-	c := begin(0xd81d9a9feb330e41)
+	c := begin(0xbc1326fe207226f7)
 	var o BackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -35,7 +35,7 @@ func Backward(self *torch.Tensor, inputs []*torch.Tensor, options ...BackwardOpt
 //
 // Tags: maybe_aliasing_or_mutating.
 func BatchNormImplIndex(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, error) {
-	c := begin(0x08f90d577d4d094a)
+	c := begin(0x8ff6e217418ee5b4)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -53,7 +53,7 @@ func BatchNormImplIndex(input *torch.Tensor, weight *torch.Tensor, bias *torch.T
 //
 //	_batch_norm_impl_index_backward(int impl_index, Tensor input, Tensor grad_output, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var_transform, bool train, float eps, bool[3] output_mask, Tensor reservedSpace) -> (Tensor, Tensor, Tensor)
 func BatchNormImplIndexBackward(implIndex int, input *torch.Tensor, gradOutput *torch.Tensor, weight *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, saveMean *torch.Tensor, saveVarTransform *torch.Tensor, train bool, eps float64, outputMask []bool, reservedSpace *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xba9e5870db19cb2b)
+	c := begin(0xe51793c908d38739)
 	c.putInt(implIndex)
 	c.putTensor(input)
 	c.putTensor(gradOutput)
@@ -76,7 +76,7 @@ func BatchNormImplIndexBackward(implIndex int, input *torch.Tensor, gradOutput *
 //
 // Kernels: CompositeExplicitAutograd.
 func BatchNormNoUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4b469bfeec969e79)
+	c := begin(0x3946bee51dbf699b)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -94,7 +94,7 @@ func BatchNormNoUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Te
 //
 // Tags: generated.
 func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x21b88a61416dd9ef)
+	c := begin(0x1f9f42490cff7419)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -116,7 +116,7 @@ func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xeceff582496b06e2)
+	c := begin(0x0e9f6970754303b0)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -134,7 +134,7 @@ func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor, reserve *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xcf2c00a2ead56773)
+	c := begin(0x6cbddce0d11d81a5)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -156,7 +156,7 @@ func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *tor
 //
 // Tags: generated.
 func BatchNormWithUpdateFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb00c983967fb3bd2)
+	c := begin(0x6c6e61aee30c2984)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)

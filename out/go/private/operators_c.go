@@ -13,7 +13,7 @@ type CastByteOptions struct {
 //
 //	_cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
 func CastByte(self *torch.Tensor, options ...CastByteOptions) (*torch.Tensor, error) {
-	c := begin(0xed82e0e80977362b)
+	c := begin(0x39e7b0865207fb75)
 	var o CastByteOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -33,7 +33,7 @@ type CastCharOptions struct {
 //
 //	_cast_Char(Tensor self, bool non_blocking=False) -> Tensor
 func CastChar(self *torch.Tensor, options ...CastCharOptions) (*torch.Tensor, error) {
-	c := begin(0xb34c8cb528a3e025)
+	c := begin(0x9106b2540527ecfb)
 	var o CastCharOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -53,7 +53,7 @@ type CastDoubleOptions struct {
 //
 //	_cast_Double(Tensor self, bool non_blocking=False) -> Tensor
 func CastDouble(self *torch.Tensor, options ...CastDoubleOptions) (*torch.Tensor, error) {
-	c := begin(0x7d17aaae70d122a8)
+	c := begin(0xbd6d8bf226bd6ec6)
 	var o CastDoubleOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -73,7 +73,7 @@ type CastFloatOptions struct {
 //
 //	_cast_Float(Tensor self, bool non_blocking=False) -> Tensor
 func CastFloat(self *torch.Tensor, options ...CastFloatOptions) (*torch.Tensor, error) {
-	c := begin(0x915b9f5807c8b52b)
+	c := begin(0xfe770d2d2f2d6b95)
 	var o CastFloatOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -93,7 +93,7 @@ type CastHalfOptions struct {
 //
 //	_cast_Half(Tensor self, bool non_blocking=False) -> Tensor
 func CastHalf(self *torch.Tensor, options ...CastHalfOptions) (*torch.Tensor, error) {
-	c := begin(0x0d6c6118a47e1b7c)
+	c := begin(0xf3806060e43ac66e)
 	var o CastHalfOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -113,7 +113,7 @@ type CastIntOptions struct {
 //
 //	_cast_Int(Tensor self, bool non_blocking=False) -> Tensor
 func CastInt(self *torch.Tensor, options ...CastIntOptions) (*torch.Tensor, error) {
-	c := begin(0x56508327d84fc0f4)
+	c := begin(0x12c20ec4fb15dd8a)
 	var o CastIntOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -133,7 +133,7 @@ type CastLongOptions struct {
 //
 //	_cast_Long(Tensor self, bool non_blocking=False) -> Tensor
 func CastLong(self *torch.Tensor, options ...CastLongOptions) (*torch.Tensor, error) {
-	c := begin(0x7a65ed3163be8e47)
+	c := begin(0xbd158c99c6962ca1)
 	var o CastLongOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -153,7 +153,7 @@ type CastShortOptions struct {
 //
 //	_cast_Short(Tensor self, bool non_blocking=False) -> Tensor
 func CastShort(self *torch.Tensor, options ...CastShortOptions) (*torch.Tensor, error) {
-	c := begin(0x89baf4e84f3d0ee3)
+	c := begin(0x5c06744dd18244a1)
 	var o CastShortOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -170,7 +170,7 @@ func CastShort(self *torch.Tensor, options ...CastShortOptions) (*torch.Tensor, 
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CdistBackward(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x93630c6ca08ed740)
+	c := begin(0x24c0d7fb981cb2ca)
 	c.putTensor(gradOutput)
 	c.putTensor(x1)
 	c.putTensor(x2)
@@ -186,7 +186,7 @@ func CdistBackward(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor,
 //
 // Tags: generated.
 func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xbe5e835f223a6eba)
+	c := begin(0x6bec550f3c1d6f38)
 	c.putTensor(gradOutput)
 	c.putTensor(x1)
 	c.putTensor(x2)
@@ -203,7 +203,7 @@ func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tens
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
 func CdistForward(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int]) (*torch.Tensor, error) {
-	c := begin(0x56e66b6550bdf4e0)
+	c := begin(0xc67b6b6886780dae)
 	c.putTensor(x1)
 	c.putTensor(x2)
 	c.putFloat(p)
@@ -218,7 +218,7 @@ func CdistForward(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode tor
 //
 // Tags: generated.
 func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int], out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x64918d8733ce7c3a)
+	c := begin(0x9e99e610e5390b2c)
 	c.putTensor(x1)
 	c.putTensor(x2)
 	c.putFloat(p)
@@ -234,7 +234,7 @@ func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode 
 //
 // Kernels: CPU, CUDA, MPS.
 func CholeskySolveHelper(self *torch.Tensor, a *torch.Tensor, upper bool) (*torch.Tensor, error) {
-	c := begin(0x800f0d60a451343f)
+	c := begin(0x1a44fcd7c98542a9)
 	c.putTensor(self)
 	c.putTensor(a)
 	c.putBool(upper)
@@ -248,7 +248,7 @@ func CholeskySolveHelper(self *torch.Tensor, a *torch.Tensor, upper bool) (*torc
 //
 // Tags: generated.
 func CholeskySolveHelperOut(self *torch.Tensor, a *torch.Tensor, upper bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1825a0a55255db1b)
+	c := begin(0xd969328804cf0931)
 	c.putTensor(self)
 	c.putTensor(a)
 	c.putBool(upper)
@@ -266,7 +266,7 @@ type ChooseQparamsPerTensorOptions struct {
 //
 //	_choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
 func ChooseQparamsPerTensor(self *torch.Tensor, options ...ChooseQparamsPerTensorOptions) (float64, int, error) {
-	c := begin(0x4e692eb821e63fa5)
+	c := begin(0xff7aea35a475fd1f)
 	var o ChooseQparamsPerTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -283,7 +283,7 @@ func ChooseQparamsPerTensor(self *torch.Tensor, options ...ChooseQparamsPerTenso
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ChunkCat(tensors []*torch.Tensor, dim int, numChunks int) (*torch.Tensor, error) {
-	c := begin(0x021046047e91492c)
+	c := begin(0x0d289cbeb9d498ca)
 	c.putTensorList(tensors)
 	c.putInt(dim)
 	c.putInt(numChunks)
@@ -297,7 +297,7 @@ func ChunkCat(tensors []*torch.Tensor, dim int, numChunks int) (*torch.Tensor, e
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x089547605d6f45b2)
+	c := begin(0xc71ba1cfbca0c504)
 	c.putTensorList(tensors)
 	c.putInt(dim)
 	c.putInt(numChunks)
@@ -312,7 +312,7 @@ func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Ten
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func Coalesce(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xeefa9cb8538cd601)
+	c := begin(0x521957137c93e5ef)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -324,7 +324,7 @@ func Coalesce(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xea25896192347059)
+	c := begin(0x081cb26ace9fbff3)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -337,7 +337,7 @@ func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func Coalesced(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
-	c := begin(0xb358e6a7e4ecb5c2)
+	c := begin(0xde135d47ffe67678)
 	c.putTensor(self)
 	c.putBool(coalesced)
 	c.Run()
@@ -350,7 +350,7 @@ func Coalesced(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2ecdd36025a0cde0)
+	c := begin(0x4a6e36ae55acbb12)
 	c.putTensor(self)
 	c.putBool(coalesced)
 	c.putTensor(out)
@@ -364,7 +364,7 @@ func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
-	c := begin(0x9c90b7c4850d37fe)
+	c := begin(0xba7aa2451e70de6c)
 	c.putTensor(self)
 	c.putBool(coalesced)
 	c.Run()
@@ -377,7 +377,7 @@ func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error)
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ComputeLinearCombination(input *torch.Tensor, coefficients *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7d317252a36e032c)
+	c := begin(0x0cc4574b94a4066a)
 	c.putTensor(input)
 	c.putTensor(coefficients)
 	c.Run()
@@ -390,7 +390,7 @@ func ComputeLinearCombination(input *torch.Tensor, coefficients *torch.Tensor) (
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xf6770a130dbfac92)
+	c := begin(0xcbebc9d6c280d664)
 	c.putTensor(input)
 	c.putTensor(coefficients)
 	c.putTensor(out)
@@ -404,7 +404,7 @@ func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor
 //
 // Kernels: CompositeExplicitAutograd.
 func Conj(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x568b3914c663d680)
+	c := begin(0x3227c6480989de6e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -416,7 +416,7 @@ func Conj(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ConjCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7f239dad29c71344)
+	c := begin(0x48b073607362d2aa)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -428,7 +428,7 @@ func ConjCopy(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2504d81822914d12)
+	c := begin(0x21f5f851ddb76ba4)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -441,7 +441,7 @@ func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func ConjPhysical(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xacbb2710a606fca0)
+	c := begin(0x405381f4e65791e6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -453,7 +453,7 @@ func ConjPhysical(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xca968438452316fe)
+	c := begin(0x890ea2e285912660)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -466,7 +466,7 @@ func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, erro
 //
 // Module: nn. Kernels: CUDA.
 func ConvDepthwise2d(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int) (*torch.Tensor, error) {
-	c := begin(0xff1d9d32fc1d1f87)
+	c := begin(0x3785b74f3a348cf9)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -484,7 +484,7 @@ func ConvDepthwise2d(self *torch.Tensor, weight *torch.Tensor, kernelSize []int,
 //
 // Module: nn. Kernels: CUDA.
 func ConvDepthwise2dOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9a38f8862cbf5fe7)
+	c := begin(0xe1319fc228cdb3d5)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -508,7 +508,7 @@ type ConvertIndicesFromCooToCsrOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCooToCsr(self *torch.Tensor, size int, options ...ConvertIndicesFromCooToCsrOptions) (*torch.Tensor, error) {
-	c := begin(0xe17d6fdc9cc167ae)
+	c := begin(0xc1925807eb24e7a0)
 	var o ConvertIndicesFromCooToCsrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -531,7 +531,7 @@ type ConvertIndicesFromCooToCsrOutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCooToCsrOut(self *torch.Tensor, size int, out *torch.Tensor, options ...ConvertIndicesFromCooToCsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0xcefcaea9b521fcdc)
+	c := begin(0x260a75b0f42198b2)
 	var o ConvertIndicesFromCooToCsrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -556,7 +556,7 @@ type ConvertIndicesFromCsrToCooOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCsrToCoo(crowIndices *torch.Tensor, colIndices *torch.Tensor, options ...ConvertIndicesFromCsrToCooOptions) (*torch.Tensor, error) {
-	c := begin(0xc286ef5d0795bc27)
+	c := begin(0xff42fb965b39a325)
 	var o ConvertIndicesFromCsrToCooOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -581,7 +581,7 @@ type ConvertIndicesFromCsrToCooOutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.Tensor, out *torch.Tensor, options ...ConvertIndicesFromCsrToCooOutOptions) (*torch.Tensor, error) {
-	c := begin(0xc63b81cc5c3859d3)
+	c := begin(0x53283b84058286b5)
 	var o ConvertIndicesFromCsrToCooOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -601,7 +601,7 @@ func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.
 //
 // Kernels: CUDA, MPS, XPU.
 func ConvertWeightToInt4pack(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
-	c := begin(0x783a67f81ea91a80)
+	c := begin(0x49d64e56d731cdd2)
 	c.putTensor(self)
 	c.putInt(innerKTiles)
 	c.Run()
@@ -614,7 +614,7 @@ func ConvertWeightToInt4pack(self *torch.Tensor, innerKTiles int) (*torch.Tensor
 //
 // Kernels: CPU.
 func ConvertWeightToInt4packForCpu(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
-	c := begin(0x3d8389cc28d2ecf5)
+	c := begin(0x6b744ed73cd9a4a7)
 	c.putTensor(self)
 	c.putInt(innerKTiles)
 	c.Run()
@@ -627,7 +627,7 @@ func ConvertWeightToInt4packForCpu(self *torch.Tensor, innerKTiles int) (*torch.
 //
 // Kernels: CompositeExplicitAutograd.
 func Convolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool) (*torch.Tensor, error) {
-	c := begin(0x6aa9907f3293d3eb)
+	c := begin(0xf2787e00e32527c9)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -649,7 +649,7 @@ func Convolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, 
 //
 //	_convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, int[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
 func ConvolutionDeprecated(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool) (*torch.Tensor, error) {
-	c := begin(0x69aaecc70c59c9bb)
+	c := begin(0x06eba18c3809d1a1)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -672,7 +672,7 @@ func ConvolutionDeprecated(input *torch.Tensor, weight *torch.Tensor, bias *torc
 //
 // Tags: generated.
 func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x339931da59c6645f)
+	c := begin(0x804a0949dab1fc51)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -695,7 +695,7 @@ func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tenso
 //
 //	_convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func ConvolutionDoubleBackward(ggI *torch.Tensor, ggW *torch.Tensor, ggb *torch.Tensor, gO *torch.Tensor, weight *torch.Tensor, self *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xcb8df142ef653914)
+	c := begin(0x1f04b788afa08046)
 	c.putTensor(ggI)
 	c.putTensor(ggW)
 	c.putTensor(ggb)
@@ -719,7 +719,7 @@ func ConvolutionDoubleBackward(ggI *torch.Tensor, ggW *torch.Tensor, ggb *torch.
 //
 // Kernels: CompositeImplicitAutograd.
 func ConvolutionMode(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding string, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0x8f202b797d0994b6)
+	c := begin(0x32d944837ddcae50)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -742,7 +742,7 @@ type CopyFromOptions struct {
 //
 // Kernels: MPS.
 func CopyFrom(self *torch.Tensor, dst *torch.Tensor, options ...CopyFromOptions) (*torch.Tensor, error) {
-	c := begin(0x40c3c4da01aad957)
+	c := begin(0xed8066e0023e6ac5)
 	var o CopyFromOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -765,7 +765,7 @@ type CopyFromOutOptions struct {
 //
 // Tags: generated.
 func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, options ...CopyFromOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7537a35dec1f0d97)
+	c := begin(0x85b50045bd011139)
 	var o CopyFromOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -784,7 +784,7 @@ func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, optio
 //
 // Kernels: MPS.
 func CopyFromAndResize(self *torch.Tensor, dst *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xbcddfd4a567f125d)
+	c := begin(0x2ca3d38b7b5c7367)
 	c.putTensor(self)
 	c.putTensor(dst)
 	c.Run()
@@ -797,7 +797,7 @@ func CopyFromAndResize(self *torch.Tensor, dst *torch.Tensor) (*torch.Tensor, er
 //
 // Tags: generated.
 func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xd7658319af60d671)
+	c := begin(0xcc65f819c6e60ad7)
 	c.putTensor(self)
 	c.putTensor(dst)
 	c.putTensor(out)
@@ -811,7 +811,7 @@ func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tens
 //
 // Kernels: CUDA.
 func CsltCompress(input *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4cf44b7a5e8d6e59)
+	c := begin(0xcec255f5864bfbcb)
 	c.putTensor(input)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -834,7 +834,7 @@ type CsltSparseMmOptions struct {
 //
 // Kernels: CUDA. Tags: needs_fixed_stride_order.
 func CsltSparseMm(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmOptions) (*torch.Tensor, error) {
-	c := begin(0xdb610f1c903f4348)
+	c := begin(0xf187e08cfdd994c6)
 	var o CsltSparseMmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -866,7 +866,7 @@ type CsltSparseMmSearchOptions struct {
 //
 // Kernels: CUDA.
 func CsltSparseMmSearch(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmSearchOptions) (int, error) {
-	c := begin(0x55242c0d62aab822)
+	c := begin(0x7a8370425d20054c)
 	var o CsltSparseMmSearchOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -893,7 +893,7 @@ type CtcLossOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: dynamic_output_shape.
 func CtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf9c4c35df4cfde66)
+	c := begin(0x975f5c588edd2c70)
 	var o CtcLossOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -920,7 +920,7 @@ type CtcLossTensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func CtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, options ...CtcLossTensorOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x082990b5a986e849)
+	c := begin(0x2e24e8265b083c13)
 	var o CtcLossTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -947,7 +947,7 @@ type CtcLossTensorOutOptions struct {
 //
 // Tags: generated.
 func CtcLossTensorOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossTensorOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0f31f4f610568a07)
+	c := begin(0x0ae5dcd287607b49)
 	var o CtcLossTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -976,7 +976,7 @@ type CtcLossOutOptions struct {
 //
 // Tags: generated.
 func CtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0a1354eeb1186779)
+	c := begin(0x8bf6ce0cca74b81b)
 	var o CtcLossOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1004,7 +1004,7 @@ type CtcLossBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CtcLossBackward(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x10aa358548f118d9)
+	c := begin(0x35dd8c2ea20d76e3)
 	var o CtcLossBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1033,7 +1033,7 @@ type CtcLossBackwardTensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CtcLossBackwardTensor(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardTensorOptions) (*torch.Tensor, error) {
-	c := begin(0x125e4c6e55741930)
+	c := begin(0x1a4bf1d4f97564fa)
 	var o CtcLossBackwardTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1062,7 +1062,7 @@ type CtcLossBackwardOutOptions struct {
 //
 // Tags: generated.
 func CtcLossBackwardOut(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, out *torch.Tensor, options ...CtcLossBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xeb74b3e95070c4d1)
+	c := begin(0x4c65ba72d4abcba7)
 	var o CtcLossBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1092,7 +1092,7 @@ type CudnnAttentionBackwardOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func CudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...CudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x077bcc739649d6e8)
+	c := begin(0x12b0c757fceeab7a)
 	var o CudnnAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1133,7 +1133,7 @@ type CudnnAttentionForwardOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func CudnnAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, computeLogSumexp bool, options ...CudnnAttentionForwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, int, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x055d135d3657194d)
+	c := begin(0xacbb4d1531a2eaa3)
 	var o CudnnAttentionForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1163,7 +1163,7 @@ func CudnnAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.
 //
 // Kernels: CUDA.
 func CudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x44fe491b2c0d9d7b)
+	c := begin(0x911edb22db9ac7e1)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -1181,7 +1181,7 @@ func CudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []
 //
 // Kernels: CUDA.
 func CudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4d851049a845c6d8)
+	c := begin(0x304bb9dbe8d36306)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putTensor(inputLengths)
@@ -1199,7 +1199,7 @@ func CudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLeng
 //
 // Tags: generated.
 func CudnnCtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb20f86d4f1ce7100)
+	c := begin(0x17a2c9ab2348b8f6)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -1227,7 +1227,7 @@ type CudnnInitDropoutStateOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func CudnnInitDropoutState(dropout float64, train bool, dropoutSeed int, options ...CudnnInitDropoutStateOptions) (*torch.Tensor, error) {
-	c := begin(0x82e998060522696d)
+	c := begin(0xb3708e63f4aec883)
 	var o CudnnInitDropoutStateOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1249,7 +1249,7 @@ func CudnnInitDropoutState(dropout float64, train bool, dropoutSeed int, options
 //
 // Tags: generated, nondeterministic_seeded.
 func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3f8057274fc73e43)
+	c := begin(0x6b89d599521945a1)
 	c.putFloat(dropout)
 	c.putBool(train)
 	c.putInt(dropoutSeed)
@@ -1264,7 +1264,7 @@ func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out 
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func CudnnRnn(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf89883b31f0ee640)
+	c := begin(0xb911554a50ba9e4a)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -1291,7 +1291,7 @@ func CudnnRnn(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, we
 //
 // Tags: generated, nondeterministic_seeded.
 func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb13a7f6ce5e54bf0)
+	c := begin(0xfcb07563a442e3f2)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -1323,7 +1323,7 @@ func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int,
 //
 // Kernels: CUDA.
 func CudnnRnnBackward(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, []*torch.Tensor, error) {
-	c := begin(0x7a79f362fa0a3fca)
+	c := begin(0x276e35d91757982c)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -1356,7 +1356,7 @@ func CudnnRnnBackward(input *torch.Tensor, weight []*torch.Tensor, weightStride0
 //
 // Tags: generated.
 func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 []*torch.Tensor) error {
-	c := begin(0x00f6fd8a1d8b2954)
+	c := begin(0x50860038aa94cd7e)
 	c.putTensor(input)
 	c.putTensorList(weight)
 	c.putInt(weightStride0)
@@ -1393,7 +1393,7 @@ func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStri
 //
 // Kernels: CUDA.
 func CudnnRnnFlattenWeight(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool) (*torch.Tensor, error) {
-	c := begin(0xc79fd31bf935a045)
+	c := begin(0x95f85b26968d33f3)
 	c.putTensorList(weightArr)
 	c.putInt(weightStride0)
 	c.putInt(inputSize)
@@ -1413,7 +1413,7 @@ func CudnnRnnFlattenWeight(weightArr []*torch.Tensor, weightStride0 int, inputSi
 //
 // Tags: generated.
 func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9a29b008939eb4e9)
+	c := begin(0xa0604b33524a87eb)
 	c.putTensorList(weightArr)
 	c.putInt(weightStride0)
 	c.putInt(inputSize)
@@ -1432,7 +1432,7 @@ func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inpu
 //
 //	_cufft_clear_plan_cache(DeviceIndex device_index) -> ()
 func CufftClearPlanCache(deviceIndex int) error {
-	c := begin(0xd8102f4bb4b3d58d)
+	c := begin(0xaca3b37659f89abb)
 	c.putInt(deviceIndex)
 	c.Run()
 	return c.End()
@@ -1442,7 +1442,7 @@ func CufftClearPlanCache(deviceIndex int) error {
 //
 //	_cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
 func CufftGetPlanCacheMaxSize(deviceIndex int) (int, error) {
-	c := begin(0xcbaeddf5bbb8d204)
+	c := begin(0x1655d6f364757d76)
 	c.putInt(deviceIndex)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -1452,7 +1452,7 @@ func CufftGetPlanCacheMaxSize(deviceIndex int) (int, error) {
 //
 //	_cufft_get_plan_cache_size(DeviceIndex device_index) -> int
 func CufftGetPlanCacheSize(deviceIndex int) (int, error) {
-	c := begin(0xf508342255f84573)
+	c := begin(0xd720c9a6e1ac8f21)
 	c.putInt(deviceIndex)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -1462,7 +1462,7 @@ func CufftGetPlanCacheSize(deviceIndex int) (int, error) {
 //
 //	_cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
 func CufftSetPlanCacheMaxSize(deviceIndex int, maxSize int) error {
-	c := begin(0x49c2c2097be66696)
+	c := begin(0x81bd08f4bc445b0c)
 	c.putInt(deviceIndex)
 	c.putInt(maxSize)
 	c.Run()
@@ -1475,7 +1475,7 @@ func CufftSetPlanCacheMaxSize(deviceIndex int, maxSize int) error {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
-	c := begin(0x6964ffc78e46227d)
+	c := begin(0xed4971b631c1d4e7)
 	c.putTensor(self)
 	c.putTensor(values)
 	c.putTensor(indices)
@@ -1490,7 +1490,7 @@ func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tenso
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func CumminHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
-	c := begin(0x75e213fc12f13657)
+	c := begin(0x9152ddfb8b7b47ad)
 	c.putTensor(self)
 	c.putTensor(values)
 	c.putTensor(indices)

@@ -8,7 +8,7 @@ import torch "atenbind/torch"
 //
 //	_debug_has_internal_overlap(Tensor self) -> int
 func DebugHasInternalOverlap(self *torch.Tensor) (int, error) {
-	c := begin(0x2b989a20a0d6aaa0)
+	c := begin(0xf9f10eccc942fa46)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -20,7 +20,7 @@ func DebugHasInternalOverlap(self *torch.Tensor) (int, error) {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func DimI(self *torch.Tensor) (int, error) {
-	c := begin(0x6e3ec70aaa43b2c3)
+	c := begin(0xd0c2e17132214dc9)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -32,7 +32,7 @@ func DimI(self *torch.Tensor) (int, error) {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
 func DimV(self *torch.Tensor) (int, error) {
-	c := begin(0xf193ac43c6680608)
+	c := begin(0x2d4923b38799046a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -42,7 +42,7 @@ func DimV(self *torch.Tensor) (int, error) {
 //
 //	_dim_arange(Tensor like, int dim) -> Tensor
 func DimArange(like *torch.Tensor, dim int) (*torch.Tensor, error) {
-	c := begin(0x94215c9a12bc49af)
+	c := begin(0xf419f6146bb055c9)
 	c.putTensor(like)
 	c.putInt(dim)
 	c.Run()
@@ -55,7 +55,7 @@ func DimArange(like *torch.Tensor, dim int) (*torch.Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func DirichletGrad(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa7e89380184e0de1)
+	c := begin(0x145da74eccd26d93)
 	c.putTensor(x)
 	c.putTensor(alpha)
 	c.putTensor(total)
@@ -69,7 +69,7 @@ func DirichletGrad(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor) (*
 //
 // Tags: generated.
 func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe49c8d5c5f38afe1)
+	c := begin(0x40e1907cbdab1ae7)
 	c.putTensor(x)
 	c.putTensor(alpha)
 	c.putTensor(total)
@@ -84,7 +84,7 @@ func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor,
 //
 // Kernels: CPU.
 func DynQuantMatmul4bit(inp *torch.Tensor, packedWeights *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
-	c := begin(0x390e49b39e515c21)
+	c := begin(0x2f44bd88e8f3f083)
 	c.putTensor(inp)
 	c.putTensor(packedWeights)
 	c.putInt(blockSize)
@@ -100,7 +100,7 @@ func DynQuantMatmul4bit(inp *torch.Tensor, packedWeights *torch.Tensor, blockSiz
 //
 // Kernels: CPU.
 func DynQuantPack4bitWeight(weights *torch.Tensor, scalesZeros *torch.Tensor, bias *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
-	c := begin(0x190160390d148995)
+	c := begin(0xeb1114d526bdca0f)
 	c.putTensor(weights)
 	c.putTensor(scalesZeros)
 	c.putTensor(bias)

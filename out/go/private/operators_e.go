@@ -18,7 +18,7 @@ type EfficientAttentionBackwardOptions struct {
 //
 // Kernels: CUDA.
 func EfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, out *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ int, maxSeqlenK int, logsumexp *torch.Tensor, dropoutP float64, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, customMaskType int, biasRequiresGrad bool, options ...EfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x51b548ef8e6bf17f)
+	c := begin(0xd70e261d3ba91655)
 	var o EfficientAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -61,7 +61,7 @@ type EfficientAttentionForwardOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func EfficientAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ torch.Opt[int], maxSeqlenK torch.Opt[int], dropoutP float64, customMaskType int, options ...EfficientAttentionForwardOptions) (output *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, maxSeqlenBatchQ int, maxSeqlenBatchK int, err error) {
-	c := begin(0x625edc7624aefb02)
+	c := begin(0x49b394ae7959b8e0)
 	var o EfficientAttentionForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -98,7 +98,7 @@ type EfficientzerotensorOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, Meta, XPU.
 func Efficientzerotensor(size []int, options ...EfficientzerotensorOptions) (*torch.Tensor, error) {
-	c := begin(0xe557601c379f238e)
+	c := begin(0x60488d2f15303ef4)
 	var o EfficientzerotensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -118,7 +118,7 @@ func Efficientzerotensor(size []int, options ...EfficientzerotensorOptions) (*to
 //
 // Tags: generated.
 func EfficientzerotensorOut(size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x87bd6432b847f3e6)
+	c := begin(0xd249c8df2ff44c7c)
 	c.putIntList(size)
 	c.putTensor(out)
 	c.Run()
@@ -141,7 +141,7 @@ type EmbeddingBagOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func EmbeddingBag(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x30225aaa54c5d46d)
+	c := begin(0x56c1f3c71775a0ff)
 	var o EmbeddingBagOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -175,7 +175,7 @@ type EmbeddingBagOutOptions struct {
 //
 // Tags: generated.
 func EmbeddingBagOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x743e37ca4c4b9d2f)
+	c := begin(0x673164b1471432d1)
 	var o EmbeddingBagOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -208,7 +208,7 @@ type EmbeddingBagBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *torch.Tensor, options ...EmbeddingBagBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xec88ac27c4d00f00)
+	c := begin(0xf0205f63dd095c76)
 	var o EmbeddingBagBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -240,7 +240,7 @@ type EmbeddingBagDenseBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagDenseBackward(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagDenseBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x194749d3135cf7f9)
+	c := begin(0xdc1e57fec8ce7b7b)
 	var o EmbeddingBagDenseBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -270,7 +270,7 @@ type EmbeddingBagDenseBackwardOutOptions struct {
 //
 // Tags: generated.
 func EmbeddingBagDenseBackwardOut(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, out *torch.Tensor, options ...EmbeddingBagDenseBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf16193c837b74861)
+	c := begin(0xa536860a7088e66f)
 	var o EmbeddingBagDenseBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -306,7 +306,7 @@ type EmbeddingBagForwardOnlyOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagForwardOnly(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagForwardOnlyOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0f87e848f78050ae)
+	c := begin(0x4f4e0d07ec5e6578)
 	var o EmbeddingBagForwardOnlyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -340,7 +340,7 @@ type EmbeddingBagForwardOnlyOutOptions struct {
 //
 // Tags: generated.
 func EmbeddingBagForwardOnlyOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagForwardOnlyOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x42f0197740c719f0)
+	c := begin(0x54b3bf7e848985d2)
 	var o EmbeddingBagForwardOnlyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -373,7 +373,7 @@ type EmbeddingBagPerSampleWeightsBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagPerSampleWeightsBackward(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, options ...EmbeddingBagPerSampleWeightsBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x8e2387e8f415b4fb)
+	c := begin(0x05d406eb6e67c6d5)
 	var o EmbeddingBagPerSampleWeightsBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -401,7 +401,7 @@ type EmbeddingBagPerSampleWeightsBackwardOutOptions struct {
 //
 // Tags: generated.
 func EmbeddingBagPerSampleWeightsBackwardOut(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, out *torch.Tensor, options ...EmbeddingBagPerSampleWeightsBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0cb9adf10eae8a2f)
+	c := begin(0x8f3dc55b012310bd)
 	var o EmbeddingBagPerSampleWeightsBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -429,7 +429,7 @@ type EmbeddingBagSparseBackwardOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func EmbeddingBagSparseBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagSparseBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x5d7a02bfa621acf8)
+	c := begin(0xf406ed68454766fe)
 	var o EmbeddingBagSparseBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -465,7 +465,7 @@ type EmptyAffineQuantizedOptions struct {
 //
 // Kernels: CPU, QuantizedCPU, QuantizedCUDA.
 func EmptyAffineQuantized(size []int, options ...EmptyAffineQuantizedOptions) (*torch.Tensor, error) {
-	c := begin(0xd628025dad3af63c)
+	c := begin(0x7a37b327228f22f6)
 	var o EmptyAffineQuantizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -495,7 +495,7 @@ type EmptyAffineQuantizedOutOptions struct {
 //
 // Tags: generated.
 func EmptyAffineQuantizedOut(size []int, out *torch.Tensor, options ...EmptyAffineQuantizedOutOptions) (*torch.Tensor, error) {
-	c := begin(0x114ac21f078c21e4)
+	c := begin(0x234c6e56a738b8be)
 	var o EmptyAffineQuantizedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -524,7 +524,7 @@ type EmptyPerChannelAffineQuantizedOptions struct {
 //
 // Kernels: CPU, QuantizedCPU, QuantizedCUDA.
 func EmptyPerChannelAffineQuantized(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, options ...EmptyPerChannelAffineQuantizedOptions) (*torch.Tensor, error) {
-	c := begin(0xee3a5283322cce89)
+	c := begin(0xd7a056a43a7ad41f)
 	var o EmptyPerChannelAffineQuantizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -553,7 +553,7 @@ type EmptyPerChannelAffineQuantizedOutOptions struct {
 //
 // Tags: generated.
 func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, out *torch.Tensor, options ...EmptyPerChannelAffineQuantizedOutOptions) (*torch.Tensor, error) {
-	c := begin(0x28b38821eefb1517)
+	c := begin(0x98877d3a45e8a88d)
 	var o EmptyPerChannelAffineQuantizedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -574,7 +574,7 @@ func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoi
 //
 // Kernels: CompositeExplicitAutograd.
 func EuclideanDist(x1 *torch.Tensor, x2 *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6bdb427d80e12e9d)
+	c := begin(0xb0176d50cf8f4763)
 	c.putTensor(x1)
 	c.putTensor(x2)
 	c.Run()
@@ -587,7 +587,7 @@ func EuclideanDist(x1 *torch.Tensor, x2 *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func EuclideanDistOut(x1 *torch.Tensor, x2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xda651243e7c162cd)
+	c := begin(0xc7431cca84aead37)
 	c.putTensor(x1)
 	c.putTensor(x2)
 	c.putTensor(out)

@@ -16,7 +16,7 @@ type FakeQuantizeLearnablePerChannelAffineOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerChannelAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineOptions) (*torch.Tensor, error) {
-	c := begin(0xafd9e7da67cae5c3)
+	c := begin(0x6e904294f74c093d)
 	var o FakeQuantizeLearnablePerChannelAffineOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -44,7 +44,7 @@ type FakeQuantizeLearnablePerChannelAffineOutOptions struct {
 //
 // Tags: generated.
 func FakeQuantizeLearnablePerChannelAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerChannelAffineOutOptions) (*torch.Tensor, error) {
-	c := begin(0xdf8cd0d28dc31627)
+	c := begin(0x7b2aa1d99b508f85)
 	var o FakeQuantizeLearnablePerChannelAffineOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -73,7 +73,7 @@ type FakeQuantizeLearnablePerChannelAffineBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerChannelAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xc621c4ab18782700)
+	c := begin(0x7c87aad9d18a87f2)
 	var o FakeQuantizeLearnablePerChannelAffineBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -101,7 +101,7 @@ type FakeQuantizeLearnablePerTensorAffineOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerTensorAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineOptions) (*torch.Tensor, error) {
-	c := begin(0x394e1ab3d98b0279)
+	c := begin(0x1218c9c9e316c393)
 	var o FakeQuantizeLearnablePerTensorAffineOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -128,7 +128,7 @@ type FakeQuantizeLearnablePerTensorAffineOutOptions struct {
 //
 // Tags: generated.
 func FakeQuantizeLearnablePerTensorAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerTensorAffineOutOptions) (*torch.Tensor, error) {
-	c := begin(0xac2a99891d9c83e9)
+	c := begin(0x378c412c1dc4ae97)
 	var o FakeQuantizeLearnablePerTensorAffineOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -156,7 +156,7 @@ type FakeQuantizeLearnablePerTensorAffineBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xdeedb5c13760fb94)
+	c := begin(0x57e04f6bd24cbd4e)
 	var o FakeQuantizeLearnablePerTensorAffineBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -179,7 +179,7 @@ func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torc
 //
 // Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int) (output *torch.Tensor, mask *torch.Tensor, err error) {
-	c := begin(0x5c2e0afdc27ef2f8)
+	c := begin(0xcb25ae5086c04d1e)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -197,7 +197,7 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale
 //
 // Tags: generated.
 func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xcec6a08dfa7b900b)
+	c := begin(0x6c47a9b9cab24991)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -216,7 +216,7 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, sc
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FftC2c(self *torch.Tensor, dim []int, normalization int, forward bool) (*torch.Tensor, error) {
-	c := begin(0x6cfd424884fe257a)
+	c := begin(0x764273663601f0e0)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -231,7 +231,7 @@ func FftC2c(self *torch.Tensor, dim []int, normalization int, forward bool) (*to
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x004d9a4d6e1ab5c0)
+	c := begin(0x56db93c173663f32)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -247,7 +247,7 @@ func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, o
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func FftC2r(self *torch.Tensor, dim []int, normalization int, lastDimSize int) (*torch.Tensor, error) {
-	c := begin(0xb34ef67f4572d256)
+	c := begin(0x81df510b4695e758)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -262,7 +262,7 @@ func FftC2r(self *torch.Tensor, dim []int, normalization int, lastDimSize int) (
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc71e0fd59c1516b0)
+	c := begin(0x53fef931aade6a86)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -278,7 +278,7 @@ func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func FftR2c(self *torch.Tensor, dim []int, normalization int, onesided bool) (*torch.Tensor, error) {
-	c := begin(0x160ff9999e8d2b7b)
+	c := begin(0xba8b57eaf97244d5)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -293,7 +293,7 @@ func FftR2c(self *torch.Tensor, dim []int, normalization int, onesided bool) (*t
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x651db5f6a188787f)
+	c := begin(0x089d4f6065b4d675)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putInt(normalization)
@@ -309,7 +309,7 @@ func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, 
 //
 // Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func FillMemEffDropoutMaskInPlace(self *torch.Tensor, dropoutP float64, seed int, offset int) (*torch.Tensor, error) {
-	c := begin(0x3861dea394876c18)
+	c := begin(0x3bd341b24660e092)
 	c.putTensor(self)
 	c.putFloat(dropoutP)
 	c.putInt(seed)
@@ -331,7 +331,7 @@ type FlashAttentionBackwardOptions struct {
 //
 // Kernels: CUDA.
 func FlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, rngState *torch.Tensor, unused *torch.Tensor, options ...FlashAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x613384fa3f13525c)
+	c := begin(0x8db67174d607ffee)
 	var o FlashAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -374,7 +374,7 @@ type FlashAttentionForwardOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func FlashAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xb7c622f6460b4194)
+	c := begin(0xb67ec7c684c5ac92)
 	var o FlashAttentionForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -415,7 +415,7 @@ type FlashAttentionForwardQuantizedOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func FlashAttentionForwardQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...FlashAttentionForwardQuantizedOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xb80e793fc29c553d)
+	c := begin(0x129a59fc4ae9de03)
 	var o FlashAttentionForwardQuantizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -460,7 +460,7 @@ type FlashAttentionForwardNoDropoutInplaceOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func FlashAttentionForwardNoDropoutInplace(out *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardNoDropoutInplaceOptions) (*torch.Tensor, error) {
-	c := begin(0x7acb7b018fa00fd6)
+	c := begin(0x1b54db6e929c8b94)
 	var o FlashAttentionForwardNoDropoutInplaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -500,7 +500,7 @@ type FoobarOptions struct {
 //
 // Kernels: CPU.
 func Foobar(self *torch.Tensor, options ...FoobarOptions) (*torch.Tensor, error) {
-	c := begin(0xd8751b2cb5b25dc5)
+	c := begin(0xae090215129cf96f)
 	var o FoobarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -526,7 +526,7 @@ type FoobarOutOptions struct {
 //
 // Tags: generated.
 func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOptions) (*torch.Tensor, error) {
-	c := begin(0xbdaa55ada64fcb65)
+	c := begin(0x665d041e26853bcb)
 	var o FoobarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -546,7 +546,7 @@ func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOption
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAbs(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x5483851403e4e4fb)
+	c := begin(0x4cc60ddbf0a84579)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -558,7 +558,7 @@ func ForeachAbs(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x0827303815fd27eb)
+	c := begin(0x4fde66e37d6ecc71)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -571,7 +571,7 @@ func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAbsInPlace(self []*torch.Tensor) error {
-	c := begin(0xf164b52928e3088c)
+	c := begin(0xd237a633aec0b642)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -583,7 +583,7 @@ func ForeachAbsInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAcos(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x62338172676abce7)
+	c := begin(0xc0edd4fa669aa9cd)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -595,7 +595,7 @@ func ForeachAcos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x6b287514698300ff)
+	c := begin(0x033654bec4a9926d)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -608,7 +608,7 @@ func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAcosInPlace(self []*torch.Tensor) error {
-	c := begin(0xfe474bacef5de160)
+	c := begin(0x185774630508e38e)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -625,7 +625,7 @@ type ForeachAddOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAdd(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddOptions) ([]*torch.Tensor, error) {
-	c := begin(0xc3ecee35cb7292f6)
+	c := begin(0x33281abd7883fdf8)
 	var o ForeachAddOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -648,7 +648,7 @@ type ForeachAddOutOptions struct {
 //
 // Tags: generated.
 func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddOutOptions) error {
-	c := begin(0x962af5efc95eaaf1)
+	c := begin(0xbac725bb15274df3)
 	var o ForeachAddOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -667,7 +667,7 @@ func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x654765eceb9e8eb4)
+	c := begin(0xa76aa664b39ad56a)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -680,7 +680,7 @@ func ForeachAddScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xa7b44e6810344618)
+	c := begin(0xcbc7176fa8bf9856)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -693,7 +693,7 @@ func ForeachAddScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 //
 // Tags: generated.
 func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x890fe8ce7d4f7d71)
+	c := begin(0x1ab0c3ff015f7def)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -707,7 +707,7 @@ func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 // Tags: generated.
 func ForeachAddScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x738fe5de4a81ac61)
+	c := begin(0xfa87c7f987960cef)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -726,7 +726,7 @@ type ForeachAddTensorOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddTensor(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorOptions) ([]*torch.Tensor, error) {
-	c := begin(0x55fd50bc3ae7560c)
+	c := begin(0xf19806e16f4dbfce)
 	var o ForeachAddTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -749,7 +749,7 @@ type ForeachAddTensorOutOptions struct {
 //
 // Tags: generated.
 func ForeachAddTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor, options ...ForeachAddTensorOutOptions) error {
-	c := begin(0x04ee06c137938935)
+	c := begin(0xd7f9b791a6275a4f)
 	var o ForeachAddTensorOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -773,7 +773,7 @@ type ForeachAddInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddInPlaceOptions) error {
-	c := begin(0xff60c5e30eb2a4ed)
+	c := begin(0x435280aaf949a67f)
 	var o ForeachAddInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -791,7 +791,7 @@ func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xfd9080325447f415)
+	c := begin(0x42871b777d6fd64b)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -804,7 +804,7 @@ func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x78352b8364966bb5)
+	c := begin(0x290d4c2bbae6a63b)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -822,7 +822,7 @@ type ForeachAddTensorInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddTensorInPlace(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorInPlaceOptions) error {
-	c := begin(0x21d1dfc0d5f81b39)
+	c := begin(0x3309e1d033f7c8e3)
 	var o ForeachAddTensorInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -845,7 +845,7 @@ type ForeachAddcdivScalarOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0xa190f2d97aa3c3cc)
+	c := begin(0x228a8bfb0d073a12)
 	var o ForeachAddcdivScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -864,7 +864,7 @@ func ForeachAddcdivScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x25ad13f16fb88933)
+	c := begin(0x3521755867e5510d)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -879,7 +879,7 @@ func ForeachAddcdivScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, ten
 //
 // Tags: generated.
 func ForeachAddcdivScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xcb3c31d389ac5d3c)
+	c := begin(0xda122988284b0726)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -900,7 +900,7 @@ type ForeachAddcdivScalarOutOptions struct {
 //
 // Tags: generated.
 func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcdivScalarOutOptions) error {
-	c := begin(0xb0c61ec69ac7e0b3)
+	c := begin(0x928328fe99fcf7a9)
 	var o ForeachAddcdivScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -920,7 +920,7 @@ func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xdb491c23727b5eb0)
+	c := begin(0xa1134461f59123b2)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -935,7 +935,7 @@ func ForeachAddcdivTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 //
 // Tags: generated.
 func ForeachAddcdivTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xcda1262feb55fecf)
+	c := begin(0xb17645bb2b28cfd1)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -956,7 +956,7 @@ type ForeachAddcdivScalarInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarInPlaceOptions) error {
-	c := begin(0x5fe613a1cbbd0e2f)
+	c := begin(0x9fcc694a18eda57d)
 	var o ForeachAddcdivScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -975,7 +975,7 @@ func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0xce75c1a24ba7b588)
+	c := begin(0x4f6ba4ef1dc13942)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -990,7 +990,7 @@ func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
-	c := begin(0x70b99722383fadeb)
+	c := begin(0x2a9d42d1a799a2ad)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1010,7 +1010,7 @@ type ForeachAddcmulScalarOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddcmulScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0x5f11907d2f95bf71)
+	c := begin(0xcaa114593d8d8653)
 	var o ForeachAddcmulScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1029,7 +1029,7 @@ func ForeachAddcmulScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xff57653863db6ba4)
+	c := begin(0xd685d60f18f4b682)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1044,7 +1044,7 @@ func ForeachAddcmulScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, ten
 //
 // Tags: generated.
 func ForeachAddcmulScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x33a4c51f9fbe5bb1)
+	c := begin(0x4799d116b297c12f)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1065,7 +1065,7 @@ type ForeachAddcmulScalarOutOptions struct {
 //
 // Tags: generated.
 func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcmulScalarOutOptions) error {
-	c := begin(0xa04a5f87ee54c0f8)
+	c := begin(0x38fdd23ee6571942)
 	var o ForeachAddcmulScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1085,7 +1085,7 @@ func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9d413b44a140d5e5)
+	c := begin(0xabc6d38e5b8b1edb)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1100,7 +1100,7 @@ func ForeachAddcmulTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 //
 // Tags: generated.
 func ForeachAddcmulTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x44ab9bf65145984c)
+	c := begin(0xb899755e0367bdea)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1121,7 +1121,7 @@ type ForeachAddcmulScalarInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarInPlaceOptions) error {
-	c := begin(0xaed8f5d2dcb56e2e)
+	c := begin(0x76319533a088bd00)
 	var o ForeachAddcmulScalarInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1140,7 +1140,7 @@ func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x03efdf39557918ab)
+	c := begin(0x8725132187bd26c9)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1155,7 +1155,7 @@ func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
-	c := begin(0x119bbda0de21332e)
+	c := begin(0x6021f1001677a4ec)
 	c.putTensorList(self)
 	c.putTensorList(tensor1)
 	c.putTensorList(tensor2)
@@ -1170,7 +1170,7 @@ func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAsin(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x579d55b011af337e)
+	c := begin(0x1b5864a5d02985a0)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1182,7 +1182,7 @@ func ForeachAsin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x054d08c52cbfd06c)
+	c := begin(0x49945f63c4830b3e)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1195,7 +1195,7 @@ func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAsinInPlace(self []*torch.Tensor) error {
-	c := begin(0x6034eb362f9d66cd)
+	c := begin(0xe6cab6ff06f4dea7)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1207,7 +1207,7 @@ func ForeachAsinInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAtan(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x15c2c3da92aa909f)
+	c := begin(0x4857296163d794ad)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1219,7 +1219,7 @@ func ForeachAtan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x228a3bec35ebdd57)
+	c := begin(0xfbe5c1234d01aacd)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1232,7 +1232,7 @@ func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAtanInPlace(self []*torch.Tensor) error {
-	c := begin(0xa682b73f10aa5448)
+	c := begin(0xba5f758684cbc7ee)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1244,7 +1244,7 @@ func ForeachAtanInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCeil(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2bac644b3c7b9514)
+	c := begin(0xaa0a8d16a93a7aa2)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1256,7 +1256,7 @@ func ForeachCeil(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x8723755d1e02ccca)
+	c := begin(0xef3f44a43c6252c8)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1269,7 +1269,7 @@ func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCeilInPlace(self []*torch.Tensor) error {
-	c := begin(0xaa7b1f3cf1d8fdf3)
+	c := begin(0xf8131f758d6b63c9)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1281,7 +1281,7 @@ func ForeachCeilInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMax(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xf8b6a04abfb363e7)
+	c := begin(0xbda2d0561f8d9b85)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1294,7 +1294,7 @@ func ForeachClampMax(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tens
 //
 // Tags: generated.
 func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf2715520497b2b24)
+	c := begin(0xabea267492c43ed2)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -1308,7 +1308,7 @@ func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x0392a106680d3b73)
+	c := begin(0xc303cecb2f64b8d9)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1321,7 +1321,7 @@ func ForeachClampMaxScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xf6f8c0c062afb14b)
+	c := begin(0x8874960bbb905a61)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1334,7 +1334,7 @@ func ForeachClampMaxScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]
 //
 // Tags: generated.
 func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x248bcb59a9f7a360)
+	c := begin(0x7aaf8c6fce04cb1e)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -1348,7 +1348,7 @@ func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 //
 // Tags: generated.
 func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x08dd3691e135c314)
+	c := begin(0x370ccf9bee71b2ba)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -1362,7 +1362,7 @@ func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xb45f3acc5b3225b2)
+	c := begin(0x04b38b6406f7a998)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1375,7 +1375,7 @@ func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x7b17fa261a3c5f9a)
+	c := begin(0x69678b5eb3c5d468)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1388,7 +1388,7 @@ func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x0a574680246ad996)
+	c := begin(0x2e1fa1755b1a7c54)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1401,7 +1401,7 @@ func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scal
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMin(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xa210828adbf30cc9)
+	c := begin(0xe072fc094c82668b)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1414,7 +1414,7 @@ func ForeachClampMin(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tens
 //
 // Tags: generated.
 func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x06531af7bad8230e)
+	c := begin(0xf72f350e6cc42860)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -1428,7 +1428,7 @@ func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xb1ccb9335dede0a5)
+	c := begin(0xd50fb2050ad50a6f)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1441,7 +1441,7 @@ func ForeachClampMinScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x4f1ab2991c6559d5)
+	c := begin(0x7196f3902c1b669f)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1454,7 +1454,7 @@ func ForeachClampMinScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]
 //
 // Tags: generated.
 func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7fa8c06e28c368ea)
+	c := begin(0x99fe0c9ca693c8ac)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -1468,7 +1468,7 @@ func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 //
 // Tags: generated.
 func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xdeaa55c4fa471ede)
+	c := begin(0xd016453387c88798)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -1482,7 +1482,7 @@ func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x781eb98de2373504)
+	c := begin(0xfa342fcfb1005c6e)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1495,7 +1495,7 @@ func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xd2c29b7a9d3aae8c)
+	c := begin(0xd4dc03da0ddae79e)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1508,7 +1508,7 @@ func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0xbb63140270a5f120)
+	c := begin(0x89ef01a3fe310ba2)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1526,7 +1526,7 @@ type ForeachCloneOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd.
 func ForeachClone(self []*torch.Tensor, options ...ForeachCloneOptions) ([]*torch.Tensor, error) {
-	c := begin(0xe38977ef5f3cebff)
+	c := begin(0x2375d6f5cf1ae009)
 	var o ForeachCloneOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1548,7 +1548,7 @@ type ForeachCloneOutOptions struct {
 //
 // Tags: generated.
 func ForeachCloneOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachCloneOutOptions) error {
-	c := begin(0xb9d047e09e06ec67)
+	c := begin(0xe0bf8dfce14cb1e1)
 	var o ForeachCloneOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1571,7 +1571,7 @@ type ForeachCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, MTIA.
 func ForeachCopy(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyOptions) ([]*torch.Tensor, error) {
-	c := begin(0x8634f1499b4b73cb)
+	c := begin(0x2ab9dc2f04532fad)
 	var o ForeachCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1594,7 +1594,7 @@ type ForeachCopyOutOptions struct {
 //
 // Tags: generated.
 func ForeachCopyOut(self []*torch.Tensor, src []*torch.Tensor, out []*torch.Tensor, options ...ForeachCopyOutOptions) error {
-	c := begin(0x6dad59bfa7d38e93)
+	c := begin(0x8cdca2eb8d9e835d)
 	var o ForeachCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1618,7 +1618,7 @@ type ForeachCopyInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyInPlaceOptions) error {
-	c := begin(0x76364846f3e85f4e)
+	c := begin(0x07a7af863c0e48b8)
 	var o ForeachCopyInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1636,7 +1636,7 @@ func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...Fo
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCos(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2356919e120574d4)
+	c := begin(0x85b78b309048e656)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1648,7 +1648,7 @@ func ForeachCos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xc273bb2d26bf8d0a)
+	c := begin(0x753973678f649e64)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1661,7 +1661,7 @@ func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCosInPlace(self []*torch.Tensor) error {
-	c := begin(0xc128daa8d9c72fb3)
+	c := begin(0x89dd84bc8464acd5)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1673,7 +1673,7 @@ func ForeachCosInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCosh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x948e2e7224ae7ae0)
+	c := begin(0xc6e4672524aa31b6)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1685,7 +1685,7 @@ func ForeachCosh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf1df5385dddff2fe)
+	c := begin(0xb249ed2c60b4fc44)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1698,7 +1698,7 @@ func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCoshInPlace(self []*torch.Tensor) error {
-	c := begin(0xabcd9498cfd773e7)
+	c := begin(0x5ac3764759401635)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1710,7 +1710,7 @@ func ForeachCoshInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDiv(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xe4fc4075026729d4)
+	c := begin(0x294713a2bf35346e)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1723,7 +1723,7 @@ func ForeachDiv(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, e
 //
 // Tags: generated.
 func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xcd88a1311635ad1d)
+	c := begin(0x1d7a2ad93cf83ad7)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -1737,7 +1737,7 @@ func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x48eb00b22e3fb0a4)
+	c := begin(0x81514728514ecae6)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1750,7 +1750,7 @@ func ForeachDivScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x84e9e348f971ae08)
+	c := begin(0xe60f94f8ac7b302a)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1763,7 +1763,7 @@ func ForeachDivScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 //
 // Tags: generated.
 func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x4a1b5757e1de2521)
+	c := begin(0x8952e0cdad81fe4b)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -1777,7 +1777,7 @@ func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 // Tags: generated.
 func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xb1b737cf8759eed1)
+	c := begin(0xb6e2dd8c8ea4cf83)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -1791,7 +1791,7 @@ func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xa992078330d2cb16)
+	c := begin(0x5b6469d7acfefa10)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.Run()
@@ -1804,7 +1804,7 @@ func ForeachDivTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tenso
 //
 // Tags: generated.
 func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xe144564969c72bf9)
+	c := begin(0xdb6d88e8d748d3cb)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.putTensorList(out)
@@ -1818,7 +1818,7 @@ func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x5bd35b569c1e4009)
+	c := begin(0x1d6476566eff7213)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -1831,7 +1831,7 @@ func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xafefab41287e2685)
+	c := begin(0x61fddf08bbef01af)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -1844,7 +1844,7 @@ func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0xfe30c5355ee6dee5)
+	c := begin(0x2ef6bbdc8795d237)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -1857,7 +1857,7 @@ func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
-	c := begin(0x1a73ee52bb4d71dd)
+	c := begin(0xdd9b44507e91f54f)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.Run()
@@ -1870,7 +1870,7 @@ func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErf(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x808aa6705a4e1f6c)
+	c := begin(0x10c8002d91f4db3a)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1882,7 +1882,7 @@ func ForeachErf(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x8d22eff2a18afb62)
+	c := begin(0x8617a8cd451f29e0)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1895,7 +1895,7 @@ func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfInPlace(self []*torch.Tensor) error {
-	c := begin(0x0f72711e2d2f00fb)
+	c := begin(0x9a8c68f8171f3a71)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1907,7 +1907,7 @@ func ForeachErfInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfc(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x0ca40e32d7ef9511)
+	c := begin(0x4fef74e2909e33f7)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1919,7 +1919,7 @@ func ForeachErfc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x00962825e99ac809)
+	c := begin(0xae24a7a710f5f76f)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1932,7 +1932,7 @@ func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfcInPlace(self []*torch.Tensor) error {
-	c := begin(0x9e488ef008fe9dea)
+	c := begin(0x565392561e49f070)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1944,7 +1944,7 @@ func ForeachErfcInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExp(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xaaa1a1bc76f6e294)
+	c := begin(0x04c7e5ff3ed17402)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1956,7 +1956,7 @@ func ForeachExp(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xdede6559ab91194a)
+	c := begin(0x5f9f19cc41fb1c28)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -1969,7 +1969,7 @@ func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpInPlace(self []*torch.Tensor) error {
-	c := begin(0xbb660a404b348373)
+	c := begin(0xfb7f198385d940a9)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -1981,7 +1981,7 @@ func ForeachExpInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpm1(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2d43fe53b0572716)
+	c := begin(0x0c2e50b00f1d6114)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -1993,7 +1993,7 @@ func ForeachExpm1(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x849ce60aa7bacaa4)
+	c := begin(0x882e294d2bc450ca)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2006,7 +2006,7 @@ func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpm1InPlace(self []*torch.Tensor) error {
-	c := begin(0x47229cb824a60795)
+	c := begin(0x3a2b195bafca89f3)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2018,7 +2018,7 @@ func ForeachExpm1InPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFloor(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x720b9b4457f8a33d)
+	c := begin(0xe04c2988c308a94b)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2030,7 +2030,7 @@ func ForeachFloor(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x4a93bcb536f922fd)
+	c := begin(0x417fb294f0a8d9db)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2043,7 +2043,7 @@ func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFloorInPlace(self []*torch.Tensor) error {
-	c := begin(0x171b34758ac2137e)
+	c := begin(0x5d315e9908f24a1c)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2055,7 +2055,7 @@ func ForeachFloorInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFrac(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x95c14661d2e7c981)
+	c := begin(0x20ada9b4f70a5f97)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2067,7 +2067,7 @@ func ForeachFrac(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x1d78680e9697abd9)
+	c := begin(0x1dc6c7c036f1e58f)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2080,7 +2080,7 @@ func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFracInPlace(self []*torch.Tensor) error {
-	c := begin(0x8a83da9269acb01a)
+	c := begin(0x45c17e4abe9c6410)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2092,7 +2092,7 @@ func ForeachFracInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerp(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x305e6e27b7eb6b22)
+	c := begin(0x343a977848d515c0)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putTensorList(weights)
@@ -2106,7 +2106,7 @@ func ForeachLerp(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torc
 //
 // Tags: generated.
 func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf95452eac33ec831)
+	c := begin(0xe48c66fc47cbc797)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putTensorList(weights)
@@ -2121,7 +2121,7 @@ func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*t
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalar(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x46d1268a76de077b)
+	c := begin(0xfa002d35a9cc49e9)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalar(weight)
@@ -2135,7 +2135,7 @@ func ForeachLerpScalar(self []*torch.Tensor, tensors1 []*torch.Tensor, weight to
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarList(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xe7d992f0dd7b7faa)
+	c := begin(0x6289d0fa24347460)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalarList(weight)
@@ -2149,7 +2149,7 @@ func ForeachLerpScalarList(self []*torch.Tensor, tensors1 []*torch.Tensor, weigh
 //
 // Tags: generated.
 func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x8ea147030b5fe1bf)
+	c := begin(0x4167ebcd8c53a8ad)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalarList(weight)
@@ -2164,7 +2164,7 @@ func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 //
 // Tags: generated.
 func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x0127e6a5a544076a)
+	c := begin(0x05b712dff8880500)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalar(weight)
@@ -2179,7 +2179,7 @@ func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) error {
-	c := begin(0x22ff77208c8d290d)
+	c := begin(0xb2ede10affbaee43)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putTensorList(weights)
@@ -2193,7 +2193,7 @@ func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights 
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) error {
-	c := begin(0x896230c9c20d6306)
+	c := begin(0x1b3c13499a9013cc)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalar(weight)
@@ -2207,7 +2207,7 @@ func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) error {
-	c := begin(0x4a866bef45cc05fb)
+	c := begin(0x14e25882f429bb31)
 	c.putTensorList(self)
 	c.putTensorList(tensors1)
 	c.putScalarList(weight)
@@ -2221,7 +2221,7 @@ func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLgamma(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xdf969bfc019a0eec)
+	c := begin(0x2de6685a03ef7caa)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2233,7 +2233,7 @@ func ForeachLgamma(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x1fd61304f077dde2)
+	c := begin(0xe9aa74d3c2c38370)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2246,7 +2246,7 @@ func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLgammaInPlace(self []*torch.Tensor) error {
-	c := begin(0xb52e5c99a8adc87b)
+	c := begin(0x75b94b9ed42891a1)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2258,7 +2258,7 @@ func ForeachLgammaInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x394b051fee17ca11)
+	c := begin(0x262c269fd2a9fd8f)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2270,7 +2270,7 @@ func ForeachLog(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xf0896f0d887a1f09)
+	c := begin(0x1b6933a1f0ffec67)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2283,7 +2283,7 @@ func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog10(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x0b1d9188ee63a72c)
+	c := begin(0xef1f34fdd0ca80ba)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2295,7 +2295,7 @@ func ForeachLog10(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x9c9f7d58bfb68da2)
+	c := begin(0xb839c4f33026be60)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2308,7 +2308,7 @@ func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog10InPlace(self []*torch.Tensor) error {
-	c := begin(0xcc87bd73dbfc7ebb)
+	c := begin(0x7ad5baaf2e9097f1)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2320,7 +2320,7 @@ func ForeachLog10InPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog1p(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xdd813f0d3cf5816c)
+	c := begin(0x75b9a9f8cdccaafa)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2332,7 +2332,7 @@ func ForeachLog1p(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xc89eca0d9b1fd162)
+	c := begin(0xf8b8538aaff39e20)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2345,7 +2345,7 @@ func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog1pInPlace(self []*torch.Tensor) error {
-	c := begin(0xdc24533cc44502fb)
+	c := begin(0x899dc19ffd53f431)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2357,7 +2357,7 @@ func ForeachLog1pInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog2(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xbd6ff558cc02ff11)
+	c := begin(0x5cc61ba36f30b0e7)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2369,7 +2369,7 @@ func ForeachLog2(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xe3897c60012a7609)
+	c := begin(0x17df27c28e02bcff)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2382,7 +2382,7 @@ func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog2InPlace(self []*torch.Tensor) error {
-	c := begin(0x4c92f82e0bc327ea)
+	c := begin(0x761cfa3588401560)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2394,7 +2394,7 @@ func ForeachLog2InPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLogInPlace(self []*torch.Tensor) error {
-	c := begin(0xede19ecc580762ea)
+	c := begin(0xc053fcc8971aa578)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2406,7 +2406,7 @@ func ForeachLogInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMax(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xc93cdd848e13da49)
+	c := begin(0x429c32b88d8af767)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2418,7 +2418,7 @@ func ForeachMax(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xd4fe25453d860561)
+	c := begin(0xdb804f702e920c7f)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2431,7 +2431,7 @@ func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xfa09e5a8265458ab)
+	c := begin(0x8bf425f279570099)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2444,7 +2444,7 @@ func ForeachMaximum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tenso
 //
 // Tags: generated.
 func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xc6cbbce0dfd8c040)
+	c := begin(0x771bc8342e9f791e)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -2458,7 +2458,7 @@ func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x436bb156d18580cf)
+	c := begin(0x3602f7da8727beb5)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2471,7 +2471,7 @@ func ForeachMaximumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.T
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x1860bcd150321b7f)
+	c := begin(0x4453f6e159245c25)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2484,7 +2484,7 @@ func ForeachMaximumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*
 //
 // Tags: generated.
 func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x9369f81044436dcc)
+	c := begin(0x2b863124b0ec853a)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -2498,7 +2498,7 @@ func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 //
 // Tags: generated.
 func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7d3ca2c2b2180eb8)
+	c := begin(0x938335255a90326e)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -2512,7 +2512,7 @@ func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xec9cf6f1d5449e8e)
+	c := begin(0x6a32a8a2b64e3bd4)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2525,7 +2525,7 @@ func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0xaaf4d366fa7335fe)
+	c := begin(0x2d2df9ad2f460bdc)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2538,7 +2538,7 @@ func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x071d1ddb2f551f02)
+	c := begin(0x83c85014e7880a70)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2551,7 +2551,7 @@ func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x793300a178738ccd)
+	c := begin(0xae6c87601e31c58f)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2564,7 +2564,7 @@ func ForeachMinimum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tenso
 //
 // Tags: generated.
 func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xdea9141789655dda)
+	c := begin(0xfaf298d53cc317cc)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -2578,7 +2578,7 @@ func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x600b1739ce0527a1)
+	c := begin(0x6fae5a1d6dc4097b)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2591,7 +2591,7 @@ func ForeachMinimumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.T
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x6d1e84ba944a4859)
+	c := begin(0x0e90387d9754b063)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2604,7 +2604,7 @@ func ForeachMinimumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*
 //
 // Tags: generated.
 func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xa3174bff39875736)
+	c := begin(0xee74a72870509038)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -2618,7 +2618,7 @@ func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 //
 // Tags: generated.
 func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x763a43d70605cb42)
+	c := begin(0x86240e3c3a03173c)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -2632,7 +2632,7 @@ func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0x4e14ef9ee5f2b5b0)
+	c := begin(0xb0e40a430d2d4a4a)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2645,7 +2645,7 @@ func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x03030c4fd64155c0)
+	c := begin(0xa020918d510d0292)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2658,7 +2658,7 @@ func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x01cab549eb10d0dc)
+	c := begin(0x71d6d6741c32653e)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2671,7 +2671,7 @@ func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 //
 // Kernels: CompositeExplicitAutograd.
 func ForeachMm(self []*torch.Tensor, mat2 []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xa2c42de90b6b3dad)
+	c := begin(0x9119b83b046edc53)
 	c.putTensorList(self)
 	c.putTensorList(mat2)
 	c.Run()
@@ -2684,7 +2684,7 @@ func ForeachMm(self []*torch.Tensor, mat2 []*torch.Tensor) ([]*torch.Tensor, err
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMul(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x2f1d3682f315f00b)
+	c := begin(0x875b5b5c00e262f9)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2697,7 +2697,7 @@ func ForeachMul(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, e
 //
 // Tags: generated.
 func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xd0589ee0c845c8e0)
+	c := begin(0x87cc13c7a014913e)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.putTensorList(out)
@@ -2711,7 +2711,7 @@ func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x8d169fceb4a2f7ef)
+	c := begin(0xda95e4c4998d79d5)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2724,7 +2724,7 @@ func ForeachMulScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xf4964401a95f201f)
+	c := begin(0x86f85f2168d2ad45)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2737,7 +2737,7 @@ func ForeachMulScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 //
 // Tags: generated.
 func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x4c3421f7c22e792c)
+	c := begin(0x7561b0cbccecbe9a)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -2751,7 +2751,7 @@ func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 // Tags: generated.
 func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xc622c1e2f845b418)
+	c := begin(0x8983df41ece47c4e)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -2765,7 +2765,7 @@ func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9fbc5aea0f09c2b7)
+	c := begin(0xd8b1c4eaa5bbc8bd)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.Run()
@@ -2778,7 +2778,7 @@ func ForeachMulTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tenso
 //
 // Tags: generated.
 func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x9fa4e3f309479dca)
+	c := begin(0x8ec6aece1b76ae70)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.putTensorList(out)
@@ -2792,7 +2792,7 @@ func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
-	c := begin(0xd19ef7e0edc6ddee)
+	c := begin(0xa37d217fc2b94634)
 	c.putTensorList(self)
 	c.putTensorList(other)
 	c.Run()
@@ -2805,7 +2805,7 @@ func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x2bd00902ea5b0d1e)
+	c := begin(0x6cb7ec5b627dbc7c)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -2818,7 +2818,7 @@ func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x89a453501bb6bd22)
+	c := begin(0x8f5aac78ad825710)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -2831,7 +2831,7 @@ func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
-	c := begin(0x77aaaa23968e54b0)
+	c := begin(0xbb73f1e7ed802e1e)
 	c.putTensorList(self)
 	c.putTensor(other)
 	c.Run()
@@ -2844,7 +2844,7 @@ func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachNeg(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xfd0d974e949303b1)
+	c := begin(0x80f3d84cbb82859f)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -2856,7 +2856,7 @@ func ForeachNeg(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xc80ca86a03bbc4a9)
+	c := begin(0x52716f9a3ca47457)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -2869,7 +2869,7 @@ func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachNegInPlace(self []*torch.Tensor) error {
-	c := begin(0x901759f25ac8d50a)
+	c := begin(0x8fe03c60054ed948)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -2887,7 +2887,7 @@ type ForeachNormScalarOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachNormScalar(self []*torch.Tensor, options ...ForeachNormScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0x4a209dff91585464)
+	c := begin(0xfb6bb376c6b9d0f2)
 	var o ForeachNormScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2911,7 +2911,7 @@ type ForeachNormScalarOutOptions struct {
 //
 // Tags: generated.
 func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachNormScalarOutOptions) error {
-	c := begin(0xfe282044986dc711)
+	c := begin(0xbcee2688c1e80dcf)
 	var o ForeachNormScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2930,7 +2930,7 @@ func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPow(self []*torch.Tensor, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x6327ed252e24c876)
+	c := begin(0x9cd18fc23584fe8c)
 	c.putTensorList(self)
 	c.putTensorList(exponent)
 	c.Run()
@@ -2943,7 +2943,7 @@ func ForeachPow(self []*torch.Tensor, exponent []*torch.Tensor) ([]*torch.Tensor
 //
 // Tags: generated.
 func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x180bfb0e190dfd21)
+	c := begin(0x92023ea32681b24f)
 	c.putTensorList(self)
 	c.putTensorList(exponent)
 	c.putTensorList(out)
@@ -2957,7 +2957,7 @@ func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalar(self []*torch.Tensor, exponent torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x1c92e09c4c59ede0)
+	c := begin(0x563b7b189f02602e)
 	c.putTensorList(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -2970,7 +2970,7 @@ func ForeachPowScalar(self []*torch.Tensor, exponent torch.Scalar) ([]*torch.Ten
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarAndTensor(self torch.Scalar, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xeed693751a962710)
+	c := begin(0x0b6e1c3bc4e34206)
 	c.putScalar(self)
 	c.putTensorList(exponent)
 	c.Run()
@@ -2983,7 +2983,7 @@ func ForeachPowScalarAndTensor(self torch.Scalar, exponent []*torch.Tensor) ([]*
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarList(self []*torch.Tensor, exponent []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0xdde35eaed8cec00f)
+	c := begin(0x2f691a3a5ff6e50d)
 	c.putTensorList(self)
 	c.putScalarList(exponent)
 	c.Run()
@@ -2996,7 +2996,7 @@ func ForeachPowScalarList(self []*torch.Tensor, exponent []torch.Scalar) ([]*tor
 //
 // Tags: generated.
 func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0xd789a79dc9b3926a)
+	c := begin(0xe092ced40bd09b58)
 	c.putTensorList(self)
 	c.putScalarList(exponent)
 	c.putTensorList(out)
@@ -3010,7 +3010,7 @@ func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out 
 //
 // Tags: generated.
 func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x91ad7d849f875875)
+	c := begin(0x1bf503cbe4b0ced3)
 	c.putTensorList(self)
 	c.putScalar(exponent)
 	c.putTensorList(out)
@@ -3024,7 +3024,7 @@ func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*tor
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
-	c := begin(0x881147eb21e9e1a7)
+	c := begin(0x3880de78d5507915)
 	c.putTensorList(self)
 	c.putTensorList(exponent)
 	c.Run()
@@ -3037,7 +3037,7 @@ func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error {
-	c := begin(0x8852d163b959ca93)
+	c := begin(0x1ac85ab2a356c2a9)
 	c.putTensorList(self)
 	c.putScalar(exponent)
 	c.Run()
@@ -3050,7 +3050,7 @@ func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error 
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarListInPlace(self []*torch.Tensor, exponent []torch.Scalar) error {
-	c := begin(0x728d4005bc52d748)
+	c := begin(0x9bdcfdb4f4621206)
 	c.putTensorList(self)
 	c.putScalarList(exponent)
 	c.Run()
@@ -3069,7 +3069,7 @@ type ForeachPowsumScalarOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd.
 func ForeachPowsumScalar(self []*torch.Tensor, options ...ForeachPowsumScalarOptions) ([]*torch.Tensor, error) {
-	c := begin(0x29ff390cec6cc159)
+	c := begin(0x9f47e64e0063ecb7)
 	var o ForeachPowsumScalarOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3093,7 +3093,7 @@ type ForeachPowsumScalarOutOptions struct {
 //
 // Tags: generated.
 func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachPowsumScalarOutOptions) error {
-	c := begin(0x848630876d7c855a)
+	c := begin(0x058bf3ad0444b418)
 	var o ForeachPowsumScalarOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3112,7 +3112,7 @@ func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options .
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachReciprocal(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x5f4a1a4758cca4ed)
+	c := begin(0x0ceac317d8013833)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3124,7 +3124,7 @@ func ForeachReciprocal(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x11ff1cbbc635618d)
+	c := begin(0xb2e3a7f26e878863)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3137,7 +3137,7 @@ func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachReciprocalInPlace(self []*torch.Tensor) error {
-	c := begin(0x50f958932f6a6d2e)
+	c := begin(0xd1af09d2629b0094)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3149,7 +3149,7 @@ func ForeachReciprocalInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRound(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x8cb17965fac31d57)
+	c := begin(0x9cf73392d15050f9)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3161,7 +3161,7 @@ func ForeachRound(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xc24fa9cc567f01cf)
+	c := begin(0x34c6b7c4811fa2f1)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3174,7 +3174,7 @@ func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRoundInPlace(self []*torch.Tensor) error {
-	c := begin(0x44baafa1b2f06fd0)
+	c := begin(0x1b0520af9e2459c2)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3186,7 +3186,7 @@ func ForeachRoundInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRsqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x9856f5ed0eb390a3)
+	c := begin(0x2a21d7a3be48576d)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3198,7 +3198,7 @@ func ForeachRsqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x30f8a5f27818f3b3)
+	c := begin(0xb1996774aef4150d)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3211,7 +3211,7 @@ func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRsqrtInPlace(self []*torch.Tensor) error {
-	c := begin(0x667eabbcc338c3c4)
+	c := begin(0x517922b1e335e7ae)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3223,7 +3223,7 @@ func ForeachRsqrtInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSigmoid(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xc293b17829128a8f)
+	c := begin(0x77302df0670d73c9)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3235,7 +3235,7 @@ func ForeachSigmoid(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0xb5a3c05ed71a8b67)
+	c := begin(0x32f477cf9f7755e1)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3248,7 +3248,7 @@ func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSigmoidInPlace(self []*torch.Tensor) error {
-	c := begin(0x976e1d73f7ff4278)
+	c := begin(0x27996f2aa1bcedd2)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3260,7 +3260,7 @@ func ForeachSigmoidInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSign(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x26cce141ffe9ed98)
+	c := begin(0xda1cdb955235cd2e)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3272,7 +3272,7 @@ func ForeachSign(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x0ef67b0ae9f826d6)
+	c := begin(0x3f5892978e58b07c)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3285,7 +3285,7 @@ func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSignInPlace(self []*torch.Tensor) error {
-	c := begin(0xf5c18807ae4c134f)
+	c := begin(0xae9bdddc27e6b7fd)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3297,7 +3297,7 @@ func ForeachSignInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSin(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x468d5ea9eb2e73bd)
+	c := begin(0x2764150a3daead5b)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3309,7 +3309,7 @@ func ForeachSin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x375b78afa48b807d)
+	c := begin(0x755373c18d8d704b)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3322,7 +3322,7 @@ func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinInPlace(self []*torch.Tensor) error {
-	c := begin(0xdf90448e6e510bfe)
+	c := begin(0xae7ba98bec41e16c)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3334,7 +3334,7 @@ func ForeachSinInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xbc033f79fff043c3)
+	c := begin(0x7a14c6005330734d)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3346,7 +3346,7 @@ func ForeachSinh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x5aecfa59b227c753)
+	c := begin(0x6c89e4199c97f2ed)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3359,7 +3359,7 @@ func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinhInPlace(self []*torch.Tensor) error {
-	c := begin(0xaa7ec043d78e8a64)
+	c := begin(0xf5370931cc85a50e)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3371,7 +3371,7 @@ func ForeachSinhInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x15ce30bfe9b4e5e3)
+	c := begin(0x4ddeb188420d899d)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3383,7 +3383,7 @@ func ForeachSqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x3436ddbe53f1d273)
+	c := begin(0x696da3e0c93aaadd)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3396,7 +3396,7 @@ func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachSqrtInPlace(self []*torch.Tensor) error {
-	c := begin(0x2a6417ab60644704)
+	c := begin(0x3b0ee9109831e35e)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3413,7 +3413,7 @@ type ForeachSubOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSub(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubOptions) ([]*torch.Tensor, error) {
-	c := begin(0xe4979e2f5697d733)
+	c := begin(0xd3f7d0754fa435bd)
 	var o ForeachSubOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3436,7 +3436,7 @@ type ForeachSubOutOptions struct {
 //
 // Tags: generated.
 func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachSubOutOptions) error {
-	c := begin(0x84cf9f4f9bfc5486)
+	c := begin(0x1e3a731b2a554a80)
 	var o ForeachSubOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3455,7 +3455,7 @@ func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x198bc61adf16586b)
+	c := begin(0x62a8074281b712d1)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -3468,7 +3468,7 @@ func ForeachSubScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
-	c := begin(0x6264c23287f37653)
+	c := begin(0x393182663418c249)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -3481,7 +3481,7 @@ func ForeachSubScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 //
 // Tags: generated.
 func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x7bb3664d2163bfa8)
+	c := begin(0x7eccb901f0ed5a26)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.putTensorList(out)
@@ -3495,7 +3495,7 @@ func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 //
 // Tags: generated.
 func ForeachSubScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
-	c := begin(0x0b07dfbb7675d7ec)
+	c := begin(0x806acd593e5d6cf2)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.putTensorList(out)
@@ -3514,7 +3514,7 @@ type ForeachSubInPlaceOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubInPlaceOptions) error {
-	c := begin(0xc8be8b5facf73fa8)
+	c := begin(0x7c9843c8ad60b9da)
 	var o ForeachSubInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3532,7 +3532,7 @@ func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
-	c := begin(0x3bebe78ea14c7a02)
+	c := begin(0x23b59952cdeff8b0)
 	c.putTensorList(self)
 	c.putScalar(scalar)
 	c.Run()
@@ -3545,7 +3545,7 @@ func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
-	c := begin(0x06c69131a997c1ee)
+	c := begin(0x116708ad78a3f90c)
 	c.putTensorList(self)
 	c.putScalarList(scalars)
 	c.Run()
@@ -3558,7 +3558,7 @@ func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTan(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0xba1ceb3e4dbde0f0)
+	c := begin(0x780f17d7edbb8f52)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3570,7 +3570,7 @@ func ForeachTan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x7a0ccb6beda9946e)
+	c := begin(0x643ba88a378eb5d8)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3583,7 +3583,7 @@ func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanInPlace(self []*torch.Tensor) error {
-	c := begin(0x2a0b8f42361a3037)
+	c := begin(0xeab3def634334379)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3595,7 +3595,7 @@ func ForeachTanInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanh(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x6172e7f56c6682a4)
+	c := begin(0x24ef9c9f020dd73a)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3607,7 +3607,7 @@ func ForeachTanh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x103c822f8aca497a)
+	c := begin(0x3ed2b0205d36bde0)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3620,7 +3620,7 @@ func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanhInPlace(self []*torch.Tensor) error {
-	c := begin(0x9d71b64c378483c3)
+	c := begin(0x39b027d40ac6f671)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3632,7 +3632,7 @@ func ForeachTanhInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTrunc(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x73ffc3600b3aedd9)
+	c := begin(0xc536f70c613f6463)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3644,7 +3644,7 @@ func ForeachTrunc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x84217f51277d0a51)
+	c := begin(0xd8cc4564f6b109f3)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3657,7 +3657,7 @@ func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTruncInPlace(self []*torch.Tensor) error {
-	c := begin(0xabcdaf090af76522)
+	c := begin(0xf69fa3cfb39e4d84)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3669,7 +3669,7 @@ func ForeachTruncInPlace(self []*torch.Tensor) error {
 //
 // Tags: generated.
 func ForeachZero(self []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x6f1e6aac8ecdd713)
+	c := begin(0xe33d9c76a1d849b1)
 	c.putTensorList(self)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -3681,7 +3681,7 @@ func ForeachZero(self []*torch.Tensor) ([]*torch.Tensor, error) {
 //
 // Tags: generated.
 func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
-	c := begin(0x08f9e8075a06b043)
+	c := begin(0xdf8b83cee36aa6a9)
 	c.putTensorList(self)
 	c.putTensorList(out)
 	c.Run()
@@ -3694,7 +3694,7 @@ func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 //
 // Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachZeroInPlace(self []*torch.Tensor) error {
-	c := begin(0x2ddce20c071be674)
+	c := begin(0x49cb3267c013fb0a)
 	c.putTensorList(self)
 	c.Run()
 	return c.End()
@@ -3706,7 +3706,7 @@ func ForeachZeroInPlace(self []*torch.Tensor) error {
 //
 // Kernels: CPU.
 func FunctionalAssertAsyncMsg(self *torch.Tensor, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x031828d5b486153f)
+	c := begin(0xfacd5725c0b30aed)
 	c.putTensor(self)
 	c.putString(assertMsg)
 	c.putTensor(depToken)
@@ -3720,7 +3720,7 @@ func FunctionalAssertAsyncMsg(self *torch.Tensor, assertMsg string, depToken *to
 //
 // Kernels: CompositeExplicitAutograd.
 func FunctionalAssertScalar(self torch.Scalar, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x00bd07531721f373)
+	c := begin(0xb1bc814b98c9a5a5)
 	c.putScalar(self)
 	c.putString(assertMsg)
 	c.putTensor(depToken)
@@ -3734,7 +3734,7 @@ func FunctionalAssertScalar(self torch.Scalar, assertMsg string, depToken *torch
 //
 // Kernels: CompositeExplicitAutograd.
 func FunctionalSymConstrainRange(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x6c3ed0901e0938bb)
+	c := begin(0x13b0af9f77eb04d9)
 	c.putScalar(size)
 	c.putIntOpt(min)
 	c.putIntOpt(max)
@@ -3749,7 +3749,7 @@ func FunctionalSymConstrainRange(size torch.Scalar, min torch.Opt[int], max torc
 //
 // Kernels: CompositeExplicitAutograd.
 func FunctionalSymConstrainRangeForSize(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x84f63a1b16338edd)
+	c := begin(0x87012df375fd6a33)
 	c.putScalar(size)
 	c.putIntOpt(min)
 	c.putIntOpt(max)
@@ -3770,7 +3770,7 @@ type FusedAdagradOptions struct {
 //
 // Tags: generated.
 func FusedAdagrad(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, stateStepsOut []*torch.Tensor, err error) {
-	c := begin(0xe8e6fb7f91f5a38f)
+	c := begin(0xf98a396144dd892d)
 	var o FusedAdagradOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3802,7 +3802,7 @@ type FusedAdagradOutOptions struct {
 //
 // Tags: generated.
 func FusedAdagradOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradOutOptions) error {
-	c := begin(0xb73844e7b04fcce1)
+	c := begin(0x3e9807f21c5cd3e7)
 	var o FusedAdagradOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3835,7 +3835,7 @@ type FusedAdagradTensorLrOptions struct {
 //
 // Tags: generated.
 func FusedAdagradTensorLr(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, err error) {
-	c := begin(0xc658eb1be9bf722c)
+	c := begin(0x5d6bb307101e88e2)
 	var o FusedAdagradTensorLrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3867,7 +3867,7 @@ type FusedAdagradTensorLrOutOptions struct {
 //
 // Tags: generated.
 func FusedAdagradTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradTensorLrOutOptions) error {
-	c := begin(0x1ee2db312ecd5001)
+	c := begin(0x7e14c48eefeb665f)
 	var o FusedAdagradTensorLrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3900,7 +3900,7 @@ type FusedAdagradInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FusedAdagradInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradInPlaceOptions) error {
-	c := begin(0xab106bb1ae14d406)
+	c := begin(0x8b8e674be9896ab4)
 	var o FusedAdagradInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3932,7 +3932,7 @@ type FusedAdagradTensorLrInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FusedAdagradTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrInPlaceOptions) error {
-	c := begin(0x59c80b02d9d64e87)
+	c := begin(0x885dacebdcad921d)
 	var o FusedAdagradTensorLrInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -3964,7 +3964,7 @@ type FusedAdamOptions struct {
 //
 // Tags: generated.
 func FusedAdam(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0x39dedda2c87185c7)
+	c := begin(0xefdac1f52516be95)
 	var o FusedAdamOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4000,7 +4000,7 @@ type FusedAdamOutOptions struct {
 //
 // Tags: generated.
 func FusedAdamOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamOutOptions) error {
-	c := begin(0x84e6db9705b63bbb)
+	c := begin(0xbd7f54b8ba199509)
 	var o FusedAdamOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4037,7 +4037,7 @@ type FusedAdamTensorLrOptions struct {
 //
 // Tags: generated.
 func FusedAdamTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0x8894c807a6028840)
+	c := begin(0x2ca2d0183f9048e6)
 	var o FusedAdamTensorLrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4073,7 +4073,7 @@ type FusedAdamTensorLrOutOptions struct {
 //
 // Tags: generated.
 func FusedAdamTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamTensorLrOutOptions) error {
-	c := begin(0x8f30111d91f13279)
+	c := begin(0xd5e1574a90d23c9f)
 	var o FusedAdamTensorLrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4110,7 +4110,7 @@ type FusedAdamInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamInPlaceOptions) error {
-	c := begin(0x946c895c6811362a)
+	c := begin(0x7ce1dc6063f794d8)
 	var o FusedAdamInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4146,7 +4146,7 @@ type FusedAdamTensorLrInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrInPlaceOptions) error {
-	c := begin(0xd5b397d5112b2c75)
+	c := begin(0x74922c4cf366b753)
 	var o FusedAdamTensorLrInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4182,7 +4182,7 @@ type FusedAdamwOptions struct {
 //
 // Tags: generated.
 func FusedAdamw(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0x5081a32e106c8f96)
+	c := begin(0xab3e92da3845d47c)
 	var o FusedAdamwOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4218,7 +4218,7 @@ type FusedAdamwOutOptions struct {
 //
 // Tags: generated.
 func FusedAdamwOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwOutOptions) error {
-	c := begin(0xed8b65a10e5a2258)
+	c := begin(0x6e8372f2c320540e)
 	var o FusedAdamwOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4255,7 +4255,7 @@ type FusedAdamwTensorLrOptions struct {
 //
 // Tags: generated.
 func FusedAdamwTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
-	c := begin(0xa97bfd09c2a6dca7)
+	c := begin(0xdc95285da57b333d)
 	var o FusedAdamwTensorLrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4291,7 +4291,7 @@ type FusedAdamwTensorLrOutOptions struct {
 //
 // Tags: generated.
 func FusedAdamwTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwTensorLrOutOptions) error {
-	c := begin(0xbf27b37e35fae804)
+	c := begin(0x524ccf8dbcaa2242)
 	var o FusedAdamwTensorLrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4328,7 +4328,7 @@ type FusedAdamwInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamwInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwInPlaceOptions) error {
-	c := begin(0x44ed653a522fb17f)
+	c := begin(0x3ac19de22e47b495)
 	var o FusedAdamwInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4364,7 +4364,7 @@ type FusedAdamwTensorLrInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamwTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrInPlaceOptions) error {
-	c := begin(0xe0b0a7aeee4f1dfe)
+	c := begin(0x65020bf60836ac74)
 	var o FusedAdamwTensorLrInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4399,7 +4399,7 @@ type FusedDropoutOptions struct {
 //
 // Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func FusedDropout(self *torch.Tensor, p float64, options ...FusedDropoutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb7045ee6d0c3218d)
+	c := begin(0x6289eeef170f910f)
 	var o FusedDropoutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4422,7 +4422,7 @@ type FusedDropoutOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func FusedDropoutOut(self *torch.Tensor, p float64, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedDropoutOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x09b11040f3d5d9ba)
+	c := begin(0x0d3da8a3a1da82a4)
 	var o FusedDropoutOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4448,7 +4448,7 @@ type FusedMovingAvgObsFqHelperOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func FusedMovingAvgObsFqHelper(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperOptions) (output *torch.Tensor, mask *torch.Tensor, err error) {
-	c := begin(0xb3c8d7cafb5d8815)
+	c := begin(0xcd26f9308206745b)
 	var o FusedMovingAvgObsFqHelperOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4482,7 +4482,7 @@ type FusedMovingAvgObsFqHelperOutOptions struct {
 //
 // Tags: generated.
 func FusedMovingAvgObsFqHelperOut(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedMovingAvgObsFqHelperOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x510551ef89fad212)
+	c := begin(0x360f0b039edf9b10)
 	var o FusedMovingAvgObsFqHelperOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4518,7 +4518,7 @@ type FusedMovingAvgObsFqHelperFunctionalOptions struct {
 //
 // Tags: generated.
 func FusedMovingAvgObsFqHelperFunctional(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperFunctionalOptions) (output *torch.Tensor, mask *torch.Tensor, runningMinOut *torch.Tensor, runningMaxOut *torch.Tensor, scaleOut *torch.Tensor, zeroPointOut *torch.Tensor, err error) {
-	c := begin(0x1becc00ea41aa1e7)
+	c := begin(0xc48b16db9a596301)
 	var o FusedMovingAvgObsFqHelperFunctionalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4546,7 +4546,7 @@ func FusedMovingAvgObsFqHelperFunctional(self *torch.Tensor, observerOn *torch.T
 //
 // Kernels: CUDA, CompositeImplicitAutograd, MPS, XPU.
 func FusedRmsNorm(input *torch.Tensor, normalizedShape []int, weight *torch.Tensor, eps torch.Opt[float64]) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x02579db49421ac86)
+	c := begin(0x99924e72fd721bc8)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
 	c.putTensor(weight)
@@ -4561,7 +4561,7 @@ func FusedRmsNorm(input *torch.Tensor, normalizedShape []int, weight *torch.Tens
 //
 // Kernels: CUDA, XPU.
 func FusedRmsNormBackward(gradOut *torch.Tensor, input *torch.Tensor, normalizedShape []int, rstd *torch.Tensor, weight *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0603f9513e6980f2)
+	c := begin(0xa6f2f580974dae14)
 	c.putTensor(gradOut)
 	c.putTensor(input)
 	c.putIntList(normalizedShape)
@@ -4587,7 +4587,7 @@ type FusedSdpChoiceOptions struct {
 //
 // Kernels: CPU, CUDA, Meta, NestedTensorCPU, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
 func FusedSdpChoice(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...FusedSdpChoiceOptions) (int, error) {
-	c := begin(0xfaff5c53e38d75d3)
+	c := begin(0xab7cab701a90677d)
 	var o FusedSdpChoiceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4616,7 +4616,7 @@ type FusedSgdOptions struct {
 //
 // Tags: generated.
 func FusedSgd(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
-	c := begin(0x389efc320f89bc24)
+	c := begin(0xde5f04a87babf302)
 	var o FusedSgdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4649,7 +4649,7 @@ type FusedSgdOutOptions struct {
 //
 // Tags: generated.
 func FusedSgdOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdOutOptions) error {
-	c := begin(0xd140ae3ed3911a02)
+	c := begin(0xe1ac0c765caf7bf8)
 	var o FusedSgdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4683,7 +4683,7 @@ type FusedSgdTensorLrOptions struct {
 //
 // Tags: generated.
 func FusedSgdTensorLr(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
-	c := begin(0x7c92e82abaa45b1f)
+	c := begin(0x0012dfc7bf949fbd)
 	var o FusedSgdTensorLrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4716,7 +4716,7 @@ type FusedSgdTensorLrOutOptions struct {
 //
 // Tags: generated.
 func FusedSgdTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdTensorLrOutOptions) error {
-	c := begin(0xe591adc16e4c7ec2)
+	c := begin(0x8df6d832f9ae1090)
 	var o FusedSgdTensorLrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4750,7 +4750,7 @@ type FusedSgdInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedSgdInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdInPlaceOptions) error {
-	c := begin(0x846916d618f8cd8f)
+	c := begin(0x72ebea470df60e2d)
 	var o FusedSgdInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4783,7 +4783,7 @@ type FusedSgdTensorLrInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrInPlaceOptions) error {
-	c := begin(0x8b55e9b3dcad3f78)
+	c := begin(0xc4a5e78449a80ace)
 	var o FusedSgdTensorLrInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -4810,7 +4810,7 @@ func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, moment
 //
 // Kernels: CompositeExplicitAutograd.
 func FwPrimal(self *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0xaf0acbb4d7da2552)
+	c := begin(0xe20fe7e379a255f8)
 	c.putTensor(self)
 	c.putInt(level)
 	c.Run()
@@ -4823,7 +4823,7 @@ func FwPrimal(self *torch.Tensor, level int) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func FwPrimalCopy(self *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0xc1d28c5af34853f4)
+	c := begin(0x5c27add7a913532a)
 	c.putTensor(self)
 	c.putInt(level)
 	c.Run()
@@ -4836,7 +4836,7 @@ func FwPrimalCopy(self *torch.Tensor, level int) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func FwPrimalCopyOut(self *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x8bfec06cd17ef2ae)
+	c := begin(0x0c9087fe240b52f8)
 	c.putTensor(self)
 	c.putInt(level)
 	c.putTensor(out)

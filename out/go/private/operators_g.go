@@ -8,7 +8,7 @@ import torch "atenbind/torch"
 //
 //	_gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor
 func GatherSparseBackward(self *torch.Tensor, dim int, index *torch.Tensor, grad *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc51e2aabae6eb77f)
+	c := begin(0x87d76ccd69343dfd)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(index)
@@ -23,7 +23,7 @@ func GatherSparseBackward(self *torch.Tensor, dim int, index *torch.Tensor, grad
 //
 // Kernels: CompositeExplicitAutograd.
 func GridSampler2dCpuFallback(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, error) {
-	c := begin(0x7bc1832ee4f2fe7a)
+	c := begin(0x1a8183ac5e38e968)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -39,7 +39,7 @@ func GridSampler2dCpuFallback(input *torch.Tensor, grid *torch.Tensor, interpola
 //
 // Tags: generated.
 func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb708810890317fb4)
+	c := begin(0x93471eebc4fb5746)
 	c.putTensor(input)
 	c.putTensor(grid)
 	c.putInt(interpolationMode)
@@ -56,7 +56,7 @@ func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interp
 //
 // Kernels: CompositeExplicitAutograd.
 func GridSampler2dCpuFallbackBackward(gradOutput *torch.Tensor, input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xaeff71c3f76401b2)
+	c := begin(0x05160c3922a7ba20)
 	c.putTensor(gradOutput)
 	c.putTensor(input)
 	c.putTensor(grid)
@@ -80,7 +80,7 @@ type GroupedMmOptions struct {
 //
 // Kernels: CUDA, CompositeExplicitAutograd.
 func GroupedMm(self *torch.Tensor, mat2 *torch.Tensor, options ...GroupedMmOptions) (*torch.Tensor, error) {
-	c := begin(0xdaed08ef05444566)
+	c := begin(0xd450d95a4f58e2e4)
 	var o GroupedMmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -8,7 +8,7 @@ import torch "atenbind/torch"
 //
 //	_has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
 func HasCompatibleShallowCopyType(self *torch.Tensor, from *torch.Tensor) (bool, error) {
-	c := begin(0xe2f3e765cc8bd495)
+	c := begin(0x94fb5aaa9a9fda13)
 	c.putTensor(self)
 	c.putTensor(from)
 	c.Run()
@@ -21,7 +21,7 @@ func HasCompatibleShallowCopyType(self *torch.Tensor, from *torch.Tensor) (bool,
 //
 // Kernels: CompositeExplicitAutograd.
 func HasSameStorageNumel(self *torch.Tensor, other *torch.Tensor) (bool, error) {
-	c := begin(0x971e56cfc1617b49)
+	c := begin(0x8776b9d595e2f01b)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -41,7 +41,7 @@ type HistogramddBinEdgesOptions struct {
 //
 // Kernels: CPU, MPS.
 func HistogramddBinEdges(self *torch.Tensor, bins []int, options ...HistogramddBinEdgesOptions) ([]*torch.Tensor, error) {
-	c := begin(0x1398cec3587f9431)
+	c := begin(0x56a08310182fb99f)
 	var o HistogramddBinEdgesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -68,7 +68,7 @@ type HistogramddBinEdgesOutOptions struct {
 //
 // Tags: generated.
 func HistogramddBinEdgesOut(self *torch.Tensor, bins []int, out []*torch.Tensor, options ...HistogramddBinEdgesOutOptions) error {
-	c := begin(0x36e9448b1b8f23f5)
+	c := begin(0x19f8e6512d275ec3)
 	var o HistogramddBinEdgesOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -96,7 +96,7 @@ type HistogramddFromBinCtsOptions struct {
 //
 // Kernels: CPU, MPS.
 func HistogramddFromBinCts(self *torch.Tensor, bins []int, options ...HistogramddFromBinCtsOptions) (*torch.Tensor, error) {
-	c := begin(0x846fa9049089bc87)
+	c := begin(0x5580380ebe27717d)
 	var o HistogramddFromBinCtsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -123,7 +123,7 @@ type HistogramddFromBinCtsOutOptions struct {
 //
 // Tags: generated.
 func HistogramddFromBinCtsOut(self *torch.Tensor, bins []int, out *torch.Tensor, options ...HistogramddFromBinCtsOutOptions) (*torch.Tensor, error) {
-	c := begin(0xcfd0dee362c3962b)
+	c := begin(0x8e506b2588ebfeb5)
 	var o HistogramddFromBinCtsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -150,7 +150,7 @@ type HistogramddFromBinTensorsOptions struct {
 //
 // Kernels: CPU, MPS.
 func HistogramddFromBinTensors(self *torch.Tensor, bins []*torch.Tensor, options ...HistogramddFromBinTensorsOptions) (*torch.Tensor, error) {
-	c := begin(0x43f4ba8657b9b51e)
+	c := begin(0xfd39483fcccb18c0)
 	var o HistogramddFromBinTensorsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -175,7 +175,7 @@ type HistogramddFromBinTensorsOutOptions struct {
 //
 // Tags: generated.
 func HistogramddFromBinTensorsOut(self *torch.Tensor, bins []*torch.Tensor, out *torch.Tensor, options ...HistogramddFromBinTensorsOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd16773ad2a1754a8)
+	c := begin(0xa7c8e8cde9d57bfe)
 	var o HistogramddFromBinTensorsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -16,7 +16,7 @@ type IndexPutImplOptions struct {
 //
 // Tags: generated.
 func IndexPutImpl(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplOptions) (*torch.Tensor, error) {
-	c := begin(0xda37fd8bcb1eff22)
+	c := begin(0xa00b6ff054dad500)
 	var o IndexPutImplOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -42,7 +42,7 @@ type IndexPutImplOutOptions struct {
 //
 // Tags: generated.
 func IndexPutImplOut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...IndexPutImplOutOptions) (*torch.Tensor, error) {
-	c := begin(0x5ba8e5e73c472410)
+	c := begin(0xdbdb3c80615e335a)
 	var o IndexPutImplOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -69,7 +69,7 @@ type IndexPutImplInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0x304b04544037b90c)
+	c := begin(0xf66a7bd605ce473a)
 	var o IndexPutImplInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -89,7 +89,7 @@ func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *to
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Indices(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x32c2fc39cad19c63)
+	c := begin(0x594d8b1f399e38b1)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -101,7 +101,7 @@ func Indices(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func IndicesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb6f52a84ccd12f91)
+	c := begin(0x93ae065becc746a7)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -113,7 +113,7 @@ func IndicesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaa08a6903e428529)
+	c := begin(0xda194ffbc0ac661b)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -126,7 +126,7 @@ func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 //
 // Kernels: CPU, CUDA, XPU.
 func IntMm(self *torch.Tensor, mat2 *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa1482ef0a164debd)
+	c := begin(0xde90287ef5a4fb6b)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.Run()
@@ -139,7 +139,7 @@ func IntMm(self *torch.Tensor, mat2 *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CPU, CUDA, XPU.
 func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc965e8efb975ef9d)
+	c := begin(0x7dec2b22dee145cf)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putTensor(out)
@@ -153,7 +153,7 @@ func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch
 //
 // Kernels: CompositeExplicitAutograd.
 func IsAllTrue(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfcabd4cb02d003af)
+	c := begin(0xad13b8daeea06e69)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -165,7 +165,7 @@ func IsAllTrue(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func IsAnyTrue(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x54cfb18c456a06c0)
+	c := begin(0x7a4242718b3b91a6)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -175,7 +175,7 @@ func IsAnyTrue(self *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_is_zerotensor(Tensor self) -> bool
 func IsZerotensor(self *torch.Tensor) (bool, error) {
-	c := begin(0x76b38fe41d71dbd1)
+	c := begin(0xf29030b3aeca0363)
 	c.putTensor(self)
 	c.Run()
 	return c.takeBool(), c.End()

@@ -15,7 +15,7 @@ type JaggedToPaddedDenseForwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func JaggedToPaddedDenseForward(values *torch.Tensor, offsets []*torch.Tensor, maxLengths []int, options ...JaggedToPaddedDenseForwardOptions) (*torch.Tensor, error) {
-	c := begin(0xed08da2f06781e6e)
+	c := begin(0xcd8d19207997edd0)
 	var o JaggedToPaddedDenseForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CompositeExplicitAutograd.
 func LazyClone(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x8d50a13f479d5f12)
+	c := begin(0xb13509e26c81ebcc)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -22,7 +22,7 @@ func LazyClone(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error {
-	c := begin(0x495b7cd9269f087e)
+	c := begin(0x87470f55bfdd5604)
 	c.putTensor(info)
 	c.putString(apiName)
 	c.putBool(isMatrix)
@@ -36,7 +36,7 @@ func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error 
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgDet(a *torch.Tensor) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
-	c := begin(0xa7846eb75509f096)
+	c := begin(0x3d02a0bdf41ff524)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
@@ -48,7 +48,7 @@ func LinalgDet(a *torch.Tensor) (result *torch.Tensor, lu *torch.Tensor, pivots 
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgDetResult(a *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x65a82d3ab012332e)
+	c := begin(0xdc20b542b29afb5c)
 	c.putTensor(a)
 	c.putTensor(result)
 	c.putTensor(lu)
@@ -69,7 +69,7 @@ type LinalgEighOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LinalgEigh(a *torch.Tensor, options ...LinalgEighOptions) (eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, err error) {
-	c := begin(0x816d11ec266c0080)
+	c := begin(0xaa898a2a3fe98c6e)
 	var o LinalgEighOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -93,7 +93,7 @@ type LinalgEighEigenvaluesOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, options ...LinalgEighEigenvaluesOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8bfcb39ee2882eba)
+	c := begin(0x9c84529777d7f10c)
 	var o LinalgEighEigenvaluesOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -113,7 +113,7 @@ func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvect
 //
 // Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigvals(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x60846e0f6d5e05e1)
+	c := begin(0x505a7e8b8379ac67)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -125,7 +125,7 @@ func LinalgEigvals(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSlogdet(a *torch.Tensor) (sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
-	c := begin(0xa6d923735d45d410)
+	c := begin(0xb101f8548249c316)
 	c.putTensor(a)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.takeTensor(), c.takeTensor(), c.End()
@@ -137,7 +137,7 @@ func LinalgSlogdet(a *torch.Tensor) (sign *torch.Tensor, logabsdet *torch.Tensor
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSlogdetSign(a *torch.Tensor, sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x907aed82345c4c13)
+	c := begin(0xda037dba6ff2dfa1)
 	c.putTensor(a)
 	c.putTensor(sign)
 	c.putTensor(logabsdet)
@@ -159,7 +159,7 @@ type LinalgSolveExOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveEx(a *torch.Tensor, b *torch.Tensor, options ...LinalgSolveExOptions) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
-	c := begin(0x428e9c7c8f95a3c3)
+	c := begin(0xc597afb927a426b5)
 	var o LinalgSolveExOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -184,7 +184,7 @@ type LinalgSolveExResultOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveExResult(a *torch.Tensor, b *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, options ...LinalgSolveExResultOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xae82ca6a0062936f)
+	c := begin(0x4455ced81d5eca69)
 	var o LinalgSolveExResultOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -214,7 +214,7 @@ type LinalgSvdOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LinalgSvd(a *torch.Tensor, options ...LinalgSvdOptions) (u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, err error) {
-	c := begin(0x0f4be4f7170b67e3)
+	c := begin(0x15456176aec06bcd)
 	var o LinalgSvdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -240,7 +240,7 @@ type LinalgSvdUOptions struct {
 //
 // Kernels: CPU, CUDA, MPS.
 func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, options ...LinalgSvdUOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x35d726b896c86916)
+	c := begin(0x5d58bea15a8ba8c8)
 	var o LinalgSvdUOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -262,7 +262,7 @@ func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Ten
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
 func LocalScalarDense(self *torch.Tensor) (torch.Scalar, error) {
-	c := begin(0x66786e25b61267d3)
+	c := begin(0xe435b95ada649381)
 	c.putTensor(self)
 	c.Run()
 	return c.takeScalar(), c.End()
@@ -274,7 +274,7 @@ func LocalScalarDense(self *torch.Tensor) (torch.Scalar, error) {
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
 func LogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0x024c8b90fc260db2)
+	c := begin(0xa6195c07e4aa4b48)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -288,7 +288,7 @@ func LogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, e
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x8794afbbfae6e0e0)
+	c := begin(0x865a6d6520f4dc0a)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -303,7 +303,7 @@ func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Ten
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x2e548464024de78f)
+	c := begin(0xdedde8216a8e4375)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -318,7 +318,7 @@ func LogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim 
 //
 // Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa7e5fc108372efab)
+	c := begin(0x3d88f683b971e37d)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -334,7 +334,7 @@ func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, d
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func Logcumsumexp(self *torch.Tensor, dim int) (*torch.Tensor, error) {
-	c := begin(0x9a4603ed0929a75c)
+	c := begin(0x6139d99fff989d32)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.Run()
@@ -347,7 +347,7 @@ func Logcumsumexp(self *torch.Tensor, dim int) (*torch.Tensor, error) {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3a8adb68ab8c05ea)
+	c := begin(0xd0bd1c1d6fa8aef4)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putTensor(out)
@@ -361,7 +361,7 @@ func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Ten
 //
 // Kernels: MPS. Tags: nondeterministic_seeded.
 func LstmMps(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb36b064815c55fdb)
+	c := begin(0x3528a01f308cd331)
 	c.putTensor(input)
 	c.putTensorList(hx)
 	c.putTensorList(params)
@@ -381,7 +381,7 @@ func LstmMps(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, ha
 //
 // Tags: generated, nondeterministic_seeded.
 func LstmMpsOut(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor, out5 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xd6fe9f5bc68dc348)
+	c := begin(0x6e79519a1e26846e)
 	c.putTensor(input)
 	c.putTensorList(hx)
 	c.putTensorList(params)
@@ -411,7 +411,7 @@ type LuWithInfoOptions struct {
 //
 //	_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
 func LuWithInfo(self *torch.Tensor, options ...LuWithInfoOptions) (lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
-	c := begin(0x44457cf2fad850ed)
+	c := begin(0xbe7d78c4224f35db)
 	var o LuWithInfoOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

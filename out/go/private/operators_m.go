@@ -19,7 +19,7 @@ type MakeDepTokenOptions struct {
 //
 // Kernels: CPU.
 func MakeDepToken(options ...MakeDepTokenOptions) (*torch.Tensor, error) {
-	c := begin(0xbfe6836f166b779c)
+	c := begin(0x7940dd85f15ca2aa)
 	var o MakeDepTokenOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -39,7 +39,7 @@ func MakeDepToken(options ...MakeDepTokenOptions) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func MakeDual(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0x2d407b9f5dfdbb3d)
+	c := begin(0xc35ac2be9924c763)
 	c.putTensor(primal)
 	c.putTensor(tangent)
 	c.putInt(level)
@@ -53,7 +53,7 @@ func MakeDual(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Te
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func MakeDualCopy(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
-	c := begin(0x0e4e51ffe0abe8e7)
+	c := begin(0x8242e8f13f91dd5d)
 	c.putTensor(primal)
 	c.putTensor(tangent)
 	c.putInt(level)
@@ -67,7 +67,7 @@ func MakeDualCopy(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torc
 //
 // Tags: generated, view_copy.
 func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x27adbb7270a1842f)
+	c := begin(0xd083dca3920cb949)
 	c.putTensor(primal)
 	c.putTensor(tangent)
 	c.putInt(level)
@@ -82,7 +82,7 @@ func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out
 //
 // Kernels: CPU, CUDA, XPU.
 func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int) (*torch.Tensor, error) {
-	c := begin(0xda8b5d25d38054bd)
+	c := begin(0xadb27a2810742737)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -97,7 +97,7 @@ func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zero
 //
 // Tags: generated.
 func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x418a41cfceb51a71)
+	c := begin(0x08bad20dd44d1c37)
 	c.putTensor(self)
 	c.putTensor(scale)
 	c.putTensor(zeroPoint)
@@ -113,7 +113,7 @@ func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, z
 //
 // Kernels: CPU, CUDA, XPU.
 func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint int) (*torch.Tensor, error) {
-	c := begin(0xc6f1f669c510995e)
+	c := begin(0xe378fcbc2b978074)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -127,7 +127,7 @@ func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint i
 //
 // Tags: generated.
 func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoint int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x86fc731bf4bcbfb0)
+	c := begin(0x23d0621cb4322eb2)
 	c.putTensor(self)
 	c.putFloat(scale)
 	c.putInt(zeroPoint)
@@ -142,7 +142,7 @@ func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoin
 //
 // Kernels: CUDA, XPU.
 func MaskedScale(self *torch.Tensor, mask *torch.Tensor, scale float64) (*torch.Tensor, error) {
-	c := begin(0x34d2d390c8364667)
+	c := begin(0xc58b603985cafa39)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putFloat(scale)
@@ -156,7 +156,7 @@ func MaskedScale(self *torch.Tensor, mask *torch.Tensor, scale float64) (*torch.
 //
 // Tags: generated.
 func MaskedScaleOut(self *torch.Tensor, mask *torch.Tensor, scale float64, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x61952202449db26b)
+	c := begin(0x4e661a46c354b101)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putFloat(scale)
@@ -177,7 +177,7 @@ type MaskedSoftmaxOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func MaskedSoftmax(self *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxOptions) (*torch.Tensor, error) {
-	c := begin(0x095f044307ed3524)
+	c := begin(0x64361941d358ec2a)
 	var o MaskedSoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -202,7 +202,7 @@ type MaskedSoftmaxOutOptions struct {
 //
 // Tags: generated.
 func MaskedSoftmaxOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0ec43ef858a58b72)
+	c := begin(0x82d9617cf48eaf3c)
 	var o MaskedSoftmaxOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -227,7 +227,7 @@ type MaskedSoftmaxBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func MaskedSoftmaxBackward(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x17361d979bf31b81)
+	c := begin(0x8e9ea31dfde3df7f)
 	var o MaskedSoftmaxBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -251,7 +251,7 @@ type MaskedSoftmaxBackwardOutOptions struct {
 //
 // Tags: generated.
 func MaskedSoftmaxBackwardOut(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xc6193f0e72f0e155)
+	c := begin(0x32b99a542f831f07)
 	var o MaskedSoftmaxBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -277,7 +277,7 @@ type MixedDtypesLinearOptions struct {
 //
 // Kernels: CUDA.
 func MixedDtypesLinear(input *torch.Tensor, weight *torch.Tensor, scale *torch.Tensor, options ...MixedDtypesLinearOptions) (*torch.Tensor, error) {
-	c := begin(0x84a70ae3bc977c1a)
+	c := begin(0xaac03572ca23ff7c)
 	var o MixedDtypesLinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -297,7 +297,7 @@ func MixedDtypesLinear(input *torch.Tensor, weight *torch.Tensor, scale *torch.T
 //
 // Kernels: MkldnnCPU.
 func MkldnnReshape(self *torch.Tensor, shape []int) (*torch.Tensor, error) {
-	c := begin(0x8608a2b9a3b066b4)
+	c := begin(0x90379f5b972b6172)
 	c.putTensor(self)
 	c.putIntList(shape)
 	c.Run()
@@ -310,7 +310,7 @@ func MkldnnReshape(self *torch.Tensor, shape []int) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x84a18d52819581fa)
+	c := begin(0x18f0ec7d295b2ce4)
 	c.putTensor(self)
 	c.putIntList(shape)
 	c.putTensor(out)
@@ -324,7 +324,7 @@ func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torc
 //
 // Kernels: MkldnnCPU.
 func MkldnnTranspose(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
-	c := begin(0x9c70c7b3d41e47a7)
+	c := begin(0x3df671de494c4009)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -338,7 +338,7 @@ func MkldnnTranspose(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, err
 //
 // Tags: generated.
 func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x209819abc32d1013)
+	c := begin(0xfdc129dd032340e1)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -353,7 +353,7 @@ func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tenso
 //
 // Kernels: MkldnnCPU.
 func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
-	c := begin(0x98bf3225e8340cf3)
+	c := begin(0x6cecfa53062e107d)
 	c.putTensor(self)
 	c.putInt(dim0)
 	c.putInt(dim1)
@@ -367,7 +367,7 @@ func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tens
 //
 // Kernels: MPS.
 func MpsConvolution(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0xb0f91a43a873c93a)
+	c := begin(0xe9ba81392b38260c)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -385,7 +385,7 @@ func MpsConvolution(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor
 //
 // Tags: generated.
 func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe4bce3fbb2604268)
+	c := begin(0xaca731b6bcf4bb36)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -404,7 +404,7 @@ func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Ten
 //
 // Kernels: MPS.
 func MpsConvolutionTranspose(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
-	c := begin(0xce306ab1c03ab9b8)
+	c := begin(0x9d9f995396c8081a)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)
@@ -422,7 +422,7 @@ func MpsConvolutionTranspose(self *torch.Tensor, weight *torch.Tensor, padding [
 //
 // Tags: generated.
 func MpsConvolutionTransposeOut(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfd5d3ae3f04b0f0a)
+	c := begin(0x982ff5e6fe4c18d0)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(padding)

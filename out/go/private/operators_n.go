@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8ef93c6afe0b9566)
+	c := begin(0x914adc187531bccc)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -29,7 +29,7 @@ func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func NativeBatchNormLegitNoStats(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x547f7abca1604dc3)
+	c := begin(0x86a5540edbd876a5)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -46,7 +46,7 @@ func NativeBatchNormLegitNoStats(input *torch.Tensor, weight *torch.Tensor, bias
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x797991f932d38eb3)
+	c := begin(0xee93285252f8a381)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -66,7 +66,7 @@ func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, b
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xdfabda998dba866f)
+	c := begin(0xa601a4d2be226231)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -88,7 +88,7 @@ func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *to
 //
 // Tags: generated.
 func NativeBatchNormLegitFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4fd86c77172b30b4)
+	c := begin(0x55ddc26b96f325f6)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -107,7 +107,7 @@ func NativeBatchNormLegitFunctional(input *torch.Tensor, weight *torch.Tensor, b
 //
 // Kernels: CompositeExplicitAutograd. Tags: core.
 func NativeBatchNormLegitNoTraining(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x291c92784ca489ad)
+	c := begin(0xb9a01f7fb359bb53)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -125,7 +125,7 @@ func NativeBatchNormLegitNoTraining(input *torch.Tensor, weight *torch.Tensor, b
 //
 // Tags: generated.
 func NativeBatchNormLegitNoTrainingOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xf603aa2421d47286)
+	c := begin(0xc5bfbe70f71c85f8)
 	c.putTensor(input)
 	c.putTensor(weight)
 	c.putTensor(bias)
@@ -154,7 +154,7 @@ type NativeMultiHeadAttentionOptions struct {
 //
 // Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
 func NativeMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...NativeMultiHeadAttentionOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xc33d2af5cd8e8b7f)
+	c := begin(0xdd0c74800603b861)
 	var o NativeMultiHeadAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -190,7 +190,7 @@ type NativeMultiHeadAttentionOutOptions struct {
 //
 // Tags: generated.
 func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...NativeMultiHeadAttentionOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8c4a540e11fd4bdc)
+	c := begin(0x4691017e1840203e)
 	var o NativeMultiHeadAttentionOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -220,7 +220,7 @@ func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *
 //
 // Kernels: CompositeExplicitAutograd.
 func NegView(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x094e764670cb8afc)
+	c := begin(0xef0a3e714745420e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -232,7 +232,7 @@ func NegView(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NegViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1630dee8aea128e8)
+	c := begin(0xf8bc80119df9e58a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -244,7 +244,7 @@ func NegViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x34549e801ccee3b6)
+	c := begin(0x65be68d4d89e6204)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -258,7 +258,7 @@ func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 //
 // Kernels: CPU, CUDA, XPU.
 func NestedComputeContiguousStridesOffsets(nestedSize *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x26640c58690de620)
+	c := begin(0x7b69737e35f8ff16)
 	c.putTensor(nestedSize)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -275,7 +275,7 @@ type NestedFromPaddedOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func NestedFromPadded(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, options ...NestedFromPaddedOptions) (*torch.Tensor, error) {
-	c := begin(0x455933ea5ba1bc6e)
+	c := begin(0x0851ae7d23124a44)
 	var o NestedFromPaddedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -298,7 +298,7 @@ type NestedFromPaddedOutOptions struct {
 //
 // Tags: generated.
 func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, out *torch.Tensor, options ...NestedFromPaddedOutOptions) (*torch.Tensor, error) {
-	c := begin(0xeb85b86d23979234)
+	c := begin(0x3176c8e3600d9546)
 	var o NestedFromPaddedOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -317,7 +317,7 @@ func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tens
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedFromPaddedAndNestedExample(padded *torch.Tensor, ntExample *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x055f75334b2e08a4)
+	c := begin(0x3f30c4addc8fc916)
 	c.putTensor(padded)
 	c.putTensor(ntExample)
 	c.Run()
@@ -330,7 +330,7 @@ func NestedFromPaddedAndNestedExample(padded *torch.Tensor, ntExample *torch.Ten
 //
 // Tags: generated.
 func NestedFromPaddedAndNestedExampleOut(padded *torch.Tensor, ntExample *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb4ac02fcb039e0de)
+	c := begin(0x3b5cefb6ece11cf4)
 	c.putTensor(padded)
 	c.putTensor(ntExample)
 	c.putTensor(out)
@@ -350,7 +350,7 @@ type NestedFromPaddedTensorOptions struct {
 //
 //	_nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
 func NestedFromPaddedTensor(padded *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedFromPaddedTensorOptions) (*torch.Tensor, error) {
-	c := begin(0xe4f8f6bb9548d031)
+	c := begin(0x9c4aa55c501b43df)
 	var o NestedFromPaddedTensorOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -370,7 +370,7 @@ func NestedFromPaddedTensor(padded *torch.Tensor, offsets *torch.Tensor, dummy *
 //
 //	_nested_get_jagged_dummy(Tensor any) -> Tensor
 func NestedGetJaggedDummy(any_ *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe3fc1037e1e95fee)
+	c := begin(0x46f7d7e39a000b7c)
 	c.putTensor(any_)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -380,7 +380,7 @@ func NestedGetJaggedDummy(any_ *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_nested_get_lengths(Tensor self) -> Tensor
 func NestedGetLengths(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3681cf9c1bb9b638)
+	c := begin(0x44aaf87957c66c96)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -390,7 +390,7 @@ func NestedGetLengths(self *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_nested_get_max_seqlen(Tensor self) -> Tensor
 func NestedGetMaxSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa57c683092ea2aee)
+	c := begin(0xee2811372d102160)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -400,7 +400,7 @@ func NestedGetMaxSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_nested_get_min_seqlen(Tensor self) -> Tensor
 func NestedGetMinSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaca766bf98ec2bfc)
+	c := begin(0xf6b8127d0e848d5a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -410,7 +410,7 @@ func NestedGetMinSeqlen(self *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_nested_get_offsets(Tensor self) -> Tensor
 func NestedGetOffsets(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa236d4f8849a79b1)
+	c := begin(0x59671d540818237f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -420,7 +420,7 @@ func NestedGetOffsets(self *torch.Tensor) (*torch.Tensor, error) {
 //
 //	_nested_get_ragged_idx(Tensor self) -> int
 func NestedGetRaggedIdx(self *torch.Tensor) (int, error) {
-	c := begin(0x54646fe53899a831)
+	c := begin(0xc10d0ac2ca50ba67)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()
@@ -430,7 +430,7 @@ func NestedGetRaggedIdx(self *torch.Tensor) (int, error) {
 //
 //	_nested_get_values(Tensor(a) self) -> Tensor(a)
 func NestedGetValues(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xee576f2bc7fa4981)
+	c := begin(0x003e96355f610d9f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -442,7 +442,7 @@ func NestedGetValues(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedGetValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x665115feb0a9e877)
+	c := begin(0x46b81b499450f895)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -454,7 +454,7 @@ func NestedGetValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x0575cbda9b6a38ab)
+	c := begin(0xb76400dfbc235c9d)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -467,7 +467,7 @@ func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedSelectBackward(gradOutput *torch.Tensor, self *torch.Tensor, dim int, index int) (*torch.Tensor, error) {
-	c := begin(0x661f506e5607c5f7)
+	c := begin(0x192bc9319ac41ab5)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putInt(dim)
@@ -487,7 +487,7 @@ type NestedSumBackwardOptions struct {
 //
 // Kernels: NestedTensorCPU.
 func NestedSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int, options ...NestedSumBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x9c574bc857ef2376)
+	c := begin(0x267881575996c4a4)
 	var o NestedSumBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -511,7 +511,7 @@ type NestedTensorFromMaskOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func NestedTensorFromMask(t_ *torch.Tensor, mask *torch.Tensor, options ...NestedTensorFromMaskOptions) (*torch.Tensor, error) {
-	c := begin(0x8cb68915768a7ea1)
+	c := begin(0x1f855fd3cfd71e83)
 	var o NestedTensorFromMaskOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -534,7 +534,7 @@ type NestedTensorFromMaskOutOptions struct {
 //
 // Tags: generated.
 func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...NestedTensorFromMaskOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf9dd526717cbd4e9)
+	c := begin(0xd95eee867781dcd7)
 	var o NestedTensorFromMaskOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -553,7 +553,7 @@ func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Te
 //
 // Kernels: CPU, CUDA, XPU.
 func NestedTensorFromMaskLeftAligned(t_ *torch.Tensor, mask *torch.Tensor) (bool, error) {
-	c := begin(0x4922d7a5c394943c)
+	c := begin(0x6ec8af79a9b636ca)
 	c.putTensor(t_)
 	c.putTensor(mask)
 	c.Run()
@@ -574,7 +574,7 @@ type NestedTensorFromTensorListOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NestedTensorFromTensorList(list []*torch.Tensor, options ...NestedTensorFromTensorListOptions) (*torch.Tensor, error) {
-	c := begin(0x4ebbf3809dd4b7d0)
+	c := begin(0x5cf1982df6848012)
 	var o NestedTensorFromTensorListOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -602,7 +602,7 @@ type NestedTensorFromTensorListOutOptions struct {
 //
 // Tags: generated.
 func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, options ...NestedTensorFromTensorListOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3b34ebe6f431a802)
+	c := begin(0x8c03364b2d9f1128)
 	var o NestedTensorFromTensorListOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -623,7 +623,7 @@ func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, opti
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedTensorSize(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1b15c85fe632ce75)
+	c := begin(0x1a23fdeaf769118b)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -635,7 +635,7 @@ func NestedTensorSize(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc5a3a7b4227d7e7d)
+	c := begin(0xbd3cce858f185eff)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -648,7 +648,7 @@ func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, 
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
 func NestedTensorSoftmaxWithShape(self *torch.Tensor, query *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3de9f7c05aa649ee)
+	c := begin(0x58c48e924e660cf4)
 	c.putTensor(self)
 	c.putTensor(query)
 	c.Run()
@@ -661,7 +661,7 @@ func NestedTensorSoftmaxWithShape(self *torch.Tensor, query *torch.Tensor) (*tor
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
 func NestedTensorStorageOffsets(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x95d26df22802028a)
+	c := begin(0x4b38d9df91cf5314)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -673,7 +673,7 @@ func NestedTensorStorageOffsets(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xe26817c855168904)
+	c := begin(0x750362fb329e53a2)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -686,7 +686,7 @@ func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torc
 //
 // Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedTensorStrides(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xb41f0398fb68eb3e)
+	c := begin(0x79068a0ec92bce34)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -698,7 +698,7 @@ func NestedTensorStrides(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xeff45742e40db248)
+	c := begin(0xc9ad01e1dfb9c442)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -711,7 +711,7 @@ func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 //
 // Kernels: CPU, CUDA, XPU.
 func NestedViewFromBuffer(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc1e63e571d8c2b4b)
+	c := begin(0xdb63b6db027530f9)
 	c.putTensor(self)
 	c.putTensor(nestedSize)
 	c.putTensor(nestedStrides)
@@ -726,7 +726,7 @@ func NestedViewFromBuffer(self *torch.Tensor, nestedSize *torch.Tensor, nestedSt
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedViewFromBufferCopy(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcb9cc30d6e9886ad)
+	c := begin(0xe522d91083a1194b)
 	c.putTensor(self)
 	c.putTensor(nestedSize)
 	c.putTensor(nestedStrides)
@@ -741,7 +741,7 @@ func NestedViewFromBufferCopy(self *torch.Tensor, nestedSize *torch.Tensor, nest
 //
 // Tags: generated, view_copy.
 func NestedViewFromBufferCopyOut(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x71e9dd9db751b2a9)
+	c := begin(0xa993207e1793c513)
 	c.putTensor(self)
 	c.putTensor(nestedSize)
 	c.putTensor(nestedStrides)
@@ -763,7 +763,7 @@ type NestedViewFromJaggedOptions struct {
 //
 //	_nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)
 func NestedViewFromJagged(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedViewFromJaggedOptions) (*torch.Tensor, error) {
-	c := begin(0xae611c24e6618315)
+	c := begin(0x77ee80e190856c8f)
 	var o NestedViewFromJaggedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -793,7 +793,7 @@ type NestedViewFromJaggedCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedViewFromJaggedCopy(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedViewFromJaggedCopyOptions) (*torch.Tensor, error) {
-	c := begin(0x66f673ab02d4408f)
+	c := begin(0x69d17ec20e6cbfe9)
 	var o NestedViewFromJaggedCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -823,7 +823,7 @@ type NestedViewFromJaggedCopyOutOptions struct {
 //
 // Tags: generated, view_copy.
 func NestedViewFromJaggedCopyOut(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, out *torch.Tensor, options ...NestedViewFromJaggedCopyOutOptions) (*torch.Tensor, error) {
-	c := begin(0xe76ed6cfec6bf8df)
+	c := begin(0xeb9c58b3a8255815)
 	var o NestedViewFromJaggedCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -851,7 +851,7 @@ type NewZerosWithSameFeatureMetaOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NewZerosWithSameFeatureMeta(self *torch.Tensor, other *torch.Tensor, options ...NewZerosWithSameFeatureMetaOptions) (*torch.Tensor, error) {
-	c := begin(0x4f14adf9efa7db21)
+	c := begin(0x541a1c274a8fab67)
 	var o NewZerosWithSameFeatureMetaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -874,7 +874,7 @@ type NewZerosWithSameFeatureMetaOutOptions struct {
 //
 // Tags: generated.
 func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...NewZerosWithSameFeatureMetaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x386d4de130071ad5)
+	c := begin(0xca301fc32f3afc3f)
 	var o NewZerosWithSameFeatureMetaOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -891,7 +891,7 @@ func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out
 //
 //	_nnpack_available() -> bool
 func NnpackAvailable() (bool, error) {
-	c := begin(0x128fd3794b3984b7)
+	c := begin(0x9f882cb984bd1ef1)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -907,7 +907,7 @@ type NnpackSpatialConvolutionOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func NnpackSpatialConvolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, options ...NnpackSpatialConvolutionOptions) (*torch.Tensor, error) {
-	c := begin(0x43c06efee0def23f)
+	c := begin(0xddab0d765e26113d)
 	var o NnpackSpatialConvolutionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -932,7 +932,7 @@ type NnpackSpatialConvolutionOutOptions struct {
 //
 // Tags: generated.
 func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, out *torch.Tensor, options ...NnpackSpatialConvolutionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xccd83e5e229fe9b3)
+	c := begin(0xa182eba741257875)
 	var o NnpackSpatialConvolutionOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -953,7 +953,7 @@ func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias
 //
 // Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func Nnz(self *torch.Tensor) (int, error) {
-	c := begin(0xf9adbd77d8e5fbda)
+	c := begin(0xef914d280752bcf0)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()

@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CompositeExplicitAutograd.
 func PackPaddedSequence(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x2d7ff0f6660c063a)
+	c := begin(0x851fae91e5b78e40)
 	c.putTensor(input)
 	c.putTensor(lengths)
 	c.putBool(batchFirst)
@@ -24,7 +24,7 @@ func PackPaddedSequence(input *torch.Tensor, lengths *torch.Tensor, batchFirst b
 //
 // Tags: generated.
 func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x858116cd351d99cd)
+	c := begin(0x28c58f8b8bf07b6b)
 	c.putTensor(input)
 	c.putTensor(lengths)
 	c.putBool(batchFirst)
@@ -40,7 +40,7 @@ func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirs
 //
 // Kernels: CompositeImplicitAutograd.
 func PackPaddedSequenceBackward(grad *torch.Tensor, inputSize []int, batchSizes *torch.Tensor, batchFirst bool) (*torch.Tensor, error) {
-	c := begin(0x17330ff4cdf3d8c1)
+	c := begin(0xd12495be7781e9fb)
 	c.putTensor(grad)
 	c.putIntList(inputSize)
 	c.putTensor(batchSizes)
@@ -55,7 +55,7 @@ func PackPaddedSequenceBackward(grad *torch.Tensor, inputSize []int, batchSizes 
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func PadCircular(self *torch.Tensor, pad []int) (*torch.Tensor, error) {
-	c := begin(0x1e39e63d952c66b6)
+	c := begin(0x41afaaaf54ed0cd4)
 	c.putTensor(self)
 	c.putIntList(pad)
 	c.Run()
@@ -73,7 +73,7 @@ type PadEnumOptions struct {
 //
 // Module: nn. Kernels: CompositeImplicitAutograd.
 func PadEnum(self *torch.Tensor, pad []int, mode int, options ...PadEnumOptions) (*torch.Tensor, error) {
-	c := begin(0xea96a0a8e2edec1e)
+	c := begin(0xc13f4e569e1bacb4)
 	var o PadEnumOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -90,7 +90,7 @@ func PadEnum(self *torch.Tensor, pad []int, mode int, options ...PadEnumOptions)
 //
 //	_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)
 func PadPackedSequence(data *torch.Tensor, batchSizes *torch.Tensor, batchFirst bool, paddingValue torch.Scalar, totalLength int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xffeaeb70e3482131)
+	c := begin(0x941922d8e48bce17)
 	c.putTensor(data)
 	c.putTensor(batchSizes)
 	c.putBool(batchFirst)
@@ -111,7 +111,7 @@ type PaddedDenseToJaggedForwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func PaddedDenseToJaggedForward(dense *torch.Tensor, offsets []*torch.Tensor, options ...PaddedDenseToJaggedForwardOptions) (*torch.Tensor, error) {
-	c := begin(0x22fdba8af5a45271)
+	c := begin(0x14bb14a41e3a4e7b)
 	var o PaddedDenseToJaggedForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -129,7 +129,7 @@ func PaddedDenseToJaggedForward(dense *torch.Tensor, offsets []*torch.Tensor, op
 //
 // Kernels: CPU, CUDA, XPU.
 func PdistBackward(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xaca270c0c6181266)
+	c := begin(0x4e9f8d89b1bec680)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putFloat(p)
@@ -144,7 +144,7 @@ func PdistBackward(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdis
 //
 // Tags: generated.
 func PdistBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x06eeca2e82561f10)
+	c := begin(0xb69832ada3154dbe)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putFloat(p)
@@ -165,7 +165,7 @@ type PdistForwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: core.
 func PdistForward(self *torch.Tensor, options ...PdistForwardOptions) (*torch.Tensor, error) {
-	c := begin(0x16ec4a0f8d40f244)
+	c := begin(0x0e087440f768dbae)
 	var o PdistForwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -187,7 +187,7 @@ type PdistForwardOutOptions struct {
 //
 // Tags: generated.
 func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa6dd03b9f28f71b6)
+	c := begin(0xf8705389bd68c134)
 	var o PdistForwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -205,7 +205,7 @@ func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForw
 //
 // Kernels: CPU, CUDA.
 func PhiloxKeyFoldIn(key *torch.Tensor, data int) (*torch.Tensor, error) {
-	c := begin(0xec6443b96f5a5988)
+	c := begin(0x11476209a9d0c9fa)
 	c.putTensor(key)
 	c.putInt(data)
 	c.Run()
@@ -218,7 +218,7 @@ func PhiloxKeyFoldIn(key *torch.Tensor, data int) (*torch.Tensor, error) {
 //
 // Kernels: CPU, CUDA.
 func PhiloxKeyFoldInTensor(key *torch.Tensor, data *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x96369f995d57a691)
+	c := begin(0x374fd484dabe9b63)
 	c.putTensor(key)
 	c.putTensor(data)
 	c.Run()
@@ -231,7 +231,7 @@ func PhiloxKeyFoldInTensor(key *torch.Tensor, data *torch.Tensor) (*torch.Tensor
 //
 // Kernels: CPU, CUDA.
 func PhiloxKeySplit(key *torch.Tensor, numSplits int) (*torch.Tensor, error) {
-	c := begin(0x18c6699ead3b5d07)
+	c := begin(0x9a40948c78a86565)
 	c.putTensor(key)
 	c.putInt(numSplits)
 	c.Run()
@@ -250,7 +250,7 @@ type PhiloxNormalOptions struct {
 //
 // Tags: generated.
 func PhiloxNormal(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalOptions) (*torch.Tensor, error) {
-	c := begin(0xe8313bbcf4a16200)
+	c := begin(0x25a1b7e02979bebe)
 	var o PhiloxNormalOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -275,7 +275,7 @@ type PhiloxNormalOutOptions struct {
 //
 // Tags: generated.
 func PhiloxNormalOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxNormalOutOptions) (*torch.Tensor, error) {
-	c := begin(0x76c593294e49e93e)
+	c := begin(0xd1942a7c037ecaa8)
 	var o PhiloxNormalOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -301,7 +301,7 @@ type PhiloxNormalInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA.
 func PhiloxNormalInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0x1c82e748039c6e4c)
+	c := begin(0xca4be30bc1eead62)
 	var o PhiloxNormalInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -326,7 +326,7 @@ type PhiloxUniformOptions struct {
 //
 // Tags: generated.
 func PhiloxUniform(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformOptions) (*torch.Tensor, error) {
-	c := begin(0x043f662fb7fd192b)
+	c := begin(0x121800b618fe5ec5)
 	var o PhiloxUniformOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -351,7 +351,7 @@ type PhiloxUniformOutOptions struct {
 //
 // Tags: generated.
 func PhiloxUniformOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxUniformOutOptions) (*torch.Tensor, error) {
-	c := begin(0xf3e8646428b1fc9b)
+	c := begin(0xf7cba45779a542f9)
 	var o PhiloxUniformOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -377,7 +377,7 @@ type PhiloxUniformInPlaceOptions struct {
 //
 // Kernels: CPU, CUDA.
 func PhiloxUniformInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformInPlaceOptions) (*torch.Tensor, error) {
-	c := begin(0x084fd05bbc047281)
+	c := begin(0x1705cba57f3983cb)
 	var o PhiloxUniformInPlaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -401,7 +401,7 @@ type PinMemoryOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 func PinMemory(self *torch.Tensor, options ...PinMemoryOptions) (*torch.Tensor, error) {
-	c := begin(0x9deacfd8df8230c6)
+	c := begin(0xf3d3b7521e2b49bc)
 	var o PinMemoryOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -423,7 +423,7 @@ type PinMemoryOutOptions struct {
 //
 // Tags: generated.
 func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOutOptions) (*torch.Tensor, error) {
-	c := begin(0xccde6bd05d325f58)
+	c := begin(0x50ebc46617a3b992)
 	var o PinMemoryOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -441,7 +441,7 @@ func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOut
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
 func PreluKernel(self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x99020f7a1c73029b)
+	c := begin(0x84f64c245dc98ff1)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.Run()
@@ -454,7 +454,7 @@ func PreluKernel(self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, error
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func PreluKernelBackward(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa1612c3f0c7eb413)
+	c := begin(0x941e00801e9b82d1)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(weight)
@@ -468,7 +468,7 @@ func PreluKernelBackward(gradOutput *torch.Tensor, self *torch.Tensor, weight *t
 //
 // Kernels: CompositeExplicitAutograd.
 func Print(s string) error {
-	c := begin(0xb8d259697d554729)
+	c := begin(0x42cab0149aa2d797)
 	c.putString(s)
 	c.Run()
 	return c.End()
@@ -478,7 +478,7 @@ func Print(s string) error {
 //
 //	_propagate_xla_data(Tensor input, Tensor output) -> ()
 func PropagateXlaData(input *torch.Tensor, output *torch.Tensor) error {
-	c := begin(0x1898c122a6318c67)
+	c := begin(0x469d001e2dcbcda5)
 	c.putTensor(input)
 	c.putTensor(output)
 	c.Run()

@@ -8,7 +8,7 @@ import torch "atenbind/torch"
 //
 //	_remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
 func RemoveBatchDim(self *torch.Tensor, level int, batchSize int, outDim int) (*torch.Tensor, error) {
-	c := begin(0xb6804eccdfbd4430)
+	c := begin(0x93c4a7c14ca8eca6)
 	c.putTensor(self)
 	c.putInt(level)
 	c.putInt(batchSize)
@@ -23,7 +23,7 @@ func RemoveBatchDim(self *torch.Tensor, level int, batchSize int, outDim int) (*
 //
 // Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
 func ReshapeAlias(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
-	c := begin(0xd2f2f7ade2384397)
+	c := begin(0x3c7573a2711c4be9)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putIntList(stride)
@@ -37,7 +37,7 @@ func ReshapeAlias(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, 
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ReshapeAliasCopy(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
-	c := begin(0xacf90606a95b2045)
+	c := begin(0xcf8b5c3e2118ff37)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putIntList(stride)
@@ -51,7 +51,7 @@ func ReshapeAliasCopy(self *torch.Tensor, size []int, stride []int) (*torch.Tens
 //
 // Tags: generated, view_copy.
 func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x2fd59f3aa7dabac5)
+	c := begin(0x2d05bde4c32d15d3)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putIntList(stride)
@@ -66,7 +66,7 @@ func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torc
 //
 // Kernels: CompositeExplicitAutograd.
 func ReshapeCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0x9fcc04d2fcc4fb93)
+	c := begin(0x3154147df07cbe3d)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -77,7 +77,7 @@ func ReshapeCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 //
 //	_reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
 func ReshapeFromTensor(self *torch.Tensor, shape *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x35865854de802c17)
+	c := begin(0xd2acf15948ee5541)
 	c.putTensor(self)
 	c.putTensor(shape)
 	c.Run()
@@ -90,7 +90,7 @@ func ReshapeFromTensor(self *torch.Tensor, shape *torch.Tensor) (*torch.Tensor, 
 //
 // Tags: generated.
 func ResizeOutput(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
-	c := begin(0x41c42f809130d4d3)
+	c := begin(0x55849aebff42069d)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putDevice(device)
@@ -104,7 +104,7 @@ func ResizeOutput(self *torch.Tensor, size []int, device torch.Device) (*torch.T
 //
 // Tags: generated.
 func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x04aa914a79c40c3b)
+	c := begin(0x3b09c71486e40b49)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putDevice(device)
@@ -119,7 +119,7 @@ func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *t
 //
 // Kernels: Meta.
 func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
-	c := begin(0x66604b2f5c8cd103)
+	c := begin(0x890d57d0e8fd57ed)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putDevice(device)
@@ -131,7 +131,7 @@ func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*
 //
 //	_rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
 func RowwisePrune(weight *torch.Tensor, mask *torch.Tensor, compressedIndicesDtype torch.ScalarType) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xe4ace7bfb8e1604e)
+	c := begin(0x87794066b06e6538)
 	c.putTensor(weight)
 	c.putTensor(mask)
 	c.putScalarType(compressedIndicesDtype)

@@ -15,7 +15,7 @@ type SafeSoftmaxOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func SafeSoftmax(self *torch.Tensor, dim int, options ...SafeSoftmaxOptions) (*torch.Tensor, error) {
-	c := begin(0x5b4d4f7bea49c467)
+	c := begin(0x409220752caba14d)
 	var o SafeSoftmaxOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -38,7 +38,7 @@ type SampleDirichletOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func SampleDirichlet(self *torch.Tensor, options ...SampleDirichletOptions) (*torch.Tensor, error) {
-	c := begin(0x35efe16549a00fa2)
+	c := begin(0x2e8298608354edc0)
 	var o SampleDirichletOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -60,7 +60,7 @@ type SampleDirichletOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...SampleDirichletOutOptions) (*torch.Tensor, error) {
-	c := begin(0xb402d995ecbb9974)
+	c := begin(0x88ed54e143399086)
 	var o SampleDirichletOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -76,7 +76,7 @@ func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...Sample
 //
 //	_saturate_weight_to_fp16(Tensor weight) -> Tensor
 func SaturateWeightToFp16(weight *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5f8b810a4dad8c22)
+	c := begin(0x6458bd99cd1f70cc)
 	c.putTensor(weight)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -98,7 +98,7 @@ type ScaledDotProductAttentionMathOptions struct {
 //
 // Tags: nondeterministic_seeded.
 func ScaledDotProductAttentionMath(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x21624a6465e99c79)
+	c := begin(0xe2b50d78a27b2dbf)
 	var o ScaledDotProductAttentionMathOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -132,7 +132,7 @@ type ScaledDotProductAttentionMathForMpsOptions struct {
 //
 // Kernels: MPS. Tags: nondeterministic_seeded.
 func ScaledDotProductAttentionMathForMps(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathForMpsOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x957166f47d3f6bdc)
+	c := begin(0xd09e66bae5dd2c72)
 	var o ScaledDotProductAttentionMathForMpsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -164,7 +164,7 @@ type ScaledDotProductCudnnAttentionOptions struct {
 //
 // Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
 func ScaledDotProductCudnnAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductCudnnAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0x541c6d77c533ec10)
+	c := begin(0xcde624a0d5f73fbe)
 	var o ScaledDotProductCudnnAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -194,7 +194,7 @@ type ScaledDotProductCudnnAttentionBackwardOptions struct {
 //
 // Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
 func ScaledDotProductCudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...ScaledDotProductCudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x0d241bd05caf4cc7)
+	c := begin(0xc96d478ca147e791)
 	var o ScaledDotProductCudnnAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -232,7 +232,7 @@ type ScaledDotProductEfficientAttentionOptions struct {
 //
 // Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductEfficientAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductEfficientAttentionOptions) (output *torch.Tensor, logSumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, err error) {
-	c := begin(0xeb0d3ffd3a5c94f7)
+	c := begin(0xdd64a4530820a435)
 	var o ScaledDotProductEfficientAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -262,7 +262,7 @@ type ScaledDotProductEfficientAttentionBackwardOptions struct {
 //
 // Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductEfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, dropoutP float64, gradInputMask []bool, options ...ScaledDotProductEfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x125ecc7aafe74b49)
+	c := begin(0x44c48ee71d5f9d1f)
 	var o ScaledDotProductEfficientAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -298,7 +298,7 @@ type ScaledDotProductFlashAttentionOptions struct {
 //
 // Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductFlashAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xc48c0c4ae0f6b7e6)
+	c := begin(0x08467041428ca850)
 	var o ScaledDotProductFlashAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -329,7 +329,7 @@ type ScaledDotProductFlashAttentionQuantizedOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func ScaledDotProductFlashAttentionQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...ScaledDotProductFlashAttentionQuantizedOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0xe2265e5dfb2211eb)
+	c := begin(0x1478e4306c9b70b1)
 	var o ScaledDotProductFlashAttentionQuantizedOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -360,7 +360,7 @@ type ScaledDotProductFlashAttentionBackwardOptions struct {
 //
 // Kernels: CUDA, NestedTensorCUDA, XPU.
 func ScaledDotProductFlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFlashAttentionBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
-	c := begin(0x4cb14a2bca3c5ec7)
+	c := begin(0x73ffa489a4ab14bd)
 	var o ScaledDotProductFlashAttentionBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -399,7 +399,7 @@ type ScaledDotProductFlashAttentionForCpuOptions struct {
 //
 // Kernels: CPU. Tags: nondeterministic_seeded.
 func ScaledDotProductFlashAttentionForCpu(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionForCpuOptions) (output *torch.Tensor, logsumexp *torch.Tensor, err error) {
-	c := begin(0x49fba241909d7739)
+	c := begin(0xabdcf1d30e9727fb)
 	var o ScaledDotProductFlashAttentionForCpuOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -428,7 +428,7 @@ type ScaledDotProductFlashAttentionForCpuBackwardOptions struct {
 //
 // Kernels: CPU.
 func ScaledDotProductFlashAttentionForCpuBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, dropoutP float64, isCausal bool, options ...ScaledDotProductFlashAttentionForCpuBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
-	c := begin(0xfba066ddac12ced8)
+	c := begin(0x5d4aa4fc7651d5f6)
 	var o ScaledDotProductFlashAttentionForCpuBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -463,7 +463,7 @@ type ScaledDotProductFusedAttentionOverrideableOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductFusedAttentionOverrideable(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
-	c := begin(0x7d5a22731b4f7f89)
+	c := begin(0xe17d7e93fff6ce5b)
 	var o ScaledDotProductFusedAttentionOverrideableOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -492,7 +492,7 @@ type ScaledDotProductFusedAttentionOverrideableBackwardOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func ScaledDotProductFusedAttentionOverrideableBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, gradInputMask []bool, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, gradAttnBias *torch.Tensor, err error) {
-	c := begin(0xb7ddc71885e320db)
+	c := begin(0x0f8bfb975b49a34d)
 	var o ScaledDotProductFusedAttentionOverrideableBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -533,7 +533,7 @@ type ScaledGroupedMmOptions struct {
 //
 // Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledGroupedMmOptions) (*torch.Tensor, error) {
-	c := begin(0xecd26f684b980804)
+	c := begin(0x5a029d7226508b96)
 	var o ScaledGroupedMmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -566,7 +566,7 @@ type ScaledGroupedMmV2Options struct {
 //
 // Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, options ...ScaledGroupedMmV2Options) (*torch.Tensor, error) {
-	c := begin(0xb79ee0205230ab68)
+	c := begin(0xbf2e3f9d2fea7002)
 	var o ScaledGroupedMmV2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -603,7 +603,7 @@ type ScaledGroupedMmV2OutOptions struct {
 //
 // Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, out *torch.Tensor, options ...ScaledGroupedMmV2OutOptions) (*torch.Tensor, error) {
-	c := begin(0x6636491c1a3b82c2)
+	c := begin(0x6b5ea496a3476fd0)
 	var o ScaledGroupedMmV2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -640,7 +640,7 @@ type ScaledMmOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledMmOptions) (*torch.Tensor, error) {
-	c := begin(0x0ba3face101eccbb)
+	c := begin(0xdabeb1849a542615)
 	var o ScaledMmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -671,7 +671,7 @@ type ScaledMmOutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmOut(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, out *torch.Tensor, options ...ScaledMmOutOptions) (*torch.Tensor, error) {
-	c := begin(0x296fd69d2d82337b)
+	c := begin(0xec484546b351b251)
 	var o ScaledMmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -701,7 +701,7 @@ type ScaledMmV2Options struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], options ...ScaledMmV2Options) (*torch.Tensor, error) {
-	c := begin(0x740ff4bd54fdfbdf)
+	c := begin(0xd5416248e1211039)
 	var o ScaledMmV2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -734,7 +734,7 @@ type ScaledMmV2OutOptions struct {
 //
 // Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], out *torch.Tensor, options ...ScaledMmV2OutOptions) (*torch.Tensor, error) {
-	c := begin(0x4f434ef2e8bbbc1f)
+	c := begin(0xa8f9ee2ea27ad585)
 	var o ScaledMmV2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -770,7 +770,7 @@ type SegmentReduceBackwardOptions struct {
 //
 // Kernels: CPU, CUDA, XPU.
 func SegmentReduceBackward(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, options ...SegmentReduceBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xd3f0694bfa4871e2)
+	c := begin(0x0816c8d6efaf5868)
 	var o SegmentReduceBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -801,7 +801,7 @@ type SegmentReduceBackwardOutOptions struct {
 //
 // Tags: generated.
 func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, out *torch.Tensor, options ...SegmentReduceBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x4f97efa866df0390)
+	c := begin(0xcf13835e55fe3d52)
 	var o SegmentReduceBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -823,7 +823,7 @@ func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *to
 //
 //	_shape_as_tensor(Tensor self) -> Tensor
 func ShapeAsTensor(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9a81f8a7ec986b0c)
+	c := begin(0x02cbcb9322b2662e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -835,7 +835,7 @@ func ShapeAsTensor(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xb20b2b875219a03a)
+	c := begin(0x8763e9ffc6d2039c)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(weight)
@@ -855,7 +855,7 @@ func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight 
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConv2dBackwardOutputMask(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool) (gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor, err error) {
-	c := begin(0x26085fea03fd804c)
+	c := begin(0x0bcbdeda5eb08086)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(weight)
@@ -873,7 +873,7 @@ func SlowConv2dBackwardOutputMask(gradOutput *torch.Tensor, self *torch.Tensor, 
 //
 // Tags: generated.
 func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x854e4268953e4608)
+	c := begin(0xa7c6df48fd9ed246)
 	c.putTensor(gradOutput)
 	c.putTensor(self)
 	c.putTensor(weight)
@@ -894,7 +894,7 @@ func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tenso
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConv2dForward(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int) (*torch.Tensor, error) {
-	c := begin(0x1b3afee47088a1a3)
+	c := begin(0xb23e412dfba6302d)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -911,7 +911,7 @@ func SlowConv2dForward(self *torch.Tensor, weight *torch.Tensor, kernelSize []in
 //
 // Module: nn. Kernels: CPU, CUDA.
 func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, output *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1a9748cf9e516f0f)
+	c := begin(0x31f036eeeed8a8ed)
 	c.putTensor(self)
 	c.putTensor(weight)
 	c.putIntList(kernelSize)
@@ -927,7 +927,7 @@ func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize [
 //
 //	_sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)
 func SobolEngineDraw(quasi *torch.Tensor, n int, sobolstate *torch.Tensor, dimension int, numGenerated int, dtype torch.Opt[torch.ScalarType]) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5c7bcaaa7153c341)
+	c := begin(0xf8860f0b99398ca3)
 	c.putTensor(quasi)
 	c.putInt(n)
 	c.putTensor(sobolstate)
@@ -942,7 +942,7 @@ func SobolEngineDraw(quasi *torch.Tensor, n int, sobolstate *torch.Tensor, dimen
 //
 //	_sobol_engine_ff_(Tensor(a!) self, int n, Tensor sobolstate, int dimension, int num_generated) -> Tensor(a!)
 func SobolEngineFfInPlace(self *torch.Tensor, n int, sobolstate *torch.Tensor, dimension int, numGenerated int) (*torch.Tensor, error) {
-	c := begin(0x8620187acb6c3ccb)
+	c := begin(0xaf50b89c5d6f8f21)
 	c.putTensor(self)
 	c.putInt(n)
 	c.putTensor(sobolstate)
@@ -956,7 +956,7 @@ func SobolEngineFfInPlace(self *torch.Tensor, n int, sobolstate *torch.Tensor, d
 //
 //	_sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
 func SobolEngineInitializeStateInPlace(self *torch.Tensor, dimension int) (*torch.Tensor, error) {
-	c := begin(0xb4c7926d21fb883c)
+	c := begin(0x429db67755549d5a)
 	c.putTensor(self)
 	c.putInt(dimension)
 	c.Run()
@@ -967,7 +967,7 @@ func SobolEngineInitializeStateInPlace(self *torch.Tensor, dimension int) (*torc
 //
 //	_sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
 func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension int) (*torch.Tensor, error) {
-	c := begin(0x2df292e0903da2a3)
+	c := begin(0x1028a410c4fe3fa9)
 	c.putTensor(self)
 	c.putTensor(ltm)
 	c.putInt(dimension)
@@ -981,7 +981,7 @@ func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension
 //
 // Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
 func Softmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0xcc85cfc7755e8ec9)
+	c := begin(0x0079e73f71d48303)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -995,7 +995,7 @@ func Softmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, erro
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7fdc70736e64376d)
+	c := begin(0xc91f35efe89de7c3)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -1010,7 +1010,7 @@ func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor
 //
 // Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func SoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0xd29454736f8a067c)
+	c := begin(0x23db6d7d90dd3c2e)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1025,7 +1025,7 @@ func SoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func SoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, gradInput *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x531ad2f0c523a059)
+	c := begin(0xe6d000dc133a06bf)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1047,7 +1047,7 @@ type SparseAddmmOptions struct {
 //
 // Module: sparse. Kernels: CompositeExplicitAutograd.
 func SparseAddmm(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...SparseAddmmOptions) (*torch.Tensor, error) {
-	c := begin(0x38789366861886fd)
+	c := begin(0xa2fb20dc4b75c147)
 	var o SparseAddmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1073,7 +1073,7 @@ type SparseAddmmOutOptions struct {
 //
 // Tags: generated.
 func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...SparseAddmmOutOptions) (*torch.Tensor, error) {
-	c := begin(0x2085f75594a74aa9)
+	c := begin(0xbcbc6c139f75cfff)
 	var o SparseAddmmOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1094,7 +1094,7 @@ func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, 
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseBroadcastTo(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0xec9ecac2d0886b8d)
+	c := begin(0x4c217afc2f29da4b)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -1107,7 +1107,7 @@ func SparseBroadcastTo(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SparseBroadcastToCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0xb0c2275a0dd54f09)
+	c := begin(0x360c4727fb954007)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -1120,7 +1120,7 @@ func SparseBroadcastToCopy(self *torch.Tensor, size []int) (*torch.Tensor, error
 //
 // Tags: generated, view_copy.
 func SparseBroadcastToCopyOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xdef17daebe271e89)
+	c := begin(0xad8b37e0186b895b)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -1140,7 +1140,7 @@ type SparseBscTensorUnsafeOptions struct {
 //
 //	_sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseBscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseBscTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0xead4212da68b6cb0)
+	c := begin(0xd7f79b66e442a2c6)
 	var o SparseBscTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1169,7 +1169,7 @@ type SparseBsrTensorUnsafeOptions struct {
 //
 //	_sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseBsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseBsrTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x5485be0bc3121891)
+	c := begin(0x7f1d5b79c5d818f7)
 	var o SparseBsrTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1200,7 +1200,7 @@ type SparseCompressedTensorUnsafeOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func SparseCompressedTensorUnsafe(compressedIndices *torch.Tensor, plainIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCompressedTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x2f6f7bff55357acd)
+	c := begin(0x1c9816020aad786f)
 	var o SparseCompressedTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1231,7 +1231,7 @@ type SparseCompressedTensorWithDimsOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func SparseCompressedTensorWithDims(nnz int, denseDim int, size []int, blocksize []int, indexDtype torch.ScalarType, options ...SparseCompressedTensorWithDimsOptions) (*torch.Tensor, error) {
-	c := begin(0x4c64ddda6cee6b7b)
+	c := begin(0xf14eb96cdc1a9241)
 	var o SparseCompressedTensorWithDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1264,7 +1264,7 @@ type SparseCooTensorUnsafeOptions struct {
 //
 // Kernels: CompositeImplicitAutograd.
 func SparseCooTensorUnsafe(indices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCooTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x5a57f24bc317d435)
+	c := begin(0xa174023f74a8a7b7)
 	var o SparseCooTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1295,7 +1295,7 @@ type SparseCooTensorWithDimsOptions struct {
 //
 // Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseCooTensorWithDims(sparseDim int, denseDim int, size []int, options ...SparseCooTensorWithDimsOptions) (*torch.Tensor, error) {
-	c := begin(0x1d52e3655c4924a6)
+	c := begin(0xb4a9220d0347b7e0)
 	var o SparseCooTensorWithDimsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1317,7 +1317,7 @@ func SparseCooTensorWithDims(sparseDim int, denseDim int, size []int, options ..
 //
 // Tags: generated.
 func SparseCooTensorWithDimsOut(sparseDim int, denseDim int, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x211cada46948501e)
+	c := begin(0x51e1a6cc7f788fa0)
 	c.putInt(sparseDim)
 	c.putInt(denseDim)
 	c.putIntList(size)
@@ -1341,7 +1341,7 @@ type SparseCooTensorWithDimsAndTensorsOptions struct {
 //
 // Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseCooTensorWithDimsAndTensors(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOptions) (*torch.Tensor, error) {
-	c := begin(0x72178f460ad8fa39)
+	c := begin(0x62f9bcd11b3538c7)
 	var o SparseCooTensorWithDimsAndTensorsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1372,7 +1372,7 @@ type SparseCooTensorWithDimsAndTensorsOutOptions struct {
 //
 // Tags: generated.
 func SparseCooTensorWithDimsAndTensorsOut(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOutOptions) (*torch.Tensor, error) {
-	c := begin(0xae6f7ee8cfda92cf)
+	c := begin(0x3bd3da0787258f4d)
 	var o SparseCooTensorWithDimsAndTensorsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1400,7 +1400,7 @@ type SparseCscTensorUnsafeOptions struct {
 //
 //	_sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCscTensorUnsafe(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCscTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0x5d11972717dc6349)
+	c := begin(0x644e2a30446c9617)
 	var o SparseCscTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1429,7 +1429,7 @@ type SparseCsrProdDimDtypeOptions struct {
 //
 // Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseCsrProdDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrProdDimDtypeOptions) (*torch.Tensor, error) {
-	c := begin(0xf17837eaca10c973)
+	c := begin(0x7a8a53454a2b5d99)
 	var o SparseCsrProdDimDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1454,7 +1454,7 @@ type SparseCsrProdDimDtypeOutOptions struct {
 //
 // Tags: generated.
 func SparseCsrProdDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrProdDimDtypeOutOptions) (*torch.Tensor, error) {
-	c := begin(0xb7255eaf05b5eb36)
+	c := begin(0x63c068197c1713d8)
 	var o SparseCsrProdDimDtypeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1480,7 +1480,7 @@ type SparseCsrSumDimDtypeOptions struct {
 //
 // Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseCsrSumDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrSumDimDtypeOptions) (*torch.Tensor, error) {
-	c := begin(0x6131c9d7b2723085)
+	c := begin(0x71328d1902a0a553)
 	var o SparseCsrSumDimDtypeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1505,7 +1505,7 @@ type SparseCsrSumDimDtypeOutOptions struct {
 //
 // Tags: generated.
 func SparseCsrSumDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrSumDimDtypeOutOptions) (*torch.Tensor, error) {
-	c := begin(0x2eeb811ebfe094e4)
+	c := begin(0x7e25936cb5845156)
 	var o SparseCsrSumDimDtypeOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1531,7 +1531,7 @@ type SparseCsrTensorUnsafeOptions struct {
 //
 //	_sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCsrTensorUnsafeOptions) (*torch.Tensor, error) {
-	c := begin(0xb538896dc2e3f914)
+	c := begin(0x4a426f84fc57366a)
 	var o SparseCsrTensorUnsafeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1554,7 +1554,7 @@ func SparseCsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, 
 //
 // Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseLogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0xbd954db8dba8ef07)
+	c := begin(0x95d52ca90ecb0c31)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -1573,7 +1573,7 @@ type SparseLogSoftmaxIntOptions struct {
 //
 // Module: sparse.
 func SparseLogSoftmaxInt(self *torch.Tensor, dim int, options ...SparseLogSoftmaxIntOptions) (*torch.Tensor, error) {
-	c := begin(0x3664ff18c2d17eaa)
+	c := begin(0xccc544a8f9746160)
 	var o SparseLogSoftmaxIntOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1591,7 +1591,7 @@ func SparseLogSoftmaxInt(self *torch.Tensor, dim int, options ...SparseLogSoftma
 //
 // Tags: generated.
 func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1f1b87ba59cb3627)
+	c := begin(0xb5c5898caac65d65)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -1606,7 +1606,7 @@ func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *tor
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseLogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xf6dd14f0a32a7b13)
+	c := begin(0x2e87bfc00583c695)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1621,7 +1621,7 @@ func SparseLogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor
 //
 // Tags: generated.
 func SparseLogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x64e6af8fc20f3fd7)
+	c := begin(0xf3081a4e13d97bbd)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1642,7 +1642,7 @@ type SparseMaskProjectionOptions struct {
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseMaskProjection(self *torch.Tensor, mask *torch.Tensor, options ...SparseMaskProjectionOptions) (*torch.Tensor, error) {
-	c := begin(0x57d6d4676b1411c8)
+	c := begin(0x1084586f5e7a1372)
 	var o SparseMaskProjectionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1665,7 +1665,7 @@ type SparseMaskProjectionOutOptions struct {
 //
 // Tags: generated.
 func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...SparseMaskProjectionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd3a5a43f3c83b6ee)
+	c := begin(0xae556f5ea00a50bc)
 	var o SparseMaskProjectionOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1684,7 +1684,7 @@ func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.
 //
 // Module: sparse.
 func SparseMm(sparse *torch.Tensor, dense *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x37a615ebfdd586d5)
+	c := begin(0xec62bb4bd096e59b)
 	c.putTensor(sparse)
 	c.putTensor(dense)
 	c.Run()
@@ -1697,7 +1697,7 @@ func SparseMm(sparse *torch.Tensor, dense *torch.Tensor) (*torch.Tensor, error) 
 //
 // Module: sparse.
 func SparseMmReduce(sparse *torch.Tensor, dense *torch.Tensor, reduce string) (*torch.Tensor, error) {
-	c := begin(0xeef8e6271af4f65e)
+	c := begin(0xd7c0304b804e2b68)
 	c.putTensor(sparse)
 	c.putTensor(dense)
 	c.putString(reduce)
@@ -1711,7 +1711,7 @@ func SparseMmReduce(sparse *torch.Tensor, dense *torch.Tensor, reduce string) (*
 //
 // Module: sparse. Kernels: SparseCsrCPU.
 func SparseMmReduceImpl(self *torch.Tensor, other *torch.Tensor, reduce string) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xcbfc832c760087b4)
+	c := begin(0xf8f0b6c7c334de8e)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putString(reduce)
@@ -1725,7 +1725,7 @@ func SparseMmReduceImpl(self *torch.Tensor, other *torch.Tensor, reduce string) 
 //
 // Module: sparse. Kernels: SparseCsrCPU.
 func SparseMmReduceImplBackward(self *torch.Tensor, gradOut *torch.Tensor, weight *torch.Tensor, reduce string, argOut *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x07a37bbc575f5281)
+	c := begin(0xa2c5540db39d9c17)
 	c.putTensor(self)
 	c.putTensor(gradOut)
 	c.putTensor(weight)
@@ -1749,7 +1749,7 @@ type SparseSemiStructuredAddmmOptions struct {
 //
 // Kernels: CUDA.
 func SparseSemiStructuredAddmm(input *torch.Tensor, mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredAddmmOptions) (*torch.Tensor, error) {
-	c := begin(0x9f688b92a5a79ac9)
+	c := begin(0xaa9f7e2772a743ab)
 	var o SparseSemiStructuredAddmmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1771,7 +1771,7 @@ func SparseSemiStructuredAddmm(input *torch.Tensor, mat1 *torch.Tensor, mat1Meta
 //
 // Kernels: CUDA.
 func SparseSemiStructuredApply(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xdbc25c36ac6a0836)
+	c := begin(0x9b96325bfbba0e14)
 	c.putTensor(input)
 	c.putTensor(threadMasks)
 	c.Run()
@@ -1784,7 +1784,7 @@ func SparseSemiStructuredApply(input *torch.Tensor, threadMasks *torch.Tensor) (
 //
 // Kernels: CUDA.
 func SparseSemiStructuredApplyDense(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc9af20f2528709e9)
+	c := begin(0x9c2712b2b07e8c9f)
 	c.putTensor(input)
 	c.putTensor(threadMasks)
 	c.Run()
@@ -1804,7 +1804,7 @@ type SparseSemiStructuredLinearOptions struct {
 //
 // Kernels: CUDA.
 func SparseSemiStructuredLinear(input *torch.Tensor, weight *torch.Tensor, meta *torch.Tensor, options ...SparseSemiStructuredLinearOptions) (*torch.Tensor, error) {
-	c := begin(0xd270be5aa302b1e2)
+	c := begin(0xd1d214b7cc555be8)
 	var o SparseSemiStructuredLinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1830,7 +1830,7 @@ type SparseSemiStructuredMmOptions struct {
 //
 // Kernels: CUDA.
 func SparseSemiStructuredMm(mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredMmOptions) (*torch.Tensor, error) {
-	c := begin(0x03e04e2ed3a469bb)
+	c := begin(0x3d47f30e34673465)
 	var o SparseSemiStructuredMmOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1855,7 +1855,7 @@ type SparseSemiStructuredTileOptions struct {
 //
 // Kernels: CUDA.
 func SparseSemiStructuredTile(input *torch.Tensor, options ...SparseSemiStructuredTileOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x4c5a95645d79fe55)
+	c := begin(0xad23f8eebdcb8857)
 	var o SparseSemiStructuredTileOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1873,7 +1873,7 @@ func SparseSemiStructuredTile(input *torch.Tensor, options ...SparseSemiStructur
 //
 // Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
-	c := begin(0x801d052d38e35fc4)
+	c := begin(0x19c5d3e61722ab32)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -1892,7 +1892,7 @@ type SparseSoftmaxIntOptions struct {
 //
 // Module: sparse.
 func SparseSoftmaxInt(self *torch.Tensor, dim int, options ...SparseSoftmaxIntOptions) (*torch.Tensor, error) {
-	c := begin(0x11869e75e7b46331)
+	c := begin(0x280fc4bbb9c7adfb)
 	var o SparseSoftmaxIntOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1910,7 +1910,7 @@ func SparseSoftmaxInt(self *torch.Tensor, dim int, options ...SparseSoftmaxIntOp
 //
 // Tags: generated.
 func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1bd52e24bf8b33f6)
+	c := begin(0xecf3d48079ff9160)
 	c.putTensor(self)
 	c.putInt(dim)
 	c.putBool(halfToFloat)
@@ -1925,7 +1925,7 @@ func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x50c040364ca60730)
+	c := begin(0xe8c39b1e769d6986)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1940,7 +1940,7 @@ func SparseSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, d
 //
 // Tags: generated.
 func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1856e9cd8efb52ee)
+	c := begin(0xecbaf843a00159d0)
 	c.putTensor(gradOutput)
 	c.putTensor(output)
 	c.putInt(dim)
@@ -1956,7 +1956,7 @@ func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSparseMatmul(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3ece3075f9a2ef87)
+	c := begin(0x6d70b6be42eb0d6d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -1969,7 +1969,7 @@ func SparseSparseMatmul(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor,
 //
 // Tags: generated.
 func SparseSparseMatmulOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3f40175f8e9f61eb)
+	c := begin(0x9301b612dbd83e0d)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -1981,7 +1981,7 @@ func SparseSparseMatmulOut(self *torch.Tensor, other *torch.Tensor, out *torch.T
 //
 //	_sparse_sum(Tensor self) -> Tensor
 func SparseSum(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xc38ddf170fe1a65e)
+	c := begin(0x8ed4e2f1dfbf5ab8)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -1993,7 +1993,7 @@ func SparseSum(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutograd.
 func SparseSumDim(self *torch.Tensor, dim []int) (*torch.Tensor, error) {
-	c := begin(0x0873ba2a06aabee6)
+	c := begin(0xc4eecbf919e98b78)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.Run()
@@ -2004,7 +2004,7 @@ func SparseSumDim(self *torch.Tensor, dim []int) (*torch.Tensor, error) {
 //
 //	_sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
 func SparseSumDimDtype(self *torch.Tensor, dim []int, dtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x1475e0b3a01f2bf4)
+	c := begin(0xe78430337d44defe)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putScalarType(dtype)
@@ -2018,7 +2018,7 @@ func SparseSumDimDtype(self *torch.Tensor, dim []int, dtype torch.ScalarType) (*
 //
 // Tags: generated.
 func SparseSumDimOut(self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xcb78138e07a05b25)
+	c := begin(0x260ab06d1c0ed0db)
 	c.putTensor(self)
 	c.putIntList(dim)
 	c.putTensor(out)
@@ -2030,7 +2030,7 @@ func SparseSumDimOut(self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.T
 //
 //	_sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
 func SparseSumDtype(self *torch.Tensor, dtype torch.ScalarType) (*torch.Tensor, error) {
-	c := begin(0x030dd1a61db2f24b)
+	c := begin(0x6baebf94ab6ab125)
 	c.putTensor(self)
 	c.putScalarType(dtype)
 	c.Run()
@@ -2043,7 +2043,7 @@ func SparseSumDtype(self *torch.Tensor, dtype torch.ScalarType) (*torch.Tensor, 
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int) (*torch.Tensor, error) {
-	c := begin(0x4897e404374594bb)
+	c := begin(0x9d6c6948f8a76749)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.putIntList(dim)
@@ -2057,7 +2057,7 @@ func SparseSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int) (*torc
 //
 // Tags: generated.
 func SparseSumBackwardOut(grad *torch.Tensor, self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x0b48901d60e7aab7)
+	c := begin(0xde679cd59dcf0451)
 	c.putTensor(grad)
 	c.putTensor(self)
 	c.putIntList(dim)
@@ -2077,7 +2077,7 @@ type SpdiagsOptions struct {
 //
 // Module: sparse. Kernels: CPU.
 func Spdiags(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, options ...SpdiagsOptions) (*torch.Tensor, error) {
-	c := begin(0xed05f4acdd7cc54a)
+	c := begin(0x5ab04c7ac366ca38)
 	var o SpdiagsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2101,7 +2101,7 @@ type SpdiagsOutOptions struct {
 //
 // Tags: generated.
 func SpdiagsOut(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, out *torch.Tensor, options ...SpdiagsOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa2d474725e571c9c)
+	c := begin(0x514e805dbf7c388e)
 	var o SpdiagsOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2126,7 +2126,7 @@ type SpsolveOptions struct {
 //
 // Module: sparse. Kernels: SparseCsrCUDA.
 func Spsolve(a *torch.Tensor, b *torch.Tensor, options ...SpsolveOptions) (*torch.Tensor, error) {
-	c := begin(0xea7a8ccdc9e3ac1f)
+	c := begin(0xdb7db9264a479795)
 	var o SpsolveOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2149,7 +2149,7 @@ type StackOptions struct {
 //
 // Kernels: CPU, CompositeExplicitAutograd.
 func Stack(tensors []*torch.Tensor, options ...StackOptions) (*torch.Tensor, error) {
-	c := begin(0x1190f076dbca87b0)
+	c := begin(0xd3052e8a30a30fc2)
 	var o StackOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2171,7 +2171,7 @@ type StackOutOptions struct {
 //
 // Kernels: CPU, CompositeExplicitAutograd.
 func StackOut(tensors []*torch.Tensor, out *torch.Tensor, options ...StackOutOptions) (*torch.Tensor, error) {
-	c := begin(0x5d63a278218a5c02)
+	c := begin(0x349b12f54bc47f28)
 	var o StackOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2194,7 +2194,7 @@ type StandardGammaOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func StandardGamma(self *torch.Tensor, options ...StandardGammaOptions) (*torch.Tensor, error) {
-	c := begin(0x4c2749d2e2cbf2ba)
+	c := begin(0x8f3ff67ddf20acac)
 	var o StandardGammaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2216,7 +2216,7 @@ type StandardGammaOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...StandardGammaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x5f210e52bc9eda1c)
+	c := begin(0xe5ee0e174cc91dc2)
 	var o StandardGammaOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -2234,7 +2234,7 @@ func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...Standard
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func StandardGammaGrad(self *torch.Tensor, output *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfaaf517f28ec7a4a)
+	c := begin(0x5ea1056581c707bc)
 	c.putTensor(self)
 	c.putTensor(output)
 	c.Run()
@@ -2247,7 +2247,7 @@ func StandardGammaGrad(self *torch.Tensor, output *torch.Tensor) (*torch.Tensor,
 //
 // Tags: generated.
 func StandardGammaGradOut(self *torch.Tensor, output *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7d9e544f04bdb7c4)
+	c := begin(0x183b426776900d82)
 	c.putTensor(self)
 	c.putTensor(output)
 	c.putTensor(out)

@@ -16,7 +16,7 @@ type TestAmbiguousDefaultsAOptions struct {
 //
 // Module: nn.
 func TestAmbiguousDefaultsA(dummy *torch.Tensor, options ...TestAmbiguousDefaultsAOptions) (*torch.Tensor, error) {
-	c := begin(0x663ec36d817f7004)
+	c := begin(0x24d1dfccf94310fe)
 	var o TestAmbiguousDefaultsAOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -40,7 +40,7 @@ type TestAmbiguousDefaultsBOptions struct {
 //
 // Module: nn.
 func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefaultsBOptions) (*torch.Tensor, error) {
-	c := begin(0xd93d88e100c3c911)
+	c := begin(0x6e6f1ab1899cffff)
 	var o TestAmbiguousDefaultsBOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -59,7 +59,7 @@ func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefault
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3ab2726626518a01)
+	c := begin(0xfc07f6eedd2d129f)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -72,7 +72,7 @@ func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor
 //
 // Tags: generated.
 func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x80958eab7f58ee0e)
+	c := begin(0x510a57bc5851c9d0)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -85,7 +85,7 @@ func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.
 //
 // Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func TestAutogradMultipleDispatchNtonly(self *torch.Tensor, b bool) (*torch.Tensor, error) {
-	c := begin(0x074068418e8d64c4)
+	c := begin(0xfbc978b59ac59d8e)
 	c.putTensor(self)
 	c.putBool(b)
 	c.Run()
@@ -98,7 +98,7 @@ func TestAutogradMultipleDispatchNtonly(self *torch.Tensor, b bool) (*torch.Tens
 //
 // Kernels: CompositeExplicitAutograd.
 func TestAutogradMultipleDispatchView(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfaa90ab1c53c028c)
+	c := begin(0xaae7e25e3e249c22)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -110,7 +110,7 @@ func TestAutogradMultipleDispatchView(self *torch.Tensor) (*torch.Tensor, error)
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xbc726d714b7df3b8)
+	c := begin(0x98182e87e7bd8f16)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -123,7 +123,7 @@ func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, er
 //
 // Tags: generated, view_copy.
 func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4322364b4832f986)
+	c := begin(0x52e954284dcf4510)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -134,7 +134,7 @@ func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tens
 //
 //	_test_check_tensor(Tensor self) -> Tensor
 func TestCheckTensor(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x70cd9617028ed533)
+	c := begin(0x893ed65e158dc12d)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -146,7 +146,7 @@ func TestCheckTensor(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CPU.
 func TestFunctorchFallback(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7fab9be7ba760163)
+	c := begin(0xa03086c2e455e5c9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.Run()
@@ -159,7 +159,7 @@ func TestFunctorchFallback(self *torch.Tensor, other *torch.Tensor) (*torch.Tens
 //
 // Tags: generated.
 func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x33895af4cb1fe597)
+	c := begin(0xaf325153c8902ee9)
 	c.putTensor(self)
 	c.putTensor(other)
 	c.putTensor(out)
@@ -173,7 +173,7 @@ func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torc
 //
 // Module: nn. Kernels: CPU.
 func TestOptionalFilledIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
-	c := begin(0x35ad1eb166853c8e)
+	c := begin(0x78e2aec2dd56cc1c)
 	c.putTensor(values)
 	c.putIntListOrNil(addends)
 	c.Run()
@@ -186,7 +186,7 @@ func TestOptionalFilledIntlist(values *torch.Tensor, addends []int) (*torch.Tens
 //
 // Tags: generated.
 func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x5abd58e64d073fc8)
+	c := begin(0x5244b6ad34f8d2b2)
 	c.putTensor(values)
 	c.putIntListOrNil(addends)
 	c.putTensor(out)
@@ -200,7 +200,7 @@ func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torc
 //
 // Module: nn. Kernels: CPU.
 func TestOptionalFloatlist(values *torch.Tensor, addends []float64) (*torch.Tensor, error) {
-	c := begin(0xb485c9e06f505c0b)
+	c := begin(0xa498a1ac52924845)
 	c.putTensor(values)
 	c.putFloatListOrNil(addends)
 	c.Run()
@@ -213,7 +213,7 @@ func TestOptionalFloatlist(values *torch.Tensor, addends []float64) (*torch.Tens
 //
 // Tags: generated.
 func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x00cd4a5a46eb23f3)
+	c := begin(0xbf75f86c8d183a99)
 	c.putTensor(values)
 	c.putFloatListOrNil(addends)
 	c.putTensor(out)
@@ -227,7 +227,7 @@ func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torc
 //
 // Module: nn. Kernels: CPU.
 func TestOptionalIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
-	c := begin(0x315b71f8c83055b9)
+	c := begin(0x56a20a88d8ac40f3)
 	c.putTensor(values)
 	c.putIntListOrNil(addends)
 	c.Run()
@@ -240,7 +240,7 @@ func TestOptionalIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, er
 //
 // Tags: generated.
 func TestOptionalIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xa17f66c5f5448559)
+	c := begin(0x6de7600d4f25b177)
 	c.putTensor(values)
 	c.putIntListOrNil(addends)
 	c.putTensor(out)
@@ -259,7 +259,7 @@ type TestParallelMaterializeOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func TestParallelMaterialize(self *torch.Tensor, numParallel int, options ...TestParallelMaterializeOptions) (*torch.Tensor, error) {
-	c := begin(0x6a501948802e6a95)
+	c := begin(0x2b5ec689e2257897)
 	var o TestParallelMaterializeOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -280,7 +280,7 @@ type TestSerializationSubcmulOptions struct {
 //
 //	_test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
 func TestSerializationSubcmul(self *torch.Tensor, other *torch.Tensor, options ...TestSerializationSubcmulOptions) (*torch.Tensor, error) {
-	c := begin(0x36ca4be562993828)
+	c := begin(0x778a7026373f6616)
 	var o TestSerializationSubcmulOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -304,7 +304,7 @@ type TestStringDefaultOptions struct {
 //
 // Module: nn.
 func TestStringDefault(dummy *torch.Tensor, options ...TestStringDefaultOptions) (*torch.Tensor, error) {
-	c := begin(0x7bc497a5ae44364d)
+	c := begin(0x558455fa82d0994f)
 	var o TestStringDefaultOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -322,7 +322,7 @@ func TestStringDefault(dummy *torch.Tensor, options ...TestStringDefaultOptions)
 //
 // Module: nn. Kernels: CompositeExplicitAutograd.
 func TestWarnInAutograd(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x298c17370559bc57)
+	c := begin(0x324b8b5b197582cd)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -334,7 +334,7 @@ func TestWarnInAutograd(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x47ea9d67971dab8b)
+	c := begin(0xd7eb7a4d258d09a5)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -345,7 +345,7 @@ func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor
 //
 //	_thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnDifferentiableGruCellBackward(gradHy *torch.Tensor, inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, inputBias *torch.Tensor, hiddenBias *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xad033406e25d0948)
+	c := begin(0x810e08b23a876daa)
 	c.putTensor(gradHy)
 	c.putTensor(inputGates)
 	c.putTensor(hiddenGates)
@@ -360,7 +360,7 @@ func ThnnDifferentiableGruCellBackward(gradHy *torch.Tensor, inputGates *torch.T
 //
 //	_thnn_differentiable_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor input_gates, Tensor hidden_gates, Tensor? input_bias, Tensor? hidden_bias, Tensor cx, Tensor cy) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnDifferentiableLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, inputGates *torch.Tensor, hiddenGates *torch.Tensor, inputBias *torch.Tensor, hiddenBias *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x3be598b71fb6cfca)
+	c := begin(0x3672f709f92bedb0)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
 	c.putTensor(inputGates)
@@ -385,7 +385,7 @@ type ThnnFusedGruCellOptions struct {
 //
 // Kernels: CUDA, XPU.
 func ThnnFusedGruCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, options ...ThnnFusedGruCellOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xff9d0cdbecee1b71)
+	c := begin(0x2bb083b5025f5c97)
 	var o ThnnFusedGruCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -411,7 +411,7 @@ type ThnnFusedGruCellOutOptions struct {
 //
 // Tags: generated.
 func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...ThnnFusedGruCellOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xe32c08d7a9234dba)
+	c := begin(0x27a88bceb7398e28)
 	var o ThnnFusedGruCellOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -433,7 +433,7 @@ func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx
 //
 // Kernels: CUDA, XPU.
 func ThnnFusedGruCellBackward(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5331843d444ca446)
+	c := begin(0x9d58c5ec24629c44)
 	c.putTensor(gradHy)
 	c.putTensor(workspace)
 	c.putBool(hasBias)
@@ -447,7 +447,7 @@ func ThnnFusedGruCellBackward(gradHy *torch.Tensor, workspace *torch.Tensor, has
 //
 // Tags: generated.
 func ThnnFusedGruCellBackwardOut(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x1d3b7ba02f8a278a)
+	c := begin(0x076bea22ed01d6f0)
 	c.putTensor(gradHy)
 	c.putTensor(workspace)
 	c.putBool(hasBias)
@@ -472,7 +472,7 @@ type ThnnFusedLstmCellOptions struct {
 //
 // Kernels: CUDA, XPU.
 func ThnnFusedLstmCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, options ...ThnnFusedLstmCellOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x972230f9b51e5615)
+	c := begin(0xa349c5e64833f043)
 	var o ThnnFusedLstmCellOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -498,7 +498,7 @@ type ThnnFusedLstmCellOutOptions struct {
 //
 // Tags: generated.
 func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...ThnnFusedLstmCellOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x41c82b6953edfbca)
+	c := begin(0x9be844de31b578d4)
 	var o ThnnFusedLstmCellOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -519,7 +519,7 @@ func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, c
 //
 //	_thnn_fused_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func ThnnFusedLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xa092c08bc711caf3)
+	c := begin(0x6e59a3e6839db669)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
 	c.putTensor(cx)
@@ -536,7 +536,7 @@ func ThnnFusedLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *t
 //
 // Kernels: CUDA, XPU.
 func ThnnFusedLstmCellBackwardImpl(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xc46293f737a7972a)
+	c := begin(0xf012d042f3e266f0)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
 	c.putTensor(cx)
@@ -553,7 +553,7 @@ func ThnnFusedLstmCellBackwardImpl(gradHy *torch.Tensor, gradCy *torch.Tensor, c
 //
 // Tags: generated.
 func ThnnFusedLstmCellBackwardImplOut(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xaeaa11b33d337dcd)
+	c := begin(0x3eeb1390ee37c7ef)
 	c.putTensor(gradHy)
 	c.putTensor(gradCy)
 	c.putTensor(cx)
@@ -583,7 +583,7 @@ type ToCopyOptions struct {
 //
 // Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func ToCopy(self *torch.Tensor, options ...ToCopyOptions) (*torch.Tensor, error) {
-	c := begin(0xe752338d42c1f93d)
+	c := begin(0xa743116a6d25170b)
 	var o ToCopyOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -611,7 +611,7 @@ type ToCopyOutOptions struct {
 //
 // Tags: generated.
 func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOptions) (*torch.Tensor, error) {
-	c := begin(0x73443120fc80f5cf)
+	c := begin(0xebcc9a7c1d9cc01d)
 	var o ToCopyOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -628,7 +628,7 @@ func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOption
 //
 //	_to_cpu(Tensor[] tensors) -> Tensor[]
 func ToCpu(tensors []*torch.Tensor) ([]*torch.Tensor, error) {
-	c := begin(0x1c46852307bbe00a)
+	c := begin(0x65f4fb94b6b0e06c)
 	c.putTensorList(tensors)
 	c.Run()
 	return c.takeTensorList(), c.End()
@@ -646,7 +646,7 @@ type ToDenseOptions struct {
 //
 // Kernels: MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func ToDense(self *torch.Tensor, options ...ToDenseOptions) (*torch.Tensor, error) {
-	c := begin(0x0bb01b8cc0465a46)
+	c := begin(0x861779f0e554ed88)
 	var o ToDenseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -670,7 +670,7 @@ type ToDenseOutOptions struct {
 //
 // Tags: generated.
 func ToDenseOut(self *torch.Tensor, out *torch.Tensor, options ...ToDenseOutOptions) (*torch.Tensor, error) {
-	c := begin(0xea1c6c6561f4cfa4)
+	c := begin(0x101a8cfd9ac4c362)
 	var o ToDenseOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -696,7 +696,7 @@ type ToSparseOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func ToSparse(self *torch.Tensor, options ...ToSparseOptions) (*torch.Tensor, error) {
-	c := begin(0x3a7f585e8ef64440)
+	c := begin(0x87229145ad643296)
 	var o ToSparseOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -722,7 +722,7 @@ type ToSparseOutOptions struct {
 //
 // Tags: generated.
 func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOptions) (*torch.Tensor, error) {
-	c := begin(0xa6b707762ef1368e)
+	c := begin(0x7ce5ebc2c2f0b148)
 	var o ToSparseOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -742,7 +742,7 @@ func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOp
 //
 // Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func ToSparseSparseDim(self *torch.Tensor, sparseDim int) (*torch.Tensor, error) {
-	c := begin(0x3cb95d2b0f0291d5)
+	c := begin(0x76d2fac5b5fd04e7)
 	c.putTensor(self)
 	c.putInt(sparseDim)
 	c.Run()
@@ -755,7 +755,7 @@ func ToSparseSparseDim(self *torch.Tensor, sparseDim int) (*torch.Tensor, error)
 //
 // Tags: generated.
 func ToSparseSparseDimOut(self *torch.Tensor, sparseDim int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4e2b707fbaf2a278)
+	c := begin(0xed4b9e0eeb541bbe)
 	c.putTensor(self)
 	c.putInt(sparseDim)
 	c.putTensor(out)
@@ -774,7 +774,7 @@ type ToSparseBscOptions struct {
 //
 // Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseBsc(self *torch.Tensor, blocksize []int, options ...ToSparseBscOptions) (*torch.Tensor, error) {
-	c := begin(0x9c2f30b85c3c83c5)
+	c := begin(0x4eb1613255de8337)
 	var o ToSparseBscOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -797,7 +797,7 @@ type ToSparseBscOutOptions struct {
 //
 // Tags: generated.
 func ToSparseBscOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBscOutOptions) (*torch.Tensor, error) {
-	c := begin(0x5617f36ec70bf409)
+	c := begin(0x82a6541db8955d77)
 	var o ToSparseBscOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -821,7 +821,7 @@ type ToSparseBsrOptions struct {
 //
 // Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseBsr(self *torch.Tensor, blocksize []int, options ...ToSparseBsrOptions) (*torch.Tensor, error) {
-	c := begin(0xcfbd7e6135dced2e)
+	c := begin(0x80161c956929a9f0)
 	var o ToSparseBsrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -844,7 +844,7 @@ type ToSparseBsrOutOptions struct {
 //
 // Tags: generated.
 func ToSparseBsrOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0xcda81cd942a45164)
+	c := begin(0xcd3ae4d3fd70d4ca)
 	var o ToSparseBsrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -868,7 +868,7 @@ type ToSparseCscOptions struct {
 //
 // Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseCsc(self *torch.Tensor, options ...ToSparseCscOptions) (*torch.Tensor, error) {
-	c := begin(0xfc3eae05c795b30c)
+	c := begin(0x08678aba185a22ca)
 	var o ToSparseCscOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -890,7 +890,7 @@ type ToSparseCscOutOptions struct {
 //
 // Tags: generated.
 func ToSparseCscOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCscOutOptions) (*torch.Tensor, error) {
-	c := begin(0xd7bcaeed55e17b62)
+	c := begin(0x167c357608df4a1c)
 	var o ToSparseCscOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -913,7 +913,7 @@ type ToSparseCsrOptions struct {
 //
 // Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseCsr(self *torch.Tensor, options ...ToSparseCsrOptions) (*torch.Tensor, error) {
-	c := begin(0xbb6d28901b949afd)
+	c := begin(0xd66ce59535b0036b)
 	var o ToSparseCsrOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -935,7 +935,7 @@ type ToSparseCsrOutOptions struct {
 //
 // Tags: generated.
 func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCsrOutOptions) (*torch.Tensor, error) {
-	c := begin(0x12971038d2e61025)
+	c := begin(0xa767643501fcc94f)
 	var o ToSparseCsrOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -953,7 +953,7 @@ func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCs
 //
 // Kernels: CUDA.
 func ToSparseSemiStructured(dense *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xe261ec692f45855d)
+	c := begin(0x78f480ca8fcc96cf)
 	c.putTensor(dense)
 	c.Run()
 	return c.takeTensor(), c.takeTensor(), c.End()
@@ -965,7 +965,7 @@ func ToSparseSemiStructured(dense *torch.Tensor) (*torch.Tensor, *torch.Tensor, 
 //
 // Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
 func TransformBiasRescaleQkv(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xef83bd3844227f35)
+	c := begin(0x19c0a28e610b73e3)
 	c.putTensor(qkv)
 	c.putTensor(qkvBias)
 	c.putInt(numHeads)
@@ -979,7 +979,7 @@ func TransformBiasRescaleQkv(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads 
 //
 // Tags: generated.
 func TransformBiasRescaleQkvOut(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x43bfe0ca7e102696)
+	c := begin(0x82d619c4027797f0)
 	c.putTensor(qkv)
 	c.putTensor(qkvBias)
 	c.putInt(numHeads)
@@ -1002,7 +1002,7 @@ type TransformerEncoderLayerFwdOptions struct {
 //
 // Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func TransformerEncoderLayerFwd(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, options ...TransformerEncoderLayerFwdOptions) (*torch.Tensor, error) {
-	c := begin(0x101fcc2521fa7b61)
+	c := begin(0x679e22117bdd4f5b)
 	var o TransformerEncoderLayerFwdOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1043,7 +1043,7 @@ type TransformerEncoderLayerFwdOutOptions struct {
 //
 // Tags: generated.
 func TransformerEncoderLayerFwdOut(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, out *torch.Tensor, options ...TransformerEncoderLayerFwdOutOptions) (*torch.Tensor, error) {
-	c := begin(0x71a97c6c5a7ac9bd)
+	c := begin(0xd7acc337cdb39423)
 	var o TransformerEncoderLayerFwdOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1084,7 +1084,7 @@ type TrilinearOptions struct {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional.
 func Trilinear(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, options ...TrilinearOptions) (*torch.Tensor, error) {
-	c := begin(0xeb6d92bf588dc566)
+	c := begin(0x8bf0ebd04594250c)
 	var o TrilinearOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1112,7 +1112,7 @@ type TrilinearOutOptions struct {
 //
 // Tags: generated.
 func TrilinearOut(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, out *torch.Tensor, options ...TrilinearOutOptions) (*torch.Tensor, error) {
-	c := begin(0x7a60d796c1656a58)
+	c := begin(0xe8907e8068ccb7e2)
 	var o TrilinearOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1141,7 +1141,7 @@ type TritonMultiHeadAttentionOptions struct {
 //
 // Kernels: CUDA.
 func TritonMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...TritonMultiHeadAttentionOptions) (*torch.Tensor, error) {
-	c := begin(0x49024fcf3370d1ab)
+	c := begin(0x045b9b454889f0d5)
 	var o TritonMultiHeadAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1171,7 +1171,7 @@ type TritonMultiHeadAttentionOutOptions struct {
 //
 // Tags: generated.
 func TritonMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out *torch.Tensor, options ...TritonMultiHeadAttentionOutOptions) (*torch.Tensor, error) {
-	c := begin(0xe95ed5da274ce3ab)
+	c := begin(0xb7e74dce89a0d221)
 	var o TritonMultiHeadAttentionOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1202,7 +1202,7 @@ type TritonScaledDotAttentionOptions struct {
 //
 // Kernels: CUDA. Tags: nondeterministic_seeded.
 func TritonScaledDotAttention(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, options ...TritonScaledDotAttentionOptions) (*torch.Tensor, error) {
-	c := begin(0xe15d286d8b751f80)
+	c := begin(0xe570e9fd0c113e4a)
 	var o TritonScaledDotAttentionOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -1226,7 +1226,7 @@ type TritonScaledDotAttentionOutOptions struct {
 //
 // Tags: generated, nondeterministic_seeded.
 func TritonScaledDotAttentionOut(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, out *torch.Tensor, options ...TritonScaledDotAttentionOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3b52687677fe2cf6)
+	c := begin(0x0b7b56d9e8e51c64)
 	var o TritonScaledDotAttentionOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]

@@ -16,7 +16,7 @@ type UniqueOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func Unique(self *torch.Tensor, options ...UniqueOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xfa34b6e6f0ebef62)
+	c := begin(0xfe2cecdcfb90317c)
 	var o UniqueOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -40,7 +40,7 @@ type UniqueOutOptions struct {
 //
 // Tags: generated.
 func UniqueOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...UniqueOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x67afd57e4d6d4bf9)
+	c := begin(0x6d021166870b7ccb)
 	var o UniqueOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -67,7 +67,7 @@ type Unique2Options struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func Unique2(self *torch.Tensor, options ...Unique2Options) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x2b1e2447e752b80a)
+	c := begin(0x509a64e8d3f0a254)
 	var o Unique2Options
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -93,7 +93,7 @@ type Unique2OutOptions struct {
 //
 // Tags: generated.
 func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...Unique2OutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xfb4f0af3ac83ca5d)
+	c := begin(0xf1c5a9495410b963)
 	var o Unique2OutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -113,7 +113,7 @@ func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2
 //
 //	_unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)
 func UnpackDual(dual *torch.Tensor, level int) (primal *torch.Tensor, tangent *torch.Tensor, err error) {
-	c := begin(0x8c4c978ce9cb1fa1)
+	c := begin(0xde8c376ddd41f453)
 	c.putTensor(dual)
 	c.putInt(level)
 	c.Run()
@@ -126,7 +126,7 @@ func UnpackDual(dual *torch.Tensor, level int) (primal *torch.Tensor, tangent *t
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeIndexTensor(self *torch.Tensor, indices []*torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x3f26e059efbebd5e)
+	c := begin(0xceec4d62f05b1b44)
 	c.putTensor(self)
 	c.putTensorOrNoneList(indices)
 	c.Run()
@@ -144,7 +144,7 @@ type UnsafeIndexPutOptions struct {
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeIndexPut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...UnsafeIndexPutOptions) (*torch.Tensor, error) {
-	c := begin(0x10a6a516923ff328)
+	c := begin(0x872e8b13bf7a3bce)
 	var o UnsafeIndexPutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -163,7 +163,7 @@ func UnsafeIndexPut(self *torch.Tensor, indices []*torch.Tensor, values *torch.T
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeMaskedIndex(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, fill torch.Scalar) (*torch.Tensor, error) {
-	c := begin(0xc5959f63c602d1d1)
+	c := begin(0x750177e98afe7377)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensorOrNoneList(indices)
@@ -178,7 +178,7 @@ func UnsafeMaskedIndex(self *torch.Tensor, mask *torch.Tensor, indices []*torch.
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeMaskedIndexPutAccumulate(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x57b6f53f65848fd2)
+	c := begin(0xa043903b03db54cc)
 	c.putTensor(self)
 	c.putTensor(mask)
 	c.putTensorOrNoneList(indices)
@@ -193,7 +193,7 @@ func UnsafeMaskedIndexPutAccumulate(self *torch.Tensor, mask *torch.Tensor, indi
 //
 // Kernels: CompositeExplicitAutograd.
 func UnsafeView(self *torch.Tensor, size []int) (*torch.Tensor, error) {
-	c := begin(0xefb40ebcf2afcd0b)
+	c := begin(0x39c30d43e362d20d)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.Run()
@@ -206,7 +206,7 @@ func UnsafeView(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 //
 // Tags: generated.
 func UnsafeViewOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0xfc3400c63497594f)
+	c := begin(0x13829da245b9e69d)
 	c.putTensor(self)
 	c.putIntList(size)
 	c.putTensor(out)
@@ -226,7 +226,7 @@ type UpsampleBicubic2dAaOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0xca390897d712c556)
+	c := begin(0xfb0c16f654024898)
 	var o UpsampleBicubic2dAaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -252,7 +252,7 @@ type UpsampleBicubic2dAaOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBicubic2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x05044d9a8344d640)
+	c := begin(0xfd455ddd29ab3b3e)
 	var o UpsampleBicubic2dAaOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -273,7 +273,7 @@ func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 //
 // Module: nn.
 func UpsampleBicubic2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x8544f9889d1e19d1)
+	c := begin(0x09f0a4fb5335388b)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -294,7 +294,7 @@ type UpsampleBicubic2dAaBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xf06d5d7a63425440)
+	c := begin(0xdededcda0fe91712)
 	var o UpsampleBicubic2dAaBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -321,7 +321,7 @@ type UpsampleBicubic2dAaBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBicubic2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBicubic2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x807a27f8d2c62414)
+	c := begin(0x68f6ba61c8c244ea)
 	var o UpsampleBicubic2dAaBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -349,7 +349,7 @@ type UpsampleBilinear2dAaOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0x138a55fbe0a2a415)
+	c := begin(0x96a5ffb5f7faae47)
 	var o UpsampleBilinear2dAaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -375,7 +375,7 @@ type UpsampleBilinear2dAaOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBilinear2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x57129b038c29421d)
+	c := begin(0x7b256a9941f19d43)
 	var o UpsampleBilinear2dAaOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -396,7 +396,7 @@ func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners 
 //
 // Module: nn.
 func UpsampleBilinear2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x36b67591f8327aee)
+	c := begin(0xb3c8be3aacf0c038)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -417,7 +417,7 @@ type UpsampleBilinear2dAaBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xdd0e63552a423963)
+	c := begin(0x84d4a9a935a776a5)
 	var o UpsampleBilinear2dAaBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -444,7 +444,7 @@ type UpsampleBilinear2dAaBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleBilinear2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBilinear2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x78447e5e6e7e8221)
+	c := begin(0xbf58a2c0798661df)
 	var o UpsampleBilinear2dAaBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -472,7 +472,7 @@ type UpsampleLanczos2dAaOptions struct {
 //
 // Module: nn. Kernels: CPU.
 func UpsampleLanczos2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaOptions) (*torch.Tensor, error) {
-	c := begin(0x66393284e23c203d)
+	c := begin(0x84f4d01ec38ec8cb)
 	var o UpsampleLanczos2dAaOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -498,7 +498,7 @@ type UpsampleLanczos2dAaOutOptions struct {
 //
 // Module: nn. Kernels: CPU.
 func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleLanczos2dAaOutOptions) (*torch.Tensor, error) {
-	c := begin(0x3c87fe5d2a53c735)
+	c := begin(0x63dea1ff22b64057)
 	var o UpsampleLanczos2dAaOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -519,7 +519,7 @@ func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 //
 // Module: nn.
 func UpsampleLanczos2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x061f0464d83daff6)
+	c := begin(0xb719e3339e752a94)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putBool(alignCorners)
@@ -540,7 +540,7 @@ type UpsampleLanczos2dAaBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU.
 func UpsampleLanczos2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0xba0ca29d9a7cd7ab)
+	c := begin(0xb0e830cf73933479)
 	var o UpsampleLanczos2dAaBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -567,7 +567,7 @@ type UpsampleLanczos2dAaBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU.
 func UpsampleLanczos2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleLanczos2dAaBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x2f7624422c40a4f9)
+	c := begin(0x68e7eea4ab36f3b3)
 	var o UpsampleLanczos2dAaBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -594,7 +594,7 @@ type UpsampleNearestExact1dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact1d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact1dOptions) (*torch.Tensor, error) {
-	c := begin(0xc3a2ffb65d0a155a)
+	c := begin(0x536842ed89219130)
 	var o UpsampleNearestExact1dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -617,7 +617,7 @@ type UpsampleNearestExact1dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact1dOutOptions) (*torch.Tensor, error) {
-	c := begin(0x63dcf859a08a9830)
+	c := begin(0x10c5480b7b0fba92)
 	var o UpsampleNearestExact1dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -636,7 +636,7 @@ func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 // Module: nn.
 func UpsampleNearestExact1dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x2219bf7b940ed576)
+	c := begin(0x4818816b34cd84d8)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -655,7 +655,7 @@ type UpsampleNearestExact1dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact1dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact1dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x43e827f9b0f8849c)
+	c := begin(0xc6d606423af8e3ca)
 	var o UpsampleNearestExact1dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -679,7 +679,7 @@ type UpsampleNearestExact1dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact1dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact1dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x577957340221a928)
+	c := begin(0x5f44d575e017d8ea)
 	var o UpsampleNearestExact1dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -705,7 +705,7 @@ type UpsampleNearestExact2dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func UpsampleNearestExact2d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact2dOptions) (*torch.Tensor, error) {
-	c := begin(0x42e503cdce629876)
+	c := begin(0xf7b209c5c6214b9c)
 	var o UpsampleNearestExact2dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -730,7 +730,7 @@ type UpsampleNearestExact2dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact2dOutOptions) (*torch.Tensor, error) {
-	c := begin(0x0a6449e88e7ec4f0)
+	c := begin(0x56a12bb9be176c7a)
 	var o UpsampleNearestExact2dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -750,7 +750,7 @@ func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 // Module: nn.
 func UpsampleNearestExact2dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0xb48ea53b45f3889f)
+	c := begin(0xe8780f9dd08d72dd)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -770,7 +770,7 @@ type UpsampleNearestExact2dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact2dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact2dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x6a5de42d9de97d78)
+	c := begin(0x7f997e825ea63fd6)
 	var o UpsampleNearestExact2dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -796,7 +796,7 @@ type UpsampleNearestExact2dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact2dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact2dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x9669b89a164fe826)
+	c := begin(0xeb5314aa0b3ac978)
 	var o UpsampleNearestExact2dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -824,7 +824,7 @@ type UpsampleNearestExact3dOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func UpsampleNearestExact3d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact3dOptions) (*torch.Tensor, error) {
-	c := begin(0xde29948baf9342f2)
+	c := begin(0xbfa2ddc19374301c)
 	var o UpsampleNearestExact3dOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -851,7 +851,7 @@ type UpsampleNearestExact3dOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact3dOutOptions) (*torch.Tensor, error) {
-	c := begin(0x9f191b56ef2a6cf0)
+	c := begin(0xf66ea91902a2334e)
 	var o UpsampleNearestExact3dOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -872,7 +872,7 @@ func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.
 //
 // Module: nn.
 func UpsampleNearestExact3dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
-	c := begin(0x503d375d94f0d56c)
+	c := begin(0x431d8c330a986512)
 	c.putTensor(input)
 	c.putIntListOrNil(outputSize)
 	c.putFloatListOrNil(scaleFactors)
@@ -893,7 +893,7 @@ type UpsampleNearestExact3dBackwardOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact3dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact3dBackwardOptions) (*torch.Tensor, error) {
-	c := begin(0x3e2099bd8aec5eb4)
+	c := begin(0x09cb0a89ef06fd3e)
 	var o UpsampleNearestExact3dBackwardOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -921,7 +921,7 @@ type UpsampleNearestExact3dBackwardOutOptions struct {
 //
 // Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact3dBackwardOutOptions) (*torch.Tensor, error) {
-	c := begin(0x2d17ce3e48d94760)
+	c := begin(0x3a65411d39c47e26)
 	var o UpsampleNearestExact3dBackwardOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -943,7 +943,7 @@ func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 //
 // Kernels: CUDA.
 func UseCudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
-	c := begin(0x4de547eeb13e0f5e)
+	c := begin(0xb0be22144365c970)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -959,7 +959,7 @@ func UseCudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths
 //
 // Kernels: CUDA.
 func UseCudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
-	c := begin(0xc2eb5f0b9a8c6dc1)
+	c := begin(0x3e047cb27538186b)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putTensor(inputLengths)
@@ -973,7 +973,7 @@ func UseCudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputL
 //
 //	_use_cudnn_rnn_flatten_weight() -> bool
 func UseCudnnRnnFlattenWeight() (bool, error) {
-	c := begin(0x6317357ebb9b3b0b)
+	c := begin(0x6a47d8e62a63e735)
 	c.Run()
 	return c.takeBool(), c.End()
 }
@@ -984,7 +984,7 @@ func UseCudnnRnnFlattenWeight() (bool, error) {
 //
 // Kernels: CUDA.
 func UseMiopenCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
-	c := begin(0xaabfc8fc2ac39f80)
+	c := begin(0x68471234f9860012)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putIntList(inputLengths)
@@ -1000,7 +1000,7 @@ func UseMiopenCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLength
 //
 // Kernels: CUDA.
 func UseMiopenCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
-	c := begin(0x1ca2b3c59202c2fb)
+	c := begin(0xf1bce5790186d175)
 	c.putTensor(logProbs)
 	c.putTensor(targets)
 	c.putTensor(inputLengths)

@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CPU, CUDA.
 func ValidateCompressedSparseIndices(isCrow bool, compressedIdx *torch.Tensor, plainIdx *torch.Tensor, cdim int, dim int, nnz int) error {
-	c := begin(0x75e900ae7117b110)
+	c := begin(0xe6bdba6633499b7e)
 	c.putBool(isCrow)
 	c.putTensor(compressedIdx)
 	c.putTensor(plainIdx)
@@ -30,7 +30,7 @@ type ValidateSparseBscTensorArgsOptions struct {
 //
 //	_validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseBscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseBscTensorArgsOptions) error {
-	c := begin(0x83e9a08e095b06c8)
+	c := begin(0xe22123e8201f8932)
 	var o ValidateSparseBscTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -53,7 +53,7 @@ type ValidateSparseBsrTensorArgsOptions struct {
 //
 //	_validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseBsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseBsrTensorArgsOptions) error {
-	c := begin(0x649c17b1f01b0cd9)
+	c := begin(0xcbe9f1ec09ac457b)
 	var o ValidateSparseBsrTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -76,7 +76,7 @@ type ValidateSparseCompressedTensorArgsOptions struct {
 //
 //	_validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()
 func ValidateSparseCompressedTensorArgs(compressedIndices *torch.Tensor, plainIndices *torch.Tensor, values *torch.Tensor, size []int, layout torch.Layout, options ...ValidateSparseCompressedTensorArgsOptions) error {
-	c := begin(0xf1c170ac704092d1)
+	c := begin(0xdedf834abd793f6b)
 	var o ValidateSparseCompressedTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -101,7 +101,7 @@ type ValidateSparseCooTensorArgsOptions struct {
 //
 //	_validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()
 func ValidateSparseCooTensorArgs(indices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCooTensorArgsOptions) error {
-	c := begin(0xfe89a850c74ad885)
+	c := begin(0x9ea957882872d59b)
 	var o ValidateSparseCooTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -124,7 +124,7 @@ type ValidateSparseCscTensorArgsOptions struct {
 //
 //	_validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseCscTensorArgs(ccolIndices *torch.Tensor, rowIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCscTensorArgsOptions) error {
-	c := begin(0x40332b1bdc45c901)
+	c := begin(0xbe5ba67a6e1bc9eb)
 	var o ValidateSparseCscTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -147,7 +147,7 @@ type ValidateSparseCsrTensorArgsOptions struct {
 //
 //	_validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 func ValidateSparseCsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Tensor, values *torch.Tensor, size []int, options ...ValidateSparseCsrTensorArgsOptions) error {
-	c := begin(0x888812a5603b75dc)
+	c := begin(0x07989f98d84a6a56)
 	var o ValidateSparseCsrTensorArgsOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -167,7 +167,7 @@ func ValidateSparseCsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Te
 //
 // Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Values(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x1d9e98fec158ab3c)
+	c := begin(0x972573975f8bfd2a)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -179,7 +179,7 @@ func Values(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x8cba9e61debc9b28)
+	c := begin(0x839540d34485207e)
 	c.putTensor(self)
 	c.Run()
 	return c.takeTensor(), c.End()
@@ -191,7 +191,7 @@ func ValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 //
 // Tags: generated, view_copy.
 func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x4bd34a8eeacdd876)
+	c := begin(0x9a7879a63e365808)
 	c.putTensor(self)
 	c.putTensor(out)
 	c.Run()
@@ -202,7 +202,7 @@ func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error)
 //
 //	_version(Tensor self) -> int
 func Version(self *torch.Tensor) (int, error) {
-	c := begin(0xa66e46fe02adb1fc)
+	c := begin(0x69b0282a42efc1c2)
 	c.putTensor(self)
 	c.Run()
 	return c.takeInt(), c.End()

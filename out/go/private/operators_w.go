@@ -10,7 +10,7 @@ import torch "atenbind/torch"
 //
 // Kernels: CUDA, MPS, XPU.
 func WeightInt4packMm(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x77b6a67c12e042c1)
+	c := begin(0x1f06045f4476dc7b)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putInt(qGroupSize)
@@ -25,7 +25,7 @@ func WeightInt4packMm(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qS
 //
 // Kernels: CPU.
 func WeightInt4packMmForCpu(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x017c24336ae057de)
+	c := begin(0x9eb5d7b2ab02d8a8)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putInt(qGroupSize)
@@ -40,7 +40,7 @@ func WeightInt4packMmForCpu(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize i
 //
 // Kernels: XPU.
 func WeightInt4packMmWithScalesAndZeros(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScale *torch.Tensor, qZeros *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x9dd4c5389d3100d1)
+	c := begin(0xef546760d75f71ef)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putInt(qGroupSize)
@@ -56,7 +56,7 @@ func WeightInt4packMmWithScalesAndZeros(self *torch.Tensor, mat2 *torch.Tensor, 
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func WeightInt8packMm(self *torch.Tensor, mat2 *torch.Tensor, scales *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x7d37be76643debb5)
+	c := begin(0x54fb223475d4f49f)
 	c.putTensor(self)
 	c.putTensor(mat2)
 	c.putTensor(scales)
@@ -73,7 +73,7 @@ type WeightNormOptions struct {
 //
 //	_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
 func WeightNorm(v *torch.Tensor, g *torch.Tensor, options ...WeightNormOptions) (*torch.Tensor, error) {
-	c := begin(0x4125ce7b7fd6b216)
+	c := begin(0x63bf115189e8efb4)
 	var o WeightNormOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -89,7 +89,7 @@ func WeightNorm(v *torch.Tensor, g *torch.Tensor, options ...WeightNormOptions) 
 //
 //	_weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
 func WeightNormDifferentiableBackward(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x15eaee355ff2a7cd)
+	c := begin(0x925b4de9ea284c87)
 	c.putTensor(gradW)
 	c.putTensor(savedV)
 	c.putTensor(savedG)
@@ -110,7 +110,7 @@ type WeightNormInterfaceOptions struct {
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func WeightNormInterface(v *torch.Tensor, g *torch.Tensor, options ...WeightNormInterfaceOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x6a3d7944da8baaa1)
+	c := begin(0xcacf69aa339d597f)
 	var o WeightNormInterfaceOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -133,7 +133,7 @@ type WeightNormInterfaceOutOptions struct {
 //
 // Tags: generated.
 func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...WeightNormInterfaceOutOptions) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x5b1fc4d35d98cca6)
+	c := begin(0x37427e5c80e0103c)
 	var o WeightNormInterfaceOutOptions
 	if c.hasOptions(len(options)) {
 		o = options[0]
@@ -153,7 +153,7 @@ func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor
 //
 // Kernels: CPU, CUDA, MPS, XPU.
 func WeightNormInterfaceBackward(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0xaee37f30c8766ba6)
+	c := begin(0xeb3f61f7cb196620)
 	c.putTensor(gradW)
 	c.putTensor(savedV)
 	c.putTensor(savedG)
@@ -169,7 +169,7 @@ func WeightNormInterfaceBackward(gradW *torch.Tensor, savedV *torch.Tensor, save
 //
 // Tags: generated.
 func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
-	c := begin(0x8742670c882f951d)
+	c := begin(0xd2871a12e0285f1f)
 	c.putTensor(gradW)
 	c.putTensor(savedV)
 	c.putTensor(savedG)
@@ -185,7 +185,7 @@ func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, s
 //
 //	_wrapped_linear_prepack(Tensor weight, Tensor weight_scale, Tensor weight_zero_point, Tensor bias) -> Tensor
 func WrappedLinearPrepack(weight *torch.Tensor, weightScale *torch.Tensor, weightZeroPoint *torch.Tensor, bias *torch.Tensor) (*torch.Tensor, error) {
-	c := begin(0x82ab7f9d05a456b3)
+	c := begin(0xdfca92561f738d9d)
 	c.putTensor(weight)
 	c.putTensor(weightScale)
 	c.putTensor(weightZeroPoint)
@@ -198,7 +198,7 @@ func WrappedLinearPrepack(weight *torch.Tensor, weightScale *torch.Tensor, weigh
 //
 //	_wrapped_quantized_linear_prepacked(Tensor input, Tensor input_scale, Tensor input_zero_point, Tensor packed_weight, Tensor output_scale, Tensor output_zero_point, int out_channel) -> Tensor
 func WrappedQuantizedLinearPrepacked(input *torch.Tensor, inputScale *torch.Tensor, inputZeroPoint *torch.Tensor, packedWeight *torch.Tensor, outputScale *torch.Tensor, outputZeroPoint *torch.Tensor, outChannel int) (*torch.Tensor, error) {
-	c := begin(0x20e0b491fbe836d6)
+	c := begin(0x897754d3676cb57c)
 	c.putTensor(input)
 	c.putTensor(inputScale)
 	c.putTensor(inputZeroPoint)

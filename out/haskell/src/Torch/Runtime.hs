@@ -137,7 +137,7 @@ import Prelude ()
 -- @shape@ returns the size of each dimension.
 shape :: Tensor -> IO [Int]
 shape self =
-  Shim.call 0x5a2885d60200b51f [Arg.Tensor self] (Result.list Result.int)
+  Shim.call 0xbbcda86c68fb1acb [Arg.Tensor self] (Result.list Result.int)
 
 -- |
 -- > strides(Tensor self) -> int[]
@@ -145,7 +145,7 @@ shape self =
 -- @strides@ returns the step of each dimension, in elements.
 strides :: Tensor -> IO [Int]
 strides self =
-  Shim.call 0xdecaf8b93a7e33c4 [Arg.Tensor self] (Result.list Result.int)
+  Shim.call 0x7f5064bbce17e1b0 [Arg.Tensor self] (Result.list Result.int)
 
 -- |
 -- > dtype(Tensor self) -> ScalarType
@@ -153,7 +153,7 @@ strides self =
 -- @dtype@ returns the type of the elements.
 dtype :: Tensor -> IO ScalarType
 dtype self =
-  Shim.call 0xce5d829e64830df5 [Arg.Tensor self] Result.enum
+  Shim.call 0xb4444f75a0b68e11 [Arg.Tensor self] Result.enum
 
 -- |
 -- > device_of(Tensor self) -> Device
@@ -161,7 +161,7 @@ dtype self =
 -- @deviceOf@ returns the device that holds the elements.
 deviceOf :: Tensor -> IO Device
 deviceOf self =
-  Shim.call 0xbe23ce9b9c118988 [Arg.Tensor self] Result.device
+  Shim.call 0x4599a499a29a565c [Arg.Tensor self] Result.device
 
 -- |
 -- > layout_of(Tensor self) -> Layout
@@ -169,7 +169,7 @@ deviceOf self =
 -- @layoutOf@ returns how the elements are laid out.
 layoutOf :: Tensor -> IO Layout
 layoutOf self =
-  Shim.call 0x0b0348a808957e7c [Arg.Tensor self] Result.enum
+  Shim.call 0x45eae5938b7b3e30 [Arg.Tensor self] Result.enum
 
 -- |
 -- > storage_of(Tensor self) -> Storage
@@ -177,7 +177,7 @@ layoutOf self =
 -- @storageOf@ returns the memory behind a tensor, which its views share.
 storageOf :: Tensor -> IO Storage
 storageOf self =
-  Shim.call 0x0677581345e2d41a [Arg.Tensor self] Result.object
+  Shim.call 0xcf4fa9b27208c22e [Arg.Tensor self] Result.object
 
 -- |
 -- > element_size(Tensor self) -> int
@@ -185,7 +185,7 @@ storageOf self =
 -- @elementSize@ returns the size of one element in bytes.
 elementSize :: Tensor -> IO Int
 elementSize self =
-  Shim.call 0x5c4b3e346aefeefb [Arg.Tensor self] Result.int
+  Shim.call 0x5d440130d5a3281f [Arg.Tensor self] Result.int
 
 -- |
 -- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
@@ -212,7 +212,7 @@ toDeviceOptions =
 toDeviceWith :: ToDeviceOptions -> Tensor -> Device -> IO Tensor
 toDeviceWith (ToDeviceOptions nonBlocking) self device =
   Shim.call
-    0x6c24a7e39ae68ab8
+    0x0cadd0cd602391b4
     [Arg.Tensor self, Arg.Device device, Arg.Bool nonBlocking]
     Result.tensor
 
@@ -243,7 +243,7 @@ toTextOptions =
 toTextWith :: ToTextOptions -> Tensor -> IO String
 toTextWith (ToTextOptions precision threshold) self =
   Shim.call
-    0x4e707ce13d1cf87b
+    0xb4d7ea39f4a83a1f
     [Arg.Tensor self, Arg.Int precision, Arg.Int threshold]
     Result.string
 
@@ -253,7 +253,7 @@ toTextWith (ToTextOptions precision threshold) self =
 -- @storageBytes@ returns the size of a storage in bytes.
 storageBytes :: Storage -> IO Int
 storageBytes self =
-  Shim.call 0x94cf6deddbc6054e [Arg.Object self] Result.int
+  Shim.call 0x639337bdf40c9d62 [Arg.Object self] Result.int
 
 -- |
 -- > requires_grad(Tensor self) -> bool
@@ -261,7 +261,7 @@ storageBytes self =
 -- @requiresGrad@ tells whether autograd records what is done with a tensor.
 requiresGrad :: Tensor -> IO Bool
 requiresGrad self =
-  Shim.call 0xf70e5159fdfb6c21 [Arg.Tensor self] Result.bool
+  Shim.call 0x25f85885c6052135 [Arg.Tensor self] Result.bool
 
 -- |
 -- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
@@ -292,7 +292,7 @@ backwardOptions =
 backwardWith :: BackwardOptions -> Tensor -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self =
   Shim.call
-    0x2887f5252f617df9
+    0xd45dcda24964b73d
     [ Arg.Tensor self,
       Arg.Maybe Arg.Tensor gradient,
       Arg.Maybe Arg.Bool retainGraph,
@@ -306,7 +306,7 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self =
 -- @grad@ returns the gradient that backward has left on a tensor, if there is one.
 grad :: Tensor -> IO (Maybe Tensor)
 grad self =
-  Shim.call 0x35c90ceed54953fe [Arg.Tensor self] (Result.maybe Result.tensor)
+  Shim.call 0x871207dc3199692a [Arg.Tensor self] (Result.maybe Result.tensor)
 
 -- |
 -- > clear_grad(Tensor self) -> ()
@@ -314,7 +314,7 @@ grad self =
 -- @clearGrad@ drops the gradient of a tensor.
 clearGrad :: Tensor -> IO ()
 clearGrad self =
-  Shim.call 0xa07d187281fbdeae [Arg.Tensor self] Result.none
+  Shim.call 0xf847a120d651a752 [Arg.Tensor self] Result.none
 
 -- |
 -- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
@@ -348,7 +348,7 @@ autogradGradOptions =
 autogradGradWith :: AutogradGradOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowUnused) outputs inputs =
   Shim.call
-    0x4c58245ed818cdbb
+    0x098b828b2b273687
     [ Arg.List Arg.Tensor outputs,
       Arg.List Arg.Tensor inputs,
       Arg.Maybe (Arg.List (Arg.Maybe Arg.Tensor)) gradOutputs,
@@ -364,7 +364,7 @@ autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowU
 -- @isGradEnabled@ tells whether autograd records the caller\'s operators.
 isGradEnabled :: IO Bool
 isGradEnabled =
-  Shim.call 0xec68fc77294b190a [] Result.bool
+  Shim.call 0x540cab2966d90fce [] Result.bool
 
 -- |
 -- > is_inference_mode_enabled() -> bool
@@ -372,7 +372,7 @@ isGradEnabled =
 -- @isInferenceModeEnabled@ tells whether the caller is in inference mode.
 isInferenceModeEnabled :: IO Bool
 isInferenceModeEnabled =
-  Shim.call 0x5b777a75d536a7b9 [] Result.bool
+  Shim.call 0xc9c2554d2a4ba265 [] Result.bool
 
 -- |
 -- > is_autocast_enabled(DeviceType device_type) -> bool
@@ -380,7 +380,7 @@ isInferenceModeEnabled =
 -- @isAutocastEnabled@ tells whether the caller has autocast on for a kind of device.
 isAutocastEnabled :: DeviceType -> IO Bool
 isAutocastEnabled deviceType =
-  Shim.call 0x6c8f00713a0f3144 [Arg.Enum deviceType] Result.bool
+  Shim.call 0x717c4849831e38e8 [Arg.Enum deviceType] Result.bool
 
 -- |
 -- > manual_seed(int seed) -> ()
@@ -388,7 +388,7 @@ isAutocastEnabled deviceType =
 -- @manualSeed@ seeds the default generator of every device.
 manualSeed :: Int -> IO ()
 manualSeed seed =
-  Shim.call 0x521e6b4c0f8057e9 [Arg.Int seed] Result.none
+  Shim.call 0x0050b7aa5aac8055 [Arg.Int seed] Result.none
 
 -- |
 -- > new_generator(int seed, Device? device=None) -> Generator
@@ -414,7 +414,7 @@ newGeneratorOptions =
 -- > new_generator(int seed, Device? device=None) -> Generator
 newGeneratorWith :: NewGeneratorOptions -> Int -> IO Generator
 newGeneratorWith (NewGeneratorOptions device) seed =
-  Shim.call 0x9870c3d847a12071 [Arg.Int seed, Arg.Maybe Arg.Device device] Result.object
+  Shim.call 0x8937d7abd0e5f095 [Arg.Int seed, Arg.Maybe Arg.Device device] Result.object
 
 -- |
 -- > generator_seed(Generator self) -> int
@@ -422,7 +422,7 @@ newGeneratorWith (NewGeneratorOptions device) seed =
 -- @generatorSeed@ returns the seed that a generator was last given.
 generatorSeed :: Generator -> IO Int
 generatorSeed self =
-  Shim.call 0x1315c9ebc6a56c42 [Arg.Object self] Result.int
+  Shim.call 0x96b4f6b4bc959846 [Arg.Object self] Result.int
 
 -- |
 -- > generator_set_seed(Generator self, int seed) -> ()
@@ -430,7 +430,7 @@ generatorSeed self =
 -- @generatorSetSeed@ starts a generator again from a seed.
 generatorSetSeed :: Generator -> Int -> IO ()
 generatorSetSeed self seed =
-  Shim.call 0x23e5184ecf7a88d6 [Arg.Object self, Arg.Int seed] Result.none
+  Shim.call 0xb329e5732cc4b562 [Arg.Object self, Arg.Int seed] Result.none
 
 -- |
 -- > generator_state(Generator self) -> Tensor
@@ -438,7 +438,7 @@ generatorSetSeed self seed =
 -- @generatorState@ returns the state of a generator as a tensor of bytes.
 generatorState :: Generator -> IO Tensor
 generatorState self =
-  Shim.call 0x8bee321317375046 [Arg.Object self] Result.tensor
+  Shim.call 0x422e4ebd4bbbf7fa [Arg.Object self] Result.tensor
 
 -- |
 -- > generator_set_state(Generator self, Tensor state) -> ()
@@ -446,7 +446,7 @@ generatorState self =
 -- @generatorSetState@ puts a generator back in an earlier state.
 generatorSetState :: Generator -> Tensor -> IO ()
 generatorSetState self state =
-  Shim.call 0xc1d79437c6bc0b30 [Arg.Object self, Arg.Tensor state] Result.none
+  Shim.call 0x26d722a5ca42d0b4 [Arg.Object self, Arg.Tensor state] Result.none
 
 -- |
 -- > libtorch_version() -> str
@@ -454,7 +454,7 @@ generatorSetState self state =
 -- @libtorchVersion@ returns the release of libtorch, such as 2.14.1.
 libtorchVersion :: IO String
 libtorchVersion =
-  Shim.call 0x6cae80c8f2aba96a [] Result.string
+  Shim.call 0xed3f5fad4b2229ee [] Result.string
 
 -- |
 -- > libtorch_config() -> str
@@ -462,7 +462,7 @@ libtorchVersion =
 -- @libtorchConfig@ returns libtorch\'s account of how it was built.
 libtorchConfig :: IO String
 libtorchConfig =
-  Shim.call 0x4befd8953e7e6746 [] Result.string
+  Shim.call 0xb836ff37e2de80f2 [] Result.string
 
 -- |
 -- > num_threads() -> int
@@ -470,7 +470,7 @@ libtorchConfig =
 -- @numThreads@ returns how many threads one operator may use.
 numThreads :: IO Int
 numThreads =
-  Shim.call 0x745a4b9de36d8c70 [] Result.int
+  Shim.call 0x22fb9fcc2aed5c94 [] Result.int
 
 -- |
 -- > set_num_threads(int count) -> ()
@@ -478,7 +478,7 @@ numThreads =
 -- @setNumThreads@ sets how many threads one operator may use, for every caller.
 setNumThreads :: Int -> IO ()
 setNumThreads count =
-  Shim.call 0xeedf365b39aea43a [Arg.Int count] Result.none
+  Shim.call 0x73730df582376966 [Arg.Int count] Result.none
 
 -- |
 -- > num_interop_threads() -> int
@@ -486,7 +486,7 @@ setNumThreads count =
 -- @numInteropThreads@ returns how many threads run the parallel parts of a model.
 numInteropThreads :: IO Int
 numInteropThreads =
-  Shim.call 0x2138fe0435d764fe [] Result.int
+  Shim.call 0xe434bf2191d3c34a [] Result.int
 
 -- |
 -- > set_num_interop_threads(int count) -> ()
@@ -495,7 +495,7 @@ numInteropThreads =
 -- before any has run.
 setNumInteropThreads :: Int -> IO ()
 setNumInteropThreads count =
-  Shim.call 0x838bcbacbbd04d10 [Arg.Int count] Result.none
+  Shim.call 0xa51e074983af0854 [Arg.Int count] Result.none
 
 -- |
 -- > live_handles() -> int
@@ -503,7 +503,7 @@ setNumInteropThreads count =
 -- @liveHandles@ counts the tensors and other objects that have not been released.
 liveHandles :: IO Int
 liveHandles =
-  Shim.call 0x7bcfb3413484a006 [] Result.int
+  Shim.call 0xa241281f8c990b1a [] Result.int
 
 -- |
 -- > live_bytes() -> int
@@ -512,7 +512,7 @@ liveHandles =
 -- has.
 liveBytes :: IO Int
 liveBytes =
-  Shim.call 0x4d2f99c5e5da5632 [] Result.int
+  Shim.call 0xe0f96f3ef812fa16 [] Result.int
 
 -- |
 -- > parse_device(str name) -> Device
@@ -520,7 +520,7 @@ liveBytes =
 -- @parseDevice@ reads the name of a device, such as cuda:1.
 parseDevice :: String -> IO Device
 parseDevice name =
-  Shim.call 0xf59c6b29b1a1ed4d [Arg.String name] Result.device
+  Shim.call 0x7c90d7ce6bf085c9 [Arg.String name] Result.device
 
 -- |
 -- > device_name(Device device) -> str
@@ -528,7 +528,7 @@ parseDevice name =
 -- @deviceName@ returns the name of a device, such as cuda:1.
 deviceName :: Device -> IO String
 deviceName device =
-  Shim.call 0x9b811b13cfc7e23e [Arg.Device device] Result.string
+  Shim.call 0xc2d26077621ebfba [Arg.Device device] Result.string
 
 -- |
 -- > device_available(DeviceType device_type) -> bool
@@ -536,7 +536,7 @@ deviceName device =
 -- @deviceAvailable@ tells whether there is a usable device of a kind.
 deviceAvailable :: DeviceType -> IO Bool
 deviceAvailable deviceType =
-  Shim.call 0x12b8134a694ee75f [Arg.Enum deviceType] Result.bool
+  Shim.call 0xf12682d03a825d6b [Arg.Enum deviceType] Result.bool
 
 -- |
 -- > device_count(DeviceType device_type) -> int
@@ -544,7 +544,7 @@ deviceAvailable deviceType =
 -- @deviceCount@ counts the usable devices of a kind.
 deviceCount :: DeviceType -> IO Int
 deviceCount deviceType =
-  Shim.call 0xc97cc21bf1d6ea78 [Arg.Enum deviceType] Result.int
+  Shim.call 0xdacf1e8050d9e704 [Arg.Enum deviceType] Result.int
 
 -- |
 -- > synchronize(Device device) -> ()
@@ -552,7 +552,7 @@ deviceCount deviceType =
 -- @synchronize@ waits for all the work that is queued on a device.
 synchronize :: Device -> IO ()
 synchronize device =
-  Shim.call 0xe4a4e17ee7a39a67 [Arg.Device device] Result.none
+  Shim.call 0x404e08de1dafb523 [Arg.Device device] Result.none
 
 -- |
 -- > empty_cache(DeviceType device_type) -> ()
@@ -560,7 +560,7 @@ synchronize device =
 -- @emptyCache@ gives the unused memory that libtorch has cached back to the system.
 emptyCache :: DeviceType -> IO ()
 emptyCache deviceType =
-  Shim.call 0x84d3a38b09c09c15 [Arg.Enum deviceType] Result.none
+  Shim.call 0x5ce1a251076e2db9 [Arg.Enum deviceType] Result.none
 
 -- |
 -- > memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
@@ -569,7 +569,7 @@ emptyCache deviceType =
 memoryStats :: Device -> IO (Int, Int, Int, Int)
 memoryStats device =
   Shim.call
-    0x2e5d04c34f184e64
+    0x2f0e86f434b10d10
     [Arg.Device device]
     ((,,,) <$> Result.int <*> Result.int <*> Result.int <*> Result.int)
 
@@ -579,7 +579,7 @@ memoryStats device =
 -- @currentStream@ returns the stream that operators on a device are queued on.
 currentStream :: Device -> IO Stream
 currentStream device =
-  Shim.call 0x8e5b017d428cde8b [Arg.Device device] Result.object
+  Shim.call 0x2ed3a23eaafac5cf [Arg.Device device] Result.object
 
 -- |
 -- > stream_device(Stream self) -> Device
@@ -587,7 +587,7 @@ currentStream device =
 -- @streamDevice@ returns the device of a stream.
 streamDevice :: Stream -> IO Device
 streamDevice self =
-  Shim.call 0x39b84f4b62bdc608 [Arg.Object self] Result.device
+  Shim.call 0xb488d1854544a13c [Arg.Object self] Result.device
 
 -- |
 -- > load_script_module(str path, Device? device=None) -> ScriptModule
@@ -614,7 +614,7 @@ loadScriptModuleOptions =
 -- > load_script_module(str path, Device? device=None) -> ScriptModule
 loadScriptModuleWith :: LoadScriptModuleOptions -> String -> IO ScriptModule
 loadScriptModuleWith (LoadScriptModuleOptions device) path =
-  Shim.call 0x168daa455988a9df [Arg.String path, Arg.Maybe Arg.Device device] Result.object
+  Shim.call 0xabdc556a023ae1fb [Arg.String path, Arg.Maybe Arg.Device device] Result.object
 
 -- |
 -- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
@@ -641,7 +641,7 @@ scriptModuleRunOptions =
 scriptModuleRunWith :: ScriptModuleRunOptions -> ScriptModule -> [Value] -> IO Value
 scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
   Shim.call
-    0x4289dc8001fbbdbf
+    0xce2c6dc546bb88f3
     [Arg.Object self, Arg.List Arg.Value inputs, Arg.String method]
     Result.value
 
@@ -651,7 +651,7 @@ scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
 -- @scriptModuleSetTraining@ switches a TorchScript module between training and evaluation.
 scriptModuleSetTraining :: ScriptModule -> Bool -> IO ()
 scriptModuleSetTraining self training =
-  Shim.call 0x760ce4275f933cf9 [Arg.Object self, Arg.Bool training] Result.none
+  Shim.call 0x7077fdc25e7257a5 [Arg.Object self, Arg.Bool training] Result.none
 
 -- |
 -- > script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
@@ -660,7 +660,7 @@ scriptModuleSetTraining self training =
 scriptModuleParameters :: ScriptModule -> IO ([String], [Tensor])
 scriptModuleParameters self =
   Shim.call
-    0x337e409a3764fce0
+    0x4b40f9cc6d8c0c34
     [Arg.Object self]
     ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
 
@@ -691,7 +691,7 @@ loadExportedModelOptions =
 -- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 loadExportedModelWith :: LoadExportedModelOptions -> String -> IO ExportedModel
 loadExportedModelWith (LoadExportedModelOptions name runners) path =
-  Shim.call 0x3f3ce18965d59348 [Arg.String path, Arg.String name, Arg.Int runners] Result.object
+  Shim.call 0xe325bd3dbf5ef51c [Arg.String path, Arg.String name, Arg.Int runners] Result.object
 
 -- |
 -- > exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
@@ -700,7 +700,7 @@ loadExportedModelWith (LoadExportedModelOptions name runners) path =
 exportedModelRun :: ExportedModel -> [Tensor] -> IO [Tensor]
 exportedModelRun self inputs =
   Shim.call
-    0x5f03578fd6003e80
+    0x874e09390e6cb1c4
     [Arg.Object self, Arg.List Arg.Tensor inputs]
     (Result.list Result.tensor)
 
@@ -710,7 +710,7 @@ exportedModelRun self inputs =
 -- @loadLibrary@ loads a shared library, which registers its operators.
 loadLibrary :: String -> IO ()
 loadLibrary path =
-  Shim.call 0xe52b35964566a12b [Arg.String path] Result.none
+  Shim.call 0x0571b763353df6f7 [Arg.String path] Result.none
 
 -- |
 -- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
@@ -738,7 +738,7 @@ callOperatorOptions =
 callOperatorWith :: CallOperatorOptions -> String -> [Value] -> IO [Value]
 callOperatorWith (CallOperatorOptions keywords) name arguments =
   Shim.call
-    0x5b5f117a2ea1209e
+    0x5f2dc6303b77da5a
     [Arg.String name, Arg.List Arg.Value arguments, Arg.List Arg.String keywords]
     (Result.list Result.value)
 
@@ -748,7 +748,7 @@ callOperatorWith (CallOperatorOptions keywords) name arguments =
 -- @hasCuda@ tells whether libtorch can use CUDA.
 hasCuda :: IO Bool
 hasCuda =
-  Shim.call 0x53f866cbe1f50e55 [] Result.bool
+  Shim.call 0x502b45d2d57c04f1 [] Result.bool
 
 -- |
 -- > has_eigensparse() -> bool
@@ -756,7 +756,7 @@ hasCuda =
 -- @hasEigensparse@ tells whether libtorch can use EigenSparse.
 hasEigensparse :: IO Bool
 hasEigensparse =
-  Shim.call 0x77cee7a8ab4a27ee [] Result.bool
+  Shim.call 0x75b64771d427330a [] Result.bool
 
 -- |
 -- > has_hip() -> bool
@@ -764,7 +764,7 @@ hasEigensparse =
 -- @hasHip@ tells whether libtorch can use HIP.
 hasHip :: IO Bool
 hasHip =
-  Shim.call 0x5120d15d647db243 [] Result.bool
+  Shim.call 0xa221fd7eb0985df7 [] Result.bool
 
 -- |
 -- > has_hpu() -> bool
@@ -772,7 +772,7 @@ hasHip =
 -- @hasHpu@ tells whether libtorch can use HPU.
 hasHpu :: IO Bool
 hasHpu =
-  Shim.call 0xe720544d108bd6b9 [] Result.bool
+  Shim.call 0xa631b933781c1995 [] Result.bool
 
 -- |
 -- > has_ipu() -> bool
@@ -780,7 +780,7 @@ hasHpu =
 -- @hasIpu@ tells whether libtorch can use IPU.
 hasIpu :: IO Bool
 hasIpu =
-  Shim.call 0x18bfb56d948ff61a [] Result.bool
+  Shim.call 0x43d117f2ac1885d6 [] Result.bool
 
 -- |
 -- > has_kleidiai() -> bool
@@ -788,7 +788,7 @@ hasIpu =
 -- @hasKleidiai@ tells whether libtorch can use KleidiAI.
 hasKleidiai :: IO Bool
 hasKleidiai =
-  Shim.call 0x3d44cf4614a17022 [] Result.bool
+  Shim.call 0x95b019e0b0a9f7f6 [] Result.bool
 
 -- |
 -- > has_lapack() -> bool
@@ -796,7 +796,7 @@ hasKleidiai =
 -- @hasLapack@ tells whether libtorch can use LAPACK.
 hasLapack :: IO Bool
 hasLapack =
-  Shim.call 0x57294cdeca5c4d78 [] Result.bool
+  Shim.call 0xaca83c7744221eac [] Result.bool
 
 -- |
 -- > has_magma() -> bool
@@ -804,7 +804,7 @@ hasLapack =
 -- @hasMagma@ tells whether libtorch can use MAGMA.
 hasMagma :: IO Bool
 hasMagma =
-  Shim.call 0xf53284ecef7a03cf [] Result.bool
+  Shim.call 0xfe307e705513444b [] Result.bool
 
 -- |
 -- > has_maia() -> bool
@@ -812,7 +812,7 @@ hasMagma =
 -- @hasMaia@ tells whether libtorch can use MAIA.
 hasMaia :: IO Bool
 hasMaia =
-  Shim.call 0x500ba1b9eb65cb6e [] Result.bool
+  Shim.call 0x77b499c64ba674a2 [] Result.bool
 
 -- |
 -- > has_mkl() -> bool
@@ -820,7 +820,7 @@ hasMaia =
 -- @hasMkl@ tells whether libtorch can use MKL.
 hasMkl :: IO Bool
 hasMkl =
-  Shim.call 0xc75f7949ae02ede6 [] Result.bool
+  Shim.call 0x520f84fa5ada344a [] Result.bool
 
 -- |
 -- > has_mkldnn() -> bool
@@ -828,7 +828,7 @@ hasMkl =
 -- @hasMkldnn@ tells whether libtorch can use MKLDNN.
 hasMkldnn :: IO Bool
 hasMkldnn =
-  Shim.call 0xdda11a6d8d89e43e [] Result.bool
+  Shim.call 0xc613b664d9ffe412 [] Result.bool
 
 -- |
 -- > has_mps() -> bool
@@ -836,7 +836,7 @@ hasMkldnn =
 -- @hasMps@ tells whether libtorch can use MPS.
 hasMps :: IO Bool
 hasMps =
-  Shim.call 0xc4c58ddf100fc4e0 [] Result.bool
+  Shim.call 0x615c4b458218b25c [] Result.bool
 
 -- |
 -- > has_mtia() -> bool
@@ -844,7 +844,7 @@ hasMps =
 -- @hasMtia@ tells whether libtorch can use MTIA.
 hasMtia :: IO Bool
 hasMtia =
-  Shim.call 0xc5b63e2c78a94965 [] Result.bool
+  Shim.call 0x3eae7f96aece82a1 [] Result.bool
 
 -- |
 -- > has_openmp() -> bool
@@ -852,7 +852,7 @@ hasMtia =
 -- @hasOpenmp@ tells whether libtorch can use OpenMP.
 hasOpenmp :: IO Bool
 hasOpenmp =
-  Shim.call 0x6eb51d614cf2df57 [] Result.bool
+  Shim.call 0x9c46ef1813470053 [] Result.bool
 
 -- |
 -- > has_xla() -> bool
@@ -860,7 +860,7 @@ hasOpenmp =
 -- @hasXla@ tells whether libtorch can use XLA.
 hasXla :: IO Bool
 hasXla =
-  Shim.call 0x90ad6cc084863209 [] Result.bool
+  Shim.call 0x8d8aabcfe47f2135 [] Result.bool
 
 -- |
 -- > has_xpu() -> bool
@@ -868,7 +868,7 @@ hasXla =
 -- @hasXpu@ tells whether libtorch can use XPU.
 hasXpu :: IO Bool
 hasXpu =
-  Shim.call 0x97b14e91b6e68f89 [] Result.bool
+  Shim.call 0x5065dadde6e49c45 [] Result.bool
 
 -- |
 -- > is_cpu(Tensor self) -> bool
@@ -876,7 +876,7 @@ hasXpu =
 -- @isCpu@ is libtorch\'s Tensor::is_cpu.
 isCpu :: Tensor -> IO Bool
 isCpu self =
-  Shim.call 0xc2a8e76d539201df [Arg.Tensor self] Result.bool
+  Shim.call 0x357be2928c6c018b [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_cuda(Tensor self) -> bool
@@ -884,7 +884,7 @@ isCpu self =
 -- @isCuda@ is libtorch\'s Tensor::is_cuda.
 isCuda :: Tensor -> IO Bool
 isCuda self =
-  Shim.call 0x19c78823ccf7710a [Arg.Tensor self] Result.bool
+  Shim.call 0xf1a83d2ce061a886 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_fake(Tensor self) -> bool
@@ -892,7 +892,7 @@ isCuda self =
 -- @isFake@ is libtorch\'s Tensor::is_fake.
 isFake :: Tensor -> IO Bool
 isFake self =
-  Shim.call 0xb04e104db1195310 [Arg.Tensor self] Result.bool
+  Shim.call 0x54c02f0e6a7c0e6c [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_hip(Tensor self) -> bool
@@ -900,7 +900,7 @@ isFake self =
 -- @isHip@ is libtorch\'s Tensor::is_hip.
 isHip :: Tensor -> IO Bool
 isHip self =
-  Shim.call 0x005a877d116fc9f4 [Arg.Tensor self] Result.bool
+  Shim.call 0x7997053318c501b8 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_hpu(Tensor self) -> bool
@@ -908,7 +908,7 @@ isHip self =
 -- @isHpu@ is libtorch\'s Tensor::is_hpu.
 isHpu :: Tensor -> IO Bool
 isHpu self =
-  Shim.call 0x42cc789f44764296 [Arg.Tensor self] Result.bool
+  Shim.call 0x58b2414adde59552 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_ipu(Tensor self) -> bool
@@ -916,7 +916,7 @@ isHpu self =
 -- @isIpu@ is libtorch\'s Tensor::is_ipu.
 isIpu :: Tensor -> IO Bool
 isIpu self =
-  Shim.call 0x31c62d3276bbf0b9 [Arg.Tensor self] Result.bool
+  Shim.call 0xe5498f1604ff5285 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_lazy(Tensor self) -> bool
@@ -924,7 +924,7 @@ isIpu self =
 -- @isLazy@ is libtorch\'s Tensor::is_lazy.
 isLazy :: Tensor -> IO Bool
 isLazy self =
-  Shim.call 0x63b6b0dbd898fb4b [Arg.Tensor self] Result.bool
+  Shim.call 0x1cbf6a3becfa94df [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_maia(Tensor self) -> bool
@@ -932,7 +932,7 @@ isLazy self =
 -- @isMaia@ is libtorch\'s Tensor::is_maia.
 isMaia :: Tensor -> IO Bool
 isMaia self =
-  Shim.call 0xd9df9843bdb304b9 [Arg.Tensor self] Result.bool
+  Shim.call 0x357ac5ffbc9c24ad [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_meta(Tensor self) -> bool
@@ -940,7 +940,7 @@ isMaia self =
 -- @isMeta@ is libtorch\'s Tensor::is_meta.
 isMeta :: Tensor -> IO Bool
 isMeta self =
-  Shim.call 0xd402ac91e85576e4 [Arg.Tensor self] Result.bool
+  Shim.call 0x47806547037f0048 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_metal(Tensor self) -> bool
@@ -948,7 +948,7 @@ isMeta self =
 -- @isMetal@ is libtorch\'s Tensor::is_metal.
 isMetal :: Tensor -> IO Bool
 isMetal self =
-  Shim.call 0x64dab23c3102fc1a [Arg.Tensor self] Result.bool
+  Shim.call 0xeb7041f380ba7a0e [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_mkldnn(Tensor self) -> bool
@@ -956,7 +956,7 @@ isMetal self =
 -- @isMkldnn@ is libtorch\'s Tensor::is_mkldnn.
 isMkldnn :: Tensor -> IO Bool
 isMkldnn self =
-  Shim.call 0xefa3bd6ec5880295 [Arg.Tensor self] Result.bool
+  Shim.call 0x6901b210475f2819 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_mps(Tensor self) -> bool
@@ -964,7 +964,7 @@ isMkldnn self =
 -- @isMps@ is libtorch\'s Tensor::is_mps.
 isMps :: Tensor -> IO Bool
 isMps self =
-  Shim.call 0x28bcff5d7d97a0b7 [Arg.Tensor self] Result.bool
+  Shim.call 0x9ad365a450bd3f63 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_mtia(Tensor self) -> bool
@@ -972,7 +972,7 @@ isMps self =
 -- @isMtia@ is libtorch\'s Tensor::is_mtia.
 isMtia :: Tensor -> IO Bool
 isMtia self =
-  Shim.call 0xbe3273af1e71fb0e [Arg.Tensor self] Result.bool
+  Shim.call 0x07d6067b94a5586a [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_nested(Tensor self) -> bool
@@ -980,7 +980,7 @@ isMtia self =
 -- @isNested@ is libtorch\'s Tensor::is_nested.
 isNested :: Tensor -> IO Bool
 isNested self =
-  Shim.call 0x52acb7a6db60c9c6 [Arg.Tensor self] Result.bool
+  Shim.call 0xe63e99875d618afa [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_non_overlapping_and_dense(Tensor self) -> bool
@@ -988,7 +988,7 @@ isNested self =
 -- @isNonOverlappingAndDense@ is libtorch\'s Tensor::is_non_overlapping_and_dense.
 isNonOverlappingAndDense :: Tensor -> IO Bool
 isNonOverlappingAndDense self =
-  Shim.call 0xfca3beff70f67bc0 [Arg.Tensor self] Result.bool
+  Shim.call 0xb39e33ab64249aa4 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_privateuseone(Tensor self) -> bool
@@ -996,7 +996,7 @@ isNonOverlappingAndDense self =
 -- @isPrivateuseone@ is libtorch\'s Tensor::is_privateuseone.
 isPrivateuseone :: Tensor -> IO Bool
 isPrivateuseone self =
-  Shim.call 0xdf250f191ed410a7 [Arg.Tensor self] Result.bool
+  Shim.call 0x29fda3d9cc7a1f2b [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_quantized(Tensor self) -> bool
@@ -1004,7 +1004,7 @@ isPrivateuseone self =
 -- @isQuantized@ is libtorch\'s Tensor::is_quantized.
 isQuantized :: Tensor -> IO Bool
 isQuantized self =
-  Shim.call 0x30887318221d1848 [Arg.Tensor self] Result.bool
+  Shim.call 0x58448d639304b8b4 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_sparse(Tensor self) -> bool
@@ -1012,7 +1012,7 @@ isQuantized self =
 -- @isSparse@ is libtorch\'s Tensor::is_sparse.
 isSparse :: Tensor -> IO Bool
 isSparse self =
-  Shim.call 0x16f5462e26fd2cb5 [Arg.Tensor self] Result.bool
+  Shim.call 0x763b35b401e7f939 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_sparse_csr(Tensor self) -> bool
@@ -1020,7 +1020,7 @@ isSparse self =
 -- @isSparseCsr@ is libtorch\'s Tensor::is_sparse_csr.
 isSparseCsr :: Tensor -> IO Bool
 isSparseCsr self =
-  Shim.call 0x5d289bfa461d173a [Arg.Tensor self] Result.bool
+  Shim.call 0x944007c55f728536 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_uniquely_owned(Tensor self) -> bool
@@ -1028,7 +1028,7 @@ isSparseCsr self =
 -- @isUniquelyOwned@ is libtorch\'s Tensor::is_uniquely_owned.
 isUniquelyOwned :: Tensor -> IO Bool
 isUniquelyOwned self =
-  Shim.call 0x3bef41886b025597 [Arg.Tensor self] Result.bool
+  Shim.call 0xe41ab085a7c3cc5b [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_ve(Tensor self) -> bool
@@ -1036,7 +1036,7 @@ isUniquelyOwned self =
 -- @isVe@ is libtorch\'s Tensor::is_ve.
 isVe :: Tensor -> IO Bool
 isVe self =
-  Shim.call 0xf004cdac2b9ea878 [Arg.Tensor self] Result.bool
+  Shim.call 0x0e642253721ab434 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_view(Tensor self) -> bool
@@ -1044,7 +1044,7 @@ isVe self =
 -- @isView@ is libtorch\'s Tensor::is_view.
 isView :: Tensor -> IO Bool
 isView self =
-  Shim.call 0x232d4c859a6908b8 [Arg.Tensor self] Result.bool
+  Shim.call 0xdd836df18b92d56c [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_vulkan(Tensor self) -> bool
@@ -1052,7 +1052,7 @@ isView self =
 -- @isVulkan@ is libtorch\'s Tensor::is_vulkan.
 isVulkan :: Tensor -> IO Bool
 isVulkan self =
-  Shim.call 0x17d5963da5674c06 [Arg.Tensor self] Result.bool
+  Shim.call 0xe1171034103d6232 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_xla(Tensor self) -> bool
@@ -1060,7 +1060,7 @@ isVulkan self =
 -- @isXla@ is libtorch\'s Tensor::is_xla.
 isXla :: Tensor -> IO Bool
 isXla self =
-  Shim.call 0x317483c4d6fe0f9e [Arg.Tensor self] Result.bool
+  Shim.call 0xef2583870cf1b7fa [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_xpu(Tensor self) -> bool
@@ -1068,4 +1068,4 @@ isXla self =
 -- @isXpu@ is libtorch\'s Tensor::is_xpu.
 isXpu :: Tensor -> IO Bool
 isXpu self =
-  Shim.call 0xd423a24488557fe6 [Arg.Tensor self] Result.bool
+  Shim.call 0x266b6401aad79b22 [Arg.Tensor self] Result.bool

@@ -6,7 +6,7 @@
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 public func abs(_ input: Tensor) throws -> Tensor {
-  try Call(0x5a9eb80944f62c77, arguments: 1, results: 1)
+  try Call(0xe445fefd78b846e9, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -18,7 +18,7 @@ public func abs(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func absOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb350fe55ce6b44ab, arguments: 2, results: 0)
+  try Call(0xf1c763740e459a91, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -32,7 +32,7 @@ public func absOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 @discardableResult
 public func absInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x967b214477065681, arguments: 1, results: 0)
+  try Call(0x0b97d8b25302961b, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -42,7 +42,7 @@ public func absInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     absolute(Tensor self) -> Tensor
 public func absolute(_ input: Tensor) throws -> Tensor {
-  try Call(0x333332500aa26668, arguments: 1, results: 1)
+  try Call(0xcc4baf7d9a015382, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -52,7 +52,7 @@ public func absolute(_ input: Tensor) throws -> Tensor {
 ///     absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func absoluteOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x51e3096220ff7436, arguments: 2, results: 0)
+  try Call(0x1a94398129cf524c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -64,7 +64,7 @@ public func absoluteOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     absolute_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func absoluteInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xcedd6580494eb554, arguments: 1, results: 0)
+  try Call(0x533f5fc67be23a5e, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -76,7 +76,7 @@ public func absoluteInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func acos(_ input: Tensor) throws -> Tensor {
-  try Call(0x19025d1f41207083, arguments: 1, results: 1)
+  try Call(0x47a541601cf87bcd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -88,7 +88,7 @@ public func acos(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x53999267f6591d87, arguments: 2, results: 0)
+  try Call(0xe4ca17ca0d8b84a5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -102,7 +102,7 @@ public func acosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acosInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xbc256a14e219a6dd, arguments: 1, results: 0)
+  try Call(0x796fe1e191a3d54f, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -114,7 +114,7 @@ public func acosInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func acosh(_ input: Tensor) throws -> Tensor {
-  try Call(0x049673dd6843ad65, arguments: 1, results: 1)
+  try Call(0x6a56e8bd95039c83, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -126,7 +126,7 @@ public func acosh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x61b1a9cb25ef5c2d, arguments: 2, results: 0)
+  try Call(0x3feadbdcf47d6187, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -140,7 +140,7 @@ public func acoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acoshInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x9c57a843418ebbc7, arguments: 1, results: 0)
+  try Call(0x54a0672dd45b8add, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -152,7 +152,7 @@ public func acoshInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Tags: core.
 public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-  try Call(0x7857bcb384fee5f9, arguments: 2, results: 1)
+  try Call(0x48273cf3c37b6d23, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .run().takeTensor()
@@ -165,7 +165,7 @@ public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 /// Tags: generated.
 @discardableResult
 public func adaptiveAvgPool1dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x67ead11c2c1db8ad, arguments: 3, results: 0)
+  try Call(0x579290e23374643b, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -179,7 +179,7 @@ public func adaptiveAvgPool1dOut(_ input: Tensor, outputSize: [Int], out: Tensor
 ///
 /// Module: nn. Kernels: CompositeImplicitAutograd.
 public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-  try Call(0x89fc53853c80026c, arguments: 2, results: 1)
+  try Call(0x7e5d16ae37658c2a, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .run().takeTensor()
@@ -192,7 +192,7 @@ public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 @discardableResult
 public func adaptiveAvgPool2dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x94841d432276b7ce, arguments: 3, results: 0)
+  try Call(0xf978d53e48df3700, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -206,7 +206,7 @@ public func adaptiveAvgPool2dOut(_ input: Tensor, outputSize: [Int], out: Tensor
 ///
 /// Module: nn. Kernels: CompositeImplicitAutograd.
 public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-  try Call(0xff335f4cb56e521f, arguments: 2, results: 1)
+  try Call(0x2a16cf34cf9d25dd, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .run().takeTensor()
@@ -219,7 +219,7 @@ public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 /// Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
 @discardableResult
 public func adaptiveAvgPool3dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xc23c860adaa89567, arguments: 3, results: 0)
+  try Call(0x5508e5a6813218e1, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -238,7 +238,7 @@ public func adaptiveAvgPool3dBackwardOut(
   _ input: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xccd35d040ffbeecf, arguments: 3, results: 0)
+  try Call(0xeaf4162a9ec4f359, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(gradInput)
@@ -250,7 +250,7 @@ public func adaptiveAvgPool3dBackwardOut(
 ///
 ///     adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
 public func adaptiveMaxPool1d(_ input: Tensor, outputSize: [Int]) throws -> (Tensor, Tensor) {
-  let call = try Call(0xa59fffe6efb1fd04, arguments: 2, results: 2)
+  let call = try Call(0x7a8205adec4d115a, arguments: 2, results: 2)
     .putTensor(input)
     .putIntList(outputSize)
     .run()
@@ -263,7 +263,7 @@ public func adaptiveMaxPool1d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func adaptiveMaxPool2d(_ input: Tensor, outputSize: [Int]) throws -> (Tensor, Tensor) {
-  let call = try Call(0xccfb593551d8ea69, arguments: 2, results: 2)
+  let call = try Call(0x68721eabb8374d1b, arguments: 2, results: 2)
     .putTensor(input)
     .putIntList(outputSize)
     .run()
@@ -282,7 +282,7 @@ public func adaptiveMaxPool2dOut(
   out: Tensor,
   indices: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xba7ca8fdf4a0ed02, arguments: 4, results: 0)
+  try Call(0xc8fd0706524a8754, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -301,7 +301,7 @@ public func adaptiveMaxPool2dBackward(
   _ input: Tensor,
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0x7aa4f324504a4b06, arguments: 3, results: 1)
+  try Call(0x42b10d308a691a50, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
@@ -320,7 +320,7 @@ public func adaptiveMaxPool2dBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xca9063bafe165376, arguments: 4, results: 0)
+  try Call(0xdf325cd7818b0e0c, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
@@ -335,7 +335,7 @@ public func adaptiveMaxPool2dBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, XPU.
 public func adaptiveMaxPool3d(_ input: Tensor, outputSize: [Int]) throws -> (Tensor, Tensor) {
-  let call = try Call(0x3901e05a40d399d2, arguments: 2, results: 2)
+  let call = try Call(0x68719e31005e86ac, arguments: 2, results: 2)
     .putTensor(input)
     .putIntList(outputSize)
     .run()
@@ -354,7 +354,7 @@ public func adaptiveMaxPool3dOut(
   out: Tensor,
   indices: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xc1177305754cf211, arguments: 4, results: 0)
+  try Call(0x2015659302d8452b, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -373,7 +373,7 @@ public func adaptiveMaxPool3dBackward(
   _ input: Tensor,
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0xc001b98cfe127c2d, arguments: 3, results: 1)
+  try Call(0x1794696d8682e59f, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
@@ -392,7 +392,7 @@ public func adaptiveMaxPool3dBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x3ac5649f875f4adf, arguments: 4, results: 0)
+  try Call(0x1218758b136832e5, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(indices)
@@ -411,7 +411,7 @@ public func addScalar(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x5dc2bafabd567904, arguments: 3, results: 1)
+  try Call(0x17e8c773d879b962, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -443,7 +443,7 @@ public func addScalarOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xb1c3b7839ccc09f9, arguments: 4, results: 0)
+  try Call(0x10ef13633f7cf893, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -462,7 +462,7 @@ public func add(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xbf243b7838f75b52, arguments: 3, results: 1)
+  try Call(0xa0bb7a8393e878b0, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -481,7 +481,7 @@ public func addOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x23c98cec82fd6319, arguments: 4, results: 0)
+  try Call(0xc2749cc5c37b3c93, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -501,7 +501,7 @@ public func addScalarInPlace(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x281cf1872e53bed6, arguments: 3, results: 0)
+  try Call(0xfa7f480c9321a304, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -534,7 +534,7 @@ public func addInPlace(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x1dde402a22c19efc, arguments: 3, results: 0)
+  try Call(0xf107ae1bdb0b65ba, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -554,7 +554,7 @@ public func addbmm(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x075e679831b90a71, arguments: 5, results: 1)
+  try Call(0x094edd2d8260c95f, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -577,7 +577,7 @@ public func addbmmOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xf152e9ce3d6df715, arguments: 6, results: 0)
+  try Call(0xb8a6417c1152bfaf, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -601,7 +601,7 @@ public func addbmmInPlace(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xf0639476b533477f, arguments: 5, results: 0)
+  try Call(0x2ec1aecd9f7d6f1d, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -622,7 +622,7 @@ public func addcdiv(
   _ tensor2: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xc3f58b7c0dae5e98, arguments: 4, results: 1)
+  try Call(0x6c1bf952f26ea16e, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -643,7 +643,7 @@ public func addcdivOut(
   out: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xdee8cf50d018f472, arguments: 5, results: 0)
+  try Call(0x7b55ad12f32ccb7c, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -665,7 +665,7 @@ public func addcdivInPlace(
   _ tensor2: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x4ec7bd0b7e31b026, arguments: 4, results: 0)
+  try Call(0x3bc28d7f71e21d6c, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -685,7 +685,7 @@ public func addcmul(
   _ tensor2: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x8a52304452f1d377, arguments: 4, results: 1)
+  try Call(0x0673efc6a9bc9111, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -706,7 +706,7 @@ public func addcmulOut(
   out: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xe4ba83a4ec210e27, arguments: 5, results: 0)
+  try Call(0xb7cb2b22d9a01c7d, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -728,7 +728,7 @@ public func addcmulInPlace(
   _ tensor2: Tensor,
   value: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x4dd0509ca19c7663, arguments: 4, results: 0)
+  try Call(0x1dac575329ee5f6d, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(tensor1)
     .putTensor(tensor2)
@@ -749,7 +749,7 @@ public func addmm(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x988c73e845f15e1f, arguments: 5, results: 1)
+  try Call(0x56829647932f93ed, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -771,7 +771,7 @@ public func addmmDtype(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xb8fe5999347105d1, arguments: 6, results: 1)
+  try Call(0xd0bc79a0a9610c1f, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -812,7 +812,7 @@ public func addmmDtypeOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x3e85c85144632ecc, arguments: 7, results: 0)
+  try Call(0x05868c1c698d7d36, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -838,7 +838,7 @@ public func addmmOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x72d84bef11a1b167, arguments: 6, results: 0)
+  try Call(0xf2a105705a830119, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -862,7 +862,7 @@ public func addmmInPlace(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x76551d4bcd0b375d, arguments: 5, results: 0)
+  try Call(0x1bdcb25f32d11b6b, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -884,7 +884,7 @@ public func addmv(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xdae36444f0c7d87b, arguments: 5, results: 1)
+  try Call(0x9d19b586f6cb2e69, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(mat)
     .putTensor(vec)
@@ -907,7 +907,7 @@ public func addmvOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x617683c34a618ea7, arguments: 6, results: 0)
+  try Call(0xa524a5b580390219, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(mat)
     .putTensor(vec)
@@ -931,7 +931,7 @@ public func addmvInPlace(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xe2f756c520e4f787, arguments: 5, results: 0)
+  try Call(0x7f7be2f3eba35655, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(mat)
     .putTensor(vec)
@@ -953,7 +953,7 @@ public func addr(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x872cafa74ec400af, arguments: 5, results: 1)
+  try Call(0x26c6fa1f56f7839d, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(vec1)
     .putTensor(vec2)
@@ -976,7 +976,7 @@ public func addrOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x57ed97823f9d00d7, arguments: 6, results: 0)
+  try Call(0x1f459fdd9984bd59, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(vec1)
     .putTensor(vec2)
@@ -1000,7 +1000,7 @@ public func addrInPlace(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x1820f47ca6831eed, arguments: 5, results: 0)
+  try Call(0x330b3df27c941fcb, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(vec1)
     .putTensor(vec2)
@@ -1014,7 +1014,7 @@ public func addrInPlace(
 ///
 ///     adjoint(Tensor(a) self) -> Tensor(a)
 public func adjoint(_ input: Tensor) throws -> Tensor {
-  try Call(0x101f6b2d4d5b19ac, arguments: 1, results: 1)
+  try Call(0x886cda3daf7e8fea, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1029,7 +1029,7 @@ public func affineGridGenerator(
   _ size: [Int],
   alignCorners: Bool
 ) throws -> Tensor {
-  try Call(0x9aa41d9072f0f07a, arguments: 3, results: 1)
+  try Call(0xcbcd8f81740487e8, arguments: 3, results: 1)
     .putTensor(theta)
     .putIntList(size)
     .putBool(alignCorners)
@@ -1048,7 +1048,7 @@ public func affineGridGeneratorOut(
   alignCorners: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3f027edc49a14f98, arguments: 4, results: 0)
+  try Call(0xb568050b7d106c5a, arguments: 4, results: 0)
     .putTensor(theta)
     .putIntList(size)
     .putBool(alignCorners)
@@ -1065,7 +1065,7 @@ public func affineGridGeneratorBackward(
   _ size: [Int],
   alignCorners: Bool
 ) throws -> Tensor {
-  try Call(0xa9d0ac5bc0ddbec6, arguments: 3, results: 1)
+  try Call(0x6587a712d54b0df4, arguments: 3, results: 1)
     .putTensor(grad)
     .putIntList(size)
     .putBool(alignCorners)
@@ -1078,7 +1078,7 @@ public func affineGridGeneratorBackward(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 public func alias(_ input: Tensor) throws -> Tensor {
-  try Call(0xe6f2db23917b00df, arguments: 1, results: 1)
+  try Call(0x21e683db7b9d9d55, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1089,7 +1089,7 @@ public func alias(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func aliasCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0xcc2f972ca93223d5, arguments: 1, results: 1)
+  try Call(0x89611ce29ba4dc23, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1101,7 +1101,7 @@ public func aliasCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func aliasCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd59f759810b2605d, arguments: 2, results: 0)
+  try Call(0x7692f37e7ebcf227, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1114,7 +1114,7 @@ public func aliasCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 public func all(_ input: Tensor) throws -> Tensor {
-  try Call(0x9e6bdddd6a3e0ac0, arguments: 1, results: 1)
+  try Call(0xa6d175b4d518387a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1126,7 +1126,7 @@ public func all(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 @discardableResult
 public func allOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x68adb3beee2daaaa, arguments: 2, results: 0)
+  try Call(0xb77c49878627512c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1139,7 +1139,7 @@ public func allOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
 public func allDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x38c0e6523d0e34c0, arguments: 3, results: 1)
+  try Call(0xd4047c1b2cb91226, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1161,7 +1161,7 @@ public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 ///
 /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 public func allDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x5ca7d238a8c88ae9, arguments: 3, results: 1)
+  try Call(0xc685480bcb04958f, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1180,7 +1180,7 @@ public func allDimsOut(
   dim: [Int]? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xe1302e1272f6a09c, arguments: 4, results: 0)
+  try Call(0x9717e481ba1b747e, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1201,7 +1201,7 @@ public func allDimOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xade10b6b62d61296, arguments: 4, results: 0)
+  try Call(0xbc54af8dfa281024, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1222,7 +1222,7 @@ public func allclose(
   atol: Double = 1e-08,
   equalNan: Bool = false
 ) throws -> Bool {
-  try Call(0x970eb7bb22110ea1, arguments: 5, results: 1)
+  try Call(0xe068911406367323, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putFloat(rtol)
@@ -1237,7 +1237,7 @@ public func allclose(
 ///
 /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func alphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0x6d67767ab923460f, arguments: 3, results: 1)
+  try Call(0xe8579a26881189a1, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -1251,7 +1251,7 @@ public func alphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tens
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func alphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0x07dd3c853179261b, arguments: 3, results: 0)
+  try Call(0x72b905f885639905, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -1265,7 +1265,7 @@ public func alphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws 
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
-  try Call(0xccffc465a20343f5, arguments: 3, results: 1)
+  try Call(0x34f5e59f9747a117, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -1284,7 +1284,7 @@ public func amaxOut(
   dim: [Int] = [],
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x7db6753abffd23c1, arguments: 4, results: 0)
+  try Call(0x8053c08703ab7baf, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -1299,7 +1299,7 @@ public func amaxOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
-  try Call(0xa33e2602112f3af3, arguments: 3, results: 1)
+  try Call(0x6f0c2823887781b1, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -1318,7 +1318,7 @@ public func aminOut(
   dim: [Int] = [],
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x69f0729c917dd2cb, arguments: 4, results: 0)
+  try Call(0x04ecd496aa60a8dd, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -1337,7 +1337,7 @@ public func aminmax(
   dim: Int? = nil,
   keepdim: Bool = false
 ) throws -> (min: Tensor, max: Tensor) {
-  let call = try Call(0x5215b595e13ac89e, arguments: 3, results: 2)
+  let call = try Call(0x526e30a92dc9cefc, arguments: 3, results: 2)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1358,7 +1358,7 @@ public func aminmaxOut(
   dim: Int? = nil,
   keepdim: Bool = false
 ) throws -> (min: Tensor, max: Tensor) {
-  try Call(0x02d13b9e442ed31c, arguments: 5, results: 0)
+  try Call(0x6824579f3ee2132e, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1374,7 +1374,7 @@ public func aminmaxOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 public func angle(_ input: Tensor) throws -> Tensor {
-  try Call(0x80e0338d92af680c, arguments: 1, results: 1)
+  try Call(0x79c1bee5438001de, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1386,7 +1386,7 @@ public func angle(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 @discardableResult
 public func angleOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x0bb9fae3bd46a26a, arguments: 2, results: 0)
+  try Call(0x44e77c33d26e6d68, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1399,7 +1399,7 @@ public func angleOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 public func any(_ input: Tensor) throws -> Tensor {
-  try Call(0x7a508e8d3d5b3315, arguments: 1, results: 1)
+  try Call(0x2640abf1ef3fa60b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1411,7 +1411,7 @@ public func any(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func anyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x68da07a246f58255, arguments: 2, results: 0)
+  try Call(0x7710e95f2b0e4223, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1424,7 +1424,7 @@ public func anyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func anyDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x0a6e34b7d5a4a527, arguments: 3, results: 1)
+  try Call(0xbca8072b6c6828f1, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1446,7 +1446,7 @@ public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 ///
 /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
 public func anyDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x379cd4f52394c2e0, arguments: 3, results: 1)
+  try Call(0xcc0abdeb552c304a, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1465,7 +1465,7 @@ public func anyDimsOut(
   dim: [Int]? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xa1d71117d960b413, arguments: 4, results: 0)
+  try Call(0x05dcfd317c68c959, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1486,7 +1486,7 @@ public func anyDimOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x8da61acc67d23357, arguments: 4, results: 0)
+  try Call(0x00c2431dfe2654f9, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1507,7 +1507,7 @@ public func arange(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x31e85687b8411245, arguments: 5, results: 1)
+  try Call(0x3aa3889b0614d36f, arguments: 5, results: 1)
     .putScalar(end)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1523,7 +1523,7 @@ public func arange(
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func arangeOut(_ end: any ScalarConvertible, out: Tensor) throws -> Tensor {
-  try Call(0xce385a0e21eeff8f, arguments: 2, results: 0)
+  try Call(0xd77ac165802172c9, arguments: 2, results: 0)
     .putScalar(end)
     .putTensor(out)
     .run()
@@ -1543,7 +1543,7 @@ public func arangeStart(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x8a393fb93b6fadcf, arguments: 6, results: 1)
+  try Call(0x367bad3ab27899e9, arguments: 6, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putOptionalScalarType(dtype)
@@ -1565,7 +1565,7 @@ public func arangeStepOut(
   out: Tensor,
   step: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x76a1bbcd3d9e843e, arguments: 4, results: 0)
+  try Call(0xeea7640df963081c, arguments: 4, results: 0)
     .putScalar(start)
     .putScalar(end)
     .putScalar(step)
@@ -1588,7 +1588,7 @@ public func arangeStep(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xed295fea31a9ecee, arguments: 7, results: 1)
+  try Call(0x0228bf0050950c50, arguments: 7, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putScalar(step)
@@ -1628,7 +1628,7 @@ public func arange(
 ///
 ///     arccos(Tensor self) -> Tensor
 public func arccos(_ input: Tensor) throws -> Tensor {
-  try Call(0x38c0dbf1c84cdd96, arguments: 1, results: 1)
+  try Call(0xcb75cc5f64af2980, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1638,7 +1638,7 @@ public func arccos(_ input: Tensor) throws -> Tensor {
 ///     arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arccosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x07b5e4e4e6e11890, arguments: 2, results: 0)
+  try Call(0x164762a66607955e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1650,7 +1650,7 @@ public func arccosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     arccos_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arccosInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x68c602dcb9bf5fd2, arguments: 1, results: 0)
+  try Call(0x5917ee6f4adfb12c, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1660,7 +1660,7 @@ public func arccosInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     arccosh(Tensor self) -> Tensor
 public func arccosh(_ input: Tensor) throws -> Tensor {
-  try Call(0x8ff2f3c75295c0de, arguments: 1, results: 1)
+  try Call(0x860f785b5557ce3c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1670,7 +1670,7 @@ public func arccosh(_ input: Tensor) throws -> Tensor {
 ///     arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arccoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7d66abfabc959a68, arguments: 2, results: 0)
+  try Call(0x1c6b58cad567b21a, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1682,7 +1682,7 @@ public func arccoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     arccosh_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arccoshInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xaa10ff6e4244e4da, arguments: 1, results: 0)
+  try Call(0x6ea630d4e85ec028, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1692,7 +1692,7 @@ public func arccoshInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     arcsin(Tensor self) -> Tensor
 public func arcsin(_ input: Tensor) throws -> Tensor {
-  try Call(0x2f50ecaeb88ad3cf, arguments: 1, results: 1)
+  try Call(0x9d423a1be1057475, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1702,7 +1702,7 @@ public func arcsin(_ input: Tensor) throws -> Tensor {
 ///     arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arcsinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdb9538670dca71d3, arguments: 2, results: 0)
+  try Call(0x07f5b45e07a3d07d, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1714,7 +1714,7 @@ public func arcsinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     arcsin_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arcsinInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xd56f30b2a6c6bf99, arguments: 1, results: 0)
+  try Call(0x9b8ee866ecceba37, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1724,7 +1724,7 @@ public func arcsinInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     arcsinh(Tensor self) -> Tensor
 public func arcsinh(_ input: Tensor) throws -> Tensor {
-  try Call(0x8f88a02be6a78439, arguments: 1, results: 1)
+  try Call(0x03e85c5f4a861ecb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1734,7 +1734,7 @@ public func arcsinh(_ input: Tensor) throws -> Tensor {
 ///     arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arcsinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x521be3d04aa85721, arguments: 2, results: 0)
+  try Call(0xb604b58994c457bf, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1746,7 +1746,7 @@ public func arcsinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     arcsinh_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arcsinhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x8d4a1bf9d7e5d70b, arguments: 1, results: 0)
+  try Call(0xcbb99c8446b10a85, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1756,7 +1756,7 @@ public func arcsinhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     arctan(Tensor self) -> Tensor
 public func arctan(_ input: Tensor) throws -> Tensor {
-  try Call(0xe2539f4e1386495a, arguments: 1, results: 1)
+  try Call(0xb119740e4d58908c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1766,7 +1766,7 @@ public func arctan(_ input: Tensor) throws -> Tensor {
 ///     arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arctanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb8ce8556fdff9754, arguments: 2, results: 0)
+  try Call(0x1c35c37c81bfa3ea, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1777,7 +1777,7 @@ public func arctanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     arctan2(Tensor self, Tensor other) -> Tensor
 public func arctan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x09f332cc6d8ee447, arguments: 2, results: 1)
+  try Call(0xe92ba78668c25e89, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1788,7 +1788,7 @@ public func arctan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arctan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x54aab5a4063ccd2b, arguments: 3, results: 0)
+  try Call(0x9148acb7dda56529, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1801,7 +1801,7 @@ public func arctan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 ///     arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func arctan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb7ffac42679725b9, arguments: 2, results: 0)
+  try Call(0x41ce6327ef1cb4e3, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1813,7 +1813,7 @@ public func arctan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     arctan_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arctanInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x7fc7fd6ba555b756, arguments: 1, results: 0)
+  try Call(0xab0f0b6faf5ab518, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1823,7 +1823,7 @@ public func arctanInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     arctanh(Tensor self) -> Tensor
 public func arctanh(_ input: Tensor) throws -> Tensor {
-  try Call(0xc33b8656955565da, arguments: 1, results: 1)
+  try Call(0x85483a9842123ab0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1833,7 +1833,7 @@ public func arctanh(_ input: Tensor) throws -> Tensor {
 ///     arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func arctanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x61e48546cac1b4d4, arguments: 2, results: 0)
+  try Call(0x85c37569c2db0c0e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1845,7 +1845,7 @@ public func arctanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     arctanh_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func arctanhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x38c6289db67a90d6, arguments: 1, results: 0)
+  try Call(0xdd4152aaeb2660fc, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1857,7 +1857,7 @@ public func arctanhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func argmax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x1776c675597f48a8, arguments: 3, results: 1)
+  try Call(0xb20065a273653a9a, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1876,7 +1876,7 @@ public func argmaxOut(
   dim: Int? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x7899b5280a53264a, arguments: 4, results: 0)
+  try Call(0xa907d6e97a791ab0, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1891,7 +1891,7 @@ public func argmaxOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func argmin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
-  try Call(0xdd9a0f766a5ba532, arguments: 3, results: 1)
+  try Call(0x549e81a1902e6020, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1910,7 +1910,7 @@ public func argminOut(
   dim: Int? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xaefad29dc035c238, arguments: 4, results: 0)
+  try Call(0x4b397601e2764e92, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalInt(dim)
     .putBool(keepdim)
@@ -1923,7 +1923,7 @@ public func argminOut(
 ///
 ///     argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 public func argsort(_ input: Tensor, dim: Int = -1, descending: Bool = false) throws -> Tensor {
-  try Call(0xb8249d7f9b7e8972, arguments: 3, results: 1)
+  try Call(0x20c451e4836d3464, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(descending)
@@ -1939,7 +1939,7 @@ public func argsortStable(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> Tensor {
-  try Call(0xf2c5e0f78c34f066, arguments: 4, results: 1)
+  try Call(0xae76266a0cb5ee40, arguments: 4, results: 1)
     .putTensor(input)
     .putBool(stable)
     .putInt(dim)
@@ -1970,7 +1970,7 @@ public func argsortStableOut(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> Tensor {
-  try Call(0x67131a684dff865b, arguments: 5, results: 0)
+  try Call(0x4673b171d25c7f51, arguments: 5, results: 0)
     .putTensor(input)
     .putBool(stable)
     .putInt(dim)
@@ -1986,7 +1986,7 @@ public func argsortStableOut(
 ///
 /// Tags: dynamic_output_shape.
 public func argwhere(_ input: Tensor) throws -> Tensor {
-  try Call(0x435b6972b94e0abe, arguments: 1, results: 1)
+  try Call(0xa8169457cbbbbb8c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2002,7 +2002,7 @@ public func asStrided(
   stride: [Int],
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0xd85b794ed14fcee2, arguments: 4, results: 1)
+  try Call(0x8d71cf584ce03c1c, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -2022,7 +2022,7 @@ public func asStridedInPlace(
   stride: [Int],
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0x24aed31313955c70, arguments: 4, results: 0)
+  try Call(0x50c7a347ac7a60ba, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -2042,7 +2042,7 @@ public func asStridedCopy(
   stride: [Int],
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0x8b16118aeee8608c, arguments: 4, results: 1)
+  try Call(0x5d14ea4d1ae619fe, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -2063,7 +2063,7 @@ public func asStridedCopyOut(
   out: Tensor,
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0xfaf7028ec85773b6, arguments: 5, results: 0)
+  try Call(0x4f36ca08091c9a34, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -2085,7 +2085,7 @@ public func asStridedScatter(
   stride: [Int],
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0x504e7addc4a14570, arguments: 5, results: 1)
+  try Call(0xe5df8c314688e416, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putIntList(size)
@@ -2108,7 +2108,7 @@ public func asStridedScatterOut(
   out: Tensor,
   storageOffset: Int? = nil
 ) throws -> Tensor {
-  try Call(0x40c3098f38fd3496, arguments: 6, results: 0)
+  try Call(0x93110af56d8b7150, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putIntList(size)
@@ -2125,7 +2125,7 @@ public func asStridedScatterOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func asin(_ input: Tensor) throws -> Tensor {
-  try Call(0x48dc724c9e8185d6, arguments: 1, results: 1)
+  try Call(0x7da556d99eab2cd4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2137,7 +2137,7 @@ public func asin(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x992813ff86ba4550, arguments: 2, results: 0)
+  try Call(0x0709d6e43999ffe2, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2151,7 +2151,7 @@ public func asinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xbcd3595872778812, arguments: 1, results: 0)
+  try Call(0x23707d47d3bfadc0, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2163,7 +2163,7 @@ public func asinInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func asinh(_ input: Tensor) throws -> Tensor {
-  try Call(0xa488c0455df7ff1e, arguments: 1, results: 1)
+  try Call(0xbfe818c5314b1758, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2175,7 +2175,7 @@ public func asinh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x55da74e3e1ab1828, arguments: 2, results: 0)
+  try Call(0xd6ee4defa6363626, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2189,7 +2189,7 @@ public func asinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5ed95bc54e241e1a, arguments: 1, results: 0)
+  try Call(0x80886f0492a64224, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2201,7 +2201,7 @@ public func asinhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func atan(_ input: Tensor) throws -> Tensor {
-  try Call(0xae259b590c257813, arguments: 1, results: 1)
+  try Call(0xc3c333e4dde3b6ed, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2213,7 +2213,7 @@ public func atan(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb1ca3819b0c6d2d7, arguments: 2, results: 0)
+  try Call(0x024396cf3c2263c5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2226,7 +2226,7 @@ public func atanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func atan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1a9d24baea2178ae, arguments: 2, results: 1)
+  try Call(0x018856e046a2a178, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2239,7 +2239,7 @@ public func atan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 @discardableResult
 public func atan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdf0c88586952b610, arguments: 3, results: 0)
+  try Call(0x1a7fc93d02643bf6, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -2254,7 +2254,7 @@ public func atan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func atan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5dfc08fe91c0aaba, arguments: 2, results: 0)
+  try Call(0x6a950bf9969e94f4, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2268,7 +2268,7 @@ public func atan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x2db000c79a60944d, arguments: 1, results: 0)
+  try Call(0x2b8023f6c9ce642f, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2280,7 +2280,7 @@ public func atanInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func atanh(_ input: Tensor) throws -> Tensor {
-  try Call(0x705dd08f88289495, arguments: 1, results: 1)
+  try Call(0x4dab49d7b7875ca3, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2292,7 +2292,7 @@ public func atanh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4c0eaf45dd0bf09d, arguments: 2, results: 0)
+  try Call(0x19ccb98685077ba7, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2306,7 +2306,7 @@ public func atanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5dd435aba38acc17, arguments: 1, results: 0)
+  try Call(0x4bae83ea8d4421bd, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2318,7 +2318,7 @@ public func atanhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Tags: maybe_aliasing_or_mutating.
 public func atleast1d(_ input: Tensor) throws -> Tensor {
-  try Call(0x01fb4b61a414305f, arguments: 1, results: 1)
+  try Call(0xf397738150321385, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2327,7 +2327,7 @@ public func atleast1d(_ input: Tensor) throws -> Tensor {
 ///
 ///     atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast1dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0x9d0c917555aad5fe, arguments: 1, results: 1)
+  try Call(0x35c20576cff7b248, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -2345,7 +2345,7 @@ public func atleast1d(_ tensors: [Tensor]) throws -> [Tensor] {
 ///
 /// Tags: maybe_aliasing_or_mutating.
 public func atleast2d(_ input: Tensor) throws -> Tensor {
-  try Call(0x2985e14a8ddb0030, arguments: 1, results: 1)
+  try Call(0x73a0aba8726931f2, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2354,7 +2354,7 @@ public func atleast2d(_ input: Tensor) throws -> Tensor {
 ///
 ///     atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast2dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0xa05340398b6fd3a1, arguments: 1, results: 1)
+  try Call(0xf5e46ac375b39c97, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -2372,7 +2372,7 @@ public func atleast2d(_ tensors: [Tensor]) throws -> [Tensor] {
 ///
 /// Tags: maybe_aliasing_or_mutating.
 public func atleast3d(_ input: Tensor) throws -> Tensor {
-  try Call(0x3a2234a17f753541, arguments: 1, results: 1)
+  try Call(0x0c36cfb1e55bf163, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2381,7 +2381,7 @@ public func atleast3d(_ input: Tensor) throws -> Tensor {
 ///
 ///     atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast3dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0xabf43053462be96c, arguments: 1, results: 1)
+  try Call(0xd2d3cf5c89924d0a, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -2406,7 +2406,7 @@ public func avgPool1d(
   ceilMode: Bool = false,
   countIncludePad: Bool = true
 ) throws -> Tensor {
-  try Call(0xe43a200b5b3248b5, arguments: 6, results: 1)
+  try Call(0x4e2a19e2aeba4eaf, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2431,7 +2431,7 @@ public func avgPool1dOut(
   ceilMode: Bool = false,
   countIncludePad: Bool = true
 ) throws -> Tensor {
-  try Call(0x5e278c44dab240f5, arguments: 7, results: 0)
+  try Call(0xd5bd5718e96baa13, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2457,7 +2457,7 @@ public func avgPool2d(
   countIncludePad: Bool = true,
   divisorOverride: Int? = nil
 ) throws -> Tensor {
-  try Call(0x38b665dbcb347de7, arguments: 7, results: 1)
+  try Call(0x0e81e7e76f46ba79, arguments: 7, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2484,7 +2484,7 @@ public func avgPool2dOut(
   countIncludePad: Bool = true,
   divisorOverride: Int? = nil
 ) throws -> Tensor {
-  try Call(0x6a5ad81d456059af, arguments: 8, results: 0)
+  try Call(0xf73eb420709c3435, arguments: 8, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2512,7 +2512,7 @@ public func avgPool2dBackward(
   countIncludePad: Bool,
   divisorOverride: Int?
 ) throws -> Tensor {
-  try Call(0x37cdb1718c6a95e4, arguments: 8, results: 1)
+  try Call(0x4a043ca5cf697122, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -2541,7 +2541,7 @@ public func avgPool2dBackwardOut(
   divisorOverride: Int?,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xdcbb92e89db9202c, arguments: 9, results: 0)
+  try Call(0x2dd2be04a6975dae, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -2569,7 +2569,7 @@ public func avgPool3d(
   countIncludePad: Bool = true,
   divisorOverride: Int? = nil
 ) throws -> Tensor {
-  try Call(0xe9e97dc7b84db3c6, arguments: 7, results: 1)
+  try Call(0xa1be68a0da1993c0, arguments: 7, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2596,7 +2596,7 @@ public func avgPool3dOut(
   countIncludePad: Bool = true,
   divisorOverride: Int? = nil
 ) throws -> Tensor {
-  try Call(0xcc3e8abfa6f76284, arguments: 8, results: 0)
+  try Call(0x6e132a2b165ca0d2, arguments: 8, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2624,7 +2624,7 @@ public func avgPool3dBackward(
   countIncludePad: Bool,
   divisorOverride: Int?
 ) throws -> Tensor {
-  try Call(0x2f1b8190ae34ffa9, arguments: 8, results: 1)
+  try Call(0xbb2684a444747147, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -2653,7 +2653,7 @@ public func avgPool3dBackwardOut(
   divisorOverride: Int?,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xde63d7e9af94f5ef, arguments: 9, results: 0)
+  try Call(0xaf35f3822fb50c61, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -2679,7 +2679,7 @@ public func baddbmm(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x014c806b9be6f529, arguments: 5, results: 1)
+  try Call(0x104a23fa3e32e0df, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -2701,7 +2701,7 @@ public func baddbmmDtype(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x979707fab872f8bb, arguments: 6, results: 1)
+  try Call(0xdd3f94eb7618c0b9, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -2742,7 +2742,7 @@ public func baddbmmDtypeOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xba3c1bf27856952a, arguments: 7, results: 0)
+  try Call(0x78284e2d62e6c20c, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -2768,7 +2768,7 @@ public func baddbmmOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x354458c88f0ce0dd, arguments: 6, results: 0)
+  try Call(0xdf33baa2077f7e2f, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -2792,7 +2792,7 @@ public func baddbmmInPlace(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xe062191c3d600717, arguments: 5, results: 0)
+  try Call(0xe5830658407ed19d, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(batch1)
     .putTensor(batch2)
@@ -2814,7 +2814,7 @@ public func bartlettWindow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x5f732e93a24bf127, arguments: 5, results: 1)
+  try Call(0x3a88a77f77fa1fb9, arguments: 5, results: 1)
     .putInt(windowLength)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -2830,7 +2830,7 @@ public func bartlettWindow(
 /// Tags: generated.
 @discardableResult
 public func bartlettWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
-  try Call(0xf83d50f595e385e5, arguments: 2, results: 0)
+  try Call(0x93e82c2e62e98e17, arguments: 2, results: 0)
     .putInt(windowLength)
     .putTensor(out)
     .run()
@@ -2850,7 +2850,7 @@ public func bartlettWindowPeriodic(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x4f1bfd08cfb94521, arguments: 6, results: 1)
+  try Call(0xd3c302d52dddc0fb, arguments: 6, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putOptionalScalarType(dtype)
@@ -2894,7 +2894,7 @@ public func bartlettWindowPeriodicOut(
   periodic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x37570cde351cb5cc, arguments: 3, results: 0)
+  try Call(0x950bf42a44d3dae6, arguments: 3, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putTensor(out)
@@ -2918,7 +2918,7 @@ public func batchNorm(
   eps: Double,
   cudnnEnabled: Bool
 ) throws -> Tensor {
-  try Call(0xebd3365b819232c9, arguments: 9, results: 1)
+  try Call(0xed1cfe9f36a3b0b3, arguments: 9, results: 1)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -2949,7 +2949,7 @@ public func batchNormBackward(
   outputMask: [Bool],
   _ reserve: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x4ca709834ccb4dae, arguments: 11, results: 3)
+  let call = try Call(0x07b45d7550f121e0, arguments: 11, results: 3)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(weight)
@@ -2980,7 +2980,7 @@ public func batchNormBackwardElemt(
   _ sumDyXmu: Tensor,
   _ count: Tensor
 ) throws -> Tensor {
-  try Call(0x00ef17dd922178f2, arguments: 8, results: 1)
+  try Call(0xc704fceb3903f42c, arguments: 8, results: 1)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -3009,7 +3009,7 @@ public func batchNormBackwardElemtOut(
   _ count: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x1e4a94d44ecba228, arguments: 9, results: 0)
+  try Call(0x2f610d7ff4d74226, arguments: 9, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -3038,7 +3038,7 @@ public func batchNormBackwardReduce(
   weightG: Bool,
   biasG: Bool
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0x9677ffc425097d12, arguments: 8, results: 4)
+  let call = try Call(0x22cc0e32ef090894, arguments: 8, results: 4)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -3071,7 +3071,7 @@ public func batchNormBackwardReduceOut(
   out2: Tensor,
   out3: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  try Call(0xb8e3c4488ee3e844, arguments: 12, results: 0)
+  try Call(0xaf51b9237f21d5e6, arguments: 12, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -3101,7 +3101,7 @@ public func batchNormElemt(
   _ invstd: Tensor,
   eps: Double
 ) throws -> Tensor {
-  try Call(0xe0c7ed0fb88a4eb2, arguments: 6, results: 1)
+  try Call(0xe3f0bc25ff030444, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -3126,7 +3126,7 @@ public func batchNormElemtOut(
   eps: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3d27a42994393fd4, arguments: 7, results: 0)
+  try Call(0x6f7ae905d1c89c62, arguments: 7, results: 0)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -3153,7 +3153,7 @@ public func batchNormGatherStats(
   eps: Double,
   count: Int
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x88df415a0fee6b7e, arguments: 8, results: 2)
+  let call = try Call(0x4371d935645283f0, arguments: 8, results: 2)
     .putTensor(input)
     .putTensor(mean)
     .putTensor(invstd)
@@ -3184,7 +3184,7 @@ public func batchNormGatherStatsOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x1d1e4ca18215ca25, arguments: 10, results: 0)
+  try Call(0xe2832923f2d82d97, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(mean)
     .putTensor(invstd)
@@ -3214,7 +3214,7 @@ public func batchNormGatherStatsWithCounts(
   eps: Double,
   _ counts: Tensor
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x20798f6929bf4b2b, arguments: 8, results: 2)
+  let call = try Call(0x139c68bbdc030ca9, arguments: 8, results: 2)
     .putTensor(input)
     .putTensor(mean)
     .putTensor(invstd)
@@ -3245,7 +3245,7 @@ public func batchNormGatherStatsWithCountsOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x17476fd71164cd68, arguments: 10, results: 0)
+  try Call(0x7d219c5a4675a266, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(mean)
     .putTensor(invstd)
@@ -3266,7 +3266,7 @@ public func batchNormGatherStatsWithCountsOut(
 ///
 /// Kernels: CUDA, XPU.
 public func batchNormStats(_ input: Tensor, eps: Double) throws -> (Tensor, Tensor) {
-  let call = try Call(0xa50b3625851e2421, arguments: 2, results: 2)
+  let call = try Call(0x289b547c1b465a87, arguments: 2, results: 2)
     .putTensor(input)
     .putFloat(eps)
     .run()
@@ -3285,7 +3285,7 @@ public func batchNormStatsOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xe08b11014a7f8dfa, arguments: 4, results: 0)
+  try Call(0x276bfdfe412a6eb0, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(eps)
     .putTensor(out0)
@@ -3305,7 +3305,7 @@ public func batchNormUpdateStats(
   runningVar: Tensor?,
   momentum: Double
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xf6377d2bb538de0d, arguments: 4, results: 2)
+  let call = try Call(0x55d21fa0aa5b4983, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalTensor(runningMean)
     .putOptionalTensor(runningVar)
@@ -3328,7 +3328,7 @@ public func batchNormUpdateStatsOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x301175b2e75557d6, arguments: 6, results: 0)
+  try Call(0x51aeb07a47286074, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalTensor(runningMean)
     .putOptionalTensor(runningVar)
@@ -3345,7 +3345,7 @@ public func batchNormUpdateStatsOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func bernoulli(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0xc57d7012899af15c, arguments: 2, results: 1)
+  try Call(0x5553c1a7a1f40fa6, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .run().takeTensor()
@@ -3361,7 +3361,7 @@ public func bernoulliTensor(
   _ p: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xad8f73482bc23e74, arguments: 3, results: 1)
+  try Call(0x4da7345cf432dcd6, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(p)
     .putOptionalGenerator(generator)
@@ -3389,7 +3389,7 @@ public func bernoulliTensorOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x1a4a7c942848c195, arguments: 4, results: 0)
+  try Call(0x873327e8515909db, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(p)
     .putOptionalGenerator(generator)
@@ -3410,7 +3410,7 @@ public func bernoulliPOut(
   p: Double = 0.5,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x16f8d19e382e9a07, arguments: 4, results: 0)
+  try Call(0x9854c4a773e97cd5, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -3430,7 +3430,7 @@ public func bernoulliOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xba3c966d868d8732, arguments: 3, results: 0)
+  try Call(0x0a8e0d191051f618, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -3444,7 +3444,7 @@ public func bernoulliOut(
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
 public func bernoulliP(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
-  try Call(0x01b992f53fbfa8a2, arguments: 3, results: 1)
+  try Call(0x64eed39429b9caec, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -3471,7 +3471,7 @@ public func bernoulliTensorInPlace(
   _ p: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xf3bb326893a1d224, arguments: 3, results: 0)
+  try Call(0xd3f8ae373c34b10e, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(p)
     .putOptionalGenerator(generator)
@@ -3504,7 +3504,7 @@ public func bernoulliInPlace(
   p: Double = 0.5,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x75214fc47f8e5aac, arguments: 3, results: 0)
+  try Call(0xcea0ba99b4108efe, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -3521,7 +3521,7 @@ public func bilinear(
   _ weight: Tensor,
   bias: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x24c4cbb9ff71edf5, arguments: 4, results: 1)
+  try Call(0x7e151f0fe94e324b, arguments: 4, results: 1)
     .putTensor(input1)
     .putTensor(input2)
     .putTensor(weight)
@@ -3540,7 +3540,7 @@ public func binaryCrossEntropy(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x346fc661be4e0611, arguments: 4, results: 1)
+  try Call(0xbf40551093407cc3, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -3561,7 +3561,7 @@ public func binaryCrossEntropyOut(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x2437dee2d90cfa59, arguments: 5, results: 0)
+  try Call(0x560c2d8c6dbd77bf, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -3583,7 +3583,7 @@ public func binaryCrossEntropyBackward(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x65d169cc3f2a14b0, arguments: 5, results: 1)
+  try Call(0xa319c0b32a396686, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3606,7 +3606,7 @@ public func binaryCrossEntropyBackwardOut(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x9b3fbc7b35298fe0, arguments: 6, results: 0)
+  try Call(0xa7f9bc9af9f8e372, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3629,7 +3629,7 @@ public func binaryCrossEntropyWithLogits(
   posWeight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xf306ca57dcb8f392, arguments: 5, results: 1)
+  try Call(0x9c10ec5945b6c420, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -3652,7 +3652,7 @@ public func binaryCrossEntropyWithLogitsOut(
   posWeight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xe9c30944e3341f98, arguments: 6, results: 0)
+  try Call(0x5bc293335d7ba19a, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -3669,7 +3669,7 @@ public func binaryCrossEntropyWithLogitsOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func bincount(_ input: Tensor, weights: Tensor? = nil, minlength: Int = 0) throws -> Tensor {
-  try Call(0xdc60aac0c5c3679d, arguments: 3, results: 1)
+  try Call(0x6e1b7b2829272433, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(weights)
     .putInt(minlength)
@@ -3688,7 +3688,7 @@ public func bincountOut(
   weights: Tensor? = nil,
   minlength: Int = 0
 ) throws -> Tensor {
-  try Call(0x5184526d1f7dc061, arguments: 4, results: 0)
+  try Call(0x32fa80c900c45f13, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalTensor(weights)
     .putInt(minlength)
@@ -3707,7 +3707,7 @@ public func binomial(
   _ prob: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xdabf594bace112ba, arguments: 3, results: 1)
+  try Call(0x5ce28d79b58a5d04, arguments: 3, results: 1)
     .putTensor(count)
     .putTensor(prob)
     .putOptionalGenerator(generator)
@@ -3726,7 +3726,7 @@ public func binomialOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x348abe00d037d01c, arguments: 4, results: 0)
+  try Call(0xf442c20574e8fb1a, arguments: 4, results: 0)
     .putTensor(count)
     .putTensor(prob)
     .putOptionalGenerator(generator)
@@ -3741,7 +3741,7 @@ public func binomialOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseAndScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xd0b2ab3ee4b90ec2, arguments: 2, results: 1)
+  try Call(0x07ae2b66b9681e20, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3765,7 +3765,7 @@ public func bitwiseAndScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x8fce074c5679276c, arguments: 2, results: 1)
+  try Call(0x51e6ca22ede453aa, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3791,7 +3791,7 @@ public func bitwiseAndScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x18d7fee879373193, arguments: 3, results: 0)
+  try Call(0x5244b8e13caa087d, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -3810,7 +3810,7 @@ public func bitwiseAndScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x30ac7da0bc3b46d5, arguments: 3, results: 0)
+  try Call(0x020bd70f8c3de637, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -3824,7 +3824,7 @@ public func bitwiseAndScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x9cfeca837a5e93e4, arguments: 2, results: 1)
+  try Call(0xae7f5c1808f13472, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3837,7 +3837,7 @@ public func bitwiseAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x0d8d3c15248b44eb, arguments: 3, results: 0)
+  try Call(0x9e8d1baf6e02f81d, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3855,7 +3855,7 @@ public func bitwiseAndScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x1ecfbdd9ec09ab92, arguments: 2, results: 0)
+  try Call(0x4653786376337ee8, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -3879,7 +3879,7 @@ public func bitwiseAndInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xe04e9b4ff85b8c14, arguments: 2, results: 0)
+  try Call(0x40fe172d35546bca, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3895,7 +3895,7 @@ public func bitwiseLeftShiftScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x98b2c79b85070d03, arguments: 2, results: 1)
+  try Call(0x9487d1fb326a4f01, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3921,7 +3921,7 @@ public func bitwiseLeftShiftScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xf9329c294906c616, arguments: 3, results: 0)
+  try Call(0x44664a5495fad3b8, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -3935,7 +3935,7 @@ public func bitwiseLeftShiftScalarTensorOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func bitwiseLeftShift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x581a644a43da3421, arguments: 2, results: 1)
+  try Call(0xf32a84de95cbf9a7, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3950,7 +3950,7 @@ public func bitwiseLeftShiftScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x051d50a97573473b, arguments: 2, results: 1)
+  try Call(0xcda583739edc43d1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3976,7 +3976,7 @@ public func bitwiseLeftShiftScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x92c15339bb859786, arguments: 3, results: 0)
+  try Call(0x2bd6d72f8c496060, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -3991,7 +3991,7 @@ public func bitwiseLeftShiftScalarOut(
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x8770d169a34930a8, arguments: 3, results: 0)
+  try Call(0x034b22a226a672b2, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4006,7 +4006,7 @@ public func bitwiseLeftShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) t
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xc121ea2297623b27, arguments: 2, results: 0)
+  try Call(0xdeb8f420c151926d, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4023,7 +4023,7 @@ public func bitwiseLeftShiftScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x0f62e6eb51b9926f, arguments: 2, results: 0)
+  try Call(0x4a318c89510a513d, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4049,7 +4049,7 @@ public func bitwiseLeftShiftInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseNot(_ input: Tensor) throws -> Tensor {
-  try Call(0xddef6d3896b5570e, arguments: 1, results: 1)
+  try Call(0x41bc117c0163b150, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4061,7 +4061,7 @@ public func bitwiseNot(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7f488a0898028418, arguments: 2, results: 0)
+  try Call(0x2b32f388193151ae, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4075,7 +4075,7 @@ public func bitwiseNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseNotInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x7978e67af84cd4aa, arguments: 1, results: 0)
+  try Call(0x5b846a4e454b115c, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -4087,7 +4087,7 @@ public func bitwiseNotInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseOrScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xad9855eec7211060, arguments: 2, results: 1)
+  try Call(0x5bb5a21407d8f88e, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -4111,7 +4111,7 @@ public func bitwiseOrScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x424c650335829bea, arguments: 2, results: 1)
+  try Call(0x65027352fe56c668, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4137,7 +4137,7 @@ public func bitwiseOrScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3f6afae54c6e0cbd, arguments: 3, results: 0)
+  try Call(0xd9b4f02c94f8e63f, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -4156,7 +4156,7 @@ public func bitwiseOrScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb1bf3cea709f3377, arguments: 3, results: 0)
+  try Call(0xc9b8b255d7ccdde1, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -4170,7 +4170,7 @@ public func bitwiseOrScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xd7162564f37f01b2, arguments: 2, results: 1)
+  try Call(0xa6a9c0dae14425f0, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4183,7 +4183,7 @@ public func bitwiseOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x604cc14840dd495d, arguments: 3, results: 0)
+  try Call(0x5bf41661b76eb517, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4201,7 +4201,7 @@ public func bitwiseOrScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xa3621b3e84863328, arguments: 2, results: 0)
+  try Call(0xa57d19010038dfde, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4225,7 +4225,7 @@ public func bitwiseOrInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa95b23ca5d8a2d0a, arguments: 2, results: 0)
+  try Call(0xb390efe45d8b7c70, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4241,7 +4241,7 @@ public func bitwiseRightShiftScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x75dd4ae37bc942fc, arguments: 2, results: 1)
+  try Call(0x263bd36423ac0482, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4267,7 +4267,7 @@ public func bitwiseRightShiftScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe8e01e8525f5f083, arguments: 3, results: 0)
+  try Call(0xc2caa8bb74c82ec5, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -4281,7 +4281,7 @@ public func bitwiseRightShiftScalarTensorOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func bitwiseRightShift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xd9f4188a671f7314, arguments: 2, results: 1)
+  try Call(0x3626214c531ca28a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4296,7 +4296,7 @@ public func bitwiseRightShiftScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x79576c015b480144, arguments: 2, results: 1)
+  try Call(0xdbc7d57a7a50c202, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -4322,7 +4322,7 @@ public func bitwiseRightShiftScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x7a183ed3aed9389b, arguments: 3, results: 0)
+  try Call(0x52433e1b9601b215, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -4337,7 +4337,7 @@ public func bitwiseRightShiftScalarOut(
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x804c6fd24d62a8bb, arguments: 3, results: 0)
+  try Call(0x9078b682569390c5, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4352,7 +4352,7 @@ public func bitwiseRightShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) 
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x0efd97fcde98d164, arguments: 2, results: 0)
+  try Call(0x8670fcd5fa87fc42, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4369,7 +4369,7 @@ public func bitwiseRightShiftScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x22a7f69c2d2c348e, arguments: 2, results: 0)
+  try Call(0x6209716f664fff7c, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4395,7 +4395,7 @@ public func bitwiseRightShiftInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xb641fcb042adbbde, arguments: 2, results: 1)
+  try Call(0x1e920ee2fa3e44b8, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -4419,7 +4419,7 @@ public func bitwiseXorScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0xd436707215453c98, arguments: 2, results: 1)
+  try Call(0xe18e37b45e093f02, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4445,7 +4445,7 @@ public func bitwiseXorScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb7e69a03da68a68f, arguments: 3, results: 0)
+  try Call(0x7198f52c90ea8645, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -4464,7 +4464,7 @@ public func bitwiseXorScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd3b1c5af514b9711, arguments: 3, results: 0)
+  try Call(0xb9d2bb0cbf68b0df, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -4478,7 +4478,7 @@ public func bitwiseXorScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func bitwiseXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xfdc03bade58b8140, arguments: 2, results: 1)
+  try Call(0x5f862979c26d1a0a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4491,7 +4491,7 @@ public func bitwiseXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xef9a1f879cf23707, arguments: 3, results: 0)
+  try Call(0x3d0d5fd6cf616f45, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4509,7 +4509,7 @@ public func bitwiseXorScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x179dfa5fc3ad388e, arguments: 2, results: 0)
+  try Call(0x96d3f66ce165f5a0, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4533,7 +4533,7 @@ public func bitwiseXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x54886e8bb81a0ae0, arguments: 2, results: 0)
+  try Call(0x2061aafeca2f7ec2, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4552,7 +4552,7 @@ public func blackmanWindow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xdeb2ec08d1fca234, arguments: 5, results: 1)
+  try Call(0xa4a1f56bb3f7f8be, arguments: 5, results: 1)
     .putInt(windowLength)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -4568,7 +4568,7 @@ public func blackmanWindow(
 /// Tags: generated.
 @discardableResult
 public func blackmanWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
-  try Call(0x81d4d0a575836138, arguments: 2, results: 0)
+  try Call(0xc8b71cd82030781a, arguments: 2, results: 0)
     .putInt(windowLength)
     .putTensor(out)
     .run()
@@ -4588,7 +4588,7 @@ public func blackmanWindowPeriodic(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x6ab7f6eb70bbd990, arguments: 6, results: 1)
+  try Call(0x50234fd968dafb7a, arguments: 6, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putOptionalScalarType(dtype)
@@ -4632,7 +4632,7 @@ public func blackmanWindowPeriodicOut(
   periodic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x355dea4255c93fa7, arguments: 3, results: 0)
+  try Call(0xa59ee3036022d589, arguments: 3, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putTensor(out)
@@ -4646,7 +4646,7 @@ public func blackmanWindowPeriodicOut(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func blockDiag(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0xb02843a1cfa55bb3, arguments: 1, results: 1)
+  try Call(0x3bf50d4dc26fe415, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -4658,7 +4658,7 @@ public func blockDiag(_ tensors: [Tensor]) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func blockDiagOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x43869bba3403b56b, arguments: 2, results: 0)
+  try Call(0x9acde769098c4d61, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -4671,7 +4671,7 @@ public func blockDiagOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 public func bmm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
-  try Call(0x3eb9bd18136d117c, arguments: 2, results: 1)
+  try Call(0x310489272683bce2, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
     .run().takeTensor()
@@ -4683,7 +4683,7 @@ public func bmm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 ///
 /// Kernels: CUDA, XPU.
 public func bmmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
-  try Call(0x0e2e921cc35f7942, arguments: 3, results: 1)
+  try Call(0x3d4781189c5b7088, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
@@ -4711,7 +4711,7 @@ public func bmmDtypeOut(
   outDtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x0545e7fd47811abb, arguments: 4, results: 0)
+  try Call(0x207460f4cc3b9ead, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
@@ -4727,7 +4727,7 @@ public func bmmDtypeOut(
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func bmmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xec85ea24fdf943aa, arguments: 3, results: 0)
+  try Call(0xf22922e4cc1321b4, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mat2)
     .putTensor(out)
@@ -4739,7 +4739,7 @@ public func bmmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tenso
 ///
 ///     broadcast_tensors(Tensor[] tensors) -> Tensor[]
 public func broadcastTensors(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0x0a243914892411f3, arguments: 1, results: 1)
+  try Call(0x106e2e487762b4c1, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -4750,7 +4750,7 @@ public func broadcastTensors(_ tensors: [Tensor]) throws -> [Tensor] {
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func broadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-  try Call(0xc4f9641cd9de5133, arguments: 2, results: 1)
+  try Call(0xf61ec0db001bfdbd, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
     .run().takeTensor()
@@ -4767,7 +4767,7 @@ public func bucketizeScalar(
   outInt32: Bool = false,
   right: Bool = false
 ) throws -> Tensor {
-  try Call(0x4e0c0b89f223823e, arguments: 4, results: 1)
+  try Call(0xf73ecad5a03552ec, arguments: 4, results: 1)
     .putScalar(input)
     .putTensor(boundaries)
     .putBool(outInt32)
@@ -4802,7 +4802,7 @@ public func bucketizeScalarOut(
   outInt32: Bool = false,
   right: Bool = false
 ) throws -> Tensor {
-  try Call(0x9aeaff47d89bafa7, arguments: 5, results: 0)
+  try Call(0x530136f91537daa1, arguments: 5, results: 0)
     .putScalar(input)
     .putTensor(boundaries)
     .putBool(outInt32)
@@ -4823,7 +4823,7 @@ public func bucketize(
   outInt32: Bool = false,
   right: Bool = false
 ) throws -> Tensor {
-  try Call(0xf97e329ff62840ba, arguments: 4, results: 1)
+  try Call(0x7c16b795f315b9d8, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(boundaries)
     .putBool(outInt32)
@@ -4844,7 +4844,7 @@ public func bucketizeOut(
   outInt32: Bool = false,
   right: Bool = false
 ) throws -> Tensor {
-  try Call(0xe4c91620c02e5493, arguments: 5, results: 0)
+  try Call(0x0c0e1ac61ae64125, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(boundaries)
     .putBool(outInt32)

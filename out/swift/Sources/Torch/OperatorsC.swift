@@ -4,7 +4,7 @@
 ///
 ///     can_cast(ScalarType from_, ScalarType to) -> bool
 public func canCast(from: ScalarType, to: ScalarType) throws -> Bool {
-  try Call(0x434d0ba23904a757, arguments: 2, results: 1)
+  try Call(0x06919652577fa7b1, arguments: 2, results: 1)
     .putScalarType(from)
     .putScalarType(to)
     .run().takeBool()
@@ -16,7 +16,7 @@ public func canCast(from: ScalarType, to: ScalarType) throws -> Bool {
 ///
 /// Tags: maybe_aliasing_or_mutating.
 public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x38030bb4ea7bf378, arguments: 1, results: 1)
+  try Call(0xb20126dd470dc05e, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -27,7 +27,7 @@ public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
-  try Call(0xf95ff381eb9dead1, arguments: 2, results: 1)
+  try Call(0x7ce563813e2b9753, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
     .run().takeTensor()
@@ -40,7 +40,7 @@ public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func catOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
-  try Call(0xb3ccfc7f117340ad, arguments: 3, results: 0)
+  try Call(0xd9dd4cd43be9a613, arguments: 3, results: 0)
     .putTensorList(tensors)
     .putInt(dim)
     .putTensor(out)
@@ -59,7 +59,7 @@ public func cauchy(
   sigma: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xfb0c16f55191f196, arguments: 4, results: 1)
+  try Call(0xf7cd24e96d4cabb4, arguments: 4, results: 1)
     .putTensor(input)
     .putFloat(median)
     .putFloat(sigma)
@@ -80,7 +80,7 @@ public func cauchyOut(
   sigma: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xdffe6564b20e6b20, arguments: 5, results: 0)
+  try Call(0x8cdec419ed4aabe2, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(median)
     .putFloat(sigma)
@@ -102,7 +102,7 @@ public func cauchyInPlace(
   sigma: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x48a10fa81d98b72e, arguments: 4, results: 0)
+  try Call(0x081e5c093b8e50ec, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(median)
     .putFloat(sigma)
@@ -117,7 +117,7 @@ public func cauchyInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func ccolIndices(_ input: Tensor) throws -> Tensor {
-  try Call(0xd0ff9214aaa2fff6, arguments: 1, results: 1)
+  try Call(0x9e4e0a8730dee490, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -128,7 +128,7 @@ public func ccolIndices(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func ccolIndicesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x17c2404f9cdfe572, arguments: 1, results: 1)
+  try Call(0xf58871e4ad973954, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -140,7 +140,7 @@ public func ccolIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func ccolIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe51559a8e13bba7c, arguments: 2, results: 0)
+  try Call(0x4b0ff4c6ae21ed62, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -156,7 +156,7 @@ public func cdist(
   p: Double = 2.0,
   computeMode: Int? = nil
 ) throws -> Tensor {
-  try Call(0x2f0ddc702ff3a89f, arguments: 4, results: 1)
+  try Call(0x7e5729f2d8263bad, arguments: 4, results: 1)
     .putTensor(x1)
     .putTensor(x2)
     .putFloat(p)
@@ -170,7 +170,7 @@ public func cdist(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func ceil(_ input: Tensor) throws -> Tensor {
-  try Call(0xa624b46c06c364fc, arguments: 1, results: 1)
+  try Call(0x183eb6231f40528e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -182,7 +182,7 @@ public func ceil(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func ceilOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb07ffd969e2fcb5a, arguments: 2, results: 0)
+  try Call(0xda41ad2793002e98, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -196,7 +196,7 @@ public func ceilOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func ceilInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x7a3dbc6e7e80ede8, arguments: 1, results: 0)
+  try Call(0xdfcd106c9f35032a, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -208,7 +208,7 @@ public func ceilInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func celu(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
-  try Call(0x5f54505f1a017fc2, arguments: 2, results: 1)
+  try Call(0xa0fe27cde40155c0, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(alpha)
     .run().takeTensor()
@@ -225,7 +225,7 @@ public func celuOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1.0
 ) throws -> Tensor {
-  try Call(0xca2497b702710c30, arguments: 3, results: 0)
+  try Call(0x06a89da40c0a28c2, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(alpha)
     .putTensor(out)
@@ -240,7 +240,7 @@ public func celuOut(
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
-  try Call(0xdf2cfbeeef1afec8, arguments: 2, results: 0)
+  try Call(0x391a23529423769e, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(alpha)
     .run()
@@ -251,7 +251,7 @@ public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) thr
 ///
 ///     chain_matmul(Tensor[] matrices) -> Tensor
 public func chainMatmul(_ matrices: [Tensor]) throws -> Tensor {
-  try Call(0x02125ab89aef1074, arguments: 1, results: 1)
+  try Call(0x19357f44fa098b36, arguments: 1, results: 1)
     .putTensorList(matrices)
     .run().takeTensor()
 }
@@ -261,7 +261,7 @@ public func chainMatmul(_ matrices: [Tensor]) throws -> Tensor {
 ///     chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func chainMatmulOut(_ matrices: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x1e622eccba8bf87a, arguments: 2, results: 0)
+  try Call(0xe9236610785ac350, arguments: 2, results: 0)
     .putTensorList(matrices)
     .putTensor(out)
     .run()
@@ -272,7 +272,7 @@ public func chainMatmulOut(_ matrices: [Tensor], out: Tensor) throws -> Tensor {
 ///
 ///     chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 public func chalf(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
-  try Call(0xde6a93165de60270, arguments: 2, results: 1)
+  try Call(0xb2eed6d89c2e7fe2, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .run().takeTensor()
@@ -284,7 +284,7 @@ public func chalf(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> 
 ///
 /// Kernels: CPU, CUDA, QuantizedCPU, XPU.
 public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
-  try Call(0x1788acaf1ad4696b, arguments: 2, results: 1)
+  try Call(0x865e85d118dc896d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(groups)
     .run().takeTensor()
@@ -297,7 +297,7 @@ public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func channelShuffleOut(_ input: Tensor, groups: Int, out: Tensor) throws -> Tensor {
-  try Call(0x966c4a7db738a11b, arguments: 3, results: 0)
+  try Call(0x6cbd6dc662426d91, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(groups)
     .putTensor(out)
@@ -311,7 +311,7 @@ public func channelShuffleOut(_ input: Tensor, groups: Int, out: Tensor) throws 
 ///
 /// Kernels: CPU, CUDA, MPS.
 public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tensor {
-  try Call(0x8e2daa1f3c069416, arguments: 2, results: 1)
+  try Call(0xfeca0dcd632634f0, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(upper)
     .run().takeTensor()
@@ -324,7 +324,7 @@ public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tens
 /// Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
-  try Call(0x2f8bbbb007858c38, arguments: 3, results: 0)
+  try Call(0x29bd55e70f9bb536, arguments: 3, results: 0)
     .putTensor(input)
     .putBool(upper)
     .putTensor(out)
@@ -338,7 +338,7 @@ public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func choleskySolve(_ input: Tensor, _ input2: Tensor, upper: Bool = false) throws -> Tensor {
-  try Call(0xb9378ef2f545dc24, arguments: 3, results: 1)
+  try Call(0xb564614d10424c5e, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(input2)
     .putBool(upper)
@@ -357,7 +357,7 @@ public func choleskySolveOut(
   out: Tensor,
   upper: Bool = false
 ) throws -> Tensor {
-  try Call(0x3e1a5fb4c029223e, arguments: 4, results: 0)
+  try Call(0xba7d4e1cb3e39bcc, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(input2)
     .putBool(upper)
@@ -376,7 +376,7 @@ public func chooseQparamsOptimized(
   ratio: Double,
   bitWidth: Int
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x2f080ab46a9504fb, arguments: 5, results: 2)
+  let call = try Call(0x90a9f2bea4acbea1, arguments: 5, results: 2)
     .putTensor(input)
     .putInt(numel)
     .putInt(nBins)
@@ -392,7 +392,7 @@ public func chooseQparamsOptimized(
 ///
 /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0x4c1b0fa5947d0b65, arguments: 3, results: 1)
+  try Call(0x3a6cc52eb293083b, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(chunks)
     .putInt(dim)
@@ -409,7 +409,7 @@ public func clamp(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xc0c741b64dc20192, arguments: 3, results: 1)
+  try Call(0xafd8df21448a6ab4, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -422,7 +422,7 @@ public func clamp(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func clampTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
-  try Call(0xee7b13c961f8caa1, arguments: 3, results: 1)
+  try Call(0x65869127eaeb84fb, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -441,7 +441,7 @@ public func clampTensorOut(
   min: Tensor? = nil,
   max: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xe7a966bd3ca711e6, arguments: 4, results: 0)
+  try Call(0x7bacfaf9f2c0bce4, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -462,7 +462,7 @@ public func clampOut(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0x7854ceceab9fdaa0, arguments: 4, results: 0)
+  try Call(0xa8154cc89bb29c06, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -482,7 +482,7 @@ public func clampInPlace(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xcaac65ab51f5e252, arguments: 3, results: 0)
+  try Call(0xf08d3d4cf1ddd764, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -501,7 +501,7 @@ public func clampTensorInPlace(
   min: Tensor? = nil,
   max: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x2f3d704f63818947, arguments: 3, results: 0)
+  try Call(0x416c1af11e05a041, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -515,7 +515,7 @@ public func clampTensorInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func clampMax(_ input: Tensor, _ max: any ScalarConvertible) throws -> Tensor {
-  try Call(0x8e355a14765a686d, arguments: 2, results: 1)
+  try Call(0x3c0927dfc278436b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(max)
     .run().takeTensor()
@@ -527,7 +527,7 @@ public func clampMax(_ input: Tensor, _ max: any ScalarConvertible) throws -> Te
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMaxTensor(_ input: Tensor, _ max: Tensor) throws -> Tensor {
-  try Call(0x959cfce6b95f82bf, arguments: 2, results: 1)
+  try Call(0xc9013fbbbbc85679, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(max)
     .run().takeTensor()
@@ -549,7 +549,7 @@ public func clampMax(_ input: Tensor, _ max: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxTensorOut(_ input: Tensor, _ max: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdd5dd9aed522a082, arguments: 3, results: 0)
+  try Call(0x624dc21ea8d8e628, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(max)
     .putTensor(out)
@@ -568,7 +568,7 @@ public func clampMaxOut(
   _ max: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4563ea66916fbe89, arguments: 3, results: 0)
+  try Call(0x228a23ee7920a6c3, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(max)
     .putTensor(out)
@@ -583,7 +583,7 @@ public func clampMaxOut(
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxInPlace(_ input: Tensor, _ max: any ScalarConvertible) throws -> Tensor {
-  try Call(0x50fd4c14c2bdf885, arguments: 2, results: 0)
+  try Call(0xc2ffd5782ee4ec0b, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(max)
     .run()
@@ -597,7 +597,7 @@ public func clampMaxInPlace(_ input: Tensor, _ max: any ScalarConvertible) throw
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxTensorInPlace(_ input: Tensor, _ max: Tensor) throws -> Tensor {
-  try Call(0x786e25040e76f095, arguments: 2, results: 0)
+  try Call(0x3922122144576c0f, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(max)
     .run()
@@ -620,7 +620,7 @@ public func clampMaxInPlace(_ input: Tensor, _ max: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func clampMin(_ input: Tensor, _ min: any ScalarConvertible) throws -> Tensor {
-  try Call(0xe286ea695aaffae1, arguments: 2, results: 1)
+  try Call(0x044d07ed9a40a53f, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(min)
     .run().takeTensor()
@@ -632,7 +632,7 @@ public func clampMin(_ input: Tensor, _ min: any ScalarConvertible) throws -> Te
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMinTensor(_ input: Tensor, _ min: Tensor) throws -> Tensor {
-  try Call(0x3edc739a6652ec4f, arguments: 2, results: 1)
+  try Call(0x57567747eb63ab49, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(min)
     .run().takeTensor()
@@ -654,7 +654,7 @@ public func clampMin(_ input: Tensor, _ min: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinTensorOut(_ input: Tensor, _ min: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x0cc285d394d8bb2a, arguments: 3, results: 0)
+  try Call(0xe49eeace7dc0fa20, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(min)
     .putTensor(out)
@@ -673,7 +673,7 @@ public func clampMinOut(
   _ min: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4e669abd25826639, arguments: 3, results: 0)
+  try Call(0x038da53ef5386f53, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(min)
     .putTensor(out)
@@ -688,7 +688,7 @@ public func clampMinOut(
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinInPlace(_ input: Tensor, _ min: any ScalarConvertible) throws -> Tensor {
-  try Call(0x1f98fe34aa6a4649, arguments: 2, results: 0)
+  try Call(0x4377e29e95c8f85f, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(min)
     .run()
@@ -702,7 +702,7 @@ public func clampMinInPlace(_ input: Tensor, _ min: any ScalarConvertible) throw
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinTensorInPlace(_ input: Tensor, _ min: Tensor) throws -> Tensor {
-  try Call(0x9d701e3aeebe8a29, arguments: 2, results: 0)
+  try Call(0x85c9576e5c620153, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(min)
     .run()
@@ -729,7 +729,7 @@ public func clip(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xf69a9a8cb2f826a5, arguments: 3, results: 1)
+  try Call(0xc75a18bb9abd3d33, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -742,7 +742,7 @@ public func clip(
 ///
 /// Tags: pointwise.
 public func clipTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
-  try Call(0xba5d6c203226c0b8, arguments: 3, results: 1)
+  try Call(0x43b2da236b513356, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -759,7 +759,7 @@ public func clipTensorOut(
   min: Tensor? = nil,
   max: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x789c6be411a9c759, arguments: 4, results: 0)
+  try Call(0x7dc864c97477b79b, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -780,7 +780,7 @@ public func clipOut(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xa5abfb02325cdd89, arguments: 4, results: 0)
+  try Call(0x091628cd608870c3, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -800,7 +800,7 @@ public func clipInPlace(
   min: (any ScalarConvertible)? = nil,
   max: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xfbba4d1cb523d85f, arguments: 3, results: 0)
+  try Call(0xeddcf4dd22ed9465, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalar(min)
     .putOptionalScalar(max)
@@ -819,7 +819,7 @@ public func clipTensorInPlace(
   min: Tensor? = nil,
   max: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xfc7fc412f963ee6c, arguments: 3, results: 0)
+  try Call(0xd8338528e6abbd32, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalTensor(min)
     .putOptionalTensor(max)
@@ -833,7 +833,7 @@ public func clipTensorInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 public func clone(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
-  try Call(0x7cf31a0fc43c10eb, arguments: 2, results: 1)
+  try Call(0x98f0be06d3a4b9e1, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .run().takeTensor()
@@ -850,7 +850,7 @@ public func cloneOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x354802e04834728f, arguments: 3, results: 0)
+  try Call(0x5d5b1e674b26d459, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -862,7 +862,7 @@ public func cloneOut(
 ///
 ///     coalesce(Tensor(a) self) -> Tensor(a)
 public func coalesce(_ input: Tensor) throws -> Tensor {
-  try Call(0x8029019454536bc2, arguments: 1, results: 1)
+  try Call(0x3c72c5981864c708, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -880,7 +880,7 @@ public func col2im(
   padding: [Int],
   stride: [Int]
 ) throws -> Tensor {
-  try Call(0x9d16006513ef0227, arguments: 6, results: 1)
+  try Call(0xfb555cebaff44415, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putIntList(kernelSize)
@@ -905,7 +905,7 @@ public func col2imOut(
   stride: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xdf33e434b27f1c5f, arguments: 7, results: 0)
+  try Call(0xa4d75299312c1561, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putIntList(kernelSize)
@@ -923,7 +923,7 @@ public func col2imOut(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func colIndices(_ input: Tensor) throws -> Tensor {
-  try Call(0x30a5c3a3c5aa791b, arguments: 1, results: 1)
+  try Call(0x05b7c1f27eb64d9d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -934,7 +934,7 @@ public func colIndices(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func colIndicesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x43c1848f047f6ba9, arguments: 1, results: 1)
+  try Call(0x0a14acd9f30889ab, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -946,7 +946,7 @@ public func colIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func colIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa402eba77ac3ced1, arguments: 2, results: 0)
+  try Call(0xbeceb4d27444071f, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -957,7 +957,7 @@ public func colIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     column_stack(Tensor[] tensors) -> Tensor
 public func columnStack(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x3cf7587d75497b53, arguments: 1, results: 1)
+  try Call(0x426a7734a9dc8ca9, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -967,7 +967,7 @@ public func columnStack(_ tensors: [Tensor]) throws -> Tensor {
 ///     column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func columnStackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0xebe39889fc17338b, arguments: 2, results: 0)
+  try Call(0x2ceffc0db8452505, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -982,7 +982,7 @@ public func combinations(
   r: Int = 2,
   withReplacement: Bool = false
 ) throws -> Tensor {
-  try Call(0x69567ae415ee4a7f, arguments: 3, results: 1)
+  try Call(0x20ae22816168e891, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(r)
     .putBool(withReplacement)
@@ -995,7 +995,7 @@ public func combinations(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func complex(_ real: Tensor, _ imag: Tensor) throws -> Tensor {
-  try Call(0x57709256ee113e5c, arguments: 2, results: 1)
+  try Call(0xe9befc37fa1ce2e2, arguments: 2, results: 1)
     .putTensor(real)
     .putTensor(imag)
     .run().takeTensor()
@@ -1008,7 +1008,7 @@ public func complex(_ real: Tensor, _ imag: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func complexOut(_ real: Tensor, _ imag: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x93cd42490eed9316, arguments: 3, results: 0)
+  try Call(0xa8818f30086322d0, arguments: 3, results: 0)
     .putTensor(real)
     .putTensor(imag)
     .putTensor(out)
@@ -1020,7 +1020,7 @@ public func complexOut(_ real: Tensor, _ imag: Tensor, out: Tensor) throws -> Te
 ///
 ///     concat(Tensor[] tensors, int dim=0) -> Tensor
 public func concat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
-  try Call(0x076a50ddb3290be3, arguments: 2, results: 1)
+  try Call(0x815b5fc9bf5534f5, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
     .run().takeTensor()
@@ -1031,7 +1031,7 @@ public func concat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 ///     concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func concatOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
-  try Call(0xc5ab801f4efd7c23, arguments: 3, results: 0)
+  try Call(0x883ef417a99676f1, arguments: 3, results: 0)
     .putTensorList(tensors)
     .putInt(dim)
     .putTensor(out)
@@ -1043,7 +1043,7 @@ public func concatOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> 
 ///
 ///     concatenate(Tensor[] tensors, int dim=0) -> Tensor
 public func concatenate(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
-  try Call(0x6adecbd9bbd82a48, arguments: 2, results: 1)
+  try Call(0x7ecba17ea406100a, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
     .run().takeTensor()
@@ -1054,7 +1054,7 @@ public func concatenate(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 ///     concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func concatenateOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
-  try Call(0xa68905e4baed5d8a, arguments: 3, results: 0)
+  try Call(0x0ae51943dde61a20, arguments: 3, results: 0)
     .putTensorList(tensors)
     .putInt(dim)
     .putTensor(out)
@@ -1066,7 +1066,7 @@ public func concatenateOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throw
 ///
 ///     conj(Tensor(a) self) -> Tensor(a)
 public func conj(_ input: Tensor) throws -> Tensor {
-  try Call(0xeb33a59751b7198b, arguments: 1, results: 1)
+  try Call(0x2b78225e6d532211, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1077,7 +1077,7 @@ public func conj(_ input: Tensor) throws -> Tensor {
 ///
 /// Tags: maybe_aliasing_or_mutating, pointwise.
 public func conjPhysical(_ input: Tensor) throws -> Tensor {
-  try Call(0x46ff792251935f99, arguments: 1, results: 1)
+  try Call(0x8286710d726696ff, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1089,7 +1089,7 @@ public func conjPhysical(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x3bfc6cfff57a6f01, arguments: 2, results: 0)
+  try Call(0x3eae5f7e97b54443, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1103,7 +1103,7 @@ public func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 @discardableResult
 public func conjPhysicalInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x2df2372ec208c3ab, arguments: 1, results: 0)
+  try Call(0x6dbe93424da58d69, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1119,7 +1119,7 @@ public func constantPadNd(
   pad: [Int],
   value: any ScalarConvertible = 0
 ) throws -> Tensor {
-  try Call(0x2ff673f2681a112a, arguments: 3, results: 1)
+  try Call(0x1752488f3e902d40, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(pad)
     .putScalar(value)
@@ -1138,7 +1138,7 @@ public func constantPadNdOut(
   out: Tensor,
   value: any ScalarConvertible = 0
 ) throws -> Tensor {
-  try Call(0xc81ea39323e407a0, arguments: 4, results: 0)
+  try Call(0x8c892103611e776a, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(pad)
     .putScalar(value)
@@ -1151,7 +1151,7 @@ public func constantPadNdOut(
 ///
 ///     contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 public func contiguous(_ input: Tensor, memoryFormat: MemoryFormat = .contiguous) throws -> Tensor {
-  try Call(0xccecfceac8ad8927, arguments: 2, results: 1)
+  try Call(0x61d97007c24f3fa9, arguments: 2, results: 1)
     .putTensor(input)
     .putMemoryFormat(memoryFormat)
     .run().takeTensor()
@@ -1171,7 +1171,7 @@ public func conv1d(
   dilation: [Int] = [1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0xff67fbd95c63b1c7, arguments: 7, results: 1)
+  try Call(0xf433a306bd074ac9, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1196,7 +1196,7 @@ public func conv1dPadding(
   dilation: [Int] = [1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0x4c1afd7920f1ede5, arguments: 7, results: 1)
+  try Call(0xf5255d1a3dd52227, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1221,7 +1221,7 @@ public func conv2d(
   dilation: [Int] = [1, 1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0xf4084fa4ae46b628, arguments: 7, results: 1)
+  try Call(0xeb9b70e26192cd5e, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1246,7 +1246,7 @@ public func conv2dPadding(
   dilation: [Int] = [1, 1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0xae6794894d5a22ee, arguments: 7, results: 1)
+  try Call(0x939b2d2e51fab224, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1271,7 +1271,7 @@ public func conv3d(
   dilation: [Int] = [1, 1, 1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0x97bb966e231bcff5, arguments: 7, results: 1)
+  try Call(0x71cef272fb4a50ab, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1296,7 +1296,7 @@ public func conv3dPadding(
   dilation: [Int] = [1, 1, 1],
   groups: Int = 1
 ) throws -> Tensor {
-  try Call(0xe7aa689cdd035adb, arguments: 7, results: 1)
+  try Call(0xa440700a2373b311, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1321,7 +1321,7 @@ public func convDepthwise3d(
   padding: [Int],
   dilation: [Int]
 ) throws -> Tensor {
-  try Call(0xb2616fa4486e74e5, arguments: 7, results: 1)
+  try Call(0x47f8d3882aface4f, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1348,7 +1348,7 @@ public func convDepthwise3dOut(
   dilation: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x6e93ccd023465171, arguments: 8, results: 0)
+  try Call(0xbaf7ba327b37cd3f, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1372,7 +1372,7 @@ public func convTbc(
   _ bias: Tensor,
   pad: Int = 0
 ) throws -> Tensor {
-  try Call(0x631e529081a18216, arguments: 4, results: 1)
+  try Call(0xb7b4f49188433c60, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(bias)
@@ -1393,7 +1393,7 @@ public func convTbcOut(
   out: Tensor,
   pad: Int = 0
 ) throws -> Tensor {
-  try Call(0x7be3721a375af468, arguments: 5, results: 0)
+  try Call(0x501aade3fa77a2e6, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(bias)
@@ -1413,7 +1413,7 @@ public func convTbcBackward(
   _ bias: Tensor,
   pad: Int
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xe84f71ec657c515f, arguments: 5, results: 3)
+  let call = try Call(0xaf17b0d02193ec99, arguments: 5, results: 3)
     .putTensor(self_)
     .putTensor(input)
     .putTensor(weight)
@@ -1438,7 +1438,7 @@ public func convTranspose1d(
   groups: Int = 1,
   dilation: [Int] = [1]
 ) throws -> Tensor {
-  try Call(0xa9831edc838c762c, arguments: 8, results: 1)
+  try Call(0x6ea66a94dd0050d6, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1465,7 +1465,7 @@ public func convTranspose2d(
   groups: Int = 1,
   dilation: [Int] = [1, 1]
 ) throws -> Tensor {
-  try Call(0xb59c38b968f5b8c9, arguments: 8, results: 1)
+  try Call(0xe02d741cc79ab157, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1492,7 +1492,7 @@ public func convTranspose3d(
   groups: Int = 1,
   dilation: [Int] = [1, 1, 1]
 ) throws -> Tensor {
-  try Call(0x49f475d58e4c549c, arguments: 8, results: 1)
+  try Call(0xe80a89d04c754f52, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1520,7 +1520,7 @@ public func convolution(
   outputPadding: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0x2bb4437e2b869ca8, arguments: 9, results: 1)
+  try Call(0x2647941b48b9dd76, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1551,7 +1551,7 @@ public func convolutionOut(
   groups: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x208bc2afd6c98606, arguments: 10, results: 0)
+  try Call(0x6237480aa308d9f0, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1584,7 +1584,7 @@ public func convolutionBackward(
   groups: Int,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xc4ab827550ffcd94, arguments: 11, results: 3)
+  let call = try Call(0x51dce11b5fafbee2, arguments: 11, results: 3)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -1622,7 +1622,7 @@ public func convolutionBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xc4102bd68d753697, arguments: 14, results: 0)
+  try Call(0xd3c2e23daadb5431, arguments: 14, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -1658,7 +1658,7 @@ public func convolutionBackwardOverrideable(
   groups: Int,
   outputMask: [Bool]
 ) throws -> (gradInput: Tensor, gradWeight: Tensor, gradBias: Tensor) {
-  let call = try Call(0xf5a1c5ae661fc7b2, arguments: 10, results: 3)
+  let call = try Call(0x5dec629e4cd548e8, arguments: 10, results: 3)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -1694,7 +1694,7 @@ public func convolutionBackwardOverrideableOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x0f903267ef02062d, arguments: 13, results: 0)
+  try Call(0x3131405b6b4fd4ff, arguments: 13, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -1728,7 +1728,7 @@ public func convolutionOverrideable(
   outputPadding: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0x0c9707e20dfe2bc7, arguments: 9, results: 1)
+  try Call(0x6bef7138ac949931, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1759,7 +1759,7 @@ public func convolutionOverrideableOut(
   groups: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x167c1df83bccc40b, arguments: 10, results: 0)
+  try Call(0x4cb5666d7ed13d09, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1780,7 +1780,7 @@ public func convolutionOverrideableOut(
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
 public func copy(_ input: Tensor, _ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-  try Call(0x507633d2b3f58904, arguments: 3, results: 1)
+  try Call(0x400dab35703752c6, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1799,7 +1799,7 @@ public func copyOut(
   out: Tensor,
   nonBlocking: Bool = false
 ) throws -> Tensor {
-  try Call(0x6873d2d7c561069e, arguments: 4, results: 0)
+  try Call(0xa6f3e6d55af4b5c4, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1819,7 +1819,7 @@ public func copyInPlace(
   _ src: Tensor,
   nonBlocking: Bool = false
 ) throws -> Tensor {
-  try Call(0x4c99d27f4886544e, arguments: 3, results: 0)
+  try Call(0x73c1b7e848202930, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1837,7 +1837,7 @@ public func copySparseToSparse(
   _ src: Tensor,
   nonBlocking: Bool = false
 ) throws -> Tensor {
-  try Call(0xe0335add402f033c, arguments: 3, results: 1)
+  try Call(0x497ccc49618db6ba, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1856,7 +1856,7 @@ public func copySparseToSparseOut(
   out: Tensor,
   nonBlocking: Bool = false
 ) throws -> Tensor {
-  try Call(0xfa8c342ca79a02e6, arguments: 4, results: 0)
+  try Call(0xdb6780a235a63f28, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1876,7 +1876,7 @@ public func copySparseToSparseInPlace(
   _ src: Tensor,
   nonBlocking: Bool = false
 ) throws -> Tensor {
-  try Call(0x720f8088fe10f986, arguments: 3, results: 0)
+  try Call(0xdbce70c25b31c004, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putBool(nonBlocking)
@@ -1890,7 +1890,7 @@ public func copySparseToSparseInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func copysignScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xbb83876025773aa1, arguments: 2, results: 1)
+  try Call(0xeaafb305d3a27203, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1916,7 +1916,7 @@ public func copysignScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x0f3aa86e02a0a150, arguments: 3, results: 0)
+  try Call(0x91492e3a83cece7e, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -1930,7 +1930,7 @@ public func copysignScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func copysign(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa709121bf3684513, arguments: 2, results: 1)
+  try Call(0x149446d46bec51e5, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1943,7 +1943,7 @@ public func copysign(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func copysignOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x19b8ea9bf72ad102, arguments: 3, results: 0)
+  try Call(0x14b912a25830e2a0, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1961,7 +1961,7 @@ public func copysignScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x61c0b045dfaeb09f, arguments: 2, results: 0)
+  try Call(0x6aa1db51799eec41, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1985,7 +1985,7 @@ public func copysignInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func copysignInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1875d84c62067819, arguments: 2, results: 0)
+  try Call(0x7c40a1ee44a803eb, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1996,7 +1996,7 @@ public func copysignInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     corrcoef(Tensor self) -> Tensor
 public func corrcoef(_ input: Tensor) throws -> Tensor {
-  try Call(0x0f6e587d802ce2d2, arguments: 1, results: 1)
+  try Call(0x40ded81565c94bc4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2007,7 +2007,7 @@ public func corrcoef(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 public func cos(_ input: Tensor) throws -> Tensor {
-  try Call(0x412998742435b4bc, arguments: 1, results: 1)
+  try Call(0x2f21fccdd9d74c62, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2019,7 +2019,7 @@ public func cos(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func cosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x85dd88aa145ecd9a, arguments: 2, results: 0)
+  try Call(0x061dc282459f87ac, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2033,7 +2033,7 @@ public func cosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func cosInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x3b5fa159441ec7a8, arguments: 1, results: 0)
+  try Call(0x9dd965f9a3458a7e, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2045,7 +2045,7 @@ public func cosInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func cosh(_ input: Tensor) throws -> Tensor {
-  try Call(0xb9740c8c6ba0e380, arguments: 1, results: 1)
+  try Call(0xe9df64abea0c1962, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2057,7 +2057,7 @@ public func cosh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func coshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x817de99c16b4635e, arguments: 2, results: 0)
+  try Call(0x0e2f9ad78888beac, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2071,7 +2071,7 @@ public func coshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func coshInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x647411f8b9872f2c, arguments: 1, results: 0)
+  try Call(0xbfcdf2809338997e, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2087,7 +2087,7 @@ public func cosineEmbeddingLoss(
   margin: Double = 0.0,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x64b7d58d94a302ae, arguments: 5, results: 1)
+  try Call(0x877f1e6678f79d14, arguments: 5, results: 1)
     .putTensor(input1)
     .putTensor(input2)
     .putTensor(target)
@@ -2105,7 +2105,7 @@ public func cosineSimilarity(
   dim: Int = 1,
   eps: Double = 1e-08
 ) throws -> Tensor {
-  try Call(0x1461203556f936f9, arguments: 4, results: 1)
+  try Call(0x13fdd189879c7c37, arguments: 4, results: 1)
     .putTensor(x1)
     .putTensor(x2)
     .putInt(dim)
@@ -2119,7 +2119,7 @@ public func cosineSimilarity(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func countNonzero(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
-  try Call(0x2d208142c7dce56a, arguments: 2, results: 1)
+  try Call(0xe82b9ca08714a710, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(dim)
     .run().takeTensor()
@@ -2131,7 +2131,7 @@ public func countNonzero(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func countNonzeroDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
-  try Call(0xe38582e5d06772d4, arguments: 2, results: 1)
+  try Call(0x741c77b9100d9fea, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .run().takeTensor()
@@ -2153,7 +2153,7 @@ public func countNonzero(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func countNonzeroDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x8a761152468e3db7, arguments: 3, results: 0)
+  try Call(0x15e23ed6ad3f1ac9, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putTensor(out)
@@ -2168,7 +2168,7 @@ public func countNonzeroDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws
 /// Tags: generated.
 @discardableResult
 public func countNonzeroOut(_ input: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
-  try Call(0x9066e6b71b8c2a70, arguments: 3, results: 0)
+  try Call(0x2db5e162704e774a, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalInt(dim)
     .putTensor(out)
@@ -2185,7 +2185,7 @@ public func cov(
   fweights: Tensor? = nil,
   aweights: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x0ae0b3cace6baabd, arguments: 4, results: 1)
+  try Call(0xc32805f3b18c9eef, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(correction)
     .putOptionalTensor(fweights)
@@ -2197,7 +2197,7 @@ public func cov(
 ///
 ///     cross(Tensor self, Tensor other, int? dim=None) -> Tensor
 public func cross(_ input: Tensor, _ other: Tensor, dim: Int? = nil) throws -> Tensor {
-  try Call(0x4b95e1a785ea7982, arguments: 3, results: 1)
+  try Call(0x428ff5e86e221a8c, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putOptionalInt(dim)
@@ -2214,7 +2214,7 @@ public func crossOut(
   out: Tensor,
   dim: Int? = nil
 ) throws -> Tensor {
-  try Call(0xaed754a37629c4b0, arguments: 4, results: 0)
+  try Call(0x11b0b02ed28202c6, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalInt(dim)
@@ -2236,7 +2236,7 @@ public func crossEntropyLoss(
   ignoreIndex: Int = -100,
   labelSmoothing: Double = 0.0
 ) throws -> Tensor {
-  try Call(0xf9aa82ccd84413a8, arguments: 6, results: 1)
+  try Call(0xf35dc58a5b36a4a6, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -2252,7 +2252,7 @@ public func crossEntropyLoss(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func crowIndices(_ input: Tensor) throws -> Tensor {
-  try Call(0x3d61abf53a801e80, arguments: 1, results: 1)
+  try Call(0x14db9321d8d70546, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2263,7 +2263,7 @@ public func crowIndices(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func crowIndicesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0xac146e6ffe86eb44, arguments: 1, results: 1)
+  try Call(0x52fe7e10c4bcebc2, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2275,7 +2275,7 @@ public func crowIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func crowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x881beb46365e5512, arguments: 2, results: 0)
+  try Call(0x2cfaee421e4fce0c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2294,7 +2294,7 @@ public func ctcLoss(
   reduction: Reduction = .mean,
   zeroInfinity: Bool = false
 ) throws -> Tensor {
-  try Call(0xad044f0905591257, arguments: 7, results: 1)
+  try Call(0x64bbb19e9fe4ac2d, arguments: 7, results: 1)
     .putTensor(logProbs)
     .putTensor(targets)
     .putIntList(inputLengths)
@@ -2317,7 +2317,7 @@ public func ctcLossTensor(
   reduction: Reduction = .mean,
   zeroInfinity: Bool = false
 ) throws -> Tensor {
-  try Call(0x9013b7a663133db5, arguments: 7, results: 1)
+  try Call(0x12d8f6ec6bbd507f, arguments: 7, results: 1)
     .putTensor(logProbs)
     .putTensor(targets)
     .putTensor(inputLengths)
@@ -2363,7 +2363,7 @@ public func cudnnAffineGridGenerator(
   h: Int,
   w: Int
 ) throws -> Tensor {
-  try Call(0xcb52a14479276d92, arguments: 5, results: 1)
+  try Call(0x9ae3038afd0fc7a4, arguments: 5, results: 1)
     .putTensor(theta)
     .putInt(n)
     .putInt(c)
@@ -2386,7 +2386,7 @@ public func cudnnAffineGridGeneratorOut(
   w: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x35405b7d9d185c5c, arguments: 6, results: 0)
+  try Call(0x8f9664c8fbab680a, arguments: 6, results: 0)
     .putTensor(theta)
     .putInt(n)
     .putInt(c)
@@ -2409,7 +2409,7 @@ public func cudnnAffineGridGeneratorBackward(
   h: Int,
   w: Int
 ) throws -> Tensor {
-  try Call(0x9532c05206ce120a, arguments: 5, results: 1)
+  try Call(0xdc830fb347a688d4, arguments: 5, results: 1)
     .putTensor(grad)
     .putInt(n)
     .putInt(c)
@@ -2432,7 +2432,7 @@ public func cudnnAffineGridGeneratorBackwardOut(
   w: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xcac16c38dbbb1a78, arguments: 6, results: 0)
+  try Call(0x205d9ef372731166, arguments: 6, results: 0)
     .putTensor(grad)
     .putInt(n)
     .putInt(c)
@@ -2458,7 +2458,7 @@ public func cudnnBatchNorm(
   exponentialAverageFactor: Double,
   epsilon: Double
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xf06595e2d2896bc3, arguments: 8, results: 4)
+  let call = try Call(0x74f22a8cb7b23489, arguments: 8, results: 4)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2491,7 +2491,7 @@ public func cudnnBatchNormOut(
   out2: Tensor,
   out3: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  try Call(0x74e91870639dd93d, arguments: 12, results: 0)
+  try Call(0x1318beb6f5774beb, arguments: 12, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2524,7 +2524,7 @@ public func cudnnBatchNormBackward(
   epsilon: Double,
   _ reserveSpace: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x38489c074b759574, arguments: 9, results: 3)
+  let call = try Call(0xb3b29e01aaa1ec36, arguments: 9, results: 3)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2558,7 +2558,7 @@ public func cudnnBatchNormBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xbdcab8ad4a7fea03, arguments: 12, results: 0)
+  try Call(0x46fdb7f8e164ba19, arguments: 12, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2591,7 +2591,7 @@ public func cudnnConvolution(
   deterministic: Bool,
   allowTf32: Bool
 ) throws -> Tensor {
-  try Call(0x647edd1e12d43fec, arguments: 9, results: 1)
+  try Call(0x7d87e0f645c04602, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(padding)
@@ -2622,7 +2622,7 @@ public func cudnnConvolutionOut(
   allowTf32: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xdc07b08ec879f1ba, arguments: 10, results: 0)
+  try Call(0xa6c0594f0b907dac, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(padding)
@@ -2653,7 +2653,7 @@ public func cudnnConvolutionAddRelu(
   dilation: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0x342e995140e76798, arguments: 9, results: 1)
+  try Call(0x56fa3c03cc7b3e0e, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(z)
@@ -2684,7 +2684,7 @@ public func cudnnConvolutionAddReluOut(
   groups: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x99646f745d787c96, arguments: 10, results: 0)
+  try Call(0x5a118d4fb1402220, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(z)
@@ -2713,7 +2713,7 @@ public func cudnnConvolutionRelu(
   dilation: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0x0b0f82d72d1b8e00, arguments: 7, results: 1)
+  try Call(0x5bc230c62ffe0c0e, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2740,7 +2740,7 @@ public func cudnnConvolutionReluOut(
   groups: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x1dc6ee8eb3dc94a2, arguments: 8, results: 0)
+  try Call(0x4fda4be24db1be34, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2770,7 +2770,7 @@ public func cudnnConvolutionTranspose(
   deterministic: Bool,
   allowTf32: Bool
 ) throws -> Tensor {
-  try Call(0x5def230a363a1d03, arguments: 10, results: 1)
+  try Call(0xf603b3c59b203f41, arguments: 10, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(padding)
@@ -2803,7 +2803,7 @@ public func cudnnConvolutionTransposeOut(
   allowTf32: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x60658336cc915a1f, arguments: 11, results: 0)
+  try Call(0xb341e19d591eb7a1, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(padding)
@@ -2825,7 +2825,7 @@ public func cudnnConvolutionTransposeOut(
 ///
 /// Kernels: CUDA.
 public func cudnnGridSampler(_ input: Tensor, _ grid: Tensor) throws -> Tensor {
-  try Call(0x95dec219e0647504, arguments: 2, results: 1)
+  try Call(0x687c2b91520b874a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(grid)
     .run().takeTensor()
@@ -2838,7 +2838,7 @@ public func cudnnGridSampler(_ input: Tensor, _ grid: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func cudnnGridSamplerOut(_ input: Tensor, _ grid: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x36438ab17405bca6, arguments: 3, results: 0)
+  try Call(0x59f40cc598046c68, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(grid)
     .putTensor(out)
@@ -2856,7 +2856,7 @@ public func cudnnGridSamplerBackward(
   _ grid: Tensor,
   _ gradOutput: Tensor
 ) throws -> (gradSelf: Tensor, gradGrid: Tensor) {
-  let call = try Call(0x075115ee31c7ce70, arguments: 3, results: 2)
+  let call = try Call(0xd0673238d2386ca6, arguments: 3, results: 2)
     .putTensor(input)
     .putTensor(grid)
     .putTensor(gradOutput)
@@ -2877,7 +2877,7 @@ public func cudnnGridSamplerBackwardOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x5ceaccbfa1463be7, arguments: 5, results: 0)
+  try Call(0xc41c8ab05b196b35, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(grid)
     .putTensor(gradOutput)
@@ -2891,7 +2891,7 @@ public func cudnnGridSamplerBackwardOut(
 ///
 ///     cudnn_is_acceptable(Tensor self) -> bool
 public func cudnnIsAcceptable(_ input: Tensor) throws -> Bool {
-  try Call(0x64d62a564f860e14, arguments: 1, results: 1)
+  try Call(0xb16b18ae9907ced6, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -2902,7 +2902,7 @@ public func cudnnIsAcceptable(_ input: Tensor) throws -> Bool {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func cummax(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xc8817169abd47864, arguments: 2, results: 2)
+  let call = try Call(0xecfc49d0a226fbe2, arguments: 2, results: 2)
     .putTensor(input)
     .putInt(dim)
     .run()
@@ -2921,7 +2921,7 @@ public func cummaxOut(
   values: Tensor,
   indices: Tensor
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0xe5a76b55553ba2ed, arguments: 4, results: 0)
+  try Call(0xb24e20963b7a560b, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(values)
@@ -2939,7 +2939,7 @@ public func cummaxminBackward(
   _ indices: Tensor,
   dim: Int
 ) throws -> Tensor {
-  try Call(0xa135cde60c24b9fc, arguments: 4, results: 1)
+  try Call(0x6f5ce2ab6046fd1a, arguments: 4, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .putTensor(indices)
@@ -2953,7 +2953,7 @@ public func cummaxminBackward(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func cummin(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0x5ab6ef1cb1ffdb02, arguments: 2, results: 2)
+  let call = try Call(0x08fbba3b0c72ba94, arguments: 2, results: 2)
     .putTensor(input)
     .putInt(dim)
     .run()
@@ -2972,7 +2972,7 @@ public func cumminOut(
   values: Tensor,
   indices: Tensor
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x3474cd86e096ed2b, arguments: 4, results: 0)
+  try Call(0x5a1b1d4e6e468e7d, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(values)
@@ -2987,7 +2987,7 @@ public func cumminOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xa83a7f839d854efe, arguments: 3, results: 1)
+  try Call(0xc73a90413ce1f0ec, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3006,7 +3006,7 @@ public func cumprodOut(
   out: Tensor,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xa45caabfe9709a48, arguments: 4, results: 0)
+  try Call(0x2f93d447f314e402, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3022,7 +3022,7 @@ public func cumprodOut(
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumprodInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xf50c8b25f498702a, arguments: 3, results: 0)
+  try Call(0x141517b79d531b08, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3039,7 +3039,7 @@ public func cumprodBackward(
   dim: Int,
   _ output: Tensor
 ) throws -> Tensor {
-  try Call(0x1dc7c6c65a367ca7, arguments: 4, results: 1)
+  try Call(0x6faa98d9747acebd, arguments: 4, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .putInt(dim)
@@ -3053,7 +3053,7 @@ public func cumprodBackward(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x6bc2e0b68e564f24, arguments: 3, results: 1)
+  try Call(0x3a7fd619ae2869aa, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3072,7 +3072,7 @@ public func cumsumOut(
   out: Tensor,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x693d670646a508aa, arguments: 4, results: 0)
+  try Call(0xa8ce6f9fa9f612b4, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3088,7 +3088,7 @@ public func cumsumOut(
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumsumInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xe3ea775df00a56c0, arguments: 3, results: 0)
+  try Call(0x629d4d3e38fa1446, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3104,7 +3104,7 @@ public func cumulativeTrapezoid(
   dx: any ScalarConvertible = 1,
   dim: Int = -1
 ) throws -> Tensor {
-  try Call(0x52198df1d32d98eb, arguments: 3, results: 1)
+  try Call(0x909683a66c9b4be5, arguments: 3, results: 1)
     .putTensor(y)
     .putScalar(dx)
     .putInt(dim)
@@ -3115,7 +3115,7 @@ public func cumulativeTrapezoid(
 ///
 ///     cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func cumulativeTrapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x2849bd5ffd9408f6, arguments: 3, results: 1)
+  try Call(0xe2727de4ab12f114, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)

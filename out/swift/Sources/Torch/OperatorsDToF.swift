@@ -4,7 +4,7 @@
 ///
 ///     data(Tensor self) -> Tensor
 public func data(_ input: Tensor) throws -> Tensor {
-  try Call(0x86bc0fd3534c6b7d, arguments: 1, results: 1)
+  try Call(0x711834ea0043bf53, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -15,7 +15,7 @@ public func data(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 public func deg2rad(_ input: Tensor) throws -> Tensor {
-  try Call(0xe21882c2b14bf16a, arguments: 1, results: 1)
+  try Call(0x3ef2af8f58b0a608, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -27,7 +27,7 @@ public func deg2rad(_ input: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func deg2radOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc28422abd54c0be4, arguments: 2, results: 0)
+  try Call(0x338cedd90d7e49d6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -41,7 +41,7 @@ public func deg2radOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func deg2radInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x3ab7732ccd3bf746, arguments: 1, results: 0)
+  try Call(0x6e34e3803887b9b4, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -53,7 +53,7 @@ public func deg2radInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func denseDim(_ input: Tensor) throws -> Int {
-  try Call(0x70b88d0b3ca50c69, arguments: 1, results: 1)
+  try Call(0xc1f1e9f93bab4437, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -64,7 +64,7 @@ public func denseDim(_ input: Tensor) throws -> Int {
 ///
 /// Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 public func dequantize(_ input: Tensor) throws -> Tensor {
-  try Call(0xb35d45a97b0599ab, arguments: 1, results: 1)
+  try Call(0xf367c7249806a5e1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -76,7 +76,7 @@ public func dequantize(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func dequantizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4afcf0592b5847ec, arguments: 2, results: 0)
+  try Call(0x24af7d8c872f56ae, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -89,7 +89,7 @@ public func dequantizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: QuantizedCPU.
 public func dequantizeTensors(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0xa9e2983ae06a003b, arguments: 1, results: 1)
+  try Call(0xaca373242a169fc9, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -109,7 +109,7 @@ public func dequantize(_ tensors: [Tensor]) throws -> [Tensor] {
 ///
 /// Tags: generated.
 public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
-  try Call(0x044f8424026906e6, arguments: 2, results: 0)
+  try Call(0x24b01cecd6a5c6ec, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensorList(out)
     .run()
@@ -119,7 +119,7 @@ public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
 ///
 ///     det(Tensor self) -> Tensor
 public func det(_ input: Tensor) throws -> Tensor {
-  try Call(0xe4a8bb1384970a56, arguments: 1, results: 1)
+  try Call(0x3128bdb2c48d3580, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -130,7 +130,7 @@ public func det(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func detach(_ input: Tensor) throws -> Tensor {
-  try Call(0x89c4a391c7ad1fae, arguments: 1, results: 1)
+  try Call(0xbf4e17f4a4066890, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -142,7 +142,7 @@ public func detach(_ input: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func detachInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x16ae5697be2fe58a, arguments: 1, results: 0)
+  try Call(0x8b021fc6d385bc9c, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -154,7 +154,7 @@ public func detachInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func detachCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0xc5e16a35b4ce1bea, arguments: 1, results: 1)
+  try Call(0xfaa5718c4e874554, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -166,7 +166,7 @@ public func detachCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func detachCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x097322f3bdcc3364, arguments: 2, results: 0)
+  try Call(0x60f3f635837ad162, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -177,7 +177,7 @@ public func detachCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     diag(Tensor self, int diagonal=0) -> Tensor
 public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0xd89545b4942c3128, arguments: 2, results: 1)
+  try Call(0x39ef4e2d720e47ea, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
     .run().takeTensor()
@@ -188,7 +188,7 @@ public func diag(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 ///     diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func diagOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0xb91831946888ca76, arguments: 3, results: 0)
+  try Call(0xf79651572bc28d84, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(diagonal)
     .putTensor(out)
@@ -207,7 +207,7 @@ public func diagEmbed(
   dim1: Int = -2,
   dim2: Int = -1
 ) throws -> Tensor {
-  try Call(0x6cdc01576cc57b53, arguments: 4, results: 1)
+  try Call(0xbf52bd1d8742ada5, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(offset)
     .putInt(dim1)
@@ -228,7 +228,7 @@ public func diagEmbedOut(
   dim1: Int = -2,
   dim2: Int = -1
 ) throws -> Tensor {
-  try Call(0x93a8778727cbe50f, arguments: 5, results: 0)
+  try Call(0xc1cc576df783f53d, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(offset)
     .putInt(dim1)
@@ -242,7 +242,7 @@ public func diagEmbedOut(
 ///
 ///     diagflat(Tensor self, int offset=0) -> Tensor
 public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
-  try Call(0x756155435a673471, arguments: 2, results: 1)
+  try Call(0xde46b6998e3c4d63, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(offset)
     .run().takeTensor()
@@ -259,7 +259,7 @@ public func diagonal(
   dim1: Int = 0,
   dim2: Int = 1
 ) throws -> Tensor {
-  try Call(0x9a6b04c6a3b55f01, arguments: 4, results: 1)
+  try Call(0x5c5d031486c00a43, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(offset)
     .putInt(dim1)
@@ -279,7 +279,7 @@ public func diagonalBackward(
   dim1: Int,
   dim2: Int
 ) throws -> Tensor {
-  try Call(0xab1dabaf7cbbfc04, arguments: 5, results: 1)
+  try Call(0x161be1d56d0464a6, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(offset)
@@ -302,7 +302,7 @@ public func diagonalBackwardOut(
   dim2: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb514401880a8e09e, arguments: 6, results: 0)
+  try Call(0x2783d4effc7b26cc, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(offset)
@@ -324,7 +324,7 @@ public func diagonalCopy(
   dim1: Int = 0,
   dim2: Int = 1
 ) throws -> Tensor {
-  try Call(0xcf3383a42de9e51d, arguments: 4, results: 1)
+  try Call(0x038bd37e8e2178a7, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(offset)
     .putInt(dim1)
@@ -345,7 +345,7 @@ public func diagonalCopyOut(
   dim1: Int = 0,
   dim2: Int = 1
 ) throws -> Tensor {
-  try Call(0xf24594423cc16925, arguments: 5, results: 0)
+  try Call(0xc6856917cae8c003, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(offset)
     .putInt(dim1)
@@ -367,7 +367,7 @@ public func diagonalScatter(
   dim1: Int = 0,
   dim2: Int = 1
 ) throws -> Tensor {
-  try Call(0x7bb64078f4b89189, arguments: 5, results: 1)
+  try Call(0x00f285826a2032f7, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putInt(offset)
@@ -390,7 +390,7 @@ public func diagonalScatterOut(
   dim1: Int = 0,
   dim2: Int = 1
 ) throws -> Tensor {
-  try Call(0x5e55f39f179756cd, arguments: 6, results: 0)
+  try Call(0x12c41a1d89a00507, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putInt(offset)
@@ -411,7 +411,7 @@ public func diff(
   prepend: Tensor? = nil,
   append: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x4d8879fcc831ec50, arguments: 5, results: 1)
+  try Call(0x6245a272d0c606ba, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(n)
     .putInt(dim)
@@ -432,7 +432,7 @@ public func diffOut(
   prepend: Tensor? = nil,
   append: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xd70a03952f5834da, arguments: 6, results: 0)
+  try Call(0xde428a80ff025180, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(n)
     .putInt(dim)
@@ -449,7 +449,7 @@ public func diffOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func digamma(_ input: Tensor) throws -> Tensor {
-  try Call(0xf00cb8168523ff7f, arguments: 1, results: 1)
+  try Call(0x1a7176110435c695, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -461,7 +461,7 @@ public func digamma(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func digammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd9b49a07db2f05c3, arguments: 2, results: 0)
+  try Call(0x5e8fcfeed412a69d, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -475,7 +475,7 @@ public func digammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func digammaInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x4bedccb9ed2eaae9, arguments: 1, results: 0)
+  try Call(0xbabfbb969e867217, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -485,7 +485,7 @@ public func digammaInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     dim(Tensor self) -> int
 public func dim(_ input: Tensor) throws -> Int {
-  try Call(0x4c2eea7bc0677e55, arguments: 1, results: 1)
+  try Call(0x8308c8ffced53a0f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -496,7 +496,7 @@ public func dim(_ input: Tensor) throws -> Int {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
-  try Call(0x5b20185394da153c, arguments: 3, results: 1)
+  try Call(0xd677345570382c5a, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(p)
@@ -515,7 +515,7 @@ public func distOut(
   out: Tensor,
   p: any ScalarConvertible = 2
 ) throws -> Tensor {
-  try Call(0x51f4e10394b31a8e, arguments: 4, results: 0)
+  try Call(0x7917808865543168, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(p)
@@ -530,7 +530,7 @@ public func distOut(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x93bf54a0eaef87c4, arguments: 2, results: 1)
+  try Call(0xb2f0345eb81784ea, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -555,7 +555,7 @@ public func divScalarMode(
   _ other: any ScalarConvertible,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0xb2c81c96b5649106, arguments: 3, results: 1)
+  try Call(0xdf85ffabbc2386f8, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
@@ -587,7 +587,7 @@ public func divScalarModeOut(
   roundingMode: String?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb3d4fce649eab7d9, arguments: 4, results: 0)
+  try Call(0x9fab7ac91ec4b64f, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
@@ -607,7 +607,7 @@ public func divScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x78e577bf3c87341b, arguments: 3, results: 0)
+  try Call(0x5d08a3b56f09d9ed, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -621,7 +621,7 @@ public func divScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1e58b933620c8cf6, arguments: 2, results: 1)
+  try Call(0x656ffae38502822c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -633,7 +633,7 @@ public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
-  try Call(0x92bb07a9ebd8aee2, arguments: 3, results: 1)
+  try Call(0xdab42fb0916fe4ac, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -656,7 +656,7 @@ public func div(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws 
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x028c4d10e87ab33b, arguments: 3, results: 0)
+  try Call(0xa200682732ad0bbd, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -676,7 +676,7 @@ public func divModeOut(
   roundingMode: String?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x03630fb9b75e6875, arguments: 4, results: 0)
+  try Call(0x42d42b6dd632add3, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -692,7 +692,7 @@ public func divModeOut(
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func divScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x7f48aa0381724acc, arguments: 2, results: 0)
+  try Call(0x376a48ae4584dada, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -720,7 +720,7 @@ public func divScalarModeInPlace(
   _ other: any ScalarConvertible,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0x708846c652415314, arguments: 3, results: 0)
+  try Call(0x89a638daac9b18e6, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
@@ -749,7 +749,7 @@ public func divInPlace(
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x8699af3c2de553be, arguments: 2, results: 0)
+  try Call(0xc3ecba1b2a6f429c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -767,7 +767,7 @@ public func divModeInPlace(
   _ other: Tensor,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0xb918bd74fdc3cf88, arguments: 3, results: 0)
+  try Call(0xd0de1e827b5215a2, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -789,7 +789,7 @@ public func divInPlace(_ input: Tensor, _ other: Tensor, roundingMode: String?) 
 ///
 ///     divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func divideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x0b0879f9b420a6d0, arguments: 2, results: 1)
+  try Call(0xb12751b071856622, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -810,7 +810,7 @@ public func divideScalarMode(
   _ other: any ScalarConvertible,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0xa8c800260f211b72, arguments: 3, results: 1)
+  try Call(0xbc05ceb6f5600310, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
@@ -832,7 +832,7 @@ public func divide(
 ///
 ///     divide.Tensor(Tensor self, Tensor other) -> Tensor
 public func divide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x41b2cf726ac04662, arguments: 2, results: 1)
+  try Call(0x7c173b458d0bf944, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -842,7 +842,7 @@ public func divide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 public func divideMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
-  try Call(0xab5efeaabb8e867e, arguments: 3, results: 1)
+  try Call(0x214489f13b4ef7e4, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -861,7 +861,7 @@ public func divide(_ input: Tensor, _ other: Tensor, roundingMode: String?) thro
 ///     divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func divideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb8ce2f625eaadf97, arguments: 3, results: 0)
+  try Call(0xa9a06c8a678ebfa5, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -879,7 +879,7 @@ public func divideModeOut(
   roundingMode: String?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x42c99d8bfd8d61e1, arguments: 4, results: 0)
+  try Call(0x21343c5c225aa43b, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -893,7 +893,7 @@ public func divideModeOut(
 ///     divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func divideScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x037b70222a74bab8, arguments: 2, results: 0)
+  try Call(0x8ee16f64f8a37f32, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -917,7 +917,7 @@ public func divideScalarModeInPlace(
   _ other: any ScalarConvertible,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0x8cdce0bb364d5270, arguments: 3, results: 0)
+  try Call(0xf4b49bc1bd196cde, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putOptionalString(roundingMode)
@@ -942,7 +942,7 @@ public func divideInPlace(
 ///     divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func divideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x03af87036250729a, arguments: 2, results: 0)
+  try Call(0x3b07910bcef811b4, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -958,7 +958,7 @@ public func divideModeInPlace(
   _ other: Tensor,
   roundingMode: String?
 ) throws -> Tensor {
-  try Call(0x22fb1cb4a5790984, arguments: 3, results: 0)
+  try Call(0x0975cd52f06da37a, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalString(roundingMode)
@@ -984,7 +984,7 @@ public func divideInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
-  try Call(0x1c7e1247be560c44, arguments: 2, results: 1)
+  try Call(0x00d88daa1d7763ce, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(tensor)
     .run().takeTensor()
@@ -997,7 +997,7 @@ public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func dotOut(_ input: Tensor, _ tensor: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xbea477c68e731df6, arguments: 3, results: 0)
+  try Call(0xaa5ac87475b7d584, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(tensor)
     .putTensor(out)
@@ -1011,7 +1011,7 @@ public func dotOut(_ input: Tensor, _ tensor: Tensor, out: Tensor) throws -> Ten
 ///
 /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0x79b8a535065c22a0, arguments: 3, results: 1)
+  try Call(0xd4cc405f69273966, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -1025,7 +1025,7 @@ public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func dropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0x8e364ec4c61328b0, arguments: 3, results: 0)
+  try Call(0x61d9e52ca14ce276, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -1037,7 +1037,7 @@ public func dropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Te
 ///
 ///     dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func dsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
-  try Call(0x7bcf1135ded3e1c4, arguments: 2, results: 1)
+  try Call(0xb9873cef23f76ec6, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(indices)
     .run().takeTensorList()
@@ -1054,7 +1054,7 @@ public func dsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 ///
 ///     dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
-  try Call(0x498b617d7d2a3f78, arguments: 2, results: 1)
+  try Call(0x52d28e5f67d985de, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(sections)
     .run().takeTensorList()
@@ -1064,7 +1064,7 @@ public func dsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 ///
 ///     dstack(Tensor[] tensors) -> Tensor
 public func dstack(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x6941a5632deb4df6, arguments: 1, results: 1)
+  try Call(0xa8c777fbb0624874, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -1074,7 +1074,7 @@ public func dstack(_ tensors: [Tensor]) throws -> Tensor {
 ///     dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func dstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x4e7f26df656e0d2c, arguments: 2, results: 0)
+  try Call(0xb8e622b657d1514e, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -1085,7 +1085,7 @@ public func dstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 ///
 ///     einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
 public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) throws -> Tensor {
-  try Call(0xaff2b26cee3429e4, arguments: 3, results: 1)
+  try Call(0xa3501c92db1c48c6, arguments: 3, results: 1)
     .putString(equation)
     .putTensorList(tensors)
     .putOptionalIntList(path)
@@ -1103,7 +1103,7 @@ public func elu(
   scale: any ScalarConvertible = 1,
   inputScale: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xa4e3d1fa40864b78, arguments: 4, results: 1)
+  try Call(0xf8fc09fda27eb566, arguments: 4, results: 1)
     .putTensor(input)
     .putScalar(alpha)
     .putScalar(scale)
@@ -1124,7 +1124,7 @@ public func eluOut(
   scale: any ScalarConvertible = 1,
   inputScale: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x1dbde539c3ac93a2, arguments: 5, results: 0)
+  try Call(0xa5ae6f813e435a74, arguments: 5, results: 0)
     .putTensor(input)
     .putScalar(alpha)
     .putScalar(scale)
@@ -1146,7 +1146,7 @@ public func eluInPlace(
   scale: any ScalarConvertible = 1,
   inputScale: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x2bc0664797c0b154, arguments: 4, results: 0)
+  try Call(0x19a0633eb91a5d6a, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(alpha)
     .putScalar(scale)
@@ -1168,7 +1168,7 @@ public func eluBackward(
   isResult: Bool,
   _ selfOrResult: Tensor
 ) throws -> Tensor {
-  try Call(0xdd6557926de35bbf, arguments: 6, results: 1)
+  try Call(0x66355cca946c31cd, arguments: 6, results: 1)
     .putTensor(gradOutput)
     .putScalar(alpha)
     .putScalar(scale)
@@ -1193,7 +1193,7 @@ public func eluBackwardOut(
   _ selfOrResult: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x188dc70a24493155, arguments: 7, results: 0)
+  try Call(0xa8acaf8b105a167f, arguments: 7, results: 0)
     .putTensor(gradOutput)
     .putScalar(alpha)
     .putScalar(scale)
@@ -1217,7 +1217,7 @@ public func embedding(
   scaleGradByFreq: Bool = false,
   sparse: Bool = false
 ) throws -> Tensor {
-  try Call(0x25caa4a5cff40cf0, arguments: 5, results: 1)
+  try Call(0x2ff7c822bfc0bca2, arguments: 5, results: 1)
     .putTensor(weight)
     .putTensor(indices)
     .putInt(paddingIdx)
@@ -1240,7 +1240,7 @@ public func embeddingOut(
   scaleGradByFreq: Bool = false,
   sparse: Bool = false
 ) throws -> Tensor {
-  try Call(0xc4742f6cf74aa36a, arguments: 6, results: 0)
+  try Call(0x455ab43538c36d58, arguments: 6, results: 0)
     .putTensor(weight)
     .putTensor(indices)
     .putInt(paddingIdx)
@@ -1264,7 +1264,7 @@ public func embeddingBackward(
   scaleGradByFreq: Bool,
   sparse: Bool
 ) throws -> Tensor {
-  try Call(0x5776088e7b307fd5, arguments: 6, results: 1)
+  try Call(0x94158e2f6874aebf, arguments: 6, results: 1)
     .putTensor(grad)
     .putTensor(indices)
     .putInt(numWeights)
@@ -1287,7 +1287,7 @@ public func embeddingBag(
   perSampleWeights: Tensor? = nil,
   includeLastOffset: Bool = false
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xbb1c9152882fc790, arguments: 8, results: 4)
+  let call = try Call(0x3aa0b45ef702788e, arguments: 8, results: 4)
     .putTensor(weight)
     .putTensor(indices)
     .putTensor(offsets)
@@ -1314,7 +1314,7 @@ public func embeddingBagPaddingIdx(
   includeLastOffset: Bool,
   paddingIdx: Int?
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xace84293f0781d70, arguments: 9, results: 4)
+  let call = try Call(0xdcc540198d02e806, arguments: 9, results: 4)
     .putTensor(weight)
     .putTensor(indices)
     .putTensor(offsets)
@@ -1367,7 +1367,7 @@ public func embeddingDenseBackward(
   paddingIdx: Int,
   scaleGradByFreq: Bool
 ) throws -> Tensor {
-  try Call(0xdc218460a06695a3, arguments: 5, results: 1)
+  try Call(0x6696df27e5a79059, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(indices)
     .putInt(numWeights)
@@ -1390,7 +1390,7 @@ public func embeddingDenseBackwardOut(
   scaleGradByFreq: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x61706104b1417f0f, arguments: 6, results: 0)
+  try Call(0xe2eb569a4eedc331, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(indices)
     .putInt(numWeights)
@@ -1412,7 +1412,7 @@ public func embeddingRenorm(
   maxNorm: Double,
   normType: Double
 ) throws -> Tensor {
-  try Call(0x2be57dfa8f86b0fa, arguments: 4, results: 1)
+  try Call(0x64f382ff36e468a8, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(indices)
     .putFloat(maxNorm)
@@ -1433,7 +1433,7 @@ public func embeddingRenormOut(
   normType: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x66e0791e05ce7e14, arguments: 5, results: 0)
+  try Call(0xc123465d69280696, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(indices)
     .putFloat(maxNorm)
@@ -1455,7 +1455,7 @@ public func embeddingRenormInPlace(
   maxNorm: Double,
   normType: Double
 ) throws -> Tensor {
-  try Call(0x4a5297ccf22afd26, arguments: 4, results: 0)
+  try Call(0xd5e6c976d1e4274c, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(indices)
     .putFloat(maxNorm)
@@ -1474,7 +1474,7 @@ public func embeddingSparseBackward(
   paddingIdx: Int,
   scaleGradByFreq: Bool
 ) throws -> Tensor {
-  try Call(0x589f226574662f46, arguments: 5, results: 1)
+  try Call(0xd0512f8961269260, arguments: 5, results: 1)
     .putTensor(grad)
     .putTensor(indices)
     .putInt(numWeights)
@@ -1496,7 +1496,7 @@ public func empty(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xd833b11134cc13fc, arguments: 6, results: 1)
+  try Call(0xc278f2e87ace360a, arguments: 6, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1515,7 +1515,7 @@ public func emptyOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x90683cb982e600a9, arguments: 3, results: 0)
+  try Call(0x0a7a83b7f9ec93cb, arguments: 3, results: 0)
     .putIntList(size)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -1536,7 +1536,7 @@ public func emptyLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xcbce9484c6b7ab73, arguments: 6, results: 1)
+  try Call(0x03f68ca226b3e18d, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1557,7 +1557,7 @@ public func emptyLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x2eaffb7f781d4d59, arguments: 3, results: 0)
+  try Call(0xdd682ec0cd32d393, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -1578,7 +1578,7 @@ public func emptyPermuted(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xb1d4406f3c3279e5, arguments: 6, results: 1)
+  try Call(0x57900a979f6b64f7, arguments: 6, results: 1)
     .putIntList(size)
     .putIntList(physicalLayout)
     .putOptionalScalarType(dtype)
@@ -1595,7 +1595,7 @@ public func emptyPermuted(
 /// Tags: generated.
 @discardableResult
 public func emptyPermutedOut(_ size: [Int], physicalLayout: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xbdc7749be1a4f63b, arguments: 3, results: 0)
+  try Call(0x21f03801369a8f0d, arguments: 3, results: 0)
     .putIntList(size)
     .putIntList(physicalLayout)
     .putTensor(out)
@@ -1617,7 +1617,7 @@ public func emptyQuantized(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x4a81c0ce6fd5ba6c, arguments: 7, results: 1)
+  try Call(0x0c99f2e76a334ba2, arguments: 7, results: 1)
     .putIntList(size)
     .putTensor(qtensor)
     .putOptionalScalarType(dtype)
@@ -1640,7 +1640,7 @@ public func emptyQuantizedOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x6ce2fe59fb300048, arguments: 4, results: 0)
+  try Call(0x26a16038e076a20e, arguments: 4, results: 0)
     .putIntList(size)
     .putTensor(qtensor)
     .putOptionalMemoryFormat(memoryFormat)
@@ -1662,7 +1662,7 @@ public func emptyStrided(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x321de146c64515e9, arguments: 6, results: 1)
+  try Call(0x66acee4a3214a6ff, arguments: 6, results: 1)
     .putIntList(size)
     .putIntList(stride)
     .putOptionalScalarType(dtype)
@@ -1679,7 +1679,7 @@ public func emptyStrided(
 /// Tags: generated.
 @discardableResult
 public func emptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xac69c50f10b79a9b, arguments: 3, results: 0)
+  try Call(0x86a69b265a490ef1, arguments: 3, results: 0)
     .putIntList(size)
     .putIntList(stride)
     .putTensor(out)
@@ -1693,7 +1693,7 @@ public func emptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws ->
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x147b48bbd5fdd293, arguments: 2, results: 1)
+  try Call(0xf1c7c6b1155c67c1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1719,7 +1719,7 @@ public func eqScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xdb0e8cc13717aaee, arguments: 3, results: 0)
+  try Call(0x7a34fa9410c56d30, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -1733,7 +1733,7 @@ public func eqScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xaa964787b7958f35, arguments: 2, results: 1)
+  try Call(0xb7e2f0b3c6a81633, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1746,7 +1746,7 @@ public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func eqOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6d02c1d2cdcd867c, arguments: 3, results: 0)
+  try Call(0xf041f894cb64b72e, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1761,7 +1761,7 @@ public func eqOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func eqScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xf0f393f1bab7f431, arguments: 2, results: 0)
+  try Call(0x244be0ac0b067f7f, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1785,7 +1785,7 @@ public func eqInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func eqInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x4c6c9af8acf493db, arguments: 2, results: 0)
+  try Call(0xf2d7169e228005f9, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1798,7 +1798,7 @@ public func eqInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
-  try Call(0xea23719ce7af57eb, arguments: 2, results: 1)
+  try Call(0xa754a78981c000d1, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeBool()
@@ -1810,7 +1810,7 @@ public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func erf(_ input: Tensor) throws -> Tensor {
-  try Call(0xef4046c4fa176e4c, arguments: 1, results: 1)
+  try Call(0xbd08e1279fe90666, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1822,7 +1822,7 @@ public func erf(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb629942839470e2a, arguments: 2, results: 0)
+  try Call(0x1e50fd52264fcbe0, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1836,7 +1836,7 @@ public func erfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x1f0d92554caa89d8, arguments: 1, results: 0)
+  try Call(0xcbca0f46bff19582, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1848,7 +1848,7 @@ public func erfInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func erfc(_ input: Tensor) throws -> Tensor {
-  try Call(0x846cfdce10534df5, arguments: 1, results: 1)
+  try Call(0x6f1d7feccd3b3e47, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1860,7 +1860,7 @@ public func erfc(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func erfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9c386e1f306bf4fd, arguments: 2, results: 0)
+  try Call(0x240e92830bc486bb, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1874,7 +1874,7 @@ public func erfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func erfcInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x71ccf8e8221ff2b7, arguments: 1, results: 0)
+  try Call(0x65e2f458f3558e31, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1886,7 +1886,7 @@ public func erfcInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func erfinv(_ input: Tensor) throws -> Tensor {
-  try Call(0x3bd0e48ce8d9a9b3, arguments: 1, results: 1)
+  try Call(0x3983ddc6ad9f13e9, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1898,7 +1898,7 @@ public func erfinv(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x64bcec481b0e1d77, arguments: 2, results: 0)
+  try Call(0xccfcff941664d191, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1912,7 +1912,7 @@ public func erfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xfae570d4558dd6ad, arguments: 1, results: 0)
+  try Call(0xc007fd34a11ba51b, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1924,7 +1924,7 @@ public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func exp(_ input: Tensor) throws -> Tensor {
-  try Call(0xa1fbe595acdb63bc, arguments: 1, results: 1)
+  try Call(0x22d4f07e3f97900e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1936,7 +1936,7 @@ public func exp(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb20f0b4db4d4ca9a, arguments: 2, results: 0)
+  try Call(0x771c4e87cd92bf18, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1949,7 +1949,7 @@ public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func exp2(_ input: Tensor) throws -> Tensor {
-  try Call(0x883679ee7d846ffa, arguments: 1, results: 1)
+  try Call(0x71d0f021ec78242c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1961,7 +1961,7 @@ public func exp2(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func exp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7d247b89a0f8b774, arguments: 2, results: 0)
+  try Call(0x06bb33fcb656690a, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1975,7 +1975,7 @@ public func exp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func exp2InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xf7aa5ac701bd2db6, arguments: 1, results: 0)
+  try Call(0xa2c649d6e223e5f8, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1988,7 +1988,7 @@ public func exp2InPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func expInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xc0526c3a1c120ca8, arguments: 1, results: 0)
+  try Call(0x1b12cd31e18287aa, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2000,7 +2000,7 @@ public func expInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core.
 public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
-  try Call(0x2ab0cd000d47e105, arguments: 3, results: 1)
+  try Call(0x74cb8475fa1487bb, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putBool(implicit)
@@ -2011,7 +2011,7 @@ public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throw
 ///
 ///     expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x8cc98d24443a09bd, arguments: 2, results: 1)
+  try Call(0x5157e6f803c1355b, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2023,7 +2023,7 @@ public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
-  try Call(0x5524566f8c773d7f, arguments: 3, results: 1)
+  try Call(0xc16258df79802385, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putBool(implicit)
@@ -2042,7 +2042,7 @@ public func expandCopyOut(
   out: Tensor,
   implicit: Bool = false
 ) throws -> Tensor {
-  try Call(0x8cfac6d310e52887, arguments: 4, results: 0)
+  try Call(0xf6c34fac24f35b69, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putBool(implicit)
@@ -2057,7 +2057,7 @@ public func expandCopyOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func expm1(_ input: Tensor) throws -> Tensor {
-  try Call(0x2e9813ef31e1876e, arguments: 1, results: 1)
+  try Call(0x36c347dcd59899f8, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2069,7 +2069,7 @@ public func expm1(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func expm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4a31fd4829e20678, arguments: 2, results: 0)
+  try Call(0x4b446ac3ee33e546, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2083,7 +2083,7 @@ public func expm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func expm1InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5b565266ef5c7d4a, arguments: 1, results: 0)
+  try Call(0x58d8e1a48ad95404, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2099,7 +2099,7 @@ public func exponential(
   lambd: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xad7c6f3eba851259, arguments: 3, results: 1)
+  try Call(0xfb9c364f2f66e8a7, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(lambd)
     .putOptionalGenerator(generator)
@@ -2118,7 +2118,7 @@ public func exponentialOut(
   lambd: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x9e4d356ec52d1e41, arguments: 4, results: 0)
+  try Call(0x2ff61de950d090a3, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(lambd)
     .putOptionalGenerator(generator)
@@ -2138,7 +2138,7 @@ public func exponentialInPlace(
   lambd: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x491e6afe5c11e1df, arguments: 3, results: 0)
+  try Call(0xebc3b262c752a565, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(lambd)
     .putOptionalGenerator(generator)
@@ -2158,7 +2158,7 @@ public func eye(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x161f8d00a7b84544, arguments: 5, results: 1)
+  try Call(0xff6bf7a949ff0a3a, arguments: 5, results: 1)
     .putInt(n)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -2180,7 +2180,7 @@ public func eyeM(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xe6e8d10ddc6b21ed, arguments: 6, results: 1)
+  try Call(0x727474c027c02de7, arguments: 6, results: 1)
     .putInt(n)
     .putInt(m)
     .putOptionalScalarType(dtype)
@@ -2213,7 +2213,7 @@ public func eye(
 /// Kernels: CPU, CUDA, MPS, Meta, XPU.
 @discardableResult
 public func eyeMOut(n: Int, m: Int, out: Tensor) throws -> Tensor {
-  try Call(0xbd7f08e31fce6e0c, arguments: 3, results: 0)
+  try Call(0xae49dde2e51d7376, arguments: 3, results: 0)
     .putInt(n)
     .putInt(m)
     .putTensor(out)
@@ -2228,7 +2228,7 @@ public func eyeMOut(n: Int, m: Int, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, Meta, XPU.
 @discardableResult
 public func eyeOut(n: Int, out: Tensor) throws -> Tensor {
-  try Call(0x0f655d83de5eba48, arguments: 2, results: 0)
+  try Call(0x60b970247da1e8ce, arguments: 2, results: 0)
     .putInt(n)
     .putTensor(out)
     .run()
@@ -2246,7 +2246,7 @@ public func fakeQuantizePerChannelAffine(
   quantMin: Int,
   quantMax: Int
 ) throws -> Tensor {
-  try Call(0xeff91308b2ed7cd5, arguments: 6, results: 1)
+  try Call(0x1da5da3180f1c7b7, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -2269,7 +2269,7 @@ public func fakeQuantizePerChannelAffineCachemask(
   quantMin: Int,
   quantMax: Int
 ) throws -> (output: Tensor, mask: Tensor) {
-  let call = try Call(0xd862d98dee3d2f83, arguments: 6, results: 2)
+  let call = try Call(0xa714fdbc3609f225, arguments: 6, results: 2)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -2296,7 +2296,7 @@ public func fakeQuantizePerChannelAffineCachemaskOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x92998810695beb4c, arguments: 8, results: 0)
+  try Call(0x9a071d849f28992e, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -2316,7 +2316,7 @@ public func fakeQuantizePerChannelAffineCachemaskBackward(
   _ grad: Tensor,
   _ mask: Tensor
 ) throws -> Tensor {
-  try Call(0xf94e2b71045130f6, arguments: 2, results: 1)
+  try Call(0x66446673e6340aac, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(mask)
     .run().takeTensor()
@@ -2332,7 +2332,7 @@ public func fakeQuantizePerTensorAffine(
   quantMin: Int,
   quantMax: Int
 ) throws -> Tensor {
-  try Call(0x211c806016ec8772, arguments: 5, results: 1)
+  try Call(0x63c722a704dcee90, arguments: 5, results: 1)
     .putTensor(input)
     .putFloat(scale)
     .putInt(zeroPoint)
@@ -2351,7 +2351,7 @@ public func fakeQuantizePerTensorAffineTensorQparams(
   quantMin: Int,
   quantMax: Int
 ) throws -> Tensor {
-  try Call(0x17f46615fcb4be80, arguments: 5, results: 1)
+  try Call(0xff1a873d402b9296, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -2391,7 +2391,7 @@ public func fakeQuantizePerTensorAffineCachemask(
   quantMin: Int,
   quantMax: Int
 ) throws -> (output: Tensor, mask: Tensor) {
-  let call = try Call(0xb29e6c30c68ad5fe, arguments: 5, results: 2)
+  let call = try Call(0x6b84caaa01b57944, arguments: 5, results: 2)
     .putTensor(input)
     .putFloat(scale)
     .putInt(zeroPoint)
@@ -2416,7 +2416,7 @@ public func fakeQuantizePerTensorAffineCachemaskOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xc51d4aa021195545, arguments: 7, results: 0)
+  try Call(0x56a79bb5a19deb8b, arguments: 7, results: 0)
     .putTensor(input)
     .putFloat(scale)
     .putInt(zeroPoint)
@@ -2435,7 +2435,7 @@ public func fakeQuantizePerTensorAffineCachemaskBackward(
   _ grad: Tensor,
   _ mask: Tensor
 ) throws -> Tensor {
-  try Call(0xc2b1f0eb46d52726, arguments: 2, results: 1)
+  try Call(0x29057c6c851ab27c, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(mask)
     .run().takeTensor()
@@ -2449,7 +2449,7 @@ public func fbgemmLinearFp16Weight(
   _ packedWeight: Tensor,
   _ bias: Tensor
 ) throws -> Tensor {
-  try Call(0x53a07a08f6995454, arguments: 3, results: 1)
+  try Call(0x9836270b78f224be, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(packedWeight)
     .putTensor(bias)
@@ -2465,7 +2465,7 @@ public func fbgemmLinearFp16WeightOut(
   _ bias: Tensor,
   _ output: Tensor
 ) throws -> Tensor {
-  try Call(0x196f4dc65ffe57ee, arguments: 4, results: 1)
+  try Call(0xb2063848b710df50, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(packedWeight)
     .putTensor(bias)
@@ -2493,7 +2493,7 @@ public func fbgemmLinearFp16WeightFp32Activation(
   _ packedWeight: Tensor,
   bias: Tensor?
 ) throws -> Tensor {
-  try Call(0xe99bc1391d5cdbb4, arguments: 3, results: 1)
+  try Call(0xbcfd90918f17fe56, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(packedWeight)
     .putOptionalTensor(bias)
@@ -2509,7 +2509,7 @@ public func fbgemmLinearFp16WeightFp32ActivationOut(
   bias: Tensor?,
   _ output: Tensor
 ) throws -> Tensor {
-  try Call(0xc796f1aee7f38592, arguments: 4, results: 1)
+  try Call(0x65236d3b8e8c3664, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(packedWeight)
     .putOptionalTensor(bias)
@@ -2541,7 +2541,7 @@ public func fbgemmLinearInt8Weight(
   _ weightZeroPoint: any ScalarConvertible,
   _ bias: Tensor
 ) throws -> Tensor {
-  try Call(0xa93ea46f7030e7a7, arguments: 7, results: 1)
+  try Call(0x9e55cd13d4e7c2f5, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(packed)
@@ -2564,7 +2564,7 @@ public func fbgemmLinearInt8WeightFp32Activation(
   _ weightZeroPoint: any ScalarConvertible,
   _ bias: Tensor
 ) throws -> Tensor {
-  try Call(0x539608624a0d275a, arguments: 7, results: 1)
+  try Call(0x9bff6af2d12db534, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(packed)
@@ -2579,7 +2579,7 @@ public func fbgemmLinearInt8WeightFp32Activation(
 ///
 ///     fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
 public func fbgemmLinearQuantizeWeight(_ input: Tensor) throws -> (Tensor, Tensor, Double, Int) {
-  let call = try Call(0x38d566839324d984, arguments: 1, results: 4)
+  let call = try Call(0x1a099257bb19a546, arguments: 1, results: 4)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor(), call.takeFloat(), call.takeInt())
@@ -2589,7 +2589,7 @@ public func fbgemmLinearQuantizeWeight(_ input: Tensor) throws -> (Tensor, Tenso
 ///
 ///     fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
-  try Call(0xbb0b539a5b1eff7a, arguments: 1, results: 1)
+  try Call(0x754aaea2d6594d0c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2598,7 +2598,7 @@ public func fbgemmPackGemmMatrixFp16(_ input: Tensor) throws -> Tensor {
 ///
 ///     fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 public func fbgemmPackQuantizedMatrix(_ input: Tensor) throws -> Tensor {
-  try Call(0x9674daa8804c069d, arguments: 1, results: 1)
+  try Call(0xa4fe76848ea4d247, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2607,7 +2607,7 @@ public func fbgemmPackQuantizedMatrix(_ input: Tensor) throws -> Tensor {
 ///
 ///     fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 public func fbgemmPackQuantizedMatrixKn(_ input: Tensor, k: Int, n: Int) throws -> Tensor {
-  try Call(0x200a66778b2fdb55, arguments: 3, results: 1)
+  try Call(0x890d8ea0adf4d9df, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(k)
     .putInt(n)
@@ -2627,7 +2627,7 @@ public func fbgemmPackQuantizedMatrix(_ input: Tensor, k: Int, n: Int) throws ->
 ///
 /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0xa6e2612e8787885e, arguments: 3, results: 1)
+  try Call(0x1bf2614570378ac4, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -2641,7 +2641,7 @@ public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws 
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func featureAlphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0xebb1a204305cb32e, arguments: 3, results: 0)
+  try Call(0xb1ee4cd9f4a5dd3c, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -2655,7 +2655,7 @@ public func featureAlphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) 
 ///
 /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0x687924b8a021bcf1, arguments: 3, results: 1)
+  try Call(0xbd06b6aaffe8414b, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -2669,7 +2669,7 @@ public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Te
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func featureDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
-  try Call(0xcad4aa572d249e95, arguments: 3, results: 0)
+  try Call(0x5c9a0fd2252c331f, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putBool(train)
@@ -2688,7 +2688,7 @@ public func fftFft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x0a405832ff933939, arguments: 4, results: 1)
+  try Call(0x57c35c972bcd9843, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -2709,7 +2709,7 @@ public func fftFftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xdab49d0e6906dddd, arguments: 5, results: 0)
+  try Call(0xe24c53dc5f25355b, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -2730,7 +2730,7 @@ public func fftFft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x7b70c1cb61f6aff4, arguments: 4, results: 1)
+  try Call(0x334cb97bedd45fc6, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -2751,7 +2751,7 @@ public func fftFft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x81de5ad9a9dac76e, arguments: 5, results: 0)
+  try Call(0xa9e3b8a428a1de94, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -2774,7 +2774,7 @@ public func fftFftfreq(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x896aa2abe51b76a8, arguments: 6, results: 1)
+  try Call(0xda8430cd7f39cf1e, arguments: 6, results: 1)
     .putInt(n)
     .putFloat(d)
     .putOptionalScalarType(dtype)
@@ -2791,7 +2791,7 @@ public func fftFftfreq(
 /// Module: fft. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
-  try Call(0xfb87372766ce8d18, arguments: 3, results: 0)
+  try Call(0x5197c25f08c1d5fe, arguments: 3, results: 0)
     .putInt(n)
     .putFloat(d)
     .putTensor(out)
@@ -2810,7 +2810,7 @@ public func fftFftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xb7183928b7229e91, arguments: 4, results: 1)
+  try Call(0xf9b58e85f6d8ae77, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -2831,7 +2831,7 @@ public func fftFftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xa218fa15425a2a21, arguments: 5, results: 0)
+  try Call(0x4ccf1cbc6a13b1c3, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -2847,7 +2847,7 @@ public func fftFftnOut(
 ///
 /// Module: fft.
 public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
-  try Call(0x45dd94a489398007, arguments: 2, results: 1)
+  try Call(0x599cdfc68047e869, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .run().takeTensor()
@@ -2864,7 +2864,7 @@ public func fftHfft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xcec94b4bb9851c1d, arguments: 4, results: 1)
+  try Call(0x34fd5a151f12b0a3, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -2885,7 +2885,7 @@ public func fftHfftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x9375c27b78a6ee91, arguments: 5, results: 0)
+  try Call(0x8d3aa6ccfe0643bb, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -2906,7 +2906,7 @@ public func fftHfft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xe12c82e7464629c8, arguments: 4, results: 1)
+  try Call(0x78ec968a41220fa6, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -2927,7 +2927,7 @@ public func fftHfft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x5db12d4c96c7daf2, arguments: 5, results: 0)
+  try Call(0x213c26a2c563d4f4, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -2948,7 +2948,7 @@ public func fftHfftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x25011e565ad0e7a5, arguments: 4, results: 1)
+  try Call(0x8aea4a7eb693ea17, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -2969,7 +2969,7 @@ public func fftHfftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xc5b7d38596752cb5, arguments: 5, results: 0)
+  try Call(0xb90793041ca459e3, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -2990,7 +2990,7 @@ public func fftIfft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x6eee18face2bb8cc, arguments: 4, results: 1)
+  try Call(0x6f86ecec0477bf0a, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3011,7 +3011,7 @@ public func fftIfftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x8fc1dc27e0218b8e, arguments: 5, results: 0)
+  try Call(0x59ac88dfc25b9d10, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3032,7 +3032,7 @@ public func fftIfft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x3450b8776ca7427b, arguments: 4, results: 1)
+  try Call(0x560a73e22709b679, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3053,7 +3053,7 @@ public func fftIfft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x03d25f9f3e0f7db3, arguments: 5, results: 0)
+  try Call(0x6c534e9b4df096dd, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3074,7 +3074,7 @@ public func fftIfftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xc730cdc099139b80, arguments: 4, results: 1)
+  try Call(0x2fc0b62e0eadf8ca, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3095,7 +3095,7 @@ public func fftIfftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x3cbff8ac76619d56, arguments: 5, results: 0)
+  try Call(0xaa7b23f8bff980dc, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3111,7 +3111,7 @@ public func fftIfftnOut(
 ///
 /// Module: fft.
 public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
-  try Call(0xd3013b22ce8a5c0c, arguments: 2, results: 1)
+  try Call(0x949b06c75edb47da, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .run().takeTensor()
@@ -3128,7 +3128,7 @@ public func fftIhfft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x05b17c2dfae6d926, arguments: 4, results: 1)
+  try Call(0x9fc63f0028fdb1e0, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3149,7 +3149,7 @@ public func fftIhfftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x405f359a59fadc2c, arguments: 5, results: 0)
+  try Call(0xb7c10868c4ee5112, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3170,7 +3170,7 @@ public func fftIhfft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x5275c9558d858d05, arguments: 4, results: 1)
+  try Call(0xff93f09087a533af, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3191,7 +3191,7 @@ public func fftIhfft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x7d87f5670b4e5da9, arguments: 5, results: 0)
+  try Call(0xdb43e76ab78beb57, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3212,7 +3212,7 @@ public func fftIhfftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x4b93ffbc1c6635f6, arguments: 4, results: 1)
+  try Call(0x5f450320b2b9e364, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3233,7 +3233,7 @@ public func fftIhfftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xabef749d80ada1b8, arguments: 5, results: 0)
+  try Call(0x3818bf951735812a, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3254,7 +3254,7 @@ public func fftIrfft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x45e13e0aec87aa34, arguments: 4, results: 1)
+  try Call(0x11a0638c37655952, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3275,7 +3275,7 @@ public func fftIrfftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xd85eec437886c386, arguments: 5, results: 0)
+  try Call(0x551c6fa052440008, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3296,7 +3296,7 @@ public func fftIrfft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xbe7e7d11fc3d9023, arguments: 4, results: 1)
+  try Call(0x12330e15b4ba0161, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3317,7 +3317,7 @@ public func fftIrfft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xb2d5b43ed0a48eeb, arguments: 5, results: 0)
+  try Call(0xc142c743cd5a6f15, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3338,7 +3338,7 @@ public func fftIrfftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x1c5871699a3bc228, arguments: 4, results: 1)
+  try Call(0x6ed0f5f25a2229b2, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3359,7 +3359,7 @@ public func fftIrfftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x9c47ce89f3a48bee, arguments: 5, results: 0)
+  try Call(0x5ffc20624ef69cb4, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3380,7 +3380,7 @@ public func fftRfft(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xe6f6a14e7aa570e7, arguments: 4, results: 1)
+  try Call(0x63cb2fc573c98279, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3401,7 +3401,7 @@ public func fftRfftOut(
   dim: Int = -1,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0xaf2e1eb8d08e1adf, arguments: 5, results: 0)
+  try Call(0x67f17da51628bb9d, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalInt(n)
     .putInt(dim)
@@ -3422,7 +3422,7 @@ public func fftRfft2(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x86fc87be320f2a8a, arguments: 4, results: 1)
+  try Call(0x50f9dc179fed76b4, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3443,7 +3443,7 @@ public func fftRfft2Out(
   dim: [Int] = [-2, -1],
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x23d803c85c0a6968, arguments: 5, results: 0)
+  try Call(0x93981259c1827aae, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putIntList(dim)
@@ -3466,7 +3466,7 @@ public func fftRfftfreq(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x7cd46cb4e5c234a2, arguments: 6, results: 1)
+  try Call(0xc8ad97f9b66767e8, arguments: 6, results: 1)
     .putInt(n)
     .putFloat(d)
     .putOptionalScalarType(dtype)
@@ -3483,7 +3483,7 @@ public func fftRfftfreq(
 /// Module: fft. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
-  try Call(0xb097b999336f5692, arguments: 3, results: 0)
+  try Call(0x724df2e89624dad8, arguments: 3, results: 0)
     .putInt(n)
     .putFloat(d)
     .putTensor(out)
@@ -3502,7 +3502,7 @@ public func fftRfftn(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x4824d1ac7bcfcffb, arguments: 4, results: 1)
+  try Call(0x38e295b9a66d8fd1, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3523,7 +3523,7 @@ public func fftRfftnOut(
   dim: [Int]? = nil,
   norm: String? = nil
 ) throws -> Tensor {
-  try Call(0x73cd8ef3c2edc5a7, arguments: 5, results: 0)
+  try Call(0xe1448b30bd5894e1, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(s)
     .putOptionalIntList(dim)
@@ -3539,7 +3539,7 @@ public func fftRfftnOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core.
 public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
-  try Call(0x0c5fc3758f752791, arguments: 2, results: 1)
+  try Call(0xb117f1d39523c637, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(value)
     .run().takeTensor()
@@ -3552,7 +3552,7 @@ public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tens
 /// Tags: generated.
 @discardableResult
 public func fillOut(_ input: Tensor, _ value: any ScalarConvertible, out: Tensor) throws -> Tensor {
-  try Call(0x7d66b19b72419af0, arguments: 3, results: 0)
+  try Call(0x0ab5a0e8b0b3c4f2, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(value)
     .putTensor(out)
@@ -3566,7 +3566,7 @@ public func fillOut(_ input: Tensor, _ value: any ScalarConvertible, out: Tensor
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
-  try Call(0x14eb14ade4f26b7f, arguments: 2, results: 1)
+  try Call(0x6d0706cb7031d94d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(value)
     .run().takeTensor()
@@ -3588,7 +3588,7 @@ public func fill(_ input: Tensor, _ value: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func fillTensorOut(_ input: Tensor, _ value: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xaae8b9c57272b4f2, arguments: 3, results: 0)
+  try Call(0x9a32df412150f14c, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(value)
     .putTensor(out)
@@ -3603,7 +3603,7 @@ public func fillTensorOut(_ input: Tensor, _ value: Tensor, out: Tensor) throws 
 /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
 @discardableResult
 public func fillInPlace(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
-  try Call(0x7ac93fb5179506c5, arguments: 2, results: 0)
+  try Call(0x6e659e02a7d81023, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(value)
     .run()
@@ -3617,7 +3617,7 @@ public func fillInPlace(_ input: Tensor, _ value: any ScalarConvertible) throws 
 /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func fillTensorInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor {
-  try Call(0x2dc170ef83a9d843, arguments: 2, results: 0)
+  try Call(0x94857d5929d55849, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(value)
     .run()
@@ -3643,7 +3643,7 @@ public func fillDiagonalInPlace(
   _ fillValue: any ScalarConvertible,
   wrap: Bool = false
 ) throws -> Tensor {
-  try Call(0x383604994adb9e27, arguments: 3, results: 0)
+  try Call(0xed585176935aa9c9, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(fillValue)
     .putBool(wrap)
@@ -3655,7 +3655,7 @@ public func fillDiagonalInPlace(
 ///
 ///     fix(Tensor self) -> Tensor
 public func fix(_ input: Tensor) throws -> Tensor {
-  try Call(0xb5ae19687780ce80, arguments: 1, results: 1)
+  try Call(0x4e3aac7789cb2f5e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3665,7 +3665,7 @@ public func fix(_ input: Tensor) throws -> Tensor {
 ///     fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fixOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xecc448e98224d45e, arguments: 2, results: 0)
+  try Call(0x8f3874a2a6bbcde8, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3677,7 +3677,7 @@ public func fixOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     fix_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func fixInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x7e9a9b6209ae082c, arguments: 1, results: 0)
+  try Call(0x709c27523761c45a, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3687,7 +3687,7 @@ public func fixInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
-  try Call(0x8df10ec18bdce903, arguments: 3, results: 1)
+  try Call(0x25855b1d1716a459, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(startDim)
     .putInt(endDim)
@@ -3700,7 +3700,7 @@ public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws
 ///
 /// Module: nn.
 public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0xf5d32d900048f0bf, arguments: 1, results: 1)
+  try Call(0xcb0688e454847d11, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -3711,7 +3711,7 @@ public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
-  try Call(0x8badd9c5091b28e7, arguments: 2, results: 1)
+  try Call(0x4f4f4ff9170d6535, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
     .run().takeTensor()
@@ -3724,7 +3724,7 @@ public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func flipOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x8b1d7f7a811b8fc7, arguments: 3, results: 0)
+  try Call(0xc0c50cb1e0c9cd81, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(dims)
     .putTensor(out)
@@ -3736,7 +3736,7 @@ public func flipOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor 
 ///
 ///     fliplr(Tensor self) -> Tensor
 public func fliplr(_ input: Tensor) throws -> Tensor {
-  try Call(0xbd2e3675e537202c, arguments: 1, results: 1)
+  try Call(0x1817525a4a3adf9a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3745,7 +3745,7 @@ public func fliplr(_ input: Tensor) throws -> Tensor {
 ///
 ///     flipud(Tensor self) -> Tensor
 public func flipud(_ input: Tensor) throws -> Tensor {
-  try Call(0x1e4e7c6e7102dd03, arguments: 1, results: 1)
+  try Call(0xe89439c424986cf5, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3759,7 +3759,7 @@ public func floatPowerScalarBase(
   _ input: any ScalarConvertible,
   _ exponent: Tensor
 ) throws -> Tensor {
-  try Call(0x5c378c25935e2f6c, arguments: 2, results: 1)
+  try Call(0x8fd755d08a025ca6, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(exponent)
     .run().takeTensor()
@@ -3785,7 +3785,7 @@ public func floatPowerScalarBaseOut(
   _ exponent: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xbc7977153bf887a5, arguments: 3, results: 0)
+  try Call(0x65d253cbdb3c2653, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(exponent)
     .putTensor(out)
@@ -3799,7 +3799,7 @@ public func floatPowerScalarBaseOut(
 ///
 /// Tags: pointwise.
 public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
-  try Call(0x2ca38d850d6e6344, arguments: 2, results: 1)
+  try Call(0x724909240a2c1e26, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(exponent)
     .run().takeTensor()
@@ -3825,7 +3825,7 @@ public func floatPowerScalarOut(
   _ exponent: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x0666a163b3ab5de5, arguments: 3, results: 0)
+  try Call(0xa96cae231ba50f7b, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(exponent)
     .putTensor(out)
@@ -3839,7 +3839,7 @@ public func floatPowerScalarOut(
 ///
 /// Tags: pointwise.
 public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
-  try Call(0x96324603682edcfc, arguments: 2, results: 1)
+  try Call(0xe18b60afaeca6286, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(exponent)
     .run().takeTensor()
@@ -3852,7 +3852,7 @@ public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func floatPowerOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc1a7aba278ee8ca5, arguments: 3, results: 0)
+  try Call(0xa77c72688073b14b, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(exponent)
     .putTensor(out)
@@ -3870,7 +3870,7 @@ public func floatPowerScalarInPlace(
   _ input: Tensor,
   _ exponent: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x64f32cc84622f0e8, arguments: 2, results: 0)
+  try Call(0xfaed8091dfe4383a, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(exponent)
     .run()
@@ -3894,7 +3894,7 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: any ScalarConvertible
 /// Tags: pointwise.
 @discardableResult
 public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
-  try Call(0x3f9c82868b13e938, arguments: 2, results: 0)
+  try Call(0x02d04e14a784fa52, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(exponent)
     .run()
@@ -3907,7 +3907,7 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Ten
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func floor(_ input: Tensor) throws -> Tensor {
-  try Call(0x2cd7c9743772f3c9, arguments: 1, results: 1)
+  try Call(0x96c9a465301e1edb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3919,7 +3919,7 @@ public func floor(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func floorOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x8153805eedae1671, arguments: 2, results: 0)
+  try Call(0xca8ef8d7b58c7b8f, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3933,7 +3933,7 @@ public func floorOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func floorInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x23faf8155fbdc3bb, arguments: 1, results: 0)
+  try Call(0x151196bc60b145f5, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3945,7 +3945,7 @@ public func floorInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xfdda63d48f36529e, arguments: 2, results: 1)
+  try Call(0x10294440c48f1ce4, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3957,7 +3957,7 @@ public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xc80f691ccedd9fa3, arguments: 2, results: 1)
+  try Call(0xf1615ac2901246b1, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3983,7 +3983,7 @@ public func floorDivideScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe39a9673be722e5e, arguments: 3, results: 0)
+  try Call(0x6c8fef1a5da67c80, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -3998,7 +3998,7 @@ public func floorDivideScalarOut(
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func floorDivideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x492a971ff6215580, arguments: 3, results: 0)
+  try Call(0x2c8100b5ef96db52, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4016,7 +4016,7 @@ public func floorDivideScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x188787bf08a448a1, arguments: 2, results: 0)
+  try Call(0xfc19726ca6af67cf, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4040,7 +4040,7 @@ public func floorDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) 
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func floorDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xdb1600aedfb9274b, arguments: 2, results: 0)
+  try Call(0x74f40fc95acbf409, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4053,7 +4053,7 @@ public func floorDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tenso
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x259718fb092b539c, arguments: 2, results: 1)
+  try Call(0x08e6508096c71936, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4066,7 +4066,7 @@ public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func fmaxOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xae22980fce0132da, arguments: 3, results: 0)
+  try Call(0x55e30a737b4f7e48, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4080,7 +4080,7 @@ public func fmaxOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x4312ed5ece4dc3be, arguments: 2, results: 1)
+  try Call(0x28e1469dbc42e844, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4093,7 +4093,7 @@ public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func fminOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x19e0e6d3512cbca0, arguments: 3, results: 0)
+  try Call(0xec47e7fb9c5b5f32, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4107,7 +4107,7 @@ public func fminOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x57dc763a178f6bef, arguments: 2, results: 1)
+  try Call(0xa439db55f8454785, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -4133,7 +4133,7 @@ public func fmodScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3a8871d822a8b1aa, arguments: 3, results: 0)
+  try Call(0x5c44bbef2be47154, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -4147,7 +4147,7 @@ public func fmodScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x69b9af437010d6b1, arguments: 2, results: 1)
+  try Call(0x205508b1880f5137, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4160,7 +4160,7 @@ public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func fmodOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x43574d0dce34b658, arguments: 3, results: 0)
+  try Call(0xeda6aab780c7a9a2, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4175,7 +4175,7 @@ public func fmodOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func fmodScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x0d3bba4d7af5594d, arguments: 2, results: 0)
+  try Call(0xc4443da5fb71be83, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4199,7 +4199,7 @@ public func fmodInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws 
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x22d7edc17296fc17, arguments: 2, results: 0)
+  try Call(0x3031078b22d6f01d, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4212,7 +4212,7 @@ public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func frac(_ input: Tensor) throws -> Tensor {
-  try Call(0x79906f631b93487d, arguments: 1, results: 1)
+  try Call(0xf2772da0f65cf4e7, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4224,7 +4224,7 @@ public func frac(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func fracOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1bb9c7b36fe94a95, arguments: 2, results: 0)
+  try Call(0x9c5b410cb6e59cdb, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4238,7 +4238,7 @@ public func fracOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func fracInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5a965f61e5813ddf, arguments: 1, results: 0)
+  try Call(0x7dcd31c6f8976691, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -4255,7 +4255,7 @@ public func fractionalMaxPool2d(
   outputSize: [Int],
   _ randomSamples: Tensor
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x68266daff67cd8c7, arguments: 4, results: 2)
+  let call = try Call(0x922e6d36da7e1b01, arguments: 4, results: 2)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(outputSize)
@@ -4278,7 +4278,7 @@ public func fractionalMaxPool2dOut(
   output: Tensor,
   indices: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x054b59f2062d2e28, arguments: 6, results: 0)
+  try Call(0xffcfa89b1aeb89da, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(outputSize)
@@ -4301,7 +4301,7 @@ public func fractionalMaxPool2dBackward(
   outputSize: [Int],
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0x70892013f20fe115, arguments: 5, results: 1)
+  try Call(0x3054e64474506187, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -4324,7 +4324,7 @@ public func fractionalMaxPool2dBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xe01effe2c029a54f, arguments: 6, results: 0)
+  try Call(0x56ac30a0d5246a55, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -4346,7 +4346,7 @@ public func fractionalMaxPool3d(
   outputSize: [Int],
   _ randomSamples: Tensor
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xd5b2f2e464378716, arguments: 4, results: 2)
+  let call = try Call(0xcad3d546a91b66d0, arguments: 4, results: 2)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(outputSize)
@@ -4369,7 +4369,7 @@ public func fractionalMaxPool3dOut(
   output: Tensor,
   indices: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x67a9a5a54fc05591, arguments: 6, results: 0)
+  try Call(0x517948bb48eab053, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(outputSize)
@@ -4392,7 +4392,7 @@ public func fractionalMaxPool3dBackward(
   outputSize: [Int],
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0x976ff893fa1a7906, arguments: 5, results: 1)
+  try Call(0xefb05f5167d7cb88, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -4415,7 +4415,7 @@ public func fractionalMaxPool3dBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x1ba4706d527d02b6, arguments: 6, results: 0)
+  try Call(0xefeb95ee344ababc, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -4432,7 +4432,7 @@ public func fractionalMaxPool3dBackwardOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func frexp(_ input: Tensor) throws -> (mantissa: Tensor, exponent: Tensor) {
-  let call = try Call(0x4ff0cd400ec04ce4, arguments: 1, results: 2)
+  let call = try Call(0x8b039d83dfa320ea, arguments: 1, results: 2)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -4449,7 +4449,7 @@ public func frexpOut(
   mantissa: Tensor,
   exponent: Tensor
 ) throws -> (mantissa: Tensor, exponent: Tensor) {
-  try Call(0x2e39094409e16d8a, arguments: 3, results: 0)
+  try Call(0xc60559f5d0b3da90, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mantissa)
     .putTensor(exponent)
@@ -4461,7 +4461,7 @@ public func frexpOut(
 ///
 ///     frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 public func frobeniusNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
-  try Call(0x4611d0acb8805866, arguments: 3, results: 1)
+  try Call(0xc30401b8f3cbe15c, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -4478,7 +4478,7 @@ public func frobeniusNormOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x2679dd4d6765ef88, arguments: 4, results: 0)
+  try Call(0xd45e68bae1b5eb26, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -4501,7 +4501,7 @@ public func fromFile(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x00a3cf6d6327a992, arguments: 7, results: 1)
+  try Call(0xdd3ccee75ffe48b0, arguments: 7, results: 1)
     .putString(filename)
     .putOptionalBool(shared)
     .putOptionalInt(size)
@@ -4524,7 +4524,7 @@ public func fromFileOut(
   shared: Bool? = nil,
   size: Int? = 0
 ) throws -> Tensor {
-  try Call(0x5daf6e3e956ddeba, arguments: 4, results: 0)
+  try Call(0xcd0bd13f45856478, arguments: 4, results: 0)
     .putString(filename)
     .putOptionalBool(shared)
     .putOptionalInt(size)
@@ -4546,7 +4546,7 @@ public func full(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x023325b0c0163bd3, arguments: 6, results: 1)
+  try Call(0x9e33e16d37cf6121, arguments: 6, results: 1)
     .putIntList(size)
     .putScalar(fillValue)
     .putOptionalScalarType(dtype)
@@ -4567,7 +4567,7 @@ public func fullOut(
   _ fillValue: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x2013c301918f3719, arguments: 3, results: 0)
+  try Call(0x402807fc6add65a7, arguments: 3, results: 0)
     .putIntList(size)
     .putScalar(fillValue)
     .putTensor(out)
@@ -4589,7 +4589,7 @@ public func fullLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xdc599a760aca2e2c, arguments: 7, results: 1)
+  try Call(0xc7ebd88cf5efc3ea, arguments: 7, results: 1)
     .putTensor(input)
     .putScalar(fillValue)
     .putOptionalScalarType(dtype)
@@ -4612,7 +4612,7 @@ public func fullLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xfa7b82ad0d9aeff0, arguments: 4, results: 0)
+  try Call(0x525863752fd4f0f6, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(fillValue)
     .putOptionalMemoryFormat(memoryFormat)
@@ -4639,7 +4639,7 @@ public func fusedMovingAvgObsFakeQuant(
   perRowFakeQuant: Bool = false,
   symmetricQuant: Bool = false
 ) throws -> Tensor {
-  try Call(0x324bf064fa49c77e, arguments: 13, results: 1)
+  try Call(0xc418758610d4d840, arguments: 13, results: 1)
     .putTensor(input)
     .putTensor(observerOn)
     .putTensor(fakeQuantOn)

@@ -11,7 +11,7 @@ public func gather(
   _ index: Tensor,
   sparseGrad: Bool = false
 ) throws -> Tensor {
-  try Call(0x2f340266d0abe7c3, arguments: 4, results: 1)
+  try Call(0x62d1e2f1f6dadaa1, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -32,7 +32,7 @@ public func gatherOut(
   out: Tensor,
   sparseGrad: Bool = false
 ) throws -> Tensor {
-  try Call(0x1f6767dbf33464cf, arguments: 5, results: 0)
+  try Call(0xbfd5414d6c833749, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -52,7 +52,7 @@ public func gatherBackward(
   _ index: Tensor,
   sparseGrad: Bool
 ) throws -> Tensor {
-  try Call(0x4368d6c84443e12c, arguments: 5, results: 1)
+  try Call(0x636bc200bc6ef992, arguments: 5, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .putInt(dim)
@@ -67,7 +67,7 @@ public func gatherBackward(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func gcd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x2a611faa2ec00548, arguments: 2, results: 1)
+  try Call(0x4c209855e007258a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -80,7 +80,7 @@ public func gcd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func gcdOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x555754bea51ccb86, arguments: 3, results: 0)
+  try Call(0x0680a08841ab41fc, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -95,7 +95,7 @@ public func gcdOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gcdInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x2d077c1376654a24, arguments: 2, results: 0)
+  try Call(0xcc99b15a1ed87036, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -108,7 +108,7 @@ public func gcdInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func geScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x178c3d5c4d1c24fd, arguments: 2, results: 1)
+  try Call(0x407fb5d6431c7647, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -134,7 +134,7 @@ public func geScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x9b7a7666d09ff2fc, arguments: 3, results: 0)
+  try Call(0xb979659668fcc6f2, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -148,7 +148,7 @@ public func geScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ge(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x70e7e80050ede74f, arguments: 2, results: 1)
+  try Call(0x41f7030bbddcfd09, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -161,7 +161,7 @@ public func ge(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func geOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x38dddaf3225903ca, arguments: 3, results: 0)
+  try Call(0xcc69154855f842c0, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -176,7 +176,7 @@ public func geOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func geScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x74121a6b66efcf3b, arguments: 2, results: 0)
+  try Call(0xc30890ac43615545, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -200,7 +200,7 @@ public func geInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func geInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xcaddc2dc203a6615, arguments: 2, results: 0)
+  try Call(0x945557cbb0c0b1ef, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -213,7 +213,7 @@ public func geInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
 public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor {
-  try Call(0x58c30c09892c3291, arguments: 2, results: 1)
+  try Call(0xec60d0caa53c2883, arguments: 2, results: 1)
     .putTensor(input)
     .putString(approximate)
     .run().takeTensor()
@@ -226,7 +226,7 @@ public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") throws -> Tensor {
-  try Call(0xa534547c7b3b3d19, arguments: 3, results: 0)
+  try Call(0x5ee36498fe082e6f, arguments: 3, results: 0)
     .putTensor(input)
     .putString(approximate)
     .putTensor(out)
@@ -241,7 +241,7 @@ public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") 
 /// Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
 @discardableResult
 public func geluInPlace(_ input: Tensor, approximate: String = "none") throws -> Tensor {
-  try Call(0xf57bdefdc3fd5313, arguments: 2, results: 0)
+  try Call(0x28e293f51a069115, arguments: 2, results: 0)
     .putTensor(input)
     .putString(approximate)
     .run()
@@ -258,7 +258,7 @@ public func geluBackward(
   _ input: Tensor,
   approximate: String = "none"
 ) throws -> Tensor {
-  try Call(0x91226a3f3435a634, arguments: 3, results: 1)
+  try Call(0x892edfd6bcfcae12, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putString(approximate)
@@ -277,7 +277,7 @@ public func geluBackwardOut(
   gradInput: Tensor,
   approximate: String = "none"
 ) throws -> Tensor {
-  try Call(0xbda189bab617af86, arguments: 4, results: 0)
+  try Call(0x312c765cbc968328, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putString(approximate)
@@ -292,7 +292,7 @@ public func geluBackwardOut(
 ///
 /// Tags: generated, nondeterministic_seeded.
 public func geometric(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
-  try Call(0x5572ae97d7ffacb7, arguments: 3, results: 1)
+  try Call(0x694f9183beddf1fd, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -311,7 +311,7 @@ public func geometricOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xc7af8d6f2a98683f, arguments: 4, results: 0)
+  try Call(0xea198f2c3e9d81e1, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -331,7 +331,7 @@ public func geometricInPlace(
   p: Double,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xf4ff030306e78e91, arguments: 3, results: 0)
+  try Call(0x62fb15fc8aceaa37, arguments: 3, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putOptionalGenerator(generator)
@@ -345,7 +345,7 @@ public func geometricInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS.
 public func geqrf(_ input: Tensor) throws -> (a: Tensor, tau: Tensor) {
-  let call = try Call(0x77c5f02258afd7fb, arguments: 1, results: 2)
+  let call = try Call(0xc126040994851195, arguments: 1, results: 2)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -358,7 +358,7 @@ public func geqrf(_ input: Tensor) throws -> (a: Tensor, tau: Tensor) {
 /// Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func geqrfOut(_ input: Tensor, a: Tensor, tau: Tensor) throws -> (a: Tensor, tau: Tensor) {
-  try Call(0x68d391fb3f7476ed, arguments: 3, results: 0)
+  try Call(0x975433f5d97eb393, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(a)
     .putTensor(tau)
@@ -370,7 +370,7 @@ public func geqrfOut(_ input: Tensor, a: Tensor, tau: Tensor) throws -> (a: Tens
 ///
 ///     ger(Tensor self, Tensor vec2) -> Tensor
 public func ger(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
-  try Call(0x91d5e702eae10b92, arguments: 2, results: 1)
+  try Call(0xec556700c7c9265c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec2)
     .run().takeTensor()
@@ -381,7 +381,7 @@ public func ger(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
 ///     ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func gerOut(_ input: Tensor, _ vec2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7a3b33718134ec7c, arguments: 3, results: 0)
+  try Call(0x28556c9bda497602, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(vec2)
     .putTensor(out)
@@ -393,7 +393,7 @@ public func gerOut(_ input: Tensor, _ vec2: Tensor, out: Tensor) throws -> Tenso
 ///
 ///     get_device(Tensor self) -> int
 public func getDevice(_ input: Tensor) throws -> Int {
-  try Call(0x3fc2585b819c04e4, arguments: 1, results: 1)
+  try Call(0xa8793ad4482d1302, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -404,7 +404,7 @@ public func getDevice(_ input: Tensor) throws -> Int {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0xeaa2c0e4234221b8, arguments: 2, results: 1)
+  try Call(0xd1245320593abe8e, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -417,7 +417,7 @@ public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gluOut(_ input: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0xda9a8f57b9862446, arguments: 3, results: 0)
+  try Call(0xc128d16867881ae0, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(out)
@@ -431,7 +431,7 @@ public func gluOut(_ input: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func gluBackward(_ gradOutput: Tensor, _ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xa710f0bce3a8c287, arguments: 3, results: 1)
+  try Call(0xb720e2e9d455be59, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putInt(dim)
@@ -450,7 +450,7 @@ public func gluBackwardOut(
   dim: Int,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x1fd2b85ae3ad2cb9, arguments: 4, results: 0)
+  try Call(0xf58db9d93967c1c7, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putInt(dim)
@@ -472,7 +472,7 @@ public func gluBackwardJvp(
   _ dx: Tensor,
   dim: Int
 ) throws -> Tensor {
-  try Call(0x3974881a666c3de4, arguments: 6, results: 1)
+  try Call(0x600c7208ddeff09e, arguments: 6, results: 1)
     .putTensor(gradX)
     .putTensor(gradGlu)
     .putTensor(x)
@@ -497,7 +497,7 @@ public func gluBackwardJvpOut(
   dim: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x87839e55c08534e6, arguments: 7, results: 0)
+  try Call(0x9fee208de398ae64, arguments: 7, results: 0)
     .putTensor(gradX)
     .putTensor(gradGlu)
     .putTensor(x)
@@ -515,7 +515,7 @@ public func gluBackwardJvpOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, XPU.
 public func gluJvp(_ glu: Tensor, _ x: Tensor, _ dx: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xfffd93f937c39191, arguments: 4, results: 1)
+  try Call(0x48a490ebc4a8d9df, arguments: 4, results: 1)
     .putTensor(glu)
     .putTensor(x)
     .putTensor(dx)
@@ -536,7 +536,7 @@ public func gluJvpOut(
   dim: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x11563a393509012d, arguments: 5, results: 0)
+  try Call(0x47f7775aa2374a0f, arguments: 5, results: 0)
     .putTensor(glu)
     .putTensor(x)
     .putTensor(dx)
@@ -550,7 +550,7 @@ public func gluJvpOut(
 ///
 ///     gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
 public func gradientDims(_ input: Tensor, dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
-  try Call(0xca55c8ecca98dfb2, arguments: 3, results: 1)
+  try Call(0x6f8da00c0978f2c8, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putInt(edgeOrder)
@@ -566,7 +566,7 @@ public func gradientSpacingDims(
   dim: [Int],
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0xd5e9601f4bb37ee3, arguments: 4, results: 1)
+  try Call(0x8d3d372f743a4381, arguments: 4, results: 1)
     .putTensor(input)
     .putScalar(spacing)
     .putIntList(dim)
@@ -595,7 +595,7 @@ public func gradient(
   dim: Int? = nil,
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0x5879437c9ac46a34, arguments: 4, results: 1)
+  try Call(0x024f09c35b85af5a, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalScalar(spacing)
     .putOptionalInt(dim)
@@ -612,7 +612,7 @@ public func gradientSpacingsDims(
   dim: [Int],
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0x8da9747d7cb6e992, arguments: 4, results: 1)
+  try Call(0x08ec1d2a29f02c04, arguments: 4, results: 1)
     .putTensor(input)
     .putScalarList(spacing)
     .putIntList(dim)
@@ -641,7 +641,7 @@ public func gradientSpacings(
   dim: Int? = nil,
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0x4395187e07a94d3a, arguments: 4, results: 1)
+  try Call(0x2a9b29bd9ad75b48, arguments: 4, results: 1)
     .putTensor(input)
     .putScalarList(spacing)
     .putOptionalInt(dim)
@@ -670,7 +670,7 @@ public func gradientCoordinatesDims(
   dim: [Int],
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0xa9b5c5f20e2d87cc, arguments: 4, results: 1)
+  try Call(0xbdc02f0687b9cb86, arguments: 4, results: 1)
     .putTensor(input)
     .putTensorList(spacing)
     .putIntList(dim)
@@ -699,7 +699,7 @@ public func gradientCoordinates(
   dim: Int? = nil,
   edgeOrder: Int = 1
 ) throws -> [Tensor] {
-  try Call(0xd8c2c6c1535e3625, arguments: 4, results: 1)
+  try Call(0x879434e27b033f2f, arguments: 4, results: 1)
     .putTensor(input)
     .putTensorList(spacing)
     .putOptionalInt(dim)
@@ -723,7 +723,7 @@ public func gradient(
 ///
 ///     greater.Scalar(Tensor self, Scalar other) -> Tensor
 public func greaterScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x05dc6b0ae7a95cf1, arguments: 2, results: 1)
+  try Call(0xde59a562a71e7007, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -745,7 +745,7 @@ public func greaterScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x21007cb8874f36c0, arguments: 3, results: 0)
+  try Call(0xe876272cc13d26b2, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -757,7 +757,7 @@ public func greaterScalarOut(
 ///
 ///     greater.Tensor(Tensor self, Tensor other) -> Tensor
 public func greater(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x19b2d5643dd7af23, arguments: 2, results: 1)
+  try Call(0xf172e05c850280c9, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -768,7 +768,7 @@ public func greater(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func greaterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x90962f4ecf62b6fe, arguments: 3, results: 0)
+  try Call(0xe4b4112f05977180, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -781,7 +781,7 @@ public func greaterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 ///     greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func greaterScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x49401bbbdcbf730f, arguments: 2, results: 0)
+  try Call(0xa264c116ccfd8d05, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -801,7 +801,7 @@ public func greaterInPlace(_ input: Tensor, _ other: any ScalarConvertible) thro
 ///     greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func greaterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x6c82377e5b260249, arguments: 2, results: 0)
+  try Call(0x5f7af4ae092233af, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -812,7 +812,7 @@ public func greaterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func greaterEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x0ba59fd15fe836be, arguments: 2, results: 1)
+  try Call(0x4488dc2c84313b38, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -834,7 +834,7 @@ public func greaterEqualScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xc72566ed68849031, arguments: 3, results: 0)
+  try Call(0x1082213bbe4ffc5f, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -846,7 +846,7 @@ public func greaterEqualScalarOut(
 ///
 ///     greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
 public func greaterEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1cc622c2ed00aca0, arguments: 2, results: 1)
+  try Call(0x857cf6c34c60108a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -857,7 +857,7 @@ public func greaterEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func greaterEqualOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6a0c1b9294969a27, arguments: 3, results: 0)
+  try Call(0x93bcc605ce48bac5, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -873,7 +873,7 @@ public func greaterEqualScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x12740b75fcf6c6ae, arguments: 2, results: 0)
+  try Call(0x7f8211ab25c1ad20, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -893,7 +893,7 @@ public func greaterEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible)
 ///     greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func greaterEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xfb1f96bc6d24c300, arguments: 2, results: 0)
+  try Call(0x090fc63d0e8b3642, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -910,7 +910,7 @@ public func gridSampler(
   paddingMode: Int,
   alignCorners: Bool
 ) throws -> Tensor {
-  try Call(0x9948dc0852acc0e8, arguments: 5, results: 1)
+  try Call(0xfc022f0d1f3bf1d2, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(grid)
     .putInt(interpolationMode)
@@ -931,7 +931,7 @@ public func gridSampler2d(
   paddingMode: Int,
   alignCorners: Bool
 ) throws -> Tensor {
-  try Call(0xdb48f114167e320b, arguments: 5, results: 1)
+  try Call(0xb7aede0adbba76e1, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(grid)
     .putInt(interpolationMode)
@@ -954,7 +954,7 @@ public func gridSampler2dOut(
   alignCorners: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x107d530b5db2e6c7, arguments: 6, results: 0)
+  try Call(0xd397586493cb9081, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(grid)
     .putInt(interpolationMode)
@@ -979,7 +979,7 @@ public func gridSampler2dBackward(
   alignCorners: Bool,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xe06ea4acffc17cd6, arguments: 7, results: 2)
+  let call = try Call(0x7316fa9e58ef00d4, arguments: 7, results: 2)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(grid)
@@ -1008,7 +1008,7 @@ public func gridSampler2dBackwardOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x7880021cf52fc419, arguments: 9, results: 0)
+  try Call(0xdfc61a94afbd618f, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(grid)
@@ -1034,7 +1034,7 @@ public func gridSampler3d(
   paddingMode: Int,
   alignCorners: Bool
 ) throws -> Tensor {
-  try Call(0x520b2b9d1149043a, arguments: 5, results: 1)
+  try Call(0x3c0eab59e122a8e0, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(grid)
     .putInt(interpolationMode)
@@ -1057,7 +1057,7 @@ public func gridSampler3dOut(
   alignCorners: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x710fd3b9112b59f4, arguments: 6, results: 0)
+  try Call(0x21855c128439f04e, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(grid)
     .putInt(interpolationMode)
@@ -1082,7 +1082,7 @@ public func gridSampler3dBackward(
   alignCorners: Bool,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x60236a849015442f, arguments: 7, results: 2)
+  let call = try Call(0xae808433a23a5915, arguments: 7, results: 2)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(grid)
@@ -1111,7 +1111,7 @@ public func gridSampler3dBackwardOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xd069f1df4faaeec0, arguments: 9, results: 0)
+  try Call(0x41555bd686ed0b76, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(grid)
@@ -1136,7 +1136,7 @@ public func groupNorm(
   eps: Double = 1e-05,
   cudnnEnabled: Bool = true
 ) throws -> Tensor {
-  try Call(0x967bc219ae78b398, arguments: 6, results: 1)
+  try Call(0xdba15ad4671258ba, arguments: 6, results: 1)
     .putTensor(input)
     .putInt(numGroups)
     .putOptionalTensor(weight)
@@ -1162,7 +1162,7 @@ public func gruPacked(
   train: Bool,
   bidirectional: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x42ce9b131a835d9d, arguments: 9, results: 2)
+  let call = try Call(0x45d60c95c5a5cc9b, arguments: 9, results: 2)
     .putTensor(data)
     .putTensor(batchSizes)
     .putTensor(hx)
@@ -1221,7 +1221,7 @@ public func gru(
   bidirectional: Bool,
   batchFirst: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xda06f3ef27b4bad6, arguments: 9, results: 2)
+  let call = try Call(0x394d26c6ce1e8050, arguments: 9, results: 2)
     .putTensor(input)
     .putTensor(hx)
     .putTensorList(params)
@@ -1246,7 +1246,7 @@ public func gruCell(
   bIh: Tensor? = nil,
   bHh: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x70b95a2d3e69ef7b, arguments: 6, results: 1)
+  try Call(0x97c13455fde90365, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)
@@ -1262,7 +1262,7 @@ public func gruCell(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func gtScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x586af9f349d7867e, arguments: 2, results: 1)
+  try Call(0x91dc64eb332b4728, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1288,7 +1288,7 @@ public func gtScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x64eeccd902bf39f1, arguments: 3, results: 0)
+  try Call(0x8682c041a0e5adef, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -1302,7 +1302,7 @@ public func gtScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func gt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xdfa2d9ce7b145d60, arguments: 2, results: 1)
+  try Call(0xab27f964966958ba, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1315,7 +1315,7 @@ public func gt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func gtOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf770f53f8e496be7, arguments: 3, results: 0)
+  try Call(0x0c15e214c6721095, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1330,7 +1330,7 @@ public func gtOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func gtScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x7312f4d514bd296e, arguments: 2, results: 0)
+  try Call(0x8cee7b119f16b670, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1354,7 +1354,7 @@ public func gtInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func gtInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x563b343bc6097bc0, arguments: 2, results: 0)
+  try Call(0x46beb51ceee64c92, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1373,7 +1373,7 @@ public func hammingWindow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x7f33b66c3464b848, arguments: 5, results: 1)
+  try Call(0x1aab9d473e091646, arguments: 5, results: 1)
     .putInt(windowLength)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1389,7 +1389,7 @@ public func hammingWindow(
 /// Tags: generated.
 @discardableResult
 public func hammingWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
-  try Call(0x3534b91e66acd03c, arguments: 2, results: 0)
+  try Call(0xfc1c15b17546ddf2, arguments: 2, results: 0)
     .putInt(windowLength)
     .putTensor(out)
     .run()
@@ -1409,7 +1409,7 @@ public func hammingWindowPeriodic(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x1847f992089f872c, arguments: 6, results: 1)
+  try Call(0x79591b212ed4d262, arguments: 6, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putOptionalScalarType(dtype)
@@ -1456,7 +1456,7 @@ public func hammingWindowPeriodicAlpha(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x7399c7c3eee47ad3, arguments: 7, results: 1)
+  try Call(0xe6b5dd993141aa79, arguments: 7, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(alpha)
@@ -1507,7 +1507,7 @@ public func hammingWindowPeriodicAlphaBeta(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x0a1957ed263dac3e, arguments: 8, results: 1)
+  try Call(0xf66c29f94b6372e4, arguments: 8, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(alpha)
@@ -1559,7 +1559,7 @@ public func hammingWindowPeriodicAlphaBetaOut(
   beta: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x474997c34a1953ab, arguments: 5, results: 0)
+  try Call(0xda2085cb9be92cd9, arguments: 5, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(alpha)
@@ -1581,7 +1581,7 @@ public func hammingWindowPeriodicAlphaOut(
   alpha: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3fe4906f51d775fe, arguments: 4, results: 0)
+  try Call(0x7d0f94b0dce5593c, arguments: 4, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(alpha)
@@ -1601,7 +1601,7 @@ public func hammingWindowPeriodicOut(
   periodic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xc110d654a86f57f3, arguments: 3, results: 0)
+  try Call(0x6c34e38df20ee4e1, arguments: 3, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putTensor(out)
@@ -1621,7 +1621,7 @@ public func hannWindow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xba3839e9736e2bee, arguments: 5, results: 1)
+  try Call(0xd676546ba1a9c108, arguments: 5, results: 1)
     .putInt(windowLength)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1637,7 +1637,7 @@ public func hannWindow(
 /// Tags: generated.
 @discardableResult
 public func hannWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
-  try Call(0x1419a40634755f6a, arguments: 2, results: 0)
+  try Call(0xc402181390c83e7c, arguments: 2, results: 0)
     .putInt(windowLength)
     .putTensor(out)
     .run()
@@ -1657,7 +1657,7 @@ public func hannWindowPeriodic(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x0903331ef2016daa, arguments: 6, results: 1)
+  try Call(0x517a3405a46d506c, arguments: 6, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putOptionalScalarType(dtype)
@@ -1697,7 +1697,7 @@ public func hannWindow(
 /// Tags: generated.
 @discardableResult
 public func hannWindowPeriodicOut(windowLength: Int, periodic: Bool, out: Tensor) throws -> Tensor {
-  try Call(0x39bcedbbf05ff6b9, arguments: 3, results: 0)
+  try Call(0xbe09fe4c925f8833, arguments: 3, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putTensor(out)
@@ -1711,7 +1711,7 @@ public func hannWindowPeriodicOut(windowLength: Int, periodic: Bool, out: Tensor
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func hardshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
-  try Call(0xabe2d1a1d1bd91cb, arguments: 2, results: 1)
+  try Call(0xcdd6915d6f049235, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(lambd)
     .run().takeTensor()
@@ -1728,7 +1728,7 @@ public func hardshrinkOut(
   out: Tensor,
   lambd: any ScalarConvertible = 0.5
 ) throws -> Tensor {
-  try Call(0x8565404b9c73afff, arguments: 3, results: 0)
+  try Call(0xaf266e35f8300bd5, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(lambd)
     .putTensor(out)
@@ -1746,7 +1746,7 @@ public func hardshrinkBackward(
   _ input: Tensor,
   _ lambd: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x5d631c910bcd46df, arguments: 3, results: 1)
+  try Call(0xd348548e87ebb679, arguments: 3, results: 1)
     .putTensor(gradOut)
     .putTensor(input)
     .putScalar(lambd)
@@ -1765,7 +1765,7 @@ public func hardshrinkBackwardOut(
   _ lambd: any ScalarConvertible,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x86397f766c3d68c5, arguments: 4, results: 0)
+  try Call(0x9bc71735039440ab, arguments: 4, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putScalar(lambd)
@@ -1780,7 +1780,7 @@ public func hardshrinkBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 public func hardsigmoid(_ input: Tensor) throws -> Tensor {
-  try Call(0x3126ecc1d1e27828, arguments: 1, results: 1)
+  try Call(0x9be6c124f84f0afa, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1792,7 +1792,7 @@ public func hardsigmoid(_ input: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func hardsigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9a99c0df4afb3f76, arguments: 2, results: 0)
+  try Call(0xbc7c6d10acf43874, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1806,7 +1806,7 @@ public func hardsigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func hardsigmoidInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x32a8369836395014, arguments: 1, results: 0)
+  try Call(0x029415731d7596b6, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1818,7 +1818,7 @@ public func hardsigmoidInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardsigmoidBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0x8acc8e2b9fdaa09b, arguments: 2, results: 1)
+  try Call(0x09f01d9e886eb531, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .run().takeTensor()
@@ -1835,7 +1835,7 @@ public func hardsigmoidBackwardOut(
   _ input: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x39eca53df4956a73, arguments: 3, results: 0)
+  try Call(0x5f3b3a5555b7fbd5, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(gradInput)
@@ -1849,7 +1849,7 @@ public func hardsigmoidBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardswish(_ input: Tensor) throws -> Tensor {
-  try Call(0x924c3f88fc00544a, arguments: 1, results: 1)
+  try Call(0x40890eff73390b4c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1861,7 +1861,7 @@ public func hardswish(_ input: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardswishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe8b5c28e782f5a44, arguments: 2, results: 0)
+  try Call(0x1c83f6e1f5a3b52a, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1875,7 +1875,7 @@ public func hardswishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardswishInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x94ddb5b22bf9b266, arguments: 1, results: 0)
+  try Call(0x09ab7d9561ae88d8, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1887,7 +1887,7 @@ public func hardswishInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardswishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0xb6ad7cd6abbf2741, arguments: 2, results: 1)
+  try Call(0x0cbd9dcfe6b886a7, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .run().takeTensor()
@@ -1904,7 +1904,7 @@ public func hardswishBackwardOut(
   _ input: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x09e161ec144ac681, arguments: 3, results: 0)
+  try Call(0x0304ae18eae759f3, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(out)
@@ -1922,7 +1922,7 @@ public func hardtanh(
   minVal: any ScalarConvertible = -1,
   maxVal: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xeb73d26e0474702b, arguments: 3, results: 1)
+  try Call(0xb2a09bb5f50ffc55, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(minVal)
     .putScalar(maxVal)
@@ -1941,7 +1941,7 @@ public func hardtanhOut(
   minVal: any ScalarConvertible = -1,
   maxVal: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x023d0670d9c52e9b, arguments: 4, results: 0)
+  try Call(0x36bf3fd67a3decd9, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(minVal)
     .putScalar(maxVal)
@@ -1961,7 +1961,7 @@ public func hardtanhInPlace(
   minVal: any ScalarConvertible = -1,
   maxVal: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x2bc267c52dcc923d, arguments: 3, results: 0)
+  try Call(0x29d08c7d02f50ee7, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(minVal)
     .putScalar(maxVal)
@@ -1980,7 +1980,7 @@ public func hardtanhBackward(
   _ minVal: any ScalarConvertible,
   _ maxVal: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xc22b1274180b90f0, arguments: 4, results: 1)
+  try Call(0xf745ea990f6139de, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(minVal)
@@ -2001,7 +2001,7 @@ public func hardtanhBackwardOut(
   _ maxVal: any ScalarConvertible,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xa948f9fe6643bd5a, arguments: 5, results: 0)
+  try Call(0x98dee7a42f3e736c, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(minVal)
@@ -2022,7 +2022,7 @@ public func hashTensor(
   keepdim: Bool = false,
   mode: Int = 0
 ) throws -> Tensor {
-  try Call(0x565925d8f8f9c072, arguments: 4, results: 1)
+  try Call(0x6ac9f7e94e36ec60, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -2043,7 +2043,7 @@ public func hashTensorOut(
   keepdim: Bool = false,
   mode: Int = 0
 ) throws -> Tensor {
-  try Call(0x7533ef7634aab2f0, arguments: 5, results: 0)
+  try Call(0x7429c95461a1dbea, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -2059,7 +2059,7 @@ public func hashTensorOut(
 ///
 /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func heaviside(_ input: Tensor, _ values: Tensor) throws -> Tensor {
-  try Call(0x8ab74489199623a6, arguments: 2, results: 1)
+  try Call(0xa856e9c0aa8f2a14, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(values)
     .run().takeTensor()
@@ -2072,7 +2072,7 @@ public func heaviside(_ input: Tensor, _ values: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func heavisideOut(_ input: Tensor, _ values: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1cd4c76e224fbb8c, arguments: 3, results: 0)
+  try Call(0x49ee30ece01b047e, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(values)
     .putTensor(out)
@@ -2087,7 +2087,7 @@ public func heavisideOut(_ input: Tensor, _ values: Tensor, out: Tensor) throws 
 /// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func heavisideInPlace(_ input: Tensor, _ values: Tensor) throws -> Tensor {
-  try Call(0x745fde99a6619dd0, arguments: 2, results: 0)
+  try Call(0x9a918d306e7536d6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(values)
     .run()
@@ -2103,7 +2103,7 @@ public func hingeEmbeddingLoss(
   margin: Double = 1.0,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xbb45e0d843f2a98a, arguments: 4, results: 1)
+  try Call(0x2f75790b25cf3d04, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putFloat(margin)
@@ -2122,7 +2122,7 @@ public func histc(
   min: any ScalarConvertible = 0,
   max: any ScalarConvertible = 0
 ) throws -> Tensor {
-  try Call(0x22bf778c603f8d4f, arguments: 4, results: 1)
+  try Call(0x32838a5109060da5, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(bins)
     .putScalar(min)
@@ -2143,7 +2143,7 @@ public func histcOut(
   min: any ScalarConvertible = 0,
   max: any ScalarConvertible = 0
 ) throws -> Tensor {
-  try Call(0x8bcda29b6b9da4d7, arguments: 5, results: 0)
+  try Call(0x3663d2bd8645c2d9, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(bins)
     .putScalar(min)
@@ -2165,7 +2165,7 @@ public func histogram(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: Tensor) {
-  let call = try Call(0xce509ffe6d8e0a31, arguments: 5, results: 2)
+  let call = try Call(0xa1c804a044f947b3, arguments: 5, results: 2)
     .putTensor(input)
     .putInt(bins)
     .putOptionalFloatList(range)
@@ -2190,7 +2190,7 @@ public func histogramOut(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: Tensor) {
-  try Call(0x58a0e249aceeeeca, arguments: 7, results: 0)
+  try Call(0xfd0b3c0f90c3a5f8, arguments: 7, results: 0)
     .putTensor(input)
     .putInt(bins)
     .putOptionalFloatList(range)
@@ -2213,7 +2213,7 @@ public func histogramEdges(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: Tensor) {
-  let call = try Call(0x56aa2ea85fc5ff6b, arguments: 4, results: 2)
+  let call = try Call(0x847a5c1c04949de9, arguments: 4, results: 2)
     .putTensor(input)
     .putTensor(bins)
     .putOptionalTensor(weight)
@@ -2250,7 +2250,7 @@ public func histogramEdgesOut(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: Tensor) {
-  try Call(0x998075e9d16dd3ca, arguments: 6, results: 0)
+  try Call(0xadfa93e6fa1caeb4, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(bins)
     .putOptionalTensor(weight)
@@ -2271,7 +2271,7 @@ public func histogramdd(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: [Tensor]) {
-  let call = try Call(0x72c744fa66fe11ba, arguments: 5, results: 2)
+  let call = try Call(0xa2741b76341e1b8c, arguments: 5, results: 2)
     .putTensor(input)
     .putIntList(bins)
     .putOptionalFloatList(range)
@@ -2291,7 +2291,7 @@ public func histogramddEdges(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: [Tensor]) {
-  let call = try Call(0xd710f18e5a4a6914, arguments: 5, results: 2)
+  let call = try Call(0xf8277c5d31e1b73e, arguments: 5, results: 2)
     .putTensor(input)
     .putTensorList(bins)
     .putOptionalFloatList(range)
@@ -2324,7 +2324,7 @@ public func histogramddIntBins(
   weight: Tensor? = nil,
   density: Bool = false
 ) throws -> (hist: Tensor, binEdges: [Tensor]) {
-  let call = try Call(0xebdd011a3a7f03b3, arguments: 5, results: 2)
+  let call = try Call(0xf4f8ffc7bf4674ad, arguments: 5, results: 2)
     .putTensor(input)
     .putInt(bins)
     .putOptionalFloatList(range)
@@ -2351,7 +2351,7 @@ public func histogramdd(
 ///
 ///     hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func hsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
-  try Call(0x3d2eb7fe4a0a6bb0, arguments: 2, results: 1)
+  try Call(0x763b0b6bb67d2582, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(indices)
     .run().takeTensorList()
@@ -2368,7 +2368,7 @@ public func hsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 ///
 ///     hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 public func hsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
-  try Call(0x54637c2f27a95404, arguments: 2, results: 1)
+  try Call(0x4d9f0e52cb33d10a, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(sections)
     .run().takeTensorList()
@@ -2380,7 +2380,7 @@ public func hsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 ///
 /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 public func hspmm(_ mat1: Tensor, _ mat2: Tensor) throws -> Tensor {
-  try Call(0x75e48faac66082cc, arguments: 2, results: 1)
+  try Call(0x88f4c6ad0e6a6dba, arguments: 2, results: 1)
     .putTensor(mat1)
     .putTensor(mat2)
     .run().takeTensor()
@@ -2393,7 +2393,7 @@ public func hspmm(_ mat1: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 @discardableResult
 public func hspmmOut(_ mat1: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb0a127ad102dbc02, arguments: 3, results: 0)
+  try Call(0x3f156ce2d0ec1ad4, arguments: 3, results: 0)
     .putTensor(mat1)
     .putTensor(mat2)
     .putTensor(out)
@@ -2405,7 +2405,7 @@ public func hspmmOut(_ mat1: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tens
 ///
 ///     hstack(Tensor[] tensors) -> Tensor
 public func hstack(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x33cf9ae9e8dd059a, arguments: 1, results: 1)
+  try Call(0x19f81f2f08065cd8, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -2415,7 +2415,7 @@ public func hstack(_ tensors: [Tensor]) throws -> Tensor {
 ///     hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func hstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0xdb321d62718e0980, arguments: 2, results: 0)
+  try Call(0x4fea1fd172536612, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -2433,7 +2433,7 @@ public func huberLoss(
   reduction: Reduction = .mean,
   delta: Double = 1.0
 ) throws -> Tensor {
-  try Call(0x8357c909dcf8d3c3, arguments: 4, results: 1)
+  try Call(0xcdd0ce6fbbe1af0d, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2454,7 +2454,7 @@ public func huberLossOut(
   reduction: Reduction = .mean,
   delta: Double = 1.0
 ) throws -> Tensor {
-  try Call(0x7d8a46766ed780cb, arguments: 5, results: 0)
+  try Call(0x23a2db6f8aa74c31, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2476,7 +2476,7 @@ public func huberLossBackward(
   reduction: Reduction,
   delta: Double
 ) throws -> Tensor {
-  try Call(0x1226d6dfe2de9424, arguments: 5, results: 1)
+  try Call(0xfbbd173b6e19518a, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2499,7 +2499,7 @@ public func huberLossBackwardOut(
   delta: Double,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xa40afb5a7e7a8a95, arguments: 6, results: 0)
+  try Call(0xd4614fb4e828644f, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2516,7 +2516,7 @@ public func huberLossBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func hypot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x6c2ffe1661e058a0, arguments: 2, results: 1)
+  try Call(0x62dbabbbe01e7a5e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2529,7 +2529,7 @@ public func hypot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func hypotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa003a2d0ac3c26ee, arguments: 3, results: 0)
+  try Call(0xe71c68d135f2fcc0, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -2544,7 +2544,7 @@ public func hypotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func hypotInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x176156a99edb41dc, arguments: 2, results: 0)
+  try Call(0xa0a55a24ade86b0a, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2557,7 +2557,7 @@ public func hypotInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func i0(_ input: Tensor) throws -> Tensor {
-  try Call(0x7128581b57a94a6c, arguments: 1, results: 1)
+  try Call(0xfbe012e1f90ed702, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2569,7 +2569,7 @@ public func i0(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func i0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xbf57b40b3edf4fca, arguments: 2, results: 0)
+  try Call(0x030150f24f2d14cc, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2583,7 +2583,7 @@ public func i0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func i0InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xf79f155bbd30b738, arguments: 1, results: 0)
+  try Call(0x1d296dff4fc040de, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2595,7 +2595,7 @@ public func i0InPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func igamma(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x23b1a43fea0ac3d4, arguments: 2, results: 1)
+  try Call(0x1e451f823e5c85ee, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2608,7 +2608,7 @@ public func igamma(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe574beb3aad137c2, arguments: 3, results: 0)
+  try Call(0xaf1c318c0284b5d0, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -2623,7 +2623,7 @@ public func igammaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> T
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammaInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb2b4946271b85a20, arguments: 2, results: 0)
+  try Call(0x1299355939b37cfa, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2636,7 +2636,7 @@ public func igammaInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func igammac(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x92465a64d6ac8265, arguments: 2, results: 1)
+  try Call(0x23cbfcccee3b5ce7, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2649,7 +2649,7 @@ public func igammac(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammacOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x2552ea6688b670b5, arguments: 3, results: 0)
+  try Call(0x130fc135bb9c42cb, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -2664,7 +2664,7 @@ public func igammacOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammacInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x87383542f480b08f, arguments: 2, results: 0)
+  try Call(0xe6d6de34de1bc199, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2683,7 +2683,7 @@ public func im2col(
   padding: [Int],
   stride: [Int]
 ) throws -> Tensor {
-  try Call(0x211da485568a7822, arguments: 5, results: 1)
+  try Call(0x86af84c9314e3fc4, arguments: 5, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(dilation)
@@ -2706,7 +2706,7 @@ public func im2colOut(
   stride: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x1fec04ec84a43194, arguments: 6, results: 0)
+  try Call(0xc48f523d9ffce972, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(dilation)
@@ -2721,7 +2721,7 @@ public func im2colOut(
 ///
 ///     imag(Tensor(a) self) -> Tensor(a)
 public func imag(_ input: Tensor) throws -> Tensor {
-  try Call(0x67e46c1956cef15f, arguments: 1, results: 1)
+  try Call(0x835bd56a91d79509, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2732,7 +2732,7 @@ public func imag(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
 public func index(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
-  try Call(0x4ce6abad05bb97d2, arguments: 2, results: 1)
+  try Call(0xe00f0c0d42d4a2ec, arguments: 2, results: 1)
     .putTensor(input)
     .putTensorOrNoneList(indices)
     .run().takeTensor()
@@ -2745,7 +2745,7 @@ public func index(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexOut(_ input: Tensor, _ indices: [Tensor?], out: Tensor) throws -> Tensor {
-  try Call(0x8dc40d99bf7ced23, arguments: 3, results: 0)
+  try Call(0x1e852683bf351b79, arguments: 3, results: 0)
     .putTensor(input)
     .putTensorOrNoneList(indices)
     .putTensor(out)
@@ -2765,7 +2765,7 @@ public func indexAdd(
   _ source: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xf71e74e71b1d3251, arguments: 5, results: 1)
+  try Call(0x0a37b42eca6aac3f, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2788,7 +2788,7 @@ public func indexAddOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xa0c1ca8a8d908fb5, arguments: 6, results: 0)
+  try Call(0x3cac47f3da1d3c47, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2812,7 +2812,7 @@ public func indexAddInPlace(
   _ source: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xda8d3aa3d43cdf4b, arguments: 5, results: 0)
+  try Call(0xb2094f9d54b16671, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2833,7 +2833,7 @@ public func indexCopy(
   _ index: Tensor,
   _ source: Tensor
 ) throws -> Tensor {
-  try Call(0xd6e198b6d9203391, arguments: 4, results: 1)
+  try Call(0x04dba70f6dec9c8f, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2854,7 +2854,7 @@ public func indexCopyOut(
   _ source: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x03a76bfabe5b1c61, arguments: 5, results: 0)
+  try Call(0x0d2dac7a241f67e3, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2876,7 +2876,7 @@ public func indexCopyInPlace(
   _ index: Tensor,
   _ source: Tensor
 ) throws -> Tensor {
-  try Call(0xb38a5aea07695f25, arguments: 4, results: 0)
+  try Call(0x29179e73e0293053, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2896,7 +2896,7 @@ public func indexFill(
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xa6d34603cf14affa, arguments: 4, results: 1)
+  try Call(0xef195771e6a5bbc4, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2917,7 +2917,7 @@ public func indexFillOut(
   _ value: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4729de472c91a1cb, arguments: 5, results: 0)
+  try Call(0xc09ada660d793791, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2938,7 +2938,7 @@ public func indexFillTensor(
   _ index: Tensor,
   _ value: Tensor
 ) throws -> Tensor {
-  try Call(0xa7dfe39b3725f002, arguments: 4, results: 1)
+  try Call(0x76e2d23a012f2de4, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2973,7 +2973,7 @@ public func indexFillTensorOut(
   _ value: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x72fbe36bff255533, arguments: 5, results: 0)
+  try Call(0x7a9adee855f674a9, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -2995,7 +2995,7 @@ public func indexFillInPlace(
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x26d7a8f4c0ca632a, arguments: 4, results: 0)
+  try Call(0x7a2f5cace9273dcc, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3016,7 +3016,7 @@ public func indexFillTensorInPlace(
   _ index: Tensor,
   _ value: Tensor
 ) throws -> Tensor {
-  try Call(0x765f54f63c385ba2, arguments: 4, results: 0)
+  try Call(0xdbb50b7df23d78bc, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3051,7 +3051,7 @@ public func indexPut(
   _ values: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0x92e9571fe79602dc, arguments: 4, results: 1)
+  try Call(0xfa60140a3db00b46, arguments: 4, results: 1)
     .putTensor(input)
     .putTensorOrNoneList(indices)
     .putTensor(values)
@@ -3072,7 +3072,7 @@ public func indexPutOut(
   out: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0x19cf6623c51fa25a, arguments: 5, results: 0)
+  try Call(0x128436b56cdc5ff8, arguments: 5, results: 0)
     .putTensor(input)
     .putTensorOrNoneList(indices)
     .putTensor(values)
@@ -3094,7 +3094,7 @@ public func indexPutInPlace(
   _ values: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0xdf81691d539801de, arguments: 4, results: 0)
+  try Call(0x2eff909f96f55a88, arguments: 4, results: 0)
     .putTensor(input)
     .putTensorOrNoneList(indices)
     .putTensor(values)
@@ -3116,7 +3116,7 @@ public func indexReduce(
   reduce: String,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0x8348e8f116657ca6, arguments: 6, results: 1)
+  try Call(0x334a1cb1e22087d4, arguments: 6, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3141,7 +3141,7 @@ public func indexReduceOut(
   out: Tensor,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0x3aa12aa36d8ef038, arguments: 7, results: 0)
+  try Call(0xf3027cab5a04ddca, arguments: 7, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3167,7 +3167,7 @@ public func indexReduceInPlace(
   reduce: String,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0xc837480e0720ceac, arguments: 6, results: 0)
+  try Call(0x85563816c7be97d2, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3184,7 +3184,7 @@ public func indexReduceInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 public func indexSelect(_ input: Tensor, dim: Int, _ index: Tensor) throws -> Tensor {
-  try Call(0xa69b16c0c28cdada, arguments: 3, results: 1)
+  try Call(0x567ed90df10e276c, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3203,7 +3203,7 @@ public func indexSelectOut(
   _ index: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x325624341185ede0, arguments: 4, results: 0)
+  try Call(0x6eb9641c9ad51cee, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -3223,7 +3223,7 @@ public func indexSelectBackward(
   dim: Int,
   _ index: Tensor
 ) throws -> Tensor {
-  try Call(0xb90f272c0e7be2bb, arguments: 4, results: 1)
+  try Call(0xa9d21728c5c80271, arguments: 4, results: 1)
     .putTensor(grad)
     .putIntList(selfSizes)
     .putInt(dim)
@@ -3237,7 +3237,7 @@ public func indexSelectBackward(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 public func indices(_ input: Tensor) throws -> Tensor {
-  try Call(0x834e68ed7ab7baba, arguments: 1, results: 1)
+  try Call(0xa528d67d2f55cb90, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3248,7 +3248,7 @@ public func indices(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func indicesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x6ec2e3dac7fc458e, arguments: 1, results: 1)
+  try Call(0x7319a8df9a388e54, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3260,7 +3260,7 @@ public func indicesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x49fdfe79e2753798, arguments: 2, results: 0)
+  try Call(0x0540a7fa67c93c62, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3273,7 +3273,7 @@ public func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: nn.
 public func infinitelyDifferentiableGeluBackward(_ grad: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0x6ea63cf011508b5a, arguments: 2, results: 1)
+  try Call(0x178dd2b6b560d6e4, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .run().takeTensor()
@@ -3283,7 +3283,7 @@ public func infinitelyDifferentiableGeluBackward(_ grad: Tensor, _ input: Tensor
 ///
 ///     inner(Tensor self, Tensor other) -> Tensor
 public func inner(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x3b773797bebe50fa, arguments: 2, results: 1)
+  try Call(0x07e39edb9db3fac8, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3294,7 +3294,7 @@ public func inner(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func innerOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x024c35e016763c6c, arguments: 3, results: 0)
+  try Call(0xba45be37fe210406, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3316,7 +3316,7 @@ public func instanceNorm(
   eps: Double,
   cudnnEnabled: Bool
 ) throws -> Tensor {
-  try Call(0xfb4d9f173a49535e, arguments: 9, results: 1)
+  try Call(0x23075080de3f2a98, arguments: 9, results: 1)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -3335,7 +3335,7 @@ public func instanceNorm(
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func intRepr(_ input: Tensor) throws -> Tensor {
-  try Call(0xec509969f9f13154, arguments: 1, results: 1)
+  try Call(0x4947b09bd148a7b2, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3347,7 +3347,7 @@ public func intRepr(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func intReprOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x14400488fd1f5562, arguments: 2, results: 0)
+  try Call(0xe1de1fe970675c3c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3358,7 +3358,7 @@ public func intReprOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     inverse(Tensor self) -> Tensor
 public func inverse(_ input: Tensor) throws -> Tensor {
-  try Call(0xa81e193b1d14d70f, arguments: 1, results: 1)
+  try Call(0x8038312a4cfb8dc1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3368,7 +3368,7 @@ public func inverse(_ input: Tensor) throws -> Tensor {
 ///     inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func inverseOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x13e346e3a2574393, arguments: 2, results: 0)
+  try Call(0x432d9f4c0b20f499, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3381,7 +3381,7 @@ public func inverseOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 public func isCoalesced(_ input: Tensor) throws -> Bool {
-  try Call(0xf1e4ac607dd3e832, arguments: 1, results: 1)
+  try Call(0xbe5d9c34f366a13c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3390,7 +3390,7 @@ public func isCoalesced(_ input: Tensor) throws -> Bool {
 ///
 ///     is_complex(Tensor self) -> bool
 public func isComplex(_ input: Tensor) throws -> Bool {
-  try Call(0x322db1a59f91725b, arguments: 1, results: 1)
+  try Call(0x8e48c6f9dd87d6d5, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3399,7 +3399,7 @@ public func isComplex(_ input: Tensor) throws -> Bool {
 ///
 ///     is_conj(Tensor self) -> bool
 public func isConj(_ input: Tensor) throws -> Bool {
-  try Call(0x94ae35959d655a0d, arguments: 1, results: 1)
+  try Call(0xcd32332ebde2f383, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3408,7 +3408,7 @@ public func isConj(_ input: Tensor) throws -> Bool {
 ///
 ///     is_contiguous(Tensor self) -> bool
 public func isContiguous(_ input: Tensor) throws -> Bool {
-  try Call(0x0ae3132cd7e89c67, arguments: 1, results: 1)
+  try Call(0x970491a4ace55afd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3417,7 +3417,7 @@ public func isContiguous(_ input: Tensor) throws -> Bool {
 ///
 ///     is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
 public func isContiguousMemoryFormat(_ input: Tensor, memoryFormat: MemoryFormat) throws -> Bool {
-  try Call(0xc8893ce298376c14, arguments: 2, results: 1)
+  try Call(0xf3d1775b815b635a, arguments: 2, results: 1)
     .putTensor(input)
     .putMemoryFormat(memoryFormat)
     .run().takeBool()
@@ -3434,7 +3434,7 @@ public func isContiguous(_ input: Tensor, memoryFormat: MemoryFormat) throws -> 
 ///
 ///     is_distributed(Tensor self) -> bool
 public func isDistributed(_ input: Tensor) throws -> Bool {
-  try Call(0xbe2eaaf0324b8382, arguments: 1, results: 1)
+  try Call(0xe3f9f303836a7cf0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3443,7 +3443,7 @@ public func isDistributed(_ input: Tensor) throws -> Bool {
 ///
 ///     is_floating_point(Tensor self) -> bool
 public func isFloatingPoint(_ input: Tensor) throws -> Bool {
-  try Call(0xa5125ef2bcec742c, arguments: 1, results: 1)
+  try Call(0x40c2ad03806af74e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3452,7 +3452,7 @@ public func isFloatingPoint(_ input: Tensor) throws -> Bool {
 ///
 ///     is_inference(Tensor self) -> bool
 public func isInference(_ input: Tensor) throws -> Bool {
-  try Call(0x825f362110d145e0, arguments: 1, results: 1)
+  try Call(0xa3460ca1dbb83166, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3461,7 +3461,7 @@ public func isInference(_ input: Tensor) throws -> Bool {
 ///
 ///     is_leaf(Tensor self) -> bool
 public func isLeaf(_ input: Tensor) throws -> Bool {
-  try Call(0x9bc0a2decb8ed0c7, arguments: 1, results: 1)
+  try Call(0x86e5f9f36927ffa9, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3470,7 +3470,7 @@ public func isLeaf(_ input: Tensor) throws -> Bool {
 ///
 ///     is_neg(Tensor self) -> bool
 public func isNeg(_ input: Tensor) throws -> Bool {
-  try Call(0xf0c5851be815e989, arguments: 1, results: 1)
+  try Call(0xdad806182d896b03, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3479,7 +3479,7 @@ public func isNeg(_ input: Tensor) throws -> Bool {
 ///
 ///     is_nonzero(Tensor self) -> bool
 public func isNonzero(_ input: Tensor) throws -> Bool {
-  try Call(0x55775e811e666bda, arguments: 1, results: 1)
+  try Call(0x4a326b33499fe634, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3490,7 +3490,7 @@ public func isNonzero(_ input: Tensor) throws -> Bool {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 public func isPinned(_ input: Tensor, device: Device? = nil) throws -> Bool {
-  try Call(0xdff8af9fa41bb418, arguments: 2, results: 1)
+  try Call(0x9bdfa991df830fc6, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalDevice(device)
     .run().takeBool()
@@ -3502,7 +3502,7 @@ public func isPinned(_ input: Tensor, device: Device? = nil) throws -> Bool {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func isSameSize(_ input: Tensor, _ other: Tensor) throws -> Bool {
-  try Call(0x5d25e1aea494ce5e, arguments: 2, results: 1)
+  try Call(0x42211779e2402cd8, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeBool()
@@ -3514,7 +3514,7 @@ public func isSameSize(_ input: Tensor, _ other: Tensor) throws -> Bool {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func isSetTo(_ input: Tensor, _ tensor: Tensor) throws -> Bool {
-  try Call(0x9f4ca526308fe633, arguments: 2, results: 1)
+  try Call(0x250fa726d3c9b369, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(tensor)
     .run().takeBool()
@@ -3524,7 +3524,7 @@ public func isSetTo(_ input: Tensor, _ tensor: Tensor) throws -> Bool {
 ///
 ///     is_signed(Tensor self) -> bool
 public func isSigned(_ input: Tensor) throws -> Bool {
-  try Call(0x5d4d291e0561cfe7, arguments: 1, results: 1)
+  try Call(0x5dbd1f2c3130a719, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -3533,7 +3533,7 @@ public func isSigned(_ input: Tensor) throws -> Bool {
 ///
 ///     is_vulkan_available() -> bool
 public func isVulkanAvailable() throws -> Bool {
-  try Call(0x822a297c874077e1, arguments: 0, results: 1)
+  try Call(0x3d7986bc41624903, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -3547,7 +3547,7 @@ public func isclose(
   atol: Double = 1e-08,
   equalNan: Bool = false
 ) throws -> Tensor {
-  try Call(0x7778d659412e70ff, arguments: 5, results: 1)
+  try Call(0xc227286d1bf915fd, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putFloat(rtol)
@@ -3562,7 +3562,7 @@ public func isclose(
 ///
 /// Tags: pointwise.
 public func isfinite(_ input: Tensor) throws -> Tensor {
-  try Call(0xa25c58764ad5a1c2, arguments: 1, results: 1)
+  try Call(0xea43e02f8e2cb124, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3578,7 +3578,7 @@ public func isinScalarTensor(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0xc12a939cf5c81e2e, arguments: 4, results: 1)
+  try Call(0x55b4591b5fede98c, arguments: 4, results: 1)
     .putScalar(element)
     .putTensor(testElements)
     .putBool(assumeUnique)
@@ -3613,7 +3613,7 @@ public func isinScalarTensorOut(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0x6ae228af8c5728e5, arguments: 5, results: 0)
+  try Call(0xcf304aeeff8bcaa7, arguments: 5, results: 0)
     .putScalar(element)
     .putTensor(testElements)
     .putBool(assumeUnique)
@@ -3634,7 +3634,7 @@ public func isinScalar(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0xfcb53fd768273c9a, arguments: 4, results: 1)
+  try Call(0x8b4fd9dadfa0bdb8, arguments: 4, results: 1)
     .putTensor(elements)
     .putScalar(testElement)
     .putBool(assumeUnique)
@@ -3669,7 +3669,7 @@ public func isinScalarOut(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0xd130d1bce49dc299, arguments: 5, results: 0)
+  try Call(0x6b03c970e22b3c33, arguments: 5, results: 0)
     .putTensor(elements)
     .putScalar(testElement)
     .putBool(assumeUnique)
@@ -3690,7 +3690,7 @@ public func isin(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0xadf5cd836367a05f, arguments: 4, results: 1)
+  try Call(0x461fe5211a2325ed, arguments: 4, results: 1)
     .putTensor(elements)
     .putTensor(testElements)
     .putBool(assumeUnique)
@@ -3711,7 +3711,7 @@ public func isinOut(
   assumeUnique: Bool = false,
   invert: Bool = false
 ) throws -> Tensor {
-  try Call(0xbb68796accab8c88, arguments: 5, results: 0)
+  try Call(0x116ac3309361faaa, arguments: 5, results: 0)
     .putTensor(elements)
     .putTensor(testElements)
     .putBool(assumeUnique)
@@ -3727,7 +3727,7 @@ public func isinOut(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 public func isinf(_ input: Tensor) throws -> Tensor {
-  try Call(0x318260e61d365a78, arguments: 1, results: 1)
+  try Call(0x16fc836a6206707e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3739,7 +3739,7 @@ public func isinf(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func isinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x90b7e7f5a2e42ec6, arguments: 2, results: 0)
+  try Call(0xf8a03341d1af4808, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3752,7 +3752,7 @@ public func isinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func isnan(_ input: Tensor) throws -> Tensor {
-  try Call(0xedceee3479c7abf2, arguments: 1, results: 1)
+  try Call(0x4f7f13d8478acc18, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3764,7 +3764,7 @@ public func isnan(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func isnanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc89eac9b682e75fc, arguments: 2, results: 0)
+  try Call(0x34c495b2a6b2c266, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3777,7 +3777,7 @@ public func isnanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func isneginf(_ input: Tensor) throws -> Tensor {
-  try Call(0x10426e0e0b3197b8, arguments: 1, results: 1)
+  try Call(0x4d1d1b4843d94922, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3789,7 +3789,7 @@ public func isneginf(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func isneginfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x8afea304ca202586, arguments: 2, results: 0)
+  try Call(0x17a2be5fe24ef3ec, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3802,7 +3802,7 @@ public func isneginfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func isposinf(_ input: Tensor) throws -> Tensor {
-  try Call(0xc8e69ed52a193c48, arguments: 1, results: 1)
+  try Call(0x8597e51f0e7af88a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3814,7 +3814,7 @@ public func isposinf(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func isposinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6138eb15d7388496, arguments: 2, results: 0)
+  try Call(0xd4750691a874cb04, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3825,7 +3825,7 @@ public func isposinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     isreal(Tensor self) -> Tensor
 public func isreal(_ input: Tensor) throws -> Tensor {
-  try Call(0xc4a8a26cd18683e5, arguments: 1, results: 1)
+  try Call(0x47253bc0a58f6a2b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3845,7 +3845,7 @@ public func istft(
   length: Int? = nil,
   returnComplex: Bool = false
 ) throws -> Tensor {
-  try Call(0xeed2c67898f08a47, arguments: 10, results: 1)
+  try Call(0x51f40b612ce24099, arguments: 10, results: 1)
     .putTensor(input)
     .putInt(nFft)
     .putOptionalInt(hopLength)
@@ -3865,7 +3865,7 @@ public func istft(
 ///
 /// Tags: data_dependent_output.
 public func item(_ input: Tensor) throws -> Scalar {
-  try Call(0xfa37983fe9f047c3, arguments: 1, results: 1)
+  try Call(0x7b979c686878ed4d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeScalar()
 }
@@ -3882,7 +3882,7 @@ public func kaiserWindow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x21cafc8a43ac91ce, arguments: 5, results: 1)
+  try Call(0xeca74aa0e5c846ac, arguments: 5, results: 1)
     .putInt(windowLength)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -3905,7 +3905,7 @@ public func kaiserWindowBeta(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x91d7203764a52fe3, arguments: 7, results: 1)
+  try Call(0x5a33105483ae971d, arguments: 7, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(beta)
@@ -3953,7 +3953,7 @@ public func kaiserWindowBetaOut(
   beta: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xcf785e55145234c8, arguments: 4, results: 0)
+  try Call(0x3caa59668ca0265a, arguments: 4, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putFloat(beta)
@@ -3969,7 +3969,7 @@ public func kaiserWindowBetaOut(
 /// Tags: generated.
 @discardableResult
 public func kaiserWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
-  try Call(0x897848458dbe07ca, arguments: 2, results: 0)
+  try Call(0x4a61d8ec53931600, arguments: 2, results: 0)
     .putInt(windowLength)
     .putTensor(out)
     .run()
@@ -3989,7 +3989,7 @@ public func kaiserWindowPeriodic(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x9f7068505ae87c0a, arguments: 6, results: 1)
+  try Call(0x5526def9c439bc08, arguments: 6, results: 1)
     .putInt(windowLength)
     .putBool(periodic)
     .putOptionalScalarType(dtype)
@@ -4033,7 +4033,7 @@ public func kaiserWindowPeriodicOut(
   periodic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x12053261b38cb4d9, arguments: 3, results: 0)
+  try Call(0x1d82706096f01faf, arguments: 3, results: 0)
     .putInt(windowLength)
     .putBool(periodic)
     .putTensor(out)
@@ -4050,7 +4050,7 @@ public func klDiv(
   reduction: Reduction = .mean,
   logTarget: Bool = false
 ) throws -> Tensor {
-  try Call(0x1642e481f4cb01f4, arguments: 4, results: 1)
+  try Call(0x9f6cbfedb77968f2, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -4062,7 +4062,7 @@ public func klDiv(
 ///
 ///     kron(Tensor self, Tensor other) -> Tensor
 public func kron(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x222a23b433de92fc, arguments: 2, results: 1)
+  try Call(0x5b6ea697af42529a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4073,7 +4073,7 @@ public func kron(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func kronOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4b63f1e913697e3a, arguments: 3, results: 0)
+  try Call(0x64597eb94cb72f8c, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4092,7 +4092,7 @@ public func kthvalue(
   dim: Int = -1,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xe4f30cf45a8e533c, arguments: 4, results: 2)
+  let call = try Call(0x8964d0babc7cd6d2, arguments: 4, results: 2)
     .putTensor(input)
     .putInt(k)
     .putInt(dim)
@@ -4115,7 +4115,7 @@ public func kthvalueOut(
   dim: Int = -1,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0xff02835301671655, arguments: 6, results: 0)
+  try Call(0x4e9c6737d1deb6c3, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(k)
     .putInt(dim)

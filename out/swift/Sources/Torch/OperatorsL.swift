@@ -10,7 +10,7 @@ public func l1Loss(
   _ target: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x1db29e634b5a694e, arguments: 3, results: 1)
+  try Call(0xab46472797054bb8, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -30,7 +30,7 @@ public func layerNorm(
   eps: Double = 1e-05,
   cudnnEnable: Bool = true
 ) throws -> Tensor {
-  try Call(0xae9ca111f04d4363, arguments: 6, results: 1)
+  try Call(0x047cea8a0c0515e5, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(normalizedShape)
     .putOptionalTensor(weight)
@@ -46,7 +46,7 @@ public func layerNorm(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lcm(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xf9a52d677a2fc52a, arguments: 2, results: 1)
+  try Call(0x56c1e8094607aa60, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -59,7 +59,7 @@ public func lcm(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lcmOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf7a1f24dd729e89c, arguments: 3, results: 0)
+  try Call(0xff16c2d40567e62e, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -74,7 +74,7 @@ public func lcmOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func lcmInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x8d60322c44221a16, arguments: 2, results: 0)
+  try Call(0x0e65d985e524189c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -87,7 +87,7 @@ public func lcmInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func ldexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xef0de12fa2b6dd8a, arguments: 2, results: 1)
+  try Call(0xefc85f6bbe42f454, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -100,7 +100,7 @@ public func ldexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func ldexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x62ec6b5d6899d90f, arguments: 3, results: 0)
+  try Call(0x171c97f261e810b5, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -115,7 +115,7 @@ public func ldexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func ldexpInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa8a590d28881129d, arguments: 2, results: 0)
+  try Call(0x980bc107d4ab508f, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -128,7 +128,7 @@ public func ldexpInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func leScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x97b2fba60877835e, arguments: 2, results: 1)
+  try Call(0x913185b6eb204ecc, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -154,7 +154,7 @@ public func leScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8ed17a34e7fa6591, arguments: 3, results: 0)
+  try Call(0xc174adf3edf01d73, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -168,7 +168,7 @@ public func leScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func le(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xdf313aa3ab5548c0, arguments: 2, results: 1)
+  try Call(0x232b9082ea03e79e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -181,7 +181,7 @@ public func le(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func leOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xaab9d40d33a10587, arguments: 3, results: 0)
+  try Call(0xd5a85584ad4ba2e9, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -196,7 +196,7 @@ public func leOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func leScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x7d063c88d80f2b0e, arguments: 2, results: 0)
+  try Call(0x52e79cdb96286914, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -220,7 +220,7 @@ public func leInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func leInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb9f0b0b4cc7bfd60, arguments: 2, results: 0)
+  try Call(0xd74fffac43de2006, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -236,7 +236,7 @@ public func leakyRelu(
   _ input: Tensor,
   negativeSlope: any ScalarConvertible = 0.01
 ) throws -> Tensor {
-  try Call(0x497ef64a1d25ba2f, arguments: 2, results: 1)
+  try Call(0x5c38b8bb19a72e91, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(negativeSlope)
     .run().takeTensor()
@@ -253,7 +253,7 @@ public func leakyReluOut(
   out: Tensor,
   negativeSlope: any ScalarConvertible = 0.01
 ) throws -> Tensor {
-  try Call(0xb8777f6df812011b, arguments: 3, results: 0)
+  try Call(0xdbb919f97066ffe1, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(negativeSlope)
     .putTensor(out)
@@ -271,7 +271,7 @@ public func leakyReluInPlace(
   _ input: Tensor,
   negativeSlope: any ScalarConvertible = 0.01
 ) throws -> Tensor {
-  try Call(0xda3e7e9033282c4b, arguments: 2, results: 0)
+  try Call(0xa79c1bb036c2fb95, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(negativeSlope)
     .run()
@@ -289,7 +289,7 @@ public func leakyReluBackward(
   _ negativeSlope: any ScalarConvertible,
   selfIsResult: Bool
 ) throws -> Tensor {
-  try Call(0x4cd91a8cbc7b4d4d, arguments: 4, results: 1)
+  try Call(0xff2ea2331611aaf7, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(negativeSlope)
@@ -310,7 +310,7 @@ public func leakyReluBackwardOut(
   selfIsResult: Bool,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x804c6dfe5e3d08ed, arguments: 5, results: 0)
+  try Call(0xbcb425e68dc8e4fb, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(negativeSlope)
@@ -326,7 +326,7 @@ public func leakyReluBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lerp(_ input: Tensor, _ end: Tensor, _ weight: any ScalarConvertible) throws -> Tensor {
-  try Call(0x1de967856d53b8a2, arguments: 3, results: 1)
+  try Call(0x6a3d962d2bf0f10c, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(end)
     .putScalar(weight)
@@ -345,7 +345,7 @@ public func lerpOut(
   _ weight: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xffeb8a39e85095a5, arguments: 4, results: 0)
+  try Call(0x67748bc6bbcd7e63, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(end)
     .putScalar(weight)
@@ -360,7 +360,7 @@ public func lerpOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lerpTensor(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
-  try Call(0x19517038667d23b8, arguments: 3, results: 1)
+  try Call(0x76a328668c3e8172, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(end)
     .putTensor(weight)
@@ -388,7 +388,7 @@ public func lerpTensorOut(
   _ weight: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe5276a49f2ee5a87, arguments: 4, results: 0)
+  try Call(0x202caa6cda0ba3e5, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(end)
     .putTensor(weight)
@@ -408,7 +408,7 @@ public func lerpInPlace(
   _ end: Tensor,
   _ weight: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x988446412d42fe22, arguments: 3, results: 0)
+  try Call(0xdebb4ed45a24ad24, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(end)
     .putScalar(weight)
@@ -423,7 +423,7 @@ public func lerpInPlace(
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpTensorInPlace(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
-  try Call(0x19bae5c9897d8dd8, arguments: 3, results: 0)
+  try Call(0xacd5d30a9f64939a, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(end)
     .putTensor(weight)
@@ -445,7 +445,7 @@ public func lerpInPlace(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws
 ///
 ///     less.Scalar(Tensor self, Scalar other) -> Tensor
 public func lessScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x48a52bb38274e2ac, arguments: 2, results: 1)
+  try Call(0x76bd697b28a6c03a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -467,7 +467,7 @@ public func lessScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd6a8dddfd53dbc93, arguments: 3, results: 0)
+  try Call(0x8e9e6dd0ea9e31dd, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -479,7 +479,7 @@ public func lessScalarOut(
 ///
 ///     less.Tensor(Tensor self, Tensor other) -> Tensor
 public func less(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x9371b76ca894c37e, arguments: 2, results: 1)
+  try Call(0x1b76d4ce809b677c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -490,7 +490,7 @@ public func less(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func lessOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9a6c0ae4aab6f709, arguments: 3, results: 0)
+  try Call(0x22f6382c6f0b0e53, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -503,7 +503,7 @@ public func lessOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 ///     less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func lessScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x6bd0d1006b906234, arguments: 2, results: 0)
+  try Call(0x6a28a673dc89860a, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -523,7 +523,7 @@ public func lessInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws 
 ///     less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func lessInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x4b761ddab8de82a6, arguments: 2, results: 0)
+  try Call(0x67b1b7e636d5ff0c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -534,7 +534,7 @@ public func lessInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     less_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func lessEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x87932dd5a6199cf3, arguments: 2, results: 1)
+  try Call(0xa187405d9ca7b9cd, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -556,7 +556,7 @@ public func lessEqualScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd072632d2ee9040e, arguments: 3, results: 0)
+  try Call(0x588bdca97214542c, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -568,7 +568,7 @@ public func lessEqualScalarOut(
 ///
 ///     less_equal.Tensor(Tensor self, Tensor other) -> Tensor
 public func lessEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xfa89e27156a18d95, arguments: 2, results: 1)
+  try Call(0x8c598726708af29f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -579,7 +579,7 @@ public func lessEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func lessEqualOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xea083a687ebc4f9c, arguments: 3, results: 0)
+  try Call(0x43058ec3b02b2fba, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -595,7 +595,7 @@ public func lessEqualScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xd655b8e0aa032451, arguments: 2, results: 0)
+  try Call(0xbcf51104fed161ab, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -615,7 +615,7 @@ public func lessEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 ///     less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func lessEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xaf0dbef8432396fb, arguments: 2, results: 0)
+  try Call(0x920da893896b3fc5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -628,7 +628,7 @@ public func lessEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lgamma(_ input: Tensor) throws -> Tensor {
-  try Call(0x6ec415baa4dda874, arguments: 1, results: 1)
+  try Call(0xc1e4ddd756147fd6, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -640,7 +640,7 @@ public func lgamma(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lgammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd07b1fc41041a702, arguments: 2, results: 0)
+  try Call(0x911994a4c6ded350, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -654,7 +654,7 @@ public func lgammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lgammaInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xeaa1e9c83e959020, arguments: 1, results: 0)
+  try Call(0x8675620e011cc612, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -666,7 +666,7 @@ public func lgammaInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func lift(_ input: Tensor) throws -> Tensor {
-  try Call(0xdd9b0b99064cff28, arguments: 1, results: 1)
+  try Call(0x5300ad3c9ab0e242, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -678,7 +678,7 @@ public func lift(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func liftOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x44240057c29d4476, arguments: 2, results: 0)
+  try Call(0x4a0159dfb74a198c, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -691,7 +691,7 @@ public func liftOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func liftFresh(_ input: Tensor) throws -> Tensor {
-  try Call(0x6b545d2d4ee431a7, arguments: 1, results: 1)
+  try Call(0xd084a898f5fc0789, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -702,7 +702,7 @@ public func liftFresh(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func liftFreshCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x58b9f8bf6b826d7d, arguments: 1, results: 1)
+  try Call(0xe59afee85047ef1f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -714,7 +714,7 @@ public func liftFreshCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func liftFreshCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x58b5769d6e370995, arguments: 2, results: 0)
+  try Call(0xbd8f7b15dd9cf063, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -733,7 +733,7 @@ public func linalgPowsum(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xd129145dd352c216, arguments: 5, results: 1)
+  try Call(0xa6e9f3d272568c74, arguments: 5, results: 1)
     .putTensor(input)
     .putScalar(ord)
     .putOptionalIntList(dim)
@@ -748,7 +748,7 @@ public func linalgPowsum(
 ///
 /// Module: linalg.
 public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tensor {
-  try Call(0xa13052b99c4d36a5, arguments: 2, results: 1)
+  try Call(0xc1d0410b0a1f4ac3, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(upper)
     .run().takeTensor()
@@ -761,7 +761,7 @@ public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tenso
 /// Module: linalg.
 @discardableResult
 public func linalgCholeskyOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
-  try Call(0x2b6ade5050d6532d, arguments: 3, results: 0)
+  try Call(0x36a761b1b366ca97, arguments: 3, results: 0)
     .putTensor(input)
     .putBool(upper)
     .putTensor(out)
@@ -779,7 +779,7 @@ public func linalgCholeskyEx(
   upper: Bool = false,
   checkErrors: Bool = false
 ) throws -> (l: Tensor, info: Tensor) {
-  let call = try Call(0xca119b02cd5f2c88, arguments: 3, results: 2)
+  let call = try Call(0xa71990a8fa1cfafe, arguments: 3, results: 2)
     .putTensor(input)
     .putBool(upper)
     .putBool(checkErrors)
@@ -800,7 +800,7 @@ public func linalgCholeskyExOut(
   upper: Bool = false,
   checkErrors: Bool = false
 ) throws -> (l: Tensor, info: Tensor) {
-  try Call(0xcebf7d180c481892, arguments: 5, results: 0)
+  try Call(0x7a96632cef5bd8a4, arguments: 5, results: 0)
     .putTensor(input)
     .putBool(upper)
     .putBool(checkErrors)
@@ -816,7 +816,7 @@ public func linalgCholeskyExOut(
 ///
 /// Module: linalg.
 public func linalgCond(_ input: Tensor, p: (any ScalarConvertible)? = nil) throws -> Tensor {
-  try Call(0x28149ad4d9aa9cf0, arguments: 2, results: 1)
+  try Call(0x8a1dd35ae24aff32, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
     .run().takeTensor()
@@ -833,7 +833,7 @@ public func linalgCondOut(
   out: Tensor,
   p: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xafd996d57824838e, arguments: 3, results: 0)
+  try Call(0xd4e41e3508b2b0ec, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalar(p)
     .putTensor(out)
@@ -847,7 +847,7 @@ public func linalgCondOut(
 ///
 /// Module: linalg.
 public func linalgCondStr(_ input: Tensor, p: String) throws -> Tensor {
-  try Call(0x21ccf196db473366, arguments: 2, results: 1)
+  try Call(0x51126a0e00d42528, arguments: 2, results: 1)
     .putTensor(input)
     .putString(p)
     .run().takeTensor()
@@ -869,7 +869,7 @@ public func linalgCond(_ input: Tensor, p: String) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgCondStrOut(_ input: Tensor, p: String, out: Tensor) throws -> Tensor {
-  try Call(0x6046e48a9a5ab8b9, arguments: 3, results: 0)
+  try Call(0xd20f4a89ac929dd7, arguments: 3, results: 0)
     .putTensor(input)
     .putString(p)
     .putTensor(out)
@@ -883,7 +883,7 @@ public func linalgCondStrOut(_ input: Tensor, p: String, out: Tensor) throws -> 
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
 public func linalgCross(_ input: Tensor, _ other: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x5154978941355b25, arguments: 3, results: 1)
+  try Call(0x2ad1c616107aaecb, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putInt(dim)
@@ -902,7 +902,7 @@ public func linalgCrossOut(
   out: Tensor,
   dim: Int = -1
 ) throws -> Tensor {
-  try Call(0xfffdfed003a85665, arguments: 4, results: 0)
+  try Call(0xd974fdcf320cc6f7, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putInt(dim)
@@ -917,7 +917,7 @@ public func linalgCrossOut(
 ///
 /// Module: linalg.
 public func linalgDet(_ a: Tensor) throws -> Tensor {
-  try Call(0x316114586cdcf877, arguments: 1, results: 1)
+  try Call(0x22663c0dd73727b5, arguments: 1, results: 1)
     .putTensor(a)
     .run().takeTensor()
 }
@@ -929,7 +929,7 @@ public func linalgDet(_ a: Tensor) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgDetOut(_ a: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb3718e6b68cc3497, arguments: 2, results: 0)
+  try Call(0x4a14ed90cb8f4c29, arguments: 2, results: 0)
     .putTensor(a)
     .putTensor(out)
     .run()
@@ -947,7 +947,7 @@ public func linalgDiagonal(
   dim1: Int = -2,
   dim2: Int = -1
 ) throws -> Tensor {
-  try Call(0x973f97a3e88f442e, arguments: 4, results: 1)
+  try Call(0xcd642705f168376c, arguments: 4, results: 1)
     .putTensor(a)
     .putInt(offset)
     .putInt(dim1)
@@ -961,7 +961,7 @@ public func linalgDiagonal(
 ///
 /// Module: linalg. Kernels: CPU, CUDA.
 public func linalgEig(_ input: Tensor) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-  let call = try Call(0xe3afbf01a98b1209, arguments: 1, results: 2)
+  let call = try Call(0x393c7165585b7e2b, arguments: 1, results: 2)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -978,7 +978,7 @@ public func linalgEigOut(
   eigenvalues: Tensor,
   eigenvectors: Tensor
 ) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-  try Call(0xd1980f73ef608b47, arguments: 3, results: 0)
+  try Call(0x9d7498d7521bfc01, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(eigenvalues)
     .putTensor(eigenvectors)
@@ -995,7 +995,7 @@ public func linalgEigh(
   _ input: Tensor,
   uplo: String = "L"
 ) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-  let call = try Call(0x32dafe8bc4a4203e, arguments: 2, results: 2)
+  let call = try Call(0x21518afec3c0917c, arguments: 2, results: 2)
     .putTensor(input)
     .putString(uplo)
     .run()
@@ -1014,7 +1014,7 @@ public func linalgEighOut(
   eigvecs: Tensor,
   uplo: String = "L"
 ) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-  try Call(0x16fd764eef5d9f72, arguments: 4, results: 0)
+  try Call(0x9d2822b73a3ac31c, arguments: 4, results: 0)
     .putTensor(input)
     .putString(uplo)
     .putTensor(eigvals)
@@ -1029,7 +1029,7 @@ public func linalgEighOut(
 ///
 /// Module: linalg.
 public func linalgEigvals(_ input: Tensor) throws -> Tensor {
-  try Call(0xbf7a8fb0fc6716ee, arguments: 1, results: 1)
+  try Call(0x111735994bc4a06c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1041,7 +1041,7 @@ public func linalgEigvals(_ input: Tensor) throws -> Tensor {
 /// Module: linalg. Kernels: CPU, CUDA.
 @discardableResult
 public func linalgEigvalsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xffc11214dcb0acf8, arguments: 2, results: 0)
+  try Call(0x934a11205d8ab1ca, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1054,7 +1054,7 @@ public func linalgEigvalsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: linalg.
 public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor {
-  try Call(0xd108c6c75d3677ed, arguments: 2, results: 1)
+  try Call(0x449cce10350e7b07, arguments: 2, results: 1)
     .putTensor(input)
     .putString(uplo)
     .run().takeTensor()
@@ -1067,7 +1067,7 @@ public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor
 /// Module: linalg.
 @discardableResult
 public func linalgEigvalshOut(_ input: Tensor, out: Tensor, uplo: String = "L") throws -> Tensor {
-  try Call(0xa1dd8aa55948f775, arguments: 3, results: 0)
+  try Call(0x9dcb6d7e1d9c6443, arguments: 3, results: 0)
     .putTensor(input)
     .putString(uplo)
     .putTensor(out)
@@ -1081,7 +1081,7 @@ public func linalgEigvalshOut(_ input: Tensor, out: Tensor, uplo: String = "L") 
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgHouseholderProduct(_ input: Tensor, _ tau: Tensor) throws -> Tensor {
-  try Call(0xc7ac49211fadb4ee, arguments: 2, results: 1)
+  try Call(0xe3e82cfae77a0600, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(tau)
     .run().takeTensor()
@@ -1098,7 +1098,7 @@ public func linalgHouseholderProductOut(
   _ tau: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x327e05d5d2d93388, arguments: 3, results: 0)
+  try Call(0x1b299bb7d5635ec6, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(tau)
     .putTensor(out)
@@ -1112,7 +1112,7 @@ public func linalgHouseholderProductOut(
 ///
 /// Module: linalg.
 public func linalgInv(_ a: Tensor) throws -> Tensor {
-  try Call(0x0bfddf8581a0c789, arguments: 1, results: 1)
+  try Call(0x0ba6e51afa7993df, arguments: 1, results: 1)
     .putTensor(a)
     .run().takeTensor()
 }
@@ -1124,7 +1124,7 @@ public func linalgInv(_ a: Tensor) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgInvOut(_ a: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x96835e871b8e93ed, arguments: 2, results: 0)
+  try Call(0xfd47a03ce34d1c8f, arguments: 2, results: 0)
     .putTensor(a)
     .putTensor(out)
     .run()
@@ -1140,7 +1140,7 @@ public func linalgInvEx(
   _ a: Tensor,
   checkErrors: Bool = false
 ) throws -> (inverse: Tensor, info: Tensor) {
-  let call = try Call(0x20bb40f3d6bbbb16, arguments: 2, results: 2)
+  let call = try Call(0xca28494b941e6ba4, arguments: 2, results: 2)
     .putTensor(a)
     .putBool(checkErrors)
     .run()
@@ -1159,7 +1159,7 @@ public func linalgInvExOut(
   info: Tensor,
   checkErrors: Bool = false
 ) throws -> (inverse: Tensor, info: Tensor) {
-  try Call(0x14da7be8ff712680, arguments: 4, results: 0)
+  try Call(0xb93a32d4947f753a, arguments: 4, results: 0)
     .putTensor(a)
     .putBool(checkErrors)
     .putTensor(inverse)
@@ -1177,7 +1177,7 @@ public func linalgLdlFactor(
   _ input: Tensor,
   hermitian: Bool = false
 ) throws -> (ld: Tensor, pivots: Tensor) {
-  let call = try Call(0xdf0638ed5c7ed5f7, arguments: 2, results: 2)
+  let call = try Call(0x872d8f24433931c9, arguments: 2, results: 2)
     .putTensor(input)
     .putBool(hermitian)
     .run()
@@ -1196,7 +1196,7 @@ public func linalgLdlFactorOut(
   pivots: Tensor,
   hermitian: Bool = false
 ) throws -> (ld: Tensor, pivots: Tensor) {
-  try Call(0xde35311c3d41b746, arguments: 4, results: 0)
+  try Call(0x8bd39822c2db67ec, arguments: 4, results: 0)
     .putTensor(input)
     .putBool(hermitian)
     .putTensor(ld)
@@ -1215,7 +1215,7 @@ public func linalgLdlFactorEx(
   hermitian: Bool = false,
   checkErrors: Bool = false
 ) throws -> (ld: Tensor, pivots: Tensor, info: Tensor) {
-  let call = try Call(0x873db42f307e546a, arguments: 3, results: 3)
+  let call = try Call(0xd64dc8532835ce5c, arguments: 3, results: 3)
     .putTensor(input)
     .putBool(hermitian)
     .putBool(checkErrors)
@@ -1237,7 +1237,7 @@ public func linalgLdlFactorExOut(
   hermitian: Bool = false,
   checkErrors: Bool = false
 ) throws -> (ld: Tensor, pivots: Tensor, info: Tensor) {
-  try Call(0xc9f9e7527ca41381, arguments: 6, results: 0)
+  try Call(0x4fd2abb32e26183f, arguments: 6, results: 0)
     .putTensor(input)
     .putBool(hermitian)
     .putBool(checkErrors)
@@ -1259,7 +1259,7 @@ public func linalgLdlSolve(
   _ b: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x14ff1d21398fced5, arguments: 4, results: 1)
+  try Call(0x898855b430fa1d8f, arguments: 4, results: 1)
     .putTensor(ld)
     .putTensor(pivots)
     .putTensor(b)
@@ -1280,7 +1280,7 @@ public func linalgLdlSolveOut(
   out: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0xec209b84c31dc1c5, arguments: 5, results: 0)
+  try Call(0x6567a29eedd96813, arguments: 5, results: 0)
     .putTensor(ld)
     .putTensor(pivots)
     .putTensor(b)
@@ -1301,7 +1301,7 @@ public func linalgLstsq(
   rcond: Double? = nil,
   driver: String? = nil
 ) throws -> (solution: Tensor, residuals: Tensor, rank: Tensor, singularValues: Tensor) {
-  let call = try Call(0x9bf1a1477dc55119, arguments: 4, results: 4)
+  let call = try Call(0xf95c22a7b9836fcf, arguments: 4, results: 4)
     .putTensor(input)
     .putTensor(b)
     .putOptionalFloat(rcond)
@@ -1326,7 +1326,7 @@ public func linalgLstsqOut(
   rcond: Double? = nil,
   driver: String? = nil
 ) throws -> (solution: Tensor, residuals: Tensor, rank: Tensor, singularValues: Tensor) {
-  try Call(0xad338fdecdaba558, arguments: 8, results: 0)
+  try Call(0x65f267448dae3eb2, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(b)
     .putOptionalFloat(rcond)
@@ -1345,7 +1345,7 @@ public func linalgLstsqOut(
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgLu(_ a: Tensor, pivot: Bool = true) throws -> (p: Tensor, l: Tensor, u: Tensor) {
-  let call = try Call(0x435304505efb52f5, arguments: 2, results: 3)
+  let call = try Call(0xe204e33b2edb7b0b, arguments: 2, results: 3)
     .putTensor(a)
     .putBool(pivot)
     .run()
@@ -1365,7 +1365,7 @@ public func linalgLuOut(
   u: Tensor,
   pivot: Bool = true
 ) throws -> (p: Tensor, l: Tensor, u: Tensor) {
-  try Call(0x70e16fa3d34b18ce, arguments: 5, results: 0)
+  try Call(0xf5233bd6a6ecdd94, arguments: 5, results: 0)
     .putTensor(a)
     .putBool(pivot)
     .putTensor(p)
@@ -1381,7 +1381,7 @@ public func linalgLuOut(
 ///
 /// Module: linalg.
 public func linalgLuFactor(_ a: Tensor, pivot: Bool = true) throws -> (lu: Tensor, pivots: Tensor) {
-  let call = try Call(0x0c1777d4964ba1d8, arguments: 2, results: 2)
+  let call = try Call(0x1a331f506df30b52, arguments: 2, results: 2)
     .putTensor(a)
     .putBool(pivot)
     .run()
@@ -1400,7 +1400,7 @@ public func linalgLuFactorOut(
   pivots: Tensor,
   pivot: Bool = true
 ) throws -> (lu: Tensor, pivots: Tensor) {
-  try Call(0x3422f2b1624d2c28, arguments: 4, results: 0)
+  try Call(0x2c8027e217adbf46, arguments: 4, results: 0)
     .putTensor(a)
     .putBool(pivot)
     .putTensor(lu)
@@ -1419,7 +1419,7 @@ public func linalgLuFactorEx(
   pivot: Bool = true,
   checkErrors: Bool = false
 ) throws -> (lu: Tensor, pivots: Tensor, info: Tensor) {
-  let call = try Call(0xf14002d981710f77, arguments: 3, results: 3)
+  let call = try Call(0xfb2e789c8db3adf9, arguments: 3, results: 3)
     .putTensor(a)
     .putBool(pivot)
     .putBool(checkErrors)
@@ -1441,7 +1441,7 @@ public func linalgLuFactorExOut(
   pivot: Bool = true,
   checkErrors: Bool = false
 ) throws -> (lu: Tensor, pivots: Tensor, info: Tensor) {
-  try Call(0xa2b4e6799fe836ed, arguments: 6, results: 0)
+  try Call(0xd2fd56373846fd03, arguments: 6, results: 0)
     .putTensor(a)
     .putBool(pivot)
     .putBool(checkErrors)
@@ -1464,7 +1464,7 @@ public func linalgLuSolve(
   left: Bool = true,
   adjoint: Bool = false
 ) throws -> Tensor {
-  try Call(0xb9c0a13a637d7e64, arguments: 5, results: 1)
+  try Call(0x1f8f6f837235048a, arguments: 5, results: 1)
     .putTensor(lu)
     .putTensor(pivots)
     .putTensor(b)
@@ -1487,7 +1487,7 @@ public func linalgLuSolveOut(
   left: Bool = true,
   adjoint: Bool = false
 ) throws -> Tensor {
-  try Call(0x89eb1271e270682a, arguments: 6, results: 0)
+  try Call(0x7c08d0783604482c, arguments: 6, results: 0)
     .putTensor(lu)
     .putTensor(pivots)
     .putTensor(b)
@@ -1504,7 +1504,7 @@ public func linalgLuSolveOut(
 ///
 /// Module: linalg.
 public func linalgMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x3ec9f4602e8c67b2, arguments: 2, results: 1)
+  try Call(0x931c1c5c23990688, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1517,7 +1517,7 @@ public func linalgMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgMatmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd3275ed09cf99e94, arguments: 3, results: 0)
+  try Call(0x4c41a5f5e4fab546, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1531,7 +1531,7 @@ public func linalgMatmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throw
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgMatrixExp(_ input: Tensor) throws -> Tensor {
-  try Call(0x25606714a4765fa2, arguments: 1, results: 1)
+  try Call(0xb65210bd587ce148, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1543,7 +1543,7 @@ public func linalgMatrixExp(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func linalgMatrixExpOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa2ce5f638a969f6c, arguments: 2, results: 0)
+  try Call(0x4220f03a4b2bc396, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1562,7 +1562,7 @@ public func linalgMatrixNormOrd(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x02363d1ee29e6331, arguments: 5, results: 1)
+  try Call(0xfc78cf9cfd763ba7, arguments: 5, results: 1)
     .putTensor(input)
     .putScalar(ord)
     .putIntList(dim)
@@ -1600,7 +1600,7 @@ public func linalgMatrixNormOrdOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x349387921e92a501, arguments: 6, results: 0)
+  try Call(0x41028bd6847c0f03, arguments: 6, results: 0)
     .putTensor(input)
     .putScalar(ord)
     .putIntList(dim)
@@ -1623,7 +1623,7 @@ public func linalgMatrixNorm(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x27cb2d9d7b627f6b, arguments: 5, results: 1)
+  try Call(0xbfa18ab8bdd83fb5, arguments: 5, results: 1)
     .putTensor(input)
     .putString(ord)
     .putIntList(dim)
@@ -1646,7 +1646,7 @@ public func linalgMatrixNormOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x3ee160568f1fce60, arguments: 6, results: 0)
+  try Call(0xa8f51f9da3585d9e, arguments: 6, results: 0)
     .putTensor(input)
     .putString(ord)
     .putIntList(dim)
@@ -1663,7 +1663,7 @@ public func linalgMatrixNormOut(
 ///
 /// Module: linalg.
 public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
-  try Call(0x46f2d7b27ed18db9, arguments: 2, results: 1)
+  try Call(0x683f3ec4c4357aaf, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(n)
     .run().takeTensor()
@@ -1676,7 +1676,7 @@ public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgMatrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tensor {
-  try Call(0xd147fd166a0c3ae5, arguments: 3, results: 0)
+  try Call(0x294bb6e8f70021ff, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(n)
     .putTensor(out)
@@ -1694,7 +1694,7 @@ public func linalgMatrixRankTol(
   tol: Double,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x702128f7a0da0605, arguments: 3, results: 1)
+  try Call(0x18a384d8d429cb5f, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(tol)
     .putBool(hermitian)
@@ -1725,7 +1725,7 @@ public func linalgMatrixRank(
   rtol: Double? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x85ddc0073eaf6880, arguments: 4, results: 1)
+  try Call(0xdb4c524e311ebda6, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
@@ -1746,7 +1746,7 @@ public func linalgMatrixRankOut(
   rtol: Double? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0xc52f7057954d4393, arguments: 5, results: 0)
+  try Call(0xaa9a9cbf017fdf0d, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
@@ -1767,7 +1767,7 @@ public func linalgMatrixRankTensor(
   rtol: Tensor? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x1e312bacad1dfcc7, arguments: 4, results: 1)
+  try Call(0xd8fbca6ecc3d7099, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
@@ -1788,7 +1788,7 @@ public func linalgMatrixRankTensorOut(
   rtol: Tensor? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x83c7e4ac7713fc84, arguments: 5, results: 0)
+  try Call(0xaacea5d97240c732, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
@@ -1810,7 +1810,7 @@ public func linalgMatrixRankTolOut(
   out: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x34b93b9bdaaa4111, arguments: 4, results: 0)
+  try Call(0x0a3c60ae71f1b0b7, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(tol)
     .putBool(hermitian)
@@ -1831,7 +1831,7 @@ public func linalgMatrixRankTolTensorOut(
   out: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x722477e42449f60e, arguments: 4, results: 0)
+  try Call(0x9e87c4488dd74bc8, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(tol)
     .putBool(hermitian)
@@ -1850,7 +1850,7 @@ public func linalgMatrixRankTolTensor(
   _ tol: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x598c2841ce5ed0e9, arguments: 3, results: 1)
+  try Call(0x6298453eaf455a1f, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(tol)
     .putBool(hermitian)
@@ -1876,7 +1876,7 @@ public func linalgMatrixRank(
 ///
 /// Module: linalg. Kernels: CPU, CUDA.
 public func linalgMatrixSqrth(_ input: Tensor) throws -> Tensor {
-  try Call(0x8c2933f2685e30d7, arguments: 1, results: 1)
+  try Call(0x095776f456ac2ea5, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1888,7 +1888,7 @@ public func linalgMatrixSqrth(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func linalgMatrixSqrthOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6174c6fe4d65510b, arguments: 2, results: 0)
+  try Call(0x94b8c1fd8864a5ed, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1901,7 +1901,7 @@ public func linalgMatrixSqrthOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 ///
 /// Module: linalg.
 public func linalgMultiDot(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x271103a808bfd707, arguments: 1, results: 1)
+  try Call(0xe48851d04553808d, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -1913,7 +1913,7 @@ public func linalgMultiDot(_ tensors: [Tensor]) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgMultiDotOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x38c522c17e5ac98f, arguments: 2, results: 0)
+  try Call(0xe8f51e6b5d19a969, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -1932,7 +1932,7 @@ public func linalgNorm(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x33f4ee77b1a40e01, arguments: 5, results: 1)
+  try Call(0xf43a81135e0f6edb, arguments: 5, results: 1)
     .putTensor(input)
     .putOptionalScalar(ord)
     .putOptionalIntList(dim)
@@ -1953,7 +1953,7 @@ public func linalgNormStr(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xb3f139c8602fc790, arguments: 5, results: 1)
+  try Call(0xd05c723b8519cbc2, arguments: 5, results: 1)
     .putTensor(input)
     .putString(ord)
     .putOptionalIntList(dim)
@@ -1991,7 +1991,7 @@ public func linalgNormStrOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xc9b195cd093a8f57, arguments: 6, results: 0)
+  try Call(0x09edf734fc757b7d, arguments: 6, results: 0)
     .putTensor(input)
     .putString(ord)
     .putOptionalIntList(dim)
@@ -2016,7 +2016,7 @@ public func linalgNormOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x600432bdf85262b1, arguments: 6, results: 0)
+  try Call(0x32f08d645ea1ab07, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalScalar(ord)
     .putOptionalIntList(dim)
@@ -2037,7 +2037,7 @@ public func linalgPinvRcond(
   rcond: Double,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x9311dc7e6715cbb9, arguments: 3, results: 1)
+  try Call(0x69d1422fed1ee3d7, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(rcond)
     .putBool(hermitian)
@@ -2064,7 +2064,7 @@ public func linalgPinv(
   rtol: Double? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0xd35a52dcd89a6503, arguments: 4, results: 1)
+  try Call(0xd5b4787eb4a66ba1, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
@@ -2085,7 +2085,7 @@ public func linalgPinvOut(
   rtol: Double? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x514ef2efe8588a8a, arguments: 5, results: 0)
+  try Call(0x0c25fc8acd15c614, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalFloat(atol)
     .putOptionalFloat(rtol)
@@ -2106,7 +2106,7 @@ public func linalgPinvTensor(
   rtol: Tensor? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x2108f00cbdcaa39e, arguments: 4, results: 1)
+  try Call(0x0316acba3ead6750, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
@@ -2127,7 +2127,7 @@ public func linalgPinvTensorOut(
   rtol: Tensor? = nil,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x354c35b0afe15cbd, arguments: 5, results: 0)
+  try Call(0xbfc44c43f5ef5f9b, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalTensor(atol)
     .putOptionalTensor(rtol)
@@ -2149,7 +2149,7 @@ public func linalgPinvRcondOut(
   out: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0x9a2e053928d3bbb9, arguments: 4, results: 0)
+  try Call(0x3f539fb7d07185d3, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(rcond)
     .putBool(hermitian)
@@ -2170,7 +2170,7 @@ public func linalgPinvRcondTensorOut(
   out: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0xcf820faddcf9951d, arguments: 4, results: 0)
+  try Call(0x830d09262c5890ff, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(rcond)
     .putBool(hermitian)
@@ -2189,7 +2189,7 @@ public func linalgPinvRcondTensor(
   _ rcond: Tensor,
   hermitian: Bool = false
 ) throws -> Tensor {
-  try Call(0xf4b3a9b88611cbd6, arguments: 3, results: 1)
+  try Call(0x3519b8e83d92f33c, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(rcond)
     .putBool(hermitian)
@@ -2211,7 +2211,7 @@ public func linalgPinv(_ input: Tensor, _ rcond: Tensor, hermitian: Bool = false
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgPolar(_ a: Tensor) throws -> (u: Tensor, h: Tensor) {
-  let call = try Call(0x74326b357b5b10c7, arguments: 1, results: 2)
+  let call = try Call(0xb644e1bb92d086a1, arguments: 1, results: 2)
     .putTensor(a)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -2224,7 +2224,7 @@ public func linalgPolar(_ a: Tensor) throws -> (u: Tensor, h: Tensor) {
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgPolarOut(_ a: Tensor, u: Tensor, h: Tensor) throws -> (u: Tensor, h: Tensor) {
-  try Call(0xf45eef00080d6120, arguments: 3, results: 0)
+  try Call(0x4ca612a21b1a9f4a, arguments: 3, results: 0)
     .putTensor(a)
     .putTensor(u)
     .putTensor(h)
@@ -2238,7 +2238,7 @@ public func linalgPolarOut(_ a: Tensor, u: Tensor, h: Tensor) throws -> (u: Tens
 ///
 /// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgQr(_ a: Tensor, mode: String = "reduced") throws -> (q: Tensor, r: Tensor) {
-  let call = try Call(0x5d1f194aab4de0a6, arguments: 2, results: 2)
+  let call = try Call(0x75ed743f6d9eb110, arguments: 2, results: 2)
     .putTensor(a)
     .putString(mode)
     .run()
@@ -2257,7 +2257,7 @@ public func linalgQrOut(
   r: Tensor,
   mode: String = "reduced"
 ) throws -> (q: Tensor, r: Tensor) {
-  try Call(0x009be3a368bfd1b3, arguments: 4, results: 0)
+  try Call(0x69e1754888e57a51, arguments: 4, results: 0)
     .putTensor(a)
     .putString(mode)
     .putTensor(q)
@@ -2272,7 +2272,7 @@ public func linalgQrOut(
 ///
 /// Module: linalg.
 public func linalgSlogdet(_ a: Tensor) throws -> (sign: Tensor, logabsdet: Tensor) {
-  let call = try Call(0xf443107a8cc4075d, arguments: 1, results: 2)
+  let call = try Call(0x498169e4c5fb3003, arguments: 1, results: 2)
     .putTensor(a)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -2289,7 +2289,7 @@ public func linalgSlogdetOut(
   sign: Tensor,
   logabsdet: Tensor
 ) throws -> (sign: Tensor, logabsdet: Tensor) {
-  try Call(0x9481c8dc80339d73, arguments: 3, results: 0)
+  try Call(0xf93700f4aea7b199, arguments: 3, results: 0)
     .putTensor(a)
     .putTensor(sign)
     .putTensor(logabsdet)
@@ -2303,7 +2303,7 @@ public func linalgSlogdetOut(
 ///
 /// Module: linalg.
 public func linalgSolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
-  try Call(0x7285ffdba29b8f15, arguments: 3, results: 1)
+  try Call(0xa79f09103c3bfd17, arguments: 3, results: 1)
     .putTensor(a)
     .putTensor(b)
     .putBool(left)
@@ -2322,7 +2322,7 @@ public func linalgSolveOut(
   out: Tensor,
   left: Bool = true
 ) throws -> Tensor {
-  try Call(0xe01bab7e2ab64271, arguments: 4, results: 0)
+  try Call(0x8cb42d9572bee6af, arguments: 4, results: 0)
     .putTensor(a)
     .putTensor(b)
     .putBool(left)
@@ -2342,7 +2342,7 @@ public func linalgSolveEx(
   left: Bool = true,
   checkErrors: Bool = false
 ) throws -> (result: Tensor, info: Tensor) {
-  let call = try Call(0x32de1d90c8b0a8b2, arguments: 4, results: 2)
+  let call = try Call(0x5ff2400e9757ae24, arguments: 4, results: 2)
     .putTensor(a)
     .putTensor(b)
     .putBool(left)
@@ -2365,7 +2365,7 @@ public func linalgSolveExOut(
   left: Bool = true,
   checkErrors: Bool = false
 ) throws -> (result: Tensor, info: Tensor) {
-  try Call(0x0da7170d8518471b, arguments: 6, results: 0)
+  try Call(0x93bbc1c93f3fa539, arguments: 6, results: 0)
     .putTensor(a)
     .putTensor(b)
     .putBool(left)
@@ -2388,7 +2388,7 @@ public func linalgSolveTriangular(
   left: Bool = true,
   unitriangular: Bool = false
 ) throws -> Tensor {
-  try Call(0xd5577e241269c83b, arguments: 5, results: 1)
+  try Call(0xbe08b10886d870d9, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(b)
     .putBool(upper)
@@ -2411,7 +2411,7 @@ public func linalgSolveTriangularOut(
   left: Bool = true,
   unitriangular: Bool = false
 ) throws -> Tensor {
-  try Call(0x8bf104c97b626eb7, arguments: 6, results: 0)
+  try Call(0x67d168fbc632c9c9, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(b)
     .putBool(upper)
@@ -2432,7 +2432,7 @@ public func linalgSvd(
   fullMatrices: Bool = true,
   driver: String? = nil
 ) throws -> (u: Tensor, s: Tensor, vh: Tensor) {
-  let call = try Call(0x918533f1248abf0d, arguments: 3, results: 3)
+  let call = try Call(0x84f5b30124fefc37, arguments: 3, results: 3)
     .putTensor(a)
     .putBool(fullMatrices)
     .putOptionalString(driver)
@@ -2454,7 +2454,7 @@ public func linalgSvdOut(
   fullMatrices: Bool = true,
   driver: String? = nil
 ) throws -> (u: Tensor, s: Tensor, vh: Tensor) {
-  try Call(0x9592dd7c06ec7de0, arguments: 6, results: 0)
+  try Call(0xfb8bf4b39423f85a, arguments: 6, results: 0)
     .putTensor(a)
     .putBool(fullMatrices)
     .putOptionalString(driver)
@@ -2471,7 +2471,7 @@ public func linalgSvdOut(
 ///
 /// Module: linalg.
 public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
-  try Call(0x06837235841af269, arguments: 2, results: 1)
+  try Call(0xdc5fbc12cd010783, arguments: 2, results: 1)
     .putTensor(a)
     .putOptionalString(driver)
     .run().takeTensor()
@@ -2484,7 +2484,7 @@ public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) throws -> Tensor {
-  try Call(0x4d757d1dd9395d19, arguments: 3, results: 0)
+  try Call(0xf6594d6ff689407f, arguments: 3, results: 0)
     .putTensor(a)
     .putOptionalString(driver)
     .putTensor(out)
@@ -2498,7 +2498,7 @@ public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) th
 ///
 /// Module: linalg.
 public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
-  try Call(0xd6a403047c918a0f, arguments: 2, results: 1)
+  try Call(0xe0e71171c464ba4d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(ind)
     .run().takeTensor()
@@ -2511,7 +2511,7 @@ public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
 /// Module: linalg.
 @discardableResult
 public func linalgTensorinvOut(_ input: Tensor, out: Tensor, ind: Int = 2) throws -> Tensor {
-  try Call(0xb39a748177b42e67, arguments: 3, results: 0)
+  try Call(0xe73051a3e7d58901, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(ind)
     .putTensor(out)
@@ -2529,7 +2529,7 @@ public func linalgTensorsolve(
   _ other: Tensor,
   dims: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0xb6590b0eea546664, arguments: 3, results: 1)
+  try Call(0x9effa1377afd85fa, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putOptionalIntList(dims)
@@ -2548,7 +2548,7 @@ public func linalgTensorsolveOut(
   out: Tensor,
   dims: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0x8c768a1e99cd4e32, arguments: 4, results: 0)
+  try Call(0xdc7c931bff006afc, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putOptionalIntList(dims)
@@ -2563,7 +2563,7 @@ public func linalgTensorsolveOut(
 ///
 /// Module: linalg. Kernels: CompositeImplicitAutograd.
 public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
-  try Call(0xa3c4580e8bed684d, arguments: 2, results: 1)
+  try Call(0x17855af699fc80f3, arguments: 2, results: 1)
     .putTensor(x)
     .putOptionalInt(n)
     .run().takeTensor()
@@ -2575,7 +2575,7 @@ public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
 ///
 /// Module: linalg.
 public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x630fd75bda920f55, arguments: 3, results: 1)
+  try Call(0x080f9624a355aec3, arguments: 3, results: 1)
     .putTensor(x)
     .putTensor(y)
     .putInt(dim)
@@ -2589,7 +2589,7 @@ public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tens
 /// Module: linalg.
 @discardableResult
 public func linalgVecdotOut(_ x: Tensor, _ y: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x7736a1bd333c8dc1, arguments: 4, results: 0)
+  try Call(0x52fa7eecc68439e3, arguments: 4, results: 0)
     .putTensor(x)
     .putTensor(y)
     .putInt(dim)
@@ -2610,7 +2610,7 @@ public func linalgVectorNorm(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x672d1cfab0c8469c, arguments: 5, results: 1)
+  try Call(0x6a7454666428ff3a, arguments: 5, results: 1)
     .putTensor(input)
     .putScalar(ord)
     .putOptionalIntList(dim)
@@ -2633,7 +2633,7 @@ public func linalgVectorNormOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x77bc7af7d6771cee, arguments: 6, results: 0)
+  try Call(0x98be8ec3dec6e410, arguments: 6, results: 0)
     .putTensor(input)
     .putScalar(ord)
     .putOptionalIntList(dim)
@@ -2650,7 +2650,7 @@ public func linalgVectorNormOut(
 ///
 /// Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func linear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
-  try Call(0x3a9abb8d82660576, arguments: 3, results: 1)
+  try Call(0x73134b726c777058, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2669,7 +2669,7 @@ public func linearOut(
   out: Tensor,
   bias: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x5f9e9ec0ddef2a0c, arguments: 4, results: 0)
+  try Call(0xde4a98414c46f6da, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2689,7 +2689,7 @@ public func linearBackward(
   _ weight: Tensor,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x61b7834404a18117, arguments: 4, results: 3)
+  let call = try Call(0x35c455cb78cf420d, arguments: 4, results: 3)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2713,7 +2713,7 @@ public func linearBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xee0dfe30feefddb8, arguments: 7, results: 0)
+  try Call(0x4a4af511ac397aa2, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2739,7 +2739,7 @@ public func linspace(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xac9a87421576d592, arguments: 7, results: 1)
+  try Call(0xafe6bd6a76a76f00, arguments: 7, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putInt(steps)
@@ -2764,7 +2764,7 @@ public func linspaceScalarTensor(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xeb11cea552fb17f9, arguments: 7, results: 1)
+  try Call(0x86fb044023aca767, arguments: 7, results: 1)
     .putScalar(start)
     .putTensor(end)
     .putInt(steps)
@@ -2812,7 +2812,7 @@ public func linspaceScalarTensorOut(
   steps: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe06ec1761849fa68, arguments: 4, results: 0)
+  try Call(0x71d64d263f42bd46, arguments: 4, results: 0)
     .putScalar(start)
     .putTensor(end)
     .putInt(steps)
@@ -2835,7 +2835,7 @@ public func linspaceTensorScalar(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x8581e3c4cf7a6821, arguments: 7, results: 1)
+  try Call(0xf8d56b6522b93557, arguments: 7, results: 1)
     .putTensor(start)
     .putScalar(end)
     .putInt(steps)
@@ -2883,7 +2883,7 @@ public func linspaceTensorScalarOut(
   steps: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8e8d026ec4bab0b0, arguments: 4, results: 0)
+  try Call(0x0b5e5b4f511c0a56, arguments: 4, results: 0)
     .putTensor(start)
     .putScalar(end)
     .putInt(steps)
@@ -2906,7 +2906,7 @@ public func linspaceTensorTensor(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xdbee7fb6c35fd051, arguments: 7, results: 1)
+  try Call(0x171bb6c821a50c9f, arguments: 7, results: 1)
     .putTensor(start)
     .putTensor(end)
     .putInt(steps)
@@ -2954,7 +2954,7 @@ public func linspaceTensorTensorOut(
   steps: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x2788a5ce3f9f7990, arguments: 4, results: 0)
+  try Call(0x702d46d531f94b46, arguments: 4, results: 0)
     .putTensor(start)
     .putTensor(end)
     .putInt(steps)
@@ -2975,7 +2975,7 @@ public func linspaceOut(
   steps: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x80aeec4ad57638ee, arguments: 4, results: 0)
+  try Call(0x92f5292d297853bc, arguments: 4, results: 0)
     .putScalar(start)
     .putScalar(end)
     .putInt(steps)
@@ -2990,7 +2990,7 @@ public func linspaceOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func log(_ input: Tensor) throws -> Tensor {
-  try Call(0xe5cd9aecec10fcc5, arguments: 1, results: 1)
+  try Call(0x60b6e4c83399309f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3002,7 +3002,7 @@ public func log(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6e216a232b9c7f8d, arguments: 2, results: 0)
+  try Call(0x95e4b3633895cce3, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3015,7 +3015,7 @@ public func logOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func log10(_ input: Tensor) throws -> Tensor {
-  try Call(0x71a1943fd83822c4, arguments: 1, results: 1)
+  try Call(0x2109336370e840c6, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3027,7 +3027,7 @@ public func log10(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func log10Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x249d87150cda7392, arguments: 2, results: 0)
+  try Call(0xaf9aff795757df40, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3041,7 +3041,7 @@ public func log10Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func log10InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x3aecf69bb9b16690, arguments: 1, results: 0)
+  try Call(0x6225ce69e70031a2, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3053,7 +3053,7 @@ public func log10InPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func log1p(_ input: Tensor) throws -> Tensor {
-  try Call(0xf4ab5cbc95841c04, arguments: 1, results: 1)
+  try Call(0x9eab4341d2a93386, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3065,7 +3065,7 @@ public func log1p(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func log1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa8b198c03d721d52, arguments: 2, results: 0)
+  try Call(0x6393db5da1521380, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3079,7 +3079,7 @@ public func log1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func log1pInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x3dceeae867da64d0, arguments: 1, results: 0)
+  try Call(0xeff029331dca3662, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3091,7 +3091,7 @@ public func log1pInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func log2(_ input: Tensor) throws -> Tensor {
-  try Call(0xbc2937347df3f4bd, arguments: 1, results: 1)
+  try Call(0x8988891877641ff7, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3103,7 +3103,7 @@ public func log2(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func log2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4c8dc868472d3c55, arguments: 2, results: 0)
+  try Call(0x90a6f956af91572b, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3117,7 +3117,7 @@ public func log2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func log2InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xbdad08b4cd7dc41f, arguments: 1, results: 0)
+  try Call(0x7f1af7c665352d01, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3130,7 +3130,7 @@ public func log2InPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xf3fa6c61de375b67, arguments: 1, results: 0)
+  try Call(0x2f9e35ed57bf0849, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3147,7 +3147,7 @@ public func logNormal(
   std: Double = 2.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x1a3f3863f8a0925e, arguments: 4, results: 1)
+  try Call(0xd40d938d03ca39b8, arguments: 4, results: 1)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -3168,7 +3168,7 @@ public func logNormalOut(
   std: Double = 2.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x05d8d0dc4c9ea5a4, arguments: 5, results: 0)
+  try Call(0xfc68b9246dd5f5fa, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -3190,7 +3190,7 @@ public func logNormalInPlace(
   std: Double = 2.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x8c18564d62045a50, arguments: 4, results: 0)
+  try Call(0xb79d73be2aa73cf2, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -3205,7 +3205,7 @@ public func logNormalInPlace(
 ///
 /// Module: nn.
 public func logSigmoid(_ input: Tensor) throws -> Tensor {
-  try Call(0xf54356e1ff1f36ee, arguments: 1, results: 1)
+  try Call(0x3d98d7dea67988b0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3217,7 +3217,7 @@ public func logSigmoid(_ input: Tensor) throws -> Tensor {
 /// Module: nn.
 @discardableResult
 public func logSigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x75a2a8983f1b0cf8, arguments: 2, results: 0)
+  try Call(0x0bb23b5b6779d60e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3234,7 +3234,7 @@ public func logSigmoidBackward(
   _ input: Tensor,
   _ buffer: Tensor
 ) throws -> Tensor {
-  try Call(0xac1a9be5f634ea8c, arguments: 3, results: 1)
+  try Call(0xf01d1eed69ced896, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(buffer)
@@ -3253,7 +3253,7 @@ public func logSigmoidBackwardOut(
   _ buffer: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xbdcb295afeea3d14, arguments: 4, results: 0)
+  try Call(0x1de7fafbe125aaca, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(buffer)
@@ -3268,7 +3268,7 @@ public func logSigmoidBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func logSigmoidForward(_ input: Tensor) throws -> (output: Tensor, buffer: Tensor) {
-  let call = try Call(0xc087a58d03d251db, arguments: 1, results: 2)
+  let call = try Call(0x289b888dfb673219, arguments: 1, results: 2)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -3285,7 +3285,7 @@ public func logSigmoidForwardOut(
   output: Tensor,
   buffer: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xbd621856f8ae6969, arguments: 3, results: 0)
+  try Call(0x5df0a4c0c9f866ff, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(output)
     .putTensor(buffer)
@@ -3297,7 +3297,7 @@ public func logSigmoidForwardOut(
 ///
 ///     log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 public func logSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xbc826c932d2aa6c8, arguments: 3, results: 1)
+  try Call(0xf5d32ad63dd3fc1a, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3316,7 +3316,7 @@ public func logSoftmaxOut(
   out: Tensor,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xbeb5e07d7caf867f, arguments: 4, results: 0)
+  try Call(0x4f2209aec3f798b5, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -3331,7 +3331,7 @@ public func logSoftmaxOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func logaddexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x34b6979a8522017e, arguments: 2, results: 1)
+  try Call(0xb745ca5c7e4ca358, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3344,7 +3344,7 @@ public func logaddexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logaddexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9b969a7df9a801e0, arguments: 3, results: 0)
+  try Call(0x2667ad25517adad6, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3358,7 +3358,7 @@ public func logaddexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func logaddexp2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x07b5eb027117acae, arguments: 2, results: 1)
+  try Call(0x8bd62fc42c105d90, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3371,7 +3371,7 @@ public func logaddexp2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logaddexp2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x362e65834b909210, arguments: 3, results: 0)
+  try Call(0x71c5faeb9ae9f7de, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3385,7 +3385,7 @@ public func logaddexp2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xf5c22e0b5992cd5f, arguments: 2, results: 1)
+  try Call(0xd4c81f24db12085d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -3398,7 +3398,7 @@ public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
-  try Call(0x264883e64343bef3, arguments: 3, results: 0)
+  try Call(0x0bc02729d936554d, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(out)
@@ -3410,7 +3410,7 @@ public func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Te
 ///
 ///     logdet(Tensor self) -> Tensor
 public func logdet(_ input: Tensor) throws -> Tensor {
-  try Call(0x673cd5df1d508b76, arguments: 1, results: 1)
+  try Call(0x38a45bcbb9f676bc, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3421,7 +3421,7 @@ public func logdet(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x0dbb38debce96de1, arguments: 2, results: 1)
+  try Call(0xbb862dc095583bcf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3434,7 +3434,7 @@ public func logicalAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa63d511ea39b3b71, arguments: 3, results: 0)
+  try Call(0x1084f8db0fb805c3, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3449,7 +3449,7 @@ public func logicalAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xc57686ca1add9c1b, arguments: 2, results: 0)
+  try Call(0xceecb7d92fe87f81, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3462,7 +3462,7 @@ public func logicalAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 public func logicalNot(_ input: Tensor) throws -> Tensor {
-  try Call(0x169846a43acdd472, arguments: 1, results: 1)
+  try Call(0x473e6dd9da2f4144, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3474,7 +3474,7 @@ public func logicalNot(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x890c8401038e777c, arguments: 2, results: 0)
+  try Call(0x8d0a4c310280b712, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3488,7 +3488,7 @@ public func logicalNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 @discardableResult
 public func logicalNotInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x0af4ffc8f7c7a22e, arguments: 1, results: 0)
+  try Call(0x554225ebe35cd610, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3500,7 +3500,7 @@ public func logicalNotInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa54c239aa624c7cf, arguments: 2, results: 1)
+  try Call(0x478301c8d489e40d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3513,7 +3513,7 @@ public func logicalOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9824fc2b156e69c3, arguments: 3, results: 0)
+  try Call(0x53b82372b0f61f2d, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3528,7 +3528,7 @@ public func logicalOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb311f64420298381, arguments: 2, results: 0)
+  try Call(0xa24f32b90be317f7, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3541,7 +3541,7 @@ public func logicalOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa5a33ca1e18cd305, arguments: 2, results: 1)
+  try Call(0x37bcf16a03bbb14f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3554,7 +3554,7 @@ public func logicalXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x738c95067ecb6e55, arguments: 3, results: 0)
+  try Call(0xd77d65c48302be43, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3569,7 +3569,7 @@ public func logicalXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5e36430a4fe2426f, arguments: 2, results: 0)
+  try Call(0x6f1018e6ea526c01, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3582,7 +3582,7 @@ public func logicalXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
-  try Call(0xa4175766cc4300c7, arguments: 2, results: 1)
+  try Call(0x5e8b7b2c560a4b0d, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalFloat(eps)
     .run().takeTensor()
@@ -3595,7 +3595,7 @@ public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
-  try Call(0xc9c036feb35a56d7, arguments: 3, results: 0)
+  try Call(0x55e65d15c858aa91, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalFloat(eps)
     .putTensor(out)
@@ -3610,7 +3610,7 @@ public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws ->
 /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func logitInPlace(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
-  try Call(0x79a22a7eb4b958c5, arguments: 2, results: 0)
+  try Call(0x65233444a403f8a3, arguments: 2, results: 0)
     .putTensor(input)
     .putOptionalFloat(eps)
     .run()
@@ -3627,7 +3627,7 @@ public func logitBackward(
   _ input: Tensor,
   eps: Double? = nil
 ) throws -> Tensor {
-  try Call(0xeacf7b5866e0fdc6, arguments: 3, results: 1)
+  try Call(0x7e300f220eb25298, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putOptionalFloat(eps)
@@ -3646,7 +3646,7 @@ public func logitBackwardOut(
   gradInput: Tensor,
   eps: Double? = nil
 ) throws -> Tensor {
-  try Call(0x79ca94bec19475a4, arguments: 4, results: 0)
+  try Call(0xe17e25f6070f3542, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putOptionalFloat(eps)
@@ -3670,7 +3670,7 @@ public func logspace(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x0d797415c7d1caa8, arguments: 8, results: 1)
+  try Call(0xe033d3339dccff4a, arguments: 8, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putInt(steps)
@@ -3697,7 +3697,7 @@ public func logspaceScalarTensor(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x5db2dc6ac822c4dd, arguments: 8, results: 1)
+  try Call(0x2a1c3831302cbc57, arguments: 8, results: 1)
     .putScalar(start)
     .putTensor(end)
     .putInt(steps)
@@ -3749,7 +3749,7 @@ public func logspaceScalarTensorOut(
   out: Tensor,
   base: Double = 10.0
 ) throws -> Tensor {
-  try Call(0x539301aa20ed958a, arguments: 5, results: 0)
+  try Call(0x7005d62367b26304, arguments: 5, results: 0)
     .putScalar(start)
     .putTensor(end)
     .putInt(steps)
@@ -3774,7 +3774,7 @@ public func logspaceTensorScalar(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xb5124c2561a70f8d, arguments: 8, results: 1)
+  try Call(0xec69404d3b44586f, arguments: 8, results: 1)
     .putTensor(start)
     .putScalar(end)
     .putInt(steps)
@@ -3826,7 +3826,7 @@ public func logspaceTensorScalarOut(
   out: Tensor,
   base: Double = 10.0
 ) throws -> Tensor {
-  try Call(0x3250ef1ca47921d2, arguments: 5, results: 0)
+  try Call(0x499816b0da284f84, arguments: 5, results: 0)
     .putTensor(start)
     .putScalar(end)
     .putInt(steps)
@@ -3851,7 +3851,7 @@ public func logspaceTensorTensor(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x95e42091b87bb5cd, arguments: 8, results: 1)
+  try Call(0x1af4b29971de71b7, arguments: 8, results: 1)
     .putTensor(start)
     .putTensor(end)
     .putInt(steps)
@@ -3903,7 +3903,7 @@ public func logspaceTensorTensorOut(
   out: Tensor,
   base: Double = 10.0
 ) throws -> Tensor {
-  try Call(0xd52bcf82090260d2, arguments: 5, results: 0)
+  try Call(0x8768938b32974904, arguments: 5, results: 0)
     .putTensor(start)
     .putTensor(end)
     .putInt(steps)
@@ -3926,7 +3926,7 @@ public func logspaceOut(
   out: Tensor,
   base: Double = 10.0
 ) throws -> Tensor {
-  try Call(0x28a00ce209f85ca4, arguments: 5, results: 0)
+  try Call(0xc1a6c43e06d3fa4e, arguments: 5, results: 0)
     .putScalar(start)
     .putScalar(end)
     .putInt(steps)
@@ -3942,7 +3942,7 @@ public func logspaceOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
-  try Call(0x66d4592cb07d8778, arguments: 3, results: 1)
+  try Call(0x5154cd205a590cf2, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -3961,7 +3961,7 @@ public func logsumexpOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x091b8c5b1c7264c2, arguments: 4, results: 0)
+  try Call(0xc007e5a441279828, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -3986,7 +3986,7 @@ public func lstmPacked(
   train: Bool,
   bidirectional: Bool
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x88d8b6156dedfb89, arguments: 9, results: 3)
+  let call = try Call(0xcd1145a656a59cc7, arguments: 9, results: 3)
     .putTensor(data)
     .putTensor(batchSizes)
     .putTensorList(hx)
@@ -4045,7 +4045,7 @@ public func lstm(
   bidirectional: Bool,
   batchFirst: Bool
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xcf05cab3ebdc22ac, arguments: 9, results: 3)
+  let call = try Call(0x36e6d6099da73356, arguments: 9, results: 3)
     .putTensor(input)
     .putTensorList(hx)
     .putTensorList(params)
@@ -4070,7 +4070,7 @@ public func lstmCell(
   bIh: Tensor? = nil,
   bHh: Tensor? = nil
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xf01f835d82a56da9, arguments: 6, results: 2)
+  let call = try Call(0x05ca53c759b3a20b, arguments: 6, results: 2)
     .putTensor(input)
     .putTensorList(hx)
     .putTensor(wIh)
@@ -4103,7 +4103,7 @@ public func lstmMpsBackward(
   bidirectional: Bool,
   batchFirst: Bool
 ) throws -> (Tensor, [Tensor], [Tensor]) {
-  let call = try Call(0xfd4534883195b08f, arguments: 15, results: 3)
+  let call = try Call(0x6d36eb8d70695e6d, arguments: 15, results: 3)
     .putOptionalTensor(gradY)
     .putOptionalTensor(gradHy)
     .putOptionalTensor(gradCy)
@@ -4148,7 +4148,7 @@ public func lstmMpsBackwardOut(
   out1: [Tensor],
   out2: [Tensor]
 ) throws {
-  try Call(0x096a7c3b389d77b6, arguments: 18, results: 0)
+  try Call(0xce991ba6536da1e4, arguments: 18, results: 0)
     .putOptionalTensor(gradY)
     .putOptionalTensor(gradHy)
     .putOptionalTensor(gradCy)
@@ -4176,7 +4176,7 @@ public func lstmMpsBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ltScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x09e94ff50fd4bb5d, arguments: 2, results: 1)
+  try Call(0x5cda784de12cc83b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -4202,7 +4202,7 @@ public func ltScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x35a8dcd79596751c, arguments: 3, results: 0)
+  try Call(0xe54c2d1d96402a86, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -4216,7 +4216,7 @@ public func ltScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func lt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x672e5015b9fe55af, arguments: 2, results: 1)
+  try Call(0x8abcc8aebbbcf1fd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4229,7 +4229,7 @@ public func lt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func ltOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb725228641d3e46a, arguments: 3, results: 0)
+  try Call(0x123fa8637abde4d4, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4244,7 +4244,7 @@ public func ltOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func ltScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xc5b487b9493290db, arguments: 2, results: 0)
+  try Call(0x9db0fbdcad683199, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -4268,7 +4268,7 @@ public func ltInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func ltInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xea6270701ba3c635, arguments: 2, results: 0)
+  try Call(0x2967b7871681f143, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -4279,7 +4279,7 @@ public func ltInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
 public func luSolve(_ input: Tensor, _ luData: Tensor, _ luPivots: Tensor) throws -> Tensor {
-  try Call(0x529e294b00de885b, arguments: 3, results: 1)
+  try Call(0x28b21125f0f9fb7d, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(luData)
     .putTensor(luPivots)
@@ -4296,7 +4296,7 @@ public func luSolveOut(
   _ luPivots: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8b70a2e91d85ae83, arguments: 4, results: 0)
+  try Call(0xb63c8dea096828c1, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(luData)
     .putTensor(luPivots)
@@ -4316,7 +4316,7 @@ public func luUnpack(
   unpackData: Bool = true,
   unpackPivots: Bool = true
 ) throws -> (p: Tensor, l: Tensor, u: Tensor) {
-  let call = try Call(0x929fab0615975728, arguments: 4, results: 3)
+  let call = try Call(0x8b4ad038c05335de, arguments: 4, results: 3)
     .putTensor(luData)
     .putTensor(luPivots)
     .putBool(unpackData)
@@ -4340,7 +4340,7 @@ public func luUnpackOut(
   unpackData: Bool = true,
   unpackPivots: Bool = true
 ) throws -> (p: Tensor, l: Tensor, u: Tensor) {
-  try Call(0xa35cd880d4f92065, arguments: 7, results: 0)
+  try Call(0xa879ebb6a5bdc63b, arguments: 7, results: 0)
     .putTensor(luData)
     .putTensor(luPivots)
     .putBool(unpackData)

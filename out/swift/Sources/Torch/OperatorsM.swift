@@ -4,7 +4,7 @@
 ///
 ///     mH(Tensor(a) self) -> Tensor(a)
 public func mH(_ input: Tensor) throws -> Tensor {
-  try Call(0x18da3330dd4fcc60, arguments: 1, results: 1)
+  try Call(0x78ebb739bff9b866, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -13,7 +13,7 @@ public func mH(_ input: Tensor) throws -> Tensor {
 ///
 ///     mT(Tensor(a) self) -> Tensor(a)
 public func mT(_ input: Tensor) throws -> Tensor {
-  try Call(0xdbc09a3e089eb11c, arguments: 1, results: 1)
+  try Call(0x2fb6fddbaf02b83a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -28,7 +28,7 @@ public func marginRankingLoss(
   margin: Double = 0.0,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x4c2ee1c7de099394, arguments: 5, results: 1)
+  try Call(0x245656d80563fb96, arguments: 5, results: 1)
     .putTensor(input1)
     .putTensor(input2)
     .putTensor(target)
@@ -47,7 +47,7 @@ public func maskedFill(
   _ mask: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xc5408fccdd18e37c, arguments: 3, results: 1)
+  try Call(0x13605699719e54de, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(mask)
     .putScalar(value)
@@ -66,7 +66,7 @@ public func maskedFillOut(
   _ value: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x2abdaa851301156f, arguments: 4, results: 0)
+  try Call(0x1472f45f64670685, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putScalar(value)
@@ -81,7 +81,7 @@ public func maskedFillOut(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func maskedFillTensor(_ input: Tensor, _ mask: Tensor, _ value: Tensor) throws -> Tensor {
-  try Call(0x453823332e954fb2, arguments: 3, results: 1)
+  try Call(0x1e84e1a4ce0517ec, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(value)
@@ -109,7 +109,7 @@ public func maskedFillTensorOut(
   _ value: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x646989ba4fc79f51, arguments: 4, results: 0)
+  try Call(0x5e7854b41675a43f, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(value)
@@ -129,7 +129,7 @@ public func maskedFillInPlace(
   _ mask: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x3d871f5654504a50, arguments: 3, results: 0)
+  try Call(0x2b61c8f276809dc2, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putScalar(value)
@@ -148,7 +148,7 @@ public func maskedFillTensorInPlace(
   _ mask: Tensor,
   _ value: Tensor
 ) throws -> Tensor {
-  try Call(0xc6a659dd4438dbce, arguments: 3, results: 0)
+  try Call(0x6dd42858af3558d8, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(value)
@@ -172,7 +172,7 @@ public func maskedFillInPlace(_ input: Tensor, _ mask: Tensor, _ value: Tensor) 
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core.
 public func maskedScatter(_ input: Tensor, _ mask: Tensor, _ source: Tensor) throws -> Tensor {
-  try Call(0xa94195a78dd78be6, arguments: 3, results: 1)
+  try Call(0x3c9e9b4323b1dfe4, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(source)
@@ -191,7 +191,7 @@ public func maskedScatterOut(
   _ source: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd507937e24fa5960, arguments: 4, results: 0)
+  try Call(0xd69ae75a5b0f29ca, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(source)
@@ -211,7 +211,7 @@ public func maskedScatterInPlace(
   _ mask: Tensor,
   _ source: Tensor
 ) throws -> Tensor {
-  try Call(0x3b15a7eee2ffc140, arguments: 3, results: 0)
+  try Call(0x3d1a8540c5c09b56, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(source)
@@ -229,7 +229,7 @@ public func maskedScatterBackward(
   _ mask: Tensor,
   sizes: [Int]
 ) throws -> Tensor {
-  try Call(0x38df6dae26e2a474, arguments: 3, results: 1)
+  try Call(0x9b722d3b10ac3be6, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(mask)
     .putIntList(sizes)
@@ -242,7 +242,7 @@ public func maskedScatterBackward(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func maskedSelect(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
-  try Call(0xe97e9baf712b436e, arguments: 2, results: 1)
+  try Call(0x8afb2371e202dc78, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mask)
     .run().takeTensor()
@@ -255,7 +255,7 @@ public func maskedSelect(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 @discardableResult
 public func maskedSelectOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9f39e271172b2584, arguments: 3, results: 0)
+  try Call(0x26045269fdff1f3a, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(out)
@@ -267,7 +267,7 @@ public func maskedSelectOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws
 ///
 ///     masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 public func maskedSelectBackward(_ grad: Tensor, _ input: Tensor, _ mask: Tensor) throws -> Tensor {
-  try Call(0xb0f8e9e72425aa11, arguments: 3, results: 1)
+  try Call(0xefba438ca8d58f93, arguments: 3, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .putTensor(mask)
@@ -280,7 +280,7 @@ public func maskedSelectBackward(_ grad: Tensor, _ input: Tensor, _ mask: Tensor
 ///
 /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func matmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xc85d26ed9f1fe8bc, arguments: 2, results: 1)
+  try Call(0x35d9e676d734d082, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -293,7 +293,7 @@ public func matmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 @discardableResult
 public func matmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf9ad0c23aebd107a, arguments: 3, results: 0)
+  try Call(0x96e83b97ae621b64, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -312,7 +312,7 @@ public func matmulBackward(
   _ other: Tensor,
   mask: [Bool]
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x1f987c79184569d7, arguments: 4, results: 2)
+  let call = try Call(0x800d31e2b4a64c65, arguments: 4, results: 2)
     .putTensor(grad)
     .putTensor(input)
     .putTensor(other)
@@ -335,7 +335,7 @@ public func matmulBackwardOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xbbe5d8176e7a28e0, arguments: 6, results: 0)
+  try Call(0xc1390a8513b81936, arguments: 6, results: 0)
     .putTensor(grad)
     .putTensor(input)
     .putTensor(other)
@@ -350,7 +350,7 @@ public func matmulBackwardOut(
 ///
 ///     matrix_H(Tensor(a) self) -> Tensor(a)
 public func matrixH(_ input: Tensor) throws -> Tensor {
-  try Call(0x9602e72247d92a63, arguments: 1, results: 1)
+  try Call(0x5d9154081d6d3a31, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -359,7 +359,7 @@ public func matrixH(_ input: Tensor) throws -> Tensor {
 ///
 ///     matrix_exp(Tensor self) -> Tensor
 public func matrixExp(_ input: Tensor) throws -> Tensor {
-  try Call(0x3c88adfe5d69b324, arguments: 1, results: 1)
+  try Call(0xef009acd54fb8c92, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -368,7 +368,7 @@ public func matrixExp(_ input: Tensor) throws -> Tensor {
 ///
 ///     matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 public func matrixExpBackward(_ input: Tensor, _ grad: Tensor) throws -> Tensor {
-  try Call(0x0b44c7350000c337, arguments: 2, results: 1)
+  try Call(0x22ef807197ca211d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(grad)
     .run().takeTensor()
@@ -378,7 +378,7 @@ public func matrixExpBackward(_ input: Tensor, _ grad: Tensor) throws -> Tensor 
 ///
 ///     matrix_power(Tensor self, int n) -> Tensor
 public func matrixPower(_ input: Tensor, n: Int) throws -> Tensor {
-  try Call(0x64f0054f795b1f13, arguments: 2, results: 1)
+  try Call(0x9967088aeae9d449, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(n)
     .run().takeTensor()
@@ -389,7 +389,7 @@ public func matrixPower(_ input: Tensor, n: Int) throws -> Tensor {
 ///     matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func matrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tensor {
-  try Call(0x1cde6d4aefddc903, arguments: 3, results: 0)
+  try Call(0xe7f54c546be0a975, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(n)
     .putTensor(out)
@@ -403,7 +403,7 @@ public func matrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tenso
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 public func max(_ input: Tensor) throws -> Tensor {
-  try Call(0xe4a714bcbe79e89d, arguments: 1, results: 1)
+  try Call(0x3cc3646766b5add7, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -418,7 +418,7 @@ public func maxDim(
   dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xb6ccbe2dd90847e8, arguments: 3, results: 2)
+  let call = try Call(0x52492a1171fa534a, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -452,7 +452,7 @@ public func maxDimOut(
   maxValues: Tensor,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0xd8d2fb5e9fb28e88, arguments: 5, results: 0)
+  try Call(0x1c004fb9086117fe, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -468,7 +468,7 @@ public func maxDimOut(
 ///
 /// Tags: pointwise.
 public func maxOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x65e653959aa885e0, arguments: 2, results: 1)
+  try Call(0x8ccf5b9bf4533ede, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -490,7 +490,7 @@ public func max(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func maxOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x770bcdb0b819ddae, arguments: 3, results: 0)
+  try Call(0xcbd8a3beb6258d34, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -505,7 +505,7 @@ public func maxOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func maxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa9b7944ef7059441, arguments: 2, results: 0)
+  try Call(0xf6e6368a148e94e3, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -523,7 +523,7 @@ public func maxPool1d(
   dilation: [Int] = [1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xb37772ab76919395, arguments: 6, results: 1)
+  try Call(0x7a5f32f0e0a40dbf, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -544,7 +544,7 @@ public func maxPool1dWithIndices(
   dilation: [Int] = [1],
   ceilMode: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x4fdb8aba3fe82521, arguments: 6, results: 2)
+  let call = try Call(0xc235f4d5da7302db, arguments: 6, results: 2)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -568,7 +568,7 @@ public func maxPool2d(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x4bce8225d5cfad14, arguments: 6, results: 1)
+  try Call(0xab6f18a77f1df4ea, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -592,7 +592,7 @@ public func maxPool2dBackward(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x50f75a96296a7aa9, arguments: 7, results: 1)
+  try Call(0xffc77102cc7bd803, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -619,7 +619,7 @@ public func maxPool2dBackwardOut(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x85d003fada7327a1, arguments: 8, results: 0)
+  try Call(0xcac52ea10a0061bf, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -645,7 +645,7 @@ public func maxPool2dWithIndices(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x256bc01f045b763e, arguments: 6, results: 2)
+  let call = try Call(0x557ffad775cf5d24, arguments: 6, results: 2)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -672,7 +672,7 @@ public func maxPool2dWithIndicesOut(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> (Tensor, Tensor) {
-  try Call(0x5fb242d6e5c80881, arguments: 8, results: 0)
+  try Call(0xb02de143e4f93497, arguments: 8, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -700,7 +700,7 @@ public func maxPool2dWithIndicesBackward(
   ceilMode: Bool,
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0x6030a920104c2b36, arguments: 8, results: 1)
+  try Call(0x52d6440a0cbda560, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -729,7 +729,7 @@ public func maxPool2dWithIndicesBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x41f6acc96afaa414, arguments: 9, results: 0)
+  try Call(0x3362c3f7da241f22, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -754,7 +754,7 @@ public func maxPool3d(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x87080d96f45aab8b, arguments: 6, results: 1)
+  try Call(0xef349a1bd59f41a9, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -777,7 +777,7 @@ public func maxPool3dWithIndices(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x7d9333c974bbe17f, arguments: 6, results: 2)
+  let call = try Call(0xc8707821ad2b923d, arguments: 6, results: 2)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -804,7 +804,7 @@ public func maxPool3dWithIndicesOut(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> (Tensor, Tensor) {
-  try Call(0xcdbf24bed045df7c, arguments: 8, results: 0)
+  try Call(0x857f4c3098fc83da, arguments: 8, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -832,7 +832,7 @@ public func maxPool3dWithIndicesBackward(
   ceilMode: Bool,
   _ indices: Tensor
 ) throws -> Tensor {
-  try Call(0x623b7e780053d7e1, arguments: 8, results: 1)
+  try Call(0x616fa8ceb9b57973, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -861,7 +861,7 @@ public func maxPool3dWithIndicesBackwardOut(
   _ indices: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x3951cd5d6e9c066d, arguments: 9, results: 0)
+  try Call(0xb3c66e83d8d7b463, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(kernelSize)
@@ -881,7 +881,7 @@ public func maxPool3dWithIndicesBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: [Int]) throws -> Tensor {
-  try Call(0x5c72cecf68de8bcc, arguments: 3, results: 1)
+  try Call(0x91d5b8a174cf35f6, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(indices)
     .putIntList(outputSize)
@@ -900,7 +900,7 @@ public func maxUnpool2dOut(
   outputSize: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3299aaff35cea01a, arguments: 4, results: 0)
+  try Call(0xb9a45c55136787f0, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(indices)
     .putIntList(outputSize)
@@ -921,7 +921,7 @@ public func maxUnpool3d(
   stride: [Int],
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x27dfaee8b708458f, arguments: 5, results: 1)
+  try Call(0x7a4e1e01adc7383d, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(indices)
     .putIntList(outputSize)
@@ -944,7 +944,7 @@ public func maxUnpool3dOut(
   padding: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x458688ed94c61d67, arguments: 6, results: 0)
+  try Call(0xcaf27cc0be2fe1e1, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(indices)
     .putIntList(outputSize)
@@ -961,7 +961,7 @@ public func maxUnpool3dOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func maximum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x739525d327b84290, arguments: 2, results: 1)
+  try Call(0x009681f64293c68a, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -974,7 +974,7 @@ public func maximum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func maximumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd0ec483f606df6de, arguments: 3, results: 0)
+  try Call(0x25c128cf8ed134fc, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -988,7 +988,7 @@ public func maximumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, reduction.
 public func mean(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x295f066f7bcc405a, arguments: 2, results: 1)
+  try Call(0x2d7ca14d29e1bc64, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .run().takeTensor()
@@ -1005,7 +1005,7 @@ public func meanDim(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x37531a70877af5dc, arguments: 4, results: 1)
+  try Call(0x4760e6e29e8abe9a, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1034,7 +1034,7 @@ public func mean(
 /// Kernels: CompositeExplicitAutograd. Tags: reduction.
 @discardableResult
 public func meanOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xa9784aed1b3c5b2f, arguments: 3, results: 0)
+  try Call(0xee161ea69cf76f51, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putTensor(out)
@@ -1055,7 +1055,7 @@ public func meanDimOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xc491fe4f2a5d3eb2, arguments: 5, results: 0)
+  try Call(0x958f27c809d5cff8, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -1071,7 +1071,7 @@ public func meanDimOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func median(_ input: Tensor) throws -> Tensor {
-  try Call(0x9ffdf3a25ecc31e3, arguments: 1, results: 1)
+  try Call(0x4e6a9303a4b59655, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1086,7 +1086,7 @@ public func medianDim(
   dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xd5240a2efe656df6, arguments: 3, results: 2)
+  let call = try Call(0xf65f5bb0133f70d0, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1120,7 +1120,7 @@ public func medianDimOut(
   indices: Tensor,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x44c94608a7a221e0, arguments: 5, results: 0)
+  try Call(0xdbf686d5617e03ca, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1137,7 +1137,7 @@ public func medianDimOut(
 /// Tags: generated.
 @discardableResult
 public func medianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7c79c7d7df609867, arguments: 2, results: 0)
+  try Call(0xe3812001ec7adfdd, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1148,7 +1148,7 @@ public func medianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     meshgrid(Tensor[] tensors) -> Tensor[]
 public func meshgrid(_ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0x9cfc80365d8ae4b0, arguments: 1, results: 1)
+  try Call(0xe29bda5964e3bc0a, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensorList()
 }
@@ -1157,7 +1157,7 @@ public func meshgrid(_ tensors: [Tensor]) throws -> [Tensor] {
 ///
 ///     meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
 public func meshgridIndexing(_ tensors: [Tensor], indexing: String) throws -> [Tensor] {
-  try Call(0x4ca1e7e32e894ca7, arguments: 2, results: 1)
+  try Call(0x579ff3ecd3b204dd, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putString(indexing)
     .run().takeTensorList()
@@ -1176,7 +1176,7 @@ public func meshgrid(_ tensors: [Tensor], indexing: String) throws -> [Tensor] {
 ///
 /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 public func min(_ input: Tensor) throws -> Tensor {
-  try Call(0x39501971502cf04f, arguments: 1, results: 1)
+  try Call(0x3d45812acfbc9115, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1191,7 +1191,7 @@ public func minDim(
   dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xc0105d0a26f28512, arguments: 3, results: 2)
+  let call = try Call(0xb6790fe15d02c710, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1225,7 +1225,7 @@ public func minDimOut(
   minIndices: Tensor,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0xe9b326b1368bdc1b, arguments: 5, results: 0)
+  try Call(0xaa3a5651b3bc0ee9, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -1241,7 +1241,7 @@ public func minDimOut(
 ///
 /// Tags: pointwise.
 public func minOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x8d65cabe91b4b3e6, arguments: 2, results: 1)
+  try Call(0x8db4f72f0b93d068, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1263,7 +1263,7 @@ public func min(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func minOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x906fd6f4cd3c2bdc, arguments: 3, results: 0)
+  try Call(0x8a1fc4d8aeaa0236, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1278,7 +1278,7 @@ public func minOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func minOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc3e15216da6d273b, arguments: 2, results: 0)
+  try Call(0x66541b0a33f20cb9, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1291,7 +1291,7 @@ public func minOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func minimum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xc709e9119be61e32, arguments: 2, results: 1)
+  try Call(0x3e80118bebc4f218, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1304,7 +1304,7 @@ public func minimum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func minimumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xbf2c7909b9012a14, arguments: 3, results: 0)
+  try Call(0x8fa932449a754616, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1327,7 +1327,7 @@ public func miopenBatchNorm(
   exponentialAverageFactor: Double,
   epsilon: Double
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x975b4a0f724dfbc4, arguments: 8, results: 3)
+  let call = try Call(0x4c53094a0d0e223e, arguments: 8, results: 3)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1359,7 +1359,7 @@ public func miopenBatchNormOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x9a0a0c0d2bd6c5cf, arguments: 11, results: 0)
+  try Call(0xa27ab5711db58805, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1390,7 +1390,7 @@ public func miopenBatchNormBackward(
   saveVar: Tensor?,
   epsilon: Double
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xa9d74f70f48e6015, arguments: 8, results: 3)
+  let call = try Call(0xeb078c060b8a88cb, arguments: 8, results: 3)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -1422,7 +1422,7 @@ public func miopenBatchNormBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xb3c2eb1b7cbf4a6a, arguments: 11, results: 0)
+  try Call(0x376cd83a812df01c, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -1454,7 +1454,7 @@ public func miopenConvolution(
   benchmark: Bool,
   deterministic: Bool
 ) throws -> Tensor {
-  try Call(0x7e46342d557a2a3a, arguments: 9, results: 1)
+  try Call(0xaf37f551b71f9830, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1485,7 +1485,7 @@ public func miopenConvolutionOut(
   deterministic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x955f081bdb99d4cc, arguments: 10, results: 0)
+  try Call(0x6bea3a1a6ec9f84e, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1516,7 +1516,7 @@ public func miopenConvolutionAddRelu(
   dilation: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0xf97f058cd5b57d8c, arguments: 9, results: 1)
+  try Call(0x5f9f9ae3263183f2, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putTensor(z)
@@ -1543,7 +1543,7 @@ public func miopenConvolutionRelu(
   dilation: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0xa749fc7e0ecfbf14, arguments: 7, results: 1)
+  try Call(0xa7b560ea74dc53f2, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1571,7 +1571,7 @@ public func miopenConvolutionTranspose(
   benchmark: Bool,
   deterministic: Bool
 ) throws -> Tensor {
-  try Call(0xb5a5103fba6f3a2d, arguments: 10, results: 1)
+  try Call(0x19abea17d4a3e5db, arguments: 10, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1604,7 +1604,7 @@ public func miopenConvolutionTransposeOut(
   deterministic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x2a47802eaf67c18d, arguments: 11, results: 0)
+  try Call(0xdced26ab4214eb9f, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1634,7 +1634,7 @@ public func miopenCtcLoss(
   deterministic: Bool,
   zeroInfinity: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x66e61c469ac308d6, arguments: 7, results: 2)
+  let call = try Call(0xac229df9a7f179c4, arguments: 7, results: 2)
     .putTensor(logProbs)
     .putTensor(targets)
     .putIntList(inputLengths)
@@ -1660,7 +1660,7 @@ public func miopenCtcLossTensor(
   deterministic: Bool,
   zeroInfinity: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xa787d1464bb247ff, arguments: 7, results: 2)
+  let call = try Call(0xc8de965ae8892405, arguments: 7, results: 2)
     .putTensor(logProbs)
     .putTensor(targets)
     .putTensor(inputLengths)
@@ -1714,7 +1714,7 @@ public func miopenCtcLossOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x90e6813d3c862e6d, arguments: 9, results: 0)
+  try Call(0x4d2bcb4c9adf7343, arguments: 9, results: 0)
     .putTensor(logProbs)
     .putTensor(targets)
     .putIntList(inputLengths)
@@ -1744,7 +1744,7 @@ public func miopenDepthwiseConvolution(
   benchmark: Bool,
   deterministic: Bool
 ) throws -> Tensor {
-  try Call(0xa7663ff93d9a2374, arguments: 9, results: 1)
+  try Call(0x9a57e2827c9a83e6, arguments: 9, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1775,7 +1775,7 @@ public func miopenDepthwiseConvolutionOut(
   deterministic: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x6de06303e0ab4452, arguments: 10, results: 0)
+  try Call(0xdd14df1f64617008, arguments: 10, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -1811,7 +1811,7 @@ public func miopenRnn(
   batchSizes: [Int],
   dropoutState: Tensor?
 ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xe59740ab57da26f1, arguments: 14, results: 5)
+  let call = try Call(0xdbd5f13b17489b0f, arguments: 14, results: 5)
     .putTensor(input)
     .putTensorList(weight)
     .putInt(weightStride0)
@@ -1863,7 +1863,7 @@ public func miopenRnnOut(
   out3: Tensor,
   out4: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-  try Call(0x0fb4cbe71029fdb9, arguments: 19, results: 0)
+  try Call(0x09adbc962bf77717, arguments: 19, results: 0)
     .putTensor(input)
     .putTensorList(weight)
     .putInt(weightStride0)
@@ -1915,7 +1915,7 @@ public func miopenRnnBackward(
   _ reserve: Tensor,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor, [Tensor]) {
-  let call = try Call(0x1e0e2cab571df47b, arguments: 21, results: 4)
+  let call = try Call(0xd2e0f793c953aa35, arguments: 21, results: 4)
     .putTensor(input)
     .putTensorList(weight)
     .putInt(weightStride0)
@@ -1973,7 +1973,7 @@ public func miopenRnnBackwardOut(
   out2: Tensor,
   out3: [Tensor]
 ) throws {
-  try Call(0x9cab5d0f105d1c65, arguments: 25, results: 0)
+  try Call(0xc84181e5a1890827, arguments: 25, results: 0)
     .putTensor(input)
     .putTensorList(weight)
     .putInt(weightStride0)
@@ -2008,7 +2008,7 @@ public func miopenRnnBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func mish(_ input: Tensor) throws -> Tensor {
-  try Call(0x6f0e611e1c6243ac, arguments: 1, results: 1)
+  try Call(0x951eaf84e8131cee, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2020,7 +2020,7 @@ public func mish(_ input: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4fc80b4c31fbbf8a, arguments: 2, results: 0)
+  try Call(0x72bc7a3a44391ef8, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2034,7 +2034,7 @@ public func mishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mishInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x22e02de40167a078, arguments: 1, results: 0)
+  try Call(0x11137414e209c9ca, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -2046,7 +2046,7 @@ public func mishInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 public func mishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0x98254e64b0230987, arguments: 2, results: 1)
+  try Call(0x891555bbeb2bd94d, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .run().takeTensor()
@@ -2058,7 +2058,7 @@ public func mishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor
 ///
 /// Kernels: MkldnnCPU.
 public func mkldnnAdaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-  try Call(0xf4d01e9583a1fbd3, arguments: 2, results: 1)
+  try Call(0x0a41f25f4901e895, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .run().takeTensor()
@@ -2075,7 +2075,7 @@ public func mkldnnAdaptiveAvgPool2dOut(
   outputSize: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4683561737c7ad2b, arguments: 3, results: 0)
+  try Call(0xd5a7a7e356c37389, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putTensor(out)
@@ -2092,7 +2092,7 @@ public func mkldnnAdaptiveAvgPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor
 ) throws -> Tensor {
-  try Call(0xad0a172f57a36a8b, arguments: 2, results: 1)
+  try Call(0x82f70528b555874d, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .run().takeTensor()
@@ -2109,7 +2109,7 @@ public func mkldnnAdaptiveAvgPool2dBackwardOut(
   _ input: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x30f8301f97783887, arguments: 3, results: 0)
+  try Call(0xb9b50ffb045b8c7d, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(out)
@@ -2131,7 +2131,7 @@ public func mkldnnConvolution(
   dilation: [Int],
   groups: Int
 ) throws -> Tensor {
-  try Call(0x8738818d07404c79, arguments: 7, results: 1)
+  try Call(0x4aac11ce2b2bbfa7, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2158,7 +2158,7 @@ public func mkldnnConvolutionOut(
   groups: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb300dd8f46ece25d, arguments: 8, results: 0)
+  try Call(0xf7a2df6fe98121ef, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2177,7 +2177,7 @@ public func mkldnnConvolutionOut(
 ///
 /// Module: nn. Kernels: MkldnnCPU.
 public func mkldnnLinear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
-  try Call(0x7d171a6ceebb54d1, arguments: 3, results: 1)
+  try Call(0xd800a4376d5c951f, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2196,7 +2196,7 @@ public func mkldnnLinearOut(
   out: Tensor,
   bias: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x321e5b30d0440335, arguments: 4, results: 0)
+  try Call(0xd1b5f55b3750bedf, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putOptionalTensor(bias)
@@ -2216,7 +2216,7 @@ public func mkldnnLinearBackward(
   _ weight: Tensor,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xc3efec44a1d18220, arguments: 4, results: 3)
+  let call = try Call(0xb75ec9ce31bb9642, arguments: 4, results: 3)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2240,7 +2240,7 @@ public func mkldnnLinearBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xb8e5f622e7222363, arguments: 7, results: 0)
+  try Call(0xcd7494210134ba09, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2262,7 +2262,7 @@ public func mkldnnLinearBackwardInput(
   _ gradOutput: Tensor,
   _ weight: Tensor
 ) throws -> Tensor {
-  try Call(0x40569cbfe0a5c4db, arguments: 3, results: 1)
+  try Call(0x80c3a04a809dee79, arguments: 3, results: 1)
     .putIntList(inputSize)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2281,7 +2281,7 @@ public func mkldnnLinearBackwardInputOut(
   _ weight: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x77f5bde1cf561c0f, arguments: 4, results: 0)
+  try Call(0xede85cbdd11f04a9, arguments: 4, results: 0)
     .putIntList(inputSize)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -2301,7 +2301,7 @@ public func mkldnnLinearBackwardWeights(
   _ weight: Tensor,
   biasDefined: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x99d2ccfc96125c77, arguments: 4, results: 2)
+  let call = try Call(0x15815201f5fa3f01, arguments: 4, results: 2)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -2324,7 +2324,7 @@ public func mkldnnLinearBackwardWeightsOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xe22e026752da7490, arguments: 6, results: 0)
+  try Call(0x43998d504fca9922, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(weight)
@@ -2348,7 +2348,7 @@ public func mkldnnMaxPool2d(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x29214710b1040dd9, arguments: 6, results: 1)
+  try Call(0xe02c7d96446bda93, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2373,7 +2373,7 @@ public func mkldnnMaxPool2dOut(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x8b77d00a74bb7539, arguments: 7, results: 0)
+  try Call(0x65fdb047b16859b7, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2400,7 +2400,7 @@ public func mkldnnMaxPool2dBackward(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x636450e3b4292eca, arguments: 8, results: 1)
+  try Call(0xac19bd06be174108, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(input)
@@ -2429,7 +2429,7 @@ public func mkldnnMaxPool2dBackwardOut(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x64379e0ef2ed0f9c, arguments: 9, results: 0)
+  try Call(0x62bdad31e9dd2ac6, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(input)
@@ -2456,7 +2456,7 @@ public func mkldnnMaxPool3d(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xe169dc6d8feae39a, arguments: 6, results: 1)
+  try Call(0x02ea024fce95809c, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2481,7 +2481,7 @@ public func mkldnnMaxPool3dOut(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xd95ebf32dbb718ec, arguments: 7, results: 0)
+  try Call(0x0512c4c217f661ea, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -2508,7 +2508,7 @@ public func mkldnnMaxPool3dBackward(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x82ca17acd4b8fe33, arguments: 8, results: 1)
+  try Call(0x2982e26e99483009, arguments: 8, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(input)
@@ -2537,7 +2537,7 @@ public func mkldnnMaxPool3dBackwardOut(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xc2b07ec7566a9cc7, arguments: 9, results: 0)
+  try Call(0x6033bf5f0aeeb049, arguments: 9, results: 0)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(input)
@@ -2564,7 +2564,7 @@ public func mkldnnReorderConv2dWeight(
   groups: Int = 1,
   inputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0xae15cfdea738a6b5, arguments: 6, results: 1)
+  try Call(0x077b76625c4062db, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .putIntList(stride)
@@ -2589,7 +2589,7 @@ public func mkldnnReorderConv2dWeightOut(
   groups: Int = 1,
   inputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0xbf2ed8be3aebf9f9, arguments: 7, results: 0)
+  try Call(0x6597ae3dac97a06b, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putIntList(stride)
@@ -2614,7 +2614,7 @@ public func mkldnnReorderConv3dWeight(
   groups: Int = 1,
   inputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0x5cf54599af43a34c, arguments: 6, results: 1)
+  try Call(0xfba7672fa427b952, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .putIntList(stride)
@@ -2639,7 +2639,7 @@ public func mkldnnReorderConv3dWeightOut(
   groups: Int = 1,
   inputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0xb2c665da74ce73e6, arguments: 7, results: 0)
+  try Call(0x912923c2a60fd2a8, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putIntList(stride)
@@ -2674,7 +2674,7 @@ public func mkldnnRnnLayer(
   batchFirst: Bool,
   train: Bool
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xc350f028cb5cf53c, arguments: 16, results: 4)
+  let call = try Call(0xa00bf6fb090d3546, arguments: 16, results: 4)
     .putTensor(input)
     .putTensor(weight0)
     .putTensor(weight1)
@@ -2723,7 +2723,7 @@ public func mkldnnRnnLayerOut(
   out2: Tensor,
   out3: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-  try Call(0xa5316d7f74a77e0e, arguments: 20, results: 0)
+  try Call(0x303a6b939d179148, arguments: 20, results: 0)
     .putTensor(input)
     .putTensor(weight0)
     .putTensor(weight1)
@@ -2778,7 +2778,7 @@ public func mkldnnRnnLayerBackward(
   batchFirst: Bool,
   _ workspace: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor) {
-  let call = try Call(0xb021e1706253468a, arguments: 23, results: 7)
+  let call = try Call(0xcdab7254f3bf5304, arguments: 23, results: 7)
     .putTensor(input)
     .putTensor(weight1)
     .putTensor(weight2)
@@ -2852,7 +2852,7 @@ public func mkldnnRnnLayerBackwardOut(
   out5: Tensor,
   out6: Tensor
 ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor) {
-  try Call(0x95068301c6144351, arguments: 30, results: 0)
+  try Call(0x217f8e1ab6a7782f, arguments: 30, results: 0)
     .putTensor(input)
     .putTensor(weight1)
     .putTensor(weight2)
@@ -2893,7 +2893,7 @@ public func mkldnnRnnLayerBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 public func mm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
-  try Call(0x66ad9e1447967154, arguments: 2, results: 1)
+  try Call(0x441c3f262326ea62, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
     .run().takeTensor()
@@ -2905,7 +2905,7 @@ public func mm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 ///
 /// Kernels: CUDA, XPU.
 public func mmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
-  try Call(0x5df9e800f181f94a, arguments: 3, results: 1)
+  try Call(0xef70ac1048434608, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
@@ -2933,7 +2933,7 @@ public func mmDtypeOut(
   outDtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xc0141bac8eda75d3, arguments: 4, results: 0)
+  try Call(0x454810ebc499772d, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(mat2)
     .putScalarType(outDtype)
@@ -2949,7 +2949,7 @@ public func mmDtypeOut(
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func mmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdbd79c78e6ac8012, arguments: 3, results: 0)
+  try Call(0x57a4038db8e88234, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mat2)
     .putTensor(out)
@@ -2967,7 +2967,7 @@ public func mode(
   dim: Int = -1,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0x635e63a2ee41f1d5, arguments: 3, results: 2)
+  let call = try Call(0x6960fff5bc5b9df3, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -2988,7 +2988,7 @@ public func modeOut(
   dim: Int = -1,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x93ecb42a31ab63ec, arguments: 5, results: 0)
+  try Call(0xed89ee6647f660ba, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -3002,7 +3002,7 @@ public func modeOut(
 ///
 ///     moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 public func moveaxis(_ input: Tensor, source: Int, destination: Int) throws -> Tensor {
-  try Call(0x524efa5f09d43b25, arguments: 3, results: 1)
+  try Call(0x984bf152650f2f23, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(source)
     .putInt(destination)
@@ -3013,7 +3013,7 @@ public func moveaxis(_ input: Tensor, source: Int, destination: Int) throws -> T
 ///
 ///     moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 public func moveaxisList(_ input: Tensor, source: [Int], destination: [Int]) throws -> Tensor {
-  try Call(0x9aa1e531ebf7c265, arguments: 3, results: 1)
+  try Call(0x9a2c881e415eb22f, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(source)
     .putIntList(destination)
@@ -3031,7 +3031,7 @@ public func moveaxis(_ input: Tensor, source: [Int], destination: [Int]) throws 
 ///
 ///     movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 public func movedim(_ input: Tensor, source: Int, destination: Int) throws -> Tensor {
-  try Call(0x7a950734d8768b7c, arguments: 3, results: 1)
+  try Call(0x51cb816bd95953fa, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(source)
     .putInt(destination)
@@ -3042,7 +3042,7 @@ public func movedim(_ input: Tensor, source: Int, destination: Int) throws -> Te
 ///
 ///     movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 public func movedimList(_ input: Tensor, source: [Int], destination: [Int]) throws -> Tensor {
-  try Call(0x5c734e99521db804, arguments: 3, results: 1)
+  try Call(0x423f7d17ba81cb0e, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(source)
     .putIntList(destination)
@@ -3071,7 +3071,7 @@ public func mpsConvolutionBackward(
   groups: Int,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x5754d168f92f8f6e, arguments: 8, results: 3)
+  let call = try Call(0x5e4b4c05ec1493a4, arguments: 8, results: 3)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -3103,7 +3103,7 @@ public func mpsConvolutionBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xa654843628b4db9d, arguments: 11, results: 0)
+  try Call(0x9643d4717f67dba7, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -3135,7 +3135,7 @@ public func mpsConvolutionTransposeBackward(
   groups: Int,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x4f114c1fbd6f3cf6, arguments: 9, results: 2)
+  let call = try Call(0x3bf7e22c2e5043c8, arguments: 9, results: 2)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -3168,7 +3168,7 @@ public func mpsConvolutionTransposeBackwardOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x3099488cd369b345, arguments: 11, results: 0)
+  try Call(0xc8b1d7f164dd8cd7, arguments: 11, results: 0)
     .putTensor(input)
     .putTensor(gradOutput)
     .putTensor(weight)
@@ -3194,7 +3194,7 @@ public func mseLoss(
   _ target: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x1d91f06b43856490, arguments: 3, results: 1)
+  try Call(0x3987b4bb790a89da, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3213,7 +3213,7 @@ public func mseLossOut(
   out: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x054d9cc40d11b5c6, arguments: 4, results: 0)
+  try Call(0x0786c830396fbc1c, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3233,7 +3233,7 @@ public func mseLossBackward(
   _ target: Tensor,
   reduction: Reduction
 ) throws -> Tensor {
-  try Call(0x855918bd9dc9f553, arguments: 4, results: 1)
+  try Call(0x5f4af9646f7406e9, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3254,7 +3254,7 @@ public func mseLossBackwardOut(
   reduction: Reduction,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x7c44bb528542956f, arguments: 5, results: 0)
+  try Call(0xb61a3280ecca1699, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3268,7 +3268,7 @@ public func mseLossBackwardOut(
 ///
 ///     msort(Tensor self) -> Tensor
 public func msort(_ input: Tensor) throws -> Tensor {
-  try Call(0x4597346a72520e8c, arguments: 1, results: 1)
+  try Call(0x53ced6c1a4cd347a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3278,7 +3278,7 @@ public func msort(_ input: Tensor) throws -> Tensor {
 ///     msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func msortOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x66aad6c8cb57fdea, arguments: 2, results: 0)
+  try Call(0x380fdcd5ad324cf4, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3291,7 +3291,7 @@ public func msortOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 public func mulScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x33bf3987f5b5ddb5, arguments: 2, results: 1)
+  try Call(0x653dd0a8ae1a48df, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3317,7 +3317,7 @@ public func mulScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb5771a0f8a529324, arguments: 3, results: 0)
+  try Call(0x5608f40c4986a4fa, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -3331,7 +3331,7 @@ public func mulScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func mul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x84ba42c8d82cb067, arguments: 2, results: 1)
+  try Call(0x6ba404d9ae30cd61, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3344,7 +3344,7 @@ public func mul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func mulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x692b6f26f430c786, arguments: 3, results: 0)
+  try Call(0xe07b5fd13375b1bc, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3359,7 +3359,7 @@ public func mulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 @discardableResult
 public func mulScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x1bcdc29d7cd9e313, arguments: 2, results: 0)
+  try Call(0x06d3601e13238a9d, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -3383,7 +3383,7 @@ public func mulInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func mulInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xfd45010ffe99052d, arguments: 2, results: 0)
+  try Call(0xdb3343cbcebe9867, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3403,7 +3403,7 @@ public func multiMarginLoss(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x0016b5665da6d04f, arguments: 6, results: 1)
+  try Call(0xef20c7f52a9bfae9, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putScalar(p)
@@ -3428,7 +3428,7 @@ public func multiMarginLossOut(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x413e11624ae95c1b, arguments: 7, results: 0)
+  try Call(0x542a1e8c0ff65ac1, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putScalar(p)
@@ -3454,7 +3454,7 @@ public func multiMarginLossBackward(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xf2a70a78136e60f0, arguments: 7, results: 1)
+  try Call(0xb7ddf02c5b1ce96e, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3481,7 +3481,7 @@ public func multiMarginLossBackwardOut(
   weight: Tensor? = nil,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xc3968793fe183682, arguments: 8, results: 0)
+  try Call(0xa054d676dfa0f5d4, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3504,7 +3504,7 @@ public func multilabelMarginLoss(
   _ target: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xb6c6e3ae99ac5c01, arguments: 3, results: 1)
+  try Call(0x6b0be3b9ddedb693, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3523,7 +3523,7 @@ public func multilabelMarginLossOut(
   out: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xaf839c75df740c71, arguments: 4, results: 0)
+  try Call(0xb5e24f4543851e0f, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3544,7 +3544,7 @@ public func multilabelMarginLossBackward(
   reduction: Reduction,
   _ isTarget: Tensor
 ) throws -> Tensor {
-  try Call(0xce42cea0008c5ec3, arguments: 5, results: 1)
+  try Call(0xb9114ef0d6e95e51, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3567,7 +3567,7 @@ public func multilabelMarginLossBackwardOut(
   _ isTarget: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xe04853a850e6369f, arguments: 6, results: 0)
+  try Call(0xe6d512136db64af1, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -3588,7 +3588,7 @@ public func multilabelMarginLossForward(
   _ target: Tensor,
   reduction: Reduction
 ) throws -> (output: Tensor, isTarget: Tensor) {
-  let call = try Call(0x496f213becbff868, arguments: 3, results: 2)
+  let call = try Call(0xa9d2ca9ed00d7b6e, arguments: 3, results: 2)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3609,7 +3609,7 @@ public func multilabelMarginLossForwardOut(
   output: Tensor,
   isTarget: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x984d2356cc3cc9c8, arguments: 5, results: 0)
+  try Call(0x1c21883ca70c49e2, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -3630,7 +3630,7 @@ public func multinomial(
   replacement: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x9766ab75cb8ede48, arguments: 4, results: 1)
+  try Call(0x7d34223ad3b01582, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(numSamples)
     .putBool(replacement)
@@ -3651,7 +3651,7 @@ public func multinomialOut(
   replacement: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x0e0730371da7f2c6, arguments: 5, results: 0)
+  try Call(0xf1807764a71d1fe4, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(numSamples)
     .putBool(replacement)
@@ -3665,7 +3665,7 @@ public func multinomialOut(
 ///
 ///     multiply.Scalar(Tensor self, Scalar other) -> Tensor
 public func multiplyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x63697d16138af4c5, arguments: 2, results: 1)
+  try Call(0xeb8834650b7bd423, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3682,7 +3682,7 @@ public func multiply(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 ///
 ///     multiply.Tensor(Tensor self, Tensor other) -> Tensor
 public func multiply(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x35826907a81d0b77, arguments: 2, results: 1)
+  try Call(0x9acc23cc99760305, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3693,7 +3693,7 @@ public func multiply(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func multiplyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x51c7eef28a33d1d6, arguments: 3, results: 0)
+  try Call(0x50bfacae5d053e00, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3709,7 +3709,7 @@ public func multiplyScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xd93adb891946f4c3, arguments: 2, results: 0)
+  try Call(0x72e0b08d971d2a21, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -3729,7 +3729,7 @@ public func multiplyInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 ///     multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func multiplyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb8a99b5bae6bf05d, arguments: 2, results: 0)
+  try Call(0x356f297d6e3208cb, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3742,7 +3742,7 @@ public func multiplyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func mv(_ input: Tensor, _ vec: Tensor) throws -> Tensor {
-  try Call(0xa1202ca3e624fb25, arguments: 2, results: 1)
+  try Call(0xcaf6ab936901780f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec)
     .run().takeTensor()
@@ -3755,7 +3755,7 @@ public func mv(_ input: Tensor, _ vec: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func mvOut(_ input: Tensor, _ vec: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x29c951879b783515, arguments: 3, results: 0)
+  try Call(0xf8475f5851fef27b, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(vec)
     .putTensor(out)
@@ -3769,7 +3769,7 @@ public func mvOut(_ input: Tensor, _ vec: Tensor, out: Tensor) throws -> Tensor 
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
-  try Call(0xdef694c8157f2780, arguments: 2, results: 1)
+  try Call(0x25d720cacdad559e, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(p)
     .run().takeTensor()
@@ -3782,7 +3782,7 @@ public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func mvlgammaOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
-  try Call(0xef673bd417e34ea6, arguments: 3, results: 0)
+  try Call(0x41896f542cd556b8, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(p)
     .putTensor(out)
@@ -3797,7 +3797,7 @@ public func mvlgammaOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func mvlgammaInPlace(_ input: Tensor, p: Int) throws -> Tensor {
-  try Call(0x494ba2474540c6be, arguments: 2, results: 0)
+  try Call(0x23bcc679f6feeac4, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(p)
     .run()

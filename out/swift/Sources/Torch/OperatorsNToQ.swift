@@ -4,7 +4,7 @@
 ///
 ///     __and__.Scalar(Tensor self, Scalar other) -> Tensor
 public func opAndScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x1d147d581a481bfe, arguments: 2, results: 1)
+  try Call(0x3a1e6a9d5358dc6c, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -21,7 +21,7 @@ public func opAnd(_ input: Tensor, _ other: any ScalarConvertible) throws -> Ten
 ///
 ///     __and__.Tensor(Tensor self, Tensor other) -> Tensor
 public func opAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa44c5d334b84f2e0, arguments: 2, results: 1)
+  try Call(0x558eed07285a8b3e, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -32,7 +32,7 @@ public func opAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func opAndScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x98e2eac7d2a8bb68, arguments: 2, results: 0)
+  try Call(0xad347089bee68f3a, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -52,7 +52,7 @@ public func opAndInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws
 ///     __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func opAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x938d899191c9a84a, arguments: 2, results: 0)
+  try Call(0x7ceb8774056055fc, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -69,7 +69,7 @@ public func opLshiftScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x8a49cacc9aa194a5, arguments: 2, results: 0)
+  try Call(0xf5a0b546c3143287, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -93,7 +93,7 @@ public func opLshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func opLshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5934dce366093a4f, arguments: 2, results: 0)
+  try Call(0x6903215744554aa1, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -105,7 +105,7 @@ public func opLshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func opOrScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xe4f5b2615a47925c, arguments: 2, results: 0)
+  try Call(0xc66d9dd7ed07ed76, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -125,7 +125,7 @@ public func opOrInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws 
 ///     __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func opOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1f43d2954f81958e, arguments: 2, results: 0)
+  try Call(0x268e932a44804c48, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -142,7 +142,7 @@ public func opRshiftScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x70749aeb4da025ab, arguments: 2, results: 0)
+  try Call(0x3fc25138a4cfa669, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -166,7 +166,7 @@ public func opRshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func opRshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x458d3279d83a03c5, arguments: 2, results: 0)
+  try Call(0xa0e684a3fb67f553, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -180,7 +180,7 @@ public func opRshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func opXorScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x6f9c0e963fe34a8c, arguments: 2, results: 0)
+  try Call(0x0374cb93ade524b2, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -204,7 +204,7 @@ public func opXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws
 /// Tags: pointwise.
 @discardableResult
 public func opXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x70ae8b938d00567e, arguments: 2, results: 0)
+  try Call(0xaf9aed3a8439b734, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -217,7 +217,7 @@ public func opXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opLshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xd932cbb520c19695, arguments: 2, results: 1)
+  try Call(0xeeff67d45893b04b, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -243,7 +243,7 @@ public func opLshiftScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe16caec2b40f2444, arguments: 3, results: 0)
+  try Call(0x7057a03a0b6d6c36, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -257,7 +257,7 @@ public func opLshiftScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opLshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x95dc11e3694b26c7, arguments: 2, results: 1)
+  try Call(0x125c7ec52537aacd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -270,7 +270,7 @@ public func opLshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func opLshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x91975ee969590f92, arguments: 3, results: 0)
+  try Call(0x3932516609fed5c4, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -282,7 +282,7 @@ public func opLshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 ///
 ///     __or__.Scalar(Tensor self, Scalar other) -> Tensor
 public func opOrScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xc1df14aee6ea7b8c, arguments: 2, results: 1)
+  try Call(0xffcf35cb8c8c650a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -299,7 +299,7 @@ public func opOr(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tens
 ///
 ///     __or__.Tensor(Tensor self, Tensor other) -> Tensor
 public func opOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x874ccd2e4114425e, arguments: 2, results: 1)
+  try Call(0x238c30e1bcdba94c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -311,7 +311,7 @@ public func opOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opRshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x9830148108aa5053, arguments: 2, results: 1)
+  try Call(0x3f23deea1c86c07d, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -337,7 +337,7 @@ public func opRshiftScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x90573002e7a17eae, arguments: 3, results: 0)
+  try Call(0x0e8e1ec531f67d7c, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -351,7 +351,7 @@ public func opRshiftScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opRshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x69b267c0f4896af5, arguments: 2, results: 1)
+  try Call(0x987f898e205882cf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -364,7 +364,7 @@ public func opRshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func opRshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x98adb3216733493c, arguments: 3, results: 0)
+  try Call(0xabf1835183af8e4a, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -378,7 +378,7 @@ public func opRshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 ///
 /// Tags: pointwise.
 public func opXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x56c4664335c56b06, arguments: 2, results: 1)
+  try Call(0x6219a3f01f5c1fe0, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -399,7 +399,7 @@ public func opXor(_ input: Tensor, _ other: any ScalarConvertible) throws -> Ten
 ///
 /// Tags: pointwise.
 public func opXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5339615702838248, arguments: 2, results: 1)
+  try Call(0x8b9773664bba1132, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -416,7 +416,7 @@ public func nanToNum(
   posinf: Double? = nil,
   neginf: Double? = nil
 ) throws -> Tensor {
-  try Call(0xa15b200a8d3e2539, arguments: 4, results: 1)
+  try Call(0x305033e186251697, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalFloat(nan)
     .putOptionalFloat(posinf)
@@ -437,7 +437,7 @@ public func nanToNumOut(
   posinf: Double? = nil,
   neginf: Double? = nil
 ) throws -> Tensor {
-  try Call(0xa2d749a83c90ac09, arguments: 5, results: 0)
+  try Call(0xb3b2cebd4586d42b, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalFloat(nan)
     .putOptionalFloat(posinf)
@@ -459,7 +459,7 @@ public func nanToNumInPlace(
   posinf: Double? = nil,
   neginf: Double? = nil
 ) throws -> Tensor {
-  try Call(0x10b7e387dda466fd, arguments: 4, results: 0)
+  try Call(0xdcccf84936e0e153, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalFloat(nan)
     .putOptionalFloat(posinf)
@@ -477,7 +477,7 @@ public func nanmean(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x543d9d23788834cb, arguments: 4, results: 1)
+  try Call(0x32dd4c5a53c98311, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -496,7 +496,7 @@ public func nanmeanOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x272dfe3df15f66cf, arguments: 5, results: 0)
+  try Call(0x934055ed1767b231, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -512,7 +512,7 @@ public func nanmeanOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func nanmedian(_ input: Tensor) throws -> Tensor {
-  try Call(0x72f3b0e6e8ff8cec, arguments: 1, results: 1)
+  try Call(0xe6704b24faf14e32, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -527,7 +527,7 @@ public func nanmedianDim(
   dim: Int,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xbd8d4f8d11d92e0f, arguments: 3, results: 2)
+  let call = try Call(0x9179b498b8c49265, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -561,7 +561,7 @@ public func nanmedianDimOut(
   indices: Tensor,
   keepdim: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0xe7cf343eb8182e59, arguments: 5, results: 0)
+  try Call(0x198c9e44c8385d1f, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -578,7 +578,7 @@ public func nanmedianDimOut(
 /// Tags: generated.
 @discardableResult
 public func nanmedianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdca8dda5ed2d3f4a, arguments: 2, results: 0)
+  try Call(0x6586f255c0eab7bc, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -595,7 +595,7 @@ public func nanquantile(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x1a9835b18e6ed851, arguments: 5, results: 1)
+  try Call(0x58f082627fba2daf, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(q)
     .putOptionalInt(dim)
@@ -616,7 +616,7 @@ public func nanquantileOut(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x8d8ca58bf6b4c561, arguments: 6, results: 0)
+  try Call(0x97a2b540c4751ddb, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(q)
     .putOptionalInt(dim)
@@ -637,7 +637,7 @@ public func nanquantileScalar(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x3bc30feb711b63ee, arguments: 5, results: 1)
+  try Call(0x7af2337c77485dec, arguments: 5, results: 1)
     .putTensor(input)
     .putFloat(q)
     .putOptionalInt(dim)
@@ -677,7 +677,7 @@ public func nanquantileScalarOut(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0xb3bb943d33345181, arguments: 6, results: 0)
+  try Call(0x9cd5e745e62c5af3, arguments: 6, results: 0)
     .putTensor(input)
     .putFloat(q)
     .putOptionalInt(dim)
@@ -699,7 +699,7 @@ public func nansum(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xa5605a898070008d, arguments: 4, results: 1)
+  try Call(0xc7ea874e797ce567, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -720,7 +720,7 @@ public func nansumOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xffae5d1b1ea3de7d, arguments: 5, results: 0)
+  try Call(0x3057cad9e521c0eb, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -736,7 +736,7 @@ public func nansumOut(
 ///
 /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws -> Tensor {
-  try Call(0x877bf3b4074cb4c5, arguments: 4, results: 1)
+  try Call(0x4fd6c2b6f326595b, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putInt(start)
@@ -750,7 +750,7 @@ public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws ->
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func narrowTensor(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
-  try Call(0x8df421cf6049f67a, arguments: 4, results: 1)
+  try Call(0xd3803375a4fb6938, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(start)
@@ -773,7 +773,7 @@ public func narrow(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) thro
 ///
 /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
 public func narrowCopy(_ input: Tensor, dim: Int, start: Int, length: Int) throws -> Tensor {
-  try Call(0xf37ffce7bed29931, arguments: 4, results: 1)
+  try Call(0xd0f06e240d5d43df, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putInt(start)
@@ -794,7 +794,7 @@ public func narrowCopyOut(
   length: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x89227366bf5ad15d, arguments: 5, results: 0)
+  try Call(0x49e0aafd3e2d6047, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putInt(start)
@@ -819,7 +819,7 @@ public func nativeBatchNorm(
   momentum: Double,
   eps: Double
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xc05eee7c7b34c633, arguments: 8, results: 3)
+  let call = try Call(0xe06731a6e6511429, arguments: 8, results: 3)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -851,7 +851,7 @@ public func nativeBatchNormOut(
   saveMean: Tensor,
   saveInvstd: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x424eb1722b8bd730, arguments: 11, results: 0)
+  try Call(0xf2ef2d668d0add32, arguments: 11, results: 0)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -884,7 +884,7 @@ public func nativeBatchNormBackward(
   eps: Double,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x45a72c2cff685728, arguments: 10, results: 3)
+  let call = try Call(0x0a4cbb02e5221472, arguments: 10, results: 3)
     .putTensor(gradOut)
     .putTensor(input)
     .putOptionalTensor(weight)
@@ -920,7 +920,7 @@ public func nativeBatchNormBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xc52c834a07486487, arguments: 13, results: 0)
+  try Call(0x4d8101e68f603af5, arguments: 13, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putOptionalTensor(weight)
@@ -944,7 +944,7 @@ public func nativeBatchNormBackwardOut(
 ///
 /// Kernels: CPU, CompositeImplicitAutograd.
 public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
-  try Call(0x6187554c257ec1e1, arguments: 2, results: 1)
+  try Call(0xfff01ae001bf5cf3, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(groups)
     .run().takeTensor()
@@ -956,7 +956,7 @@ public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor 
 ///
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
 public func nativeDropout(_ input: Tensor, p: Double, train: Bool?) throws -> (Tensor, Tensor) {
-  let call = try Call(0x09720d98898a1892, arguments: 3, results: 2)
+  let call = try Call(0x5c4a2d75dcf6a368, arguments: 3, results: 2)
     .putTensor(input)
     .putFloat(p)
     .putOptionalBool(train)
@@ -977,7 +977,7 @@ public func nativeDropoutOut(
   out0: Tensor,
   out1: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0x89670339027de0c9, arguments: 5, results: 0)
+  try Call(0x6d4d772af84c11a7, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(p)
     .putOptionalBool(train)
@@ -997,7 +997,7 @@ public func nativeDropoutBackward(
   _ mask: Tensor,
   scale: Double
 ) throws -> Tensor {
-  try Call(0xb0392253377f257d, arguments: 3, results: 1)
+  try Call(0x78cb94c35258d4fb, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(mask)
     .putFloat(scale)
@@ -1016,7 +1016,7 @@ public func nativeDropoutBackwardOut(
   scale: Double,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x952e12c3118239c9, arguments: 4, results: 0)
+  try Call(0xcf9679b01f8c829b, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(mask)
     .putFloat(scale)
@@ -1040,7 +1040,7 @@ public func nativeGroupNorm(
   group: Int,
   eps: Double
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x49f5567c0f667eb7, arguments: 8, results: 3)
+  let call = try Call(0x1d4b920af2dcd909, arguments: 8, results: 3)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -1072,7 +1072,7 @@ public func nativeGroupNormOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x72f1e1aaecbeadfc, arguments: 11, results: 0)
+  try Call(0xabf7f72787290122, arguments: 11, results: 0)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -1105,7 +1105,7 @@ public func nativeGroupNormBackward(
   group: Int,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x5be9f8d4e8648f5d, arguments: 10, results: 3)
+  let call = try Call(0xf2f0ba1439079a73, arguments: 10, results: 3)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -1141,7 +1141,7 @@ public func nativeGroupNormBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x743ef96049229746, arguments: 13, results: 0)
+  try Call(0x640b93014d0ebd78, arguments: 13, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putTensor(mean)
@@ -1171,7 +1171,7 @@ public func nativeLayerNorm(
   bias: Tensor?,
   eps: Double
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x62f821e65315bee5, arguments: 5, results: 3)
+  let call = try Call(0x18f87dd7a0abdc1f, arguments: 5, results: 3)
     .putTensor(input)
     .putIntList(normalizedShape)
     .putOptionalTensor(weight)
@@ -1197,7 +1197,7 @@ public func nativeLayerNormOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x004b453883c4c5fe, arguments: 8, results: 0)
+  try Call(0x5350fcdd443e8a2c, arguments: 8, results: 0)
     .putTensor(input)
     .putIntList(normalizedShape)
     .putOptionalTensor(weight)
@@ -1225,7 +1225,7 @@ public func nativeLayerNormBackward(
   bias: Tensor?,
   outputMask: [Bool]
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0xf0500aa492f674d8, arguments: 8, results: 3)
+  let call = try Call(0x022cde35cbae8076, arguments: 8, results: 3)
     .putTensor(gradOut)
     .putTensor(input)
     .putIntList(normalizedShape)
@@ -1257,7 +1257,7 @@ public func nativeLayerNormBackwardOut(
   out1: Tensor,
   out2: Tensor
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x572c47f19b31995f, arguments: 11, results: 0)
+  try Call(0x71794cf84a98f151, arguments: 11, results: 0)
     .putTensor(gradOut)
     .putTensor(input)
     .putIntList(normalizedShape)
@@ -1279,7 +1279,7 @@ public func nativeLayerNormBackwardOut(
 ///
 /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func nativeNorm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
-  try Call(0x07bf65eec90cbe1f, arguments: 2, results: 1)
+  try Call(0x6740c1e6996ed7a5, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(p)
     .run().takeTensor()
@@ -1297,7 +1297,7 @@ public func nativeNormDim(
   keepdim: Bool,
   dtype: ScalarType?
 ) throws -> Tensor {
-  try Call(0x844e513cc7c5550e, arguments: 5, results: 1)
+  try Call(0x916df458201bbd70, arguments: 5, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -1335,7 +1335,7 @@ public func nativeNormDimOut(
   dtype: ScalarType?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x08ac4c6f35ac8f29, arguments: 6, results: 0)
+  try Call(0x4339a1046bb8c577, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -1357,7 +1357,7 @@ public func nativeNormOut(
   out: Tensor,
   p: any ScalarConvertible = 2
 ) throws -> Tensor {
-  try Call(0xf3cbd3f3e12f114f, arguments: 3, results: 0)
+  try Call(0x3803037ab97d0ef1, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(p)
     .putTensor(out)
@@ -1371,7 +1371,7 @@ public func nativeNormOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func neScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x856912da2e408b8c, arguments: 2, results: 1)
+  try Call(0x52422c73b0cb3f9e, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1397,7 +1397,7 @@ public func neScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x9c5bb10b4989bf33, arguments: 3, results: 0)
+  try Call(0xd6280f0a1a3ba8d1, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -1411,7 +1411,7 @@ public func neScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ne(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x4ad6cb59886a525e, arguments: 2, results: 1)
+  try Call(0xd731042982cb6300, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1424,7 +1424,7 @@ public func ne(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func neOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x2727fbff4b19eaa9, arguments: 3, results: 0)
+  try Call(0xa89495a8592b40c7, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1439,7 +1439,7 @@ public func neOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func neScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xbd30a0727b9016d4, arguments: 2, results: 0)
+  try Call(0x274732882bba5d4e, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1463,7 +1463,7 @@ public func neInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func neInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x27689d62861c18c6, arguments: 2, results: 0)
+  try Call(0x06c21d10d67a70a0, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1476,7 +1476,7 @@ public func neInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func neg(_ input: Tensor) throws -> Tensor {
-  try Call(0x9c70c3c93dc75475, arguments: 1, results: 1)
+  try Call(0x113ea80944ed00af, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1488,7 +1488,7 @@ public func neg(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func negOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x8e6ec57ef747707d, arguments: 2, results: 0)
+  try Call(0x91420bcc0b4bab33, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1502,7 +1502,7 @@ public func negOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func negInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5b30019fdabb5a37, arguments: 1, results: 0)
+  try Call(0xef1587e3b5018839, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1512,7 +1512,7 @@ public func negInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     negative(Tensor self) -> Tensor
 public func negative(_ input: Tensor) throws -> Tensor {
-  try Call(0xd1e8d900125d1fb6, arguments: 1, results: 1)
+  try Call(0x3a4f09910304f808, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1522,7 +1522,7 @@ public func negative(_ input: Tensor) throws -> Tensor {
 ///     negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func negativeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x5163eca75691f1b0, arguments: 2, results: 0)
+  try Call(0x893a35c70c8c5fd6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1534,7 +1534,7 @@ public func negativeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///     negative_(Tensor(a!) self) -> Tensor(a!)
 @discardableResult
 public func negativeInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x05de054349905ab2, arguments: 1, results: 0)
+  try Call(0xf3c13d04a039bfb4, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1550,7 +1550,7 @@ public func nestedToPaddedTensor(
   padding: Double,
   outputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0x775e968a0c89a824, arguments: 3, results: 1)
+  try Call(0xdfe69d430b2998da, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(padding)
     .putOptionalIntList(outputSize)
@@ -1570,7 +1570,7 @@ public func newEmpty(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x56848f5e75de494e, arguments: 6, results: 1)
+  try Call(0xb2889cd506e52a18, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putOptionalScalarType(dtype)
@@ -1587,7 +1587,7 @@ public func newEmpty(
 /// Tags: generated.
 @discardableResult
 public func newEmptyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xfa562aedbfb8942a, arguments: 3, results: 0)
+  try Call(0xf726fc98ccd9272c, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putTensor(out)
@@ -1609,7 +1609,7 @@ public func newEmptyStrided(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xe2dedd828fa6c32d, arguments: 7, results: 1)
+  try Call(0x1c940f23164e7783, arguments: 7, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -1632,7 +1632,7 @@ public func newEmptyStridedOut(
   stride: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xc999fa666c113963, arguments: 4, results: 0)
+  try Call(0x8e8f581b4d5dc681, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putIntList(stride)
@@ -1655,7 +1655,7 @@ public func newFull(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x8a269d3ca638a82d, arguments: 7, results: 1)
+  try Call(0x338efc0526cb79a3, arguments: 7, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putScalar(fillValue)
@@ -1678,7 +1678,7 @@ public func newFullOut(
   _ fillValue: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd7d00cf204fa19ff, arguments: 4, results: 0)
+  try Call(0x881a28dcdb0fe0ad, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putScalar(fillValue)
@@ -1700,7 +1700,7 @@ public func newOnes(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xc7d9d649b7fca602, arguments: 6, results: 1)
+  try Call(0xf1296e92ab566dec, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putOptionalScalarType(dtype)
@@ -1717,7 +1717,7 @@ public func newOnes(
 /// Tags: generated.
 @discardableResult
 public func newOnesOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x57ea5da90e8db36e, arguments: 3, results: 0)
+  try Call(0xe5a945a6af579090, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putTensor(out)
@@ -1738,7 +1738,7 @@ public func newZeros(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xd4ee1231bce846e4, arguments: 6, results: 1)
+  try Call(0x7dd64fa85f3d8cc6, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putOptionalScalarType(dtype)
@@ -1755,7 +1755,7 @@ public func newZeros(
 /// Tags: generated.
 @discardableResult
 public func newZerosOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x51a157b7da7f8d78, arguments: 3, results: 0)
+  try Call(0x5045b6e23914ac32, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putTensor(out)
@@ -1769,7 +1769,7 @@ public func newZerosOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> T
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func nextafter(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb7af3a7dba8e5131, arguments: 2, results: 1)
+  try Call(0x93cdebc6b4718977, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1782,7 +1782,7 @@ public func nextafter(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func nextafterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc118940c0faa20c1, arguments: 3, results: 0)
+  try Call(0x4ce4b3e85a359cdb, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1797,7 +1797,7 @@ public func nextafterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func nextafterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xa0b1d6d670f0b2cb, arguments: 2, results: 0)
+  try Call(0x873b9d9986207409, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1816,7 +1816,7 @@ public func nllLoss(
   reduction: Reduction = .mean,
   ignoreIndex: Int = -100
 ) throws -> Tensor {
-  try Call(0xf373a70087c71703, arguments: 5, results: 1)
+  try Call(0xdb40f651d5d83189, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -1839,7 +1839,7 @@ public func nllLossOut(
   reduction: Reduction = .mean,
   ignoreIndex: Int = -100
 ) throws -> Tensor {
-  try Call(0xb5c8ff66d404d3eb, arguments: 6, results: 0)
+  try Call(0x0eee79ce3ccd20ad, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -1862,7 +1862,7 @@ public func nllLoss2d(
   reduction: Reduction = .mean,
   ignoreIndex: Int = -100
 ) throws -> Tensor {
-  try Call(0x47e1865fe0b9ff99, arguments: 5, results: 1)
+  try Call(0xb06adeb107847b73, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -1885,7 +1885,7 @@ public func nllLoss2dOut(
   reduction: Reduction = .mean,
   ignoreIndex: Int = -100
 ) throws -> Tensor {
-  try Call(0x8c2e8ea550a8e8fd, arguments: 6, results: 0)
+  try Call(0x5070bb74d935ef9b, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -1910,7 +1910,7 @@ public func nllLoss2dBackward(
   ignoreIndex: Int,
   _ totalWeight: Tensor
 ) throws -> Tensor {
-  try Call(0xa5d3bb32e93f1e4c, arguments: 7, results: 1)
+  try Call(0xf2bea3ea70f91b8e, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -1937,7 +1937,7 @@ public func nllLoss2dBackwardOut(
   _ totalWeight: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x268056a4c3c33eaa, arguments: 8, results: 0)
+  try Call(0x31b950b13f0cac00, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -1962,7 +1962,7 @@ public func nllLoss2dForward(
   reduction: Reduction,
   ignoreIndex: Int
 ) throws -> (output: Tensor, totalWeight: Tensor) {
-  let call = try Call(0xb95d49a5d6a6cfb4, arguments: 5, results: 2)
+  let call = try Call(0x760721223d6dc852, arguments: 5, results: 2)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -1987,7 +1987,7 @@ public func nllLoss2dForwardOut(
   output: Tensor,
   totalWeight: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xd91b1a3bd1d025ab, arguments: 7, results: 0)
+  try Call(0x935cab1a03c0b601, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -2013,7 +2013,7 @@ public func nllLossBackward(
   ignoreIndex: Int,
   _ totalWeight: Tensor
 ) throws -> Tensor {
-  try Call(0xdad06185266b903e, arguments: 7, results: 1)
+  try Call(0x1479b156144f98dc, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2040,7 +2040,7 @@ public func nllLossBackwardOut(
   _ totalWeight: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xb9af71f6dbc87c70, arguments: 8, results: 0)
+  try Call(0x7fec531c15a2e43a, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2065,7 +2065,7 @@ public func nllLossForward(
   reduction: Reduction,
   ignoreIndex: Int
 ) throws -> (output: Tensor, totalWeight: Tensor) {
-  let call = try Call(0x438c3f79319544a2, arguments: 5, results: 2)
+  let call = try Call(0x28834284977743a4, arguments: 5, results: 2)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -2090,7 +2090,7 @@ public func nllLossForwardOut(
   output: Tensor,
   totalWeight: Tensor
 ) throws -> (Tensor, Tensor) {
-  try Call(0xabb36125b0a6f6d1, arguments: 7, results: 0)
+  try Call(0xfc1563f3faec141b, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -2114,7 +2114,7 @@ public func nllLossNd(
   reduction: Reduction = .mean,
   ignoreIndex: Int = -100
 ) throws -> Tensor {
-  try Call(0xb7ab73531bfa45c6, arguments: 5, results: 1)
+  try Call(0x6d9ad0eeaf410f30, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putOptionalTensor(weight)
@@ -2129,7 +2129,7 @@ public func nllLossNd(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 public func nonzero(_ input: Tensor) throws -> Tensor {
-  try Call(0x07f8fedc0e3bea9a, arguments: 1, results: 1)
+  try Call(0xeade061e9ca9ac1c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2141,7 +2141,7 @@ public func nonzero(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 @discardableResult
 public func nonzeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x03b173ca97680714, arguments: 2, results: 0)
+  try Call(0x3924dd4602d4f1fa, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2152,7 +2152,7 @@ public func nonzeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     nonzero_numpy(Tensor self) -> Tensor[]
 public func nonzeroNumpy(_ input: Tensor) throws -> [Tensor] {
-  try Call(0x23d2c37daa64c34f, arguments: 1, results: 1)
+  try Call(0x674c133986024435, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensorList()
 }
@@ -2163,7 +2163,7 @@ public func nonzeroNumpy(_ input: Tensor) throws -> [Tensor] {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func nonzeroStatic(_ input: Tensor, size: Int, fillValue: Int = -1) throws -> Tensor {
-  try Call(0x99d4086f091724d3, arguments: 3, results: 1)
+  try Call(0x1220b2662c766999, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(size)
     .putInt(fillValue)
@@ -2182,7 +2182,7 @@ public func nonzeroStaticOut(
   out: Tensor,
   fillValue: Int = -1
 ) throws -> Tensor {
-  try Call(0xa04adf407174f3a3, arguments: 4, results: 0)
+  try Call(0x45f6f66033eb9b0d, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(size)
     .putInt(fillValue)
@@ -2197,7 +2197,7 @@ public func nonzeroStaticOut(
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func norm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
-  try Call(0xda2ba012d3279ed9, arguments: 2, results: 1)
+  try Call(0x678d26bd048cb7cb, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(p)
     .run().takeTensor()
@@ -2214,7 +2214,7 @@ public func normDim(
   dim: [Int],
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x57046bbe1b9151c1, arguments: 4, results: 1)
+  try Call(0x3d03cc557618a037, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -2248,7 +2248,7 @@ public func normDimDtype(
   keepdim: Bool,
   dtype: ScalarType
 ) throws -> Tensor {
-  try Call(0x3db40745f7fb3cfd, arguments: 5, results: 1)
+  try Call(0x8149d1b7f7f12063, arguments: 5, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -2282,7 +2282,7 @@ public func normDtype(
   p: (any ScalarConvertible)?,
   dtype: ScalarType
 ) throws -> Tensor {
-  try Call(0x9b11fe777453c07b, arguments: 3, results: 1)
+  try Call(0x976facb5d2af9da9, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalScalar(p)
     .putScalarType(dtype)
@@ -2310,7 +2310,7 @@ public func normDtypeOut(
   dtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x71dcf25db7ea21f0, arguments: 4, results: 0)
+  try Call(0x65e3fa5eb5413e52, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalScalar(p)
     .putScalarType(dtype)
@@ -2326,7 +2326,7 @@ public func normDtypeOut(
 /// Tags: generated.
 @discardableResult
 public func normOut(_ input: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
-  try Call(0x4d3c54c69bb8d694, arguments: 3, results: 0)
+  try Call(0x1dbf8e9c65b74702, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(p)
     .putTensor(out)
@@ -2348,7 +2348,7 @@ public func normDimDtypeOut(
   dtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x39fad7de517ee7e7, arguments: 6, results: 0)
+  try Call(0x3e515f4a56b7e3e1, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -2372,7 +2372,7 @@ public func normDimOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xe5403bb21a002e5f, arguments: 5, results: 0)
+  try Call(0x572bb3accc7d4fa9, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalScalar(p)
     .putIntList(dim)
@@ -2386,7 +2386,7 @@ public func normDimOut(
 ///
 ///     norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 public func normExceptDim(_ v: Tensor, pow: Int = 2, dim: Int = 0) throws -> Tensor {
-  try Call(0x313968eb1e51a024, arguments: 3, results: 1)
+  try Call(0xf0da649e51c8f556, arguments: 3, results: 1)
     .putTensor(v)
     .putInt(pow)
     .putInt(dim)
@@ -2399,7 +2399,7 @@ public func normExceptDim(_ v: Tensor, pow: Int = 2, dim: Int = 0) throws -> Ten
 ///
 /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normal(_ mean: Tensor, _ std: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0xfd490433c8cf278d, arguments: 3, results: 1)
+  try Call(0x6d2ad1706b3c30ef, arguments: 3, results: 1)
     .putTensor(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
@@ -2418,7 +2418,7 @@ public func normalOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x831f374c6e20a6ea, arguments: 4, results: 0)
+  try Call(0xfdf4f485eec93f78, arguments: 4, results: 0)
     .putTensor(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
@@ -2437,7 +2437,7 @@ public func normalTensorFloat(
   std: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xb7661063e528e675, arguments: 3, results: 1)
+  try Call(0x1369e05ad1333e87, arguments: 3, results: 1)
     .putTensor(mean)
     .putFloat(std)
     .putOptionalGenerator(generator)
@@ -2469,7 +2469,7 @@ public func normalTensorFloatOut(
   std: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xbb1a040fccce6220, arguments: 4, results: 0)
+  try Call(0xd1e4d4ea40eff8f6, arguments: 4, results: 0)
     .putTensor(mean)
     .putFloat(std)
     .putOptionalGenerator(generator)
@@ -2488,7 +2488,7 @@ public func normalFloatTensor(
   _ std: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x9a9f44d0aeee5ea9, arguments: 3, results: 1)
+  try Call(0xc7168bb1fd15c943, arguments: 3, results: 1)
     .putFloat(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
@@ -2516,7 +2516,7 @@ public func normalFloatTensorOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x23d809c986f10c98, arguments: 4, results: 0)
+  try Call(0x06da3cf4065eb5f6, arguments: 4, results: 0)
     .putFloat(mean)
     .putTensor(std)
     .putOptionalGenerator(generator)
@@ -2540,7 +2540,7 @@ public func normalFloatFloat(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x31223da1b6a1a882, arguments: 8, results: 1)
+  try Call(0xd1d3317d979e0760, arguments: 8, results: 1)
     .putFloat(mean)
     .putFloat(std)
     .putIntList(size)
@@ -2592,7 +2592,7 @@ public func normalFloatFloatOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x34434258de2e79c5, arguments: 5, results: 0)
+  try Call(0x1d9c2aba2ee1e42b, arguments: 5, results: 0)
     .putFloat(mean)
     .putFloat(std)
     .putIntList(size)
@@ -2615,7 +2615,7 @@ public func normalFunctionalOut(
   std: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xa037537aa184bf01, arguments: 5, results: 0)
+  try Call(0xfad5bb652678794b, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -2637,7 +2637,7 @@ public func normalInPlace(
   std: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xaebbdb78fed6be05, arguments: 4, results: 0)
+  try Call(0x776a10a866783bdb, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -2657,7 +2657,7 @@ public func normalFunctional(
   std: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x3735df770dce23c1, arguments: 4, results: 1)
+  try Call(0x9570d6b4a1f9ab03, arguments: 4, results: 1)
     .putTensor(input)
     .putFloat(mean)
     .putFloat(std)
@@ -2669,7 +2669,7 @@ public func normalFunctional(
 ///
 ///     not_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func notEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x1eb92278eee65c1d, arguments: 2, results: 1)
+  try Call(0xb2b6fabff5484133, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -2691,7 +2691,7 @@ public func notEqualScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x44d8fe81f24c0bdc, arguments: 3, results: 0)
+  try Call(0x9a074850ba55694e, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -2703,7 +2703,7 @@ public func notEqualScalarOut(
 ///
 ///     not_equal.Tensor(Tensor self, Tensor other) -> Tensor
 public func notEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xf7af44b66206166f, arguments: 2, results: 1)
+  try Call(0xe2d4060bad0b16d5, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2714,7 +2714,7 @@ public func notEqual(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func notEqualOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x33977433e9e63c2a, arguments: 3, results: 0)
+  try Call(0xbf6997e56b1638dc, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -2730,7 +2730,7 @@ public func notEqualScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xad5d73f2fd67b79b, arguments: 2, results: 0)
+  try Call(0x78c5c16d9cae3d91, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -2750,7 +2750,7 @@ public func notEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 ///     not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func notEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x639f6ab22f3efef5, arguments: 2, results: 0)
+  try Call(0x1575db00eacd733b, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2761,7 +2761,7 @@ public func notEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 ///     nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 public func nuclearNorm(_ input: Tensor, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x9f6fa7afb184d667, arguments: 2, results: 1)
+  try Call(0xd96675e5b5065499, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(keepdim)
     .run().takeTensor()
@@ -2771,7 +2771,7 @@ public func nuclearNorm(_ input: Tensor, keepdim: Bool = false) throws -> Tensor
 ///
 ///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 public func nuclearNormDim(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
-  try Call(0x77fc1345066de6e7, arguments: 3, results: 1)
+  try Call(0x6e801c4a6893ce89, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -2795,7 +2795,7 @@ public func nuclearNormDimOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x51ae452a75d75bd8, arguments: 4, results: 0)
+  try Call(0x190a3a8129041f86, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -2809,7 +2809,7 @@ public func nuclearNormDimOut(
 ///     nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func nuclearNormOut(_ input: Tensor, out: Tensor, keepdim: Bool = false) throws -> Tensor {
-  try Call(0x31c1ca2a90a50193, arguments: 3, results: 0)
+  try Call(0xc7af82e78611a301, arguments: 3, results: 0)
     .putTensor(input)
     .putBool(keepdim)
     .putTensor(out)
@@ -2821,7 +2821,7 @@ public func nuclearNormOut(_ input: Tensor, out: Tensor, keepdim: Bool = false) 
 ///
 ///     numel(Tensor self) -> int
 public func numel(_ input: Tensor) throws -> Int {
-  try Call(0x7645afb854266b5c, arguments: 1, results: 1)
+  try Call(0xf83eebad96da3cda, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -2830,7 +2830,7 @@ public func numel(_ input: Tensor) throws -> Int {
 ///
 ///     numpy_T(Tensor(a) self) -> Tensor(a)
 public func numpyT(_ input: Tensor) throws -> Tensor {
-  try Call(0x80a822d7d50b0c17, arguments: 1, results: 1)
+  try Call(0x9c026642ee60f889, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2841,7 +2841,7 @@ public func numpyT(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Tags: dynamic_output_shape.
 public func oneHot(_ input: Tensor, numClasses: Int = -1) throws -> Tensor {
-  try Call(0xc381ff6937bdb4e7, arguments: 2, results: 1)
+  try Call(0xc6d70fca98d51a39, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(numClasses)
     .run().takeTensor()
@@ -2859,7 +2859,7 @@ public func ones(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xde7e4999a53e210c, arguments: 5, results: 1)
+  try Call(0x850ed0fd2c1a63e6, arguments: 5, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -2875,7 +2875,7 @@ public func ones(
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func onesOut(_ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x06bf7ecde8591324, arguments: 2, results: 0)
+  try Call(0xcf6af33c63f76e8e, arguments: 2, results: 0)
     .putIntList(size)
     .putTensor(out)
     .run()
@@ -2895,7 +2895,7 @@ public func onesLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xc7919cf0d2387729, arguments: 6, results: 1)
+  try Call(0x2265c48d641a62b3, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -2916,7 +2916,7 @@ public func onesLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x421e3e9eeb4ae87f, arguments: 3, results: 0)
+  try Call(0xad472688ab140619, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -2928,7 +2928,7 @@ public func onesLikeOut(
 ///
 ///     orgqr(Tensor self, Tensor input2) -> Tensor
 public func orgqr(_ input: Tensor, _ input2: Tensor) throws -> Tensor {
-  try Call(0x837d5c8508a9402f, arguments: 2, results: 1)
+  try Call(0x89fd35121642b9cd, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(input2)
     .run().takeTensor()
@@ -2939,7 +2939,7 @@ public func orgqr(_ input: Tensor, _ input2: Tensor) throws -> Tensor {
 ///     orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func orgqrOut(_ input: Tensor, _ input2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x251c8ece285ff8e7, arguments: 3, results: 0)
+  try Call(0x932fc6dc072ea041, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(input2)
     .putTensor(out)
@@ -2959,7 +2959,7 @@ public func ormqr(
   left: Bool = true,
   transpose: Bool = false
 ) throws -> Tensor {
-  try Call(0xcb34cb9c96902b4d, arguments: 5, results: 1)
+  try Call(0x90220fe15f9b4907, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(input2)
     .putTensor(input3)
@@ -2982,7 +2982,7 @@ public func ormqrOut(
   left: Bool = true,
   transpose: Bool = false
 ) throws -> Tensor {
-  try Call(0xde5a0d28f90eaf29, arguments: 6, results: 0)
+  try Call(0xb92856371edaee47, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(input2)
     .putTensor(input3)
@@ -2997,7 +2997,7 @@ public func ormqrOut(
 ///
 ///     outer(Tensor self, Tensor vec2) -> Tensor
 public func outer(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
-  try Call(0xd18d74261b2dc717, arguments: 2, results: 1)
+  try Call(0xb2ae4aa0e91df589, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(vec2)
     .run().takeTensor()
@@ -3008,7 +3008,7 @@ public func outer(_ input: Tensor, _ vec2: Tensor) throws -> Tensor {
 ///     outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func outerOut(_ input: Tensor, _ vec2: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9d008a30f25acfab, arguments: 3, results: 0)
+  try Call(0x4402721f14776e49, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(vec2)
     .putTensor(out)
@@ -3020,7 +3020,7 @@ public func outerOut(_ input: Tensor, _ vec2: Tensor, out: Tensor) throws -> Ten
 ///
 ///     output_nr(Tensor self) -> int
 public func outputNr(_ input: Tensor) throws -> Int {
-  try Call(0x1efcb2addcd23509, arguments: 1, results: 1)
+  try Call(0x734e5ee24f1ad7bb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -3036,7 +3036,7 @@ public func pad(
   mode: String = "constant",
   value: Double? = nil
 ) throws -> Tensor {
-  try Call(0x6a4a078a5ed759c9, arguments: 4, results: 1)
+  try Call(0x47921a3667452613, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(pad)
     .putString(mode)
@@ -3055,7 +3055,7 @@ public func padSequence(
   paddingValue: Double = 0.0,
   paddingSide: String = "right"
 ) throws -> Tensor {
-  try Call(0x4b0c87da4d487bfb, arguments: 4, results: 1)
+  try Call(0xb833c851b7ece4e5, arguments: 4, results: 1)
     .putTensorList(sequences)
     .putBool(batchFirst)
     .putFloat(paddingValue)
@@ -3073,7 +3073,7 @@ public func pairwiseDistance(
   eps: Double = 1e-06,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x652f54d2823f6278, arguments: 5, results: 1)
+  try Call(0xae7ec496526b7862, arguments: 5, results: 1)
     .putTensor(x1)
     .putTensor(x2)
     .putFloat(p)
@@ -3086,7 +3086,7 @@ public func pairwiseDistance(
 ///
 ///     pdist(Tensor self, float p=2) -> Tensor
 public func pdist(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
-  try Call(0xf265368df7842173, arguments: 2, results: 1)
+  try Call(0x1666c3519bbaa71d, arguments: 2, results: 1)
     .putTensor(input)
     .putFloat(p)
     .run().takeTensor()
@@ -3098,7 +3098,7 @@ public func pdist(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 public func permute(_ input: Tensor, dims: [Int]) throws -> Tensor {
-  try Call(0x74efa95e00da4b6c, arguments: 2, results: 1)
+  try Call(0xf7ca9b3226f0ca4e, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
     .run().takeTensor()
@@ -3110,7 +3110,7 @@ public func permute(_ input: Tensor, dims: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func permuteCopy(_ input: Tensor, dims: [Int]) throws -> Tensor {
-  try Call(0x421b07f763524c56, arguments: 2, results: 1)
+  try Call(0xd9ffe5f81242c178, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
     .run().takeTensor()
@@ -3123,7 +3123,7 @@ public func permuteCopy(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func permuteCopyOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x7710a35fea3bbc3c, arguments: 3, results: 0)
+  try Call(0x0ee5332484a470ba, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(dims)
     .putTensor(out)
@@ -3135,7 +3135,7 @@ public func permuteCopyOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> 
 ///
 ///     pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 public func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
-  try Call(0x79b9873ef456edff, arguments: 2, results: 1)
+  try Call(0x10b6a6b7e73d0af5, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalDevice(device)
     .run().takeTensor()
@@ -3145,7 +3145,7 @@ public func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
 ///
 ///     pinverse(Tensor self, float rcond=1e-15) -> Tensor
 public func pinverse(_ input: Tensor, rcond: Double = 1e-15) throws -> Tensor {
-  try Call(0x2a890107dc21b3bb, arguments: 2, results: 1)
+  try Call(0x22e7372120a359e5, arguments: 2, results: 1)
     .putTensor(input)
     .putFloat(rcond)
     .run().takeTensor()
@@ -3157,7 +3157,7 @@ public func pinverse(_ input: Tensor, rcond: Double = 1e-15) throws -> Tensor {
 ///
 /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
-  try Call(0x8aa2f7b33862d2cf, arguments: 2, results: 1)
+  try Call(0x1c4740f9dc674d99, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(upscaleFactor)
     .run().takeTensor()
@@ -3170,7 +3170,7 @@ public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func pixelShuffleOut(_ input: Tensor, upscaleFactor: Int, out: Tensor) throws -> Tensor {
-  try Call(0xc92655c3e40a156b, arguments: 3, results: 0)
+  try Call(0x4f434595cea190e9, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(upscaleFactor)
     .putTensor(out)
@@ -3184,7 +3184,7 @@ public func pixelShuffleOut(_ input: Tensor, upscaleFactor: Int, out: Tensor) th
 ///
 /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tensor {
-  try Call(0xacd957d991faf4c9, arguments: 2, results: 1)
+  try Call(0x59333de7fb4c442b, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(downscaleFactor)
     .run().takeTensor()
@@ -3197,7 +3197,7 @@ public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tens
 /// Tags: generated.
 @discardableResult
 public func pixelUnshuffleOut(_ input: Tensor, downscaleFactor: Int, out: Tensor) throws -> Tensor {
-  try Call(0x505987998ae8ee45, arguments: 3, results: 0)
+  try Call(0x73b631fcdeee620b, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(downscaleFactor)
     .putTensor(out)
@@ -3211,7 +3211,7 @@ public func pixelUnshuffleOut(_ input: Tensor, downscaleFactor: Int, out: Tensor
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0x1eee9c62e75884e1, arguments: 2, results: 1)
+  try Call(0x5559acbd3d334cdf, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .run().takeTensor()
@@ -3224,7 +3224,7 @@ public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tens
 /// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func poissonOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0x7a94631040b14109, arguments: 3, results: 0)
+  try Call(0xe37fd40256ac4dd3, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -3243,7 +3243,7 @@ public func poissonNllLoss(
   eps: Double,
   reduction: Reduction
 ) throws -> Tensor {
-  try Call(0xe4edd9242a15700d, arguments: 6, results: 1)
+  try Call(0x71a1adf4751692e7, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putBool(logInput)
@@ -3259,7 +3259,7 @@ public func poissonNllLoss(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func polar(_ abs: Tensor, _ angle: Tensor) throws -> Tensor {
-  try Call(0x572997870d785691, arguments: 2, results: 1)
+  try Call(0x4874b49d7f52e837, arguments: 2, results: 1)
     .putTensor(abs)
     .putTensor(angle)
     .run().takeTensor()
@@ -3272,7 +3272,7 @@ public func polar(_ abs: Tensor, _ angle: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func polarOut(_ abs: Tensor, _ angle: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9e1a37f8e8a24255, arguments: 3, results: 0)
+  try Call(0x17f64713606647f7, arguments: 3, results: 0)
     .putTensor(abs)
     .putTensor(angle)
     .putTensor(out)
@@ -3286,7 +3286,7 @@ public func polarOut(_ abs: Tensor, _ angle: Tensor, out: Tensor) throws -> Tens
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
-  try Call(0x2472b038cc9aa0a5, arguments: 2, results: 1)
+  try Call(0x383d0d463f6c5d13, arguments: 2, results: 1)
     .putInt(n)
     .putTensor(input)
     .run().takeTensor()
@@ -3299,7 +3299,7 @@ public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func polygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xa83de9043a52ce59, arguments: 3, results: 0)
+  try Call(0x2b4f2f5e381ce0bb, arguments: 3, results: 0)
     .putInt(n)
     .putTensor(input)
     .putTensor(out)
@@ -3314,7 +3314,7 @@ public func polygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor 
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
-  try Call(0x78194e886644741d, arguments: 2, results: 0)
+  try Call(0x3947c8665dfecd53, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(n)
     .run()
@@ -3327,7 +3327,7 @@ public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
 ///
 /// Tags: pointwise.
 public func positive(_ input: Tensor) throws -> Tensor {
-  try Call(0x8749cea48b04e3fe, arguments: 1, results: 1)
+  try Call(0xd55c291aaec0be08, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3338,7 +3338,7 @@ public func positive(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func powScalarBase(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Tensor {
-  try Call(0xeb7111c3a289c1d2, arguments: 2, results: 1)
+  try Call(0x9f4ec13598ce9664, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(exponent)
     .run().takeTensor()
@@ -3364,7 +3364,7 @@ public func powScalarBaseOut(
   _ exponent: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8d8185770a9539ff, arguments: 3, results: 0)
+  try Call(0xd097bfb37684becd, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(exponent)
     .putTensor(out)
@@ -3378,7 +3378,7 @@ public func powScalarBaseOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func powScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
-  try Call(0x133fdec5dbbae5c2, arguments: 2, results: 1)
+  try Call(0x70724c9b843a983c, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(exponent)
     .run().takeTensor()
@@ -3404,7 +3404,7 @@ public func powScalarOut(
   _ exponent: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x2d4f08c10ea49057, arguments: 3, results: 0)
+  try Call(0xf4c0f3a18541772d, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(exponent)
     .putTensor(out)
@@ -3418,7 +3418,7 @@ public func powScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func pow(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
-  try Call(0xcca2354f27c1a7b2, arguments: 2, results: 1)
+  try Call(0x2cb41949c0823734, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(exponent)
     .run().takeTensor()
@@ -3431,7 +3431,7 @@ public func pow(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func powOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb2e9dce1f01f1697, arguments: 3, results: 0)
+  try Call(0x7686d8ce318f198d, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(exponent)
     .putTensor(out)
@@ -3446,7 +3446,7 @@ public func powOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> T
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func powScalarInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
-  try Call(0x57bb53d5ff5a06a6, arguments: 2, results: 0)
+  try Call(0xbf70aa955793fc00, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(exponent)
     .run()
@@ -3470,7 +3470,7 @@ public func powInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throw
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func powInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
-  try Call(0x63ef22da4739defe, arguments: 2, results: 0)
+  try Call(0xdd8dd534c4e7b7b0, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(exponent)
     .run()
@@ -3481,7 +3481,7 @@ public func powInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
 ///
 ///     prelu(Tensor self, Tensor weight) -> Tensor
 public func prelu(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
-  try Call(0x38a1a1048d3f258a, arguments: 2, results: 1)
+  try Call(0xc7ce6d3b693b9cec, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .run().takeTensor()
@@ -3493,7 +3493,7 @@ public func prelu(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func prod(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x9bc70c538500e6fe, arguments: 2, results: 1)
+  try Call(0xe8fb2c01d21813e4, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .run().takeTensor()
@@ -3510,7 +3510,7 @@ public func prodDim(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x096a62e2075bd4ec, arguments: 4, results: 1)
+  try Call(0x1839fa5ed1a6fe6e, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -3545,7 +3545,7 @@ public func prodDimOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x0048d3aa90354ace, arguments: 5, results: 0)
+  try Call(0x5a8017bd21a19220, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(keepdim)
@@ -3562,7 +3562,7 @@ public func prodDimOut(
 /// Tags: generated.
 @discardableResult
 public func prodOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xc44738f41520a958, arguments: 3, results: 0)
+  try Call(0x0d86a2bbab637cd2, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putTensor(out)
@@ -3574,7 +3574,7 @@ public func prodOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) thro
 ///
 ///     promote_types(ScalarType type1, ScalarType type2) -> ScalarType
 public func promoteTypes(type1: ScalarType, type2: ScalarType) throws -> ScalarType {
-  try Call(0xbcb79b477400ffad, arguments: 2, results: 1)
+  try Call(0xc512392fdb040b67, arguments: 2, results: 1)
     .putScalarType(type1)
     .putScalarType(type2)
     .run().takeScalarType()
@@ -3591,7 +3591,7 @@ public func put(
   _ source: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0xa9be9be0cdf09dbf, arguments: 4, results: 1)
+  try Call(0xe6174c5ba540f079, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(index)
     .putTensor(source)
@@ -3612,7 +3612,7 @@ public func putOut(
   out: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0x969282a3477c88c3, arguments: 5, results: 0)
+  try Call(0x3efdefb8615e76b9, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(index)
     .putTensor(source)
@@ -3634,7 +3634,7 @@ public func putInPlace(
   _ source: Tensor,
   accumulate: Bool = false
 ) throws -> Tensor {
-  try Call(0x631adff705081711, arguments: 4, results: 0)
+  try Call(0x6982ccea30f76983, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(index)
     .putTensor(source)
@@ -3649,7 +3649,7 @@ public func putInPlace(
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelAxis(_ input: Tensor) throws -> Int {
-  try Call(0xbb26b61380655d32, arguments: 1, results: 1)
+  try Call(0x28113ef9d29d8890, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -3660,7 +3660,7 @@ public func qPerChannelAxis(_ input: Tensor) throws -> Int {
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelScales(_ input: Tensor) throws -> Tensor {
-  try Call(0x1f8c7e4c2b9a3392, arguments: 1, results: 1)
+  try Call(0x224a001fd9f9a720, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3672,7 +3672,7 @@ public func qPerChannelScales(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func qPerChannelScalesOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x6050b029dfbaa91c, arguments: 2, results: 0)
+  try Call(0xb0b73750e0fcbe7e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3685,7 +3685,7 @@ public func qPerChannelScalesOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelZeroPoints(_ input: Tensor) throws -> Tensor {
-  try Call(0x0f7744cca501ff03, arguments: 1, results: 1)
+  try Call(0x9d3b8ff98305d24d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3697,7 +3697,7 @@ public func qPerChannelZeroPoints(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func qPerChannelZeroPointsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x3f3522d2d805b107, arguments: 2, results: 0)
+  try Call(0x77515bc57aa7f025, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3710,7 +3710,7 @@ public func qPerChannelZeroPointsOut(_ input: Tensor, out: Tensor) throws -> Ten
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qScale(_ input: Tensor) throws -> Double {
-  try Call(0xc4b8c054d070e50e, arguments: 1, results: 1)
+  try Call(0xcd838b4153ec0eb0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeFloat()
 }
@@ -3721,7 +3721,7 @@ public func qScale(_ input: Tensor) throws -> Double {
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qZeroPoint(_ input: Tensor) throws -> Int {
-  try Call(0x948a439ad997229c, arguments: 1, results: 1)
+  try Call(0x4f7a49a2bd2767e6, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -3732,7 +3732,7 @@ public func qZeroPoint(_ input: Tensor) throws -> Int {
 ///
 /// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qscheme(_ input: Tensor) throws -> QScheme {
-  try Call(0x976ee7e03457eb35, arguments: 1, results: 1)
+  try Call(0xf87011420f5bb7d3, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeQScheme()
 }
@@ -3747,7 +3747,7 @@ public func quantile(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x17fe95b9923cb382, arguments: 5, results: 1)
+  try Call(0xef59728210cf79e4, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(q)
     .putOptionalInt(dim)
@@ -3768,7 +3768,7 @@ public func quantileOut(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x07e7e0877c0b99bc, arguments: 6, results: 0)
+  try Call(0x423ad8e371859ef2, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(q)
     .putOptionalInt(dim)
@@ -3789,7 +3789,7 @@ public func quantileScalar(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0x8ab9e03f1462aa01, arguments: 5, results: 1)
+  try Call(0x29c255f279c45a43, arguments: 5, results: 1)
     .putTensor(input)
     .putFloat(q)
     .putOptionalInt(dim)
@@ -3823,7 +3823,7 @@ public func quantileScalarOut(
   keepdim: Bool = false,
   interpolation: String = "linear"
 ) throws -> Tensor {
-  try Call(0xe48cc6ece648cf20, arguments: 6, results: 0)
+  try Call(0xc869deced8ef414e, arguments: 6, results: 0)
     .putTensor(input)
     .putFloat(q)
     .putOptionalInt(dim)
@@ -3846,7 +3846,7 @@ public func quantizePerChannel(
   axis: Int,
   dtype: ScalarType
 ) throws -> Tensor {
-  try Call(0xe9b3ca50a78be1c4, arguments: 5, results: 1)
+  try Call(0x0e593b591b0372b2, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(scales)
     .putTensor(zeroPoints)
@@ -3869,7 +3869,7 @@ public func quantizePerChannelOut(
   dtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xcb1f5b6ab546ec1a, arguments: 6, results: 0)
+  try Call(0x397ffd95dbe2f3dc, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(scales)
     .putTensor(zeroPoints)
@@ -3891,7 +3891,7 @@ public func quantizePerTensor(
   zeroPoint: Int,
   dtype: ScalarType
 ) throws -> Tensor {
-  try Call(0xdb2c61fd5ad512bd, arguments: 4, results: 1)
+  try Call(0x1fbefa7b145649c7, arguments: 4, results: 1)
     .putTensor(input)
     .putFloat(scale)
     .putInt(zeroPoint)
@@ -3912,7 +3912,7 @@ public func quantizePerTensorOut(
   dtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3745ab55d3482781, arguments: 5, results: 0)
+  try Call(0x1896945ed5c83657, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(scale)
     .putInt(zeroPoint)
@@ -3933,7 +3933,7 @@ public func quantizePerTensorTensorQparams(
   _ zeroPoint: Tensor,
   dtype: ScalarType
 ) throws -> Tensor {
-  try Call(0x8d7fd53a118b451b, arguments: 4, results: 1)
+  try Call(0xeae8f88196011d7d, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -3968,7 +3968,7 @@ public func quantizePerTensorTensorQparamsOut(
   dtype: ScalarType,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xce20f29272bac2b6, arguments: 5, results: 0)
+  try Call(0x6b3aeaf301c9968c, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(scale)
     .putTensor(zeroPoint)
@@ -3989,7 +3989,7 @@ public func quantizePerTensorTensors(
   _ zeroPoints: Tensor,
   dtype: ScalarType
 ) throws -> [Tensor] {
-  try Call(0xc97671141f9ef804, arguments: 4, results: 1)
+  try Call(0x7c7f456eebf8f92a, arguments: 4, results: 1)
     .putTensorList(tensors)
     .putTensor(scales)
     .putTensor(zeroPoints)
@@ -4023,7 +4023,7 @@ public func quantizePerTensorTensorsOut(
   dtype: ScalarType,
   out: [Tensor]
 ) throws {
-  try Call(0xe191b11ac057982d, arguments: 5, results: 0)
+  try Call(0xe90c7e1cd0499dd3, arguments: 5, results: 0)
     .putTensorList(tensors)
     .putTensor(scales)
     .putTensor(zeroPoints)
@@ -4042,7 +4042,7 @@ public func quantizePerTensorDynamic(
   dtype: ScalarType,
   reduceRange: Bool
 ) throws -> Tensor {
-  try Call(0xa74a45dd3070a85d, arguments: 3, results: 1)
+  try Call(0xfa3a244178186d6b, arguments: 3, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
     .putBool(reduceRange)
@@ -4061,7 +4061,7 @@ public func quantizePerTensorDynamicOut(
   reduceRange: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xa4a6139187a1d699, arguments: 4, results: 0)
+  try Call(0xf77a10fde3000e83, arguments: 4, results: 0)
     .putTensor(input)
     .putScalarType(dtype)
     .putBool(reduceRange)
@@ -4085,7 +4085,7 @@ public func quantizedBatchNorm(
   outputScale: Double,
   outputZeroPoint: Int
 ) throws -> Tensor {
-  try Call(0x6c209baecc515417, arguments: 8, results: 1)
+  try Call(0xeea899d970666fc9, arguments: 8, results: 1)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -4114,7 +4114,7 @@ public func quantizedBatchNormOut(
   outputZeroPoint: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x7e30106c6372ed9b, arguments: 9, results: 0)
+  try Call(0xc05b5e7eec405fd9, arguments: 9, results: 0)
     .putTensor(input)
     .putOptionalTensor(weight)
     .putOptionalTensor(bias)
@@ -4147,7 +4147,7 @@ public func quantizedGruCell(
   _ zeroPointIh: any ScalarConvertible,
   _ zeroPointHh: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xdaf6580484f664cf, arguments: 14, results: 1)
+  try Call(0x263ae399bad37005, arguments: 14, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)
@@ -4184,7 +4184,7 @@ public func quantizedLstmCell(
   _ zeroPointIh: any ScalarConvertible,
   _ zeroPointHh: any ScalarConvertible
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x10e1ab9a13125cd5, arguments: 14, results: 2)
+  let call = try Call(0x8cb077f2afeec263, arguments: 14, results: 2)
     .putTensor(input)
     .putTensorList(hx)
     .putTensor(wIh)
@@ -4216,7 +4216,7 @@ public func quantizedMaxPool1d(
   dilation: [Int] = [1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xd76509f184ceac2b, arguments: 6, results: 1)
+  try Call(0x27985c7d4138b859, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4241,7 +4241,7 @@ public func quantizedMaxPool1dOut(
   dilation: [Int] = [1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xa2a54d35da1cdcbf, arguments: 7, results: 0)
+  try Call(0x7c505c6c557b1cb9, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4266,7 +4266,7 @@ public func quantizedMaxPool2d(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x2dd116cf294fbaf6, arguments: 6, results: 1)
+  try Call(0xf6d8d6f3c1f18cb8, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4291,7 +4291,7 @@ public func quantizedMaxPool2dOut(
   dilation: [Int] = [1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x38b2eeac86424c68, arguments: 7, results: 0)
+  try Call(0x714e9b1c73fd9b06, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4316,7 +4316,7 @@ public func quantizedMaxPool3d(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0xc6b976ab6edf6bb5, arguments: 6, results: 1)
+  try Call(0x18f24378167f1aaf, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4341,7 +4341,7 @@ public func quantizedMaxPool3dOut(
   dilation: [Int] = [1, 1, 1],
   ceilMode: Bool = false
 ) throws -> Tensor {
-  try Call(0x99211b72a9d0f2b5, arguments: 7, results: 0)
+  try Call(0x66b4c2486a354de3, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(kernelSize)
     .putIntList(stride)
@@ -4372,7 +4372,7 @@ public func quantizedRnnReluCell(
   _ zeroPointIh: any ScalarConvertible,
   _ zeroPointHh: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x97cfdb1ef9f48934, arguments: 14, results: 1)
+  try Call(0xbb3faa71f8761752, arguments: 14, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)
@@ -4409,7 +4409,7 @@ public func quantizedRnnTanhCell(
   _ zeroPointIh: any ScalarConvertible,
   _ zeroPointHh: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x898d2eaa730e23cf, arguments: 14, results: 1)
+  try Call(0x50c1a61ba8795add, arguments: 14, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)

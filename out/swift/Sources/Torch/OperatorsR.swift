@@ -6,7 +6,7 @@
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 public func rad2deg(_ input: Tensor) throws -> Tensor {
-  try Call(0x15b0695406da4ae2, arguments: 1, results: 1)
+  try Call(0x47d5267796155f70, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -18,7 +18,7 @@ public func rad2deg(_ input: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func rad2degOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x134c832796676b2c, arguments: 2, results: 0)
+  try Call(0x3c3dfb9e52ecdc4e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -32,7 +32,7 @@ public func rad2degOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func rad2degInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xccd856acf08b99fe, arguments: 1, results: 0)
+  try Call(0xf28f2ed33c7e3fbc, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -50,7 +50,7 @@ public func rand(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x855dfb0ab0225662, arguments: 5, results: 1)
+  try Call(0x51f3f0d3cd16b778, arguments: 5, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -72,7 +72,7 @@ public func randGenerator(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x5e79641d430b1496, arguments: 6, results: 1)
+  try Call(0x1678c5f252dab484, arguments: 6, results: 1)
     .putIntList(size)
     .putOptionalGenerator(generator)
     .putOptionalScalarType(dtype)
@@ -112,7 +112,7 @@ public func rand(
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func randGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) throws -> Tensor {
-  try Call(0xa3c971261a3ba177, arguments: 3, results: 0)
+  try Call(0x017702602c92c425, arguments: 3, results: 0)
     .putIntList(size)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -127,7 +127,7 @@ public func randGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) 
 /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 @discardableResult
 public func randOut(_ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xe54257bd66b4f0ea, arguments: 2, results: 0)
+  try Call(0xecd7bd58442b0c40, arguments: 2, results: 0)
     .putIntList(size)
     .putTensor(out)
     .run()
@@ -147,7 +147,7 @@ public func randLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x5f2fe7d1a73edc3f, arguments: 6, results: 1)
+  try Call(0xf9ff5ccff009b9d5, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -171,7 +171,7 @@ public func randLikeGenerator(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x3e573696ca92f90b, arguments: 7, results: 1)
+  try Call(0xf1243854146cf0e9, arguments: 7, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putOptionalScalarType(dtype)
@@ -219,7 +219,7 @@ public func randLikeGeneratorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xbc8b5ab7821a82d2, arguments: 4, results: 0)
+  try Call(0xd5a7535d38fc00c0, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putOptionalMemoryFormat(memoryFormat)
@@ -239,7 +239,7 @@ public func randLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xe9a1907bbb8e9725, arguments: 3, results: 0)
+  try Call(0x42ccde24eef4b88b, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -260,7 +260,7 @@ public func randint(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x4e74ca65fc0953c2, arguments: 6, results: 1)
+  try Call(0x74f8c897d48c5b60, arguments: 6, results: 1)
     .putInt(high)
     .putIntList(size)
     .putOptionalScalarType(dtype)
@@ -284,7 +284,7 @@ public func randintGenerator(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x66850f87fa0f150c, arguments: 7, results: 1)
+  try Call(0xef544224556051c2, arguments: 7, results: 1)
     .putInt(high)
     .putIntList(size)
     .putOptionalGenerator(generator)
@@ -332,7 +332,7 @@ public func randintGeneratorOut(
   generator: Generator?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xdae34b3e41769abb, arguments: 4, results: 0)
+  try Call(0x805a6bcee3944011, arguments: 4, results: 0)
     .putInt(high)
     .putIntList(size)
     .putOptionalGenerator(generator)
@@ -355,7 +355,7 @@ public func randintLow(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x82da59b6583cc71d, arguments: 7, results: 1)
+  try Call(0x1c8591dc295b72ef, arguments: 7, results: 1)
     .putInt(low)
     .putInt(high)
     .putIntList(size)
@@ -406,7 +406,7 @@ public func randintLowGenerator(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xfebabbcaa76538cc, arguments: 8, results: 1)
+  try Call(0x9e0fb25ee116b446, arguments: 8, results: 1)
     .putInt(low)
     .putInt(high)
     .putIntList(size)
@@ -458,7 +458,7 @@ public func randintLowGeneratorOut(
   generator: Generator?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x88c9d6650fd0821f, arguments: 5, results: 0)
+  try Call(0xf23101565fa636b9, arguments: 5, results: 0)
     .putInt(low)
     .putInt(high)
     .putIntList(size)
@@ -475,7 +475,7 @@ public func randintLowGeneratorOut(
 /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 @discardableResult
 public func randintLowOut(low: Int, high: Int, size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x9ab9d5de7813e75a, arguments: 4, results: 0)
+  try Call(0x8d098405518cc5a4, arguments: 4, results: 0)
     .putInt(low)
     .putInt(high)
     .putIntList(size)
@@ -491,7 +491,7 @@ public func randintLowOut(low: Int, high: Int, size: [Int], out: Tensor) throws 
 /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 @discardableResult
 public func randintOut(high: Int, size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xf7ed4d1e970da74a, arguments: 3, results: 0)
+  try Call(0x1ba6d740e75457b0, arguments: 3, results: 0)
     .putInt(high)
     .putIntList(size)
     .putTensor(out)
@@ -513,7 +513,7 @@ public func randintLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xae733ce1c528e823, arguments: 7, results: 1)
+  try Call(0xc7230c69ed4f5609, arguments: 7, results: 1)
     .putTensor(input)
     .putInt(high)
     .putOptionalScalarType(dtype)
@@ -538,7 +538,7 @@ public func randintLikeTensor(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x27acb2905b5b99d0, arguments: 7, results: 1)
+  try Call(0x7ceb617eb7a785ee, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(high)
     .putOptionalScalarType(dtype)
@@ -589,7 +589,7 @@ public func randintLikeTensorGenerator(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x84c682e64a7e8293, arguments: 8, results: 1)
+  try Call(0x55da73e13c0a9151, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(high)
     .putOptionalGenerator(generator)
@@ -641,7 +641,7 @@ public func randintLikeTensorGeneratorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x712abb9d41071276, arguments: 5, results: 0)
+  try Call(0x58fb3471e18a49a4, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(high)
     .putOptionalGenerator(generator)
@@ -663,7 +663,7 @@ public func randintLikeTensorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x27b4d5cb244c873d, arguments: 4, results: 0)
+  try Call(0x707ffc9efe3c3fbb, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(high)
     .putOptionalMemoryFormat(memoryFormat)
@@ -687,7 +687,7 @@ public func randintLikeGenerator(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x15ef8426d6aa49f1, arguments: 8, results: 1)
+  try Call(0x5a55f196fb88681f, arguments: 8, results: 1)
     .putTensor(input)
     .putInt(high)
     .putOptionalGenerator(generator)
@@ -739,7 +739,7 @@ public func randintLikeGeneratorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x464d07f864465872, arguments: 5, results: 0)
+  try Call(0x31d665d32efb7608, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(high)
     .putOptionalGenerator(generator)
@@ -764,7 +764,7 @@ public func randintLikeLow(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x6060c21ff8aa5679, arguments: 8, results: 1)
+  try Call(0x2d208f0577b238c7, arguments: 8, results: 1)
     .putTensor(input)
     .putInt(low)
     .putInt(high)
@@ -816,7 +816,7 @@ public func randintLikeLowOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x348d6b76d270bcf8, arguments: 5, results: 0)
+  try Call(0xb154d8cbd61aae86, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(low)
     .putInt(high)
@@ -842,7 +842,7 @@ public func randintLikeLowGenerator(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x517471433ded1798, arguments: 9, results: 1)
+  try Call(0x2eb80d52863ccd56, arguments: 9, results: 1)
     .putTensor(input)
     .putInt(low)
     .putInt(high)
@@ -898,7 +898,7 @@ public func randintLikeLowGeneratorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xd4fe7c57117f0551, arguments: 6, results: 0)
+  try Call(0xda7e89da2d7d7ad7, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(low)
     .putInt(high)
@@ -921,7 +921,7 @@ public func randintLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x37b42d7e168261e9, arguments: 4, results: 0)
+  try Call(0xfe48435d121ebc07, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(high)
     .putOptionalMemoryFormat(memoryFormat)
@@ -942,7 +942,7 @@ public func randn(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xb229949c9f15e60c, arguments: 5, results: 1)
+  try Call(0xe5a8fe15a63275b2, arguments: 5, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -964,7 +964,7 @@ public func randnGenerator(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x9a0c8137f1177138, arguments: 6, results: 1)
+  try Call(0x18880d26fde180a6, arguments: 6, results: 1)
     .putIntList(size)
     .putOptionalGenerator(generator)
     .putOptionalScalarType(dtype)
@@ -1004,7 +1004,7 @@ public func randn(
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func randnGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) throws -> Tensor {
-  try Call(0x6f9efefc70ee1fb9, arguments: 3, results: 0)
+  try Call(0x7c735dd6cf52ffc7, arguments: 3, results: 0)
     .putIntList(size)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -1019,7 +1019,7 @@ public func randnGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor)
 /// Tags: nondeterministic_seeded.
 @discardableResult
 public func randnOut(_ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x0cba4275f27e1a24, arguments: 2, results: 0)
+  try Call(0xaff7c666cc07ff5a, arguments: 2, results: 0)
     .putIntList(size)
     .putTensor(out)
     .run()
@@ -1039,7 +1039,7 @@ public func randnLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xbb880ed5596d5c29, arguments: 6, results: 1)
+  try Call(0x90eda1b077255b6f, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1063,7 +1063,7 @@ public func randnLikeGenerator(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x401cc5d865a4ac2d, arguments: 7, results: 1)
+  try Call(0x44cc4e8ff9ef407b, arguments: 7, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putOptionalScalarType(dtype)
@@ -1111,7 +1111,7 @@ public func randnLikeGeneratorOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x79e0dc457e080074, arguments: 4, results: 0)
+  try Call(0xd816d02ae271b202, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putOptionalMemoryFormat(memoryFormat)
@@ -1131,7 +1131,7 @@ public func randnLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xa052b6e550ca4f7f, arguments: 3, results: 0)
+  try Call(0x14b4ad73720685b5, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)
@@ -1145,7 +1145,7 @@ public func randnLikeOut(
 ///
 /// Tags: generated, nondeterministic_seeded.
 public func random(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0x4c0696999439a903, arguments: 2, results: 1)
+  try Call(0x9cf0924dcf6e1a7d, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .run().takeTensor()
@@ -1162,7 +1162,7 @@ public func randomFrom(
   to: Int?,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x55413fbd89069adf, arguments: 4, results: 1)
+  try Call(0x570605900d24aa61, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(from)
     .putOptionalInt(to)
@@ -1197,7 +1197,7 @@ public func randomFromOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x1cdbbd4ca2e45104, arguments: 5, results: 0)
+  try Call(0x8d4400e7e0e48c12, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(from)
     .putOptionalInt(to)
@@ -1214,7 +1214,7 @@ public func randomFromOut(
 /// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0xf8dbea77b5f721b7, arguments: 3, results: 0)
+  try Call(0xe278653016d7fca5, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -1228,7 +1228,7 @@ public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil)
 ///
 /// Tags: generated, nondeterministic_seeded.
 public func randomTo(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
-  try Call(0xf482ca6c3143a258, arguments: 3, results: 1)
+  try Call(0xcedff109f0310316, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(to)
     .putOptionalGenerator(generator)
@@ -1256,7 +1256,7 @@ public func randomToOut(
   out: Tensor,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x753bc498cc0d9ead, arguments: 4, results: 0)
+  try Call(0xa2788cb164b09a9f, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(to)
     .putOptionalGenerator(generator)
@@ -1272,7 +1272,7 @@ public func randomToOut(
 /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomInPlace(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
-  try Call(0xb5220c4c16e9d249, arguments: 2, results: 0)
+  try Call(0xfe19ecfebb5a6a7b, arguments: 2, results: 0)
     .putTensor(input)
     .putOptionalGenerator(generator)
     .run()
@@ -1291,7 +1291,7 @@ public func randomFromInPlace(
   to: Int?,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x10db002965d75cf5, arguments: 4, results: 0)
+  try Call(0x17cce12b6c5f5837, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(from)
     .putOptionalInt(to)
@@ -1326,7 +1326,7 @@ public func randomToInPlace(
   to: Int,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x8f7833691607dd76, arguments: 3, results: 0)
+  try Call(0x8bd1bcd9fde69634, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(to)
     .putOptionalGenerator(generator)
@@ -1356,7 +1356,7 @@ public func randperm(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x9505e4af4948e9f6, arguments: 5, results: 1)
+  try Call(0x5bd8db0eb986fe04, arguments: 5, results: 1)
     .putInt(n)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -1378,7 +1378,7 @@ public func randpermGenerator(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xac14399d13f5ee1e, arguments: 6, results: 1)
+  try Call(0x1d6400f51718201c, arguments: 6, results: 1)
     .putInt(n)
     .putOptionalGenerator(generator)
     .putOptionalScalarType(dtype)
@@ -1418,7 +1418,7 @@ public func randperm(
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randpermGeneratorOut(n: Int, generator: Generator?, out: Tensor) throws -> Tensor {
-  try Call(0xe776b039521bf84b, arguments: 3, results: 0)
+  try Call(0xf29a90066ce91c31, arguments: 3, results: 0)
     .putInt(n)
     .putOptionalGenerator(generator)
     .putTensor(out)
@@ -1433,7 +1433,7 @@ public func randpermGeneratorOut(n: Int, generator: Generator?, out: Tensor) thr
 /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 @discardableResult
 public func randpermOut(n: Int, out: Tensor) throws -> Tensor {
-  try Call(0x08bf9dd714b80b5a, arguments: 2, results: 0)
+  try Call(0xf897d32b2d63b288, arguments: 2, results: 0)
     .putInt(n)
     .putTensor(out)
     .run()
@@ -1453,7 +1453,7 @@ public func range(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xbcaffb5116cd257e, arguments: 6, results: 1)
+  try Call(0x612080f27518cb90, arguments: 6, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putOptionalScalarType(dtype)
@@ -1475,7 +1475,7 @@ public func rangeStepOut(
   out: Tensor,
   step: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xb597c1df06239b12, arguments: 4, results: 0)
+  try Call(0x0ed454043a5d8390, arguments: 4, results: 0)
     .putScalar(start)
     .putScalar(end)
     .putScalar(step)
@@ -1495,7 +1495,7 @@ public func rangeOut(
   _ end: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xa10cbe88df59096d, arguments: 3, results: 0)
+  try Call(0x9bd9b2f3ccbb9fff, arguments: 3, results: 0)
     .putScalar(start)
     .putScalar(end)
     .putTensor(out)
@@ -1517,7 +1517,7 @@ public func rangeStep(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x8f4c9ed577c166c2, arguments: 7, results: 1)
+  try Call(0xf1058a1fbe18e074, arguments: 7, results: 1)
     .putScalar(start)
     .putScalar(end)
     .putScalar(step)
@@ -1532,7 +1532,7 @@ public func rangeStep(
 ///
 ///     ravel(Tensor(a) self) -> Tensor(a)
 public func ravel(_ input: Tensor) throws -> Tensor {
-  try Call(0x0a16b9fc26bb695b, arguments: 1, results: 1)
+  try Call(0xd82f45e891209c95, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1541,7 +1541,7 @@ public func ravel(_ input: Tensor) throws -> Tensor {
 ///
 ///     real(Tensor(a) self) -> Tensor(a)
 public func real(_ input: Tensor) throws -> Tensor {
-  try Call(0x176b77e1dd858151, arguments: 1, results: 1)
+  try Call(0xce58cdb74c4654bb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1552,7 +1552,7 @@ public func real(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func reciprocal(_ input: Tensor) throws -> Tensor {
-  try Call(0xfe5dea9c331c2b79, arguments: 1, results: 1)
+  try Call(0xb36830d04ecb7aa3, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1564,7 +1564,7 @@ public func reciprocal(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func reciprocalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x64d8700b689132e1, arguments: 2, results: 0)
+  try Call(0xd37805a73fe9b5a7, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1578,7 +1578,7 @@ public func reciprocalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func reciprocalInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x7de7e6e4f300de4b, arguments: 1, results: 0)
+  try Call(0xd041f4fd124aebbd, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1590,7 +1590,7 @@ public func reciprocalInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CUDA, XPU.
 public func recordStream(_ input: Tensor, _ s: Stream) throws {
-  try Call(0xd38607f5a18e0697, arguments: 2, results: 0)
+  try Call(0x35be9c0ba031ade5, arguments: 2, results: 0)
     .putTensor(input)
     .putStream(s)
     .run()
@@ -1602,7 +1602,7 @@ public func recordStream(_ input: Tensor, _ s: Stream) throws {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0x61f91d566755de0c, arguments: 2, results: 1)
+  try Call(0xc7c61d1f2840267e, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -1615,7 +1615,7 @@ public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func reflectionPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x4556b81d104d60ae, arguments: 3, results: 0)
+  try Call(0xd33c5bde1028095c, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -1633,7 +1633,7 @@ public func reflectionPad1dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x31f7e4e70fc2a785, arguments: 3, results: 1)
+  try Call(0x3bf0c0ab83208523, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1652,7 +1652,7 @@ public func reflectionPad1dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x3a0252fe686314ed, arguments: 4, results: 0)
+  try Call(0x7032a836b35fbb5f, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1667,7 +1667,7 @@ public func reflectionPad1dBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0xd95619a56f3665cd, arguments: 2, results: 1)
+  try Call(0xae35712acb660843, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -1680,7 +1680,7 @@ public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func reflectionPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x1ab3d2e321fabfe1, arguments: 3, results: 0)
+  try Call(0xf98c26946b899843, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -1698,7 +1698,7 @@ public func reflectionPad2dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0xaab55925165cfeb8, arguments: 3, results: 1)
+  try Call(0xe928936b4e64c68a, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1717,7 +1717,7 @@ public func reflectionPad2dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x692e2d20b25c46d6, arguments: 4, results: 0)
+  try Call(0x365ffd51c7396a8c, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1732,7 +1732,7 @@ public func reflectionPad2dBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0xf3636f25535dc83a, arguments: 2, results: 1)
+  try Call(0x3b6f0e37671c6960, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -1745,7 +1745,7 @@ public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func reflectionPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x8661c21d70993c78, arguments: 3, results: 0)
+  try Call(0x36b9e45367e43092, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -1763,7 +1763,7 @@ public func reflectionPad3dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x6781a09120552377, arguments: 3, results: 1)
+  try Call(0x0f950d09559ed471, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1782,7 +1782,7 @@ public func reflectionPad3dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xc4724340619f6693, arguments: 4, results: 0)
+  try Call(0xe82553edb379ab89, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -1797,7 +1797,7 @@ public func reflectionPad3dBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func relu(_ input: Tensor) throws -> Tensor {
-  try Call(0x4d648a15997d4a57, arguments: 1, results: 1)
+  try Call(0x685dd7e0ef195491, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1809,7 +1809,7 @@ public func relu(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func reluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x21f747c22c35358b, arguments: 2, results: 0)
+  try Call(0xb320d3225f2b4429, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1822,7 +1822,7 @@ public func reluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Tags: pointwise.
 public func relu6(_ input: Tensor) throws -> Tensor {
-  try Call(0xc6b4fd46f08a255b, arguments: 1, results: 1)
+  try Call(0xa432fc61d6b8dacd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1834,7 +1834,7 @@ public func relu6(_ input: Tensor) throws -> Tensor {
 /// Module: nn.
 @discardableResult
 public func relu6InPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xde28c652eff4ad75, arguments: 1, results: 0)
+  try Call(0x754e7e366938aa4f, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1847,7 +1847,7 @@ public func relu6InPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func reluInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xaaaada8c01b012a1, arguments: 1, results: 0)
+  try Call(0x1bd9ad855868ba63, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1859,7 +1859,7 @@ public func reluInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func remainderScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xb4aa173bed05c614, arguments: 2, results: 1)
+  try Call(0x191a03516071a0fa, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1883,7 +1883,7 @@ public func remainderScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0xec84f6f35907c5fe, arguments: 2, results: 1)
+  try Call(0x447b8cd238b68fa4, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1909,7 +1909,7 @@ public func remainderScalarTensorOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x261b914a07202491, arguments: 3, results: 0)
+  try Call(0x2709a96819b8f7fb, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -1928,7 +1928,7 @@ public func remainderScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4fe1128e560f698b, arguments: 3, results: 0)
+  try Call(0x88491995c6a9159d, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -1942,7 +1942,7 @@ public func remainderScalarOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func remainder(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x05ce0f6faa915cc6, arguments: 2, results: 1)
+  try Call(0x08de516c0fc3ad3c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1955,7 +1955,7 @@ public func remainder(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func remainderOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x39720e8755869401, arguments: 3, results: 0)
+  try Call(0xf0b7fb72d0d0b013, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1973,7 +1973,7 @@ public func remainderScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x068f26eddc6bce7c, arguments: 2, results: 0)
+  try Call(0x37b9e35ae03266ca, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1997,7 +1997,7 @@ public func remainderInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func remainderInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x97e73abbca41bb2e, arguments: 2, results: 0)
+  try Call(0xc5bc703e86f48acc, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -2015,7 +2015,7 @@ public func renorm(
   dim: Int,
   _ maxnorm: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xcb08a41502719a01, arguments: 4, results: 1)
+  try Call(0x7cedcb95ff69b863, arguments: 4, results: 1)
     .putTensor(input)
     .putScalar(p)
     .putInt(dim)
@@ -2036,7 +2036,7 @@ public func renormOut(
   _ maxnorm: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x5adc52319e4f9ac5, arguments: 5, results: 0)
+  try Call(0xdc3016bc497baad3, arguments: 5, results: 0)
     .putTensor(input)
     .putScalar(p)
     .putInt(dim)
@@ -2058,7 +2058,7 @@ public func renormInPlace(
   dim: Int,
   _ maxnorm: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x15987e467de23da5, arguments: 4, results: 0)
+  try Call(0xa4bddcecead071b7, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(p)
     .putInt(dim)
@@ -2073,7 +2073,7 @@ public func renormInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
 public func `repeat`(_ input: Tensor, repeats: [Int]) throws -> Tensor {
-  try Call(0x3e3c092ffec98b4c, arguments: 2, results: 1)
+  try Call(0x615ba6b6f5f34d22, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(repeats)
     .run().takeTensor()
@@ -2086,7 +2086,7 @@ public func `repeat`(_ input: Tensor, repeats: [Int]) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func repeatOut(_ input: Tensor, repeats: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x5620d3d1e030cece, arguments: 3, results: 0)
+  try Call(0xa081650c08260250, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(repeats)
     .putTensor(out)
@@ -2100,7 +2100,7 @@ public func repeatOut(_ input: Tensor, repeats: [Int], out: Tensor) throws -> Te
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func repeatInterleaveIndices(_ repeats: Tensor, outputSize: Int? = nil) throws -> Tensor {
-  try Call(0x1348a18a2d688428, arguments: 2, results: 1)
+  try Call(0x6113cad576c54ee6, arguments: 2, results: 1)
     .putTensor(repeats)
     .putOptionalInt(outputSize)
     .run().takeTensor()
@@ -2126,7 +2126,7 @@ public func repeatInterleaveIndicesOut(
   out: Tensor,
   outputSize: Int? = nil
 ) throws -> Tensor {
-  try Call(0xc8f2e94b21c47341, arguments: 3, results: 0)
+  try Call(0x2e6e71b2c4a73db3, arguments: 3, results: 0)
     .putTensor(repeats)
     .putOptionalInt(outputSize)
     .putTensor(out)
@@ -2145,7 +2145,7 @@ public func repeatInterleaveTensor(
   dim: Int? = nil,
   outputSize: Int? = nil
 ) throws -> Tensor {
-  try Call(0xca743d74c969b344, arguments: 4, results: 1)
+  try Call(0x7726808fa5d7efca, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(repeats)
     .putOptionalInt(dim)
@@ -2178,7 +2178,7 @@ public func repeatInterleave(
   dim: Int? = nil,
   outputSize: Int? = nil
 ) throws -> Tensor {
-  try Call(0xb59d2325d0d12f5c, arguments: 4, results: 1)
+  try Call(0x9b9347bb61f58c22, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(repeats)
     .putOptionalInt(dim)
@@ -2192,7 +2192,7 @@ public func repeatInterleave(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0x1babaca0074048cb, arguments: 2, results: 1)
+  try Call(0xa1f0dfc60ae94715, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -2205,7 +2205,7 @@ public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func replicationPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xe06e0008bf11db1b, arguments: 3, results: 0)
+  try Call(0x7af184bf8cff7db9, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -2223,7 +2223,7 @@ public func replicationPad1dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x91ebe33821717502, arguments: 3, results: 1)
+  try Call(0x1825660419e478f0, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2242,7 +2242,7 @@ public func replicationPad1dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xcc64c2338d992b14, arguments: 4, results: 0)
+  try Call(0xc600217dba699e1e, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2257,7 +2257,7 @@ public func replicationPad1dBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0xbf48f4e8d3a22726, arguments: 2, results: 1)
+  try Call(0x5a7219a70b9c5634, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -2270,7 +2270,7 @@ public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func replicationPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xd58089dd6b66fc74, arguments: 3, results: 0)
+  try Call(0x48fdcda1adb60da6, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -2288,7 +2288,7 @@ public func replicationPad2dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x71d4f693d0f29e1b, arguments: 3, results: 1)
+  try Call(0x3094afdf6b94f07d, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2307,7 +2307,7 @@ public func replicationPad2dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x06899fd77a43c7a7, arguments: 4, results: 0)
+  try Call(0xd85ddea753c72795, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2322,7 +2322,7 @@ public func replicationPad2dBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
-  try Call(0x8c7e794b5f3b7029, arguments: 2, results: 1)
+  try Call(0xda69b22b7cafe0b7, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(padding)
     .run().takeTensor()
@@ -2335,7 +2335,7 @@ public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func replicationPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xa7ecbd82f62cfecd, arguments: 3, results: 0)
+  try Call(0x3b6de54e6ecd5d67, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(padding)
     .putTensor(out)
@@ -2353,7 +2353,7 @@ public func replicationPad3dBackward(
   _ input: Tensor,
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0x07c00cd6bc89944c, arguments: 3, results: 1)
+  try Call(0xcdcc6d4f7bac88f6, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2372,7 +2372,7 @@ public func replicationPad3dBackwardOut(
   padding: [Int],
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x4efaa032460b196a, arguments: 4, results: 0)
+  try Call(0x6e4c07ba37050618, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putIntList(padding)
@@ -2387,7 +2387,7 @@ public func replicationPad3dBackwardOut(
 ///
 /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 public func reshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
-  try Call(0x8c0c70bcb7a1f10a, arguments: 2, results: 1)
+  try Call(0x1d401755157e1c44, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(shape)
     .run().takeTensor()
@@ -2399,7 +2399,7 @@ public func reshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 public func reshapeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x422e184c2e218231, arguments: 2, results: 1)
+  try Call(0x0888eded09ae1fdf, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -2415,7 +2415,7 @@ public func resize(
   _ size: [Int],
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x3fd1845a14ca3dcb, arguments: 3, results: 1)
+  try Call(0x33c94170d6d2311d, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2434,7 +2434,7 @@ public func resizeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xbfcdaa369fb37b27, arguments: 4, results: 0)
+  try Call(0x135160fc2dbd8135, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2454,7 +2454,7 @@ public func resizeInPlace(
   _ size: [Int],
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xc564df7edaed93eb, arguments: 3, results: 0)
+  try Call(0xb5a3ad1e664bbb9d, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2472,7 +2472,7 @@ public func resizeAs(
   _ theTemplate: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x443ce8a3fbde5150, arguments: 3, results: 1)
+  try Call(0x46bf6979cdc90666, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(theTemplate)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2491,7 +2491,7 @@ public func resizeAsOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x1b899143a8e59a7e, arguments: 4, results: 0)
+  try Call(0xa29ecb2145b83a50, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(theTemplate)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2511,7 +2511,7 @@ public func resizeAsInPlace(
   _ theTemplate: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xfced8708b5cbc452, arguments: 3, results: 0)
+  try Call(0x9eade88218573c58, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(theTemplate)
     .putOptionalMemoryFormat(memoryFormat)
@@ -2525,7 +2525,7 @@ public func resizeAsInPlace(
 ///
 /// Tags: generated.
 public func resizeAsSparse(_ input: Tensor, _ theTemplate: Tensor) throws -> Tensor {
-  try Call(0x949fc61b7b25ff9a, arguments: 2, results: 1)
+  try Call(0xc65e67aa67525224, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(theTemplate)
     .run().takeTensor()
@@ -2542,7 +2542,7 @@ public func resizeAsSparseOut(
   _ theTemplate: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x985508d1c916bdcc, arguments: 3, results: 0)
+  try Call(0x1ae19563627b96ba, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(theTemplate)
     .putTensor(out)
@@ -2557,7 +2557,7 @@ public func resizeAsSparseOut(
 /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
 @discardableResult
 public func resizeAsSparseInPlace(_ input: Tensor, _ theTemplate: Tensor) throws -> Tensor {
-  try Call(0xfbf85d1e9ce35a50, arguments: 2, results: 0)
+  try Call(0xec2e14e3c6509f62, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(theTemplate)
     .run()
@@ -2568,7 +2568,7 @@ public func resizeAsSparseInPlace(_ input: Tensor, _ theTemplate: Tensor) throws
 ///
 ///     resolve_conj(Tensor(a) self) -> Tensor(a)
 public func resolveConj(_ input: Tensor) throws -> Tensor {
-  try Call(0x903eb726a3aaad1a, arguments: 1, results: 1)
+  try Call(0x7a12abd32cb549fc, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2577,7 +2577,7 @@ public func resolveConj(_ input: Tensor) throws -> Tensor {
 ///
 ///     resolve_neg(Tensor(a) self) -> Tensor(a)
 public func resolveNeg(_ input: Tensor) throws -> Tensor {
-  try Call(0xb7b605764dfa3d9a, arguments: 1, results: 1)
+  try Call(0xfd7e4710634be640, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2589,7 +2589,7 @@ public func resultTypeScalar(
   _ tensor: Tensor,
   _ other: any ScalarConvertible
 ) throws -> ScalarType {
-  try Call(0x4cae5a797fe9ef40, arguments: 2, results: 1)
+  try Call(0xafcb852fd579fe72, arguments: 2, results: 1)
     .putTensor(tensor)
     .putScalar(other)
     .run().takeScalarType()
@@ -2609,7 +2609,7 @@ public func resultTypeScalarScalar(
   _ scalar1: any ScalarConvertible,
   _ scalar2: any ScalarConvertible
 ) throws -> ScalarType {
-  try Call(0xd25774975b52a534, arguments: 2, results: 1)
+  try Call(0xfac31116d37f41fe, arguments: 2, results: 1)
     .putScalar(scalar1)
     .putScalar(scalar2)
     .run().takeScalarType()
@@ -2632,7 +2632,7 @@ public func resultTypeScalarTensor(
   _ scalar: any ScalarConvertible,
   _ tensor: Tensor
 ) throws -> ScalarType {
-  try Call(0xe5965549ae10cc8e, arguments: 2, results: 1)
+  try Call(0x4251e2c9efae4a80, arguments: 2, results: 1)
     .putScalar(scalar)
     .putTensor(tensor)
     .run().takeScalarType()
@@ -2649,7 +2649,7 @@ public func resultType(_ scalar: any ScalarConvertible, _ tensor: Tensor) throws
 ///
 ///     result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
 public func resultType(_ tensor: Tensor, _ other: Tensor) throws -> ScalarType {
-  try Call(0x5c5943a6df30d65e, arguments: 2, results: 1)
+  try Call(0x4b77e0ed554ce9a0, arguments: 2, results: 1)
     .putTensor(tensor)
     .putTensor(other)
     .run().takeScalarType()
@@ -2659,7 +2659,7 @@ public func resultType(_ tensor: Tensor, _ other: Tensor) throws -> ScalarType {
 ///
 ///     retain_grad(Tensor(a!) self) -> ()
 public func retainGrad(_ input: Tensor) throws {
-  try Call(0x4445968b3d577b2e, arguments: 1, results: 0)
+  try Call(0x52dfbe097c890128, arguments: 1, results: 0)
     .putTensor(input)
     .run()
 }
@@ -2668,7 +2668,7 @@ public func retainGrad(_ input: Tensor) throws {
 ///
 ///     retains_grad(Tensor self) -> bool
 public func retainsGrad(_ input: Tensor) throws -> Bool {
-  try Call(0x7a53280f1e1d2983, arguments: 1, results: 1)
+  try Call(0xb5f48fd3bcab8ebd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -2684,7 +2684,7 @@ public func rmsNorm(
   weight: Tensor? = nil,
   eps: Double? = nil
 ) throws -> Tensor {
-  try Call(0x9a35bbd578361330, arguments: 4, results: 1)
+  try Call(0xb6f9893f0d2e8982, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(normalizedShape)
     .putOptionalTensor(weight)
@@ -2708,7 +2708,7 @@ public func rnnReluPacked(
   train: Bool,
   bidirectional: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xea7d98ca78b071ca, arguments: 9, results: 2)
+  let call = try Call(0xe1fb06e5c38763e0, arguments: 9, results: 2)
     .putTensor(data)
     .putTensor(batchSizes)
     .putTensor(hx)
@@ -2767,7 +2767,7 @@ public func rnnRelu(
   bidirectional: Bool,
   batchFirst: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x096b06c97a7b26d9, arguments: 9, results: 2)
+  let call = try Call(0xb3569d65007ac473, arguments: 9, results: 2)
     .putTensor(input)
     .putTensor(hx)
     .putTensorList(params)
@@ -2792,7 +2792,7 @@ public func rnnReluCell(
   bIh: Tensor? = nil,
   bHh: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x55110a2a75722e6c, arguments: 6, results: 1)
+  try Call(0x1d12b8b9147033ee, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)
@@ -2818,7 +2818,7 @@ public func rnnTanhPacked(
   train: Bool,
   bidirectional: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x97e7d50588670bb5, arguments: 9, results: 2)
+  let call = try Call(0x148e84338faf481b, arguments: 9, results: 2)
     .putTensor(data)
     .putTensor(batchSizes)
     .putTensor(hx)
@@ -2877,7 +2877,7 @@ public func rnnTanh(
   bidirectional: Bool,
   batchFirst: Bool
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x1d59d15a61027a4e, arguments: 9, results: 2)
+  let call = try Call(0x08059e649827fbd0, arguments: 9, results: 2)
     .putTensor(input)
     .putTensor(hx)
     .putTensorList(params)
@@ -2902,7 +2902,7 @@ public func rnnTanhCell(
   bIh: Tensor? = nil,
   bHh: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xd3567b73e9858943, arguments: 6, results: 1)
+  try Call(0xdf122f82ddacbae5, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(hx)
     .putTensor(wIh)
@@ -2918,7 +2918,7 @@ public func rnnTanhCell(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Tensor {
-  try Call(0x839ee37f9e721760, arguments: 3, results: 1)
+  try Call(0x2b0895af54712c96, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(shifts)
     .putIntList(dims)
@@ -2937,7 +2937,7 @@ public func rollOut(
   out: Tensor,
   dims: [Int] = []
 ) throws -> Tensor {
-  try Call(0xa678c75bbfc3712e, arguments: 4, results: 0)
+  try Call(0xef1a2647d83b1400, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(shifts)
     .putIntList(dims)
@@ -2952,7 +2952,7 @@ public func rollOut(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func rot90(_ input: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
-  try Call(0xcaff251702e98f58, arguments: 3, results: 1)
+  try Call(0x58ea09d86ae91dc2, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(k)
     .putIntList(dims)
@@ -2971,7 +2971,7 @@ public func rot90Out(
   k: Int = 1,
   dims: [Int] = [0, 1]
 ) throws -> Tensor {
-  try Call(0xc14dde42599a33ce, arguments: 4, results: 0)
+  try Call(0x25defa44c9890bf4, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(k)
     .putIntList(dims)
@@ -2986,7 +2986,7 @@ public func rot90Out(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func round(_ input: Tensor) throws -> Tensor {
-  try Call(0x34137cdfb8cb1ba3, arguments: 1, results: 1)
+  try Call(0x6ba360a93247ed89, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2997,7 +2997,7 @@ public func round(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func roundDecimals(_ input: Tensor, decimals: Int) throws -> Tensor {
-  try Call(0xae20f03687650368, arguments: 2, results: 1)
+  try Call(0x9fea20c690204d62, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(decimals)
     .run().takeTensor()
@@ -3019,7 +3019,7 @@ public func round(_ input: Tensor, decimals: Int) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func roundDecimalsOut(_ input: Tensor, decimals: Int, out: Tensor) throws -> Tensor {
-  try Call(0xa13ed723c969cbaf, arguments: 3, results: 0)
+  try Call(0xad649d2ee2715eb5, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(decimals)
     .putTensor(out)
@@ -3034,7 +3034,7 @@ public func roundDecimalsOut(_ input: Tensor, decimals: Int, out: Tensor) throws
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func roundOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb22584829c98a8a7, arguments: 2, results: 0)
+  try Call(0xa382f5758093bfb1, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3048,7 +3048,7 @@ public func roundOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func roundInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x9860c98ff3f616bd, arguments: 1, results: 0)
+  try Call(0x4b9a7329d127fa7b, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3061,7 +3061,7 @@ public func roundInPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func roundDecimalsInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
-  try Call(0x4ed12728264609ba, arguments: 2, results: 0)
+  try Call(0x59c19568f228245c, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(decimals)
     .run()
@@ -3084,7 +3084,7 @@ public func roundInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func rowIndices(_ input: Tensor) throws -> Tensor {
-  try Call(0x2c22d31e2ef7f061, arguments: 1, results: 1)
+  try Call(0xed3a3dfcc2aa0547, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3095,7 +3095,7 @@ public func rowIndices(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func rowIndicesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x5bf3509dfc30ab17, arguments: 1, results: 1)
+  try Call(0x693d371f75a559dd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3107,7 +3107,7 @@ public func rowIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func rowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x620923e7226089cb, arguments: 2, results: 0)
+  try Call(0x32d203f3f11557f5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3118,7 +3118,7 @@ public func rowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     row_stack(Tensor[] tensors) -> Tensor
 public func rowStack(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x05b4a159d42ddf13, arguments: 1, results: 1)
+  try Call(0xfe46c605ca18400d, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -3128,7 +3128,7 @@ public func rowStack(_ tensors: [Tensor]) throws -> Tensor {
 ///     row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func rowStackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x0d5ad9732231f5cb, arguments: 2, results: 0)
+  try Call(0x08c5da8a7ab8dfe9, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -3147,7 +3147,7 @@ public func rrelu(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x2a0b22c8749d8f6b, arguments: 5, results: 1)
+  try Call(0xb0aacab3915e519d, arguments: 5, results: 1)
     .putTensor(input)
     .putScalar(lower)
     .putScalar(upper)
@@ -3169,7 +3169,7 @@ public func rreluInPlace(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xb56e7c973a5376d7, arguments: 5, results: 0)
+  try Call(0x97fa39d4efa89059, arguments: 5, results: 0)
     .putTensor(input)
     .putScalar(lower)
     .putScalar(upper)
@@ -3192,7 +3192,7 @@ public func rreluWithNoise(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x563f7c1e5aead0ea, arguments: 6, results: 1)
+  try Call(0x4aa77601a8538dcc, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(noise)
     .putScalar(lower)
@@ -3217,7 +3217,7 @@ public func rreluWithNoiseOut(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0xb03fe39f456b46d8, arguments: 7, results: 0)
+  try Call(0xb3071929a269a6ae, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(noise)
     .putScalar(lower)
@@ -3243,7 +3243,7 @@ public func rreluWithNoiseInPlace(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x4e683b03228ddd70, arguments: 6, results: 0)
+  try Call(0x40e7505a5e5be6e2, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(noise)
     .putScalar(lower)
@@ -3268,7 +3268,7 @@ public func rreluWithNoiseBackward(
   training: Bool,
   selfIsResult: Bool
 ) throws -> Tensor {
-  try Call(0x11fc8570723ba25d, arguments: 7, results: 1)
+  try Call(0xe3b5f6985921f3ff, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(noise)
@@ -3295,7 +3295,7 @@ public func rreluWithNoiseBackwardOut(
   selfIsResult: Bool,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x553df3d68310d5cd, arguments: 8, results: 0)
+  try Call(0xa3c07b0608ae6cbb, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(noise)
@@ -3321,7 +3321,7 @@ public func rreluWithNoiseFunctional(
   training: Bool = false,
   generator: Generator? = nil
 ) throws -> (Tensor, noiseOut: Tensor) {
-  let call = try Call(0x25a87ddbf962435f, arguments: 6, results: 2)
+  let call = try Call(0xb298c2247a7dad71, arguments: 6, results: 2)
     .putTensor(input)
     .putTensor(noise)
     .putScalar(lower)
@@ -3338,7 +3338,7 @@ public func rreluWithNoiseFunctional(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func rsqrt(_ input: Tensor) throws -> Tensor {
-  try Call(0xeadf839f183081f7, arguments: 1, results: 1)
+  try Call(0x4defc5bf0569f88d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3350,7 +3350,7 @@ public func rsqrt(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func rsqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc3956d73f8e89d2b, arguments: 2, results: 0)
+  try Call(0x942e5afa6cb3d2e5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3364,7 +3364,7 @@ public func rsqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func rsqrtInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x70395984f083e301, arguments: 1, results: 0)
+  try Call(0xdfd6e50cfe069c0f, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3380,7 +3380,7 @@ public func rsubScalar(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xc714be3a77dbfa63, arguments: 3, results: 1)
+  try Call(0x38bce1f05b75e509, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -3412,7 +3412,7 @@ public func rsubScalarOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x8351781b84528260, arguments: 4, results: 0)
+  try Call(0xc43e445fc4fa3fea, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -3431,7 +3431,7 @@ public func rsub(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xb48646f27dbb0c99, arguments: 3, results: 1)
+  try Call(0x376b747ad82c2cef, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -3450,7 +3450,7 @@ public func rsubOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x11bf392c2cb151ba, arguments: 4, results: 0)
+  try Call(0xb0db8f136cadaa04, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)

@@ -5,7 +5,7 @@
 ///     requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 @discardableResult
 public func setRequiresGrad(_ input: Tensor, requiresGrad: Bool = true) throws -> Tensor {
-  try Call(0x461021ef9e1674bf, arguments: 2, results: 0)
+  try Call(0x74ce0d92edf7bc75, arguments: 2, results: 0)
     .putTensor(input)
     .putBool(requiresGrad)
     .run()
@@ -32,7 +32,7 @@ public func scalarTensor(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x8548daefc86d8b3b, arguments: 5, results: 1)
+  try Call(0x0283b0971ce4c5cd, arguments: 5, results: 1)
     .putScalar(s)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -48,7 +48,7 @@ public func scalarTensor(
 /// Tags: generated.
 @discardableResult
 public func scalarTensorOut(_ s: any ScalarConvertible, out: Tensor) throws -> Tensor {
-  try Call(0x17a5967985f2c07d, arguments: 2, results: 0)
+  try Call(0x540bb91bf36d0a57, arguments: 2, results: 0)
     .putScalar(s)
     .putTensor(out)
     .run()
@@ -70,7 +70,7 @@ public func scaledDotProductAttention(
   scale: Double? = nil,
   enableGqa: Bool = false
 ) throws -> Tensor {
-  try Call(0xa7857aef88c09de8, arguments: 8, results: 1)
+  try Call(0xe1c5fb03a25fd50a, arguments: 8, results: 1)
     .putTensor(query)
     .putTensor(key)
     .putTensor(value)
@@ -94,7 +94,7 @@ public func scatterSrcReduce(
   _ src: Tensor,
   reduce: String
 ) throws -> Tensor {
-  try Call(0xf5f8fb7ebb743387, arguments: 5, results: 1)
+  try Call(0x6be39b05658a6f21, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -132,7 +132,7 @@ public func scatterSrcReduceOut(
   reduce: String,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xa33793d4aa542560, arguments: 6, results: 0)
+  try Call(0x9c4167564f1f0bd6, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -149,7 +149,7 @@ public func scatterSrcReduceOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatter(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
-  try Call(0x17e98006e7ea44cc, arguments: 4, results: 1)
+  try Call(0xc8806b823d87d8da, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -170,7 +170,7 @@ public func scatterOut(
   _ src: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x6d0111947998813d, arguments: 5, results: 0)
+  try Call(0xe8925b58d830915f, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -191,7 +191,7 @@ public func scatterValue(
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xc1bfe844730c1483, arguments: 4, results: 1)
+  try Call(0x5d22abec3e250f9d, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -226,7 +226,7 @@ public func scatterValueOut(
   _ value: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8305a6ba2749bea8, arguments: 5, results: 0)
+  try Call(0x5c39436278e59d2e, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -248,7 +248,7 @@ public func scatterValueReduce(
   _ value: any ScalarConvertible,
   reduce: String
 ) throws -> Tensor {
-  try Call(0xefc86fc0134700f5, arguments: 5, results: 1)
+  try Call(0x0d32c6d57517f5c3, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -286,7 +286,7 @@ public func scatterValueReduceOut(
   reduce: String,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xac96fb117ab3835e, arguments: 6, results: 0)
+  try Call(0x655f896f306bf210, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -310,7 +310,7 @@ public func scatterSrcReduceInPlace(
   _ src: Tensor,
   reduce: String
 ) throws -> Tensor {
-  try Call(0xf7ba63b63a3c2e67, arguments: 5, results: 0)
+  try Call(0x08a49c24d39b29a9, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -348,7 +348,7 @@ public func scatterInPlace(
   _ index: Tensor,
   _ src: Tensor
 ) throws -> Tensor {
-  try Call(0x7edcebcce656c4ee, arguments: 4, results: 0)
+  try Call(0x1d826355a8f1163c, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -369,7 +369,7 @@ public func scatterValueInPlace(
   _ index: Tensor,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xa4d8f944de32cdd1, arguments: 4, results: 0)
+  try Call(0x42012821cd9ca0a3, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -406,7 +406,7 @@ public func scatterValueReduceInPlace(
   _ value: any ScalarConvertible,
   reduce: String
 ) throws -> Tensor {
-  try Call(0xa24fdf7eba0a9b6d, arguments: 5, results: 0)
+  try Call(0xfff14e154b8a9a7b, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -438,7 +438,7 @@ public func scatterInPlace(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatterAdd(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
-  try Call(0x105e7b1e51db2fb8, arguments: 4, results: 1)
+  try Call(0x2aa73b4d66ad602a, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -459,7 +459,7 @@ public func scatterAddOut(
   _ src: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xcc1696bb59b1f57e, arguments: 5, results: 0)
+  try Call(0x6446a9d0ffe14a5c, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -481,7 +481,7 @@ public func scatterAddInPlace(
   _ index: Tensor,
   _ src: Tensor
 ) throws -> Tensor {
-  try Call(0xfe7bc653cf5a94b2, arguments: 4, results: 0)
+  try Call(0x89a24751dff780dc, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -503,7 +503,7 @@ public func scatterReduce(
   reduce: String,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0xaf98abb3bb6582ef, arguments: 6, results: 1)
+  try Call(0x8ed67cfa221aaf31, arguments: 6, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -528,7 +528,7 @@ public func scatterReduceOut(
   out: Tensor,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0x69eaad19aad74be4, arguments: 7, results: 0)
+  try Call(0xdd8f254f7203131a, arguments: 7, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -554,7 +554,7 @@ public func scatterReduceInPlace(
   reduce: String,
   includeSelf: Bool = true
 ) throws -> Tensor {
-  try Call(0x2f55202678e750af, arguments: 6, results: 0)
+  try Call(0x88b49e3c71e98881, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(index)
@@ -578,7 +578,7 @@ public func searchsortedScalar(
   side: String? = nil,
   sorter: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x9fdebb5c5363b3d2, arguments: 6, results: 1)
+  try Call(0xadbd3106deae0ce4, arguments: 6, results: 1)
     .putTensor(sortedSequence)
     .putScalar(input)
     .putBool(outInt32)
@@ -626,7 +626,7 @@ public func searchsortedScalarOut(
   side: String? = nil,
   sorter: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0x84208835a03b2f49, arguments: 7, results: 0)
+  try Call(0x68b6c03a67337a87, arguments: 7, results: 0)
     .putTensor(sortedSequence)
     .putScalar(input)
     .putBool(outInt32)
@@ -651,7 +651,7 @@ public func searchsorted(
   side: String? = nil,
   sorter: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xf87c7e893f97c7c0, arguments: 6, results: 1)
+  try Call(0x02dacbef31e8c65a, arguments: 6, results: 1)
     .putTensor(sortedSequence)
     .putTensor(input)
     .putBool(outInt32)
@@ -676,7 +676,7 @@ public func searchsortedOut(
   side: String? = nil,
   sorter: Tensor? = nil
 ) throws -> Tensor {
-  try Call(0xc85121aef571264b, arguments: 7, results: 0)
+  try Call(0xb86c6146da13e631, arguments: 7, results: 0)
     .putTensor(sortedSequence)
     .putTensor(input)
     .putBool(outInt32)
@@ -703,7 +703,7 @@ public func segmentReduce(
   unsafe: Bool = false,
   initial: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0xd059145b21c5f79f, arguments: 8, results: 1)
+  try Call(0x285d16de71602a91, arguments: 8, results: 1)
     .putTensor(data)
     .putString(reduce)
     .putOptionalTensor(lengths)
@@ -732,7 +732,7 @@ public func segmentReduceOut(
   unsafe: Bool = false,
   initial: (any ScalarConvertible)? = nil
 ) throws -> Tensor {
-  try Call(0x2356981aea4431bf, arguments: 9, results: 0)
+  try Call(0x272f4a3917247865, arguments: 9, results: 0)
     .putTensor(data)
     .putString(reduce)
     .putOptionalTensor(lengths)
@@ -752,7 +752,7 @@ public func segmentReduceOut(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
 public func select(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
-  try Call(0x85080c5d68338dac, arguments: 3, results: 1)
+  try Call(0xd271cfc8dfd450ee, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putInt(index)
@@ -770,7 +770,7 @@ public func selectBackward(
   dim: Int,
   index: Int
 ) throws -> Tensor {
-  try Call(0xb3ca0127e3ff93b2, arguments: 4, results: 1)
+  try Call(0xb50774fce665056c, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -791,7 +791,7 @@ public func selectBackwardOut(
   index: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd9a8c76865a131c4, arguments: 5, results: 0)
+  try Call(0xe58307a713f40cba, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -807,7 +807,7 @@ public func selectBackwardOut(
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
 public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
-  try Call(0xc3b5106be2a41df6, arguments: 3, results: 1)
+  try Call(0x250fa19e19e250c0, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putInt(index)
@@ -821,7 +821,7 @@ public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func selectCopyOut(_ input: Tensor, dim: Int, index: Int, out: Tensor) throws -> Tensor {
-  try Call(0xf04de4dea3b97f2f, arguments: 4, results: 0)
+  try Call(0xec5a35dfdde0543d, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putInt(index)
@@ -836,7 +836,7 @@ public func selectCopyOut(_ input: Tensor, dim: Int, index: Int, out: Tensor) th
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
 public func selectScatter(_ input: Tensor, _ src: Tensor, dim: Int, index: Int) throws -> Tensor {
-  try Call(0x86bc88fc87e0a4f1, arguments: 4, results: 1)
+  try Call(0x7dd64eecfa306a6f, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putInt(dim)
@@ -857,7 +857,7 @@ public func selectScatterOut(
   index: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xeadfe9b2d5fe5f79, arguments: 5, results: 0)
+  try Call(0xcaee7629270ccdab, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putInt(dim)
@@ -873,7 +873,7 @@ public func selectScatterOut(
 ///
 /// Tags: pointwise.
 public func selu(_ input: Tensor) throws -> Tensor {
-  try Call(0xfc3c0325cb6164b6, arguments: 1, results: 1)
+  try Call(0x412f74f514a06448, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -885,7 +885,7 @@ public func selu(_ input: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func seluInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x0e4bf201579391b2, arguments: 1, results: 0)
+  try Call(0x1f27c4ec4db6cdf4, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -897,7 +897,7 @@ public func seluInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Tags: generated.
 public func set(_ input: Tensor) throws -> Tensor {
-  try Call(0x4302978b89ca2b1b, arguments: 1, results: 1)
+  try Call(0x1307541432415de1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -909,7 +909,7 @@ public func set(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func setOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x168ef0487dc93a4f, arguments: 2, results: 0)
+  try Call(0xaf688c292e8f6039, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -922,7 +922,7 @@ public func setOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Tags: generated.
 public func setStorage(_ input: Tensor, _ source: Storage) throws -> Tensor {
-  try Call(0x6a05da81a3f1ea0c, arguments: 2, results: 1)
+  try Call(0xb181649ec75fed76, arguments: 2, results: 1)
     .putTensor(input)
     .putStorage(source)
     .run().takeTensor()
@@ -944,7 +944,7 @@ public func set(_ input: Tensor, _ source: Storage) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func setStorageOut(_ input: Tensor, _ source: Storage, out: Tensor) throws -> Tensor {
-  try Call(0xb7765deb3bad70cf, arguments: 3, results: 0)
+  try Call(0xae6a8c88e73ec8e5, arguments: 3, results: 0)
     .putTensor(input)
     .putStorage(source)
     .putTensor(out)
@@ -964,7 +964,7 @@ public func setStorageStrided(
   size: [Int],
   stride: [Int] = []
 ) throws -> Tensor {
-  try Call(0x45a42895738eb990, arguments: 5, results: 1)
+  try Call(0x41e69abc8602c3fe, arguments: 5, results: 1)
     .putTensor(input)
     .putStorage(source)
     .putInt(storageOffset)
@@ -1008,7 +1008,7 @@ public func setStorageStridedOut(
   out: Tensor,
   stride: [Int] = []
 ) throws -> Tensor {
-  try Call(0xbf167a278202d269, arguments: 6, results: 0)
+  try Call(0xb1bc1df26d067c73, arguments: 6, results: 0)
     .putTensor(input)
     .putStorage(source)
     .putInt(storageOffset)
@@ -1025,7 +1025,7 @@ public func setStorageStridedOut(
 ///
 /// Tags: generated.
 public func setTensor(_ input: Tensor, _ source: Tensor) throws -> Tensor {
-  try Call(0x106380490f46209a, arguments: 2, results: 1)
+  try Call(0x1e6bcbe0d12ccedc, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(source)
     .run().takeTensor()
@@ -1047,7 +1047,7 @@ public func set(_ input: Tensor, _ source: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func setTensorOut(_ input: Tensor, _ source: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf9dba9be37ddf6b3, arguments: 3, results: 0)
+  try Call(0xba661fab850000c9, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(source)
     .putTensor(out)
@@ -1062,7 +1062,7 @@ public func setTensorOut(_ input: Tensor, _ source: Tensor, out: Tensor) throws 
 /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x5741a19e376fee35, arguments: 1, results: 0)
+  try Call(0x526112b39b4ccc53, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1075,7 +1075,7 @@ public func setInPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setStorageInPlace(_ input: Tensor, _ source: Storage) throws -> Tensor {
-  try Call(0xa472b342cae1aeba, arguments: 2, results: 0)
+  try Call(0xf0095ac405803254, arguments: 2, results: 0)
     .putTensor(input)
     .putStorage(source)
     .run()
@@ -1105,7 +1105,7 @@ public func setStorageStridedInPlace(
   size: [Int],
   stride: [Int] = []
 ) throws -> Tensor {
-  try Call(0x5bb5c468c5a92da2, arguments: 5, results: 0)
+  try Call(0x13f3dfb2a8e36dc0, arguments: 5, results: 0)
     .putTensor(input)
     .putStorage(source)
     .putInt(storageOffset)
@@ -1144,7 +1144,7 @@ public func setInPlace(
 /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setTensorInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
-  try Call(0xc257a1b2e14fda14, arguments: 2, results: 0)
+  try Call(0x82648b8d7142cf26, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(source)
     .run()
@@ -1174,7 +1174,7 @@ public func setTensorStridedInPlace(
   size: [Int],
   stride: [Int] = []
 ) throws -> Tensor {
-  try Call(0x103116cad6388580, arguments: 5, results: 0)
+  try Call(0x090b8968209425c6, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(source)
     .putInt(storageOffset)
@@ -1210,7 +1210,7 @@ public func setInPlace(
 ///
 ///     set_data(Tensor(a!) self, Tensor new_data) -> ()
 public func setData(_ input: Tensor, _ newData: Tensor) throws {
-  try Call(0xb3bf32ee465a3525, arguments: 2, results: 0)
+  try Call(0x106046f95f5af5e7, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(newData)
     .run()
@@ -1222,7 +1222,7 @@ public func setData(_ input: Tensor, _ newData: Tensor) throws {
 ///
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func sgn(_ input: Tensor) throws -> Tensor {
-  try Call(0xf9d8e1b971d1259b, arguments: 1, results: 1)
+  try Call(0x5c3109e64a3a6361, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1234,7 +1234,7 @@ public func sgn(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sgnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9235ac2c1c04d1cf, arguments: 2, results: 0)
+  try Call(0x33c1d0459053c8b9, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1248,7 +1248,7 @@ public func sgnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sgnInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xfabe5fe10144d1b5, arguments: 1, results: 0)
+  try Call(0xaee45470d177e8d3, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1260,7 +1260,7 @@ public func sgnInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func sigmoid(_ input: Tensor) throws -> Tensor {
-  try Call(0x03980f08cde7acbb, arguments: 1, results: 1)
+  try Call(0xc5d433fe91a92479, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1272,7 +1272,7 @@ public func sigmoid(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1e0a8a2d293cd46f, arguments: 2, results: 0)
+  try Call(0x22de3ef5ae4dade1, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1286,7 +1286,7 @@ public func sigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 @discardableResult
 public func sigmoidInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xfebed4377f657d95, arguments: 1, results: 0)
+  try Call(0x0eade1ac487cd14b, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1298,7 +1298,7 @@ public func sigmoidInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func sigmoidBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tensor {
-  try Call(0x6961135e17b50af1, arguments: 2, results: 1)
+  try Call(0xf09e39c117cc0cbf, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
     .run().takeTensor()
@@ -1315,7 +1315,7 @@ public func sigmoidBackwardOut(
   _ output: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xe8f984effe599103, arguments: 3, results: 0)
+  try Call(0x7f883da6ec3f1ccd, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(gradInput)
@@ -1329,7 +1329,7 @@ public func sigmoidBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sign(_ input: Tensor) throws -> Tensor {
-  try Call(0x4196fbed916b08e0, arguments: 1, results: 1)
+  try Call(0xd3577b85dbf13e3a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1341,7 +1341,7 @@ public func sign(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x08561536c6f996be, arguments: 2, results: 0)
+  try Call(0xbe3daa66073ce034, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1355,7 +1355,7 @@ public func signOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xf08bd31fe1a55c4c, arguments: 1, results: 0)
+  try Call(0x6f3a1e3e91b03ff6, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1367,7 +1367,7 @@ public func signInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func signbit(_ input: Tensor) throws -> Tensor {
-  try Call(0x6e5f657b2936c7cb, arguments: 1, results: 1)
+  try Call(0xfcac8140c266b11d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1379,7 +1379,7 @@ public func signbit(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signbitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1f67a7928846e2bf, arguments: 2, results: 0)
+  try Call(0x9211ecd5f83bedb5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1392,7 +1392,7 @@ public func signbitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func silu(_ input: Tensor) throws -> Tensor {
-  try Call(0x0c326356c05a491a, arguments: 1, results: 1)
+  try Call(0x3c6584b99bfbb184, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1404,7 +1404,7 @@ public func silu(_ input: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func siluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x46b35975d7780a94, arguments: 2, results: 0)
+  try Call(0xa8f78a9c90fb35d2, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1418,7 +1418,7 @@ public func siluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 @discardableResult
 public func siluInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xa7cf10c9483b5316, arguments: 1, results: 0)
+  try Call(0x336327030909b150, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1430,7 +1430,7 @@ public func siluInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func siluBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0xa04bd79c9f395551, arguments: 2, results: 1)
+  try Call(0x9ef22a086255952f, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .run().takeTensor()
@@ -1447,7 +1447,7 @@ public func siluBackwardOut(
   _ input: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xe550b5d8cfaa91f5, arguments: 3, results: 0)
+  try Call(0x05a7d3e8fe490707, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(gradInput)
@@ -1461,7 +1461,7 @@ public func siluBackwardOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sin(_ input: Tensor) throws -> Tensor {
-  try Call(0xe7c9a070a7f86e11, arguments: 1, results: 1)
+  try Call(0x5723ad990f14886b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1473,7 +1473,7 @@ public func sin(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc3b4c5e6d13b28a9, arguments: 2, results: 0)
+  try Call(0x4e746ee13d93825f, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1487,7 +1487,7 @@ public func sinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x4fb48a4fcc07b2e3, arguments: 1, results: 0)
+  try Call(0x18954ed323cdb9e5, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1499,7 +1499,7 @@ public func sinInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func sinc(_ input: Tensor) throws -> Tensor {
-  try Call(0x45ab72e9e185f166, arguments: 1, results: 1)
+  try Call(0x69cf16f4bb09b8d8, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1511,7 +1511,7 @@ public func sinc(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb545090b2cc73ce0, arguments: 2, results: 0)
+  try Call(0x8470175f358d32a6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1525,7 +1525,7 @@ public func sincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sincInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xc359e912d9776e82, arguments: 1, results: 0)
+  try Call(0xc052c983f77a12a4, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1537,7 +1537,7 @@ public func sincInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sinh(_ input: Tensor) throws -> Tensor {
-  try Call(0xc8eb9d61c28b262f, arguments: 1, results: 1)
+  try Call(0x3612c5cc08c01acd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1549,7 +1549,7 @@ public func sinh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x529d6863e51173b3, arguments: 2, results: 0)
+  try Call(0xa6b5a160062651a5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1563,7 +1563,7 @@ public func sinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x2513769f626d04b9, arguments: 1, results: 0)
+  try Call(0x835191387c186a4f, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1573,7 +1573,7 @@ public func sinhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     size.int(Tensor self, int dim) -> int
 public func size(_ input: Tensor, dim: Int) throws -> Int {
-  try Call(0xa116ea450810ddb8, arguments: 2, results: 1)
+  try Call(0x4295e860225ed9c6, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()
@@ -1591,7 +1591,7 @@ public func slice(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0x234d743abe50b549, arguments: 5, results: 1)
+  try Call(0x518c1047ef5609c7, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalInt(start)
@@ -1613,7 +1613,7 @@ public func sliceBackward(
   end: Int,
   step: Int
 ) throws -> Tensor {
-  try Call(0xc71bf95f22980a5b, arguments: 6, results: 1)
+  try Call(0x62265bd8a2061f69, arguments: 6, results: 1)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -1638,7 +1638,7 @@ public func sliceBackwardOut(
   step: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xf1e353d14f7e3067, arguments: 7, results: 0)
+  try Call(0x520262d187adbdd1, arguments: 7, results: 0)
     .putTensor(gradOutput)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -1662,7 +1662,7 @@ public func sliceCopy(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0xd704d18c52670bbb, arguments: 5, results: 1)
+  try Call(0x917c7a1261427f09, arguments: 5, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalInt(start)
@@ -1685,7 +1685,7 @@ public func sliceCopyOut(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0xe7d1d91341339566, arguments: 6, results: 0)
+  try Call(0x80f6ef700e06ffc8, arguments: 6, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalInt(start)
@@ -1709,7 +1709,7 @@ public func sliceInverse(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0xb3eada362aa78e62, arguments: 6, results: 1)
+  try Call(0xde2298c0c92380f8, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putInt(dim)
@@ -1732,7 +1732,7 @@ public func sliceScatter(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0x08223cdb45dbdf04, arguments: 6, results: 1)
+  try Call(0xff11996efab47f9e, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(src)
     .putInt(dim)
@@ -1757,7 +1757,7 @@ public func sliceScatterOut(
   end: Int? = nil,
   step: Int = 1
 ) throws -> Tensor {
-  try Call(0xbd746d72f157b0da, arguments: 7, results: 0)
+  try Call(0x487efd12e9c46f08, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(src)
     .putInt(dim)
@@ -1773,7 +1773,7 @@ public func sliceScatterOut(
 ///
 ///     slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
 public func slogdet(_ input: Tensor) throws -> (sign: Tensor, logabsdet: Tensor) {
-  let call = try Call(0xcb5d46ee2d151262, arguments: 1, results: 2)
+  let call = try Call(0x5ab11f8260301734, arguments: 1, results: 2)
     .putTensor(input)
     .run()
   return (call.takeTensor(), call.takeTensor())
@@ -1788,7 +1788,7 @@ public func slogdetOut(
   sign: Tensor,
   logabsdet: Tensor
 ) throws -> (sign: Tensor, logabsdet: Tensor) {
-  try Call(0x52e302471b3ec9ee, arguments: 3, results: 0)
+  try Call(0x5b54b06e76c99148, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(sign)
     .putTensor(logabsdet)
@@ -1809,7 +1809,7 @@ public func slowConv3d(
   stride: [Int] = [1, 1, 1],
   padding: [Int] = [0, 0, 0]
 ) throws -> Tensor {
-  try Call(0x0d04a8f236ac3375, arguments: 6, results: 1)
+  try Call(0x62e80584ca5e179f, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1834,7 +1834,7 @@ public func slowConv3dOut(
   stride: [Int] = [1, 1, 1],
   padding: [Int] = [0, 0, 0]
 ) throws -> Tensor {
-  try Call(0xdad87d75710981e9, arguments: 7, results: 0)
+  try Call(0xa1dd7d7ff035c117, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1859,7 +1859,7 @@ public func slowConv3dForward(
   stride: [Int],
   padding: [Int]
 ) throws -> Tensor {
-  try Call(0xc983c1136a1e383b, arguments: 6, results: 1)
+  try Call(0x8d77d974f4bcbba5, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1884,7 +1884,7 @@ public func slowConv3dForwardOut(
   padding: [Int],
   output: Tensor
 ) throws -> Tensor {
-  try Call(0x3d1951dbec3c3597, arguments: 7, results: 0)
+  try Call(0x14a739b082bfd675, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1910,7 +1910,7 @@ public func slowConvDilated2d(
   padding: [Int] = [0, 0],
   dilation: [Int] = [1, 1]
 ) throws -> Tensor {
-  try Call(0xc66e204a7360448e, arguments: 7, results: 1)
+  try Call(0x6e42070ad9810bb4, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1937,7 +1937,7 @@ public func slowConvDilated2dOut(
   padding: [Int] = [0, 0],
   dilation: [Int] = [1, 1]
 ) throws -> Tensor {
-  try Call(0x89e0a08da61a95bc, arguments: 8, results: 0)
+  try Call(0xa79e6f817899d5fe, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1964,7 +1964,7 @@ public func slowConvDilated3d(
   padding: [Int] = [0, 0, 0],
   dilation: [Int] = [1, 1, 1]
 ) throws -> Tensor {
-  try Call(0x887d6107ee4611a1, arguments: 7, results: 1)
+  try Call(0x56f7a98b18257a27, arguments: 7, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -1991,7 +1991,7 @@ public func slowConvDilated3dOut(
   padding: [Int] = [0, 0, 0],
   dilation: [Int] = [1, 1, 1]
 ) throws -> Tensor {
-  try Call(0x24570bab9454864d, arguments: 8, results: 0)
+  try Call(0x612977943c0b1887, arguments: 8, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -2019,7 +2019,7 @@ public func slowConvTranspose2d(
   outputPadding: [Int] = [0, 0],
   dilation: [Int] = [1, 1]
 ) throws -> Tensor {
-  try Call(0x5aa9271a25f81c3d, arguments: 8, results: 1)
+  try Call(0x930ddf3349be251f, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -2048,7 +2048,7 @@ public func slowConvTranspose2dOut(
   outputPadding: [Int] = [0, 0],
   dilation: [Int] = [1, 1]
 ) throws -> Tensor {
-  try Call(0x1a42603f56703cd9, arguments: 9, results: 0)
+  try Call(0xd2e1d42e47f29f1f, arguments: 9, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -2077,7 +2077,7 @@ public func slowConvTranspose3d(
   outputPadding: [Int] = [0, 0, 0],
   dilation: [Int] = [1, 1, 1]
 ) throws -> Tensor {
-  try Call(0x3d58c107e0198c86, arguments: 8, results: 1)
+  try Call(0x363aa5d710c40878, arguments: 8, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -2106,7 +2106,7 @@ public func slowConvTranspose3dOut(
   outputPadding: [Int] = [0, 0, 0],
   dilation: [Int] = [1, 1, 1]
 ) throws -> Tensor {
-  try Call(0xdfcc2675aa3184ac, arguments: 9, results: 0)
+  try Call(0x1e61ac600f37359a, arguments: 9, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -2124,7 +2124,7 @@ public func slowConvTranspose3dOut(
 ///
 ///     smm(Tensor self, Tensor mat2) -> Tensor
 public func smm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
-  try Call(0x0071cf62df1fb697, arguments: 2, results: 1)
+  try Call(0xa52dd26f19799b5d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mat2)
     .run().takeTensor()
@@ -2141,7 +2141,7 @@ public func smoothL1Loss(
   reduction: Reduction = .mean,
   beta: Double = 1.0
 ) throws -> Tensor {
-  try Call(0x70130135b305fa2b, arguments: 4, results: 1)
+  try Call(0x5da5f24cca23902d, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2162,7 +2162,7 @@ public func smoothL1LossOut(
   reduction: Reduction = .mean,
   beta: Double = 1.0
 ) throws -> Tensor {
-  try Call(0x452b08db6d301cc3, arguments: 5, results: 0)
+  try Call(0x2737bcaafc823179, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2184,7 +2184,7 @@ public func smoothL1LossBackward(
   reduction: Reduction,
   beta: Double
 ) throws -> Tensor {
-  try Call(0x4ae2c4c126e0e1ce, arguments: 5, results: 1)
+  try Call(0xf5a1744a5dc9b114, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2207,7 +2207,7 @@ public func smoothL1LossBackwardOut(
   beta: Double,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xa671baae1866c5d6, arguments: 6, results: 0)
+  try Call(0x14092f36025bbf50, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2228,7 +2228,7 @@ public func softMarginLoss(
   _ target: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0x126eb632b6cbe45c, arguments: 3, results: 1)
+  try Call(0x80d23778da2888e6, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2247,7 +2247,7 @@ public func softMarginLossOut(
   out: Tensor,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xc42fe77db7e1cb02, arguments: 4, results: 0)
+  try Call(0x92e741a321afc678, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(target)
     .putReduction(reduction)
@@ -2267,7 +2267,7 @@ public func softMarginLossBackward(
   _ target: Tensor,
   reduction: Reduction
 ) throws -> Tensor {
-  try Call(0x20678f91be90e877, arguments: 4, results: 1)
+  try Call(0x364fccee40a79e8d, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2288,7 +2288,7 @@ public func softMarginLossBackwardOut(
   reduction: Reduction,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xff17d5520c0c6513, arguments: 5, results: 0)
+  try Call(0x458ec620c64dbd4d, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putTensor(target)
@@ -2302,7 +2302,7 @@ public func softMarginLossBackwardOut(
 ///
 ///     softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 public func softmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xb8c555b07dd0cdb3, arguments: 3, results: 1)
+  try Call(0xade2c433117e5381, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -2321,7 +2321,7 @@ public func softmaxOut(
   out: Tensor,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0xc492cfc5598d2f16, arguments: 4, results: 0)
+  try Call(0x268ef56eacb8d460, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -2340,7 +2340,7 @@ public func softplus(
   beta: any ScalarConvertible = 1,
   threshold: any ScalarConvertible = 20
 ) throws -> Tensor {
-  try Call(0x2890f1e296c234e2, arguments: 3, results: 1)
+  try Call(0xdb2f3b024d90aca4, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(beta)
     .putScalar(threshold)
@@ -2359,7 +2359,7 @@ public func softplusOut(
   beta: any ScalarConvertible = 1,
   threshold: any ScalarConvertible = 20
 ) throws -> Tensor {
-  try Call(0xefe7543cb9aee6c8, arguments: 4, results: 0)
+  try Call(0xa2523d6ece5b1bee, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(beta)
     .putScalar(threshold)
@@ -2379,7 +2379,7 @@ public func softplusBackward(
   _ beta: any ScalarConvertible,
   _ threshold: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x0b5840b9072f744f, arguments: 4, results: 1)
+  try Call(0xd046a0ad53d3f275, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(beta)
@@ -2400,7 +2400,7 @@ public func softplusBackwardOut(
   _ threshold: any ScalarConvertible,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x6087c2351fb16b53, arguments: 5, results: 0)
+  try Call(0xd171499e6c7b248d, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(beta)
@@ -2416,7 +2416,7 @@ public func softplusBackwardOut(
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func softshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
-  try Call(0xbd892c0552e37050, arguments: 2, results: 1)
+  try Call(0xd2e1e7202515587a, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(lambd)
     .run().takeTensor()
@@ -2433,7 +2433,7 @@ public func softshrinkOut(
   out: Tensor,
   lambd: any ScalarConvertible = 0.5
 ) throws -> Tensor {
-  try Call(0x0886e4053e105e4e, arguments: 3, results: 0)
+  try Call(0x861f98f41208011c, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(lambd)
     .putTensor(out)
@@ -2451,7 +2451,7 @@ public func softshrinkBackward(
   _ input: Tensor,
   _ lambd: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x7d7eb510ab1c2869, arguments: 3, results: 1)
+  try Call(0x9e593b2a790ecc47, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(lambd)
@@ -2470,7 +2470,7 @@ public func softshrinkBackwardOut(
   _ lambd: any ScalarConvertible,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x1af72a58a04f81d3, arguments: 4, results: 0)
+  try Call(0x5a5a6ff95020c965, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(lambd)
@@ -2489,7 +2489,7 @@ public func sort(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xce64eae799dca80f, arguments: 3, results: 2)
+  let call = try Call(0xd7a075f1af541d01, arguments: 3, results: 2)
     .putTensor(input)
     .putInt(dim)
     .putBool(descending)
@@ -2508,7 +2508,7 @@ public func sortStable(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0xb1b1c05c7597a2d2, arguments: 4, results: 2)
+  let call = try Call(0x8710daf52c493df8, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalBool(stable)
     .putInt(dim)
@@ -2544,7 +2544,7 @@ public func sortOut(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x2f1e090c06b39040, arguments: 5, results: 0)
+  try Call(0xaff5340d72d2f48a, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(descending)
@@ -2568,7 +2568,7 @@ public func sortStableOut(
   dim: Int = -1,
   descending: Bool = false
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x9955567540fd95d8, arguments: 6, results: 0)
+  try Call(0x7cf2df030b6e678e, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalBool(stable)
     .putInt(dim)
@@ -2591,7 +2591,7 @@ public func sparseBscTensorUnsized(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x25c2df6dd7581d95, arguments: 7, results: 1)
+  try Call(0x9227280fde8b0c93, arguments: 7, results: 1)
     .putTensor(ccolIndices)
     .putTensor(rowIndices)
     .putTensor(values)
@@ -2638,7 +2638,7 @@ public func sparseBscTensor(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x4fe712e2d960f23a, arguments: 8, results: 1)
+  try Call(0x63cde44450cf5028, arguments: 8, results: 1)
     .putTensor(ccolIndices)
     .putTensor(rowIndices)
     .putTensor(values)
@@ -2662,7 +2662,7 @@ public func sparseBsrTensorUnsized(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x5235a34b37bb2bbc, arguments: 7, results: 1)
+  try Call(0x3a3c14410cdbc94a, arguments: 7, results: 1)
     .putTensor(crowIndices)
     .putTensor(colIndices)
     .putTensor(values)
@@ -2709,7 +2709,7 @@ public func sparseBsrTensor(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x41ae527219d08fd1, arguments: 8, results: 1)
+  try Call(0x99db940f1f3551f7, arguments: 8, results: 1)
     .putTensor(crowIndices)
     .putTensor(colIndices)
     .putTensor(values)
@@ -2735,7 +2735,7 @@ public func sparseCompressedTensorUnsized(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x4af9fe82345a3888, arguments: 7, results: 1)
+  try Call(0xe366b65737486ee6, arguments: 7, results: 1)
     .putTensor(compressedIndices)
     .putTensor(plainIndices)
     .putTensor(values)
@@ -2786,7 +2786,7 @@ public func sparseCompressedTensor(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0xfac33b7650f5169d, arguments: 8, results: 1)
+  try Call(0xd757b96a6a89f8cb, arguments: 8, results: 1)
     .putTensor(compressedIndices)
     .putTensor(plainIndices)
     .putTensor(values)
@@ -2810,7 +2810,7 @@ public func sparseCooTensorUnsized(
   pinMemory: Bool? = nil,
   isCoalesced: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xd85e072275fcfd69, arguments: 7, results: 1)
+  try Call(0x441e3eef9516b7af, arguments: 7, results: 1)
     .putTensor(indices)
     .putTensor(values)
     .putOptionalScalarType(dtype)
@@ -2857,7 +2857,7 @@ public func sparseCooTensor(
   pinMemory: Bool? = nil,
   isCoalesced: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x4bf50cfe2e0d85b8, arguments: 8, results: 1)
+  try Call(0xa49b36585e187e7e, arguments: 8, results: 1)
     .putTensor(indices)
     .putTensor(values)
     .putIntList(size)
@@ -2881,7 +2881,7 @@ public func sparseCooTensorEmpty(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x40eca60feb2b1b4a, arguments: 5, results: 1)
+  try Call(0x1ddc27763f8408a4, arguments: 5, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -2918,7 +2918,7 @@ public func sparseCooTensor(
 /// Tags: generated.
 @discardableResult
 public func sparseCooTensorEmptyOut(_ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x17c8682076f7f401, arguments: 2, results: 0)
+  try Call(0xefe4e81368c0feb3, arguments: 2, results: 0)
     .putIntList(size)
     .putTensor(out)
     .run()
@@ -2937,7 +2937,7 @@ public func sparseCscTensorUnsized(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x37e1ea96f427973c, arguments: 7, results: 1)
+  try Call(0x2fafee1881a40f22, arguments: 7, results: 1)
     .putTensor(ccolIndices)
     .putTensor(rowIndices)
     .putTensor(values)
@@ -2984,7 +2984,7 @@ public func sparseCscTensor(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x790f035751957211, arguments: 8, results: 1)
+  try Call(0xb36fdd2af387b21f, arguments: 8, results: 1)
     .putTensor(ccolIndices)
     .putTensor(rowIndices)
     .putTensor(values)
@@ -3008,7 +3008,7 @@ public func sparseCsrTensorUnsized(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x509be0d3570efab9, arguments: 7, results: 1)
+  try Call(0x530d05693c72f577, arguments: 7, results: 1)
     .putTensor(crowIndices)
     .putTensor(colIndices)
     .putTensor(values)
@@ -3055,7 +3055,7 @@ public func sparseCsrTensor(
   device: Device? = nil,
   pinMemory: Bool? = false
 ) throws -> Tensor {
-  try Call(0x095f05aad946e85e, arguments: 8, results: 1)
+  try Call(0xd3aa299a75a4030c, arguments: 8, results: 1)
     .putTensor(crowIndices)
     .putTensor(colIndices)
     .putTensor(values)
@@ -3073,7 +3073,7 @@ public func sparseCsrTensor(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func sparseDim(_ input: Tensor) throws -> Int {
-  try Call(0xa49ac65052a2c78a, arguments: 1, results: 1)
+  try Call(0xefbaf35263ece588, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -3084,7 +3084,7 @@ public func sparseDim(_ input: Tensor) throws -> Int {
 ///
 /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 public func sparseMask(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
-  try Call(0x555fa37a7365b621, arguments: 2, results: 1)
+  try Call(0x888abf4b7d2b353f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(mask)
     .run().takeTensor()
@@ -3097,7 +3097,7 @@ public func sparseMask(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func sparseMaskOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd2a0d6f5843e7af5, arguments: 3, results: 0)
+  try Call(0xd4598f914c600307, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(mask)
     .putTensor(out)
@@ -3116,7 +3116,7 @@ public func sparseResize(
   sparseDim: Int,
   denseDim: Int
 ) throws -> Tensor {
-  try Call(0xbe9e2c25485b634e, arguments: 4, results: 1)
+  try Call(0x568187275c381e7c, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3137,7 +3137,7 @@ public func sparseResizeOut(
   denseDim: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xdb93c557bf05c580, arguments: 5, results: 0)
+  try Call(0x429fdae842d1fea2, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3159,7 +3159,7 @@ public func sparseResizeInPlace(
   sparseDim: Int,
   denseDim: Int
 ) throws -> Tensor {
-  try Call(0x48f483c54e1d8e8c, arguments: 4, results: 0)
+  try Call(0xd29ff343e7ade03a, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3179,7 +3179,7 @@ public func sparseResizeAndClear(
   sparseDim: Int,
   denseDim: Int
 ) throws -> Tensor {
-  try Call(0x78a1af9430eedf9a, arguments: 4, results: 1)
+  try Call(0x6bca8d12a18ef1a4, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3200,7 +3200,7 @@ public func sparseResizeAndClearOut(
   denseDim: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x270f8eeda724a76c, arguments: 5, results: 0)
+  try Call(0x69a6788c40daf2fa, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3222,7 +3222,7 @@ public func sparseResizeAndClearInPlace(
   sparseDim: Int,
   denseDim: Int
 ) throws -> Tensor {
-  try Call(0xb7ee312e7c941e88, arguments: 4, results: 0)
+  try Call(0x689e64fc7769b942, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putInt(sparseDim)
@@ -3243,7 +3243,7 @@ public func sparseSampledAddmm(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x1952f0b485eb758b, arguments: 5, results: 1)
+  try Call(0x154df30ba239d59d, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -3266,7 +3266,7 @@ public func sparseSampledAddmmOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x8f31d371c35f5983, arguments: 6, results: 0)
+  try Call(0x51367155c3f54349, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -3283,7 +3283,7 @@ public func sparseSampledAddmmOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialAiryAi(_ x: Tensor) throws -> Tensor {
-  try Call(0xae7ed64b5f7c2939, arguments: 1, results: 1)
+  try Call(0x1bdb63354493d973, arguments: 1, results: 1)
     .putTensor(x)
     .run().takeTensor()
 }
@@ -3295,7 +3295,7 @@ public func specialAiryAi(_ x: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialAiryAiOut(_ x: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf31b4d7f13ba19c5, arguments: 2, results: 0)
+  try Call(0xb0e855b67b8fe143, arguments: 2, results: 0)
     .putTensor(x)
     .putTensor(out)
     .run()
@@ -3308,7 +3308,7 @@ public func specialAiryAiOut(_ x: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselJ0(_ input: Tensor) throws -> Tensor {
-  try Call(0x5f53802f065e4776, arguments: 1, results: 1)
+  try Call(0x19bab67f23e09388, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3320,7 +3320,7 @@ public func specialBesselJ0(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselJ0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x0e5f345b48554df0, arguments: 2, results: 0)
+  try Call(0x060c96880f45ea56, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3333,7 +3333,7 @@ public func specialBesselJ0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselJ1(_ input: Tensor) throws -> Tensor {
-  try Call(0xbead49598599e1b1, arguments: 1, results: 1)
+  try Call(0xc4ba01b923fe18cb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3345,7 +3345,7 @@ public func specialBesselJ1(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselJ1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xea10b72c9f9bb5c9, arguments: 2, results: 0)
+  try Call(0x3ed652e266e7e5bf, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3358,7 +3358,7 @@ public func specialBesselJ1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselY0(_ input: Tensor) throws -> Tensor {
-  try Call(0x3dee21c4b7884359, arguments: 1, results: 1)
+  try Call(0xf46358b340f139af, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3370,7 +3370,7 @@ public func specialBesselY0(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselY0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1085f6dbd470f941, arguments: 2, results: 0)
+  try Call(0xc92841141861e633, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3383,7 +3383,7 @@ public func specialBesselY0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselY1(_ input: Tensor) throws -> Tensor {
-  try Call(0x6dc8f3f5f878bffe, arguments: 1, results: 1)
+  try Call(0x0b7f138533ffac4c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3395,7 +3395,7 @@ public func specialBesselY1(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselY1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x4bd1a869a7902e88, arguments: 2, results: 0)
+  try Call(0x46a51d9efd17a82a, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3408,7 +3408,7 @@ public func specialBesselY1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x06edf4e0f63b7d89, arguments: 2, results: 1)
+  try Call(0xd25c2f065ae2e887, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3423,7 +3423,7 @@ public func specialChebyshevPolynomialTNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xa4abbac678c078f5, arguments: 2, results: 1)
+  try Call(0x61123007de59557b, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -3449,7 +3449,7 @@ public func specialChebyshevPolynomialTNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x1134ed47083113de, arguments: 3, results: 0)
+  try Call(0x0f31c125328f6880, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -3464,7 +3464,7 @@ public func specialChebyshevPolynomialTNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialTOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x7a1031af64fe25b1, arguments: 3, results: 0)
+  try Call(0x875449d05862f4a3, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -3481,7 +3481,7 @@ public func specialChebyshevPolynomialTXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xea9d5fc71710c969, arguments: 2, results: 1)
+  try Call(0x86fd1ba3a2a7c5b3, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3507,7 +3507,7 @@ public func specialChebyshevPolynomialTXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd04879f12a2f9b12, arguments: 3, results: 0)
+  try Call(0xb03a97e5098ea5c8, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -3521,7 +3521,7 @@ public func specialChebyshevPolynomialTXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x518ef34bccd27ab6, arguments: 2, results: 1)
+  try Call(0x5e0cddd8e3ffc4a4, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3536,7 +3536,7 @@ public func specialChebyshevPolynomialUNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x8193eca4ee06b664, arguments: 2, results: 1)
+  try Call(0x035307d145036ce2, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -3562,7 +3562,7 @@ public func specialChebyshevPolynomialUNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8cf4164056bcccc1, arguments: 3, results: 0)
+  try Call(0xc46f2dcd499558cb, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -3577,7 +3577,7 @@ public func specialChebyshevPolynomialUNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialUOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x77d2acd4252a6480, arguments: 3, results: 0)
+  try Call(0xec09f8b773520e3a, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -3594,7 +3594,7 @@ public func specialChebyshevPolynomialUXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xf3da687962d16a40, arguments: 2, results: 1)
+  try Call(0x43582dc811726a42, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3620,7 +3620,7 @@ public func specialChebyshevPolynomialUXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8b1a7c89911e7b65, arguments: 3, results: 0)
+  try Call(0x35a377caba0b4b73, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -3634,7 +3634,7 @@ public func specialChebyshevPolynomialUXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0xfdf4ab32d402ac23, arguments: 2, results: 1)
+  try Call(0xf794e3a6d39575bd, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3649,7 +3649,7 @@ public func specialChebyshevPolynomialVNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xbe346d1abee65df7, arguments: 2, results: 1)
+  try Call(0xe8703a0ffb3a1029, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -3675,7 +3675,7 @@ public func specialChebyshevPolynomialVNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xbb0fb4e004fc298c, arguments: 3, results: 0)
+  try Call(0x79b315275f18db82, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -3690,7 +3690,7 @@ public func specialChebyshevPolynomialVNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialVOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc84cdc22065f4b9f, arguments: 3, results: 0)
+  try Call(0x0f13809875ef4ab5, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -3707,7 +3707,7 @@ public func specialChebyshevPolynomialVXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x85ca20c22e40ad47, arguments: 2, results: 1)
+  try Call(0x3a71b3d27bb33295, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3733,7 +3733,7 @@ public func specialChebyshevPolynomialVXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x64d1aa21ddf7e55c, arguments: 3, results: 0)
+  try Call(0xfa2e662055cc8e0e, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -3747,7 +3747,7 @@ public func specialChebyshevPolynomialVXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0xa594df5b986b0970, arguments: 2, results: 1)
+  try Call(0x67901aa0f0f6983a, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3762,7 +3762,7 @@ public func specialChebyshevPolynomialWNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x41730d8c0d153f9e, arguments: 2, results: 1)
+  try Call(0xc0469f647770c3f8, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -3788,7 +3788,7 @@ public func specialChebyshevPolynomialWNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x6aa45e6ca6101147, arguments: 3, results: 0)
+  try Call(0xee8c252dc677b275, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -3803,7 +3803,7 @@ public func specialChebyshevPolynomialWNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialWOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x165fd837e761d136, arguments: 3, results: 0)
+  try Call(0x5de244fa5e1b8674, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -3820,7 +3820,7 @@ public func specialChebyshevPolynomialWXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x38b3e0c5c890db56, arguments: 2, results: 1)
+  try Call(0x216256a46fbbea8c, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -3846,7 +3846,7 @@ public func specialChebyshevPolynomialWXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xfc9427f5de2e63e7, arguments: 3, results: 0)
+  try Call(0x8c6d5472d11ebe21, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -3860,7 +3860,7 @@ public func specialChebyshevPolynomialWXScalarOut(
 ///
 /// Module: special.
 public func specialDigamma(_ input: Tensor) throws -> Tensor {
-  try Call(0xf15d65a63924768b, arguments: 1, results: 1)
+  try Call(0x79529dfcfdb8d49d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3872,7 +3872,7 @@ public func specialDigamma(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialDigammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x747004b4450eddff, arguments: 2, results: 0)
+  try Call(0x932a813ea8719035, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3885,7 +3885,7 @@ public func specialDigammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialEntr(_ input: Tensor) throws -> Tensor {
-  try Call(0x1da8515f5babc47c, arguments: 1, results: 1)
+  try Call(0x16802ffba1ae7636, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3897,7 +3897,7 @@ public func specialEntr(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialEntrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x2aae13bcaa33e1da, arguments: 2, results: 0)
+  try Call(0xfba9467b2bba5d30, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3910,7 +3910,7 @@ public func specialEntrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialErf(_ input: Tensor) throws -> Tensor {
-  try Call(0x004241df7285ebe8, arguments: 1, results: 1)
+  try Call(0x4dc990a34ab98a1e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3922,7 +3922,7 @@ public func specialErf(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialErfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x57440667c82b5cb6, arguments: 2, results: 0)
+  try Call(0xa6bafd280d9a6928, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3935,7 +3935,7 @@ public func specialErfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialErfc(_ input: Tensor) throws -> Tensor {
-  try Call(0x48a27ca2761921a9, arguments: 1, results: 1)
+  try Call(0xe2822a8132ac102f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3947,7 +3947,7 @@ public func specialErfc(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialErfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x52bc55f21a1050d1, arguments: 2, results: 0)
+  try Call(0x83c9948d9c5ed1b3, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3960,7 +3960,7 @@ public func specialErfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialErfcx(_ input: Tensor) throws -> Tensor {
-  try Call(0xbcd75af462ad23b7, arguments: 1, results: 1)
+  try Call(0x7cb0dce8b3698b69, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3972,7 +3972,7 @@ public func specialErfcx(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialErfcxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x13883477ffdcd16b, arguments: 2, results: 0)
+  try Call(0x7b8a130cf640b011, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3985,7 +3985,7 @@ public func specialErfcxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialErfinv(_ input: Tensor) throws -> Tensor {
-  try Call(0xaeb84bf8d7b50027, arguments: 1, results: 1)
+  try Call(0xd350d568dc3014f1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3997,7 +3997,7 @@ public func specialErfinv(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialErfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe8ebea2137922a9b, arguments: 2, results: 0)
+  try Call(0x78f26982ed522489, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4010,7 +4010,7 @@ public func specialErfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialExp2(_ input: Tensor) throws -> Tensor {
-  try Call(0x35794ae98b253ac6, arguments: 1, results: 1)
+  try Call(0x22da2748a6c86f64, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4022,7 +4022,7 @@ public func specialExp2(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialExp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe38776da461a6d40, arguments: 2, results: 0)
+  try Call(0x9ea6ceb454173a32, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4035,7 +4035,7 @@ public func specialExp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialExpit(_ input: Tensor) throws -> Tensor {
-  try Call(0xa52eca2716a1c36d, arguments: 1, results: 1)
+  try Call(0x6bbb5b01a61950cb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4047,7 +4047,7 @@ public func specialExpit(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialExpitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x30786c4d97405145, arguments: 2, results: 0)
+  try Call(0x0e0cf909e6bd0dbf, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4060,7 +4060,7 @@ public func specialExpitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialExpm1(_ input: Tensor) throws -> Tensor {
-  try Call(0x496306007ffdcc1a, arguments: 1, results: 1)
+  try Call(0x47bae431c66f9710, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4072,7 +4072,7 @@ public func specialExpm1(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialExpm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb16bf14efe7cc394, arguments: 2, results: 0)
+  try Call(0xc4f6b22c703c9dee, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4085,7 +4085,7 @@ public func specialExpm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialGammainc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xba08ac349f91d699, arguments: 2, results: 1)
+  try Call(0x5644ceff2c9f820f, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4098,7 +4098,7 @@ public func specialGammainc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialGammaincOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x5ba78459bd3295b9, arguments: 3, results: 0)
+  try Call(0x9734605433fbec83, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4112,7 +4112,7 @@ public func specialGammaincOut(_ input: Tensor, _ other: Tensor, out: Tensor) th
 ///
 /// Module: special.
 public func specialGammaincc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5dbbfcd56c5a1dde, arguments: 2, results: 1)
+  try Call(0x46b4081075a3383c, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -4125,7 +4125,7 @@ public func specialGammaincc(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// Module: special.
 @discardableResult
 public func specialGammainccOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9415b65e487d1f40, arguments: 3, results: 0)
+  try Call(0x5b89924f9be0f6fa, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -4139,7 +4139,7 @@ public func specialGammainccOut(_ input: Tensor, _ other: Tensor, out: Tensor) t
 ///
 /// Module: special.
 public func specialGammaln(_ input: Tensor) throws -> Tensor {
-  try Call(0x6848f23dee8432ec, arguments: 1, results: 1)
+  try Call(0x707f48d1e628e462, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4151,7 +4151,7 @@ public func specialGammaln(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialGammalnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x649ea62ca989914a, arguments: 2, results: 0)
+  try Call(0x19c1179b07bdcfac, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4164,7 +4164,7 @@ public func specialGammalnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialHermitePolynomialH(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x1ca1b05dc9393146, arguments: 2, results: 1)
+  try Call(0xbab1e66c4a6bf448, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4179,7 +4179,7 @@ public func specialHermitePolynomialHNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x748adf38685038d4, arguments: 2, results: 1)
+  try Call(0xf0d17500ca34f4b6, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -4205,7 +4205,7 @@ public func specialHermitePolynomialHNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x5bdae3d6631d4051, arguments: 3, results: 0)
+  try Call(0x100cba3ec66d0fef, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -4220,7 +4220,7 @@ public func specialHermitePolynomialHNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe952d8ba0df69650, arguments: 3, results: 0)
+  try Call(0x7d20a178e96e863e, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -4237,7 +4237,7 @@ public func specialHermitePolynomialHXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xbea2af99176be690, arguments: 2, results: 1)
+  try Call(0x747ec4d16f94126e, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4263,7 +4263,7 @@ public func specialHermitePolynomialHXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x47b2f9847fb5ea15, arguments: 3, results: 0)
+  try Call(0xb3d9a7ea5f916ecf, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -4277,7 +4277,7 @@ public func specialHermitePolynomialHXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialHermitePolynomialHe(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x471966fa8c1e6ff7, arguments: 2, results: 1)
+  try Call(0xcac467d896b8887d, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4292,7 +4292,7 @@ public func specialHermitePolynomialHeNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x2760bebb9ef1744b, arguments: 2, results: 1)
+  try Call(0x17785ce3b8035869, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -4318,7 +4318,7 @@ public func specialHermitePolynomialHeNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x817382b2968d9830, arguments: 3, results: 0)
+  try Call(0xf6e2ae037d2091c2, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -4333,7 +4333,7 @@ public func specialHermitePolynomialHeNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHeOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x271706525036b093, arguments: 3, results: 0)
+  try Call(0x2994061be805a5f5, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -4350,7 +4350,7 @@ public func specialHermitePolynomialHeXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x3ada70d4e078a863, arguments: 2, results: 1)
+  try Call(0xb8fb12894fcf73d5, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4376,7 +4376,7 @@ public func specialHermitePolynomialHeXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe0a0a866801e58d8, arguments: 3, results: 0)
+  try Call(0xf3b6c33c08298b4e, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -4390,7 +4390,7 @@ public func specialHermitePolynomialHeXScalarOut(
 ///
 /// Module: special.
 public func specialI0(_ input: Tensor) throws -> Tensor {
-  try Call(0xe783f9da8a1e65b0, arguments: 1, results: 1)
+  try Call(0xb18e7938211dd0ba, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4402,7 +4402,7 @@ public func specialI0(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9e3557beab143d0e, arguments: 2, results: 0)
+  try Call(0xd82ce71c1f52bfb4, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4415,7 +4415,7 @@ public func specialI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI0e(_ input: Tensor) throws -> Tensor {
-  try Call(0xc3bd076172753d83, arguments: 1, results: 1)
+  try Call(0x80f9e8190cdf8ed1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4427,7 +4427,7 @@ public func specialI0e(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI0eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x0545fd406ea25487, arguments: 2, results: 0)
+  try Call(0x83a27494dab063e9, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4440,7 +4440,7 @@ public func specialI0eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI1(_ input: Tensor) throws -> Tensor {
-  try Call(0xf71ebea6215d6633, arguments: 1, results: 1)
+  try Call(0x32fe3f827d2c1e35, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4452,7 +4452,7 @@ public func specialI1(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xb5627b2f48f81af7, arguments: 2, results: 0)
+  try Call(0xa0cee83dd73891bd, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4465,7 +4465,7 @@ public func specialI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI1e(_ input: Tensor) throws -> Tensor {
-  try Call(0x8c20539ba6d16416, arguments: 1, results: 1)
+  try Call(0xdb296837e775d3c4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4477,7 +4477,7 @@ public func specialI1e(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI1eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x2d6ad84eacf61410, arguments: 2, results: 0)
+  try Call(0xba99c393f0849692, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4490,7 +4490,7 @@ public func specialI1eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLaguerrePolynomialL(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x21b25a1c2491c5f5, arguments: 2, results: 1)
+  try Call(0xf2cbf43fe4eaa4db, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4505,7 +4505,7 @@ public func specialLaguerrePolynomialLNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x86e1e191eb4f6c01, arguments: 2, results: 1)
+  try Call(0x853dd09059a12b6f, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -4531,7 +4531,7 @@ public func specialLaguerrePolynomialLNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x0a66e67783ae278a, arguments: 3, results: 0)
+  try Call(0x3393dae0b9679c54, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -4546,7 +4546,7 @@ public func specialLaguerrePolynomialLNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLaguerrePolynomialLOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe3146dc0baf3d8dd, arguments: 3, results: 0)
+  try Call(0x5b80cc2b79179487, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -4563,7 +4563,7 @@ public func specialLaguerrePolynomialLXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x6a1674b64abc9b2d, arguments: 2, results: 1)
+  try Call(0x0f6165707cf22b1f, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4589,7 +4589,7 @@ public func specialLaguerrePolynomialLXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x874517dbe0a5b8d6, arguments: 3, results: 0)
+  try Call(0x12720d47a363c964, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -4603,7 +4603,7 @@ public func specialLaguerrePolynomialLXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLegendrePolynomialP(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x6c15b7f78dc0110e, arguments: 2, results: 1)
+  try Call(0x7b47e02409303a9c, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4618,7 +4618,7 @@ public func specialLegendrePolynomialPNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x3dce533d6908233c, arguments: 2, results: 1)
+  try Call(0x7a959961ee86a6fa, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -4644,7 +4644,7 @@ public func specialLegendrePolynomialPNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x3ebe26cda537ea69, arguments: 3, results: 0)
+  try Call(0xad58cf9886c2d1f3, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -4659,7 +4659,7 @@ public func specialLegendrePolynomialPNScalarOut(
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLegendrePolynomialPOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x11f8e42c93d6f7a8, arguments: 3, results: 0)
+  try Call(0x3850658860275e02, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -4676,7 +4676,7 @@ public func specialLegendrePolynomialPXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xf67be9db73d2eb98, arguments: 2, results: 1)
+  try Call(0x79b90fa42689d75a, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -4702,7 +4702,7 @@ public func specialLegendrePolynomialPXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x02d044c14e035c0d, arguments: 3, results: 0)
+  try Call(0x4450d2074aed8a1b, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -4716,7 +4716,7 @@ public func specialLegendrePolynomialPXScalarOut(
 ///
 /// Module: special.
 public func specialLog1p(_ input: Tensor) throws -> Tensor {
-  try Call(0x2ddd95be58a35a88, arguments: 1, results: 1)
+  try Call(0x2dc4c8eba9a5d7fe, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4728,7 +4728,7 @@ public func specialLog1p(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialLog1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1a858823daf4af56, arguments: 2, results: 0)
+  try Call(0xf6baede792f8f688, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4741,7 +4741,7 @@ public func specialLog1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLogNdtr(_ input: Tensor) throws -> Tensor {
-  try Call(0xaf30afc7ca6aa5c2, arguments: 1, results: 1)
+  try Call(0xcae47ce40eb8fea8, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4753,7 +4753,7 @@ public func specialLogNdtr(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLogNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xbabaea565ef09c0c, arguments: 2, results: 0)
+  try Call(0x3188552edd263af6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4770,7 +4770,7 @@ public func specialLogSoftmax(
   dim: Int,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x9c953c280913a47d, arguments: 3, results: 1)
+  try Call(0x100683567206cab3, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -4783,7 +4783,7 @@ public func specialLogSoftmax(
 ///
 /// Module: special.
 public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
-  try Call(0x5d3dd159ef8a57f3, arguments: 2, results: 1)
+  try Call(0x0d73bc82dfea8db5, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalFloat(eps)
     .run().takeTensor()
@@ -4796,7 +4796,7 @@ public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
-  try Call(0x0638212fcf5a0ff3, arguments: 3, results: 0)
+  try Call(0xf129284a6b1779a9, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalFloat(eps)
     .putTensor(out)
@@ -4810,7 +4810,7 @@ public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) th
 ///
 /// Module: special.
 public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
-  try Call(0xd2d0988a1cb23614, arguments: 3, results: 1)
+  try Call(0x3b9acd7fad5bc6fa, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -4829,7 +4829,7 @@ public func specialLogsumexpOut(
   out: Tensor,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xe405a6ea0428cf5e, arguments: 4, results: 0)
+  try Call(0x301f17c716086c60, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putBool(keepdim)
@@ -4844,7 +4844,7 @@ public func specialLogsumexpOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselI0(_ input: Tensor) throws -> Tensor {
-  try Call(0x96cd0cd6a4f31df7, arguments: 1, results: 1)
+  try Call(0x0bde2c6a4b3c8085, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4856,7 +4856,7 @@ public func specialModifiedBesselI0(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc95bd9184542312b, arguments: 2, results: 0)
+  try Call(0xde9f0820f316accd, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4869,7 +4869,7 @@ public func specialModifiedBesselI0Out(_ input: Tensor, out: Tensor) throws -> T
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselI1(_ input: Tensor) throws -> Tensor {
-  try Call(0x7a68cdcfd845b914, arguments: 1, results: 1)
+  try Call(0x903f6fe75a86438a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4881,7 +4881,7 @@ public func specialModifiedBesselI1(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd62345b78f6be5a2, arguments: 2, results: 0)
+  try Call(0x54b651a9455d5c04, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4894,7 +4894,7 @@ public func specialModifiedBesselI1Out(_ input: Tensor, out: Tensor) throws -> T
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselK0(_ input: Tensor) throws -> Tensor {
-  try Call(0x7b12227a7aac7ff9, arguments: 1, results: 1)
+  try Call(0x6674636fbf40cce3, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4906,7 +4906,7 @@ public func specialModifiedBesselK0(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselK0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x597bde7c3e7a7861, arguments: 2, results: 0)
+  try Call(0xf3d62d8752fa1967, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4919,7 +4919,7 @@ public func specialModifiedBesselK0Out(_ input: Tensor, out: Tensor) throws -> T
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselK1(_ input: Tensor) throws -> Tensor {
-  try Call(0xcc1f72382930e61e, arguments: 1, results: 1)
+  try Call(0xd34862c2f728b1a0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4931,7 +4931,7 @@ public func specialModifiedBesselK1(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselK1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xdcf309f89ade3d28, arguments: 2, results: 0)
+  try Call(0xfaf35855909185fe, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4944,7 +4944,7 @@ public func specialModifiedBesselK1Out(_ input: Tensor, out: Tensor) throws -> T
 ///
 /// Module: special.
 public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
-  try Call(0x0ca69c0ea6b1dcea, arguments: 2, results: 1)
+  try Call(0xaa25ce8224422e3c, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(p)
     .run().takeTensor()
@@ -4957,7 +4957,7 @@ public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialMultigammalnOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
-  try Call(0xe61483ac71bdc6c4, arguments: 3, results: 0)
+  try Call(0x22671c659d291452, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(p)
     .putTensor(out)
@@ -4971,7 +4971,7 @@ public func specialMultigammalnOut(_ input: Tensor, p: Int, out: Tensor) throws 
 ///
 /// Module: special.
 public func specialNdtr(_ input: Tensor) throws -> Tensor {
-  try Call(0xc2a752150d1abad5, arguments: 1, results: 1)
+  try Call(0xc0935a64a8c5d67f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -4983,7 +4983,7 @@ public func specialNdtr(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x034e110fd20f955d, arguments: 2, results: 0)
+  try Call(0x3772d6b95acbfac3, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -4996,7 +4996,7 @@ public func specialNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialNdtri(_ input: Tensor) throws -> Tensor {
-  try Call(0x37751906e54fe868, arguments: 1, results: 1)
+  try Call(0x336f437da2ec9eee, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -5008,7 +5008,7 @@ public func specialNdtri(_ input: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialNdtriOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x5818f49f4acc1a36, arguments: 2, results: 0)
+  try Call(0x5dbcd93d5949c4f8, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -5021,7 +5021,7 @@ public func specialNdtriOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
-  try Call(0x9a01349f27ac6541, arguments: 2, results: 1)
+  try Call(0xd15510d1c5e7cefb, arguments: 2, results: 1)
     .putInt(n)
     .putTensor(input)
     .run().takeTensor()
@@ -5034,7 +5034,7 @@ public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialPolygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xbb5480be0c9d6285, arguments: 3, results: 0)
+  try Call(0x57682ea594e20393, arguments: 3, results: 0)
     .putInt(n)
     .putTensor(input)
     .putTensor(out)
@@ -5048,7 +5048,7 @@ public func specialPolygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> 
 ///
 /// Module: special.
 public func specialPsi(_ input: Tensor) throws -> Tensor {
-  try Call(0xdf623b615adf1bfb, arguments: 1, results: 1)
+  try Call(0x8a4489dd7edbe4cd, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -5060,7 +5060,7 @@ public func specialPsi(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialPsiOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xc7823dd8e4a6622f, arguments: 2, results: 0)
+  try Call(0x89c375aa02524fa5, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -5073,7 +5073,7 @@ public func specialPsiOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
-  try Call(0x12eb862a022ed420, arguments: 2, results: 1)
+  try Call(0x97a6a2bcd3ec2e76, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(decimals)
     .run().takeTensor()
@@ -5086,7 +5086,7 @@ public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) throws -> Tensor {
-  try Call(0x03a733b6f9653102, arguments: 3, results: 0)
+  try Call(0x389d350f5f7ab1dc, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(decimals)
     .putTensor(out)
@@ -5100,7 +5100,7 @@ public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) thr
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialScaledModifiedBesselK0(_ x: Tensor) throws -> Tensor {
-  try Call(0xb91fe14eaa9140f2, arguments: 1, results: 1)
+  try Call(0x9006db00dd7b4638, arguments: 1, results: 1)
     .putTensor(x)
     .run().takeTensor()
 }
@@ -5112,7 +5112,7 @@ public func specialScaledModifiedBesselK0(_ x: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialScaledModifiedBesselK0Out(_ x: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x97b71d3bac6a4f30, arguments: 2, results: 0)
+  try Call(0xdc70412a926fe6b2, arguments: 2, results: 0)
     .putTensor(x)
     .putTensor(out)
     .run()
@@ -5125,7 +5125,7 @@ public func specialScaledModifiedBesselK0Out(_ x: Tensor, out: Tensor) throws ->
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialScaledModifiedBesselK1(_ x: Tensor) throws -> Tensor {
-  try Call(0x807e1575d5afe733, arguments: 1, results: 1)
+  try Call(0x480d1fa3da828af1, arguments: 1, results: 1)
     .putTensor(x)
     .run().takeTensor()
 }
@@ -5137,7 +5137,7 @@ public func specialScaledModifiedBesselK1(_ x: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialScaledModifiedBesselK1Out(_ x: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xad1c3bde73823683, arguments: 2, results: 0)
+  try Call(0xab9b880caffadf4d, arguments: 2, results: 0)
     .putTensor(x)
     .putTensor(out)
     .run()
@@ -5150,7 +5150,7 @@ public func specialScaledModifiedBesselK1Out(_ x: Tensor, out: Tensor) throws ->
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0xeffa8a3d6394b5d7, arguments: 2, results: 1)
+  try Call(0xef1b6005a6fe1451, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5165,7 +5165,7 @@ public func specialShiftedChebyshevPolynomialTNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x17bdf4a60319f1eb, arguments: 2, results: 1)
+  try Call(0xc5e4a1c2ae8056bd, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -5194,7 +5194,7 @@ public func specialShiftedChebyshevPolynomialTNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xab17b7e2e134dc10, arguments: 3, results: 0)
+  try Call(0x7f60f9a07fac11f6, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -5213,7 +5213,7 @@ public func specialShiftedChebyshevPolynomialTOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x209a295f26934473, arguments: 3, results: 0)
+  try Call(0xdc7fb744571ed5c9, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -5230,7 +5230,7 @@ public func specialShiftedChebyshevPolynomialTXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xfab538cf8af90703, arguments: 2, results: 1)
+  try Call(0x0999040375f10191, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5259,7 +5259,7 @@ public func specialShiftedChebyshevPolynomialTXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8ff090ab5143f638, arguments: 3, results: 0)
+  try Call(0xda1135d43efeb5ea, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -5273,7 +5273,7 @@ public func specialShiftedChebyshevPolynomialTXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0xe98a8697eb5bc434, arguments: 2, results: 1)
+  try Call(0x6808a3e5175818fe, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5288,7 +5288,7 @@ public func specialShiftedChebyshevPolynomialUNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x219a74110b50fe52, arguments: 2, results: 1)
+  try Call(0x64d7f8df177efacc, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -5317,7 +5317,7 @@ public func specialShiftedChebyshevPolynomialUNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x79c170624d9013db, arguments: 3, results: 0)
+  try Call(0x25df8e15e23b2e59, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -5336,7 +5336,7 @@ public func specialShiftedChebyshevPolynomialUOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x73b9448efa72e74a, arguments: 3, results: 0)
+  try Call(0xd7d14aa0be7e4a18, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -5353,7 +5353,7 @@ public func specialShiftedChebyshevPolynomialUXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0xbe571933c5efc012, arguments: 2, results: 1)
+  try Call(0x0b1cb38383140ac8, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5382,7 +5382,7 @@ public func specialShiftedChebyshevPolynomialUXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8acc4aab20c95163, arguments: 3, results: 0)
+  try Call(0xa1bd360dfefd045d, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -5396,7 +5396,7 @@ public func specialShiftedChebyshevPolynomialUXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x4090b192d86da1cd, arguments: 2, results: 1)
+  try Call(0x5b592b0d4717464b, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5411,7 +5411,7 @@ public func specialShiftedChebyshevPolynomialVNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x33b5216f0ad05799, arguments: 2, results: 1)
+  try Call(0x00d4f4817eb7d83f, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -5440,7 +5440,7 @@ public func specialShiftedChebyshevPolynomialVNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x96d4ffbc00289b12, arguments: 3, results: 0)
+  try Call(0xd41f4af71cf819c4, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -5459,7 +5459,7 @@ public func specialShiftedChebyshevPolynomialVOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb3f990f055770785, arguments: 3, results: 0)
+  try Call(0xc63243a6a499b077, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -5476,7 +5476,7 @@ public func specialShiftedChebyshevPolynomialVXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x28308aa1d9ab6d25, arguments: 2, results: 1)
+  try Call(0x941ee073613e234f, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5505,7 +5505,7 @@ public func specialShiftedChebyshevPolynomialVXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x59465d5e1a2dae3e, arguments: 3, results: 0)
+  try Call(0xe05e251c5c35e8b4, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -5519,7 +5519,7 @@ public func specialShiftedChebyshevPolynomialVXScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tensor {
-  try Call(0x53e6df666d5f004a, arguments: 2, results: 1)
+  try Call(0x3ad6afdc008256d8, arguments: 2, results: 1)
     .putTensor(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5534,7 +5534,7 @@ public func specialShiftedChebyshevPolynomialWNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x7695c8eaf667a9e8, arguments: 2, results: 1)
+  try Call(0xbcd45430483e65a6, arguments: 2, results: 1)
     .putTensor(x)
     .putScalar(n)
     .run().takeTensor()
@@ -5563,7 +5563,7 @@ public func specialShiftedChebyshevPolynomialWNScalarOut(
   _ n: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xd289fe34346c5645, arguments: 3, results: 0)
+  try Call(0x460a0116e1ba39bf, arguments: 3, results: 0)
     .putTensor(x)
     .putScalar(n)
     .putTensor(out)
@@ -5582,7 +5582,7 @@ public func specialShiftedChebyshevPolynomialWOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x246c82925158dc84, arguments: 3, results: 0)
+  try Call(0x21a907f20032554e, arguments: 3, results: 0)
     .putTensor(x)
     .putTensor(n)
     .putTensor(out)
@@ -5599,7 +5599,7 @@ public func specialShiftedChebyshevPolynomialWXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
 ) throws -> Tensor {
-  try Call(0x74ecc28da4cfdb5c, arguments: 2, results: 1)
+  try Call(0x5fc2394ba7053fbe, arguments: 2, results: 1)
     .putScalar(x)
     .putTensor(n)
     .run().takeTensor()
@@ -5628,7 +5628,7 @@ public func specialShiftedChebyshevPolynomialWXScalarOut(
   _ n: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x62905eb9b11123d1, arguments: 3, results: 0)
+  try Call(0xf02767c5e0d906bf, arguments: 3, results: 0)
     .putScalar(x)
     .putTensor(n)
     .putTensor(out)
@@ -5642,7 +5642,7 @@ public func specialShiftedChebyshevPolynomialWXScalarOut(
 ///
 /// Module: special.
 public func specialSinc(_ input: Tensor) throws -> Tensor {
-  try Call(0x42d0a8d77d039862, arguments: 1, results: 1)
+  try Call(0xba4510779b0f84e0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -5654,7 +5654,7 @@ public func specialSinc(_ input: Tensor) throws -> Tensor {
 /// Module: special.
 @discardableResult
 public func specialSincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd9db2a9baaf12bac, arguments: 2, results: 0)
+  try Call(0xe388315c2556cabe, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -5667,7 +5667,7 @@ public func specialSincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Module: special.
 public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x93695d88496f5166, arguments: 3, results: 1)
+  try Call(0xfeb7126d509c4988, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putOptionalScalarType(dtype)
@@ -5680,7 +5680,7 @@ public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) 
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialSphericalBesselJ0(_ x: Tensor) throws -> Tensor {
-  try Call(0x73d66fb1e2c923b8, arguments: 1, results: 1)
+  try Call(0x6e7e0f9b153b9f9e, arguments: 1, results: 1)
     .putTensor(x)
     .run().takeTensor()
 }
@@ -5692,7 +5692,7 @@ public func specialSphericalBesselJ0(_ x: Tensor) throws -> Tensor {
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialSphericalBesselJ0Out(_ x: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x061d91cc09105732, arguments: 2, results: 0)
+  try Call(0xaa6edbfe51f6523c, arguments: 2, results: 0)
     .putTensor(x)
     .putTensor(out)
     .run()
@@ -5705,7 +5705,7 @@ public func specialSphericalBesselJ0Out(_ x: Tensor, out: Tensor) throws -> Tens
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialXlog1py(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xe7857eedb0561e68, arguments: 2, results: 1)
+  try Call(0x9c0a2abcba0970fe, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -5720,7 +5720,7 @@ public func specialXlog1pyOtherScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x998c7091f494a518, arguments: 2, results: 1)
+  try Call(0x4636fbd4137e59b2, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -5746,7 +5746,7 @@ public func specialXlog1pyOtherScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8e8053885fafcc7f, arguments: 3, results: 0)
+  try Call(0x2fa7dfd11b0224e5, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -5761,7 +5761,7 @@ public func specialXlog1pyOtherScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialXlog1pyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x362fbb1d153516a6, arguments: 3, results: 0)
+  try Call(0x9a70060d5efa4860, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -5778,7 +5778,7 @@ public func specialXlog1pySelfScalar(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x028e80ed8c76e12c, arguments: 2, results: 1)
+  try Call(0x04b0db7c5c3ae712, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -5804,7 +5804,7 @@ public func specialXlog1pySelfScalarOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x932591795bcebb53, arguments: 3, results: 0)
+  try Call(0x40526cdf76657235, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -5818,7 +5818,7 @@ public func specialXlog1pySelfScalarOut(
 ///
 /// Module: special.
 public func specialXlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xb725a8c9a5880869, arguments: 2, results: 1)
+  try Call(0x2ccdd1d6e6c31587, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -5833,7 +5833,7 @@ public func specialXlogyOtherScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xb58ea6c6f5d2180b, arguments: 2, results: 1)
+  try Call(0x8d7727add44b9525, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -5859,7 +5859,7 @@ public func specialXlogyOtherScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb2e4852f76a917f6, arguments: 3, results: 0)
+  try Call(0x99cfc3e79f957234, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -5874,7 +5874,7 @@ public func specialXlogyOtherScalarOut(
 /// Module: special.
 @discardableResult
 public func specialXlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x25d5804bbfdfaa09, arguments: 3, results: 0)
+  try Call(0x38fd3ebce88633eb, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -5891,7 +5891,7 @@ public func specialXlogySelfScalar(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0xf02b06d5db1a0e65, arguments: 2, results: 1)
+  try Call(0x770a808d8faef663, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -5917,7 +5917,7 @@ public func specialXlogySelfScalarOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4a992ccd5e27999c, arguments: 3, results: 0)
+  try Call(0xb7cd368d15ffc636, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -5931,7 +5931,7 @@ public func specialXlogySelfScalarOut(
 ///
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialZeta(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x439f051dc72b6252, arguments: 2, results: 1)
+  try Call(0xfa3a4600738764e8, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -5946,7 +5946,7 @@ public func specialZetaOtherScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xf37f6730bc5a88a6, arguments: 2, results: 1)
+  try Call(0x610e483dff3f5898, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -5972,7 +5972,7 @@ public func specialZetaOtherScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xebb5f2b896026449, arguments: 3, results: 0)
+  try Call(0xb6a877832dd81eff, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -5987,7 +5987,7 @@ public func specialZetaOtherScalarOut(
 /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialZetaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x93ac557b1e9ae434, arguments: 3, results: 0)
+  try Call(0xe1578df9549c5226, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -6004,7 +6004,7 @@ public func specialZetaSelfScalar(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0xd40934abed18e68e, arguments: 2, results: 1)
+  try Call(0x7030340903f49fac, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -6030,7 +6030,7 @@ public func specialZetaSelfScalarOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xb0787f7a6e5e44c1, arguments: 3, results: 0)
+  try Call(0x41cb899ca832ded3, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -6044,7 +6044,7 @@ public func specialZetaSelfScalarOut(
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0xe502d3462164b8ab, arguments: 3, results: 1)
+  try Call(0x321fdd4f438bca49, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(splitSize)
     .putInt(dim)
@@ -6057,7 +6057,7 @@ public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tens
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func splitSizes(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
-  try Call(0xe87a263622f7288f, arguments: 3, results: 1)
+  try Call(0xb2162b9672a9b691, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(splitSize)
     .putInt(dim)
@@ -6079,7 +6079,7 @@ public func split(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Te
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0xcaf13a833796e839, arguments: 3, results: 1)
+  try Call(0x65cf133ddce20f27, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(splitSize)
     .putInt(dim)
@@ -6092,7 +6092,7 @@ public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
-  try Call(0x62012fc53cf84382, arguments: 4, results: 0)
+  try Call(0x39493c737dbd3ed8, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(splitSize)
     .putInt(dim)
@@ -6106,7 +6106,7 @@ public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: In
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 public func splitWithSizes(_ input: Tensor, splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
-  try Call(0xe74962bfc00e21a0, arguments: 3, results: 1)
+  try Call(0x34cf11c71fb61e8e, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(splitSizes)
     .putInt(dim)
@@ -6123,7 +6123,7 @@ public func splitWithSizesCopy(
   splitSizes: [Int],
   dim: Int = 0
 ) throws -> [Tensor] {
-  try Call(0x72e7a621249a4afa, arguments: 3, results: 1)
+  try Call(0xc890932a72acceb8, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(splitSizes)
     .putInt(dim)
@@ -6141,7 +6141,7 @@ public func splitWithSizesCopyOut(
   out: [Tensor],
   dim: Int = 0
 ) throws {
-  try Call(0xe834c5b268b87df4, arguments: 4, results: 0)
+  try Call(0xfc5841b3fe27647a, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(splitSizes)
     .putInt(dim)
@@ -6155,7 +6155,7 @@ public func splitWithSizesCopyOut(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sqrt(_ input: Tensor) throws -> Tensor {
-  try Call(0xf00fdfe8c133e0bf, arguments: 1, results: 1)
+  try Call(0xf3b18d63a2b73f7d, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -6167,7 +6167,7 @@ public func sqrt(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd9eed22a19c90983, arguments: 2, results: 0)
+  try Call(0xa88955089cee9f95, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -6181,7 +6181,7 @@ public func sqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sqrtInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x15a3a2b4248fbf29, arguments: 1, results: 0)
+  try Call(0x69ee0aac6b6b9adf, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -6193,7 +6193,7 @@ public func sqrtInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Tags: pointwise.
 public func square(_ input: Tensor) throws -> Tensor {
-  try Call(0xf90f24c6ebb5cd26, arguments: 1, results: 1)
+  try Call(0xb24b70be8d6489f4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -6205,7 +6205,7 @@ public func square(_ input: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func squareOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x86f1ec95f4be2f20, arguments: 2, results: 0)
+  try Call(0x08a3e98195f56382, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -6219,7 +6219,7 @@ public func squareOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Tags: pointwise.
 @discardableResult
 public func squareInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xd8dd1fb47b5d3f42, arguments: 1, results: 0)
+  try Call(0x9b3731a079d420a0, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -6231,7 +6231,7 @@ public func squareInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 public func squeeze(_ input: Tensor) throws -> Tensor {
-  try Call(0x485bd5e51d08f55b, arguments: 1, results: 1)
+  try Call(0x435e18abe90a1e25, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -6242,7 +6242,7 @@ public func squeeze(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeezeDim(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xc15aefdd9bf67ec2, arguments: 2, results: 1)
+  try Call(0x5f738f66317ccab8, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -6263,7 +6263,7 @@ public func squeeze(_ input: Tensor, dim: Int) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeezeDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
-  try Call(0x5b752ba14d4cf3c0, arguments: 2, results: 1)
+  try Call(0x400276c45e112982, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .run().takeTensor()
@@ -6285,7 +6285,7 @@ public func squeeze(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xd644aa141ecb9d75, arguments: 1, results: 0)
+  try Call(0xf38351c3419e6387, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -6298,7 +6298,7 @@ public func squeezeInPlace(_ input: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeDimInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0x3a72b0c5f56851bc, arguments: 2, results: 0)
+  try Call(0x57c8b65ee19a463a, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(dim)
     .run()
@@ -6322,7 +6322,7 @@ public func squeezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeDimsInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
-  try Call(0xcef89c5d46558236, arguments: 2, results: 0)
+  try Call(0xf5e560e91c48b238, arguments: 2, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .run()
@@ -6345,7 +6345,7 @@ public func squeezeInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0xb494ee274204b1e9, arguments: 1, results: 1)
+  try Call(0x6769326863ab19b3, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -6356,7 +6356,7 @@ public func squeezeCopy(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopyDim(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0x2f333a412ad24444, arguments: 2, results: 1)
+  try Call(0xa015657d81d0783a, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -6378,7 +6378,7 @@ public func squeezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyDimOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
-  try Call(0xff6e6f7506e347c5, arguments: 3, results: 0)
+  try Call(0x8594b5312a11e03f, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(out)
@@ -6392,7 +6392,7 @@ public func squeezeCopyDimOut(_ input: Tensor, dim: Int, out: Tensor) throws -> 
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopyDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
-  try Call(0x3e4cd9516b3fbb06, arguments: 2, results: 1)
+  try Call(0xabdb047cc1f63848, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dim)
     .run().takeTensor()
@@ -6414,7 +6414,7 @@ public func squeezeCopy(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x2a1c2a5fccb33285, arguments: 3, results: 0)
+  try Call(0x7649585d5756bc8b, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(dim)
     .putTensor(out)
@@ -6429,7 +6429,7 @@ public func squeezeCopyDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws 
 /// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x17426fd1cbc38b91, arguments: 2, results: 0)
+  try Call(0x3d2a4254da396d77, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -6446,7 +6446,7 @@ public func sspaddmm(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x212fa1821b5e28ef, arguments: 5, results: 1)
+  try Call(0x72837fc520c04e09, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -6469,7 +6469,7 @@ public func sspaddmmOut(
   beta: any ScalarConvertible = 1,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xe2b793fab240fd37, arguments: 6, results: 0)
+  try Call(0x98557efb30fb3c45, arguments: 6, results: 0)
     .putTensor(input)
     .putTensor(mat1)
     .putTensor(mat2)
@@ -6486,7 +6486,7 @@ public func sspaddmmOut(
 ///
 /// Kernels: CompositeExplicitAutograd, Meta.
 public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
-  try Call(0x318c343baf076651, arguments: 2, results: 1)
+  try Call(0xc66e0cca3da7deab, arguments: 2, results: 1)
     .putTensorList(tensors)
     .putInt(dim)
     .run().takeTensor()
@@ -6499,7 +6499,7 @@ public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
-  try Call(0x6054326a39f46b2d, arguments: 3, results: 0)
+  try Call(0xd7681dba7b5620fb, arguments: 3, results: 0)
     .putTensorList(tensors)
     .putInt(dim)
     .putTensor(out)
@@ -6513,7 +6513,7 @@ public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> T
 ///
 /// Tags: reduction.
 public func stdUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
-  try Call(0xe0ba7dbeeaf90165, arguments: 2, results: 1)
+  try Call(0x3d76ed862f788e1f, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(unbiased)
     .run().takeTensor()
@@ -6530,7 +6530,7 @@ public func std(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xf210ff08c4d09637, arguments: 4, results: 1)
+  try Call(0x05f6a1149a960501, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -6551,7 +6551,7 @@ public func stdOut(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xd32198e5596fc590, arguments: 5, results: 0)
+  try Call(0x5bc911faffa922ee, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -6572,7 +6572,7 @@ public func stdDim(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x2514d924a2972cb9, arguments: 4, results: 1)
+  try Call(0xd9813011935c4e67, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -6608,7 +6608,7 @@ public func stdDimOut(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x77bc5b868312abc9, arguments: 5, results: 0)
+  try Call(0x9f96e5f217606e87, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -6624,7 +6624,7 @@ public func stdDimOut(
 ///
 /// Tags: reduction.
 public func stdMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
-  let call = try Call(0x5f05720b49e7e6de, arguments: 2, results: 2)
+  let call = try Call(0x3abbe0210dfe66c0, arguments: 2, results: 2)
     .putTensor(input)
     .putBool(unbiased)
     .run()
@@ -6642,7 +6642,7 @@ public func stdMean(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xb76a7e5ce6d8fae4, arguments: 4, results: 2)
+  let call = try Call(0xa38fd7ef26306636, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -6665,7 +6665,7 @@ public func stdMeanOut(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  try Call(0xdbd2156e17633a3a, arguments: 6, results: 0)
+  try Call(0x79c81056959c76f4, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -6687,7 +6687,7 @@ public func stdMeanDim(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0xd92417651bc90cca, arguments: 4, results: 2)
+  let call = try Call(0xc2358a6a9183b1c8, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -6725,7 +6725,7 @@ public func stftUncentered(
   returnComplex: Bool? = nil,
   alignToWindow: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x86f0ba8abdf0e8db, arguments: 9, results: 1)
+  try Call(0x96fa1c99238d186d, arguments: 9, results: 1)
     .putTensor(input)
     .putInt(nFft)
     .putOptionalInt(hopLength)
@@ -6754,7 +6754,7 @@ public func stft(
   returnComplex: Bool? = nil,
   alignToWindow: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x7300cd1deb97d06b, arguments: 11, results: 1)
+  try Call(0xaae7b540a95e6fa1, arguments: 11, results: 1)
     .putTensor(input)
     .putInt(nFft)
     .putOptionalInt(hopLength)
@@ -6773,7 +6773,7 @@ public func stft(
 ///
 ///     storage_offset(Tensor self) -> int
 public func storageOffset(_ input: Tensor) throws -> Int {
-  try Call(0xc571f8297dd81eae, arguments: 1, results: 1)
+  try Call(0xd784eb975b6ba818, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -6782,7 +6782,7 @@ public func storageOffset(_ input: Tensor) throws -> Int {
 ///
 ///     stride.int(Tensor self, int dim) -> int
 public func stride(_ input: Tensor, dim: Int) throws -> Int {
-  try Call(0x43150e30e0f4e6cc, arguments: 2, results: 1)
+  try Call(0x87233e6329f4c762, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()
@@ -6798,7 +6798,7 @@ public func subScalar(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x0c63ea4bf88c908b, arguments: 3, results: 1)
+  try Call(0x1cea785223a48f59, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -6830,7 +6830,7 @@ public func subScalarOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x780aaf63c0e79358, arguments: 4, results: 0)
+  try Call(0x8d4869924eb7019a, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -6849,7 +6849,7 @@ public func sub(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xb00c5a212d2d2981, arguments: 3, results: 1)
+  try Call(0xb866f8cb5ef457ff, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -6868,7 +6868,7 @@ public func subOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xd89f0f6d55c591be, arguments: 4, results: 0)
+  try Call(0x54b75aff5d5bdb40, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -6888,7 +6888,7 @@ public func subScalarInPlace(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xc89ea5066b1d35b3, arguments: 3, results: 0)
+  try Call(0x424dca0810f1bc49, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -6921,7 +6921,7 @@ public func subInPlace(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xd89f2d85605cb209, arguments: 3, results: 0)
+  try Call(0x6fc07f4038d8d24f, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -6937,7 +6937,7 @@ public func subtractScalar(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xc2127b9062080043, arguments: 3, results: 1)
+  try Call(0x3438033105bfb6ad, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -6963,7 +6963,7 @@ public func subtract(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x38d62fe5708c4bf9, arguments: 3, results: 1)
+  try Call(0xd6ea213c64dc35e3, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -6980,7 +6980,7 @@ public func subtractOut(
   out: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0x2080d257551434c6, arguments: 4, results: 0)
+  try Call(0x9c0d8cf5e13ba134, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -6998,7 +6998,7 @@ public func subtractScalarInPlace(
   _ other: any ScalarConvertible,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xf04ab00ee9c7a12b, arguments: 3, results: 0)
+  try Call(0xfc349f3a3dd6accd, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putScalar(alpha)
@@ -7027,7 +7027,7 @@ public func subtractInPlace(
   _ other: Tensor,
   alpha: any ScalarConvertible = 1
 ) throws -> Tensor {
-  try Call(0xf963a88da112e4e1, arguments: 3, results: 0)
+  try Call(0xa9046361ba0ff323, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putScalar(alpha)
@@ -7041,7 +7041,7 @@ public func subtractInPlace(
 ///
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
 public func sum(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0xd4be16f5a4732b12, arguments: 2, results: 1)
+  try Call(0xca322612ebe927f8, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .run().takeTensor()
@@ -7060,7 +7060,7 @@ public func sumDimOut(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x285e1cabb0d9b494, arguments: 5, results: 0)
+  try Call(0xb197a59584a0684a, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -7081,7 +7081,7 @@ public func sumDim(
   keepdim: Bool = false,
   dtype: ScalarType? = nil
 ) throws -> Tensor {
-  try Call(0x3ae059d8f982b1b2, arguments: 4, results: 1)
+  try Call(0x90d77db4f872fe28, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(keepdim)
@@ -7110,7 +7110,7 @@ public func sum(
 /// Tags: generated.
 @discardableResult
 public func sumOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x62e9d5b02545f86c, arguments: 3, results: 0)
+  try Call(0xcc4dbce6bf1d8046, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putTensor(out)
@@ -7124,7 +7124,7 @@ public func sumOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throw
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func sumToSize(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-  try Call(0x6e29f41b8b812ecb, arguments: 2, results: 1)
+  try Call(0xe2fe4fe620dcdc4d, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
     .run().takeTensor()
@@ -7138,7 +7138,7 @@ public func svd(
   some: Bool = true,
   computeUv: Bool = true
 ) throws -> (u: Tensor, s: Tensor, v: Tensor) {
-  let call = try Call(0x34075c794a8bea47, arguments: 3, results: 3)
+  let call = try Call(0x40f934126487b0e1, arguments: 3, results: 3)
     .putTensor(input)
     .putBool(some)
     .putBool(computeUv)
@@ -7158,7 +7158,7 @@ public func svdOut(
   some: Bool = true,
   computeUv: Bool = true
 ) throws -> (u: Tensor, s: Tensor, v: Tensor) {
-  try Call(0x3743be27bf7c20ea, arguments: 6, results: 0)
+  try Call(0xc8add8e8e0304e98, arguments: 6, results: 0)
     .putTensor(input)
     .putBool(some)
     .putBool(computeUv)
@@ -7173,7 +7173,7 @@ public func svdOut(
 ///
 ///     swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
 public func swapaxes(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
-  try Call(0xd492ad194019d25c, arguments: 3, results: 1)
+  try Call(0xb30c48aa60e18cde, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(axis0)
     .putInt(axis1)
@@ -7187,7 +7187,7 @@ public func swapaxes(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
 /// Tags: inplace_view.
 @discardableResult
 public func swapaxesInPlace(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
-  try Call(0xf76522a1a840029a, arguments: 3, results: 0)
+  try Call(0x2ef7af37b4d0555c, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(axis0)
     .putInt(axis1)
@@ -7199,7 +7199,7 @@ public func swapaxesInPlace(_ input: Tensor, axis0: Int, axis1: Int) throws -> T
 ///
 ///     swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
 public func swapdims(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-  try Call(0xbbd1f10723c71554, arguments: 3, results: 1)
+  try Call(0x6b045b9bbb28706e, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -7213,7 +7213,7 @@ public func swapdims(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
 /// Tags: inplace_view.
 @discardableResult
 public func swapdimsInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-  try Call(0xaec667efaaa83f7e, arguments: 3, results: 0)
+  try Call(0x0667a58526cca878, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -7231,7 +7231,7 @@ public func symConstrainRange(
   min: Int? = nil,
   max: Int? = nil
 ) throws {
-  try Call(0x1cb3f5bea80e7265, arguments: 3, results: 0)
+  try Call(0xacb3e5694e8c69b3, arguments: 3, results: 0)
     .putScalar(size)
     .putOptionalInt(min)
     .putOptionalInt(max)
@@ -7248,7 +7248,7 @@ public func symConstrainRangeForSize(
   min: Int? = nil,
   max: Int? = nil
 ) throws {
-  try Call(0x8117cc0945d61599, arguments: 3, results: 0)
+  try Call(0x1777fdabf3afa607, arguments: 3, results: 0)
     .putScalar(size)
     .putOptionalInt(min)
     .putOptionalInt(max)
@@ -7264,7 +7264,7 @@ public func symIsContiguous(
   _ input: Tensor,
   memoryFormat: MemoryFormat = .contiguous
 ) throws -> Bool {
-  try Call(0xeb22f45087902f9d, arguments: 2, results: 1)
+  try Call(0xbbb552f0f17aa82f, arguments: 2, results: 1)
     .putTensor(input)
     .putMemoryFormat(memoryFormat)
     .run().takeBool()
@@ -7276,7 +7276,7 @@ public func symIsContiguous(
 ///
 /// Tags: core.
 public func symNumel(_ input: Tensor) throws -> Int {
-  try Call(0xd91d5afe4b37cb58, arguments: 1, results: 1)
+  try Call(0x37cd44ca15f1d3de, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -7287,7 +7287,7 @@ public func symNumel(_ input: Tensor) throws -> Int {
 ///
 /// Tags: core.
 public func symSize(_ input: Tensor, dim: Int) throws -> Int {
-  try Call(0x75eb85ca8c1fe124, arguments: 2, results: 1)
+  try Call(0xdbba6d41e54ff13a, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()
@@ -7299,7 +7299,7 @@ public func symSize(_ input: Tensor, dim: Int) throws -> Int {
 ///
 /// Tags: core.
 public func symStorageOffset(_ input: Tensor) throws -> Int {
-  try Call(0x325ae62a15eee65a, arguments: 1, results: 1)
+  try Call(0x325011dd5c34dc5c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -7310,7 +7310,7 @@ public func symStorageOffset(_ input: Tensor) throws -> Int {
 ///
 /// Tags: core.
 public func symStride(_ input: Tensor, dim: Int) throws -> Int {
-  try Call(0x8196244860425b28, arguments: 2, results: 1)
+  try Call(0xa60976f2a3a37446, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeInt()

@@ -6,7 +6,7 @@
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func t(_ input: Tensor) throws -> Tensor {
-  try Call(0x3d5ef0e30161bf87, arguments: 1, results: 1)
+  try Call(0xa241a8314773fa61, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -18,7 +18,7 @@ public func t(_ input: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func tInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x11928bd8d7831c71, arguments: 1, results: 0)
+  try Call(0x2daf9184e31825d3, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -30,7 +30,7 @@ public func tInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func tCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x7f001efecea61f1d, arguments: 1, results: 1)
+  try Call(0xaf2a624ce64c8917, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -42,7 +42,7 @@ public func tCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func tCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x69d4417600a517b5, arguments: 2, results: 0)
+  try Call(0x75841ff4d5c603cb, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -55,7 +55,7 @@ public func tCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, XPU.
 public func take(_ input: Tensor, _ index: Tensor) throws -> Tensor {
-  try Call(0x743caf95e9ea2f77, arguments: 2, results: 1)
+  try Call(0xb9a09414f34e478d, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(index)
     .run().takeTensor()
@@ -68,7 +68,7 @@ public func take(_ input: Tensor, _ index: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func takeOut(_ input: Tensor, _ index: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x95eab17b1f80a487, arguments: 3, results: 0)
+  try Call(0x5646be043d771221, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(index)
     .putTensor(out)
@@ -80,7 +80,7 @@ public func takeOut(_ input: Tensor, _ index: Tensor, out: Tensor) throws -> Ten
 ///
 ///     take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
 public func takeAlongDim(_ input: Tensor, _ indices: Tensor, dim: Int? = nil) throws -> Tensor {
-  try Call(0x48621825330c4e47, arguments: 3, results: 1)
+  try Call(0x91b1cf2e12a04ec5, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(indices)
     .putOptionalInt(dim)
@@ -97,7 +97,7 @@ public func takeAlongDimOut(
   out: Tensor,
   dim: Int? = nil
 ) throws -> Tensor {
-  try Call(0xd130c55fac783abb, arguments: 4, results: 0)
+  try Call(0x91c2eac1256d22f5, arguments: 4, results: 0)
     .putTensor(input)
     .putTensor(indices)
     .putOptionalInt(dim)
@@ -112,7 +112,7 @@ public func takeAlongDimOut(
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func tan(_ input: Tensor) throws -> Tensor {
-  try Call(0xd0a6303d319a9a00, arguments: 1, results: 1)
+  try Call(0x1b45e25de3d268fe, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -124,7 +124,7 @@ public func tan(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xf99db032869beede, arguments: 2, results: 0)
+  try Call(0xf67204ebf19db988, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -138,7 +138,7 @@ public func tanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xdc0faa03cb1d26ac, arguments: 1, results: 0)
+  try Call(0xad2b812fd0591cba, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -150,7 +150,7 @@ public func tanInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func tanh(_ input: Tensor) throws -> Tensor {
-  try Call(0x42b9aa3e8967f7bc, arguments: 1, results: 1)
+  try Call(0x6f4458279b3f2e46, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -162,7 +162,7 @@ public func tanh(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xfc6a9de6317bc69a, arguments: 2, results: 0)
+  try Call(0xef3ebbd0e3047fc0, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -176,7 +176,7 @@ public func tanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanhInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0x370f6e2ad0cd68a8, arguments: 1, results: 0)
+  try Call(0x790d6460d7064622, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -188,7 +188,7 @@ public func tanhInPlace(_ input: Tensor) throws -> Tensor {
 ///
 /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func tanhBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tensor {
-  try Call(0x69b4f20d888b1a62, arguments: 2, results: 1)
+  try Call(0x560402eb1e60f524, arguments: 2, results: 1)
     .putTensor(gradOutput)
     .putTensor(output)
     .run().takeTensor()
@@ -205,7 +205,7 @@ public func tanhBackwardOut(
   _ output: Tensor,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0xfab52d5f8fa413a2, arguments: 3, results: 0)
+  try Call(0xc05a9c539543e8e8, arguments: 3, results: 0)
     .putTensor(gradOutput)
     .putTensor(output)
     .putTensor(gradInput)
@@ -219,7 +219,7 @@ public func tanhBackwardOut(
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func tensorSplitIndices(_ input: Tensor, indices: [Int], dim: Int = 0) throws -> [Tensor] {
-  try Call(0x3be0837f4bab5055, arguments: 3, results: 1)
+  try Call(0x65b09215fc67dec7, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(indices)
     .putInt(dim)
@@ -241,7 +241,7 @@ public func tensorSplit(_ input: Tensor, indices: [Int], dim: Int = 0) throws ->
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func tensorSplit(_ input: Tensor, sections: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0xed91ebac23af2b22, arguments: 3, results: 1)
+  try Call(0x8483f2f0d29d4068, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(sections)
     .putInt(dim)
@@ -256,7 +256,7 @@ public func tensorSplitTensor(
   _ tensorIndicesOrSections: Tensor,
   dim: Int = 0
 ) throws -> [Tensor] {
-  try Call(0x90f7bb7fedd2a146, arguments: 3, results: 1)
+  try Call(0xad47d070332bfb6c, arguments: 3, results: 1)
     .putTensor(input)
     .putTensor(tensorIndicesOrSections)
     .putInt(dim)
@@ -283,7 +283,7 @@ public func tensordot(
   dimsSelf: [Int],
   dimsOther: [Int]
 ) throws -> Tensor {
-  try Call(0x87da3c9b0bdc9094, arguments: 4, results: 1)
+  try Call(0xa0c74058bb4388be, arguments: 4, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putIntList(dimsSelf)
@@ -302,7 +302,7 @@ public func tensordotOut(
   dimsOther: [Int],
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe57708f7beddf77e, arguments: 5, results: 0)
+  try Call(0x60f44bff361769bc, arguments: 5, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putIntList(dimsSelf)
@@ -325,7 +325,7 @@ public func thnnConv2d(
   stride: [Int] = [1, 1],
   padding: [Int] = [0, 0]
 ) throws -> Tensor {
-  try Call(0xe09cdd25c07f9a93, arguments: 6, results: 1)
+  try Call(0x5875c0823a465ce1, arguments: 6, results: 1)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -350,7 +350,7 @@ public func thnnConv2dOut(
   stride: [Int] = [1, 1],
   padding: [Int] = [0, 0]
 ) throws -> Tensor {
-  try Call(0xa9e530ffbbca40cb, arguments: 7, results: 0)
+  try Call(0xfb93f8f2c8406335, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(weight)
     .putIntList(kernelSize)
@@ -372,7 +372,7 @@ public func threshold(
   _ threshold: any ScalarConvertible,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x26d417934c767880, arguments: 3, results: 1)
+  try Call(0x51d9ffe6df4690ee, arguments: 3, results: 1)
     .putTensor(input)
     .putScalar(threshold)
     .putScalar(value)
@@ -391,7 +391,7 @@ public func thresholdOut(
   _ value: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x40a626d6cc6634be, arguments: 4, results: 0)
+  try Call(0x4fbe5d7450f6bbc0, arguments: 4, results: 0)
     .putTensor(input)
     .putScalar(threshold)
     .putScalar(value)
@@ -411,7 +411,7 @@ public func thresholdInPlace(
   _ threshold: any ScalarConvertible,
   _ value: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xc5b1e9486d228940, arguments: 3, results: 0)
+  try Call(0x7f3a88a291cc25be, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(threshold)
     .putScalar(value)
@@ -429,7 +429,7 @@ public func thresholdBackward(
   _ input: Tensor,
   _ threshold: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x8c5d8833f00b3b50, arguments: 3, results: 1)
+  try Call(0x218671f1fa1687b2, arguments: 3, results: 1)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(threshold)
@@ -448,7 +448,7 @@ public func thresholdBackwardOut(
   _ threshold: any ScalarConvertible,
   gradInput: Tensor
 ) throws -> Tensor {
-  try Call(0x217705354bddf8d6, arguments: 4, results: 0)
+  try Call(0xaae2db9a7a40ebb4, arguments: 4, results: 0)
     .putTensor(gradOutput)
     .putTensor(input)
     .putScalar(threshold)
@@ -463,7 +463,7 @@ public func thresholdBackwardOut(
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func tile(_ input: Tensor, dims: [Int]) throws -> Tensor {
-  try Call(0x6c10e98769008580, arguments: 2, results: 1)
+  try Call(0x7c1657312bcfed82, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(dims)
     .run().takeTensor()
@@ -480,7 +480,7 @@ public func toDeviceDtype(
   copy: Bool = false,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xa9fbaf53d0d2f978, arguments: 6, results: 1)
+  try Call(0xf757efa51e1bd3ca, arguments: 6, results: 1)
     .putTensor(input)
     .putDevice(device)
     .putScalarType(dtype)
@@ -522,7 +522,7 @@ public func toDtype(
   copy: Bool = false,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x1ec29124484789d4, arguments: 5, results: 1)
+  try Call(0x113100416e211fa6, arguments: 5, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
     .putBool(nonBlocking)
@@ -564,7 +564,7 @@ public func to(
   copy: Bool = false,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xa857ddd9102b4886, arguments: 8, results: 1)
+  try Call(0x0042fbf2f708d834, arguments: 8, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -586,7 +586,7 @@ public func toOther(
   copy: Bool = false,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xd0429aaabf7c3932, arguments: 5, results: 1)
+  try Call(0xb5f3de5a5a39c958, arguments: 5, results: 1)
     .putTensor(input)
     .putTensor(other)
     .putBool(nonBlocking)
@@ -622,7 +622,7 @@ public func toDense(
   dtype: ScalarType? = nil,
   maskedGrad: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x144463a86d098a6b, arguments: 3, results: 1)
+  try Call(0x1ebfc200d56d20c5, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalBool(maskedGrad)
@@ -637,7 +637,7 @@ public func toDenseBackward(
   _ input: Tensor,
   maskedGrad: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x13c41a20a5e9ee46, arguments: 3, results: 1)
+  try Call(0x6dfc6f58b717af20, arguments: 3, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .putOptionalBool(maskedGrad)
@@ -650,7 +650,7 @@ public func toDenseBackward(
 ///
 /// Kernels: CPU.
 public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x0a4a77e66d7fa049, arguments: 2, results: 1)
+  try Call(0x363b401ea4c165e7, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .run().takeTensor()
@@ -663,7 +663,7 @@ public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor
 /// Tags: generated.
 @discardableResult
 public func toMkldnnOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
-  try Call(0x7f9a62eeeb415171, arguments: 3, results: 0)
+  try Call(0x529804990514195b, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putTensor(out)
@@ -675,7 +675,7 @@ public func toMkldnnOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) 
 ///
 ///     to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 public func toMkldnnBackward(_ grad: Tensor, _ input: Tensor) throws -> Tensor {
-  try Call(0x05c893705b91741a, arguments: 2, results: 1)
+  try Call(0xa3ae713524a187f0, arguments: 2, results: 1)
     .putTensor(grad)
     .putTensor(input)
     .run().takeTensor()
@@ -691,7 +691,7 @@ public func toPaddedTensor(
   padding: Double,
   outputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0x6eca7762c0480462, arguments: 3, results: 1)
+  try Call(0x39f79ce14626a508, arguments: 3, results: 1)
     .putTensor(input)
     .putFloat(padding)
     .putOptionalIntList(outputSize)
@@ -710,7 +710,7 @@ public func toPaddedTensorOut(
   out: Tensor,
   outputSize: [Int]? = nil
 ) throws -> Tensor {
-  try Call(0x1f56fbba61d65038, arguments: 4, results: 0)
+  try Call(0x192b4bb0856a1802, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(padding)
     .putOptionalIntList(outputSize)
@@ -728,7 +728,7 @@ public func toSparse(
   blocksize: [Int]? = nil,
   denseDim: Int? = nil
 ) throws -> Tensor {
-  try Call(0xfda63f529cc3cd85, arguments: 4, results: 1)
+  try Call(0xef97d91a1418d7c3, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalLayout(layout)
     .putOptionalIntList(blocksize)
@@ -740,7 +740,7 @@ public func toSparse(
 ///
 ///     to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 public func toSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
-  try Call(0xe06660db270b3180, arguments: 2, results: 1)
+  try Call(0x34e3af207c909372, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(sparseDim)
     .run().takeTensor()
@@ -757,7 +757,7 @@ public func toSparse(_ input: Tensor, sparseDim: Int) throws -> Tensor {
 ///
 ///     to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 public func toSparseBsc(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
-  try Call(0xb2c6d67bf77c4614, arguments: 3, results: 1)
+  try Call(0x2d6b01cc351ae9a6, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(blocksize)
     .putOptionalInt(denseDim)
@@ -768,7 +768,7 @@ public func toSparseBsc(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
 ///
 ///     to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 public func toSparseBsr(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
-  try Call(0x75537253d18ed1bb, arguments: 3, results: 1)
+  try Call(0x707854316c0b1f9d, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(blocksize)
     .putOptionalInt(denseDim)
@@ -779,7 +779,7 @@ public func toSparseBsr(_ input: Tensor, blocksize: [Int], denseDim: Int? = nil)
 ///
 ///     to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 public func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
-  try Call(0xd6c4b0c25bd3d697, arguments: 2, results: 1)
+  try Call(0x28333c4614f40785, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(denseDim)
     .run().takeTensor()
@@ -789,7 +789,7 @@ public func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor 
 ///
 ///     to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 public func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
-  try Call(0x1a049a962bd9b426, arguments: 2, results: 1)
+  try Call(0xaee555d101b27794, arguments: 2, results: 1)
     .putTensor(input)
     .putOptionalInt(denseDim)
     .run().takeTensor()
@@ -807,7 +807,7 @@ public func topk(
   largest: Bool = true,
   sorted: Bool = true
 ) throws -> (values: Tensor, indices: Tensor) {
-  let call = try Call(0x99f1c752638d524c, arguments: 5, results: 2)
+  let call = try Call(0x5d443335033d63c6, arguments: 5, results: 2)
     .putTensor(input)
     .putInt(k)
     .putInt(dim)
@@ -832,7 +832,7 @@ public func topkOut(
   largest: Bool = true,
   sorted: Bool = true
 ) throws -> (values: Tensor, indices: Tensor) {
-  try Call(0x9b26dfd72e505db9, arguments: 7, results: 0)
+  try Call(0xa1eed4fafb8fd34b, arguments: 7, results: 0)
     .putTensor(input)
     .putInt(k)
     .putInt(dim)
@@ -850,7 +850,7 @@ public func topkOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func trace(_ input: Tensor) throws -> Tensor {
-  try Call(0x82f6c558aaed042a, arguments: 1, results: 1)
+  try Call(0x450a158a1ebfe28c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -862,7 +862,7 @@ public func trace(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func traceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xe6035c5c8f8a1824, arguments: 2, results: 0)
+  try Call(0x608d3875a936b9ea, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -875,7 +875,7 @@ public func traceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func traceBackward(_ grad: Tensor, sizes: [Int]) throws -> Tensor {
-  try Call(0xc3e33c39d2cbfa94, arguments: 2, results: 1)
+  try Call(0x4c1607c7e3ab85e2, arguments: 2, results: 1)
     .putTensor(grad)
     .putIntList(sizes)
     .run().takeTensor()
@@ -887,7 +887,7 @@ public func traceBackward(_ grad: Tensor, sizes: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-  try Call(0x6ec56fb0285524f2, arguments: 3, results: 1)
+  try Call(0x38934a90ed4b1ad8, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -901,7 +901,7 @@ public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func transposeInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-  try Call(0x23c166e7101d92a5, arguments: 3, results: 0)
+  try Call(0x1ec6b7ae6edb7ea3, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -915,7 +915,7 @@ public func transposeInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Te
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-  try Call(0xd75a01518750b84e, arguments: 3, results: 1)
+  try Call(0x3a0308265fc2ddcc, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -929,7 +929,7 @@ public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tenso
 /// Tags: generated, view_copy.
 @discardableResult
 public func transposeCopyOut(_ input: Tensor, dim0: Int, dim1: Int, out: Tensor) throws -> Tensor {
-  try Call(0xa2c9adaf43b919d3, arguments: 4, results: 0)
+  try Call(0xaeb3959d335a73a5, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(dim0)
     .putInt(dim1)
@@ -942,7 +942,7 @@ public func transposeCopyOut(_ input: Tensor, dim0: Int, dim1: Int, out: Tensor)
 ///
 ///     trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 public func trapezoid(_ y: Tensor, dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
-  try Call(0x979a76a862e50f7d, arguments: 3, results: 1)
+  try Call(0x8e9d81767fa0a50f, arguments: 3, results: 1)
     .putTensor(y)
     .putScalar(dx)
     .putInt(dim)
@@ -953,7 +953,7 @@ public func trapezoid(_ y: Tensor, dx: any ScalarConvertible = 1, dim: Int = -1)
 ///
 ///     trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func trapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x379b28378a2272bc, arguments: 3, results: 1)
+  try Call(0xbf6817b798d74382, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)
@@ -971,7 +971,7 @@ public func trapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor 
 ///
 ///     trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 public func trapz(_ y: Tensor, dx: Double = 1.0, dim: Int = -1) throws -> Tensor {
-  try Call(0x27861bced517f804, arguments: 3, results: 1)
+  try Call(0x1bd54c04c9df76ea, arguments: 3, results: 1)
     .putTensor(y)
     .putFloat(dx)
     .putInt(dim)
@@ -982,7 +982,7 @@ public func trapz(_ y: Tensor, dx: Double = 1.0, dim: Int = -1) throws -> Tensor
 ///
 ///     trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func trapzX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
-  try Call(0x5c771323276fb4cf, arguments: 3, results: 1)
+  try Call(0x11fbf11648ce7a49, arguments: 3, results: 1)
     .putTensor(y)
     .putTensor(x)
     .putInt(dim)
@@ -1008,7 +1008,7 @@ public func triangularSolve(
   transpose: Bool = false,
   unitriangular: Bool = false
 ) throws -> (solution: Tensor, clonedCoefficient: Tensor) {
-  let call = try Call(0x5eb00225771a3761, arguments: 5, results: 2)
+  let call = try Call(0xb4092099f0a1461b, arguments: 5, results: 2)
     .putTensor(input)
     .putTensor(a)
     .putBool(upper)
@@ -1033,7 +1033,7 @@ public func triangularSolveOut(
   transpose: Bool = false,
   unitriangular: Bool = false
 ) throws -> (solution: Tensor, clonedCoefficient: Tensor) {
-  try Call(0x348d7d10fb9a70c8, arguments: 7, results: 0)
+  try Call(0xf22b61a40dcbf0e6, arguments: 7, results: 0)
     .putTensor(input)
     .putTensor(a)
     .putBool(upper)
@@ -1051,7 +1051,7 @@ public func triangularSolveOut(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x8bd45e744a2af478, arguments: 2, results: 1)
+  try Call(0x5b80bb6ed0af4be2, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
     .run().takeTensor()
@@ -1064,7 +1064,7 @@ public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x32fbfe969b2e2606, arguments: 3, results: 0)
+  try Call(0x4c9c9703a01cefec, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(diagonal)
     .putTensor(out)
@@ -1079,7 +1079,7 @@ public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func trilInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x02de96e55b4036ce, arguments: 2, results: 0)
+  try Call(0x0ea2ca05fada4b28, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(diagonal)
     .run()
@@ -1100,7 +1100,7 @@ public func trilIndices(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x5e37a9215d2d2b7d, arguments: 7, results: 1)
+  try Call(0x5af5572b3384e12f, arguments: 7, results: 1)
     .putInt(row)
     .putInt(col)
     .putInt(offset)
@@ -1118,7 +1118,7 @@ public func trilIndices(
 /// Tags: generated.
 @discardableResult
 public func trilIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
-  try Call(0x7dedbea8698ac4c7, arguments: 4, results: 0)
+  try Call(0xcbf4e72a24077a39, arguments: 4, results: 0)
     .putInt(row)
     .putInt(col)
     .putInt(offset)
@@ -1140,7 +1140,7 @@ public func tripletMarginLoss(
   swap: Bool = false,
   reduction: Reduction = .mean
 ) throws -> Tensor {
-  try Call(0xf3dd67e4bef881dc, arguments: 8, results: 1)
+  try Call(0xa43ec4608248fb26, arguments: 8, results: 1)
     .putTensor(anchor)
     .putTensor(positive)
     .putTensor(negative)
@@ -1158,7 +1158,7 @@ public func tripletMarginLoss(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x53f2c7b8e29e954d, arguments: 2, results: 1)
+  try Call(0xced1f7fdf19a5e0f, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(diagonal)
     .run().takeTensor()
@@ -1171,7 +1171,7 @@ public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x506eb3c1da351a7d, arguments: 3, results: 0)
+  try Call(0x4202ecd48864d52b, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(diagonal)
     .putTensor(out)
@@ -1186,7 +1186,7 @@ public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func triuInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
-  try Call(0x10ca51b2136ce8a5, arguments: 2, results: 0)
+  try Call(0xe3f4641693af83ef, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(diagonal)
     .run()
@@ -1207,7 +1207,7 @@ public func triuIndices(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0xb827113278d86bb4, arguments: 7, results: 1)
+  try Call(0x641530caa5fad246, arguments: 7, results: 1)
     .putInt(row)
     .putInt(col)
     .putInt(offset)
@@ -1225,7 +1225,7 @@ public func triuIndices(
 /// Tags: generated.
 @discardableResult
 public func triuIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
-  try Call(0xfb848d28e3a1249c, arguments: 4, results: 0)
+  try Call(0x187b614e3b506896, arguments: 4, results: 0)
     .putInt(row)
     .putInt(col)
     .putInt(offset)
@@ -1238,7 +1238,7 @@ public func triuIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) thr
 ///
 ///     true_divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func trueDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x65966fe35d54e223, arguments: 2, results: 1)
+  try Call(0xce35472f5a4db6a9, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -1257,7 +1257,7 @@ public func trueDivide(_ input: Tensor, _ other: any ScalarConvertible) throws -
 ///
 /// Tags: pointwise.
 public func trueDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x14da5f4aeb4f1105, arguments: 2, results: 1)
+  try Call(0x95d5cd967063ffbb, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1268,7 +1268,7 @@ public func trueDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func trueDivideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x9858da2f0c327c00, arguments: 3, results: 0)
+  try Call(0xf4009c1f9365197a, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -1284,7 +1284,7 @@ public func trueDivideScalarInPlace(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x5d41ea3612564421, arguments: 2, results: 0)
+  try Call(0x9f2cbeb831a95087, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -1304,7 +1304,7 @@ public func trueDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 ///     true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 @discardableResult
 public func trueDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x1fd06325e96b22cb, arguments: 2, results: 0)
+  try Call(0x128f2ac8b2ea68a1, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -1317,7 +1317,7 @@ public func trueDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 ///
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func trunc(_ input: Tensor) throws -> Tensor {
-  try Call(0x6679f2a4697ef95d, arguments: 1, results: 1)
+  try Call(0x49b7470c4add6573, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -1329,7 +1329,7 @@ public func trunc(_ input: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func truncOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x687ea3c51c812e75, arguments: 2, results: 0)
+  try Call(0x10cfbb281fe114b7, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -1343,7 +1343,7 @@ public func truncOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func truncInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xbcc126148fb1227f, arguments: 1, results: 0)
+  try Call(0x9e0ddb7dc19d766d, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -1353,7 +1353,7 @@ public func truncInPlace(_ input: Tensor) throws -> Tensor {
 ///
 ///     type_as(Tensor self, Tensor other) -> Tensor
 public func typeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xba39fee6df365e25, arguments: 2, results: 1)
+  try Call(0x96c269693867f657, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -1365,7 +1365,7 @@ public func typeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
-  try Call(0xc162675b9c3d4744, arguments: 2, results: 1)
+  try Call(0xdef1d7e7a1a047da, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensorList()
@@ -1377,7 +1377,7 @@ public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
-  try Call(0x5f6167dc04faac66, arguments: 2, results: 1)
+  try Call(0xebeb198a7dcfcce4, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensorList()
@@ -1389,7 +1389,7 @@ public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func unbindCopyOut(_ input: Tensor, out: [Tensor], dim: Int = 0) throws {
-  try Call(0xc159badd60b52ae5, arguments: 3, results: 0)
+  try Call(0x050fcadd1c85bbeb, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensorList(out)
@@ -1402,7 +1402,7 @@ public func unbindCopyOut(_ input: Tensor, out: [Tensor], dim: Int = 0) throws {
 ///
 /// Kernels: CompositeImplicitAutograd.
 public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor {
-  try Call(0xdbec306a3fdc4ea2, arguments: 3, results: 1)
+  try Call(0x68c4a7ec5615f070, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(dim)
     .putIntList(sizes)
@@ -1415,7 +1415,7 @@ public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor 
 ///
 /// Module: nn.
 public func unflattenDenseTensors(_ flat: Tensor, _ tensors: [Tensor]) throws -> [Tensor] {
-  try Call(0x3b703a5887eef049, arguments: 2, results: 1)
+  try Call(0x924a13f888689043, arguments: 2, results: 1)
     .putTensor(flat)
     .putTensorList(tensors)
     .run().takeTensorList()
@@ -1427,7 +1427,7 @@ public func unflattenDenseTensors(_ flat: Tensor, _ tensors: [Tensor]) throws ->
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
 public func unfold(_ input: Tensor, dimension: Int, size: Int, step: Int) throws -> Tensor {
-  try Call(0x111a552bc0f9d601, arguments: 4, results: 1)
+  try Call(0x21a35bc90a2ceff7, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dimension)
     .putInt(size)
@@ -1447,7 +1447,7 @@ public func unfoldBackward(
   size: Int,
   step: Int
 ) throws -> Tensor {
-  try Call(0xb1659848a828c8e4, arguments: 5, results: 1)
+  try Call(0x8612b98df6ab75ca, arguments: 5, results: 1)
     .putTensor(gradIn)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -1470,7 +1470,7 @@ public func unfoldBackwardOut(
   step: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x09c2e4e38d55edb2, arguments: 6, results: 0)
+  try Call(0x08db400f4f610c2c, arguments: 6, results: 0)
     .putTensor(gradIn)
     .putIntList(inputSizes)
     .putInt(dim)
@@ -1487,7 +1487,7 @@ public func unfoldBackwardOut(
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unfoldCopy(_ input: Tensor, dimension: Int, size: Int, step: Int) throws -> Tensor {
-  try Call(0xed50e1478b5ebb2b, arguments: 4, results: 1)
+  try Call(0xb20b91cfe7047ef9, arguments: 4, results: 1)
     .putTensor(input)
     .putInt(dimension)
     .putInt(size)
@@ -1508,7 +1508,7 @@ public func unfoldCopyOut(
   step: Int,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xc703f97d2129c74b, arguments: 5, results: 0)
+  try Call(0x6712a29d7a75734d, arguments: 5, results: 0)
     .putTensor(input)
     .putInt(dimension)
     .putInt(size)
@@ -1529,7 +1529,7 @@ public func uniform(
   to: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x0ea8a71c5f4b167b, arguments: 4, results: 1)
+  try Call(0xc9768c9dc7373bad, arguments: 4, results: 1)
     .putTensor(input)
     .putFloat(from)
     .putFloat(to)
@@ -1550,7 +1550,7 @@ public func uniformOut(
   to: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x5e5e01079a5e8eef, arguments: 5, results: 0)
+  try Call(0xd7693e25b87eccb5, arguments: 5, results: 0)
     .putTensor(input)
     .putFloat(from)
     .putFloat(to)
@@ -1572,7 +1572,7 @@ public func uniformInPlace(
   to: Double = 1.0,
   generator: Generator? = nil
 ) throws -> Tensor {
-  try Call(0x1ab35fe2a37649b7, arguments: 4, results: 0)
+  try Call(0xf64d6b87eb49e7f9, arguments: 4, results: 0)
     .putTensor(input)
     .putFloat(from)
     .putFloat(to)
@@ -1592,7 +1592,7 @@ public func uniqueConsecutive(
   returnCounts: Bool = false,
   dim: Int? = nil
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x005291f4c42c7e51, arguments: 4, results: 3)
+  let call = try Call(0x98eac7bed5a202ff, arguments: 4, results: 3)
     .putTensor(input)
     .putBool(returnInverse)
     .putBool(returnCounts)
@@ -1616,7 +1616,7 @@ public func uniqueConsecutiveOut(
   returnCounts: Bool = false,
   dim: Int? = nil
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x77ca24e049e90cfa, arguments: 7, results: 0)
+  try Call(0x59d7d24427190e2c, arguments: 7, results: 0)
     .putTensor(input)
     .putBool(returnInverse)
     .putBool(returnCounts)
@@ -1640,7 +1640,7 @@ public func uniqueDim(
   returnInverse: Bool = false,
   returnCounts: Bool = false
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x67b9b1fe5bde857b, arguments: 5, results: 3)
+  let call = try Call(0xe70dff4fc6b09c21, arguments: 5, results: 3)
     .putTensor(input)
     .putInt(dim)
     .putBool(sorted)
@@ -1666,7 +1666,7 @@ public func uniqueDimOut(
   returnInverse: Bool = false,
   returnCounts: Bool = false
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0xf7f90a71352081b0, arguments: 8, results: 0)
+  try Call(0xcb29705da88f343a, arguments: 8, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(sorted)
@@ -1690,7 +1690,7 @@ public func uniqueDimConsecutive(
   returnInverse: Bool = false,
   returnCounts: Bool = false
 ) throws -> (Tensor, Tensor, Tensor) {
-  let call = try Call(0x8448374c34bf5a4b, arguments: 4, results: 3)
+  let call = try Call(0xb6652724293dac71, arguments: 4, results: 3)
     .putTensor(input)
     .putInt(dim)
     .putBool(returnInverse)
@@ -1714,7 +1714,7 @@ public func uniqueDimConsecutiveOut(
   returnInverse: Bool = false,
   returnCounts: Bool = false
 ) throws -> (Tensor, Tensor, Tensor) {
-  try Call(0x0f715da12d48c18c, arguments: 7, results: 0)
+  try Call(0x40db69fbebd3c39e, arguments: 7, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putBool(returnInverse)
@@ -1732,7 +1732,7 @@ public func uniqueDimConsecutiveOut(
 ///
 /// Tags: maybe_aliasing_or_mutating.
 public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0x000826099822371e, arguments: 3, results: 1)
+  try Call(0x120bd4e751e80c90, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(chunks)
     .putInt(dim)
@@ -1745,7 +1745,7 @@ public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [T
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
-  try Call(0xf18facf9bc4d57a6, arguments: 3, results: 1)
+  try Call(0x13d6df5728f5c190, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(splitSize)
     .putInt(dim)
@@ -1758,7 +1758,7 @@ public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws ->
 ///
 /// Tags: generated.
 public func unsafeSplitOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
-  try Call(0xebc3e09795a171f3, arguments: 4, results: 0)
+  try Call(0x1e9067d51b2a5d95, arguments: 4, results: 0)
     .putTensor(input)
     .putInt(splitSize)
     .putInt(dim)
@@ -1776,7 +1776,7 @@ public func unsafeSplitWithSizes(
   splitSizes: [Int],
   dim: Int = 0
 ) throws -> [Tensor] {
-  try Call(0xdf41fd38d5751655, arguments: 3, results: 1)
+  try Call(0x978f84bba9b92cff, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(splitSizes)
     .putInt(dim)
@@ -1794,7 +1794,7 @@ public func unsafeSplitWithSizesOut(
   out: [Tensor],
   dim: Int = 0
 ) throws {
-  try Call(0x226218a9048cf2c9, arguments: 4, results: 0)
+  try Call(0x73763cad4c543acb, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(splitSizes)
     .putInt(dim)
@@ -1808,7 +1808,7 @@ public func unsafeSplitWithSizesOut(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xf5492d042a111fbb, arguments: 2, results: 1)
+  try Call(0x391fa15795541f69, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -1821,7 +1821,7 @@ public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func unsqueezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xddea23b33a110e0f, arguments: 2, results: 0)
+  try Call(0xee456a8674ff20fd, arguments: 2, results: 0)
     .putTensor(input)
     .putInt(dim)
     .run()
@@ -1834,7 +1834,7 @@ public func unsqueezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
-  try Call(0xfcec5b766edc7a5f, arguments: 2, results: 1)
+  try Call(0xa29194cf04a21f7d, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(dim)
     .run().takeTensor()
@@ -1847,7 +1847,7 @@ public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func unsqueezeCopyOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
-  try Call(0x44fd08a3b5f995f3, arguments: 3, results: 0)
+  try Call(0x55a3db02d23a3ced, arguments: 3, results: 0)
     .putTensor(input)
     .putInt(dim)
     .putTensor(out)
@@ -1867,7 +1867,7 @@ public func upsampleBicubic2d(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x9408edf8cc876e88, arguments: 5, results: 1)
+  try Call(0x825742d08c785a52, arguments: 5, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -1890,7 +1890,7 @@ public func upsampleBicubic2dOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x346ebcf9c6592d2e, arguments: 6, results: 0)
+  try Call(0x9f92ba32b4c67a8c, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -1912,7 +1912,7 @@ public func upsampleBicubic2dVec(
   alignCorners: Bool,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0x492b5aa8a88d51fb, arguments: 4, results: 1)
+  try Call(0x241f09cbac6b6805, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
@@ -1952,7 +1952,7 @@ public func upsampleBicubic2dBackward(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x4472570ee9d652c2, arguments: 6, results: 1)
+  try Call(0x4fe38e8564d5f33c, arguments: 6, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -1977,7 +1977,7 @@ public func upsampleBicubic2dBackwardOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x12436da1f851331a, arguments: 7, results: 0)
+  try Call(0x5454d9a36c431160, arguments: 7, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2001,7 +2001,7 @@ public func upsampleBilinear2d(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x659e6147d44bd4eb, arguments: 5, results: 1)
+  try Call(0x9f06c4d0ebdd85cd, arguments: 5, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2024,7 +2024,7 @@ public func upsampleBilinear2dOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0xb56e1bbd4ad50577, arguments: 6, results: 0)
+  try Call(0x53bb9a9be83f9445, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2046,7 +2046,7 @@ public func upsampleBilinear2dVec(
   alignCorners: Bool,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0xb9577ae619d7d3b4, arguments: 4, results: 1)
+  try Call(0xe1aa46b8fa38a006, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
@@ -2086,7 +2086,7 @@ public func upsampleBilinear2dVecOut(
   scaleFactors: [Double]?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x4eee370dc0bb1491, arguments: 5, results: 0)
+  try Call(0x1f9a6d808de4c96f, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
@@ -2109,7 +2109,7 @@ public func upsampleBilinear2dBackward(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0xd7e83445ec68e999, arguments: 6, results: 1)
+  try Call(0x8c37a3683d16a6bb, arguments: 6, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2134,7 +2134,7 @@ public func upsampleBilinear2dBackwardOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x3a72cbcba26263d3, arguments: 7, results: 0)
+  try Call(0xf876713a60799d09, arguments: 7, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2157,7 +2157,7 @@ public func upsampleLinear1d(
   alignCorners: Bool,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0xebc0af0a6083df90, arguments: 4, results: 1)
+  try Call(0x084927cc83b154c6, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2178,7 +2178,7 @@ public func upsampleLinear1dOut(
   out: Tensor,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0xdcf3baebd3bbedd2, arguments: 5, results: 0)
+  try Call(0x56a2b535f8334ec4, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2199,7 +2199,7 @@ public func upsampleLinear1dVec(
   alignCorners: Bool,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0xc99535eb144615b6, arguments: 4, results: 1)
+  try Call(0xcdd0f3cdced43290, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
@@ -2238,7 +2238,7 @@ public func upsampleLinear1dBackward(
   alignCorners: Bool,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0xbe8240fd52d1187a, arguments: 5, results: 1)
+  try Call(0xd851d9589d190230, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2261,7 +2261,7 @@ public func upsampleLinear1dBackwardOut(
   gradInput: Tensor,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0x42bc12ff1e831498, arguments: 6, results: 0)
+  try Call(0x6ef862e096cf9a22, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2282,7 +2282,7 @@ public func upsampleNearest1d(
   outputSize: [Int],
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0x42f86412b95b8ea3, arguments: 3, results: 1)
+  try Call(0x9e16475052217b69, arguments: 3, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scales)
@@ -2301,7 +2301,7 @@ public func upsampleNearest1dOut(
   out: Tensor,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0x9e7439a6d2cf89fb, arguments: 4, results: 0)
+  try Call(0x344c92c370a3141d, arguments: 4, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scales)
@@ -2320,7 +2320,7 @@ public func upsampleNearest1dVec(
   outputSize: [Int]?,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0xb02287d846b3f81b, arguments: 3, results: 1)
+  try Call(0x0487299dad9e5225, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
@@ -2351,7 +2351,7 @@ public func upsampleNearest1dBackward(
   inputSize: [Int],
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0x0085dd21f1e5d9d1, arguments: 4, results: 1)
+  try Call(0x6c82f453d2d6a6cf, arguments: 4, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2372,7 +2372,7 @@ public func upsampleNearest1dBackwardOut(
   gradInput: Tensor,
   scales: Double? = nil
 ) throws -> Tensor {
-  try Call(0x6b0592ee556f4fff, arguments: 5, results: 0)
+  try Call(0xedc656323b9db1e9, arguments: 5, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2393,7 +2393,7 @@ public func upsampleNearest2d(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x8956c1639cd5a6df, arguments: 4, results: 1)
+  try Call(0xff3bc5fb7a6db045, arguments: 4, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scalesH)
@@ -2414,7 +2414,7 @@ public func upsampleNearest2dOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x798ee28d0868d6f3, arguments: 5, results: 0)
+  try Call(0xc3460a417496bd6d, arguments: 5, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scalesH)
@@ -2434,7 +2434,7 @@ public func upsampleNearest2dVec(
   outputSize: [Int]?,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0x8f7ebaa2350ca412, arguments: 3, results: 1)
+  try Call(0x9dfd2e2f3d21ab60, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
@@ -2466,7 +2466,7 @@ public func upsampleNearest2dVecOut(
   scaleFactors: [Double]?,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xe2c0c4dd68774bad, arguments: 4, results: 0)
+  try Call(0x0672588b6192894f, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
@@ -2487,7 +2487,7 @@ public func upsampleNearest2dBackward(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x88acf842690ba395, arguments: 5, results: 1)
+  try Call(0x5caad9cc83fae423, arguments: 5, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2510,7 +2510,7 @@ public func upsampleNearest2dBackwardOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x91db50f278a3758d, arguments: 6, results: 0)
+  try Call(0x775047ee10d63657, arguments: 6, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2533,7 +2533,7 @@ public func upsampleNearest3d(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x9e2a5537916ba01f, arguments: 5, results: 1)
+  try Call(0xab9814a4cee80921, arguments: 5, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scalesD)
@@ -2556,7 +2556,7 @@ public func upsampleNearest3dOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x7d6c7835d1987a57, arguments: 6, results: 0)
+  try Call(0x1a4f9965407e843d, arguments: 6, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putOptionalFloat(scalesD)
@@ -2577,7 +2577,7 @@ public func upsampleNearest3dVec(
   outputSize: [Int]?,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0x34d93e0cfb01b1dd, arguments: 3, results: 1)
+  try Call(0xd4bfe98cef2d9c43, arguments: 3, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putOptionalFloatList(scaleFactors)
@@ -2610,7 +2610,7 @@ public func upsampleNearest3dBackward(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x05cfc004425f4305, arguments: 6, results: 1)
+  try Call(0x1b3c114236a5f7d7, arguments: 6, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2635,7 +2635,7 @@ public func upsampleNearest3dBackwardOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x38713ab2dc34f313, arguments: 7, results: 0)
+  try Call(0xb9d0a7c1563f42d1, arguments: 7, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2660,7 +2660,7 @@ public func upsampleTrilinear3d(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x74741d9ec8b6bfa7, arguments: 6, results: 1)
+  try Call(0xfaa5a3303f99bf29, arguments: 6, results: 1)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2685,7 +2685,7 @@ public func upsampleTrilinear3dOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x8255f4f492e99277, arguments: 7, results: 0)
+  try Call(0x0a1ebf7ac36de985, arguments: 7, results: 0)
     .putTensor(input)
     .putIntList(outputSize)
     .putBool(alignCorners)
@@ -2708,7 +2708,7 @@ public func upsampleTrilinear3dVec(
   alignCorners: Bool,
   scaleFactors: [Double]?
 ) throws -> Tensor {
-  try Call(0x1382affc74fe4b1f, arguments: 4, results: 1)
+  try Call(0xaf01c572b9017f8d, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(outputSize)
     .putBool(alignCorners)
@@ -2749,7 +2749,7 @@ public func upsampleTrilinear3dBackward(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x982750a124b2566d, arguments: 7, results: 1)
+  try Call(0x7c758cb7be18d4f7, arguments: 7, results: 1)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2776,7 +2776,7 @@ public func upsampleTrilinear3dBackwardOut(
   scalesH: Double? = nil,
   scalesW: Double? = nil
 ) throws -> Tensor {
-  try Call(0x62244897e47fed95, arguments: 8, results: 0)
+  try Call(0xdf2e7cfaf43869d3, arguments: 8, results: 0)
     .putTensor(gradOutput)
     .putIntList(outputSize)
     .putIntList(inputSize)
@@ -2801,7 +2801,7 @@ public func valueSelectingReductionBackward(
   sizes: [Int],
   keepdim: Bool
 ) throws -> Tensor {
-  try Call(0x52da7fd560dab19f, arguments: 5, results: 1)
+  try Call(0xef9e4a76949c7785, arguments: 5, results: 1)
     .putTensor(grad)
     .putInt(dim)
     .putTensor(indices)
@@ -2816,7 +2816,7 @@ public func valueSelectingReductionBackward(
 ///
 /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func values(_ input: Tensor) throws -> Tensor {
-  try Call(0x9de6d61a6752d95b, arguments: 1, results: 1)
+  try Call(0x377aa570010fb469, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2827,7 +2827,7 @@ public func values(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func valuesCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x1a6f7ca6f0ffdde9, arguments: 1, results: 1)
+  try Call(0xbdf08da4395d79bf, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -2839,7 +2839,7 @@ public func valuesCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x643d29f99cafcf91, arguments: 2, results: 0)
+  try Call(0xbdb5c70607e56483, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -2850,7 +2850,7 @@ public func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 ///     vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
 public func vander(_ x: Tensor, n: Int? = nil, increasing: Bool = false) throws -> Tensor {
-  try Call(0xcd35e471225247fc, arguments: 3, results: 1)
+  try Call(0x33b5fb8f15849efa, arguments: 3, results: 1)
     .putTensor(x)
     .putOptionalInt(n)
     .putBool(increasing)
@@ -2863,7 +2863,7 @@ public func vander(_ x: Tensor, n: Int? = nil, increasing: Bool = false) throws 
 ///
 /// Tags: reduction.
 public func varUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
-  try Call(0x9aab242602cd2b1d, arguments: 2, results: 1)
+  try Call(0xc695cdff3f69f203, arguments: 2, results: 1)
     .putTensor(input)
     .putBool(unbiased)
     .run().takeTensor()
@@ -2880,7 +2880,7 @@ public func `var`(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x6e5bb5bb236b90ff, arguments: 4, results: 1)
+  try Call(0x7dceaa9c342edb05, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -2901,7 +2901,7 @@ public func varOut(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0xe7d4455fe13bc868, arguments: 5, results: 0)
+  try Call(0x37568624361d10c2, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -2922,7 +2922,7 @@ public func varDim(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x0bc35c0bbcabd441, arguments: 4, results: 1)
+  try Call(0xc564e03bb73e8e3b, arguments: 4, results: 1)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -2958,7 +2958,7 @@ public func varDimOut(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> Tensor {
-  try Call(0x56de05f4fb49ebf1, arguments: 5, results: 0)
+  try Call(0x57e63d70521e9373, arguments: 5, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -2974,7 +2974,7 @@ public func varDimOut(
 ///
 /// Tags: reduction.
 public func varMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
-  let call = try Call(0x7c41525981cb0846, arguments: 2, results: 2)
+  let call = try Call(0x1c1d8e7c5f0e7a64, arguments: 2, results: 2)
     .putTensor(input)
     .putBool(unbiased)
     .run()
@@ -2992,7 +2992,7 @@ public func varMean(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x70efdb230f45305c, arguments: 4, results: 2)
+  let call = try Call(0xbc3dd74520b8d5ca, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -3015,7 +3015,7 @@ public func varMeanOut(
   correction: (any ScalarConvertible)? = nil,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  try Call(0xb041f5dc0ee84eb2, arguments: 6, results: 0)
+  try Call(0x5431e81dbe236408, arguments: 6, results: 0)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putOptionalScalar(correction)
@@ -3037,7 +3037,7 @@ public func varMeanDim(
   unbiased: Bool = true,
   keepdim: Bool = false
 ) throws -> (Tensor, Tensor) {
-  let call = try Call(0x6fa1c03d7485eb82, arguments: 4, results: 2)
+  let call = try Call(0xb1f318034582f3cc, arguments: 4, results: 2)
     .putTensor(input)
     .putOptionalIntList(dim)
     .putBool(unbiased)
@@ -3067,7 +3067,7 @@ public func varMean(
 ///
 /// Kernels: CPU, CUDA, MPS, XPU.
 public func vdot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x52a3de3c7fffd413, arguments: 2, results: 1)
+  try Call(0x92a52431d29f23e9, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3080,7 +3080,7 @@ public func vdot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func vdotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0x1e3938b591505cc7, arguments: 3, results: 0)
+  try Call(0x5824bda7d803b489, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3094,7 +3094,7 @@ public func vdotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
 public func view(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-  try Call(0x26cefc0c267a55ff, arguments: 2, results: 1)
+  try Call(0xda9d1841418a41b5, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
     .run().takeTensor()
@@ -3106,7 +3106,7 @@ public func view(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutograd.
 public func viewDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
-  try Call(0x2e39de83bdcdd01d, arguments: 2, results: 1)
+  try Call(0x6897293ce34d7eab, arguments: 2, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
     .run().takeTensor()
@@ -3125,7 +3125,7 @@ public func view(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
 ///
 ///     view_as(Tensor(a) self, Tensor other) -> Tensor(a)
 public func viewAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xf194a4d3a5567824, arguments: 2, results: 1)
+  try Call(0xdc905ba3b5448d56, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3137,7 +3137,7 @@ public func viewAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func viewAsComplex(_ input: Tensor) throws -> Tensor {
-  try Call(0x4f65f0060b74301e, arguments: 1, results: 1)
+  try Call(0x0ceba7e37878e0c4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3148,7 +3148,7 @@ public func viewAsComplex(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewAsComplexCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x22d675edd2ebb4da, arguments: 1, results: 1)
+  try Call(0x1a152a6a8d6c9970, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3160,7 +3160,7 @@ public func viewAsComplexCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func viewAsComplexCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xeb0b47c652d391d4, arguments: 2, results: 0)
+  try Call(0x06e30a5564222a4e, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3173,7 +3173,7 @@ public func viewAsComplexCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 ///
 /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func viewAsReal(_ input: Tensor) throws -> Tensor {
-  try Call(0x80b8c732f49ca996, arguments: 1, results: 1)
+  try Call(0xd0cd5541394cf744, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3184,7 +3184,7 @@ public func viewAsReal(_ input: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewAsRealCopy(_ input: Tensor) throws -> Tensor {
-  try Call(0x9236e42247c445d2, arguments: 1, results: 1)
+  try Call(0x90f948f362424cf0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3196,7 +3196,7 @@ public func viewAsRealCopy(_ input: Tensor) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func viewAsRealCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xffbb34efb08381dc, arguments: 2, results: 0)
+  try Call(0xa1c014d6857b7cce, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3209,7 +3209,7 @@ public func viewAsRealCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-  try Call(0xf1535b1eb83d1bf3, arguments: 2, results: 1)
+  try Call(0x12cf93091127a531, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(size)
     .run().takeTensor()
@@ -3221,7 +3221,7 @@ public func viewCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 ///
 /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewCopyDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
-  try Call(0x1039756bf32df8e9, arguments: 2, results: 1)
+  try Call(0x0040d3b038ee3c5f, arguments: 2, results: 1)
     .putTensor(input)
     .putScalarType(dtype)
     .run().takeTensor()
@@ -3243,7 +3243,7 @@ public func viewCopy(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
 /// Tags: generated, view_copy.
 @discardableResult
 public func viewCopyDtypeOut(_ input: Tensor, dtype: ScalarType, out: Tensor) throws -> Tensor {
-  try Call(0xd767ca83bd408142, arguments: 3, results: 0)
+  try Call(0x9e2e504d07e7dd84, arguments: 3, results: 0)
     .putTensor(input)
     .putScalarType(dtype)
     .putTensor(out)
@@ -3258,7 +3258,7 @@ public func viewCopyDtypeOut(_ input: Tensor, dtype: ScalarType, out: Tensor) th
 /// Tags: generated, view_copy.
 @discardableResult
 public func viewCopyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0xcb0665ab7e4989e7, arguments: 3, results: 0)
+  try Call(0xa14dbaf9863a9e81, arguments: 3, results: 0)
     .putTensor(input)
     .putIntList(size)
     .putTensor(out)
@@ -3270,7 +3270,7 @@ public func viewCopyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> T
 ///
 ///     vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func vsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
-  try Call(0x4d6e994cd51d8156, arguments: 2, results: 1)
+  try Call(0x4ba64f88e275eb14, arguments: 2, results: 1)
     .putTensor(input)
     .putIntList(indices)
     .run().takeTensorList()
@@ -3287,7 +3287,7 @@ public func vsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 ///
 ///     vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 public func vsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
-  try Call(0xdba4c756aee5d10e, arguments: 2, results: 1)
+  try Call(0x72bad62d07933ba8, arguments: 2, results: 1)
     .putTensor(input)
     .putInt(sections)
     .run().takeTensorList()
@@ -3297,7 +3297,7 @@ public func vsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 ///
 ///     vstack(Tensor[] tensors) -> Tensor
 public func vstack(_ tensors: [Tensor]) throws -> Tensor {
-  try Call(0x71c0fc2a8d1154e4, arguments: 1, results: 1)
+  try Call(0x5a04fe80b44efc26, arguments: 1, results: 1)
     .putTensorList(tensors)
     .run().takeTensor()
 }
@@ -3307,7 +3307,7 @@ public func vstack(_ tensors: [Tensor]) throws -> Tensor {
 ///     vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func vstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
-  try Call(0x067706e5a7b663be, arguments: 2, results: 0)
+  try Call(0xc20ce3616236909c, arguments: 2, results: 0)
     .putTensorList(tensors)
     .putTensor(out)
     .run()
@@ -3318,7 +3318,7 @@ public func vstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 ///
 ///     where(Tensor condition) -> Tensor[]
 public func whereIndices(_ condition: Tensor) throws -> [Tensor] {
-  try Call(0x5b23cb22779e4752, arguments: 1, results: 1)
+  try Call(0x83f7e35ea47e8508, arguments: 1, results: 1)
     .putTensor(condition)
     .run().takeTensorList()
 }
@@ -3338,7 +3338,7 @@ public func whereScalar(
   _ input: any ScalarConvertible,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0x23a2e636ef683a6b, arguments: 3, results: 1)
+  try Call(0xdbdb63b4cbca42ad, arguments: 3, results: 1)
     .putTensor(condition)
     .putScalar(input)
     .putScalar(other)
@@ -3364,7 +3364,7 @@ public func whereScalarOther(
   _ input: Tensor,
   _ other: any ScalarConvertible
 ) throws -> Tensor {
-  try Call(0xb8519fc8c50f5346, arguments: 3, results: 1)
+  try Call(0x2b2c7d7a1e740d00, arguments: 3, results: 1)
     .putTensor(condition)
     .putTensor(input)
     .putScalar(other)
@@ -3390,7 +3390,7 @@ public func whereScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
-  try Call(0x609346fc0bc165bc, arguments: 3, results: 1)
+  try Call(0x7bdc1d5d5727663a, arguments: 3, results: 1)
     .putTensor(condition)
     .putScalar(input)
     .putTensor(other)
@@ -3414,7 +3414,7 @@ public func `where`(
 ///
 /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 public func `where`(_ condition: Tensor, _ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0xaef924547d1c17ff, arguments: 3, results: 1)
+  try Call(0x5d91dc557a671dad, arguments: 3, results: 1)
     .putTensor(condition)
     .putTensor(input)
     .putTensor(other)
@@ -3433,7 +3433,7 @@ public func whereOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x8b2f3ec601e15528, arguments: 4, results: 0)
+  try Call(0x7da858b34b8707aa, arguments: 4, results: 0)
     .putTensor(condition)
     .putTensor(input)
     .putTensor(other)
@@ -3453,7 +3453,7 @@ public func xlogyScalarOut(
   _ other: any ScalarConvertible,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0xcea59cb2622a6c23, arguments: 3, results: 0)
+  try Call(0xb15e40d7636872dd, arguments: 3, results: 0)
     .putTensor(input)
     .putScalar(other)
     .putTensor(out)
@@ -3472,7 +3472,7 @@ public func xlogyScalarSelfOut(
   _ other: Tensor,
   out: Tensor
 ) throws -> Tensor {
-  try Call(0x9f6cf065fbc66eeb, arguments: 3, results: 0)
+  try Call(0xb55bc890f5cd0a69, arguments: 3, results: 0)
     .putScalar(input)
     .putTensor(other)
     .putTensor(out)
@@ -3487,7 +3487,7 @@ public func xlogyScalarSelfOut(
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func xlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xfb0699f46dc907ac, arguments: 3, results: 0)
+  try Call(0x969290fb2227c022, arguments: 3, results: 0)
     .putTensor(input)
     .putTensor(other)
     .putTensor(out)
@@ -3501,7 +3501,7 @@ public func xlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0x752a5c6458f1b351, arguments: 2, results: 1)
+  try Call(0xbb7e6a816de2d517, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
     .run().takeTensor()
@@ -3522,7 +3522,7 @@ public func xlogy(_ input: Tensor, _ other: any ScalarConvertible) throws -> Ten
 ///
 /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogyScalarSelf(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
-  try Call(0x60914640c08846b1, arguments: 2, results: 1)
+  try Call(0x2256ca00ef93949b, arguments: 2, results: 1)
     .putScalar(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3543,7 +3543,7 @@ public func xlogy(_ input: any ScalarConvertible, _ other: Tensor) throws -> Ten
 ///
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func xlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x5c50a6458cd7ef44, arguments: 2, results: 1)
+  try Call(0x0a18f1315fd138ae, arguments: 2, results: 1)
     .putTensor(input)
     .putTensor(other)
     .run().takeTensor()
@@ -3556,7 +3556,7 @@ public func xlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func xlogyScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Call(0xce528a0f1bb0363d, arguments: 2, results: 0)
+  try Call(0x496adc2bcee40823, arguments: 2, results: 0)
     .putTensor(input)
     .putScalar(other)
     .run()
@@ -3580,7 +3580,7 @@ public func xlogyInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws
 /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func xlogyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-  try Call(0x91dee0db8bb323b4, arguments: 2, results: 0)
+  try Call(0xf1fa7353761737b6, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(other)
     .run()
@@ -3593,7 +3593,7 @@ public func xlogyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///
 /// Tags: generated.
 public func zero(_ input: Tensor) throws -> Tensor {
-  try Call(0xfed063218c1eb6e7, arguments: 1, results: 1)
+  try Call(0x3c3b5bfdc2999bc1, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeTensor()
 }
@@ -3605,7 +3605,7 @@ public func zero(_ input: Tensor) throws -> Tensor {
 /// Tags: generated.
 @discardableResult
 public func zeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-  try Call(0xd71f5e36b8b302db, arguments: 2, results: 0)
+  try Call(0x46d63730134ffe99, arguments: 2, results: 0)
     .putTensor(input)
     .putTensor(out)
     .run()
@@ -3619,7 +3619,7 @@ public func zeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
 @discardableResult
 public func zeroInPlace(_ input: Tensor) throws -> Tensor {
-  try Call(0xd3eb65d6c1693c91, arguments: 1, results: 0)
+  try Call(0x47bc4be023a53b73, arguments: 1, results: 0)
     .putTensor(input)
     .run()
   return input
@@ -3637,7 +3637,7 @@ public func zeros(
   device: Device? = nil,
   pinMemory: Bool? = nil
 ) throws -> Tensor {
-  try Call(0x99f2b26abf651a00, arguments: 5, results: 1)
+  try Call(0x39f17af94a4a800a, arguments: 5, results: 1)
     .putIntList(size)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -3653,7 +3653,7 @@ public func zeros(
 /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 @discardableResult
 public func zerosOut(_ size: [Int], out: Tensor) throws -> Tensor {
-  try Call(0x182679e47e4207f8, arguments: 2, results: 0)
+  try Call(0xa583d58d45fd7e42, arguments: 2, results: 0)
     .putIntList(size)
     .putTensor(out)
     .run()
@@ -3673,7 +3673,7 @@ public func zerosLike(
   pinMemory: Bool? = nil,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0xb0e71228022da8cd, arguments: 6, results: 1)
+  try Call(0xa460260839c11cb7, arguments: 6, results: 1)
     .putTensor(input)
     .putOptionalScalarType(dtype)
     .putOptionalLayout(layout)
@@ -3694,7 +3694,7 @@ public func zerosLikeOut(
   out: Tensor,
   memoryFormat: MemoryFormat? = nil
 ) throws -> Tensor {
-  try Call(0x2397b14ac0df1c53, arguments: 3, results: 0)
+  try Call(0x94cd2621b7f77c2d, arguments: 3, results: 0)
     .putTensor(input)
     .putOptionalMemoryFormat(memoryFormat)
     .putTensor(out)

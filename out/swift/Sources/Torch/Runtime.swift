@@ -4,7 +4,7 @@
 ///
 ///     shape(Tensor self) -> int[]
 public func shape(_ input: Tensor) throws -> [Int] {
-  try Call(0x5a2885d60200b51f, arguments: 1, results: 1)
+  try Call(0xbbcda86c68fb1acb, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeIntList()
 }
@@ -13,7 +13,7 @@ public func shape(_ input: Tensor) throws -> [Int] {
 ///
 ///     strides(Tensor self) -> int[]
 public func strides(_ input: Tensor) throws -> [Int] {
-  try Call(0xdecaf8b93a7e33c4, arguments: 1, results: 1)
+  try Call(0x7f5064bbce17e1b0, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeIntList()
 }
@@ -22,7 +22,7 @@ public func strides(_ input: Tensor) throws -> [Int] {
 ///
 ///     dtype(Tensor self) -> ScalarType
 public func dtype(_ input: Tensor) throws -> ScalarType {
-  try Call(0xce5d829e64830df5, arguments: 1, results: 1)
+  try Call(0xb4444f75a0b68e11, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeScalarType()
 }
@@ -31,7 +31,7 @@ public func dtype(_ input: Tensor) throws -> ScalarType {
 ///
 ///     device_of(Tensor self) -> Device
 public func deviceOf(_ input: Tensor) throws -> Device {
-  try Call(0xbe23ce9b9c118988, arguments: 1, results: 1)
+  try Call(0x4599a499a29a565c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeDevice()
 }
@@ -40,7 +40,7 @@ public func deviceOf(_ input: Tensor) throws -> Device {
 ///
 ///     layout_of(Tensor self) -> Layout
 public func layoutOf(_ input: Tensor) throws -> Layout {
-  try Call(0x0b0348a808957e7c, arguments: 1, results: 1)
+  try Call(0x45eae5938b7b3e30, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeLayout()
 }
@@ -49,7 +49,7 @@ public func layoutOf(_ input: Tensor) throws -> Layout {
 ///
 ///     storage_of(Tensor self) -> Storage
 public func storageOf(_ input: Tensor) throws -> Storage {
-  try Call(0x0677581345e2d41a, arguments: 1, results: 1)
+  try Call(0xcf4fa9b27208c22e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeStorage()
 }
@@ -58,7 +58,7 @@ public func storageOf(_ input: Tensor) throws -> Storage {
 ///
 ///     element_size(Tensor self) -> int
 public func elementSize(_ input: Tensor) throws -> Int {
-  try Call(0x5c4b3e346aefeefb, arguments: 1, results: 1)
+  try Call(0x5d440130d5a3281f, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeInt()
 }
@@ -69,7 +69,7 @@ public func elementSize(_ input: Tensor) throws -> Int {
 ///
 /// Tags: repeatable.
 public func toDevice(_ input: Tensor, device: Device, nonBlocking: Bool = false) throws -> Tensor {
-  try Call(0x6c24a7e39ae68ab8, arguments: 3, results: 1)
+  try Call(0x0cadd0cd602391b4, arguments: 3, results: 1)
     .putTensor(input)
     .putDevice(device)
     .putBool(nonBlocking)
@@ -80,7 +80,7 @@ public func toDevice(_ input: Tensor, device: Device, nonBlocking: Bool = false)
 ///
 ///     to_text(Tensor self, int precision=4, int threshold=1000) -> str
 public func toText(_ input: Tensor, precision: Int = 4, threshold: Int = 1000) throws -> String {
-  try Call(0x4e707ce13d1cf87b, arguments: 3, results: 1)
+  try Call(0xb4d7ea39f4a83a1f, arguments: 3, results: 1)
     .putTensor(input)
     .putInt(precision)
     .putInt(threshold)
@@ -91,7 +91,7 @@ public func toText(_ input: Tensor, precision: Int = 4, threshold: Int = 1000) t
 ///
 ///     storage_bytes(Storage self) -> int
 public func storageBytes(_ input: Storage) throws -> Int {
-  try Call(0x94cf6deddbc6054e, arguments: 1, results: 1)
+  try Call(0x639337bdf40c9d62, arguments: 1, results: 1)
     .putStorage(input)
     .run().takeInt()
 }
@@ -100,7 +100,7 @@ public func storageBytes(_ input: Storage) throws -> Int {
 ///
 ///     requires_grad(Tensor self) -> bool
 public func requiresGrad(_ input: Tensor) throws -> Bool {
-  try Call(0xf70e5159fdfb6c21, arguments: 1, results: 1)
+  try Call(0x25f85885c6052135, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -114,7 +114,7 @@ public func backward(
   retainGraph: Bool? = nil,
   createGraph: Bool = false
 ) throws {
-  try Call(0x2887f5252f617df9, arguments: 4, results: 0)
+  try Call(0xd45dcda24964b73d, arguments: 4, results: 0)
     .putTensor(input)
     .putOptionalTensor(gradient)
     .putOptionalBool(retainGraph)
@@ -126,7 +126,7 @@ public func backward(
 ///
 ///     grad(Tensor self) -> Tensor?
 public func grad(_ input: Tensor) throws -> Tensor? {
-  try Call(0x35c90ceed54953fe, arguments: 1, results: 1)
+  try Call(0x871207dc3199692a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeOptionalTensor()
 }
@@ -135,7 +135,7 @@ public func grad(_ input: Tensor) throws -> Tensor? {
 ///
 ///     clear_grad(Tensor self) -> ()
 public func clearGrad(_ input: Tensor) throws {
-  try Call(0xa07d187281fbdeae, arguments: 1, results: 0)
+  try Call(0xf847a120d651a752, arguments: 1, results: 0)
     .putTensor(input)
     .run()
 }
@@ -152,7 +152,7 @@ public func autogradGrad(
   createGraph: Bool = false,
   allowUnused: Bool = false
 ) throws -> [Tensor] {
-  try Call(0x4c58245ed818cdbb, arguments: 6, results: 1)
+  try Call(0x098b828b2b273687, arguments: 6, results: 1)
     .putTensorList(outputs)
     .putTensorList(inputs)
     .putOptionalTensorOrNoneList(gradOutputs)
@@ -166,7 +166,7 @@ public func autogradGrad(
 ///
 ///     is_grad_enabled() -> bool
 public func isGradEnabled() throws -> Bool {
-  try Call(0xec68fc77294b190a, arguments: 0, results: 1)
+  try Call(0x540cab2966d90fce, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -174,7 +174,7 @@ public func isGradEnabled() throws -> Bool {
 ///
 ///     is_inference_mode_enabled() -> bool
 public func isInferenceModeEnabled() throws -> Bool {
-  try Call(0x5b777a75d536a7b9, arguments: 0, results: 1)
+  try Call(0xc9c2554d2a4ba265, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -182,7 +182,7 @@ public func isInferenceModeEnabled() throws -> Bool {
 ///
 ///     is_autocast_enabled(DeviceType device_type) -> bool
 public func isAutocastEnabled(_ deviceType: DeviceType) throws -> Bool {
-  try Call(0x6c8f00713a0f3144, arguments: 1, results: 1)
+  try Call(0x717c4849831e38e8, arguments: 1, results: 1)
     .putDeviceType(deviceType)
     .run().takeBool()
 }
@@ -191,7 +191,7 @@ public func isAutocastEnabled(_ deviceType: DeviceType) throws -> Bool {
 ///
 ///     manual_seed(int seed) -> ()
 public func manualSeed(_ seed: Int) throws {
-  try Call(0x521e6b4c0f8057e9, arguments: 1, results: 0)
+  try Call(0x0050b7aa5aac8055, arguments: 1, results: 0)
     .putInt(seed)
     .run()
 }
@@ -200,7 +200,7 @@ public func manualSeed(_ seed: Int) throws {
 ///
 ///     new_generator(int seed, Device? device=None) -> Generator
 public func newGenerator(_ seed: Int, device: Device? = nil) throws -> Generator {
-  try Call(0x9870c3d847a12071, arguments: 2, results: 1)
+  try Call(0x8937d7abd0e5f095, arguments: 2, results: 1)
     .putInt(seed)
     .putOptionalDevice(device)
     .run().takeGenerator()
@@ -210,7 +210,7 @@ public func newGenerator(_ seed: Int, device: Device? = nil) throws -> Generator
 ///
 ///     generator_seed(Generator self) -> int
 public func generatorSeed(_ input: Generator) throws -> Int {
-  try Call(0x1315c9ebc6a56c42, arguments: 1, results: 1)
+  try Call(0x96b4f6b4bc959846, arguments: 1, results: 1)
     .putGenerator(input)
     .run().takeInt()
 }
@@ -219,7 +219,7 @@ public func generatorSeed(_ input: Generator) throws -> Int {
 ///
 ///     generator_set_seed(Generator self, int seed) -> ()
 public func generatorSetSeed(_ input: Generator, seed: Int) throws {
-  try Call(0x23e5184ecf7a88d6, arguments: 2, results: 0)
+  try Call(0xb329e5732cc4b562, arguments: 2, results: 0)
     .putGenerator(input)
     .putInt(seed)
     .run()
@@ -229,7 +229,7 @@ public func generatorSetSeed(_ input: Generator, seed: Int) throws {
 ///
 ///     generator_state(Generator self) -> Tensor
 public func generatorState(_ input: Generator) throws -> Tensor {
-  try Call(0x8bee321317375046, arguments: 1, results: 1)
+  try Call(0x422e4ebd4bbbf7fa, arguments: 1, results: 1)
     .putGenerator(input)
     .run().takeTensor()
 }
@@ -238,7 +238,7 @@ public func generatorState(_ input: Generator) throws -> Tensor {
 ///
 ///     generator_set_state(Generator self, Tensor state) -> ()
 public func generatorSetState(_ input: Generator, _ state: Tensor) throws {
-  try Call(0xc1d79437c6bc0b30, arguments: 2, results: 0)
+  try Call(0x26d722a5ca42d0b4, arguments: 2, results: 0)
     .putGenerator(input)
     .putTensor(state)
     .run()
@@ -248,7 +248,7 @@ public func generatorSetState(_ input: Generator, _ state: Tensor) throws {
 ///
 ///     libtorch_version() -> str
 public func libtorchVersion() throws -> String {
-  try Call(0x6cae80c8f2aba96a, arguments: 0, results: 1)
+  try Call(0xed3f5fad4b2229ee, arguments: 0, results: 1)
     .run().takeString()
 }
 
@@ -256,7 +256,7 @@ public func libtorchVersion() throws -> String {
 ///
 ///     libtorch_config() -> str
 public func libtorchConfig() throws -> String {
-  try Call(0x4befd8953e7e6746, arguments: 0, results: 1)
+  try Call(0xb836ff37e2de80f2, arguments: 0, results: 1)
     .run().takeString()
 }
 
@@ -264,7 +264,7 @@ public func libtorchConfig() throws -> String {
 ///
 ///     num_threads() -> int
 public func numThreads() throws -> Int {
-  try Call(0x745a4b9de36d8c70, arguments: 0, results: 1)
+  try Call(0x22fb9fcc2aed5c94, arguments: 0, results: 1)
     .run().takeInt()
 }
 
@@ -272,7 +272,7 @@ public func numThreads() throws -> Int {
 ///
 ///     set_num_threads(int count) -> ()
 public func setNumThreads(_ count: Int) throws {
-  try Call(0xeedf365b39aea43a, arguments: 1, results: 0)
+  try Call(0x73730df582376966, arguments: 1, results: 0)
     .putInt(count)
     .run()
 }
@@ -281,7 +281,7 @@ public func setNumThreads(_ count: Int) throws {
 ///
 ///     num_interop_threads() -> int
 public func numInteropThreads() throws -> Int {
-  try Call(0x2138fe0435d764fe, arguments: 0, results: 1)
+  try Call(0xe434bf2191d3c34a, arguments: 0, results: 1)
     .run().takeInt()
 }
 
@@ -289,7 +289,7 @@ public func numInteropThreads() throws -> Int {
 ///
 ///     set_num_interop_threads(int count) -> ()
 public func setNumInteropThreads(_ count: Int) throws {
-  try Call(0x838bcbacbbd04d10, arguments: 1, results: 0)
+  try Call(0xa51e074983af0854, arguments: 1, results: 0)
     .putInt(count)
     .run()
 }
@@ -298,7 +298,7 @@ public func setNumInteropThreads(_ count: Int) throws {
 ///
 ///     live_handles() -> int
 public func liveHandles() throws -> Int {
-  try Call(0x7bcfb3413484a006, arguments: 0, results: 1)
+  try Call(0xa241281f8c990b1a, arguments: 0, results: 1)
     .run().takeInt()
 }
 
@@ -306,7 +306,7 @@ public func liveHandles() throws -> Int {
 ///
 ///     live_bytes() -> int
 public func liveBytes() throws -> Int {
-  try Call(0x4d2f99c5e5da5632, arguments: 0, results: 1)
+  try Call(0xe0f96f3ef812fa16, arguments: 0, results: 1)
     .run().takeInt()
 }
 
@@ -314,7 +314,7 @@ public func liveBytes() throws -> Int {
 ///
 ///     parse_device(str name) -> Device
 public func parseDevice(_ name: String) throws -> Device {
-  try Call(0xf59c6b29b1a1ed4d, arguments: 1, results: 1)
+  try Call(0x7c90d7ce6bf085c9, arguments: 1, results: 1)
     .putString(name)
     .run().takeDevice()
 }
@@ -323,7 +323,7 @@ public func parseDevice(_ name: String) throws -> Device {
 ///
 ///     device_name(Device device) -> str
 public func deviceName(_ device: Device) throws -> String {
-  try Call(0x9b811b13cfc7e23e, arguments: 1, results: 1)
+  try Call(0xc2d26077621ebfba, arguments: 1, results: 1)
     .putDevice(device)
     .run().takeString()
 }
@@ -332,7 +332,7 @@ public func deviceName(_ device: Device) throws -> String {
 ///
 ///     device_available(DeviceType device_type) -> bool
 public func deviceAvailable(_ deviceType: DeviceType) throws -> Bool {
-  try Call(0x12b8134a694ee75f, arguments: 1, results: 1)
+  try Call(0xf12682d03a825d6b, arguments: 1, results: 1)
     .putDeviceType(deviceType)
     .run().takeBool()
 }
@@ -341,7 +341,7 @@ public func deviceAvailable(_ deviceType: DeviceType) throws -> Bool {
 ///
 ///     device_count(DeviceType device_type) -> int
 public func deviceCount(_ deviceType: DeviceType) throws -> Int {
-  try Call(0xc97cc21bf1d6ea78, arguments: 1, results: 1)
+  try Call(0xdacf1e8050d9e704, arguments: 1, results: 1)
     .putDeviceType(deviceType)
     .run().takeInt()
 }
@@ -350,7 +350,7 @@ public func deviceCount(_ deviceType: DeviceType) throws -> Int {
 ///
 ///     synchronize(Device device) -> ()
 public func synchronize(_ device: Device) throws {
-  try Call(0xe4a4e17ee7a39a67, arguments: 1, results: 0)
+  try Call(0x404e08de1dafb523, arguments: 1, results: 0)
     .putDevice(device)
     .run()
 }
@@ -359,7 +359,7 @@ public func synchronize(_ device: Device) throws {
 ///
 ///     empty_cache(DeviceType device_type) -> ()
 public func emptyCache(_ deviceType: DeviceType) throws {
-  try Call(0x84d3a38b09c09c15, arguments: 1, results: 0)
+  try Call(0x5ce1a251076e2db9, arguments: 1, results: 0)
     .putDeviceType(deviceType)
     .run()
 }
@@ -370,7 +370,7 @@ public func emptyCache(_ deviceType: DeviceType) throws {
 public func memoryStats(
   _ device: Device
 ) throws -> (allocated: Int, peakAllocated: Int, reserved: Int, peakReserved: Int) {
-  let call = try Call(0x2e5d04c34f184e64, arguments: 1, results: 4)
+  let call = try Call(0x2f0e86f434b10d10, arguments: 1, results: 4)
     .putDevice(device)
     .run()
   return (call.takeInt(), call.takeInt(), call.takeInt(), call.takeInt())
@@ -380,7 +380,7 @@ public func memoryStats(
 ///
 ///     current_stream(Device device) -> Stream
 public func currentStream(_ device: Device) throws -> Stream {
-  try Call(0x8e5b017d428cde8b, arguments: 1, results: 1)
+  try Call(0x2ed3a23eaafac5cf, arguments: 1, results: 1)
     .putDevice(device)
     .run().takeStream()
 }
@@ -389,7 +389,7 @@ public func currentStream(_ device: Device) throws -> Stream {
 ///
 ///     stream_device(Stream self) -> Device
 public func streamDevice(_ input: Stream) throws -> Device {
-  try Call(0x39b84f4b62bdc608, arguments: 1, results: 1)
+  try Call(0xb488d1854544a13c, arguments: 1, results: 1)
     .putStream(input)
     .run().takeDevice()
 }
@@ -398,7 +398,7 @@ public func streamDevice(_ input: Stream) throws -> Device {
 ///
 ///     load_script_module(str path, Device? device=None) -> ScriptModule
 public func loadScriptModule(_ path: String, device: Device? = nil) throws -> ScriptModule {
-  try Call(0x168daa455988a9df, arguments: 2, results: 1)
+  try Call(0xabdc556a023ae1fb, arguments: 2, results: 1)
     .putString(path)
     .putOptionalDevice(device)
     .run().takeScriptModule()
@@ -412,7 +412,7 @@ public func scriptModuleRun(
   _ inputs: [Value],
   method: String = "forward"
 ) throws -> Value {
-  try Call(0x4289dc8001fbbdbf, arguments: 3, results: 1)
+  try Call(0xce2c6dc546bb88f3, arguments: 3, results: 1)
     .putScriptModule(input)
     .putAnyList(inputs)
     .putString(method)
@@ -423,7 +423,7 @@ public func scriptModuleRun(
 ///
 ///     script_module_set_training(ScriptModule self, bool training) -> ()
 public func scriptModuleSetTraining(_ input: ScriptModule, training: Bool) throws {
-  try Call(0x760ce4275f933cf9, arguments: 2, results: 0)
+  try Call(0x7077fdc25e7257a5, arguments: 2, results: 0)
     .putScriptModule(input)
     .putBool(training)
     .run()
@@ -435,7 +435,7 @@ public func scriptModuleSetTraining(_ input: ScriptModule, training: Bool) throw
 public func scriptModuleParameters(
   _ input: ScriptModule
 ) throws -> (names: [String], tensors: [Tensor]) {
-  let call = try Call(0x337e409a3764fce0, arguments: 1, results: 2)
+  let call = try Call(0x4b40f9cc6d8c0c34, arguments: 1, results: 2)
     .putScriptModule(input)
     .run()
   return (call.takeStringList(), call.takeTensorList())
@@ -450,7 +450,7 @@ public func loadExportedModel(
   name: String = "model",
   runners: Int = 1
 ) throws -> ExportedModel {
-  try Call(0x3f3ce18965d59348, arguments: 3, results: 1)
+  try Call(0xe325bd3dbf5ef51c, arguments: 3, results: 1)
     .putString(path)
     .putString(name)
     .putInt(runners)
@@ -461,7 +461,7 @@ public func loadExportedModel(
 ///
 ///     exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
 public func exportedModelRun(_ input: ExportedModel, _ inputs: [Tensor]) throws -> [Tensor] {
-  try Call(0x5f03578fd6003e80, arguments: 2, results: 1)
+  try Call(0x874e09390e6cb1c4, arguments: 2, results: 1)
     .putExportedModel(input)
     .putTensorList(inputs)
     .run().takeTensorList()
@@ -471,7 +471,7 @@ public func exportedModelRun(_ input: ExportedModel, _ inputs: [Tensor]) throws 
 ///
 ///     load_library(str path) -> ()
 public func loadLibrary(_ path: String) throws {
-  try Call(0xe52b35964566a12b, arguments: 1, results: 0)
+  try Call(0x0571b763353df6f7, arguments: 1, results: 0)
     .putString(path)
     .run()
 }
@@ -484,7 +484,7 @@ public func callOperator(
   _ arguments: [Value],
   keywords: [String] = []
 ) throws -> [Value] {
-  try Call(0x5b5f117a2ea1209e, arguments: 3, results: 1)
+  try Call(0x5f2dc6303b77da5a, arguments: 3, results: 1)
     .putString(name)
     .putAnyList(arguments)
     .putStringList(keywords)
@@ -495,7 +495,7 @@ public func callOperator(
 ///
 ///     has_cuda() -> bool
 public func hasCuda() throws -> Bool {
-  try Call(0x53f866cbe1f50e55, arguments: 0, results: 1)
+  try Call(0x502b45d2d57c04f1, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -503,7 +503,7 @@ public func hasCuda() throws -> Bool {
 ///
 ///     has_eigensparse() -> bool
 public func hasEigensparse() throws -> Bool {
-  try Call(0x77cee7a8ab4a27ee, arguments: 0, results: 1)
+  try Call(0x75b64771d427330a, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -511,7 +511,7 @@ public func hasEigensparse() throws -> Bool {
 ///
 ///     has_hip() -> bool
 public func hasHip() throws -> Bool {
-  try Call(0x5120d15d647db243, arguments: 0, results: 1)
+  try Call(0xa221fd7eb0985df7, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -519,7 +519,7 @@ public func hasHip() throws -> Bool {
 ///
 ///     has_hpu() -> bool
 public func hasHpu() throws -> Bool {
-  try Call(0xe720544d108bd6b9, arguments: 0, results: 1)
+  try Call(0xa631b933781c1995, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -527,7 +527,7 @@ public func hasHpu() throws -> Bool {
 ///
 ///     has_ipu() -> bool
 public func hasIpu() throws -> Bool {
-  try Call(0x18bfb56d948ff61a, arguments: 0, results: 1)
+  try Call(0x43d117f2ac1885d6, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -535,7 +535,7 @@ public func hasIpu() throws -> Bool {
 ///
 ///     has_kleidiai() -> bool
 public func hasKleidiai() throws -> Bool {
-  try Call(0x3d44cf4614a17022, arguments: 0, results: 1)
+  try Call(0x95b019e0b0a9f7f6, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -543,7 +543,7 @@ public func hasKleidiai() throws -> Bool {
 ///
 ///     has_lapack() -> bool
 public func hasLapack() throws -> Bool {
-  try Call(0x57294cdeca5c4d78, arguments: 0, results: 1)
+  try Call(0xaca83c7744221eac, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -551,7 +551,7 @@ public func hasLapack() throws -> Bool {
 ///
 ///     has_magma() -> bool
 public func hasMagma() throws -> Bool {
-  try Call(0xf53284ecef7a03cf, arguments: 0, results: 1)
+  try Call(0xfe307e705513444b, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -559,7 +559,7 @@ public func hasMagma() throws -> Bool {
 ///
 ///     has_maia() -> bool
 public func hasMaia() throws -> Bool {
-  try Call(0x500ba1b9eb65cb6e, arguments: 0, results: 1)
+  try Call(0x77b499c64ba674a2, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -567,7 +567,7 @@ public func hasMaia() throws -> Bool {
 ///
 ///     has_mkl() -> bool
 public func hasMkl() throws -> Bool {
-  try Call(0xc75f7949ae02ede6, arguments: 0, results: 1)
+  try Call(0x520f84fa5ada344a, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -575,7 +575,7 @@ public func hasMkl() throws -> Bool {
 ///
 ///     has_mkldnn() -> bool
 public func hasMkldnn() throws -> Bool {
-  try Call(0xdda11a6d8d89e43e, arguments: 0, results: 1)
+  try Call(0xc613b664d9ffe412, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -583,7 +583,7 @@ public func hasMkldnn() throws -> Bool {
 ///
 ///     has_mps() -> bool
 public func hasMps() throws -> Bool {
-  try Call(0xc4c58ddf100fc4e0, arguments: 0, results: 1)
+  try Call(0x615c4b458218b25c, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -591,7 +591,7 @@ public func hasMps() throws -> Bool {
 ///
 ///     has_mtia() -> bool
 public func hasMtia() throws -> Bool {
-  try Call(0xc5b63e2c78a94965, arguments: 0, results: 1)
+  try Call(0x3eae7f96aece82a1, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -599,7 +599,7 @@ public func hasMtia() throws -> Bool {
 ///
 ///     has_openmp() -> bool
 public func hasOpenmp() throws -> Bool {
-  try Call(0x6eb51d614cf2df57, arguments: 0, results: 1)
+  try Call(0x9c46ef1813470053, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -607,7 +607,7 @@ public func hasOpenmp() throws -> Bool {
 ///
 ///     has_xla() -> bool
 public func hasXla() throws -> Bool {
-  try Call(0x90ad6cc084863209, arguments: 0, results: 1)
+  try Call(0x8d8aabcfe47f2135, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -615,7 +615,7 @@ public func hasXla() throws -> Bool {
 ///
 ///     has_xpu() -> bool
 public func hasXpu() throws -> Bool {
-  try Call(0x97b14e91b6e68f89, arguments: 0, results: 1)
+  try Call(0x5065dadde6e49c45, arguments: 0, results: 1)
     .run().takeBool()
 }
 
@@ -623,7 +623,7 @@ public func hasXpu() throws -> Bool {
 ///
 ///     is_cpu(Tensor self) -> bool
 public func isCpu(_ input: Tensor) throws -> Bool {
-  try Call(0xc2a8e76d539201df, arguments: 1, results: 1)
+  try Call(0x357be2928c6c018b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -632,7 +632,7 @@ public func isCpu(_ input: Tensor) throws -> Bool {
 ///
 ///     is_cuda(Tensor self) -> bool
 public func isCuda(_ input: Tensor) throws -> Bool {
-  try Call(0x19c78823ccf7710a, arguments: 1, results: 1)
+  try Call(0xf1a83d2ce061a886, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -641,7 +641,7 @@ public func isCuda(_ input: Tensor) throws -> Bool {
 ///
 ///     is_fake(Tensor self) -> bool
 public func isFake(_ input: Tensor) throws -> Bool {
-  try Call(0xb04e104db1195310, arguments: 1, results: 1)
+  try Call(0x54c02f0e6a7c0e6c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -650,7 +650,7 @@ public func isFake(_ input: Tensor) throws -> Bool {
 ///
 ///     is_hip(Tensor self) -> bool
 public func isHip(_ input: Tensor) throws -> Bool {
-  try Call(0x005a877d116fc9f4, arguments: 1, results: 1)
+  try Call(0x7997053318c501b8, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -659,7 +659,7 @@ public func isHip(_ input: Tensor) throws -> Bool {
 ///
 ///     is_hpu(Tensor self) -> bool
 public func isHpu(_ input: Tensor) throws -> Bool {
-  try Call(0x42cc789f44764296, arguments: 1, results: 1)
+  try Call(0x58b2414adde59552, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -668,7 +668,7 @@ public func isHpu(_ input: Tensor) throws -> Bool {
 ///
 ///     is_ipu(Tensor self) -> bool
 public func isIpu(_ input: Tensor) throws -> Bool {
-  try Call(0x31c62d3276bbf0b9, arguments: 1, results: 1)
+  try Call(0xe5498f1604ff5285, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -677,7 +677,7 @@ public func isIpu(_ input: Tensor) throws -> Bool {
 ///
 ///     is_lazy(Tensor self) -> bool
 public func isLazy(_ input: Tensor) throws -> Bool {
-  try Call(0x63b6b0dbd898fb4b, arguments: 1, results: 1)
+  try Call(0x1cbf6a3becfa94df, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -686,7 +686,7 @@ public func isLazy(_ input: Tensor) throws -> Bool {
 ///
 ///     is_maia(Tensor self) -> bool
 public func isMaia(_ input: Tensor) throws -> Bool {
-  try Call(0xd9df9843bdb304b9, arguments: 1, results: 1)
+  try Call(0x357ac5ffbc9c24ad, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -695,7 +695,7 @@ public func isMaia(_ input: Tensor) throws -> Bool {
 ///
 ///     is_meta(Tensor self) -> bool
 public func isMeta(_ input: Tensor) throws -> Bool {
-  try Call(0xd402ac91e85576e4, arguments: 1, results: 1)
+  try Call(0x47806547037f0048, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -704,7 +704,7 @@ public func isMeta(_ input: Tensor) throws -> Bool {
 ///
 ///     is_metal(Tensor self) -> bool
 public func isMetal(_ input: Tensor) throws -> Bool {
-  try Call(0x64dab23c3102fc1a, arguments: 1, results: 1)
+  try Call(0xeb7041f380ba7a0e, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -713,7 +713,7 @@ public func isMetal(_ input: Tensor) throws -> Bool {
 ///
 ///     is_mkldnn(Tensor self) -> bool
 public func isMkldnn(_ input: Tensor) throws -> Bool {
-  try Call(0xefa3bd6ec5880295, arguments: 1, results: 1)
+  try Call(0x6901b210475f2819, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -722,7 +722,7 @@ public func isMkldnn(_ input: Tensor) throws -> Bool {
 ///
 ///     is_mps(Tensor self) -> bool
 public func isMps(_ input: Tensor) throws -> Bool {
-  try Call(0x28bcff5d7d97a0b7, arguments: 1, results: 1)
+  try Call(0x9ad365a450bd3f63, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -731,7 +731,7 @@ public func isMps(_ input: Tensor) throws -> Bool {
 ///
 ///     is_mtia(Tensor self) -> bool
 public func isMtia(_ input: Tensor) throws -> Bool {
-  try Call(0xbe3273af1e71fb0e, arguments: 1, results: 1)
+  try Call(0x07d6067b94a5586a, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -740,7 +740,7 @@ public func isMtia(_ input: Tensor) throws -> Bool {
 ///
 ///     is_nested(Tensor self) -> bool
 public func isNested(_ input: Tensor) throws -> Bool {
-  try Call(0x52acb7a6db60c9c6, arguments: 1, results: 1)
+  try Call(0xe63e99875d618afa, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -749,7 +749,7 @@ public func isNested(_ input: Tensor) throws -> Bool {
 ///
 ///     is_non_overlapping_and_dense(Tensor self) -> bool
 public func isNonOverlappingAndDense(_ input: Tensor) throws -> Bool {
-  try Call(0xfca3beff70f67bc0, arguments: 1, results: 1)
+  try Call(0xb39e33ab64249aa4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -758,7 +758,7 @@ public func isNonOverlappingAndDense(_ input: Tensor) throws -> Bool {
 ///
 ///     is_privateuseone(Tensor self) -> bool
 public func isPrivateuseone(_ input: Tensor) throws -> Bool {
-  try Call(0xdf250f191ed410a7, arguments: 1, results: 1)
+  try Call(0x29fda3d9cc7a1f2b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -767,7 +767,7 @@ public func isPrivateuseone(_ input: Tensor) throws -> Bool {
 ///
 ///     is_quantized(Tensor self) -> bool
 public func isQuantized(_ input: Tensor) throws -> Bool {
-  try Call(0x30887318221d1848, arguments: 1, results: 1)
+  try Call(0x58448d639304b8b4, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -776,7 +776,7 @@ public func isQuantized(_ input: Tensor) throws -> Bool {
 ///
 ///     is_sparse(Tensor self) -> bool
 public func isSparse(_ input: Tensor) throws -> Bool {
-  try Call(0x16f5462e26fd2cb5, arguments: 1, results: 1)
+  try Call(0x763b35b401e7f939, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -785,7 +785,7 @@ public func isSparse(_ input: Tensor) throws -> Bool {
 ///
 ///     is_sparse_csr(Tensor self) -> bool
 public func isSparseCsr(_ input: Tensor) throws -> Bool {
-  try Call(0x5d289bfa461d173a, arguments: 1, results: 1)
+  try Call(0x944007c55f728536, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -794,7 +794,7 @@ public func isSparseCsr(_ input: Tensor) throws -> Bool {
 ///
 ///     is_uniquely_owned(Tensor self) -> bool
 public func isUniquelyOwned(_ input: Tensor) throws -> Bool {
-  try Call(0x3bef41886b025597, arguments: 1, results: 1)
+  try Call(0xe41ab085a7c3cc5b, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -803,7 +803,7 @@ public func isUniquelyOwned(_ input: Tensor) throws -> Bool {
 ///
 ///     is_ve(Tensor self) -> bool
 public func isVe(_ input: Tensor) throws -> Bool {
-  try Call(0xf004cdac2b9ea878, arguments: 1, results: 1)
+  try Call(0x0e642253721ab434, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -812,7 +812,7 @@ public func isVe(_ input: Tensor) throws -> Bool {
 ///
 ///     is_view(Tensor self) -> bool
 public func isView(_ input: Tensor) throws -> Bool {
-  try Call(0x232d4c859a6908b8, arguments: 1, results: 1)
+  try Call(0xdd836df18b92d56c, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -821,7 +821,7 @@ public func isView(_ input: Tensor) throws -> Bool {
 ///
 ///     is_vulkan(Tensor self) -> bool
 public func isVulkan(_ input: Tensor) throws -> Bool {
-  try Call(0x17d5963da5674c06, arguments: 1, results: 1)
+  try Call(0xe1171034103d6232, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -830,7 +830,7 @@ public func isVulkan(_ input: Tensor) throws -> Bool {
 ///
 ///     is_xla(Tensor self) -> bool
 public func isXla(_ input: Tensor) throws -> Bool {
-  try Call(0x317483c4d6fe0f9e, arguments: 1, results: 1)
+  try Call(0xef2583870cf1b7fa, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -839,7 +839,7 @@ public func isXla(_ input: Tensor) throws -> Bool {
 ///
 ///     is_xpu(Tensor self) -> bool
 public func isXpu(_ input: Tensor) throws -> Bool {
-  try Call(0xd423a24488557fe6, arguments: 1, results: 1)
+  try Call(0x266b6401aad79b22, arguments: 1, results: 1)
     .putTensor(input)
     .run().takeBool()
 }
@@ -894,7 +894,7 @@ extension Internal {
     dtype: ScalarType,
     shape: [Int]
   ) throws -> Tensor {
-    try Call(0x0714c06be640c4e6, arguments: 3, results: 1)
+    try Call(0x6b7b9017e293e082, arguments: 3, results: 1)
       .putBytes(data)
       .putScalarType(dtype)
       .putIntList(shape)
@@ -905,7 +905,7 @@ extension Internal {
   ///
   ///     host_length(Tensor self, ScalarType dtype) -> int
   static func hostLength(_ input: Tensor, dtype: ScalarType) throws -> Int {
-    try Call(0xb4617940199b3b75, arguments: 2, results: 1)
+    try Call(0xbadf098deacc7bd1, arguments: 2, results: 1)
       .putTensor(input)
       .putScalarType(dtype)
       .run().takeInt()
@@ -921,7 +921,7 @@ extension Internal {
     dtype: ScalarType,
     buffer: UnsafeRawBufferPointer
   ) throws {
-    try Call(0x948f7a31e709122c, arguments: 3, results: 0)
+    try Call(0x47776ca36db1fdf0, arguments: 3, results: 0)
       .putTensor(input)
       .putScalarType(dtype)
       .putBytes(buffer)
@@ -934,7 +934,7 @@ extension Internal {
   ///
   /// Tags: repeatable.
   static func indexGet(_ input: Tensor, _ indices: [Value]) throws -> Tensor {
-    try Call(0x342f2d999606e692, arguments: 2, results: 1)
+    try Call(0x8302da87c725e366, arguments: 2, results: 1)
       .putTensor(input)
       .putAnyList(indices)
       .run().takeTensor()
@@ -944,7 +944,7 @@ extension Internal {
   ///
   ///     index_set(Tensor self, Any[] indices, Any value) -> ()
   static func indexSet(_ input: Tensor, _ indices: [Value], _ value: Value) throws {
-    try Call(0x6ce04f94dbdbb498, arguments: 3, results: 0)
+    try Call(0xbc5a2a30325027d4, arguments: 3, results: 0)
       .putTensor(input)
       .putAnyList(indices)
       .putAny(value)
@@ -957,7 +957,7 @@ extension Internal {
   ///
   /// Tags: repeatable.
   static func arithmetic(symbol: String, _ left: Value, _ right: Value) throws -> Tensor {
-    try Call(0xa46a1054dc6e25b6, arguments: 3, results: 1)
+    try Call(0xc489f0ece62edd8a, arguments: 3, results: 1)
       .putString(symbol)
       .putAny(left)
       .putAny(right)
@@ -970,7 +970,7 @@ extension Internal {
   ///
   /// Tags: repeatable.
   static func arithmeticNegate(_ operand: Tensor) throws -> Tensor {
-    try Call(0xf0e6496854c866af, arguments: 1, results: 1)
+    try Call(0x33bc14eec9fbd69b, arguments: 1, results: 1)
       .putTensor(operand)
       .run().takeTensor()
   }
@@ -981,7 +981,7 @@ extension Internal {
   ///
   /// Tags: repeatable.
   static func readSafetensors(_ path: String) throws -> (names: [String], tensors: [Tensor]) {
-    let call = try Call(0x5033cbb466b9549d, arguments: 1, results: 2)
+    let call = try Call(0x61d3d2c2c67e7611, arguments: 1, results: 2)
       .putString(path)
       .run()
     return (call.takeStringList(), call.takeTensorList())
@@ -991,7 +991,7 @@ extension Internal {
   ///
   ///     read_safetensors_metadata(str path) -> (str[] keys, str[] values)
   static func readSafetensorsMetadata(_ path: String) throws -> (keys: [String], values: [String]) {
-    let call = try Call(0xdbe4fb13cb536ebb, arguments: 1, results: 2)
+    let call = try Call(0x2bef9dc85edb569f, arguments: 1, results: 2)
       .putString(path)
       .run()
     return (call.takeStringList(), call.takeStringList())
@@ -1007,7 +1007,7 @@ extension Internal {
     keys: [String],
     values: [String]
   ) throws {
-    try Call(0xb287cfebcda5ae4c, arguments: 5, results: 0)
+    try Call(0xa05b92679a569950, arguments: 5, results: 0)
       .putString(path)
       .putStringList(names)
       .putTensorList(tensors)

@@ -9,7 +9,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
   public static func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-    try Call(0x60b61b5e0d3de72b, arguments: 2, results: 1)
+    try Call(0xbbb42caaef652b31, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .run().takeTensor()
@@ -26,7 +26,7 @@ extension Private {
     outputSize: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x7cdccf10c85edcb3, arguments: 3, results: 0)
+    try Call(0x10c367b7e11c79d5, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putTensor(out)
@@ -43,7 +43,7 @@ extension Private {
     _ gradOutput: Tensor,
     _ input: Tensor
   ) throws -> Tensor {
-    try Call(0x3b8fa9247c6cd763, arguments: 2, results: 1)
+    try Call(0x5b0f1a6e5d2eb579, arguments: 2, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
       .run().takeTensor()
@@ -60,7 +60,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x0cfb0c089209c16f, arguments: 3, results: 0)
+    try Call(0x17b69979e5732089, arguments: 3, results: 0)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(out)
@@ -74,7 +74,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
   public static func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
-    try Call(0xa26f820737d774c8, arguments: 2, results: 1)
+    try Call(0x4ce473417db9baae, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .run().takeTensor()
@@ -91,7 +91,7 @@ extension Private {
     outputSize: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xcdef9679287f8eba, arguments: 3, results: 0)
+    try Call(0x9bf9477696951aa4, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putTensor(out)
@@ -108,7 +108,7 @@ extension Private {
     _ gradOutput: Tensor,
     _ input: Tensor
   ) throws -> Tensor {
-    try Call(0xd59b9c36997dcc5e, arguments: 2, results: 1)
+    try Call(0xd9cdd2d3d033f0ac, arguments: 2, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
       .run().takeTensor()
@@ -125,7 +125,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x4cbcf98e9cdfecc8, arguments: 3, results: 0)
+    try Call(0xe1256a6a48fded5a, arguments: 3, results: 0)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(out)
@@ -137,7 +137,7 @@ extension Private {
   ///
   ///     _add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
   public static func addBatchDim(_ input: Tensor, batchDim: Int, level: Int) throws -> Tensor {
-    try Call(0x823842a2c9761d34, arguments: 3, results: 1)
+    try Call(0xce7560036b54b646, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(batchDim)
       .putInt(level)
@@ -154,7 +154,7 @@ extension Private {
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0x2d197df26efd5424, arguments: 3, results: 1)
+    try Call(0x8b19352f9134afa6, arguments: 3, results: 1)
       .putTensor(input)
       .putScalar(other)
       .putScalar(alpha)
@@ -173,7 +173,7 @@ extension Private {
     out: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0x32de13ad911d0159, arguments: 4, results: 0)
+    try Call(0x0d19c237e68dfef7, arguments: 4, results: 0)
       .putTensor(input)
       .putScalar(other)
       .putScalar(alpha)
@@ -192,7 +192,7 @@ extension Private {
     _ other: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0xd122b98def1239f2, arguments: 3, results: 1)
+    try Call(0xa0890f1e763f69c4, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -211,7 +211,7 @@ extension Private {
     out: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0xb6789486c07c8ef9, arguments: 4, results: 0)
+    try Call(0xc6be0bdf6bab5847, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -231,7 +231,7 @@ extension Private {
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0xafae44cf5d101f36, arguments: 3, results: 0)
+    try Call(0xfbe09116fbe8e738, arguments: 3, results: 0)
       .putTensor(input)
       .putScalar(other)
       .putScalar(alpha)
@@ -250,7 +250,7 @@ extension Private {
     _ other: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0xbeb26147b04fc1dc, arguments: 3, results: 0)
+    try Call(0xa75f44d2d8b33e0e, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -271,7 +271,7 @@ extension Private {
     alpha: any ScalarConvertible = 1,
     useGelu: Bool = false
   ) throws -> Tensor {
-    try Call(0x84b90562999a1dd6, arguments: 6, results: 1)
+    try Call(0x38c8ebbde2f60618, arguments: 6, results: 1)
       .putTensor(input)
       .putTensor(mat1)
       .putTensor(mat2)
@@ -296,7 +296,7 @@ extension Private {
     alpha: any ScalarConvertible = 1,
     useGelu: Bool = false
   ) throws -> Tensor {
-    try Call(0x0b42e548b2a31a98, arguments: 7, results: 0)
+    try Call(0x1a79ad54eb91209e, arguments: 7, results: 0)
       .putTensor(input)
       .putTensor(mat1)
       .putTensor(mat2)
@@ -314,7 +314,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, XPU.
   public static func aminmax(_ input: Tensor) throws -> (Tensor, Tensor) {
-    let call = try Call(0x5242e8555da32848, arguments: 1, results: 2)
+    let call = try Call(0x5b808869a893630a, arguments: 1, results: 2)
       .putTensor(input)
       .run()
     return (call.takeTensor(), call.takeTensor())
@@ -330,7 +330,7 @@ extension Private {
     dim: Int,
     keepdim: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x4d8047d9cdcb8492, arguments: 3, results: 2)
+    let call = try Call(0x8ab752bbac019bc0, arguments: 3, results: 2)
       .putTensor(input)
       .putInt(dim)
       .putBool(keepdim)
@@ -351,7 +351,7 @@ extension Private {
     out1: Tensor,
     keepdim: Bool = false
   ) throws -> (Tensor, Tensor) {
-    try Call(0x76f1a081ecaf01b6, arguments: 5, results: 0)
+    try Call(0x7ad54c556ee308d4, arguments: 5, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putBool(keepdim)
@@ -372,7 +372,7 @@ extension Private {
     out0: Tensor,
     out1: Tensor
   ) throws -> (Tensor, Tensor) {
-    try Call(0x8ece977483e0ca93, arguments: 3, results: 0)
+    try Call(0x3fabe3889ad26bfd, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(out0)
       .putTensor(out1)
@@ -390,7 +390,7 @@ extension Private {
     _ foundInf: Tensor,
     _ invScale: Tensor
   ) throws -> (selfOut: [Tensor], foundInfOut: Tensor) {
-    let call = try Call(0xfb0e21ff3c8d049f, arguments: 3, results: 2)
+    let call = try Call(0x75960f0b6ae45d1d, arguments: 3, results: 2)
       .putTensorList(input)
       .putTensor(foundInf)
       .putTensor(invScale)
@@ -409,7 +409,7 @@ extension Private {
     _ invScale: Tensor,
     out: [Tensor]
   ) throws {
-    try Call(0x39fc3d831031d02e, arguments: 4, results: 0)
+    try Call(0x3c176ac24ebd47e8, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensor(foundInf)
       .putTensor(invScale)
@@ -427,7 +427,7 @@ extension Private {
     _ foundInf: Tensor,
     _ invScale: Tensor
   ) throws {
-    try Call(0x22dc6b11c070ea3b, arguments: 3, results: 0)
+    try Call(0xc0b7d12e97effa85, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensor(foundInf)
       .putTensor(invScale)
@@ -447,7 +447,7 @@ extension Private {
     scaleBackoffFactor: Double,
     growthInterval: Int
   ) throws -> (Tensor, growthTrackerOut: Tensor) {
-    let call = try Call(0x994e05f4f926ad39, arguments: 6, results: 2)
+    let call = try Call(0xd2279f9205dcc597, arguments: 6, results: 2)
       .putTensor(input)
       .putTensor(growthTracker)
       .putTensor(foundInf)
@@ -473,7 +473,7 @@ extension Private {
     growthInterval: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x5ad69acf403d0438, arguments: 7, results: 0)
+    try Call(0xb82fa76fbb15784e, arguments: 7, results: 0)
       .putTensor(input)
       .putTensor(growthTracker)
       .putTensor(foundInf)
@@ -499,7 +499,7 @@ extension Private {
     scaleBackoffFactor: Double,
     growthInterval: Int
   ) throws -> Tensor {
-    try Call(0x56b0c0124180e864, arguments: 6, results: 0)
+    try Call(0x5f0c132ca92bcf96, arguments: 6, results: 0)
       .putTensor(input)
       .putTensor(growthTracker)
       .putTensor(foundInf)
@@ -516,7 +516,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func assertAsync(_ input: Tensor) throws {
-    try Call(0x658fef466aefa2e4, arguments: 1, results: 0)
+    try Call(0x05f8c6e2bea3b3ca, arguments: 1, results: 0)
       .putTensor(input)
       .run()
   }
@@ -527,7 +527,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func assertAsyncMsg(_ input: Tensor, assertMsg: String) throws {
-    try Call(0x299f57ded2778df8, arguments: 2, results: 0)
+    try Call(0x4d19fcd891b46716, arguments: 2, results: 0)
       .putTensor(input)
       .putString(assertMsg)
       .run()
@@ -539,7 +539,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func assertScalar(_ input: any ScalarConvertible, assertMsg: String) throws {
-    try Call(0x66e9ff42414e23b0, arguments: 2, results: 0)
+    try Call(0x5132a6e0e168f412, arguments: 2, results: 0)
       .putScalar(input)
       .putString(assertMsg)
       .run()
@@ -558,7 +558,7 @@ extension Private {
     device: Device? = nil,
     layout: Layout? = nil
   ) throws {
-    try Call(0x9f08e8514e4e79b6, arguments: 6, results: 0)
+    try Call(0x5c477357da5266c0, arguments: 6, results: 0)
       .putTensor(a)
       .putOptionalIntList(size)
       .putOptionalIntList(stride)
@@ -576,7 +576,7 @@ extension Private {
     cudaEnabled: Bool,
     cpuEnabled: Bool
   ) throws -> Tensor {
-    try Call(0xba259997ea919b80, arguments: 3, results: 1)
+    try Call(0x9db38afd683095d6, arguments: 3, results: 1)
       .putTensor(input)
       .putBool(cudaEnabled)
       .putBool(cpuEnabled)
@@ -593,7 +593,7 @@ extension Private {
     cudaDtype: ScalarType,
     cpuDtype: ScalarType
   ) throws -> Tensor {
-    try Call(0x290858ce3b3e734e, arguments: 5, results: 1)
+    try Call(0x5b6b444ac9a889a0, arguments: 5, results: 1)
       .putTensor(input)
       .putBool(cudaEnabled)
       .putBool(cpuEnabled)
@@ -612,7 +612,7 @@ extension Private {
     retainGraph: Bool? = nil,
     createGraph: Bool = false
   ) throws {
-    try Call(0xd81d9a9feb330e41, arguments: 5, results: 0)
+    try Call(0xbc1326fe207226f7, arguments: 5, results: 0)
       .putTensor(input)
       .putTensorList(inputs)
       .putOptionalTensor(gradient)
@@ -637,7 +637,7 @@ extension Private {
     eps: Double,
     cudnnEnabled: Bool
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Int) {
-    let call = try Call(0x08f90d577d4d094a, arguments: 9, results: 5)
+    let call = try Call(0x8ff6e217418ee5b4, arguments: 9, results: 5)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -674,7 +674,7 @@ extension Private {
     outputMask: [Bool],
     _ reservedSpace: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xba9e5870db19cb2b, arguments: 12, results: 3)
+    let call = try Call(0xe51793c908d38739, arguments: 12, results: 3)
       .putInt(implIndex)
       .putTensor(input)
       .putTensor(gradOutput)
@@ -705,7 +705,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x4b469bfeec969e79, arguments: 7, results: 4)
+    let call = try Call(0x3946bee51dbf699b, arguments: 7, results: 4)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -736,7 +736,7 @@ extension Private {
     out2: Tensor,
     out3: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    try Call(0x21b88a61416dd9ef, arguments: 11, results: 0)
+    try Call(0x1f9f42490cff7419, arguments: 11, results: 0)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -766,7 +766,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0xeceff582496b06e2, arguments: 7, results: 4)
+    let call = try Call(0x0e9f6970754303b0, arguments: 7, results: 4)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -797,7 +797,7 @@ extension Private {
     saveInvstd: Tensor,
     reserve: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    try Call(0xcf2c00a2ead56773, arguments: 11, results: 0)
+    try Call(0x6cbddce0d11d81a5, arguments: 11, results: 0)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -827,7 +827,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor, Tensor, runningMeanOut: Tensor, runningVarOut: Tensor) {
-    let call = try Call(0xb00c983967fb3bd2, arguments: 7, results: 6)
+    let call = try Call(0x6c6e61aee30c2984, arguments: 7, results: 6)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)

@@ -7,7 +7,7 @@ extension Private {
   ///
   ///     _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
   public static func castByte(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0xed82e0e80977362b, arguments: 2, results: 1)
+    try Call(0x39e7b0865207fb75, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -17,7 +17,7 @@ extension Private {
   ///
   ///     _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
   public static func castChar(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0xb34c8cb528a3e025, arguments: 2, results: 1)
+    try Call(0x9106b2540527ecfb, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -27,7 +27,7 @@ extension Private {
   ///
   ///     _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
   public static func castDouble(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x7d17aaae70d122a8, arguments: 2, results: 1)
+    try Call(0xbd6d8bf226bd6ec6, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -37,7 +37,7 @@ extension Private {
   ///
   ///     _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
   public static func castFloat(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x915b9f5807c8b52b, arguments: 2, results: 1)
+    try Call(0xfe770d2d2f2d6b95, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -47,7 +47,7 @@ extension Private {
   ///
   ///     _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
   public static func castHalf(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x0d6c6118a47e1b7c, arguments: 2, results: 1)
+    try Call(0xf3806060e43ac66e, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -57,7 +57,7 @@ extension Private {
   ///
   ///     _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
   public static func castInt(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x56508327d84fc0f4, arguments: 2, results: 1)
+    try Call(0x12c20ec4fb15dd8a, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -67,7 +67,7 @@ extension Private {
   ///
   ///     _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
   public static func castLong(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x7a65ed3163be8e47, arguments: 2, results: 1)
+    try Call(0xbd158c99c6962ca1, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -77,7 +77,7 @@ extension Private {
   ///
   ///     _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
   public static func castShort(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
-    try Call(0x89baf4e84f3d0ee3, arguments: 2, results: 1)
+    try Call(0x5c06744dd18244a1, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(nonBlocking)
       .run().takeTensor()
@@ -95,7 +95,7 @@ extension Private {
     p: Double,
     _ cdist: Tensor
   ) throws -> Tensor {
-    try Call(0x93630c6ca08ed740, arguments: 5, results: 1)
+    try Call(0x24c0d7fb981cb2ca, arguments: 5, results: 1)
       .putTensor(gradOutput)
       .putTensor(x1)
       .putTensor(x2)
@@ -118,7 +118,7 @@ extension Private {
     _ cdist: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xbe5e835f223a6eba, arguments: 6, results: 0)
+    try Call(0x6bec550f3c1d6f38, arguments: 6, results: 0)
       .putTensor(gradOutput)
       .putTensor(x1)
       .putTensor(x2)
@@ -140,7 +140,7 @@ extension Private {
     p: Double,
     computeMode: Int?
   ) throws -> Tensor {
-    try Call(0x56e66b6550bdf4e0, arguments: 4, results: 1)
+    try Call(0xc67b6b6886780dae, arguments: 4, results: 1)
       .putTensor(x1)
       .putTensor(x2)
       .putFloat(p)
@@ -161,7 +161,7 @@ extension Private {
     computeMode: Int?,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x64918d8733ce7c3a, arguments: 5, results: 0)
+    try Call(0x9e99e610e5390b2c, arguments: 5, results: 0)
       .putTensor(x1)
       .putTensor(x2)
       .putFloat(p)
@@ -181,7 +181,7 @@ extension Private {
     _ a: Tensor,
     upper: Bool
   ) throws -> Tensor {
-    try Call(0x800f0d60a451343f, arguments: 3, results: 1)
+    try Call(0x1a44fcd7c98542a9, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(a)
       .putBool(upper)
@@ -200,7 +200,7 @@ extension Private {
     upper: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x1825a0a55255db1b, arguments: 4, results: 0)
+    try Call(0xd969328804cf0931, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(a)
       .putBool(upper)
@@ -216,7 +216,7 @@ extension Private {
     _ input: Tensor,
     reduceRange: Bool = false
   ) throws -> (Double, Int) {
-    let call = try Call(0x4e692eb821e63fa5, arguments: 2, results: 2)
+    let call = try Call(0xff7aea35a475fd1f, arguments: 2, results: 2)
       .putTensor(input)
       .putBool(reduceRange)
       .run()
@@ -229,7 +229,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func chunkCat(_ tensors: [Tensor], dim: Int, numChunks: Int) throws -> Tensor {
-    try Call(0x021046047e91492c, arguments: 3, results: 1)
+    try Call(0x0d289cbeb9d498ca, arguments: 3, results: 1)
       .putTensorList(tensors)
       .putInt(dim)
       .putInt(numChunks)
@@ -248,7 +248,7 @@ extension Private {
     numChunks: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x089547605d6f45b2, arguments: 4, results: 0)
+    try Call(0xc71ba1cfbca0c504, arguments: 4, results: 0)
       .putTensorList(tensors)
       .putInt(dim)
       .putInt(numChunks)
@@ -263,7 +263,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func coalesce(_ input: Tensor) throws -> Tensor {
-    try Call(0xeefa9cb8538cd601, arguments: 1, results: 1)
+    try Call(0x521957137c93e5ef, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -275,7 +275,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func coalesceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xea25896192347059, arguments: 2, results: 0)
+    try Call(0x081cb26ace9fbff3, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -288,7 +288,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func coalesced(_ input: Tensor, coalesced: Bool) throws -> Tensor {
-    try Call(0xb358e6a7e4ecb5c2, arguments: 2, results: 1)
+    try Call(0xde135d47ffe67678, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(coalesced)
       .run().takeTensor()
@@ -301,7 +301,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func coalescedOut(_ input: Tensor, coalesced: Bool, out: Tensor) throws -> Tensor {
-    try Call(0x2ecdd36025a0cde0, arguments: 3, results: 0)
+    try Call(0x4a6e36ae55acbb12, arguments: 3, results: 0)
       .putTensor(input)
       .putBool(coalesced)
       .putTensor(out)
@@ -316,7 +316,7 @@ extension Private {
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   @discardableResult
   public static func coalescedInPlace(_ input: Tensor, coalesced: Bool) throws -> Tensor {
-    try Call(0x9c90b7c4850d37fe, arguments: 2, results: 0)
+    try Call(0xba7aa2451e70de6c, arguments: 2, results: 0)
       .putTensor(input)
       .putBool(coalesced)
       .run()
@@ -332,7 +332,7 @@ extension Private {
     _ input: Tensor,
     _ coefficients: Tensor
   ) throws -> Tensor {
-    try Call(0x7d317252a36e032c, arguments: 2, results: 1)
+    try Call(0x0cc4574b94a4066a, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(coefficients)
       .run().takeTensor()
@@ -349,7 +349,7 @@ extension Private {
     _ coefficients: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xf6770a130dbfac92, arguments: 3, results: 0)
+    try Call(0xcbebc9d6c280d664, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(coefficients)
       .putTensor(out)
@@ -363,7 +363,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func conj(_ input: Tensor) throws -> Tensor {
-    try Call(0x568b3914c663d680, arguments: 1, results: 1)
+    try Call(0x3227c6480989de6e, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -374,7 +374,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func conjCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0x7f239dad29c71344, arguments: 1, results: 1)
+    try Call(0x48b073607362d2aa, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -386,7 +386,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func conjCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0x2504d81822914d12, arguments: 2, results: 0)
+    try Call(0x21f5f851ddb76ba4, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -399,7 +399,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
   public static func conjPhysical(_ input: Tensor) throws -> Tensor {
-    try Call(0xacbb2710a606fca0, arguments: 1, results: 1)
+    try Call(0x405381f4e65791e6, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -411,7 +411,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xca968438452316fe, arguments: 2, results: 0)
+    try Call(0x890ea2e285912660, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -432,7 +432,7 @@ extension Private {
     padding: [Int],
     dilation: [Int]
   ) throws -> Tensor {
-    try Call(0xff1d9d32fc1d1f87, arguments: 7, results: 1)
+    try Call(0x3785b74f3a348cf9, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(kernelSize)
@@ -459,7 +459,7 @@ extension Private {
     dilation: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x9a38f8862cbf5fe7, arguments: 8, results: 0)
+    try Call(0xe1319fc228cdb3d5, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(kernelSize)
@@ -482,7 +482,7 @@ extension Private {
     size: Int,
     outInt32: Bool = false
   ) throws -> Tensor {
-    try Call(0xe17d6fdc9cc167ae, arguments: 3, results: 1)
+    try Call(0xc1925807eb24e7a0, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(size)
       .putBool(outInt32)
@@ -501,7 +501,7 @@ extension Private {
     out: Tensor,
     outInt32: Bool = false
   ) throws -> Tensor {
-    try Call(0xcefcaea9b521fcdc, arguments: 4, results: 0)
+    try Call(0x260a75b0f42198b2, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(size)
       .putBool(outInt32)
@@ -521,7 +521,7 @@ extension Private {
     outInt32: Bool = false,
     transpose: Bool = false
   ) throws -> Tensor {
-    try Call(0xc286ef5d0795bc27, arguments: 4, results: 1)
+    try Call(0xff42fb965b39a325, arguments: 4, results: 1)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putBool(outInt32)
@@ -542,7 +542,7 @@ extension Private {
     outInt32: Bool = false,
     transpose: Bool = false
   ) throws -> Tensor {
-    try Call(0xc63b81cc5c3859d3, arguments: 5, results: 0)
+    try Call(0x53283b84058286b5, arguments: 5, results: 0)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putBool(outInt32)
@@ -558,7 +558,7 @@ extension Private {
   ///
   /// Kernels: CUDA, MPS, XPU.
   public static func convertWeightToInt4pack(_ input: Tensor, innerKTiles: Int) throws -> Tensor {
-    try Call(0x783a67f81ea91a80, arguments: 2, results: 1)
+    try Call(0x49d64e56d731cdd2, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(innerKTiles)
       .run().takeTensor()
@@ -573,7 +573,7 @@ extension Private {
     _ input: Tensor,
     innerKTiles: Int
   ) throws -> Tensor {
-    try Call(0x3d8389cc28d2ecf5, arguments: 2, results: 1)
+    try Call(0x6b744ed73cd9a4a7, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(innerKTiles)
       .run().takeTensor()
@@ -599,7 +599,7 @@ extension Private {
     cudnnEnabled: Bool,
     allowTf32: Bool
   ) throws -> Tensor {
-    try Call(0x6aa9907f3293d3eb, arguments: 13, results: 1)
+    try Call(0xf2787e00e32527c9, arguments: 13, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -633,7 +633,7 @@ extension Private {
     deterministic: Bool,
     cudnnEnabled: Bool
   ) throws -> Tensor {
-    try Call(0x69aaecc70c59c9bb, arguments: 12, results: 1)
+    try Call(0x06eba18c3809d1a1, arguments: 12, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -671,7 +671,7 @@ extension Private {
     allowTf32: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x339931da59c6645f, arguments: 14, results: 0)
+    try Call(0x804a0949dab1fc51, arguments: 14, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -708,7 +708,7 @@ extension Private {
     groups: Int,
     outputMask: [Bool]
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xcb8df142ef653914, arguments: 13, results: 3)
+    let call = try Call(0x1f04b788afa08046, arguments: 13, results: 3)
       .putOptionalTensor(ggI)
       .putOptionalTensor(ggW)
       .putOptionalTensor(ggb)
@@ -740,7 +740,7 @@ extension Private {
     dilation: [Int],
     groups: Int
   ) throws -> Tensor {
-    try Call(0x8f202b797d0994b6, arguments: 7, results: 1)
+    try Call(0x32d944837ddcae50, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -761,7 +761,7 @@ extension Private {
     _ dst: Tensor,
     nonBlocking: Bool = false
   ) throws -> Tensor {
-    try Call(0x40c3c4da01aad957, arguments: 3, results: 1)
+    try Call(0xed8066e0023e6ac5, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(dst)
       .putBool(nonBlocking)
@@ -780,7 +780,7 @@ extension Private {
     out: Tensor,
     nonBlocking: Bool = false
   ) throws -> Tensor {
-    try Call(0x7537a35dec1f0d97, arguments: 4, results: 0)
+    try Call(0x85b50045bd011139, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(dst)
       .putBool(nonBlocking)
@@ -795,7 +795,7 @@ extension Private {
   ///
   /// Kernels: MPS.
   public static func copyFromAndResize(_ input: Tensor, _ dst: Tensor) throws -> Tensor {
-    try Call(0xbcddfd4a567f125d, arguments: 2, results: 1)
+    try Call(0x2ca3d38b7b5c7367, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(dst)
       .run().takeTensor()
@@ -812,7 +812,7 @@ extension Private {
     _ dst: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xd7658319af60d671, arguments: 3, results: 0)
+    try Call(0xcc65f819c6e60ad7, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(dst)
       .putTensor(out)
@@ -826,7 +826,7 @@ extension Private {
   ///
   /// Kernels: CUDA.
   public static func csltCompress(_ input: Tensor) throws -> Tensor {
-    try Call(0x4cf44b7a5e8d6e59, arguments: 1, results: 1)
+    try Call(0xcec255f5864bfbcb, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -847,7 +847,7 @@ extension Private {
     splitK: Int = 1,
     splitKMode: Int = -1
   ) throws -> Tensor {
-    try Call(0xdb610f1c903f4348, arguments: 9, results: 1)
+    try Call(0xf187e08cfdd994c6, arguments: 9, results: 1)
       .putTensor(compressedA)
       .putTensor(denseB)
       .putOptionalTensor(bias)
@@ -873,7 +873,7 @@ extension Private {
     outDtype: ScalarType? = nil,
     transposeResult: Bool = false
   ) throws -> Int {
-    try Call(0x55242c0d62aab822, arguments: 6, results: 1)
+    try Call(0x7a8370425d20054c, arguments: 6, results: 1)
       .putTensor(compressedA)
       .putTensor(denseB)
       .putOptionalTensor(bias)
@@ -896,7 +896,7 @@ extension Private {
     blank: Int = 0,
     zeroInfinity: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xf9c4c35df4cfde66, arguments: 6, results: 2)
+    let call = try Call(0x975f5c588edd2c70, arguments: 6, results: 2)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -920,7 +920,7 @@ extension Private {
     blank: Int = 0,
     zeroInfinity: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x082990b5a986e849, arguments: 6, results: 2)
+    let call = try Call(0x2e24e8265b083c13, arguments: 6, results: 2)
       .putTensor(logProbs)
       .putTensor(targets)
       .putTensor(inputLengths)
@@ -947,7 +947,7 @@ extension Private {
     blank: Int = 0,
     zeroInfinity: Bool = false
   ) throws -> (Tensor, Tensor) {
-    try Call(0x0f31f4f610568a07, arguments: 8, results: 0)
+    try Call(0x0ae5dcd287607b49, arguments: 8, results: 0)
       .putTensor(logProbs)
       .putTensor(targets)
       .putTensor(inputLengths)
@@ -976,7 +976,7 @@ extension Private {
     blank: Int = 0,
     zeroInfinity: Bool = false
   ) throws -> (Tensor, Tensor) {
-    try Call(0x0a1354eeb1186779, arguments: 8, results: 0)
+    try Call(0x8bf6ce0cca74b81b, arguments: 8, results: 0)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -1005,7 +1005,7 @@ extension Private {
     blank: Int,
     zeroInfinity: Bool = false
   ) throws -> Tensor {
-    try Call(0x10aa358548f118d9, arguments: 9, results: 1)
+    try Call(0x35dd8c2ea20d76e3, arguments: 9, results: 1)
       .putTensor(grad)
       .putTensor(logProbs)
       .putTensor(targets)
@@ -1034,7 +1034,7 @@ extension Private {
     blank: Int,
     zeroInfinity: Bool = false
   ) throws -> Tensor {
-    try Call(0x125e4c6e55741930, arguments: 9, results: 1)
+    try Call(0x1a4bf1d4f97564fa, arguments: 9, results: 1)
       .putTensor(grad)
       .putTensor(logProbs)
       .putTensor(targets)
@@ -1065,7 +1065,7 @@ extension Private {
     out: Tensor,
     zeroInfinity: Bool = false
   ) throws -> Tensor {
-    try Call(0xeb74b3e95070c4d1, arguments: 10, results: 0)
+    try Call(0x4c65ba72d4abcba7, arguments: 10, results: 0)
       .putTensor(grad)
       .putTensor(logProbs)
       .putTensor(targets)
@@ -1103,7 +1103,7 @@ extension Private {
     isCausal: Bool,
     scale: Double? = nil
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x077bcc739649d6e8, arguments: 16, results: 3)
+    let call = try Call(0x12b0c757fceeab7a, arguments: 16, results: 3)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -1146,7 +1146,7 @@ extension Private {
     sequsedK: Tensor? = nil,
     blockTable: Tensor? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, cumSeqQ: Tensor, cumSeqK: Tensor, maxQ: Int, maxK: Int, philoxSeed: Tensor, philoxOffset: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0x055d135d3657194d, arguments: 15, results: 9)
+    let call = try Call(0xacbb4d1531a2eaa3, arguments: 15, results: 9)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -1190,7 +1190,7 @@ extension Private {
     deterministic: Bool,
     zeroInfinity: Bool
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x44fe491b2c0d9d7b, arguments: 7, results: 2)
+    let call = try Call(0x911edb22db9ac7e1, arguments: 7, results: 2)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -1216,7 +1216,7 @@ extension Private {
     deterministic: Bool,
     zeroInfinity: Bool
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x4d851049a845c6d8, arguments: 7, results: 2)
+    let call = try Call(0x304bb9dbe8d36306, arguments: 7, results: 2)
       .putTensor(logProbs)
       .putTensor(targets)
       .putTensor(inputLengths)
@@ -1245,7 +1245,7 @@ extension Private {
     out0: Tensor,
     out1: Tensor
   ) throws -> (Tensor, Tensor) {
-    try Call(0xb20f86d4f1ce7100, arguments: 9, results: 0)
+    try Call(0x17a2c9ab2348b8f6, arguments: 9, results: 0)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -1273,7 +1273,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = false
   ) throws -> Tensor {
-    try Call(0x82e998060522696d, arguments: 7, results: 1)
+    try Call(0xb3708e63f4aec883, arguments: 7, results: 1)
       .putFloat(dropout)
       .putBool(train)
       .putInt(dropoutSeed)
@@ -1296,7 +1296,7 @@ extension Private {
     dropoutSeed: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x3f8057274fc73e43, arguments: 4, results: 0)
+    try Call(0x6b89d599521945a1, arguments: 4, results: 0)
       .putFloat(dropout)
       .putBool(train)
       .putInt(dropoutSeed)
@@ -1328,7 +1328,7 @@ extension Private {
     batchSizes: [Int],
     dropoutState: Tensor?
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0xf89883b31f0ee640, arguments: 16, results: 5)
+    let call = try Call(0xb911554a50ba9e4a, arguments: 16, results: 5)
       .putTensor(input)
       .putTensorList(weight)
       .putInt(weightStride0)
@@ -1384,7 +1384,7 @@ extension Private {
     out3: Tensor,
     out4: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    try Call(0xb13a7f6ce5e54bf0, arguments: 21, results: 0)
+    try Call(0xfcb07563a442e3f2, arguments: 21, results: 0)
       .putTensor(input)
       .putTensorList(weight)
       .putInt(weightStride0)
@@ -1439,7 +1439,7 @@ extension Private {
     _ reserve: Tensor,
     outputMask: [Bool]
   ) throws -> (Tensor, Tensor, Tensor, [Tensor]) {
-    let call = try Call(0x7a79f362fa0a3fca, arguments: 22, results: 4)
+    let call = try Call(0x276e35d91757982c, arguments: 22, results: 4)
       .putTensor(input)
       .putTensorList(weight)
       .putInt(weightStride0)
@@ -1499,7 +1499,7 @@ extension Private {
     out2: Tensor,
     out3: [Tensor]
   ) throws {
-    try Call(0x00f6fd8a1d8b2954, arguments: 26, results: 0)
+    try Call(0x50860038aa94cd7e, arguments: 26, results: 0)
       .putTensor(input)
       .putTensorList(weight)
       .putInt(weightStride0)
@@ -1545,7 +1545,7 @@ extension Private {
     batchFirst: Bool,
     bidirectional: Bool
   ) throws -> Tensor {
-    try Call(0xc79fd31bf935a045, arguments: 9, results: 1)
+    try Call(0x95f85b26968d33f3, arguments: 9, results: 1)
       .putTensorList(weightArr)
       .putInt(weightStride0)
       .putInt(inputSize)
@@ -1576,7 +1576,7 @@ extension Private {
     bidirectional: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x9a29b008939eb4e9, arguments: 10, results: 0)
+    try Call(0xa0604b33524a87eb, arguments: 10, results: 0)
       .putTensorList(weightArr)
       .putInt(weightStride0)
       .putInt(inputSize)
@@ -1595,7 +1595,7 @@ extension Private {
   ///
   ///     _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
   public static func cufftClearPlanCache(_ deviceIndex: Int) throws {
-    try Call(0xd8102f4bb4b3d58d, arguments: 1, results: 0)
+    try Call(0xaca3b37659f89abb, arguments: 1, results: 0)
       .putInt(deviceIndex)
       .run()
   }
@@ -1604,7 +1604,7 @@ extension Private {
   ///
   ///     _cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
   public static func cufftGetPlanCacheMaxSize(_ deviceIndex: Int) throws -> Int {
-    try Call(0xcbaeddf5bbb8d204, arguments: 1, results: 1)
+    try Call(0x1655d6f364757d76, arguments: 1, results: 1)
       .putInt(deviceIndex)
       .run().takeInt()
   }
@@ -1613,7 +1613,7 @@ extension Private {
   ///
   ///     _cufft_get_plan_cache_size(DeviceIndex device_index) -> int
   public static func cufftGetPlanCacheSize(_ deviceIndex: Int) throws -> Int {
-    try Call(0xf508342255f84573, arguments: 1, results: 1)
+    try Call(0xd720c9a6e1ac8f21, arguments: 1, results: 1)
       .putInt(deviceIndex)
       .run().takeInt()
   }
@@ -1622,7 +1622,7 @@ extension Private {
   ///
   ///     _cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
   public static func cufftSetPlanCacheMaxSize(deviceIndex: Int, maxSize: Int) throws {
-    try Call(0x49c2c2097be66696, arguments: 2, results: 0)
+    try Call(0x81bd08f4bc445b0c, arguments: 2, results: 0)
       .putInt(deviceIndex)
       .putInt(maxSize)
       .run()
@@ -1639,7 +1639,7 @@ extension Private {
     _ indices: Tensor,
     dim: Int
   ) throws {
-    try Call(0x6964ffc78e46227d, arguments: 4, results: 0)
+    try Call(0xed4971b631c1d4e7, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(values)
       .putTensor(indices)
@@ -1658,7 +1658,7 @@ extension Private {
     _ indices: Tensor,
     dim: Int
   ) throws {
-    try Call(0x75e213fc12f13657, arguments: 4, results: 0)
+    try Call(0x9152ddfb8b7b47ad, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(values)
       .putTensor(indices)

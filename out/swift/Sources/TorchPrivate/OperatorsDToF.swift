@@ -7,7 +7,7 @@ extension Private {
   ///
   ///     _debug_has_internal_overlap(Tensor self) -> int
   public static func debugHasInternalOverlap(_ input: Tensor) throws -> Int {
-    try Call(0x2b989a20a0d6aaa0, arguments: 1, results: 1)
+    try Call(0xf9f10eccc942fa46, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -18,7 +18,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
   public static func dimI(_ input: Tensor) throws -> Int {
-    try Call(0x6e3ec70aaa43b2c3, arguments: 1, results: 1)
+    try Call(0xd0c2e17132214dc9, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -29,7 +29,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
   public static func dimV(_ input: Tensor) throws -> Int {
-    try Call(0xf193ac43c6680608, arguments: 1, results: 1)
+    try Call(0x2d4923b38799046a, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -38,7 +38,7 @@ extension Private {
   ///
   ///     _dim_arange(Tensor like, int dim) -> Tensor
   public static func dimArange(_ like: Tensor, dim: Int) throws -> Tensor {
-    try Call(0x94215c9a12bc49af, arguments: 2, results: 1)
+    try Call(0xf419f6146bb055c9, arguments: 2, results: 1)
       .putTensor(like)
       .putInt(dim)
       .run().takeTensor()
@@ -50,7 +50,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func dirichletGrad(_ x: Tensor, _ alpha: Tensor, _ total: Tensor) throws -> Tensor {
-    try Call(0xa7e89380184e0de1, arguments: 3, results: 1)
+    try Call(0x145da74eccd26d93, arguments: 3, results: 1)
       .putTensor(x)
       .putTensor(alpha)
       .putTensor(total)
@@ -69,7 +69,7 @@ extension Private {
     _ total: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xe49c8d5c5f38afe1, arguments: 4, results: 0)
+    try Call(0x40e1907cbdab1ae7, arguments: 4, results: 0)
       .putTensor(x)
       .putTensor(alpha)
       .putTensor(total)
@@ -90,7 +90,7 @@ extension Private {
     inFeatures: Int,
     outFeatures: Int
   ) throws -> Tensor {
-    try Call(0x390e49b39e515c21, arguments: 5, results: 1)
+    try Call(0x2f44bd88e8f3f083, arguments: 5, results: 1)
       .putTensor(inp)
       .putTensor(packedWeights)
       .putInt(blockSize)
@@ -112,7 +112,7 @@ extension Private {
     inFeatures: Int,
     outFeatures: Int
   ) throws -> Tensor {
-    try Call(0x190160390d148995, arguments: 6, results: 1)
+    try Call(0xeb1114d526bdca0f, arguments: 6, results: 1)
       .putTensor(weights)
       .putTensor(scalesZeros)
       .putOptionalTensor(bias)
@@ -149,7 +149,7 @@ extension Private {
     windowSize: Int? = nil,
     sharedStorageDqdkdv: Bool = false
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x51b548ef8e6bf17f, arguments: 20, results: 4)
+    let call = try Call(0xd70e261d3ba91655, arguments: 20, results: 4)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -195,7 +195,7 @@ extension Private {
     seqlenK: Tensor? = nil,
     windowSize: Int? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, philoxSeed: Tensor, philoxOffset: Tensor, maxSeqlenBatchQ: Int, maxSeqlenBatchK: Int) {
-    let call = try Call(0x625edc7624aefb02, arguments: 14, results: 6)
+    let call = try Call(0x49b394ae7959b8e0, arguments: 14, results: 6)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -233,7 +233,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0xe557601c379f238e, arguments: 5, results: 1)
+    try Call(0x60488d2f15303ef4, arguments: 5, results: 1)
       .putIntList(size)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
@@ -249,7 +249,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func efficientzerotensorOut(_ size: [Int], out: Tensor) throws -> Tensor {
-    try Call(0x87bd6432b847f3e6, arguments: 2, results: 0)
+    try Call(0xd249c8df2ff44c7c, arguments: 2, results: 0)
       .putIntList(size)
       .putTensor(out)
       .run()
@@ -272,7 +272,7 @@ extension Private {
     includeLastOffset: Bool = false,
     paddingIdx: Int = -1
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x30225aaa54c5d46d, arguments: 9, results: 4)
+    let call = try Call(0x56c1f3c71775a0ff, arguments: 9, results: 4)
       .putTensor(weight)
       .putTensor(indices)
       .putTensor(offsets)
@@ -307,7 +307,7 @@ extension Private {
     includeLastOffset: Bool = false,
     paddingIdx: Int = -1
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    try Call(0x743e37ca4c4b9d2f, arguments: 13, results: 0)
+    try Call(0x673164b1471432d1, arguments: 13, results: 0)
       .putTensor(weight)
       .putTensor(indices)
       .putTensor(offsets)
@@ -344,7 +344,7 @@ extension Private {
     perSampleWeights: Tensor?,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0xec88ac27c4d00f00, arguments: 12, results: 1)
+    try Call(0xf0205f63dd095c76, arguments: 12, results: 1)
       .putTensor(grad)
       .putTensor(indices)
       .putTensor(offsets)
@@ -377,7 +377,7 @@ extension Private {
     perSampleWeights: Tensor?,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0x194749d3135cf7f9, arguments: 10, results: 1)
+    try Call(0xdc1e57fec8ce7b7b, arguments: 10, results: 1)
       .putTensor(grad)
       .putTensor(indices)
       .putTensor(offset2bag)
@@ -410,7 +410,7 @@ extension Private {
     out: Tensor,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0xf16193c837b74861, arguments: 11, results: 0)
+    try Call(0xa536860a7088e66f, arguments: 11, results: 0)
       .putTensor(grad)
       .putTensor(indices)
       .putTensor(offset2bag)
@@ -442,7 +442,7 @@ extension Private {
     includeLastOffset: Bool = false,
     paddingIdx: Int = -1
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x0f87e848f78050ae, arguments: 9, results: 4)
+    let call = try Call(0x4f4e0d07ec5e6578, arguments: 9, results: 4)
       .putTensor(weight)
       .putTensor(indices)
       .putTensor(offsets)
@@ -477,7 +477,7 @@ extension Private {
     includeLastOffset: Bool = false,
     paddingIdx: Int = -1
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    try Call(0x42f0197740c719f0, arguments: 13, results: 0)
+    try Call(0x54b3bf7e848985d2, arguments: 13, results: 0)
       .putTensor(weight)
       .putTensor(indices)
       .putTensor(offsets)
@@ -509,7 +509,7 @@ extension Private {
     mode: Int,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0x8e2387e8f415b4fb, arguments: 7, results: 1)
+    try Call(0x05d406eb6e67c6d5, arguments: 7, results: 1)
       .putTensor(grad)
       .putTensor(weight)
       .putTensor(indices)
@@ -536,7 +536,7 @@ extension Private {
     out: Tensor,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0x0cb9adf10eae8a2f, arguments: 8, results: 0)
+    try Call(0x8f3dc55b012310bd, arguments: 8, results: 0)
       .putTensor(grad)
       .putTensor(weight)
       .putTensor(indices)
@@ -566,7 +566,7 @@ extension Private {
     perSampleWeights: Tensor?,
     paddingIdx: Int = -1
   ) throws -> Tensor {
-    try Call(0x5d7a02bfa621acf8, arguments: 10, results: 1)
+    try Call(0xf406ed68454766fe, arguments: 10, results: 1)
       .putTensor(grad)
       .putTensor(indices)
       .putTensor(offsets)
@@ -595,7 +595,7 @@ extension Private {
     zeroPoint: Int = 0,
     memoryFormat: MemoryFormat? = .contiguous
   ) throws -> Tensor {
-    try Call(0xd628025dad3af63c, arguments: 8, results: 1)
+    try Call(0x7a37b327228f22f6, arguments: 8, results: 1)
       .putIntList(size)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
@@ -620,7 +620,7 @@ extension Private {
     zeroPoint: Int = 0,
     memoryFormat: MemoryFormat? = .contiguous
   ) throws -> Tensor {
-    try Call(0x114ac21f078c21e4, arguments: 5, results: 0)
+    try Call(0x234c6e56a738b8be, arguments: 5, results: 0)
       .putIntList(size)
       .putFloat(scale)
       .putInt(zeroPoint)
@@ -646,7 +646,7 @@ extension Private {
     pinMemory: Bool? = nil,
     memoryFormat: MemoryFormat? = .contiguous
   ) throws -> Tensor {
-    try Call(0xee3a5283322cce89, arguments: 9, results: 1)
+    try Call(0xd7a056a43a7ad41f, arguments: 9, results: 1)
       .putIntList(size)
       .putTensor(scales)
       .putTensor(zeroPoints)
@@ -673,7 +673,7 @@ extension Private {
     out: Tensor,
     memoryFormat: MemoryFormat? = .contiguous
   ) throws -> Tensor {
-    try Call(0x28b38821eefb1517, arguments: 6, results: 0)
+    try Call(0x98877d3a45e8a88d, arguments: 6, results: 0)
       .putIntList(size)
       .putTensor(scales)
       .putTensor(zeroPoints)
@@ -690,7 +690,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func euclideanDist(_ x1: Tensor, _ x2: Tensor) throws -> Tensor {
-    try Call(0x6bdb427d80e12e9d, arguments: 2, results: 1)
+    try Call(0xb0176d50cf8f4763, arguments: 2, results: 1)
       .putTensor(x1)
       .putTensor(x2)
       .run().takeTensor()
@@ -703,7 +703,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func euclideanDistOut(_ x1: Tensor, _ x2: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xda651243e7c162cd, arguments: 3, results: 0)
+    try Call(0xc7431cca84aead37, arguments: 3, results: 0)
       .putTensor(x1)
       .putTensor(x2)
       .putTensor(out)
@@ -725,7 +725,7 @@ extension Private {
     quantMax: Int,
     gradFactor: Double = 1.0
   ) throws -> Tensor {
-    try Call(0xafd9e7da67cae5c3, arguments: 7, results: 1)
+    try Call(0x6e904294f74c093d, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -752,7 +752,7 @@ extension Private {
     out: Tensor,
     gradFactor: Double = 1.0
   ) throws -> Tensor {
-    try Call(0xdf8cd0d28dc31627, arguments: 8, results: 0)
+    try Call(0x7b2aa1d99b508f85, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -780,7 +780,7 @@ extension Private {
     quantMax: Int,
     gradFactor: Double = 1.0
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xc621c4ab18782700, arguments: 8, results: 3)
+    let call = try Call(0x7c87aad9d18a87f2, arguments: 8, results: 3)
       .putTensor(grad)
       .putTensor(input)
       .putTensor(scale)
@@ -806,7 +806,7 @@ extension Private {
     quantMax: Int,
     gradFactor: Double = 1.0
   ) throws -> Tensor {
-    try Call(0x394e1ab3d98b0279, arguments: 6, results: 1)
+    try Call(0x1218c9c9e316c393, arguments: 6, results: 1)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -831,7 +831,7 @@ extension Private {
     out: Tensor,
     gradFactor: Double = 1.0
   ) throws -> Tensor {
-    try Call(0xac2a99891d9c83e9, arguments: 7, results: 0)
+    try Call(0x378c412c1dc4ae97, arguments: 7, results: 0)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -857,7 +857,7 @@ extension Private {
     quantMax: Int,
     gradFactor: Double = 1.0
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xdeedb5c13760fb94, arguments: 7, results: 3)
+    let call = try Call(0x57e04f6bd24cbd4e, arguments: 7, results: 3)
       .putTensor(grad)
       .putTensor(input)
       .putTensor(scale)
@@ -882,7 +882,7 @@ extension Private {
     quantMin: Int,
     quantMax: Int
   ) throws -> (output: Tensor, mask: Tensor) {
-    let call = try Call(0x5c2e0afdc27ef2f8, arguments: 6, results: 2)
+    let call = try Call(0xcb25ae5086c04d1e, arguments: 6, results: 2)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -909,7 +909,7 @@ extension Private {
     out0: Tensor,
     out1: Tensor
   ) throws -> (Tensor, Tensor) {
-    try Call(0xcec6a08dfa7b900b, arguments: 8, results: 0)
+    try Call(0x6c47a9b9cab24991, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -933,7 +933,7 @@ extension Private {
     normalization: Int,
     forward: Bool
   ) throws -> Tensor {
-    try Call(0x6cfd424884fe257a, arguments: 4, results: 1)
+    try Call(0x764273663601f0e0, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -954,7 +954,7 @@ extension Private {
     forward: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x004d9a4d6e1ab5c0, arguments: 5, results: 0)
+    try Call(0x56db93c173663f32, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -975,7 +975,7 @@ extension Private {
     normalization: Int,
     lastDimSize: Int
   ) throws -> Tensor {
-    try Call(0xb34ef67f4572d256, arguments: 4, results: 1)
+    try Call(0x81df510b4695e758, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -996,7 +996,7 @@ extension Private {
     lastDimSize: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xc71e0fd59c1516b0, arguments: 5, results: 0)
+    try Call(0x53fef931aade6a86, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -1017,7 +1017,7 @@ extension Private {
     normalization: Int,
     onesided: Bool
   ) throws -> Tensor {
-    try Call(0x160ff9999e8d2b7b, arguments: 4, results: 1)
+    try Call(0xba8b57eaf97244d5, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -1038,7 +1038,7 @@ extension Private {
     onesided: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x651db5f6a188787f, arguments: 5, results: 0)
+    try Call(0x089d4f6065b4d675, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putInt(normalization)
@@ -1060,7 +1060,7 @@ extension Private {
     seed: Int,
     offset: Int
   ) throws -> Tensor {
-    try Call(0x3861dea394876c18, arguments: 4, results: 0)
+    try Call(0x3bd341b24660e092, arguments: 4, results: 0)
       .putTensor(input)
       .putFloat(dropoutP)
       .putInt(seed)
@@ -1093,7 +1093,7 @@ extension Private {
     windowSizeLeft: Int? = nil,
     windowSizeRight: Int? = nil
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x613384fa3f13525c, arguments: 17, results: 3)
+    let call = try Call(0x8db67174d607ffee, arguments: 17, results: 3)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -1139,7 +1139,7 @@ extension Private {
     blockTable: Tensor? = nil,
     numSplits: Int? = nil
   ) throws -> (output: Tensor, softmaxLogsumexp: Tensor, rngState: Tensor, unused: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0xb7c622f6460b4194, arguments: 17, results: 5)
+    let call = try Call(0xb67ec7c684c5ac92, arguments: 17, results: 5)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -1192,7 +1192,7 @@ extension Private {
     sequsedK: Tensor? = nil,
     alibiSlopes: Tensor? = nil
   ) throws -> (output: Tensor, softmaxLogsumexp: Tensor, rngState: Tensor, unused: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0xb80e793fc29c553d, arguments: 18, results: 5)
+    let call = try Call(0x129a59fc4ae9de03, arguments: 18, results: 5)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -1246,7 +1246,7 @@ extension Private {
     blockTable: Tensor? = nil,
     numSplits: Int? = nil
   ) throws -> Tensor {
-    try Call(0x7acb7b018fa00fd6, arguments: 18, results: 1)
+    try Call(0x1b54db6e929c8b94, arguments: 18, results: 1)
       .putTensor(out)
       .putTensor(query)
       .putTensor(key)
@@ -1279,7 +1279,7 @@ extension Private {
     arg2: Bool = true,
     arg3: Bool = true
   ) throws -> Tensor {
-    try Call(0xd8751b2cb5b25dc5, arguments: 4, results: 1)
+    try Call(0xae090215129cf96f, arguments: 4, results: 1)
       .putTensor(input)
       .putBool(arg1)
       .putBool(arg2)
@@ -1300,7 +1300,7 @@ extension Private {
     arg2: Bool = true,
     arg3: Bool = true
   ) throws -> Tensor {
-    try Call(0xbdaa55ada64fcb65, arguments: 5, results: 0)
+    try Call(0x665d041e26853bcb, arguments: 5, results: 0)
       .putTensor(input)
       .putBool(arg1)
       .putBool(arg2)
@@ -1316,7 +1316,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAbs(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x5483851403e4e4fb, arguments: 1, results: 1)
+    try Call(0x4cc60ddbf0a84579, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -1327,7 +1327,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachAbsOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x0827303815fd27eb, arguments: 2, results: 0)
+    try Call(0x4fde66e37d6ecc71, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -1339,7 +1339,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAbsInPlace(_ input: [Tensor]) throws {
-    try Call(0xf164b52928e3088c, arguments: 1, results: 0)
+    try Call(0xd237a633aec0b642, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -1350,7 +1350,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAcos(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x62338172676abce7, arguments: 1, results: 1)
+    try Call(0xc0edd4fa669aa9cd, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -1361,7 +1361,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachAcosOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x6b287514698300ff, arguments: 2, results: 0)
+    try Call(0x033654bec4a9926d, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -1373,7 +1373,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAcosInPlace(_ input: [Tensor]) throws {
-    try Call(0xfe474bacef5de160, arguments: 1, results: 0)
+    try Call(0x185774630508e38e, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -1388,7 +1388,7 @@ extension Private {
     _ other: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws -> [Tensor] {
-    try Call(0xc3ecee35cb7292f6, arguments: 3, results: 1)
+    try Call(0x33281abd7883fdf8, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -1406,7 +1406,7 @@ extension Private {
     out: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0x962af5efc95eaaf1, arguments: 4, results: 0)
+    try Call(0xbac725bb15274df3, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -1423,7 +1423,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x654765eceb9e8eb4, arguments: 2, results: 1)
+    try Call(0xa76aa664b39ad56a, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -1438,7 +1438,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xa7b44e6810344618, arguments: 2, results: 1)
+    try Call(0xcbc7176fa8bf9856, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -1454,7 +1454,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x890fe8ce7d4f7d71, arguments: 3, results: 0)
+    try Call(0x1ab0c3ff015f7def, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -1471,7 +1471,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x738fe5de4a81ac61, arguments: 3, results: 0)
+    try Call(0xfa87c7f987960cef, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -1488,7 +1488,7 @@ extension Private {
     _ other: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> [Tensor] {
-    try Call(0x55fd50bc3ae7560c, arguments: 3, results: 1)
+    try Call(0xf19806e16f4dbfce, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -1506,7 +1506,7 @@ extension Private {
     out: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0x04ee06c137938935, arguments: 4, results: 0)
+    try Call(0xd7f9b791a6275a4f, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -1524,7 +1524,7 @@ extension Private {
     _ other: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0xff60c5e30eb2a4ed, arguments: 3, results: 0)
+    try Call(0x435280aaf949a67f, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -1540,7 +1540,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0xfd9080325447f415, arguments: 2, results: 0)
+    try Call(0x42871b777d6fd64b, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -1555,7 +1555,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x78352b8364966bb5, arguments: 2, results: 0)
+    try Call(0x290d4c2bbae6a63b, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -1571,7 +1571,7 @@ extension Private {
     _ other: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0x21d1dfc0d5f81b39, arguments: 3, results: 0)
+    try Call(0x3309e1d033f7c8e3, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -1589,7 +1589,7 @@ extension Private {
     _ tensor2: [Tensor],
     value: any ScalarConvertible = 1
   ) throws -> [Tensor] {
-    try Call(0xa190f2d97aa3c3cc, arguments: 4, results: 1)
+    try Call(0x228a8bfb0d073a12, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1608,7 +1608,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x25ad13f16fb88933, arguments: 4, results: 1)
+    try Call(0x3521755867e5510d, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1628,7 +1628,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0xcb3c31d389ac5d3c, arguments: 5, results: 0)
+    try Call(0xda122988284b0726, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1649,7 +1649,7 @@ extension Private {
     out: [Tensor],
     value: any ScalarConvertible = 1
   ) throws {
-    try Call(0xb0c61ec69ac7e0b3, arguments: 5, results: 0)
+    try Call(0x928328fe99fcf7a9, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1669,7 +1669,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: Tensor
   ) throws -> [Tensor] {
-    try Call(0xdb491c23727b5eb0, arguments: 4, results: 1)
+    try Call(0xa1134461f59123b2, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1689,7 +1689,7 @@ extension Private {
     _ scalars: Tensor,
     out: [Tensor]
   ) throws {
-    try Call(0xcda1262feb55fecf, arguments: 5, results: 0)
+    try Call(0xb17645bb2b28cfd1, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1709,7 +1709,7 @@ extension Private {
     _ tensor2: [Tensor],
     value: any ScalarConvertible = 1
   ) throws {
-    try Call(0x5fe613a1cbbd0e2f, arguments: 4, results: 0)
+    try Call(0x9fcc694a18eda57d, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1728,7 +1728,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0xce75c1a24ba7b588, arguments: 4, results: 0)
+    try Call(0x4f6ba4ef1dc13942, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1747,7 +1747,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: Tensor
   ) throws {
-    try Call(0x70b99722383fadeb, arguments: 4, results: 0)
+    try Call(0x2a9d42d1a799a2ad, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1766,7 +1766,7 @@ extension Private {
     _ tensor2: [Tensor],
     value: any ScalarConvertible = 1
   ) throws -> [Tensor] {
-    try Call(0x5f11907d2f95bf71, arguments: 4, results: 1)
+    try Call(0xcaa114593d8d8653, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1785,7 +1785,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xff57653863db6ba4, arguments: 4, results: 1)
+    try Call(0xd685d60f18f4b682, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1805,7 +1805,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x33a4c51f9fbe5bb1, arguments: 5, results: 0)
+    try Call(0x4799d116b297c12f, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1826,7 +1826,7 @@ extension Private {
     out: [Tensor],
     value: any ScalarConvertible = 1
   ) throws {
-    try Call(0xa04a5f87ee54c0f8, arguments: 5, results: 0)
+    try Call(0x38fdd23ee6571942, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1846,7 +1846,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: Tensor
   ) throws -> [Tensor] {
-    try Call(0x9d413b44a140d5e5, arguments: 4, results: 1)
+    try Call(0xabc6d38e5b8b1edb, arguments: 4, results: 1)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1866,7 +1866,7 @@ extension Private {
     _ scalars: Tensor,
     out: [Tensor]
   ) throws {
-    try Call(0x44ab9bf65145984c, arguments: 5, results: 0)
+    try Call(0xb899755e0367bdea, arguments: 5, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1886,7 +1886,7 @@ extension Private {
     _ tensor2: [Tensor],
     value: any ScalarConvertible = 1
   ) throws {
-    try Call(0xaed8f5d2dcb56e2e, arguments: 4, results: 0)
+    try Call(0x76319533a088bd00, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1905,7 +1905,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x03efdf39557918ab, arguments: 4, results: 0)
+    try Call(0x8725132187bd26c9, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1924,7 +1924,7 @@ extension Private {
     _ tensor2: [Tensor],
     _ scalars: Tensor
   ) throws {
-    try Call(0x119bbda0de21332e, arguments: 4, results: 0)
+    try Call(0x6021f1001677a4ec, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensor1)
       .putTensorList(tensor2)
@@ -1938,7 +1938,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAsin(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x579d55b011af337e, arguments: 1, results: 1)
+    try Call(0x1b5864a5d02985a0, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -1949,7 +1949,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachAsinOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x054d08c52cbfd06c, arguments: 2, results: 0)
+    try Call(0x49945f63c4830b3e, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -1961,7 +1961,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAsinInPlace(_ input: [Tensor]) throws {
-    try Call(0x6034eb362f9d66cd, arguments: 1, results: 0)
+    try Call(0xe6cab6ff06f4dea7, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -1972,7 +1972,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAtan(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x15c2c3da92aa909f, arguments: 1, results: 1)
+    try Call(0x4857296163d794ad, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -1983,7 +1983,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachAtanOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x228a3bec35ebdd57, arguments: 2, results: 0)
+    try Call(0xfbe5c1234d01aacd, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -1995,7 +1995,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAtanInPlace(_ input: [Tensor]) throws {
-    try Call(0xa682b73f10aa5448, arguments: 1, results: 0)
+    try Call(0xba5f758684cbc7ee, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2006,7 +2006,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCeil(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x2bac644b3c7b9514, arguments: 1, results: 1)
+    try Call(0xaa0a8d16a93a7aa2, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2017,7 +2017,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachCeilOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x8723755d1e02ccca, arguments: 2, results: 0)
+    try Call(0xef3f44a43c6252c8, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2029,7 +2029,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCeilInPlace(_ input: [Tensor]) throws {
-    try Call(0xaa7b1f3cf1d8fdf3, arguments: 1, results: 0)
+    try Call(0xf8131f758d6b63c9, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2040,7 +2040,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMax(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0xf8b6a04abfb363e7, arguments: 2, results: 1)
+    try Call(0xbda2d0561f8d9b85, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -2056,7 +2056,7 @@ extension Private {
     _ other: [Tensor],
     out: [Tensor]
   ) throws {
-    try Call(0xf2715520497b2b24, arguments: 3, results: 0)
+    try Call(0xabea267492c43ed2, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -2072,7 +2072,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x0392a106680d3b73, arguments: 2, results: 1)
+    try Call(0xc303cecb2f64b8d9, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -2087,7 +2087,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xf6f8c0c062afb14b, arguments: 2, results: 1)
+    try Call(0x8874960bbb905a61, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -2103,7 +2103,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x248bcb59a9f7a360, arguments: 3, results: 0)
+    try Call(0x7aaf8c6fce04cb1e, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -2120,7 +2120,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x08dd3691e135c314, arguments: 3, results: 0)
+    try Call(0x370ccf9bee71b2ba, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -2133,7 +2133,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0xb45f3acc5b3225b2, arguments: 2, results: 0)
+    try Call(0x04b38b6406f7a998, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -2148,7 +2148,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0x7b17fa261a3c5f9a, arguments: 2, results: 0)
+    try Call(0x69678b5eb3c5d468, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -2163,7 +2163,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x0a574680246ad996, arguments: 2, results: 0)
+    try Call(0x2e1fa1755b1a7c54, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -2175,7 +2175,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMin(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0xa210828adbf30cc9, arguments: 2, results: 1)
+    try Call(0xe072fc094c82668b, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -2191,7 +2191,7 @@ extension Private {
     _ other: [Tensor],
     out: [Tensor]
   ) throws {
-    try Call(0x06531af7bad8230e, arguments: 3, results: 0)
+    try Call(0xf72f350e6cc42860, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -2207,7 +2207,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0xb1ccb9335dede0a5, arguments: 2, results: 1)
+    try Call(0xd50fb2050ad50a6f, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -2222,7 +2222,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x4f1ab2991c6559d5, arguments: 2, results: 1)
+    try Call(0x7196f3902c1b669f, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -2238,7 +2238,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x7fa8c06e28c368ea, arguments: 3, results: 0)
+    try Call(0x99fe0c9ca693c8ac, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -2255,7 +2255,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0xdeaa55c4fa471ede, arguments: 3, results: 0)
+    try Call(0xd016453387c88798, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -2268,7 +2268,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0x781eb98de2373504, arguments: 2, results: 0)
+    try Call(0xfa342fcfb1005c6e, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -2283,7 +2283,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0xd2c29b7a9d3aae8c, arguments: 2, results: 0)
+    try Call(0xd4dc03da0ddae79e, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -2298,7 +2298,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0xbb63140270a5f120, arguments: 2, results: 0)
+    try Call(0x89ef01a3fe310ba2, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -2313,7 +2313,7 @@ extension Private {
     _ input: [Tensor],
     memoryFormat: MemoryFormat? = nil
   ) throws -> [Tensor] {
-    try Call(0xe38977ef5f3cebff, arguments: 2, results: 1)
+    try Call(0x2375d6f5cf1ae009, arguments: 2, results: 1)
       .putTensorList(input)
       .putOptionalMemoryFormat(memoryFormat)
       .run().takeTensorList()
@@ -2329,7 +2329,7 @@ extension Private {
     out: [Tensor],
     memoryFormat: MemoryFormat? = nil
   ) throws {
-    try Call(0xb9d047e09e06ec67, arguments: 3, results: 0)
+    try Call(0xe0bf8dfce14cb1e1, arguments: 3, results: 0)
       .putTensorList(input)
       .putOptionalMemoryFormat(memoryFormat)
       .putTensorList(out)
@@ -2346,7 +2346,7 @@ extension Private {
     _ src: [Tensor],
     nonBlocking: Bool = false
   ) throws -> [Tensor] {
-    try Call(0x8634f1499b4b73cb, arguments: 3, results: 1)
+    try Call(0x2ab9dc2f04532fad, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(src)
       .putBool(nonBlocking)
@@ -2364,7 +2364,7 @@ extension Private {
     out: [Tensor],
     nonBlocking: Bool = false
   ) throws {
-    try Call(0x6dad59bfa7d38e93, arguments: 4, results: 0)
+    try Call(0x8cdca2eb8d9e835d, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(src)
       .putBool(nonBlocking)
@@ -2382,7 +2382,7 @@ extension Private {
     _ src: [Tensor],
     nonBlocking: Bool = false
   ) throws {
-    try Call(0x76364846f3e85f4e, arguments: 3, results: 0)
+    try Call(0x07a7af863c0e48b8, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(src)
       .putBool(nonBlocking)
@@ -2395,7 +2395,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCos(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x2356919e120574d4, arguments: 1, results: 1)
+    try Call(0x85b78b309048e656, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2406,7 +2406,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachCosOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xc273bb2d26bf8d0a, arguments: 2, results: 0)
+    try Call(0x753973678f649e64, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2418,7 +2418,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCosInPlace(_ input: [Tensor]) throws {
-    try Call(0xc128daa8d9c72fb3, arguments: 1, results: 0)
+    try Call(0x89dd84bc8464acd5, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2429,7 +2429,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCosh(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x948e2e7224ae7ae0, arguments: 1, results: 1)
+    try Call(0xc6e4672524aa31b6, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2440,7 +2440,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachCoshOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xf1df5385dddff2fe, arguments: 2, results: 0)
+    try Call(0xb249ed2c60b4fc44, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2452,7 +2452,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCoshInPlace(_ input: [Tensor]) throws {
-    try Call(0xabcd9498cfd773e7, arguments: 1, results: 0)
+    try Call(0x5ac3764759401635, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2463,7 +2463,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDiv(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0xe4fc4075026729d4, arguments: 2, results: 1)
+    try Call(0x294713a2bf35346e, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -2475,7 +2475,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachDivOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
-    try Call(0xcd88a1311635ad1d, arguments: 3, results: 0)
+    try Call(0x1d7a2ad93cf83ad7, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -2491,7 +2491,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x48eb00b22e3fb0a4, arguments: 2, results: 1)
+    try Call(0x81514728514ecae6, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -2506,7 +2506,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x84e9e348f971ae08, arguments: 2, results: 1)
+    try Call(0xe60f94f8ac7b302a, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -2522,7 +2522,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x4a1b5757e1de2521, arguments: 3, results: 0)
+    try Call(0x8952e0cdad81fe4b, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -2539,7 +2539,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0xb1b737cf8759eed1, arguments: 3, results: 0)
+    try Call(0xb6e2dd8c8ea4cf83, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -2552,7 +2552,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivTensor(_ input: [Tensor], _ other: Tensor) throws -> [Tensor] {
-    try Call(0xa992078330d2cb16, arguments: 2, results: 1)
+    try Call(0x5b6469d7acfefa10, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensor(other)
       .run().takeTensorList()
@@ -2564,7 +2564,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachDivTensorOut(_ input: [Tensor], _ other: Tensor, out: [Tensor]) throws {
-    try Call(0xe144564969c72bf9, arguments: 3, results: 0)
+    try Call(0xdb6d88e8d748d3cb, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .putTensorList(out)
@@ -2577,7 +2577,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0x5bd35b569c1e4009, arguments: 2, results: 0)
+    try Call(0x1d6476566eff7213, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -2592,7 +2592,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0xafefab41287e2685, arguments: 2, results: 0)
+    try Call(0x61fddf08bbef01af, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -2607,7 +2607,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0xfe30c5355ee6dee5, arguments: 2, results: 0)
+    try Call(0x2ef6bbdc8795d237, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -2619,7 +2619,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivTensorInPlace(_ input: [Tensor], _ other: Tensor) throws {
-    try Call(0x1a73ee52bb4d71dd, arguments: 2, results: 0)
+    try Call(0xdd9b44507e91f54f, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .run()
@@ -2631,7 +2631,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErf(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x808aa6705a4e1f6c, arguments: 1, results: 1)
+    try Call(0x10c8002d91f4db3a, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2642,7 +2642,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachErfOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x8d22eff2a18afb62, arguments: 2, results: 0)
+    try Call(0x8617a8cd451f29e0, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2654,7 +2654,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfInPlace(_ input: [Tensor]) throws {
-    try Call(0x0f72711e2d2f00fb, arguments: 1, results: 0)
+    try Call(0x9a8c68f8171f3a71, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2665,7 +2665,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfc(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x0ca40e32d7ef9511, arguments: 1, results: 1)
+    try Call(0x4fef74e2909e33f7, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2676,7 +2676,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachErfcOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x00962825e99ac809, arguments: 2, results: 0)
+    try Call(0xae24a7a710f5f76f, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2688,7 +2688,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfcInPlace(_ input: [Tensor]) throws {
-    try Call(0x9e488ef008fe9dea, arguments: 1, results: 0)
+    try Call(0x565392561e49f070, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2699,7 +2699,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExp(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xaaa1a1bc76f6e294, arguments: 1, results: 1)
+    try Call(0x04c7e5ff3ed17402, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2710,7 +2710,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachExpOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xdede6559ab91194a, arguments: 2, results: 0)
+    try Call(0x5f9f19cc41fb1c28, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2722,7 +2722,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpInPlace(_ input: [Tensor]) throws {
-    try Call(0xbb660a404b348373, arguments: 1, results: 0)
+    try Call(0xfb7f198385d940a9, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2733,7 +2733,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpm1(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x2d43fe53b0572716, arguments: 1, results: 1)
+    try Call(0x0c2e50b00f1d6114, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2744,7 +2744,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachExpm1Out(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x849ce60aa7bacaa4, arguments: 2, results: 0)
+    try Call(0x882e294d2bc450ca, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2756,7 +2756,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpm1InPlace(_ input: [Tensor]) throws {
-    try Call(0x47229cb824a60795, arguments: 1, results: 0)
+    try Call(0x3a2b195bafca89f3, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2767,7 +2767,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFloor(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x720b9b4457f8a33d, arguments: 1, results: 1)
+    try Call(0xe04c2988c308a94b, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2778,7 +2778,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachFloorOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x4a93bcb536f922fd, arguments: 2, results: 0)
+    try Call(0x417fb294f0a8d9db, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2790,7 +2790,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFloorInPlace(_ input: [Tensor]) throws {
-    try Call(0x171b34758ac2137e, arguments: 1, results: 0)
+    try Call(0x5d315e9908f24a1c, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2801,7 +2801,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFrac(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x95c14661d2e7c981, arguments: 1, results: 1)
+    try Call(0x20ada9b4f70a5f97, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -2812,7 +2812,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachFracOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x1d78680e9697abd9, arguments: 2, results: 0)
+    try Call(0x1dc6c7c036f1e58f, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -2824,7 +2824,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFracInPlace(_ input: [Tensor]) throws {
-    try Call(0x8a83da9269acb01a, arguments: 1, results: 0)
+    try Call(0x45c17e4abe9c6410, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -2839,7 +2839,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weights: [Tensor]
   ) throws -> [Tensor] {
-    try Call(0x305e6e27b7eb6b22, arguments: 3, results: 1)
+    try Call(0x343a977848d515c0, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putTensorList(weights)
@@ -2857,7 +2857,7 @@ extension Private {
     _ weights: [Tensor],
     out: [Tensor]
   ) throws {
-    try Call(0xf95452eac33ec831, arguments: 4, results: 0)
+    try Call(0xe48c66fc47cbc797, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putTensorList(weights)
@@ -2875,7 +2875,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weight: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x46d1268a76de077b, arguments: 3, results: 1)
+    try Call(0xfa002d35a9cc49e9, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalar(weight)
@@ -2892,7 +2892,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weight: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xe7d992f0dd7b7faa, arguments: 3, results: 1)
+    try Call(0x6289d0fa24347460, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalarList(weight)
@@ -2910,7 +2910,7 @@ extension Private {
     _ weight: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x8ea147030b5fe1bf, arguments: 4, results: 0)
+    try Call(0x4167ebcd8c53a8ad, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalarList(weight)
@@ -2929,7 +2929,7 @@ extension Private {
     _ weight: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x0127e6a5a544076a, arguments: 4, results: 0)
+    try Call(0x05b712dff8880500, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalar(weight)
@@ -2947,7 +2947,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weights: [Tensor]
   ) throws {
-    try Call(0x22ff77208c8d290d, arguments: 3, results: 0)
+    try Call(0xb2ede10affbaee43, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putTensorList(weights)
@@ -2964,7 +2964,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weight: any ScalarConvertible
   ) throws {
-    try Call(0x896230c9c20d6306, arguments: 3, results: 0)
+    try Call(0x1b3c13499a9013cc, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalar(weight)
@@ -2981,7 +2981,7 @@ extension Private {
     _ tensors1: [Tensor],
     _ weight: [any ScalarConvertible]
   ) throws {
-    try Call(0x4a866bef45cc05fb, arguments: 3, results: 0)
+    try Call(0x14e25882f429bb31, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(tensors1)
       .putScalarList(weight)
@@ -2994,7 +2994,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLgamma(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xdf969bfc019a0eec, arguments: 1, results: 1)
+    try Call(0x2de6685a03ef7caa, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3005,7 +3005,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachLgammaOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x1fd61304f077dde2, arguments: 2, results: 0)
+    try Call(0xe9aa74d3c2c38370, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3017,7 +3017,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLgammaInPlace(_ input: [Tensor]) throws {
-    try Call(0xb52e5c99a8adc87b, arguments: 1, results: 0)
+    try Call(0x75b94b9ed42891a1, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3028,7 +3028,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x394b051fee17ca11, arguments: 1, results: 1)
+    try Call(0x262c269fd2a9fd8f, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3039,7 +3039,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachLogOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xf0896f0d887a1f09, arguments: 2, results: 0)
+    try Call(0x1b6933a1f0ffec67, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3051,7 +3051,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog10(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x0b1d9188ee63a72c, arguments: 1, results: 1)
+    try Call(0xef1f34fdd0ca80ba, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3062,7 +3062,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachLog10Out(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x9c9f7d58bfb68da2, arguments: 2, results: 0)
+    try Call(0xb839c4f33026be60, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3074,7 +3074,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog10InPlace(_ input: [Tensor]) throws {
-    try Call(0xcc87bd73dbfc7ebb, arguments: 1, results: 0)
+    try Call(0x7ad5baaf2e9097f1, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3085,7 +3085,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog1p(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xdd813f0d3cf5816c, arguments: 1, results: 1)
+    try Call(0x75b9a9f8cdccaafa, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3096,7 +3096,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachLog1pOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xc89eca0d9b1fd162, arguments: 2, results: 0)
+    try Call(0xf8b8538aaff39e20, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3108,7 +3108,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog1pInPlace(_ input: [Tensor]) throws {
-    try Call(0xdc24533cc44502fb, arguments: 1, results: 0)
+    try Call(0x899dc19ffd53f431, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3119,7 +3119,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog2(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xbd6ff558cc02ff11, arguments: 1, results: 1)
+    try Call(0x5cc61ba36f30b0e7, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3130,7 +3130,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachLog2Out(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xe3897c60012a7609, arguments: 2, results: 0)
+    try Call(0x17df27c28e02bcff, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3142,7 +3142,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog2InPlace(_ input: [Tensor]) throws {
-    try Call(0x4c92f82e0bc327ea, arguments: 1, results: 0)
+    try Call(0x761cfa3588401560, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3153,7 +3153,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLogInPlace(_ input: [Tensor]) throws {
-    try Call(0xede19ecc580762ea, arguments: 1, results: 0)
+    try Call(0xc053fcc8971aa578, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3164,7 +3164,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMax(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xc93cdd848e13da49, arguments: 1, results: 1)
+    try Call(0x429c32b88d8af767, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3175,7 +3175,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachMaxOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xd4fe25453d860561, arguments: 2, results: 0)
+    try Call(0xdb804f702e920c7f, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3187,7 +3187,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximum(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0xfa09e5a8265458ab, arguments: 2, results: 1)
+    try Call(0x8bf425f279570099, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -3199,7 +3199,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachMaximumOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
-    try Call(0xc6cbbce0dfd8c040, arguments: 3, results: 0)
+    try Call(0x771bc8342e9f791e, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -3215,7 +3215,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x436bb156d18580cf, arguments: 2, results: 1)
+    try Call(0x3602f7da8727beb5, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -3230,7 +3230,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x1860bcd150321b7f, arguments: 2, results: 1)
+    try Call(0x4453f6e159245c25, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -3246,7 +3246,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x9369f81044436dcc, arguments: 3, results: 0)
+    try Call(0x2b863124b0ec853a, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -3263,7 +3263,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x7d3ca2c2b2180eb8, arguments: 3, results: 0)
+    try Call(0x938335255a90326e, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -3276,7 +3276,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximumInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0xec9cf6f1d5449e8e, arguments: 2, results: 0)
+    try Call(0x6a32a8a2b64e3bd4, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -3291,7 +3291,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0xaaf4d366fa7335fe, arguments: 2, results: 0)
+    try Call(0x2d2df9ad2f460bdc, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -3306,7 +3306,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x071d1ddb2f551f02, arguments: 2, results: 0)
+    try Call(0x83c85014e7880a70, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -3318,7 +3318,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimum(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0x793300a178738ccd, arguments: 2, results: 1)
+    try Call(0xae6c87601e31c58f, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -3330,7 +3330,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachMinimumOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
-    try Call(0xdea9141789655dda, arguments: 3, results: 0)
+    try Call(0xfaf298d53cc317cc, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -3346,7 +3346,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x600b1739ce0527a1, arguments: 2, results: 1)
+    try Call(0x6fae5a1d6dc4097b, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -3361,7 +3361,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x6d1e84ba944a4859, arguments: 2, results: 1)
+    try Call(0x0e90387d9754b063, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -3377,7 +3377,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0xa3174bff39875736, arguments: 3, results: 0)
+    try Call(0xee74a72870509038, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -3394,7 +3394,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x763a43d70605cb42, arguments: 3, results: 0)
+    try Call(0x86240e3c3a03173c, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -3407,7 +3407,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0x4e14ef9ee5f2b5b0, arguments: 2, results: 0)
+    try Call(0xb0e40a430d2d4a4a, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -3422,7 +3422,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0x03030c4fd64155c0, arguments: 2, results: 0)
+    try Call(0xa020918d510d0292, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -3437,7 +3437,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x01cab549eb10d0dc, arguments: 2, results: 0)
+    try Call(0x71d6d6741c32653e, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -3449,7 +3449,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func foreachMm(_ input: [Tensor], _ mat2: [Tensor]) throws -> [Tensor] {
-    try Call(0xa2c42de90b6b3dad, arguments: 2, results: 1)
+    try Call(0x9119b83b046edc53, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(mat2)
       .run().takeTensorList()
@@ -3461,7 +3461,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMul(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
-    try Call(0x2f1d3682f315f00b, arguments: 2, results: 1)
+    try Call(0x875b5b5c00e262f9, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .run().takeTensorList()
@@ -3473,7 +3473,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachMulOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
-    try Call(0xd0589ee0c845c8e0, arguments: 3, results: 0)
+    try Call(0x87cc13c7a014913e, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putTensorList(out)
@@ -3489,7 +3489,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x8d169fceb4a2f7ef, arguments: 2, results: 1)
+    try Call(0xda95e4c4998d79d5, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -3504,7 +3504,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xf4964401a95f201f, arguments: 2, results: 1)
+    try Call(0x86f85f2168d2ad45, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -3520,7 +3520,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x4c3421f7c22e792c, arguments: 3, results: 0)
+    try Call(0x7561b0cbccecbe9a, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -3537,7 +3537,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0xc622c1e2f845b418, arguments: 3, results: 0)
+    try Call(0x8983df41ece47c4e, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -3550,7 +3550,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulTensor(_ input: [Tensor], _ other: Tensor) throws -> [Tensor] {
-    try Call(0x9fbc5aea0f09c2b7, arguments: 2, results: 1)
+    try Call(0xd8b1c4eaa5bbc8bd, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensor(other)
       .run().takeTensorList()
@@ -3562,7 +3562,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachMulTensorOut(_ input: [Tensor], _ other: Tensor, out: [Tensor]) throws {
-    try Call(0x9fa4e3f309479dca, arguments: 3, results: 0)
+    try Call(0x8ec6aece1b76ae70, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .putTensorList(out)
@@ -3575,7 +3575,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
-    try Call(0xd19ef7e0edc6ddee, arguments: 2, results: 0)
+    try Call(0xa37d217fc2b94634, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .run()
@@ -3590,7 +3590,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0x2bd00902ea5b0d1e, arguments: 2, results: 0)
+    try Call(0x6cb7ec5b627dbc7c, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -3605,7 +3605,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x89a453501bb6bd22, arguments: 2, results: 0)
+    try Call(0x8f5aac78ad825710, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -3617,7 +3617,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulTensorInPlace(_ input: [Tensor], _ other: Tensor) throws {
-    try Call(0x77aaaa23968e54b0, arguments: 2, results: 0)
+    try Call(0xbb73f1e7ed802e1e, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensor(other)
       .run()
@@ -3629,7 +3629,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachNeg(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xfd0d974e949303b1, arguments: 1, results: 1)
+    try Call(0x80f3d84cbb82859f, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3640,7 +3640,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachNegOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xc80ca86a03bbc4a9, arguments: 2, results: 0)
+    try Call(0x52716f9a3ca47457, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3652,7 +3652,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachNegInPlace(_ input: [Tensor]) throws {
-    try Call(0x901759f25ac8d50a, arguments: 1, results: 0)
+    try Call(0x8fe03c60054ed948, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3667,7 +3667,7 @@ extension Private {
     ord: any ScalarConvertible = 2,
     dtype: ScalarType? = nil
   ) throws -> [Tensor] {
-    try Call(0x4a209dff91585464, arguments: 3, results: 1)
+    try Call(0xfb6bb376c6b9d0f2, arguments: 3, results: 1)
       .putTensorList(input)
       .putScalar(ord)
       .putOptionalScalarType(dtype)
@@ -3685,7 +3685,7 @@ extension Private {
     ord: any ScalarConvertible = 2,
     dtype: ScalarType? = nil
   ) throws {
-    try Call(0xfe282044986dc711, arguments: 4, results: 0)
+    try Call(0xbcee2688c1e80dcf, arguments: 4, results: 0)
       .putTensorList(input)
       .putScalar(ord)
       .putOptionalScalarType(dtype)
@@ -3699,7 +3699,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPow(_ input: [Tensor], _ exponent: [Tensor]) throws -> [Tensor] {
-    try Call(0x6327ed252e24c876, arguments: 2, results: 1)
+    try Call(0x9cd18fc23584fe8c, arguments: 2, results: 1)
       .putTensorList(input)
       .putTensorList(exponent)
       .run().takeTensorList()
@@ -3711,7 +3711,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachPowOut(_ input: [Tensor], _ exponent: [Tensor], out: [Tensor]) throws {
-    try Call(0x180bfb0e190dfd21, arguments: 3, results: 0)
+    try Call(0x92023ea32681b24f, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(exponent)
       .putTensorList(out)
@@ -3727,7 +3727,7 @@ extension Private {
     _ input: [Tensor],
     _ exponent: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x1c92e09c4c59ede0, arguments: 2, results: 1)
+    try Call(0x563b7b189f02602e, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(exponent)
       .run().takeTensorList()
@@ -3742,7 +3742,7 @@ extension Private {
     _ input: any ScalarConvertible,
     _ exponent: [Tensor]
   ) throws -> [Tensor] {
-    try Call(0xeed693751a962710, arguments: 2, results: 1)
+    try Call(0x0b6e1c3bc4e34206, arguments: 2, results: 1)
       .putScalar(input)
       .putTensorList(exponent)
       .run().takeTensorList()
@@ -3757,7 +3757,7 @@ extension Private {
     _ input: [Tensor],
     _ exponent: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0xdde35eaed8cec00f, arguments: 2, results: 1)
+    try Call(0x2f691a3a5ff6e50d, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(exponent)
       .run().takeTensorList()
@@ -3773,7 +3773,7 @@ extension Private {
     _ exponent: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0xd789a79dc9b3926a, arguments: 3, results: 0)
+    try Call(0xe092ced40bd09b58, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(exponent)
       .putTensorList(out)
@@ -3790,7 +3790,7 @@ extension Private {
     _ exponent: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x91ad7d849f875875, arguments: 3, results: 0)
+    try Call(0x1bf503cbe4b0ced3, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(exponent)
       .putTensorList(out)
@@ -3803,7 +3803,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowInPlace(_ input: [Tensor], _ exponent: [Tensor]) throws {
-    try Call(0x881147eb21e9e1a7, arguments: 2, results: 0)
+    try Call(0x3880de78d5507915, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(exponent)
       .run()
@@ -3818,7 +3818,7 @@ extension Private {
     _ input: [Tensor],
     _ exponent: any ScalarConvertible
   ) throws {
-    try Call(0x8852d163b959ca93, arguments: 2, results: 0)
+    try Call(0x1ac85ab2a356c2a9, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(exponent)
       .run()
@@ -3833,7 +3833,7 @@ extension Private {
     _ input: [Tensor],
     _ exponent: [any ScalarConvertible]
   ) throws {
-    try Call(0x728d4005bc52d748, arguments: 2, results: 0)
+    try Call(0x9bdcfdb4f4621206, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(exponent)
       .run()
@@ -3849,7 +3849,7 @@ extension Private {
     ord: any ScalarConvertible = 2,
     dtype: ScalarType? = nil
   ) throws -> [Tensor] {
-    try Call(0x29ff390cec6cc159, arguments: 3, results: 1)
+    try Call(0x9f47e64e0063ecb7, arguments: 3, results: 1)
       .putTensorList(input)
       .putScalar(ord)
       .putOptionalScalarType(dtype)
@@ -3867,7 +3867,7 @@ extension Private {
     ord: any ScalarConvertible = 2,
     dtype: ScalarType? = nil
   ) throws {
-    try Call(0x848630876d7c855a, arguments: 4, results: 0)
+    try Call(0x058bf3ad0444b418, arguments: 4, results: 0)
       .putTensorList(input)
       .putScalar(ord)
       .putOptionalScalarType(dtype)
@@ -3881,7 +3881,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachReciprocal(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x5f4a1a4758cca4ed, arguments: 1, results: 1)
+    try Call(0x0ceac317d8013833, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3892,7 +3892,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachReciprocalOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x11ff1cbbc635618d, arguments: 2, results: 0)
+    try Call(0xb2e3a7f26e878863, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3904,7 +3904,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachReciprocalInPlace(_ input: [Tensor]) throws {
-    try Call(0x50f958932f6a6d2e, arguments: 1, results: 0)
+    try Call(0xd1af09d2629b0094, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3915,7 +3915,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRound(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x8cb17965fac31d57, arguments: 1, results: 1)
+    try Call(0x9cf73392d15050f9, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3926,7 +3926,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachRoundOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xc24fa9cc567f01cf, arguments: 2, results: 0)
+    try Call(0x34c6b7c4811fa2f1, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3938,7 +3938,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRoundInPlace(_ input: [Tensor]) throws {
-    try Call(0x44baafa1b2f06fd0, arguments: 1, results: 0)
+    try Call(0x1b0520af9e2459c2, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3949,7 +3949,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRsqrt(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x9856f5ed0eb390a3, arguments: 1, results: 1)
+    try Call(0x2a21d7a3be48576d, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3960,7 +3960,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachRsqrtOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x30f8a5f27818f3b3, arguments: 2, results: 0)
+    try Call(0xb1996774aef4150d, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -3972,7 +3972,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRsqrtInPlace(_ input: [Tensor]) throws {
-    try Call(0x667eabbcc338c3c4, arguments: 1, results: 0)
+    try Call(0x517922b1e335e7ae, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -3983,7 +3983,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSigmoid(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xc293b17829128a8f, arguments: 1, results: 1)
+    try Call(0x77302df0670d73c9, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -3994,7 +3994,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachSigmoidOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0xb5a3c05ed71a8b67, arguments: 2, results: 0)
+    try Call(0x32f477cf9f7755e1, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4006,7 +4006,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSigmoidInPlace(_ input: [Tensor]) throws {
-    try Call(0x976e1d73f7ff4278, arguments: 1, results: 0)
+    try Call(0x27996f2aa1bcedd2, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4017,7 +4017,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSign(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x26cce141ffe9ed98, arguments: 1, results: 1)
+    try Call(0xda1cdb955235cd2e, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4028,7 +4028,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachSignOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x0ef67b0ae9f826d6, arguments: 2, results: 0)
+    try Call(0x3f5892978e58b07c, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4040,7 +4040,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSignInPlace(_ input: [Tensor]) throws {
-    try Call(0xf5c18807ae4c134f, arguments: 1, results: 0)
+    try Call(0xae9bdddc27e6b7fd, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4051,7 +4051,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSin(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x468d5ea9eb2e73bd, arguments: 1, results: 1)
+    try Call(0x2764150a3daead5b, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4062,7 +4062,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachSinOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x375b78afa48b807d, arguments: 2, results: 0)
+    try Call(0x755373c18d8d704b, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4074,7 +4074,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinInPlace(_ input: [Tensor]) throws {
-    try Call(0xdf90448e6e510bfe, arguments: 1, results: 0)
+    try Call(0xae7ba98bec41e16c, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4085,7 +4085,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinh(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xbc033f79fff043c3, arguments: 1, results: 1)
+    try Call(0x7a14c6005330734d, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4096,7 +4096,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachSinhOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x5aecfa59b227c753, arguments: 2, results: 0)
+    try Call(0x6c89e4199c97f2ed, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4108,7 +4108,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinhInPlace(_ input: [Tensor]) throws {
-    try Call(0xaa7ec043d78e8a64, arguments: 1, results: 0)
+    try Call(0xf5370931cc85a50e, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4119,7 +4119,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSqrt(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x15ce30bfe9b4e5e3, arguments: 1, results: 1)
+    try Call(0x4ddeb188420d899d, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4130,7 +4130,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachSqrtOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x3436ddbe53f1d273, arguments: 2, results: 0)
+    try Call(0x696da3e0c93aaadd, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4142,7 +4142,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachSqrtInPlace(_ input: [Tensor]) throws {
-    try Call(0x2a6417ab60644704, arguments: 1, results: 0)
+    try Call(0x3b0ee9109831e35e, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4157,7 +4157,7 @@ extension Private {
     _ other: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws -> [Tensor] {
-    try Call(0xe4979e2f5697d733, arguments: 3, results: 1)
+    try Call(0xd3f7d0754fa435bd, arguments: 3, results: 1)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -4175,7 +4175,7 @@ extension Private {
     out: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0x84cf9f4f9bfc5486, arguments: 4, results: 0)
+    try Call(0x1e3a731b2a554a80, arguments: 4, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -4192,7 +4192,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws -> [Tensor] {
-    try Call(0x198bc61adf16586b, arguments: 2, results: 1)
+    try Call(0x62a8074281b712d1, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalar(scalar)
       .run().takeTensorList()
@@ -4207,7 +4207,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws -> [Tensor] {
-    try Call(0x6264c23287f37653, arguments: 2, results: 1)
+    try Call(0x393182663418c249, arguments: 2, results: 1)
       .putTensorList(input)
       .putScalarList(scalars)
       .run().takeTensorList()
@@ -4223,7 +4223,7 @@ extension Private {
     _ scalars: [any ScalarConvertible],
     out: [Tensor]
   ) throws {
-    try Call(0x7bb3664d2163bfa8, arguments: 3, results: 0)
+    try Call(0x7eccb901f0ed5a26, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .putTensorList(out)
@@ -4240,7 +4240,7 @@ extension Private {
     _ scalar: any ScalarConvertible,
     out: [Tensor]
   ) throws {
-    try Call(0x0b07dfbb7675d7ec, arguments: 3, results: 0)
+    try Call(0x806acd593e5d6cf2, arguments: 3, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .putTensorList(out)
@@ -4257,7 +4257,7 @@ extension Private {
     _ other: [Tensor],
     alpha: any ScalarConvertible = 1
   ) throws {
-    try Call(0xc8be8b5facf73fa8, arguments: 3, results: 0)
+    try Call(0x7c9843c8ad60b9da, arguments: 3, results: 0)
       .putTensorList(input)
       .putTensorList(other)
       .putScalar(alpha)
@@ -4273,7 +4273,7 @@ extension Private {
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
   ) throws {
-    try Call(0x3bebe78ea14c7a02, arguments: 2, results: 0)
+    try Call(0x23b59952cdeff8b0, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalar(scalar)
       .run()
@@ -4288,7 +4288,7 @@ extension Private {
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
   ) throws {
-    try Call(0x06c69131a997c1ee, arguments: 2, results: 0)
+    try Call(0x116708ad78a3f90c, arguments: 2, results: 0)
       .putTensorList(input)
       .putScalarList(scalars)
       .run()
@@ -4300,7 +4300,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTan(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0xba1ceb3e4dbde0f0, arguments: 1, results: 1)
+    try Call(0x780f17d7edbb8f52, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4311,7 +4311,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachTanOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x7a0ccb6beda9946e, arguments: 2, results: 0)
+    try Call(0x643ba88a378eb5d8, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4323,7 +4323,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanInPlace(_ input: [Tensor]) throws {
-    try Call(0x2a0b8f42361a3037, arguments: 1, results: 0)
+    try Call(0xeab3def634334379, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4334,7 +4334,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanh(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x6172e7f56c6682a4, arguments: 1, results: 1)
+    try Call(0x24ef9c9f020dd73a, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4345,7 +4345,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachTanhOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x103c822f8aca497a, arguments: 2, results: 0)
+    try Call(0x3ed2b0205d36bde0, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4357,7 +4357,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanhInPlace(_ input: [Tensor]) throws {
-    try Call(0x9d71b64c378483c3, arguments: 1, results: 0)
+    try Call(0x39b027d40ac6f671, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4368,7 +4368,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTrunc(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x73ffc3600b3aedd9, arguments: 1, results: 1)
+    try Call(0xc536f70c613f6463, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4379,7 +4379,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachTruncOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x84217f51277d0a51, arguments: 2, results: 0)
+    try Call(0xd8cc4564f6b109f3, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4391,7 +4391,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTruncInPlace(_ input: [Tensor]) throws {
-    try Call(0xabcdaf090af76522, arguments: 1, results: 0)
+    try Call(0xf69fa3cfb39e4d84, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4402,7 +4402,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachZero(_ input: [Tensor]) throws -> [Tensor] {
-    try Call(0x6f1e6aac8ecdd713, arguments: 1, results: 1)
+    try Call(0xe33d9c76a1d849b1, arguments: 1, results: 1)
       .putTensorList(input)
       .run().takeTensorList()
   }
@@ -4413,7 +4413,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func foreachZeroOut(_ input: [Tensor], out: [Tensor]) throws {
-    try Call(0x08f9e8075a06b043, arguments: 2, results: 0)
+    try Call(0xdf8b83cee36aa6a9, arguments: 2, results: 0)
       .putTensorList(input)
       .putTensorList(out)
       .run()
@@ -4425,7 +4425,7 @@ extension Private {
   ///
   /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachZeroInPlace(_ input: [Tensor]) throws {
-    try Call(0x2ddce20c071be674, arguments: 1, results: 0)
+    try Call(0x49cb3267c013fb0a, arguments: 1, results: 0)
       .putTensorList(input)
       .run()
   }
@@ -4440,7 +4440,7 @@ extension Private {
     assertMsg: String,
     _ depToken: Tensor
   ) throws -> Tensor {
-    try Call(0x031828d5b486153f, arguments: 3, results: 1)
+    try Call(0xfacd5725c0b30aed, arguments: 3, results: 1)
       .putTensor(input)
       .putString(assertMsg)
       .putTensor(depToken)
@@ -4457,7 +4457,7 @@ extension Private {
     assertMsg: String,
     _ depToken: Tensor
   ) throws -> Tensor {
-    try Call(0x00bd07531721f373, arguments: 3, results: 1)
+    try Call(0xb1bc814b98c9a5a5, arguments: 3, results: 1)
       .putScalar(input)
       .putString(assertMsg)
       .putTensor(depToken)
@@ -4475,7 +4475,7 @@ extension Private {
     max: Int?,
     _ depToken: Tensor
   ) throws -> Tensor {
-    try Call(0x6c3ed0901e0938bb, arguments: 4, results: 1)
+    try Call(0x13b0af9f77eb04d9, arguments: 4, results: 1)
       .putScalar(size)
       .putOptionalInt(min)
       .putOptionalInt(max)
@@ -4494,7 +4494,7 @@ extension Private {
     max: Int?,
     _ depToken: Tensor
   ) throws -> Tensor {
-    try Call(0x84f63a1b16338edd, arguments: 4, results: 1)
+    try Call(0x87012df375fd6a33, arguments: 4, results: 1)
       .putScalar(size)
       .putOptionalInt(min)
       .putOptionalInt(max)
@@ -4520,7 +4520,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], stateSumsOut: [Tensor], stateStepsOut: [Tensor]) {
-    let call = try Call(0xe8e6fb7f91f5a38f, arguments: 11, results: 4)
+    let call = try Call(0xf98a396144dd892d, arguments: 11, results: 4)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4560,7 +4560,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xb73844e7b04fcce1, arguments: 12, results: 0)
+    try Call(0x3e9807f21c5cd3e7, arguments: 12, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4594,7 +4594,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], stateSumsOut: [Tensor]) {
-    let call = try Call(0xc658eb1be9bf722c, arguments: 11, results: 3)
+    let call = try Call(0x5d6bb307101e88e2, arguments: 11, results: 3)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4629,7 +4629,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x1ee2db312ecd5001, arguments: 12, results: 0)
+    try Call(0x7e14c48eefeb665f, arguments: 12, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4663,7 +4663,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xab106bb1ae14d406, arguments: 11, results: 0)
+    try Call(0x8b8e674be9896ab4, arguments: 11, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4696,7 +4696,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x59c80b02d9d64e87, arguments: 11, results: 0)
+    try Call(0x885dacebdcad921d, arguments: 11, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(stateSums)
@@ -4733,7 +4733,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], expAvgsOut: [Tensor], expAvgSqsOut: [Tensor], maxExpAvgSqsOut: [Tensor]) {
-    let call = try Call(0x39dedda2c87185c7, arguments: 15, results: 5)
+    let call = try Call(0xefdac1f52516be95, arguments: 15, results: 5)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4782,7 +4782,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x84e6db9705b63bbb, arguments: 16, results: 0)
+    try Call(0xbd7f54b8ba199509, arguments: 16, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4824,7 +4824,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], expAvgsOut: [Tensor], expAvgSqsOut: [Tensor], maxExpAvgSqsOut: [Tensor]) {
-    let call = try Call(0x8894c807a6028840, arguments: 15, results: 5)
+    let call = try Call(0x2ca2d0183f9048e6, arguments: 15, results: 5)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4873,7 +4873,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x8f30111d91f13279, arguments: 16, results: 0)
+    try Call(0xd5e1574a90d23c9f, arguments: 16, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4915,7 +4915,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x946c895c6811362a, arguments: 15, results: 0)
+    try Call(0x7ce1dc6063f794d8, arguments: 15, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4956,7 +4956,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xd5b397d5112b2c75, arguments: 15, results: 0)
+    try Call(0x74922c4cf366b753, arguments: 15, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -4997,7 +4997,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], expAvgsOut: [Tensor], expAvgSqsOut: [Tensor], maxExpAvgSqsOut: [Tensor]) {
-    let call = try Call(0x5081a32e106c8f96, arguments: 15, results: 5)
+    let call = try Call(0xab3e92da3845d47c, arguments: 15, results: 5)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5046,7 +5046,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xed8b65a10e5a2258, arguments: 16, results: 0)
+    try Call(0x6e8372f2c320540e, arguments: 16, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5088,7 +5088,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], expAvgsOut: [Tensor], expAvgSqsOut: [Tensor], maxExpAvgSqsOut: [Tensor]) {
-    let call = try Call(0xa97bfd09c2a6dca7, arguments: 15, results: 5)
+    let call = try Call(0xdc95285da57b333d, arguments: 15, results: 5)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5137,7 +5137,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xbf27b37e35fae804, arguments: 16, results: 0)
+    try Call(0x524ccf8dbcaa2242, arguments: 16, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5179,7 +5179,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x44ed653a522fb17f, arguments: 15, results: 0)
+    try Call(0x3ac19de22e47b495, arguments: 15, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5220,7 +5220,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xe0b0a7aeee4f1dfe, arguments: 15, results: 0)
+    try Call(0x65020bf60836ac74, arguments: 15, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(expAvgs)
@@ -5249,7 +5249,7 @@ extension Private {
     p: Double,
     generator: Generator? = nil
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xb7045ee6d0c3218d, arguments: 3, results: 2)
+    let call = try Call(0x6289eeef170f910f, arguments: 3, results: 2)
       .putTensor(input)
       .putFloat(p)
       .putOptionalGenerator(generator)
@@ -5270,7 +5270,7 @@ extension Private {
     out1: Tensor,
     generator: Generator? = nil
   ) throws -> (Tensor, Tensor) {
-    try Call(0x09b11040f3d5d9ba, arguments: 5, results: 0)
+    try Call(0x0d3da8a3a1da82a4, arguments: 5, results: 0)
       .putTensor(input)
       .putFloat(p)
       .putOptionalGenerator(generator)
@@ -5300,7 +5300,7 @@ extension Private {
     perRowFakeQuant: Bool = false,
     symmetricQuant: Bool = false
   ) throws -> (output: Tensor, mask: Tensor) {
-    let call = try Call(0xb3c8d7cafb5d8815, arguments: 13, results: 2)
+    let call = try Call(0xcd26f9308206745b, arguments: 13, results: 2)
       .putTensor(input)
       .putTensor(observerOn)
       .putTensor(fakeQuantOn)
@@ -5341,7 +5341,7 @@ extension Private {
     perRowFakeQuant: Bool = false,
     symmetricQuant: Bool = false
   ) throws -> (Tensor, Tensor) {
-    try Call(0x510551ef89fad212, arguments: 15, results: 0)
+    try Call(0x360f0b039edf9b10, arguments: 15, results: 0)
       .putTensor(input)
       .putTensor(observerOn)
       .putTensor(fakeQuantOn)
@@ -5381,7 +5381,7 @@ extension Private {
     perRowFakeQuant: Bool = false,
     symmetricQuant: Bool = false
   ) throws -> (output: Tensor, mask: Tensor, runningMinOut: Tensor, runningMaxOut: Tensor, scaleOut: Tensor, zeroPointOut: Tensor) {
-    let call = try Call(0x1becc00ea41aa1e7, arguments: 13, results: 6)
+    let call = try Call(0xc48b16db9a596301, arguments: 13, results: 6)
       .putTensor(input)
       .putTensor(observerOn)
       .putTensor(fakeQuantOn)
@@ -5417,7 +5417,7 @@ extension Private {
     weight: Tensor?,
     eps: Double?
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x02579db49421ac86, arguments: 4, results: 2)
+    let call = try Call(0x99924e72fd721bc8, arguments: 4, results: 2)
       .putTensor(input)
       .putIntList(normalizedShape)
       .putOptionalTensor(weight)
@@ -5439,7 +5439,7 @@ extension Private {
     weight: Tensor?,
     outputMask: [Bool]
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x0603f9513e6980f2, arguments: 6, results: 2)
+    let call = try Call(0xa6f2f580974dae14, arguments: 6, results: 2)
       .putTensor(gradOut)
       .putTensor(input)
       .putIntList(normalizedShape)
@@ -5465,7 +5465,7 @@ extension Private {
     scale: Double? = nil,
     enableGqa: Bool = false
   ) throws -> Int {
-    try Call(0xfaff5c53e38d75d3, arguments: 8, results: 1)
+    try Call(0xab7cab701a90677d, arguments: 8, results: 1)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -5496,7 +5496,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], momentumBufferListOut: [Tensor]) {
-    let call = try Call(0x389efc320f89bc24, arguments: 12, results: 3)
+    let call = try Call(0xde5f04a87babf302, arguments: 12, results: 3)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5533,7 +5533,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xd140ae3ed3911a02, arguments: 13, results: 0)
+    try Call(0xe1ac0c765caf7bf8, arguments: 13, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5569,7 +5569,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws -> (selfOut: [Tensor], gradsOut: [Tensor], momentumBufferListOut: [Tensor]) {
-    let call = try Call(0x7c92e82abaa45b1f, arguments: 12, results: 3)
+    let call = try Call(0x0012dfc7bf949fbd, arguments: 12, results: 3)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5606,7 +5606,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0xe591adc16e4c7ec2, arguments: 13, results: 0)
+    try Call(0x8df6d832f9ae1090, arguments: 13, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5642,7 +5642,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x846916d618f8cd8f, arguments: 12, results: 0)
+    try Call(0x72ebea470df60e2d, arguments: 12, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5677,7 +5677,7 @@ extension Private {
     gradScale: Tensor? = nil,
     foundInf: Tensor? = nil
   ) throws {
-    try Call(0x8b55e9b3dcad3f78, arguments: 12, results: 0)
+    try Call(0xc4a5e78449a80ace, arguments: 12, results: 0)
       .putTensorList(input)
       .putTensorList(grads)
       .putTensorList(momentumBufferList)
@@ -5699,7 +5699,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func fwPrimal(_ input: Tensor, level: Int) throws -> Tensor {
-    try Call(0xaf0acbb4d7da2552, arguments: 2, results: 1)
+    try Call(0xe20fe7e379a255f8, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(level)
       .run().takeTensor()
@@ -5711,7 +5711,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func fwPrimalCopy(_ input: Tensor, level: Int) throws -> Tensor {
-    try Call(0xc1d28c5af34853f4, arguments: 2, results: 1)
+    try Call(0x5c27add7a913532a, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(level)
       .run().takeTensor()
@@ -5724,7 +5724,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func fwPrimalCopyOut(_ input: Tensor, level: Int, out: Tensor) throws -> Tensor {
-    try Call(0x8bfec06cd17ef2ae, arguments: 3, results: 0)
+    try Call(0x0c9087fe240b52f8, arguments: 3, results: 0)
       .putTensor(input)
       .putInt(level)
       .putTensor(out)

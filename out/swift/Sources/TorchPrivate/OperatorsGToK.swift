@@ -12,7 +12,7 @@ extension Private {
     _ index: Tensor,
     _ grad: Tensor
   ) throws -> Tensor {
-    try Call(0xc51e2aabae6eb77f, arguments: 4, results: 1)
+    try Call(0x87d76ccd69343dfd, arguments: 4, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putTensor(index)
@@ -32,7 +32,7 @@ extension Private {
     paddingMode: Int,
     alignCorners: Bool
   ) throws -> Tensor {
-    try Call(0x7bc1832ee4f2fe7a, arguments: 5, results: 1)
+    try Call(0x1a8183ac5e38e968, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(grid)
       .putInt(interpolationMode)
@@ -55,7 +55,7 @@ extension Private {
     alignCorners: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xb708810890317fb4, arguments: 6, results: 0)
+    try Call(0x93471eebc4fb5746, arguments: 6, results: 0)
       .putTensor(input)
       .putTensor(grid)
       .putInt(interpolationMode)
@@ -79,7 +79,7 @@ extension Private {
     paddingMode: Int,
     alignCorners: Bool
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xaeff71c3f76401b2, arguments: 6, results: 2)
+    let call = try Call(0x05160c3922a7ba20, arguments: 6, results: 2)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(grid)
@@ -102,7 +102,7 @@ extension Private {
     bias: Tensor? = nil,
     outDtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0xdaed08ef05444566, arguments: 5, results: 1)
+    try Call(0xd450d95a4f58e2e4, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putOptionalTensor(offs)
@@ -115,7 +115,7 @@ extension Private {
   ///
   ///     _has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
   public static func hasCompatibleShallowCopyType(_ input: Tensor, _ from: Tensor) throws -> Bool {
-    try Call(0xe2f3e765cc8bd495, arguments: 2, results: 1)
+    try Call(0x94fb5aaa9a9fda13, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(from)
       .run().takeBool()
@@ -127,7 +127,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func hasSameStorageNumel(_ input: Tensor, _ other: Tensor) throws -> Bool {
-    try Call(0x971e56cfc1617b49, arguments: 2, results: 1)
+    try Call(0x8776b9d595e2f01b, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(other)
       .run().takeBool()
@@ -145,7 +145,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws -> [Tensor] {
-    try Call(0x1398cec3587f9431, arguments: 5, results: 1)
+    try Call(0x56a08310182fb99f, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(bins)
       .putOptionalFloatList(range)
@@ -167,7 +167,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws {
-    try Call(0x36e9448b1b8f23f5, arguments: 6, results: 0)
+    try Call(0x19f8e6512d275ec3, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(bins)
       .putOptionalFloatList(range)
@@ -189,7 +189,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws -> Tensor {
-    try Call(0x846fa9049089bc87, arguments: 5, results: 1)
+    try Call(0x5580380ebe27717d, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(bins)
       .putOptionalFloatList(range)
@@ -212,7 +212,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws -> Tensor {
-    try Call(0xcfd0dee362c3962b, arguments: 6, results: 0)
+    try Call(0x8e506b2588ebfeb5, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(bins)
       .putOptionalFloatList(range)
@@ -234,7 +234,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws -> Tensor {
-    try Call(0x43f4ba8657b9b51e, arguments: 4, results: 1)
+    try Call(0xfd39483fcccb18c0, arguments: 4, results: 1)
       .putTensor(input)
       .putTensorList(bins)
       .putOptionalTensor(weight)
@@ -255,7 +255,7 @@ extension Private {
     weight: Tensor? = nil,
     density: Bool = false
   ) throws -> Tensor {
-    try Call(0xd16773ad2a1754a8, arguments: 5, results: 0)
+    try Call(0xa7c8e8cde9d57bfe, arguments: 5, results: 0)
       .putTensor(input)
       .putTensorList(bins)
       .putOptionalTensor(weight)
@@ -277,7 +277,7 @@ extension Private {
     accumulate: Bool = false,
     unsafe: Bool = false
   ) throws -> Tensor {
-    try Call(0xda37fd8bcb1eff22, arguments: 5, results: 1)
+    try Call(0xa00b6ff054dad500, arguments: 5, results: 1)
       .putTensor(input)
       .putTensorOrNoneList(indices)
       .putTensor(values)
@@ -300,7 +300,7 @@ extension Private {
     accumulate: Bool = false,
     unsafe: Bool = false
   ) throws -> Tensor {
-    try Call(0x5ba8e5e73c472410, arguments: 6, results: 0)
+    try Call(0xdbdb3c80615e335a, arguments: 6, results: 0)
       .putTensor(input)
       .putTensorOrNoneList(indices)
       .putTensor(values)
@@ -324,7 +324,7 @@ extension Private {
     accumulate: Bool = false,
     unsafe: Bool = false
   ) throws -> Tensor {
-    try Call(0x304b04544037b90c, arguments: 5, results: 0)
+    try Call(0xf66a7bd605ce473a, arguments: 5, results: 0)
       .putTensor(input)
       .putTensorOrNoneList(indices)
       .putTensor(values)
@@ -340,7 +340,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func indices(_ input: Tensor) throws -> Tensor {
-    try Call(0x32c2fc39cad19c63, arguments: 1, results: 1)
+    try Call(0x594d8b1f399e38b1, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -351,7 +351,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func indicesCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0xb6f52a84ccd12f91, arguments: 1, results: 1)
+    try Call(0x93ae065becc746a7, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -363,7 +363,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xaa08a6903e428529, arguments: 2, results: 0)
+    try Call(0xda194ffbc0ac661b, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -376,7 +376,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, XPU.
   public static func intMm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
-    try Call(0xa1482ef0a164debd, arguments: 2, results: 1)
+    try Call(0xde90287ef5a4fb6b, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .run().takeTensor()
@@ -389,7 +389,7 @@ extension Private {
   /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public static func intMmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xc965e8efb975ef9d, arguments: 3, results: 0)
+    try Call(0x7dec2b22dee145cf, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(out)
@@ -403,7 +403,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func isAllTrue(_ input: Tensor) throws -> Tensor {
-    try Call(0xfcabd4cb02d003af, arguments: 1, results: 1)
+    try Call(0xad13b8daeea06e69, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -414,7 +414,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func isAnyTrue(_ input: Tensor) throws -> Tensor {
-    try Call(0x54cfb18c456a06c0, arguments: 1, results: 1)
+    try Call(0x7a4242718b3b91a6, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -423,7 +423,7 @@ extension Private {
   ///
   ///     _is_zerotensor(Tensor self) -> bool
   public static func isZerotensor(_ input: Tensor) throws -> Bool {
-    try Call(0x76b38fe41d71dbd1, arguments: 1, results: 1)
+    try Call(0xf29030b3aeca0363, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeBool()
   }
@@ -439,7 +439,7 @@ extension Private {
     maxLengths: [Int],
     paddingValue: Double = 0.0
   ) throws -> Tensor {
-    try Call(0xed08da2f06781e6e, arguments: 4, results: 1)
+    try Call(0xcd8d19207997edd0, arguments: 4, results: 1)
       .putTensor(values)
       .putTensorList(offsets)
       .putIntList(maxLengths)

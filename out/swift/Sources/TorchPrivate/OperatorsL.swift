@@ -9,7 +9,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func lazyClone(_ input: Tensor) throws -> Tensor {
-    try Call(0x8d50a13f479d5f12, arguments: 1, results: 1)
+    try Call(0xb13509e26c81ebcc, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -20,7 +20,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func linalgCheckErrors(_ info: Tensor, apiName: String, isMatrix: Bool) throws {
-    try Call(0x495b7cd9269f087e, arguments: 3, results: 0)
+    try Call(0x87470f55bfdd5604, arguments: 3, results: 0)
       .putTensor(info)
       .putString(apiName)
       .putBool(isMatrix)
@@ -33,7 +33,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func linalgDet(_ a: Tensor) throws -> (result: Tensor, lu: Tensor, pivots: Tensor) {
-    let call = try Call(0xa7846eb75509f096, arguments: 1, results: 3)
+    let call = try Call(0x3d02a0bdf41ff524, arguments: 1, results: 3)
       .putTensor(a)
       .run()
     return (call.takeTensor(), call.takeTensor(), call.takeTensor())
@@ -51,7 +51,7 @@ extension Private {
     lu: Tensor,
     pivots: Tensor
   ) throws -> (result: Tensor, lu: Tensor, pivots: Tensor) {
-    try Call(0x65a82d3ab012332e, arguments: 4, results: 0)
+    try Call(0xdc20b542b29afb5c, arguments: 4, results: 0)
       .putTensor(a)
       .putTensor(result)
       .putTensor(lu)
@@ -70,7 +70,7 @@ extension Private {
     uplo: String = "L",
     computeV: Bool = true
   ) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-    let call = try Call(0x816d11ec266c0080, arguments: 3, results: 2)
+    let call = try Call(0xaa898a2a3fe98c6e, arguments: 3, results: 2)
       .putTensor(a)
       .putString(uplo)
       .putBool(computeV)
@@ -91,7 +91,7 @@ extension Private {
     uplo: String = "L",
     computeV: Bool = true
   ) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
-    try Call(0x8bfcb39ee2882eba, arguments: 5, results: 0)
+    try Call(0x9c84529777d7f10c, arguments: 5, results: 0)
       .putTensor(a)
       .putString(uplo)
       .putBool(computeV)
@@ -107,7 +107,7 @@ extension Private {
   ///
   /// Module: linalg. Kernels: CPU, CUDA.
   public static func linalgEigvals(_ input: Tensor) throws -> Tensor {
-    try Call(0x60846e0f6d5e05e1, arguments: 1, results: 1)
+    try Call(0x505a7e8b8379ac67, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -120,7 +120,7 @@ extension Private {
   public static func linalgSlogdet(
     _ a: Tensor
   ) throws -> (sign: Tensor, logabsdet: Tensor, lu: Tensor, pivots: Tensor) {
-    let call = try Call(0xa6d923735d45d410, arguments: 1, results: 4)
+    let call = try Call(0xb101f8548249c316, arguments: 1, results: 4)
       .putTensor(a)
       .run()
     return (call.takeTensor(), call.takeTensor(), call.takeTensor(), call.takeTensor())
@@ -139,7 +139,7 @@ extension Private {
     lu: Tensor,
     pivots: Tensor
   ) throws -> (sign: Tensor, logabsdet: Tensor, lu: Tensor, pivots: Tensor) {
-    try Call(0x907aed82345c4c13, arguments: 5, results: 0)
+    try Call(0xda037dba6ff2dfa1, arguments: 5, results: 0)
       .putTensor(a)
       .putTensor(sign)
       .putTensor(logabsdet)
@@ -160,7 +160,7 @@ extension Private {
     left: Bool = true,
     checkErrors: Bool = false
   ) throws -> (result: Tensor, lu: Tensor, pivots: Tensor, info: Tensor) {
-    let call = try Call(0x428e9c7c8f95a3c3, arguments: 4, results: 4)
+    let call = try Call(0xc597afb927a426b5, arguments: 4, results: 4)
       .putTensor(a)
       .putTensor(b)
       .putBool(left)
@@ -185,7 +185,7 @@ extension Private {
     left: Bool = true,
     checkErrors: Bool = false
   ) throws -> (result: Tensor, lu: Tensor, pivots: Tensor, info: Tensor) {
-    try Call(0xae82ca6a0062936f, arguments: 8, results: 0)
+    try Call(0x4455ced81d5eca69, arguments: 8, results: 0)
       .putTensor(a)
       .putTensor(b)
       .putBool(left)
@@ -209,7 +209,7 @@ extension Private {
     computeUv: Bool = true,
     driver: String? = nil
   ) throws -> (u: Tensor, s: Tensor, vh: Tensor) {
-    let call = try Call(0x0f4be4f7170b67e3, arguments: 4, results: 3)
+    let call = try Call(0x15456176aec06bcd, arguments: 4, results: 3)
       .putTensor(a)
       .putBool(fullMatrices)
       .putBool(computeUv)
@@ -233,7 +233,7 @@ extension Private {
     computeUv: Bool = true,
     driver: String? = nil
   ) throws -> (u: Tensor, s: Tensor, vh: Tensor) {
-    try Call(0x35d726b896c86916, arguments: 7, results: 0)
+    try Call(0x5d58bea15a8ba8c8, arguments: 7, results: 0)
       .putTensor(a)
       .putBool(fullMatrices)
       .putBool(computeUv)
@@ -251,7 +251,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
   public static func localScalarDense(_ input: Tensor) throws -> Scalar {
-    try Call(0x66786e25b61267d3, arguments: 1, results: 1)
+    try Call(0xe435b95ada649381, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeScalar()
   }
@@ -262,7 +262,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
   public static func logSoftmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
-    try Call(0x024c8b90fc260db2, arguments: 3, results: 1)
+    try Call(0xa6195c07e4aa4b48, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -281,7 +281,7 @@ extension Private {
     halfToFloat: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x8794afbbfae6e0e0, arguments: 4, results: 0)
+    try Call(0x865a6d6520f4dc0a, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -301,7 +301,7 @@ extension Private {
     dim: Int,
     inputDtype: ScalarType
   ) throws -> Tensor {
-    try Call(0x2e548464024de78f, arguments: 4, results: 1)
+    try Call(0xdedde8216a8e4375, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -322,7 +322,7 @@ extension Private {
     inputDtype: ScalarType,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xa7e5fc108372efab, arguments: 5, results: 0)
+    try Call(0x3d88f683b971e37d, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -338,7 +338,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
-    try Call(0x9a4603ed0929a75c, arguments: 2, results: 1)
+    try Call(0x6139d99fff989d32, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(dim)
       .run().takeTensor()
@@ -351,7 +351,7 @@ extension Private {
   /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
-    try Call(0x3a8adb68ab8c05ea, arguments: 3, results: 0)
+    try Call(0xd0bd1c1d6fa8aef4, arguments: 3, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putTensor(out)
@@ -375,7 +375,7 @@ extension Private {
     bidirectional: Bool,
     batchFirst: Bool
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0xb36b064815c55fdb, arguments: 9, results: 6)
+    let call = try Call(0x3528a01f308cd331, arguments: 9, results: 6)
       .putTensor(input)
       .putTensorList(hx)
       .putTensorList(params)
@@ -419,7 +419,7 @@ extension Private {
     out4: Tensor,
     out5: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor) {
-    try Call(0xd6fe9f5bc68dc348, arguments: 15, results: 0)
+    try Call(0x6e79519a1e26846e, arguments: 15, results: 0)
       .putTensor(input)
       .putTensorList(hx)
       .putTensorList(params)
@@ -447,7 +447,7 @@ extension Private {
     pivot: Bool = true,
     checkErrors: Bool = true
   ) throws -> (lu: Tensor, pivots: Tensor, info: Tensor) {
-    let call = try Call(0x44457cf2fad850ed, arguments: 3, results: 3)
+    let call = try Call(0xbe7d78c4224f35db, arguments: 3, results: 3)
       .putTensor(input)
       .putBool(pivot)
       .putBool(checkErrors)

@@ -15,7 +15,7 @@ extension Private {
     pinMemory: Bool? = nil,
     memoryFormat: MemoryFormat? = nil
   ) throws -> Tensor {
-    try Call(0xbfe6836f166b779c, arguments: 5, results: 1)
+    try Call(0x7940dd85f15ca2aa, arguments: 5, results: 1)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
       .putOptionalDevice(device)
@@ -30,7 +30,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func makeDual(_ primal: Tensor, _ tangent: Tensor, level: Int) throws -> Tensor {
-    try Call(0x2d407b9f5dfdbb3d, arguments: 3, results: 1)
+    try Call(0xc35ac2be9924c763, arguments: 3, results: 1)
       .putTensor(primal)
       .putTensor(tangent)
       .putInt(level)
@@ -47,7 +47,7 @@ extension Private {
     _ tangent: Tensor,
     level: Int
   ) throws -> Tensor {
-    try Call(0x0e4e51ffe0abe8e7, arguments: 3, results: 1)
+    try Call(0x8242e8f13f91dd5d, arguments: 3, results: 1)
       .putTensor(primal)
       .putTensor(tangent)
       .putInt(level)
@@ -66,7 +66,7 @@ extension Private {
     level: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x27adbb7270a1842f, arguments: 4, results: 0)
+    try Call(0xd083dca3920cb949, arguments: 4, results: 0)
       .putTensor(primal)
       .putTensor(tangent)
       .putInt(level)
@@ -86,7 +86,7 @@ extension Private {
     _ zeroPoint: Tensor,
     axis: Int
   ) throws -> Tensor {
-    try Call(0xda8b5d25d38054bd, arguments: 4, results: 1)
+    try Call(0xadb27a2810742737, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -107,7 +107,7 @@ extension Private {
     axis: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x418a41cfceb51a71, arguments: 5, results: 0)
+    try Call(0x08bad20dd44d1c37, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(scale)
       .putTensor(zeroPoint)
@@ -127,7 +127,7 @@ extension Private {
     scale: Double,
     zeroPoint: Int
   ) throws -> Tensor {
-    try Call(0xc6f1f669c510995e, arguments: 3, results: 1)
+    try Call(0xe378fcbc2b978074, arguments: 3, results: 1)
       .putTensor(input)
       .putFloat(scale)
       .putInt(zeroPoint)
@@ -146,7 +146,7 @@ extension Private {
     zeroPoint: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x86fc731bf4bcbfb0, arguments: 4, results: 0)
+    try Call(0x23d0621cb4322eb2, arguments: 4, results: 0)
       .putTensor(input)
       .putFloat(scale)
       .putInt(zeroPoint)
@@ -161,7 +161,7 @@ extension Private {
   ///
   /// Kernels: CUDA, XPU.
   public static func maskedScale(_ input: Tensor, _ mask: Tensor, scale: Double) throws -> Tensor {
-    try Call(0x34d2d390c8364667, arguments: 3, results: 1)
+    try Call(0xc58b603985cafa39, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(mask)
       .putFloat(scale)
@@ -180,7 +180,7 @@ extension Private {
     scale: Double,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x61952202449db26b, arguments: 4, results: 0)
+    try Call(0x4e661a46c354b101, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(mask)
       .putFloat(scale)
@@ -200,7 +200,7 @@ extension Private {
     dim: Int? = nil,
     maskType: Int? = nil
   ) throws -> Tensor {
-    try Call(0x095f044307ed3524, arguments: 4, results: 1)
+    try Call(0x64361941d358ec2a, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(mask)
       .putOptionalInt(dim)
@@ -221,7 +221,7 @@ extension Private {
     dim: Int? = nil,
     maskType: Int? = nil
   ) throws -> Tensor {
-    try Call(0x0ec43ef858a58b72, arguments: 5, results: 0)
+    try Call(0x82d9617cf48eaf3c, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(mask)
       .putOptionalInt(dim)
@@ -242,7 +242,7 @@ extension Private {
     _ mask: Tensor,
     dim: Int? = nil
   ) throws -> Tensor {
-    try Call(0x17361d979bf31b81, arguments: 4, results: 1)
+    try Call(0x8e9ea31dfde3df7f, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(output)
       .putTensor(mask)
@@ -263,7 +263,7 @@ extension Private {
     out: Tensor,
     dim: Int? = nil
   ) throws -> Tensor {
-    try Call(0xc6193f0e72f0e155, arguments: 5, results: 0)
+    try Call(0x32b99a542f831f07, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(output)
       .putTensor(mask)
@@ -285,7 +285,7 @@ extension Private {
     bias: Tensor? = nil,
     activation: String? = nil
   ) throws -> Tensor {
-    try Call(0x84a70ae3bc977c1a, arguments: 5, results: 1)
+    try Call(0xaac03572ca23ff7c, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putTensor(scale)
@@ -300,7 +300,7 @@ extension Private {
   ///
   /// Kernels: MkldnnCPU.
   public static func mkldnnReshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
-    try Call(0x8608a2b9a3b066b4, arguments: 2, results: 1)
+    try Call(0x90379f5b972b6172, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(shape)
       .run().takeTensor()
@@ -317,7 +317,7 @@ extension Private {
     _ shape: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x84a18d52819581fa, arguments: 3, results: 0)
+    try Call(0x18f0ec7d295b2ce4, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(shape)
       .putTensor(out)
@@ -331,7 +331,7 @@ extension Private {
   ///
   /// Kernels: MkldnnCPU.
   public static func mkldnnTranspose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
-    try Call(0x9c70c7b3d41e47a7, arguments: 3, results: 1)
+    try Call(0x3df671de494c4009, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim0)
       .putInt(dim1)
@@ -350,7 +350,7 @@ extension Private {
     dim1: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x209819abc32d1013, arguments: 4, results: 0)
+    try Call(0xfdc129dd032340e1, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(dim0)
       .putInt(dim1)
@@ -370,7 +370,7 @@ extension Private {
     dim0: Int,
     dim1: Int
   ) throws -> Tensor {
-    try Call(0x98bf3225e8340cf3, arguments: 3, results: 0)
+    try Call(0x6cecfa53062e107d, arguments: 3, results: 0)
       .putTensor(input)
       .putInt(dim0)
       .putInt(dim1)
@@ -392,7 +392,7 @@ extension Private {
     dilation: [Int],
     groups: Int
   ) throws -> Tensor {
-    try Call(0xb0f91a43a873c93a, arguments: 7, results: 1)
+    try Call(0xe9ba81392b38260c, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -419,7 +419,7 @@ extension Private {
     groups: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xe4bce3fbb2604268, arguments: 8, results: 0)
+    try Call(0xaca731b6bcf4bb36, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -446,7 +446,7 @@ extension Private {
     dilation: [Int],
     groups: Int
   ) throws -> Tensor {
-    try Call(0xce306ab1c03ab9b8, arguments: 7, results: 1)
+    try Call(0x9d9f995396c8081a, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(padding)
@@ -473,7 +473,7 @@ extension Private {
     groups: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xfd5d3ae3f04b0f0a, arguments: 8, results: 0)
+    try Call(0x982ff5e6fe4c18d0, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(padding)

@@ -18,7 +18,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x8ef93c6afe0b9566, arguments: 8, results: 3)
+    let call = try Call(0x914adc187531bccc, arguments: 8, results: 3)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -44,7 +44,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x547f7abca1604dc3, arguments: 6, results: 3)
+    let call = try Call(0x86a5540edbd876a5, arguments: 6, results: 3)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -72,7 +72,7 @@ extension Private {
     saveMean: Tensor,
     saveInvstd: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0x797991f932d38eb3, arguments: 9, results: 0)
+    try Call(0xee93285252f8a381, arguments: 9, results: 0)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -105,7 +105,7 @@ extension Private {
     saveMean: Tensor,
     saveInvstd: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0xdfabda998dba866f, arguments: 11, results: 0)
+    try Call(0xa601a4d2be226231, arguments: 11, results: 0)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -136,7 +136,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor, runningMeanOut: Tensor, runningVarOut: Tensor) {
-    let call = try Call(0x4fd86c77172b30b4, arguments: 8, results: 5)
+    let call = try Call(0x55ddc26b96f325f6, arguments: 8, results: 5)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -169,7 +169,7 @@ extension Private {
     momentum: Double,
     eps: Double
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x291c92784ca489ad, arguments: 7, results: 3)
+    let call = try Call(0xb9a01f7fb359bb53, arguments: 7, results: 3)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -199,7 +199,7 @@ extension Private {
     out1: Tensor,
     out2: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0xf603aa2421d47286, arguments: 10, results: 0)
+    try Call(0xc5bfbe70f71c85f8, arguments: 10, results: 0)
       .putTensor(input)
       .putOptionalTensor(weight)
       .putOptionalTensor(bias)
@@ -234,7 +234,7 @@ extension Private {
     averageAttnWeights: Bool = true,
     maskType: Int? = nil
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xc33d2af5cd8e8b7f, arguments: 13, results: 2)
+    let call = try Call(0xdd0c74800603b861, arguments: 13, results: 2)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -275,7 +275,7 @@ extension Private {
     averageAttnWeights: Bool = true,
     maskType: Int? = nil
   ) throws -> (Tensor, Tensor) {
-    try Call(0x8c4a540e11fd4bdc, arguments: 15, results: 0)
+    try Call(0x4691017e1840203e, arguments: 15, results: 0)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -301,7 +301,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func negView(_ input: Tensor) throws -> Tensor {
-    try Call(0x094e764670cb8afc, arguments: 1, results: 1)
+    try Call(0xef0a3e714745420e, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -312,7 +312,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func negViewCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0x1630dee8aea128e8, arguments: 1, results: 1)
+    try Call(0xf8bc80119df9e58a, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -324,7 +324,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func negViewCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0x34549e801ccee3b6, arguments: 2, results: 0)
+    try Call(0x65be68d4d89e6204, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -339,7 +339,7 @@ extension Private {
   public static func nestedComputeContiguousStridesOffsets(
     _ nestedSize: Tensor
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x26640c58690de620, arguments: 1, results: 2)
+    let call = try Call(0x7b69737e35f8ff16, arguments: 1, results: 2)
       .putTensor(nestedSize)
       .run()
     return (call.takeTensor(), call.takeTensor())
@@ -355,7 +355,7 @@ extension Private {
     _ cpuNestedShapeExample: Tensor,
     fuseTransform0213: Bool = false
   ) throws -> Tensor {
-    try Call(0x455933ea5ba1bc6e, arguments: 3, results: 1)
+    try Call(0x0851ae7d23124a44, arguments: 3, results: 1)
       .putTensor(padded)
       .putTensor(cpuNestedShapeExample)
       .putBool(fuseTransform0213)
@@ -374,7 +374,7 @@ extension Private {
     out: Tensor,
     fuseTransform0213: Bool = false
   ) throws -> Tensor {
-    try Call(0xeb85b86d23979234, arguments: 4, results: 0)
+    try Call(0x3176c8e3600d9546, arguments: 4, results: 0)
       .putTensor(padded)
       .putTensor(cpuNestedShapeExample)
       .putBool(fuseTransform0213)
@@ -392,7 +392,7 @@ extension Private {
     _ padded: Tensor,
     _ ntExample: Tensor
   ) throws -> Tensor {
-    try Call(0x055f75334b2e08a4, arguments: 2, results: 1)
+    try Call(0x3f30c4addc8fc916, arguments: 2, results: 1)
       .putTensor(padded)
       .putTensor(ntExample)
       .run().takeTensor()
@@ -409,7 +409,7 @@ extension Private {
     _ ntExample: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xb4ac02fcb039e0de, arguments: 3, results: 0)
+    try Call(0x3b5cefb6ece11cf4, arguments: 3, results: 0)
       .putTensor(padded)
       .putTensor(ntExample)
       .putTensor(out)
@@ -429,7 +429,7 @@ extension Private {
     maxSeqlen: Tensor? = nil,
     sumS: Int? = nil
   ) throws -> Tensor {
-    try Call(0xe4f8f6bb9548d031, arguments: 7, results: 1)
+    try Call(0x9c4aa55c501b43df, arguments: 7, results: 1)
       .putTensor(padded)
       .putTensor(offsets)
       .putTensor(dummy)
@@ -444,7 +444,7 @@ extension Private {
   ///
   ///     _nested_get_jagged_dummy(Tensor any) -> Tensor
   public static func nestedGetJaggedDummy(_ any: Tensor) throws -> Tensor {
-    try Call(0xe3fc1037e1e95fee, arguments: 1, results: 1)
+    try Call(0x46f7d7e39a000b7c, arguments: 1, results: 1)
       .putTensor(any)
       .run().takeTensor()
   }
@@ -453,7 +453,7 @@ extension Private {
   ///
   ///     _nested_get_lengths(Tensor self) -> Tensor
   public static func nestedGetLengths(_ input: Tensor) throws -> Tensor {
-    try Call(0x3681cf9c1bb9b638, arguments: 1, results: 1)
+    try Call(0x44aaf87957c66c96, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -462,7 +462,7 @@ extension Private {
   ///
   ///     _nested_get_max_seqlen(Tensor self) -> Tensor
   public static func nestedGetMaxSeqlen(_ input: Tensor) throws -> Tensor {
-    try Call(0xa57c683092ea2aee, arguments: 1, results: 1)
+    try Call(0xee2811372d102160, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -471,7 +471,7 @@ extension Private {
   ///
   ///     _nested_get_min_seqlen(Tensor self) -> Tensor
   public static func nestedGetMinSeqlen(_ input: Tensor) throws -> Tensor {
-    try Call(0xaca766bf98ec2bfc, arguments: 1, results: 1)
+    try Call(0xf6b8127d0e848d5a, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -480,7 +480,7 @@ extension Private {
   ///
   ///     _nested_get_offsets(Tensor self) -> Tensor
   public static func nestedGetOffsets(_ input: Tensor) throws -> Tensor {
-    try Call(0xa236d4f8849a79b1, arguments: 1, results: 1)
+    try Call(0x59671d540818237f, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -489,7 +489,7 @@ extension Private {
   ///
   ///     _nested_get_ragged_idx(Tensor self) -> int
   public static func nestedGetRaggedIdx(_ input: Tensor) throws -> Int {
-    try Call(0x54646fe53899a831, arguments: 1, results: 1)
+    try Call(0xc10d0ac2ca50ba67, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -498,7 +498,7 @@ extension Private {
   ///
   ///     _nested_get_values(Tensor(a) self) -> Tensor(a)
   public static func nestedGetValues(_ input: Tensor) throws -> Tensor {
-    try Call(0xee576f2bc7fa4981, arguments: 1, results: 1)
+    try Call(0x003e96355f610d9f, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -509,7 +509,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func nestedGetValuesCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0x665115feb0a9e877, arguments: 1, results: 1)
+    try Call(0x46b81b499450f895, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -521,7 +521,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func nestedGetValuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0x0575cbda9b6a38ab, arguments: 2, results: 0)
+    try Call(0xb76400dfbc235c9d, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -539,7 +539,7 @@ extension Private {
     dim: Int,
     index: Int
   ) throws -> Tensor {
-    try Call(0x661f506e5607c5f7, arguments: 4, results: 1)
+    try Call(0x192bc9319ac41ab5, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
       .putInt(dim)
@@ -558,7 +558,7 @@ extension Private {
     dim: [Int]?,
     keepdim: Bool = false
   ) throws -> Tensor {
-    try Call(0x9c574bc857ef2376, arguments: 4, results: 1)
+    try Call(0x267881575996c4a4, arguments: 4, results: 1)
       .putTensor(grad)
       .putTensor(input)
       .putOptionalIntList(dim)
@@ -576,7 +576,7 @@ extension Private {
     _ mask: Tensor,
     maskCheck: Bool = true
   ) throws -> Tensor {
-    try Call(0x8cb68915768a7ea1, arguments: 3, results: 1)
+    try Call(0x1f855fd3cfd71e83, arguments: 3, results: 1)
       .putTensor(t)
       .putTensor(mask)
       .putBool(maskCheck)
@@ -595,7 +595,7 @@ extension Private {
     out: Tensor,
     maskCheck: Bool = true
   ) throws -> Tensor {
-    try Call(0xf9dd526717cbd4e9, arguments: 4, results: 0)
+    try Call(0xd95eee867781dcd7, arguments: 4, results: 0)
       .putTensor(t)
       .putTensor(mask)
       .putBool(maskCheck)
@@ -610,7 +610,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, XPU.
   public static func nestedTensorFromMaskLeftAligned(_ t: Tensor, _ mask: Tensor) throws -> Bool {
-    try Call(0x4922d7a5c394943c, arguments: 2, results: 1)
+    try Call(0x6ec8af79a9b636ca, arguments: 2, results: 1)
       .putTensor(t)
       .putTensor(mask)
       .run().takeBool()
@@ -628,7 +628,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x4ebbf3809dd4b7d0, arguments: 5, results: 1)
+    try Call(0x5cf1982df6848012, arguments: 5, results: 1)
       .putTensorList(list)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
@@ -651,7 +651,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x3b34ebe6f431a802, arguments: 6, results: 0)
+    try Call(0x8c03364b2d9f1128, arguments: 6, results: 0)
       .putTensorList(list)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
@@ -668,7 +668,7 @@ extension Private {
   ///
   /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedTensorSize(_ input: Tensor) throws -> Tensor {
-    try Call(0x1b15c85fe632ce75, arguments: 1, results: 1)
+    try Call(0x1a23fdeaf769118b, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -680,7 +680,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func nestedTensorSizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xc5a3a7b4227d7e7d, arguments: 2, results: 0)
+    try Call(0xbd3cce858f185eff, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -696,7 +696,7 @@ extension Private {
     _ input: Tensor,
     _ query: Tensor
   ) throws -> Tensor {
-    try Call(0x3de9f7c05aa649ee, arguments: 2, results: 1)
+    try Call(0x58c48e924e660cf4, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(query)
       .run().takeTensor()
@@ -708,7 +708,7 @@ extension Private {
   ///
   /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
   public static func nestedTensorStorageOffsets(_ input: Tensor) throws -> Tensor {
-    try Call(0x95d26df22802028a, arguments: 1, results: 1)
+    try Call(0x4b38d9df91cf5314, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -720,7 +720,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func nestedTensorStorageOffsetsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xe26817c855168904, arguments: 2, results: 0)
+    try Call(0x750362fb329e53a2, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -733,7 +733,7 @@ extension Private {
   ///
   /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedTensorStrides(_ input: Tensor) throws -> Tensor {
-    try Call(0xb41f0398fb68eb3e, arguments: 1, results: 1)
+    try Call(0x79068a0ec92bce34, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -745,7 +745,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func nestedTensorStridesOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0xeff45742e40db248, arguments: 2, results: 0)
+    try Call(0xc9ad01e1dfb9c442, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -763,7 +763,7 @@ extension Private {
     _ nestedStrides: Tensor,
     _ offsets: Tensor
   ) throws -> Tensor {
-    try Call(0xc1e63e571d8c2b4b, arguments: 4, results: 1)
+    try Call(0xdb63b6db027530f9, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(nestedSize)
       .putTensor(nestedStrides)
@@ -782,7 +782,7 @@ extension Private {
     _ nestedStrides: Tensor,
     _ offsets: Tensor
   ) throws -> Tensor {
-    try Call(0xcb9cc30d6e9886ad, arguments: 4, results: 1)
+    try Call(0xe522d91083a1194b, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(nestedSize)
       .putTensor(nestedStrides)
@@ -803,7 +803,7 @@ extension Private {
     _ offsets: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x71e9dd9db751b2a9, arguments: 5, results: 0)
+    try Call(0xa993207e1793c513, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(nestedSize)
       .putTensor(nestedStrides)
@@ -825,7 +825,7 @@ extension Private {
     minSeqlen: Tensor? = nil,
     maxSeqlen: Tensor? = nil
   ) throws -> Tensor {
-    try Call(0xae611c24e6618315, arguments: 7, results: 1)
+    try Call(0x77ee80e190856c8f, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(offsets)
       .putTensor(dummy)
@@ -850,7 +850,7 @@ extension Private {
     minSeqlen: Tensor? = nil,
     maxSeqlen: Tensor? = nil
   ) throws -> Tensor {
-    try Call(0x66f673ab02d4408f, arguments: 7, results: 1)
+    try Call(0x69d17ec20e6cbfe9, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(offsets)
       .putTensor(dummy)
@@ -877,7 +877,7 @@ extension Private {
     minSeqlen: Tensor? = nil,
     maxSeqlen: Tensor? = nil
   ) throws -> Tensor {
-    try Call(0xe76ed6cfec6bf8df, arguments: 8, results: 0)
+    try Call(0xeb9c58b3a8255815, arguments: 8, results: 0)
       .putTensor(input)
       .putTensor(offsets)
       .putTensor(dummy)
@@ -900,7 +900,7 @@ extension Private {
     _ other: Tensor,
     selfNumBatchDims: Int = 0
   ) throws -> Tensor {
-    try Call(0x4f14adf9efa7db21, arguments: 3, results: 1)
+    try Call(0x541a1c274a8fab67, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(other)
       .putInt(selfNumBatchDims)
@@ -919,7 +919,7 @@ extension Private {
     out: Tensor,
     selfNumBatchDims: Int = 0
   ) throws -> Tensor {
-    try Call(0x386d4de130071ad5, arguments: 4, results: 0)
+    try Call(0xca301fc32f3afc3f, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(other)
       .putInt(selfNumBatchDims)
@@ -932,7 +932,7 @@ extension Private {
   ///
   ///     _nnpack_available() -> bool
   public static func nnpackAvailable() throws -> Bool {
-    try Call(0x128fd3794b3984b7, arguments: 0, results: 1)
+    try Call(0x9f882cb984bd1ef1, arguments: 0, results: 1)
       .run().takeBool()
   }
 
@@ -948,7 +948,7 @@ extension Private {
     padding: [Int],
     stride: [Int] = [1, 1]
   ) throws -> Tensor {
-    try Call(0x43c06efee0def23f, arguments: 5, results: 1)
+    try Call(0xddab0d765e26113d, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -971,7 +971,7 @@ extension Private {
     out: Tensor,
     stride: [Int] = [1, 1]
   ) throws -> Tensor {
-    try Call(0xccd83e5e229fe9b3, arguments: 6, results: 0)
+    try Call(0xa182eba741257875, arguments: 6, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putOptionalTensor(bias)
@@ -988,7 +988,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public static func nnz(_ input: Tensor) throws -> Int {
-    try Call(0xf9adbd77d8e5fbda, arguments: 1, results: 1)
+    try Call(0xef914d280752bcf0, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -1003,7 +1003,7 @@ extension Private {
     _ lengths: Tensor,
     batchFirst: Bool
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x2d7ff0f6660c063a, arguments: 3, results: 2)
+    let call = try Call(0x851fae91e5b78e40, arguments: 3, results: 2)
       .putTensor(input)
       .putTensor(lengths)
       .putBool(batchFirst)
@@ -1024,7 +1024,7 @@ extension Private {
     out0: Tensor,
     out1: Tensor
   ) throws -> (Tensor, Tensor) {
-    try Call(0x858116cd351d99cd, arguments: 5, results: 0)
+    try Call(0x28c58f8b8bf07b6b, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(lengths)
       .putBool(batchFirst)
@@ -1045,7 +1045,7 @@ extension Private {
     _ batchSizes: Tensor,
     batchFirst: Bool
   ) throws -> Tensor {
-    try Call(0x17330ff4cdf3d8c1, arguments: 4, results: 1)
+    try Call(0xd12495be7781e9fb, arguments: 4, results: 1)
       .putTensor(grad)
       .putIntList(inputSize)
       .putTensor(batchSizes)
@@ -1059,7 +1059,7 @@ extension Private {
   ///
   /// Module: nn. Kernels: CompositeImplicitAutograd.
   public static func padCircular(_ input: Tensor, pad: [Int]) throws -> Tensor {
-    try Call(0x1e39e63d952c66b6, arguments: 2, results: 1)
+    try Call(0x41afaaaf54ed0cd4, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(pad)
       .run().takeTensor()
@@ -1076,7 +1076,7 @@ extension Private {
     mode: Int,
     value: Double? = nil
   ) throws -> Tensor {
-    try Call(0xea96a0a8e2edec1e, arguments: 4, results: 1)
+    try Call(0xc13f4e569e1bacb4, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(pad)
       .putInt(mode)
@@ -1094,7 +1094,7 @@ extension Private {
     _ paddingValue: any ScalarConvertible,
     totalLength: Int
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xffeaeb70e3482131, arguments: 5, results: 2)
+    let call = try Call(0x941922d8e48bce17, arguments: 5, results: 2)
       .putTensor(data)
       .putTensor(batchSizes)
       .putBool(batchFirst)
@@ -1114,7 +1114,7 @@ extension Private {
     _ offsets: [Tensor],
     totalL: Int? = nil
   ) throws -> Tensor {
-    try Call(0x22fdba8af5a45271, arguments: 3, results: 1)
+    try Call(0x14bb14a41e3a4e7b, arguments: 3, results: 1)
       .putTensor(dense)
       .putTensorList(offsets)
       .putOptionalInt(totalL)
@@ -1132,7 +1132,7 @@ extension Private {
     p: Double,
     _ pdist: Tensor
   ) throws -> Tensor {
-    try Call(0xaca270c0c6181266, arguments: 4, results: 1)
+    try Call(0x4e9f8d89b1bec680, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(input)
       .putFloat(p)
@@ -1153,7 +1153,7 @@ extension Private {
     _ pdist: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x06eeca2e82561f10, arguments: 5, results: 0)
+    try Call(0xb69832ada3154dbe, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(input)
       .putFloat(p)
@@ -1169,7 +1169,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, XPU. Tags: core.
   public static func pdistForward(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
-    try Call(0x16ec4a0f8d40f244, arguments: 2, results: 1)
+    try Call(0x0e087440f768dbae, arguments: 2, results: 1)
       .putTensor(input)
       .putFloat(p)
       .run().takeTensor()
@@ -1186,7 +1186,7 @@ extension Private {
     out: Tensor,
     p: Double = 2.0
   ) throws -> Tensor {
-    try Call(0xa6dd03b9f28f71b6, arguments: 3, results: 0)
+    try Call(0xf8705389bd68c134, arguments: 3, results: 0)
       .putTensor(input)
       .putFloat(p)
       .putTensor(out)
@@ -1200,7 +1200,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA.
   public static func philoxKeyFoldIn(_ key: Tensor, data: Int) throws -> Tensor {
-    try Call(0xec6443b96f5a5988, arguments: 2, results: 1)
+    try Call(0x11476209a9d0c9fa, arguments: 2, results: 1)
       .putTensor(key)
       .putInt(data)
       .run().takeTensor()
@@ -1212,7 +1212,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA.
   public static func philoxKeyFoldInTensor(_ key: Tensor, _ data: Tensor) throws -> Tensor {
-    try Call(0x96369f995d57a691, arguments: 2, results: 1)
+    try Call(0x374fd484dabe9b63, arguments: 2, results: 1)
       .putTensor(key)
       .putTensor(data)
       .run().takeTensor()
@@ -1224,7 +1224,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA.
   public static func philoxKeySplit(_ key: Tensor, numSplits: Int) throws -> Tensor {
-    try Call(0x18c6699ead3b5d07, arguments: 2, results: 1)
+    try Call(0x9a40948c78a86565, arguments: 2, results: 1)
       .putTensor(key)
       .putInt(numSplits)
       .run().takeTensor()
@@ -1241,7 +1241,7 @@ extension Private {
     mean: Double = 0.0,
     std: Double = 1.0
   ) throws -> Tensor {
-    try Call(0xe8313bbcf4a16200, arguments: 4, results: 1)
+    try Call(0x25a1b7e02979bebe, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(key)
       .putFloat(mean)
@@ -1262,7 +1262,7 @@ extension Private {
     mean: Double = 0.0,
     std: Double = 1.0
   ) throws -> Tensor {
-    try Call(0x76c593294e49e93e, arguments: 5, results: 0)
+    try Call(0xd1942a7c037ecaa8, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(key)
       .putFloat(mean)
@@ -1284,7 +1284,7 @@ extension Private {
     mean: Double = 0.0,
     std: Double = 1.0
   ) throws -> Tensor {
-    try Call(0x1c82e748039c6e4c, arguments: 4, results: 0)
+    try Call(0xca4be30bc1eead62, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(key)
       .putFloat(mean)
@@ -1304,7 +1304,7 @@ extension Private {
     low: Double = 0.0,
     high: Double = 1.0
   ) throws -> Tensor {
-    try Call(0x043f662fb7fd192b, arguments: 4, results: 1)
+    try Call(0x121800b618fe5ec5, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(key)
       .putFloat(low)
@@ -1325,7 +1325,7 @@ extension Private {
     low: Double = 0.0,
     high: Double = 1.0
   ) throws -> Tensor {
-    try Call(0xf3e8646428b1fc9b, arguments: 5, results: 0)
+    try Call(0xf7cba45779a542f9, arguments: 5, results: 0)
       .putTensor(input)
       .putTensor(key)
       .putFloat(low)
@@ -1347,7 +1347,7 @@ extension Private {
     low: Double = 0.0,
     high: Double = 1.0
   ) throws -> Tensor {
-    try Call(0x084fd05bbc047281, arguments: 4, results: 0)
+    try Call(0x1705cba57f3983cb, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(key)
       .putFloat(low)
@@ -1362,7 +1362,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
   public static func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
-    try Call(0x9deacfd8df8230c6, arguments: 2, results: 1)
+    try Call(0xf3d3b7521e2b49bc, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalDevice(device)
       .run().takeTensor()
@@ -1379,7 +1379,7 @@ extension Private {
     out: Tensor,
     device: Device? = nil
   ) throws -> Tensor {
-    try Call(0xccde6bd05d325f58, arguments: 3, results: 0)
+    try Call(0x50ebc46617a3b992, arguments: 3, results: 0)
       .putTensor(input)
       .putOptionalDevice(device)
       .putTensor(out)
@@ -1393,7 +1393,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
   public static func preluKernel(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
-    try Call(0x99020f7a1c73029b, arguments: 2, results: 1)
+    try Call(0x84f64c245dc98ff1, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .run().takeTensor()
@@ -1409,7 +1409,7 @@ extension Private {
     _ input: Tensor,
     _ weight: Tensor
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xa1612c3f0c7eb413, arguments: 3, results: 2)
+    let call = try Call(0x941e00801e9b82d1, arguments: 3, results: 2)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(weight)
@@ -1423,7 +1423,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func print(_ s: String) throws {
-    try Call(0xb8d259697d554729, arguments: 1, results: 0)
+    try Call(0x42cab0149aa2d797, arguments: 1, results: 0)
       .putString(s)
       .run()
   }
@@ -1432,7 +1432,7 @@ extension Private {
   ///
   ///     _propagate_xla_data(Tensor input, Tensor output) -> ()
   public static func propagateXlaData(_ input: Tensor, _ output: Tensor) throws {
-    try Call(0x1898c122a6318c67, arguments: 2, results: 0)
+    try Call(0x469d001e2dcbcda5, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(output)
       .run()

@@ -12,7 +12,7 @@ extension Private {
     batchSize: Int,
     outDim: Int
   ) throws -> Tensor {
-    try Call(0xb6804eccdfbd4430, arguments: 4, results: 1)
+    try Call(0x93c4a7c14ca8eca6, arguments: 4, results: 1)
       .putTensor(input)
       .putInt(level)
       .putInt(batchSize)
@@ -26,7 +26,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
   public static func reshapeAlias(_ input: Tensor, _ size: [Int], stride: [Int]) throws -> Tensor {
-    try Call(0xd2f2f7ade2384397, arguments: 3, results: 1)
+    try Call(0x3c7573a2711c4be9, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(size)
       .putIntList(stride)
@@ -43,7 +43,7 @@ extension Private {
     _ size: [Int],
     stride: [Int]
   ) throws -> Tensor {
-    try Call(0xacf90606a95b2045, arguments: 3, results: 1)
+    try Call(0xcf8b5c3e2118ff37, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(size)
       .putIntList(stride)
@@ -62,7 +62,7 @@ extension Private {
     stride: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x2fd59f3aa7dabac5, arguments: 4, results: 0)
+    try Call(0x2d05bde4c32d15d3, arguments: 4, results: 0)
       .putTensor(input)
       .putIntList(size)
       .putIntList(stride)
@@ -77,7 +77,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func reshapeCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-    try Call(0x9fcc04d2fcc4fb93, arguments: 2, results: 1)
+    try Call(0x3154147df07cbe3d, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
       .run().takeTensor()
@@ -87,7 +87,7 @@ extension Private {
   ///
   ///     _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
   public static func reshapeFromTensor(_ input: Tensor, _ shape: Tensor) throws -> Tensor {
-    try Call(0x35865854de802c17, arguments: 2, results: 1)
+    try Call(0xd2acf15948ee5541, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(shape)
       .run().takeTensor()
@@ -99,7 +99,7 @@ extension Private {
   ///
   /// Tags: generated.
   public static func resizeOutput(_ input: Tensor, _ size: [Int], device: Device) throws -> Tensor {
-    try Call(0x41c42f809130d4d3, arguments: 3, results: 1)
+    try Call(0x55849aebff42069d, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(size)
       .putDevice(device)
@@ -118,7 +118,7 @@ extension Private {
     device: Device,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x04aa914a79c40c3b, arguments: 4, results: 0)
+    try Call(0x3b09c71486e40b49, arguments: 4, results: 0)
       .putTensor(input)
       .putIntList(size)
       .putDevice(device)
@@ -138,7 +138,7 @@ extension Private {
     _ size: [Int],
     device: Device
   ) throws -> Tensor {
-    try Call(0x66604b2f5c8cd103, arguments: 3, results: 0)
+    try Call(0x890d57d0e8fd57ed, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(size)
       .putDevice(device)
@@ -154,7 +154,7 @@ extension Private {
     _ mask: Tensor,
     compressedIndicesDtype: ScalarType
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xe4ace7bfb8e1604e, arguments: 3, results: 2)
+    let call = try Call(0x87794066b06e6538, arguments: 3, results: 2)
       .putTensor(weight)
       .putTensor(mask)
       .putScalarType(compressedIndicesDtype)

@@ -13,7 +13,7 @@ extension Private {
     dim: Int,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x5b4d4f7bea49c467, arguments: 3, results: 1)
+    try Call(0x409220752caba14d, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
@@ -29,7 +29,7 @@ extension Private {
     _ input: Tensor,
     generator: Generator? = nil
   ) throws -> Tensor {
-    try Call(0x35efe16549a00fa2, arguments: 2, results: 1)
+    try Call(0x2e8298608354edc0, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalGenerator(generator)
       .run().takeTensor()
@@ -46,7 +46,7 @@ extension Private {
     out: Tensor,
     generator: Generator? = nil
   ) throws -> Tensor {
-    try Call(0xb402d995ecbb9974, arguments: 3, results: 0)
+    try Call(0x88ed54e143399086, arguments: 3, results: 0)
       .putTensor(input)
       .putOptionalGenerator(generator)
       .putTensor(out)
@@ -58,7 +58,7 @@ extension Private {
   ///
   ///     _saturate_weight_to_fp16(Tensor weight) -> Tensor
   public static func saturateWeightToFp16(_ weight: Tensor) throws -> Tensor {
-    try Call(0x5f8b810a4dad8c22, arguments: 1, results: 1)
+    try Call(0x6458bd99cd1f70cc, arguments: 1, results: 1)
       .putTensor(weight)
       .run().takeTensor()
   }
@@ -79,7 +79,7 @@ extension Private {
     scale: Double? = nil,
     enableGqa: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x21624a6465e99c79, arguments: 9, results: 2)
+    let call = try Call(0xe2b50d78a27b2dbf, arguments: 9, results: 2)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -109,7 +109,7 @@ extension Private {
     scale: Double? = nil,
     enableGqa: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x957166f47d3f6bdc, arguments: 9, results: 2)
+    let call = try Call(0xd09e66bae5dd2c72, arguments: 9, results: 2)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -139,7 +139,7 @@ extension Private {
     returnDebugMask: Bool = false,
     scale: Double? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, cumSeqQ: Tensor, cumSeqK: Tensor, maxQ: Int, maxK: Int, philoxSeed: Tensor, philoxOffset: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0x541c6d77c533ec10, arguments: 9, results: 9)
+    let call = try Call(0xcde624a0d5f73fbe, arguments: 9, results: 9)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -186,7 +186,7 @@ extension Private {
     isCausal: Bool,
     scale: Double? = nil
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x0d241bd05caf4cc7, arguments: 16, results: 3)
+    let call = try Call(0xc96d478ca147e791, arguments: 16, results: 3)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -222,7 +222,7 @@ extension Private {
     isCausal: Bool = false,
     scale: Double? = nil
   ) throws -> (output: Tensor, logSumexp: Tensor, philoxSeed: Tensor, philoxOffset: Tensor) {
-    let call = try Call(0xeb0d3ffd3a5c94f7, arguments: 8, results: 4)
+    let call = try Call(0xdd64a4530820a435, arguments: 8, results: 4)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -255,7 +255,7 @@ extension Private {
     isCausal: Bool = false,
     scale: Double? = nil
   ) throws -> (Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x125ecc7aafe74b49, arguments: 13, results: 4)
+    let call = try Call(0x44c48ee71d5f9d1f, arguments: 13, results: 4)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -287,7 +287,7 @@ extension Private {
     returnDebugMask: Bool = false,
     scale: Double? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, cumSeqQ: Tensor, cumSeqK: Tensor, maxQ: Int, maxK: Int, rngState: Tensor, unused: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0xc48c0c4ae0f6b7e6, arguments: 7, results: 9)
+    let call = try Call(0x08467041428ca850, arguments: 7, results: 9)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -326,7 +326,7 @@ extension Private {
     returnDebugMask: Bool = false,
     scale: Double? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, cumSeqQ: Tensor, cumSeqK: Tensor, maxQ: Int, maxK: Int, rngState: Tensor, unused: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0xe2265e5dfb2211eb, arguments: 10, results: 9)
+    let call = try Call(0x1478e4306c9b70b1, arguments: 10, results: 9)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -373,7 +373,7 @@ extension Private {
     _ philoxOffset: Tensor,
     scale: Double? = nil
   ) throws -> (gradQuery: Tensor, gradKey: Tensor, gradValue: Tensor) {
-    let call = try Call(0x4cb14a2bca3c5ec7, arguments: 15, results: 3)
+    let call = try Call(0x73ffa489a4ab14bd, arguments: 15, results: 3)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -407,7 +407,7 @@ extension Private {
     attnMask: Tensor? = nil,
     scale: Double? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor) {
-    let call = try Call(0x49fba241909d7739, arguments: 7, results: 2)
+    let call = try Call(0xabdcf1d30e9727fb, arguments: 7, results: 2)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -436,7 +436,7 @@ extension Private {
     attnMask: Tensor? = nil,
     scale: Double? = nil
   ) throws -> (gradQuery: Tensor, gradKey: Tensor, gradValue: Tensor) {
-    let call = try Call(0xfba066ddac12ced8, arguments: 10, results: 3)
+    let call = try Call(0x5d4aa4fc7651d5f6, arguments: 10, results: 3)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -466,7 +466,7 @@ extension Private {
     returnDebugMask: Bool = false,
     scale: Double? = nil
   ) throws -> (output: Tensor, logsumexp: Tensor, cumSeqQ: Tensor, cumSeqK: Tensor, maxQ: Int, maxK: Int, philoxSeed: Tensor, philoxOffset: Tensor, debugAttnMask: Tensor) {
-    let call = try Call(0x7d5a22731b4f7f89, arguments: 8, results: 9)
+    let call = try Call(0xe17d7e93fff6ce5b, arguments: 8, results: 9)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -513,7 +513,7 @@ extension Private {
     _ philoxOffset: Tensor,
     scale: Double? = nil
   ) throws -> (gradQuery: Tensor, gradKey: Tensor, gradValue: Tensor, gradAttnBias: Tensor) {
-    let call = try Call(0xb7ddc71885e320db, arguments: 17, results: 4)
+    let call = try Call(0x0f8bfb975b49a34d, arguments: 17, results: 4)
       .putTensor(gradOut)
       .putTensor(query)
       .putTensor(key)
@@ -551,7 +551,7 @@ extension Private {
     outDtype: ScalarType? = nil,
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0xecd26f684b980804, arguments: 9, results: 1)
+    try Call(0x5a029d7226508b96, arguments: 9, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(scaleA)
@@ -584,7 +584,7 @@ extension Private {
     contractionDim: [Int] = [],
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0xb79ee0205230ab68, arguments: 13, results: 1)
+    try Call(0xbf2e3f9d2fea7002, arguments: 13, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putTensorList(scaleA)
@@ -623,7 +623,7 @@ extension Private {
     contractionDim: [Int] = [],
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0x6636491c1a3b82c2, arguments: 14, results: 0)
+    try Call(0x6b5ea496a3476fd0, arguments: 14, results: 0)
       .putTensor(input)
       .putTensor(mat2)
       .putTensorList(scaleA)
@@ -657,7 +657,7 @@ extension Private {
     outDtype: ScalarType? = nil,
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0x0ba3face101eccbb, arguments: 8, results: 1)
+    try Call(0xdabeb1849a542615, arguments: 8, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(scaleA)
@@ -686,7 +686,7 @@ extension Private {
     outDtype: ScalarType? = nil,
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0x296fd69d2d82337b, arguments: 9, results: 0)
+    try Call(0xec484546b351b251, arguments: 9, results: 0)
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(scaleA)
@@ -719,7 +719,7 @@ extension Private {
     contractionDim: [Int] = [],
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0x740ff4bd54fdfbdf, arguments: 12, results: 1)
+    try Call(0xd5416248e1211039, arguments: 12, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putTensorList(scaleA)
@@ -756,7 +756,7 @@ extension Private {
     contractionDim: [Int] = [],
     useFastAccum: Bool = false
   ) throws -> Tensor {
-    try Call(0x4f434ef2e8bbbc1f, arguments: 13, results: 0)
+    try Call(0xa8f9ee2ea27ad585, arguments: 13, results: 0)
       .putTensor(input)
       .putTensor(mat2)
       .putTensorList(scaleA)
@@ -789,7 +789,7 @@ extension Private {
     axis: Int = 0,
     initial: (any ScalarConvertible)? = nil
   ) throws -> Tensor {
-    try Call(0xd3f0694bfa4871e2, arguments: 8, results: 1)
+    try Call(0x0816c8d6efaf5868, arguments: 8, results: 1)
       .putTensor(grad)
       .putTensor(output)
       .putTensor(data)
@@ -818,7 +818,7 @@ extension Private {
     axis: Int = 0,
     initial: (any ScalarConvertible)? = nil
   ) throws -> Tensor {
-    try Call(0x4f97efa866df0390, arguments: 9, results: 0)
+    try Call(0xcf13835e55fe3d52, arguments: 9, results: 0)
       .putTensor(grad)
       .putTensor(output)
       .putTensor(data)
@@ -836,7 +836,7 @@ extension Private {
   ///
   ///     _shape_as_tensor(Tensor self) -> Tensor
   public static func shapeAsTensor(_ input: Tensor) throws -> Tensor {
-    try Call(0x9a81f8a7ec986b0c, arguments: 1, results: 1)
+    try Call(0x02cbcb9322b2662e, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -858,7 +858,7 @@ extension Private {
     gradWeight: Tensor,
     gradBias: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0xb20b2b875219a03a, arguments: 9, results: 0)
+    try Call(0x8763e9ffc6d2039c, arguments: 9, results: 0)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(weight)
@@ -886,7 +886,7 @@ extension Private {
     padding: [Int],
     outputMask: [Bool]
   ) throws -> (gradInput: Tensor, gradWeight: Tensor, gradBias: Tensor) {
-    let call = try Call(0x26085fea03fd804c, arguments: 7, results: 3)
+    let call = try Call(0x0bcbdeda5eb08086, arguments: 7, results: 3)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(weight)
@@ -916,7 +916,7 @@ extension Private {
     out1: Tensor,
     out2: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0x854e4268953e4608, arguments: 10, results: 0)
+    try Call(0xa7c6df48fd9ed246, arguments: 10, results: 0)
       .putTensor(gradOutput)
       .putTensor(input)
       .putTensor(weight)
@@ -944,7 +944,7 @@ extension Private {
     stride: [Int],
     padding: [Int]
   ) throws -> Tensor {
-    try Call(0x1b3afee47088a1a3, arguments: 6, results: 1)
+    try Call(0xb23e412dfba6302d, arguments: 6, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(kernelSize)
@@ -969,7 +969,7 @@ extension Private {
     padding: [Int],
     output: Tensor
   ) throws -> Tensor {
-    try Call(0x1a9748cf9e516f0f, arguments: 7, results: 0)
+    try Call(0x31f036eeeed8a8ed, arguments: 7, results: 0)
       .putTensor(input)
       .putTensor(weight)
       .putIntList(kernelSize)
@@ -992,7 +992,7 @@ extension Private {
     numGenerated: Int,
     dtype: ScalarType?
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x5c7bcaaa7153c341, arguments: 6, results: 2)
+    let call = try Call(0xf8860f0b99398ca3, arguments: 6, results: 2)
       .putTensor(quasi)
       .putInt(n)
       .putTensor(sobolstate)
@@ -1014,7 +1014,7 @@ extension Private {
     dimension: Int,
     numGenerated: Int
   ) throws -> Tensor {
-    try Call(0x8620187acb6c3ccb, arguments: 5, results: 0)
+    try Call(0xaf50b89c5d6f8f21, arguments: 5, results: 0)
       .putTensor(input)
       .putInt(n)
       .putTensor(sobolstate)
@@ -1032,7 +1032,7 @@ extension Private {
     _ input: Tensor,
     dimension: Int
   ) throws -> Tensor {
-    try Call(0xb4c7926d21fb883c, arguments: 2, results: 0)
+    try Call(0x429db67755549d5a, arguments: 2, results: 0)
       .putTensor(input)
       .putInt(dimension)
       .run()
@@ -1048,7 +1048,7 @@ extension Private {
     _ ltm: Tensor,
     dimension: Int
   ) throws -> Tensor {
-    try Call(0x2df292e0903da2a3, arguments: 3, results: 0)
+    try Call(0x1028a410c4fe3fa9, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(ltm)
       .putInt(dimension)
@@ -1062,7 +1062,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
   public static func softmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
-    try Call(0xcc85cfc7755e8ec9, arguments: 3, results: 1)
+    try Call(0x0079e73f71d48303, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1081,7 +1081,7 @@ extension Private {
     halfToFloat: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x7fdc70736e64376d, arguments: 4, results: 0)
+    try Call(0xc91f35efe89de7c3, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1101,7 +1101,7 @@ extension Private {
     dim: Int,
     inputDtype: ScalarType
   ) throws -> Tensor {
-    try Call(0xd29454736f8a067c, arguments: 4, results: 1)
+    try Call(0x23db6d7d90dd3c2e, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -1122,7 +1122,7 @@ extension Private {
     inputDtype: ScalarType,
     gradInput: Tensor
   ) throws -> Tensor {
-    try Call(0x531ad2f0c523a059, arguments: 5, results: 0)
+    try Call(0xe6d000dc133a06bf, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -1144,7 +1144,7 @@ extension Private {
     beta: any ScalarConvertible = 1,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0x38789366861886fd, arguments: 5, results: 1)
+    try Call(0xa2fb20dc4b75c147, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(mat1)
       .putTensor(mat2)
@@ -1167,7 +1167,7 @@ extension Private {
     beta: any ScalarConvertible = 1,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0x2085f75594a74aa9, arguments: 6, results: 0)
+    try Call(0xbcbc6c139f75cfff, arguments: 6, results: 0)
       .putTensor(input)
       .putTensor(mat1)
       .putTensor(mat2)
@@ -1184,7 +1184,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseBroadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-    try Call(0xec9ecac2d0886b8d, arguments: 2, results: 1)
+    try Call(0x4c217afc2f29da4b, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
       .run().takeTensor()
@@ -1196,7 +1196,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func sparseBroadcastToCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-    try Call(0xb0c2275a0dd54f09, arguments: 2, results: 1)
+    try Call(0x360c4727fb954007, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
       .run().takeTensor()
@@ -1213,7 +1213,7 @@ extension Private {
     _ size: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xdef17daebe271e89, arguments: 3, results: 0)
+    try Call(0xad8b37e0186b895b, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(size)
       .putTensor(out)
@@ -1234,7 +1234,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0xead4212da68b6cb0, arguments: 8, results: 1)
+    try Call(0xd7f79b66e442a2c6, arguments: 8, results: 1)
       .putTensor(ccolIndices)
       .putTensor(rowIndices)
       .putTensor(values)
@@ -1259,7 +1259,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x5485be0bc3121891, arguments: 8, results: 1)
+    try Call(0x7f1d5b79c5d818f7, arguments: 8, results: 1)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putTensor(values)
@@ -1286,7 +1286,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x2f6f7bff55357acd, arguments: 8, results: 1)
+    try Call(0x1c9816020aad786f, arguments: 8, results: 1)
       .putTensor(compressedIndices)
       .putTensor(plainIndices)
       .putTensor(values)
@@ -1314,7 +1314,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = false
   ) throws -> Tensor {
-    try Call(0x4c64ddda6cee6b7b, arguments: 9, results: 1)
+    try Call(0xf14eb96cdc1a9241, arguments: 9, results: 1)
       .putInt(nnz)
       .putInt(denseDim)
       .putIntList(size)
@@ -1342,7 +1342,7 @@ extension Private {
     pinMemory: Bool? = nil,
     isCoalesced: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x5a57f24bc317d435, arguments: 8, results: 1)
+    try Call(0xa174023f74a8a7b7, arguments: 8, results: 1)
       .putTensor(indices)
       .putTensor(values)
       .putIntList(size)
@@ -1368,7 +1368,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = false
   ) throws -> Tensor {
-    try Call(0x1d52e3655c4924a6, arguments: 7, results: 1)
+    try Call(0xb4a9220d0347b7e0, arguments: 7, results: 1)
       .putInt(sparseDim)
       .putInt(denseDim)
       .putIntList(size)
@@ -1391,7 +1391,7 @@ extension Private {
     size: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x211cada46948501e, arguments: 4, results: 0)
+    try Call(0x51e1a6cc7f788fa0, arguments: 4, results: 0)
       .putInt(sparseDim)
       .putInt(denseDim)
       .putIntList(size)
@@ -1417,7 +1417,7 @@ extension Private {
     pinMemory: Bool? = false,
     isCoalesced: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x72178f460ad8fa39, arguments: 10, results: 1)
+    try Call(0x62f9bcd11b3538c7, arguments: 10, results: 1)
       .putInt(sparseDim)
       .putInt(denseDim)
       .putIntList(size)
@@ -1446,7 +1446,7 @@ extension Private {
     out: Tensor,
     isCoalesced: Bool? = nil
   ) throws -> Tensor {
-    try Call(0xae6f7ee8cfda92cf, arguments: 7, results: 0)
+    try Call(0x3bd3da0787258f4d, arguments: 7, results: 0)
       .putInt(sparseDim)
       .putInt(denseDim)
       .putIntList(size)
@@ -1471,7 +1471,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x5d11972717dc6349, arguments: 8, results: 1)
+    try Call(0x644e2a30446c9617, arguments: 8, results: 1)
       .putTensor(ccolIndices)
       .putTensor(rowIndices)
       .putTensor(values)
@@ -1494,7 +1494,7 @@ extension Private {
     keepdim: Bool = false,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0xf17837eaca10c973, arguments: 4, results: 1)
+    try Call(0x7a8a53454a2b5d99, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putBool(keepdim)
@@ -1515,7 +1515,7 @@ extension Private {
     keepdim: Bool = false,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0xb7255eaf05b5eb36, arguments: 5, results: 0)
+    try Call(0x63c068197c1713d8, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putBool(keepdim)
@@ -1536,7 +1536,7 @@ extension Private {
     keepdim: Bool = false,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x6131c9d7b2723085, arguments: 4, results: 1)
+    try Call(0x71328d1902a0a553, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putBool(keepdim)
@@ -1557,7 +1557,7 @@ extension Private {
     keepdim: Bool = false,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x2eeb811ebfe094e4, arguments: 5, results: 0)
+    try Call(0x7e25936cb5845156, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putBool(keepdim)
@@ -1580,7 +1580,7 @@ extension Private {
     device: Device? = nil,
     pinMemory: Bool? = nil
   ) throws -> Tensor {
-    try Call(0xb538896dc2e3f914, arguments: 8, results: 1)
+    try Call(0x4a426f84fc57366a, arguments: 8, results: 1)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putTensor(values)
@@ -1602,7 +1602,7 @@ extension Private {
     dim: Int,
     halfToFloat: Bool
   ) throws -> Tensor {
-    try Call(0xbd954db8dba8ef07, arguments: 3, results: 1)
+    try Call(0x95d52ca90ecb0c31, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1619,7 +1619,7 @@ extension Private {
     dim: Int,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x3664ff18c2d17eaa, arguments: 3, results: 1)
+    try Call(0xccc544a8f9746160, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
@@ -1638,7 +1638,7 @@ extension Private {
     halfToFloat: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x1f1b87ba59cb3627, arguments: 4, results: 0)
+    try Call(0xb5c5898caac65d65, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1658,7 +1658,7 @@ extension Private {
     dim: Int,
     _ input: Tensor
   ) throws -> Tensor {
-    try Call(0xf6dd14f0a32a7b13, arguments: 4, results: 1)
+    try Call(0x2e87bfc00583c695, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -1679,7 +1679,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x64e6af8fc20f3fd7, arguments: 5, results: 0)
+    try Call(0xf3081a4e13d97bbd, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -1699,7 +1699,7 @@ extension Private {
     _ mask: Tensor,
     accumulateMatches: Bool = false
   ) throws -> Tensor {
-    try Call(0x57d6d4676b1411c8, arguments: 3, results: 1)
+    try Call(0x1084586f5e7a1372, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(mask)
       .putBool(accumulateMatches)
@@ -1718,7 +1718,7 @@ extension Private {
     out: Tensor,
     accumulateMatches: Bool = false
   ) throws -> Tensor {
-    try Call(0xd3a5a43f3c83b6ee, arguments: 4, results: 0)
+    try Call(0xae556f5ea00a50bc, arguments: 4, results: 0)
       .putTensor(input)
       .putTensor(mask)
       .putBool(accumulateMatches)
@@ -1733,7 +1733,7 @@ extension Private {
   ///
   /// Module: sparse.
   public static func sparseMm(_ sparse: Tensor, _ dense: Tensor) throws -> Tensor {
-    try Call(0x37a615ebfdd586d5, arguments: 2, results: 1)
+    try Call(0xec62bb4bd096e59b, arguments: 2, results: 1)
       .putTensor(sparse)
       .putTensor(dense)
       .run().takeTensor()
@@ -1749,7 +1749,7 @@ extension Private {
     _ dense: Tensor,
     reduce: String
   ) throws -> Tensor {
-    try Call(0xeef8e6271af4f65e, arguments: 3, results: 1)
+    try Call(0xd7c0304b804e2b68, arguments: 3, results: 1)
       .putTensor(sparse)
       .putTensor(dense)
       .putString(reduce)
@@ -1766,7 +1766,7 @@ extension Private {
     _ other: Tensor,
     reduce: String
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xcbfc832c760087b4, arguments: 3, results: 2)
+    let call = try Call(0xf8f0b6c7c334de8e, arguments: 3, results: 2)
       .putTensor(input)
       .putTensor(other)
       .putString(reduce)
@@ -1787,7 +1787,7 @@ extension Private {
     _ argOut: Tensor,
     outputMask: [Bool]
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x07a37bbc575f5281, arguments: 6, results: 2)
+    let call = try Call(0xa2c5540db39d9c17, arguments: 6, results: 2)
       .putTensor(input)
       .putTensor(gradOut)
       .putTensor(weight)
@@ -1812,7 +1812,7 @@ extension Private {
     beta: any ScalarConvertible = 1,
     outDtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x9f688b92a5a79ac9, arguments: 7, results: 1)
+    try Call(0xaa9f7e2772a743ab, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(mat1)
       .putTensor(mat1Meta)
@@ -1832,7 +1832,7 @@ extension Private {
     _ input: Tensor,
     _ threadMasks: Tensor
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xdbc25c36ac6a0836, arguments: 2, results: 2)
+    let call = try Call(0x9b96325bfbba0e14, arguments: 2, results: 2)
       .putTensor(input)
       .putTensor(threadMasks)
       .run()
@@ -1848,7 +1848,7 @@ extension Private {
     _ input: Tensor,
     _ threadMasks: Tensor
   ) throws -> Tensor {
-    try Call(0xc9af20f2528709e9, arguments: 2, results: 1)
+    try Call(0x9c2712b2b07e8c9f, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(threadMasks)
       .run().takeTensor()
@@ -1867,7 +1867,7 @@ extension Private {
     activation: String? = nil,
     outDtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0xd270be5aa302b1e2, arguments: 6, results: 1)
+    try Call(0xd1d214b7cc555be8, arguments: 6, results: 1)
       .putTensor(input)
       .putTensor(weight)
       .putTensor(meta)
@@ -1888,7 +1888,7 @@ extension Private {
     _ mat2: Tensor,
     outDtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x03e04e2ed3a469bb, arguments: 4, results: 1)
+    try Call(0x3d47f30e34673465, arguments: 4, results: 1)
       .putTensor(mat1)
       .putTensor(mat1Meta)
       .putTensor(mat2)
@@ -1906,7 +1906,7 @@ extension Private {
     algorithm: String = "",
     useCutlass: Bool = true
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x4c5a95645d79fe55, arguments: 3, results: 5)
+    let call = try Call(0xad23f8eebdcb8857, arguments: 3, results: 5)
       .putTensor(input)
       .putString(algorithm)
       .putBool(useCutlass)
@@ -1926,7 +1926,7 @@ extension Private {
   ///
   /// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSoftmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
-    try Call(0x801d052d38e35fc4, arguments: 3, results: 1)
+    try Call(0x19c5d3e61722ab32, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1943,7 +1943,7 @@ extension Private {
     dim: Int,
     dtype: ScalarType? = nil
   ) throws -> Tensor {
-    try Call(0x11869e75e7b46331, arguments: 3, results: 1)
+    try Call(0x280fc4bbb9c7adfb, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(dim)
       .putOptionalScalarType(dtype)
@@ -1962,7 +1962,7 @@ extension Private {
     halfToFloat: Bool,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x1bd52e24bf8b33f6, arguments: 4, results: 0)
+    try Call(0xecf3d48079ff9160, arguments: 4, results: 0)
       .putTensor(input)
       .putInt(dim)
       .putBool(halfToFloat)
@@ -1982,7 +1982,7 @@ extension Private {
     dim: Int,
     _ input: Tensor
   ) throws -> Tensor {
-    try Call(0x50c040364ca60730, arguments: 4, results: 1)
+    try Call(0xe8c39b1e769d6986, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -2003,7 +2003,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x1856e9cd8efb52ee, arguments: 5, results: 0)
+    try Call(0xecbaf843a00159d0, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putTensor(output)
       .putInt(dim)
@@ -2019,7 +2019,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSparseMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-    try Call(0x3ece3075f9a2ef87, arguments: 2, results: 1)
+    try Call(0x6d70b6be42eb0d6d, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(other)
       .run().takeTensor()
@@ -2036,7 +2036,7 @@ extension Private {
     _ other: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x3f40175f8e9f61eb, arguments: 3, results: 0)
+    try Call(0x9301b612dbd83e0d, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(other)
       .putTensor(out)
@@ -2048,7 +2048,7 @@ extension Private {
   ///
   ///     _sparse_sum(Tensor self) -> Tensor
   public static func sparseSum(_ input: Tensor) throws -> Tensor {
-    try Call(0xc38ddf170fe1a65e, arguments: 1, results: 1)
+    try Call(0x8ed4e2f1dfbf5ab8, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -2059,7 +2059,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func sparseSumDim(_ input: Tensor, dim: [Int]) throws -> Tensor {
-    try Call(0x0873ba2a06aabee6, arguments: 2, results: 1)
+    try Call(0xc4eecbf919e98b78, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .run().takeTensor()
@@ -2073,7 +2073,7 @@ extension Private {
     dim: [Int],
     dtype: ScalarType
   ) throws -> Tensor {
-    try Call(0x1475e0b3a01f2bf4, arguments: 3, results: 1)
+    try Call(0xe78430337d44defe, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(dim)
       .putScalarType(dtype)
@@ -2087,7 +2087,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func sparseSumDimOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
-    try Call(0xcb78138e07a05b25, arguments: 3, results: 0)
+    try Call(0x260ab06d1c0ed0db, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(dim)
       .putTensor(out)
@@ -2099,7 +2099,7 @@ extension Private {
   ///
   ///     _sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
   public static func sparseSumDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
-    try Call(0x030dd1a61db2f24b, arguments: 2, results: 1)
+    try Call(0x6baebf94ab6ab125, arguments: 2, results: 1)
       .putTensor(input)
       .putScalarType(dtype)
       .run().takeTensor()
@@ -2115,7 +2115,7 @@ extension Private {
     _ input: Tensor,
     dim: [Int]
   ) throws -> Tensor {
-    try Call(0x4897e404374594bb, arguments: 3, results: 1)
+    try Call(0x9d6c6948f8a76749, arguments: 3, results: 1)
       .putTensor(grad)
       .putTensor(input)
       .putIntList(dim)
@@ -2134,7 +2134,7 @@ extension Private {
     dim: [Int],
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x0b48901d60e7aab7, arguments: 4, results: 0)
+    try Call(0xde679cd59dcf0451, arguments: 4, results: 0)
       .putTensor(grad)
       .putTensor(input)
       .putIntList(dim)
@@ -2154,7 +2154,7 @@ extension Private {
     shape: [Int],
     layout: Layout? = nil
   ) throws -> Tensor {
-    try Call(0xed05f4acdd7cc54a, arguments: 4, results: 1)
+    try Call(0x5ab04c7ac366ca38, arguments: 4, results: 1)
       .putTensor(diagonals)
       .putTensor(offsets)
       .putIntList(shape)
@@ -2175,7 +2175,7 @@ extension Private {
     out: Tensor,
     layout: Layout? = nil
   ) throws -> Tensor {
-    try Call(0xa2d474725e571c9c, arguments: 5, results: 0)
+    try Call(0x514e805dbf7c388e, arguments: 5, results: 0)
       .putTensor(diagonals)
       .putTensor(offsets)
       .putIntList(shape)
@@ -2191,7 +2191,7 @@ extension Private {
   ///
   /// Module: sparse. Kernels: SparseCsrCUDA.
   public static func spsolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
-    try Call(0xea7a8ccdc9e3ac1f, arguments: 3, results: 1)
+    try Call(0xdb7db9264a479795, arguments: 3, results: 1)
       .putTensor(a)
       .putTensor(b)
       .putBool(left)
@@ -2204,7 +2204,7 @@ extension Private {
   ///
   /// Kernels: CPU, CompositeExplicitAutograd.
   public static func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
-    try Call(0x1190f076dbca87b0, arguments: 2, results: 1)
+    try Call(0xd3052e8a30a30fc2, arguments: 2, results: 1)
       .putTensorList(tensors)
       .putInt(dim)
       .run().takeTensor()
@@ -2217,7 +2217,7 @@ extension Private {
   /// Kernels: CPU, CompositeExplicitAutograd.
   @discardableResult
   public static func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
-    try Call(0x5d63a278218a5c02, arguments: 3, results: 0)
+    try Call(0x349b12f54bc47f28, arguments: 3, results: 0)
       .putTensorList(tensors)
       .putInt(dim)
       .putTensor(out)
@@ -2231,7 +2231,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public static func standardGamma(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
-    try Call(0x4c2749d2e2cbf2ba, arguments: 2, results: 1)
+    try Call(0x8f3ff67ddf20acac, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalGenerator(generator)
       .run().takeTensor()
@@ -2248,7 +2248,7 @@ extension Private {
     out: Tensor,
     generator: Generator? = nil
   ) throws -> Tensor {
-    try Call(0x5f210e52bc9eda1c, arguments: 3, results: 0)
+    try Call(0xe5ee0e174cc91dc2, arguments: 3, results: 0)
       .putTensor(input)
       .putOptionalGenerator(generator)
       .putTensor(out)
@@ -2262,7 +2262,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, XPU.
   public static func standardGammaGrad(_ input: Tensor, _ output: Tensor) throws -> Tensor {
-    try Call(0xfaaf517f28ec7a4a, arguments: 2, results: 1)
+    try Call(0x5ea1056581c707bc, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(output)
       .run().takeTensor()
@@ -2279,7 +2279,7 @@ extension Private {
     _ output: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x7d9e544f04bdb7c4, arguments: 3, results: 0)
+    try Call(0x183b426776900d82, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(output)
       .putTensor(out)

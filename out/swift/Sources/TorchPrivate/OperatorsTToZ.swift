@@ -13,7 +13,7 @@ extension Private {
     a: Int = 1,
     b: Int = 1
   ) throws -> Tensor {
-    try Call(0x663ec36d817f7004, arguments: 3, results: 1)
+    try Call(0x24d1dfccf94310fe, arguments: 3, results: 1)
       .putTensor(dummy)
       .putInt(a)
       .putInt(b)
@@ -30,7 +30,7 @@ extension Private {
     a: Int = 2,
     b: String = "2"
   ) throws -> Tensor {
-    try Call(0xd93d88e100c3c911, arguments: 3, results: 1)
+    try Call(0x6e6f1ab1899cffff, arguments: 3, results: 1)
       .putTensor(dummy)
       .putInt(a)
       .putString(b)
@@ -43,7 +43,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func testAutogradMultipleDispatchFullcoverage(_ input: Tensor) throws -> Tensor {
-    try Call(0x3ab2726626518a01, arguments: 1, results: 1)
+    try Call(0xfc07f6eedd2d129f, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -58,7 +58,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x80958eab7f58ee0e, arguments: 2, results: 0)
+    try Call(0x510a57bc5851c9d0, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -71,7 +71,7 @@ extension Private {
   ///
   /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func testAutogradMultipleDispatchNtonly(_ input: Tensor, b: Bool) throws -> Tensor {
-    try Call(0x074068418e8d64c4, arguments: 2, results: 1)
+    try Call(0xfbc978b59ac59d8e, arguments: 2, results: 1)
       .putTensor(input)
       .putBool(b)
       .run().takeTensor()
@@ -83,7 +83,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func testAutogradMultipleDispatchView(_ input: Tensor) throws -> Tensor {
-    try Call(0xfaa90ab1c53c028c, arguments: 1, results: 1)
+    try Call(0xaae7e25e3e249c22, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -94,7 +94,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func testAutogradMultipleDispatchViewCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0xbc726d714b7df3b8, arguments: 1, results: 1)
+    try Call(0x98182e87e7bd8f16, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -109,7 +109,7 @@ extension Private {
     _ input: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x4322364b4832f986, arguments: 2, results: 0)
+    try Call(0x52e954284dcf4510, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -120,7 +120,7 @@ extension Private {
   ///
   ///     _test_check_tensor(Tensor self) -> Tensor
   public static func testCheckTensor(_ input: Tensor) throws -> Tensor {
-    try Call(0x70cd9617028ed533, arguments: 1, results: 1)
+    try Call(0x893ed65e158dc12d, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -131,7 +131,7 @@ extension Private {
   ///
   /// Kernels: CPU.
   public static func testFunctorchFallback(_ input: Tensor, _ other: Tensor) throws -> Tensor {
-    try Call(0x7fab9be7ba760163, arguments: 2, results: 1)
+    try Call(0xa03086c2e455e5c9, arguments: 2, results: 1)
       .putTensor(input)
       .putTensor(other)
       .run().takeTensor()
@@ -148,7 +148,7 @@ extension Private {
     _ other: Tensor,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x33895af4cb1fe597, arguments: 3, results: 0)
+    try Call(0xaf325153c8902ee9, arguments: 3, results: 0)
       .putTensor(input)
       .putTensor(other)
       .putTensor(out)
@@ -162,7 +162,7 @@ extension Private {
   ///
   /// Module: nn. Kernels: CPU.
   public static func testOptionalFilledIntlist(_ values: Tensor, addends: [Int]?) throws -> Tensor {
-    try Call(0x35ad1eb166853c8e, arguments: 2, results: 1)
+    try Call(0x78e2aec2dd56cc1c, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalIntList(addends)
       .run().takeTensor()
@@ -179,7 +179,7 @@ extension Private {
     addends: [Int]?,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x5abd58e64d073fc8, arguments: 3, results: 0)
+    try Call(0x5244b6ad34f8d2b2, arguments: 3, results: 0)
       .putTensor(values)
       .putOptionalIntList(addends)
       .putTensor(out)
@@ -193,7 +193,7 @@ extension Private {
   ///
   /// Module: nn. Kernels: CPU.
   public static func testOptionalFloatlist(_ values: Tensor, addends: [Double]?) throws -> Tensor {
-    try Call(0xb485c9e06f505c0b, arguments: 2, results: 1)
+    try Call(0xa498a1ac52924845, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalFloatList(addends)
       .run().takeTensor()
@@ -210,7 +210,7 @@ extension Private {
     addends: [Double]?,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x00cd4a5a46eb23f3, arguments: 3, results: 0)
+    try Call(0xbf75f86c8d183a99, arguments: 3, results: 0)
       .putTensor(values)
       .putOptionalFloatList(addends)
       .putTensor(out)
@@ -224,7 +224,7 @@ extension Private {
   ///
   /// Module: nn. Kernels: CPU.
   public static func testOptionalIntlist(_ values: Tensor, addends: [Int]?) throws -> Tensor {
-    try Call(0x315b71f8c83055b9, arguments: 2, results: 1)
+    try Call(0x56a20a88d8ac40f3, arguments: 2, results: 1)
       .putTensor(values)
       .putOptionalIntList(addends)
       .run().takeTensor()
@@ -241,7 +241,7 @@ extension Private {
     addends: [Int]?,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0xa17f66c5f5448559, arguments: 3, results: 0)
+    try Call(0x6de7600d4f25b177, arguments: 3, results: 0)
       .putTensor(values)
       .putOptionalIntList(addends)
       .putTensor(out)
@@ -259,7 +259,7 @@ extension Private {
     numParallel: Int,
     skipFirst: Bool = false
   ) throws -> Tensor {
-    try Call(0x6a501948802e6a95, arguments: 3, results: 1)
+    try Call(0x2b5ec689e2257897, arguments: 3, results: 1)
       .putTensor(input)
       .putInt(numParallel)
       .putBool(skipFirst)
@@ -274,7 +274,7 @@ extension Private {
     _ other: Tensor,
     alpha: any ScalarConvertible = 1
   ) throws -> Tensor {
-    try Call(0x36ca4be562993828, arguments: 3, results: 1)
+    try Call(0x778a7026373f6616, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(other)
       .putScalar(alpha)
@@ -291,7 +291,7 @@ extension Private {
     a: String = "\"\u{27}\\",
     b: String = "\"\u{27}\\"
   ) throws -> Tensor {
-    try Call(0x7bc497a5ae44364d, arguments: 3, results: 1)
+    try Call(0x558455fa82d0994f, arguments: 3, results: 1)
       .putTensor(dummy)
       .putString(a)
       .putString(b)
@@ -304,7 +304,7 @@ extension Private {
   ///
   /// Module: nn. Kernels: CompositeExplicitAutograd.
   public static func testWarnInAutograd(_ input: Tensor) throws -> Tensor {
-    try Call(0x298c17370559bc57, arguments: 1, results: 1)
+    try Call(0x324b8b5b197582cd, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -316,7 +316,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func testWarnInAutogradOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0x47ea9d67971dab8b, arguments: 2, results: 0)
+    try Call(0xd7eb7a4d258d09a5, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -334,7 +334,7 @@ extension Private {
     inputBias: Tensor?,
     hiddenBias: Tensor?
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0xad033406e25d0948, arguments: 6, results: 5)
+    let call = try Call(0x810e08b23a876daa, arguments: 6, results: 5)
       .putTensor(gradHy)
       .putTensor(inputGates)
       .putTensor(hiddenGates)
@@ -364,7 +364,7 @@ extension Private {
     _ cx: Tensor,
     _ cy: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x3be598b71fb6cfca, arguments: 8, results: 5)
+    let call = try Call(0x3672f709f92bedb0, arguments: 8, results: 5)
       .putOptionalTensor(gradHy)
       .putOptionalTensor(gradCy)
       .putTensor(inputGates)
@@ -395,7 +395,7 @@ extension Private {
     inputBias: Tensor? = nil,
     hiddenBias: Tensor? = nil
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xff9d0cdbecee1b71, arguments: 5, results: 2)
+    let call = try Call(0x2bb083b5025f5c97, arguments: 5, results: 2)
       .putTensor(inputGates)
       .putTensor(hiddenGates)
       .putTensor(hx)
@@ -420,7 +420,7 @@ extension Private {
     inputBias: Tensor? = nil,
     hiddenBias: Tensor? = nil
   ) throws -> (Tensor, Tensor) {
-    try Call(0xe32c08d7a9234dba, arguments: 7, results: 0)
+    try Call(0x27a88bceb7398e28, arguments: 7, results: 0)
       .putTensor(inputGates)
       .putTensor(hiddenGates)
       .putTensor(hx)
@@ -442,7 +442,7 @@ extension Private {
     _ workspace: Tensor,
     hasBias: Bool
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0x5331843d444ca446, arguments: 3, results: 5)
+    let call = try Call(0x9d58c5ec24629c44, arguments: 3, results: 5)
       .putTensor(gradHy)
       .putTensor(workspace)
       .putBool(hasBias)
@@ -472,7 +472,7 @@ extension Private {
     out3: Tensor,
     out4: Tensor
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    try Call(0x1d3b7ba02f8a278a, arguments: 8, results: 0)
+    try Call(0x076bea22ed01d6f0, arguments: 8, results: 0)
       .putTensor(gradHy)
       .putTensor(workspace)
       .putBool(hasBias)
@@ -497,7 +497,7 @@ extension Private {
     inputBias: Tensor? = nil,
     hiddenBias: Tensor? = nil
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x972230f9b51e5615, arguments: 5, results: 3)
+    let call = try Call(0xa349c5e64833f043, arguments: 5, results: 3)
       .putTensor(inputGates)
       .putTensor(hiddenGates)
       .putTensor(cx)
@@ -523,7 +523,7 @@ extension Private {
     inputBias: Tensor? = nil,
     hiddenBias: Tensor? = nil
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0x41c82b6953edfbca, arguments: 8, results: 0)
+    try Call(0x9be844de31b578d4, arguments: 8, results: 0)
       .putTensor(inputGates)
       .putTensor(hiddenGates)
       .putTensor(cx)
@@ -547,7 +547,7 @@ extension Private {
     _ workspace: Tensor,
     hasBias: Bool
   ) throws -> (Tensor, Tensor, Tensor, Tensor, Tensor) {
-    let call = try Call(0xa092c08bc711caf3, arguments: 6, results: 5)
+    let call = try Call(0x6e59a3e6839db669, arguments: 6, results: 5)
       .putOptionalTensor(gradHy)
       .putOptionalTensor(gradCy)
       .putTensor(cx)
@@ -577,7 +577,7 @@ extension Private {
     _ workspace: Tensor,
     hasBias: Bool
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xc46293f737a7972a, arguments: 6, results: 3)
+    let call = try Call(0xf012d042f3e266f0, arguments: 6, results: 3)
       .putOptionalTensor(gradHy)
       .putOptionalTensor(gradCy)
       .putTensor(cx)
@@ -605,7 +605,7 @@ extension Private {
     out1: Tensor,
     out2: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0xaeaa11b33d337dcd, arguments: 9, results: 0)
+    try Call(0x3eeb1390ee37c7ef, arguments: 9, results: 0)
       .putOptionalTensor(gradHy)
       .putOptionalTensor(gradCy)
       .putTensor(cx)
@@ -633,7 +633,7 @@ extension Private {
     nonBlocking: Bool = false,
     memoryFormat: MemoryFormat? = nil
   ) throws -> Tensor {
-    try Call(0xe752338d42c1f93d, arguments: 7, results: 1)
+    try Call(0xa743116a6d25170b, arguments: 7, results: 1)
       .putTensor(input)
       .putOptionalScalarType(dtype)
       .putOptionalLayout(layout)
@@ -656,7 +656,7 @@ extension Private {
     nonBlocking: Bool = false,
     memoryFormat: MemoryFormat? = nil
   ) throws -> Tensor {
-    try Call(0x73443120fc80f5cf, arguments: 4, results: 0)
+    try Call(0xebcc9a7c1d9cc01d, arguments: 4, results: 0)
       .putTensor(input)
       .putBool(nonBlocking)
       .putOptionalMemoryFormat(memoryFormat)
@@ -669,7 +669,7 @@ extension Private {
   ///
   ///     _to_cpu(Tensor[] tensors) -> Tensor[]
   public static func toCpu(_ tensors: [Tensor]) throws -> [Tensor] {
-    try Call(0x1c46852307bbe00a, arguments: 1, results: 1)
+    try Call(0x65f4fb94b6b0e06c, arguments: 1, results: 1)
       .putTensorList(tensors)
       .run().takeTensorList()
   }
@@ -684,7 +684,7 @@ extension Private {
     dtype: ScalarType? = nil,
     maskedGrad: Bool? = nil
   ) throws -> Tensor {
-    try Call(0x0bb01b8cc0465a46, arguments: 3, results: 1)
+    try Call(0x861779f0e554ed88, arguments: 3, results: 1)
       .putTensor(input)
       .putOptionalScalarType(dtype)
       .putOptionalBool(maskedGrad)
@@ -703,7 +703,7 @@ extension Private {
     dtype: ScalarType? = nil,
     maskedGrad: Bool? = nil
   ) throws -> Tensor {
-    try Call(0xea1c6c6561f4cfa4, arguments: 4, results: 0)
+    try Call(0x101a8cfd9ac4c362, arguments: 4, results: 0)
       .putTensor(input)
       .putOptionalScalarType(dtype)
       .putOptionalBool(maskedGrad)
@@ -723,7 +723,7 @@ extension Private {
     blocksize: [Int]? = nil,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0x3a7f585e8ef64440, arguments: 4, results: 1)
+    try Call(0x87229145ad643296, arguments: 4, results: 1)
       .putTensor(input)
       .putOptionalLayout(layout)
       .putOptionalIntList(blocksize)
@@ -744,7 +744,7 @@ extension Private {
     blocksize: [Int]? = nil,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0xa6b707762ef1368e, arguments: 5, results: 0)
+    try Call(0x7ce5ebc2c2f0b148, arguments: 5, results: 0)
       .putTensor(input)
       .putOptionalLayout(layout)
       .putOptionalIntList(blocksize)
@@ -760,7 +760,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   public static func toSparseSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
-    try Call(0x3cb95d2b0f0291d5, arguments: 2, results: 1)
+    try Call(0x76d2fac5b5fd04e7, arguments: 2, results: 1)
       .putTensor(input)
       .putInt(sparseDim)
       .run().takeTensor()
@@ -777,7 +777,7 @@ extension Private {
     sparseDim: Int,
     out: Tensor
   ) throws -> Tensor {
-    try Call(0x4e2b707fbaf2a278, arguments: 3, results: 0)
+    try Call(0xed4b9e0eeb541bbe, arguments: 3, results: 0)
       .putTensor(input)
       .putInt(sparseDim)
       .putTensor(out)
@@ -795,7 +795,7 @@ extension Private {
     blocksize: [Int],
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0x9c2f30b85c3c83c5, arguments: 3, results: 1)
+    try Call(0x4eb1613255de8337, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
@@ -814,7 +814,7 @@ extension Private {
     out: Tensor,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0x5617f36ec70bf409, arguments: 4, results: 0)
+    try Call(0x82a6541db8955d77, arguments: 4, results: 0)
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
@@ -833,7 +833,7 @@ extension Private {
     blocksize: [Int],
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0xcfbd7e6135dced2e, arguments: 3, results: 1)
+    try Call(0x80161c956929a9f0, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
@@ -852,7 +852,7 @@ extension Private {
     out: Tensor,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0xcda81cd942a45164, arguments: 4, results: 0)
+    try Call(0xcd3ae4d3fd70d4ca, arguments: 4, results: 0)
       .putTensor(input)
       .putIntList(blocksize)
       .putOptionalInt(denseDim)
@@ -867,7 +867,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
-    try Call(0xfc3eae05c795b30c, arguments: 2, results: 1)
+    try Call(0x08678aba185a22ca, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalInt(denseDim)
       .run().takeTensor()
@@ -884,7 +884,7 @@ extension Private {
     out: Tensor,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0xd7bcaeed55e17b62, arguments: 3, results: 0)
+    try Call(0x167c357608df4a1c, arguments: 3, results: 0)
       .putTensor(input)
       .putOptionalInt(denseDim)
       .putTensor(out)
@@ -898,7 +898,7 @@ extension Private {
   ///
   /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
-    try Call(0xbb6d28901b949afd, arguments: 2, results: 1)
+    try Call(0xd66ce59535b0036b, arguments: 2, results: 1)
       .putTensor(input)
       .putOptionalInt(denseDim)
       .run().takeTensor()
@@ -915,7 +915,7 @@ extension Private {
     out: Tensor,
     denseDim: Int? = nil
   ) throws -> Tensor {
-    try Call(0x12971038d2e61025, arguments: 3, results: 0)
+    try Call(0xa767643501fcc94f, arguments: 3, results: 0)
       .putTensor(input)
       .putOptionalInt(denseDim)
       .putTensor(out)
@@ -929,7 +929,7 @@ extension Private {
   ///
   /// Kernels: CUDA.
   public static func toSparseSemiStructured(_ dense: Tensor) throws -> (Tensor, Tensor) {
-    let call = try Call(0xe261ec692f45855d, arguments: 1, results: 2)
+    let call = try Call(0x78f480ca8fcc96cf, arguments: 1, results: 2)
       .putTensor(dense)
       .run()
     return (call.takeTensor(), call.takeTensor())
@@ -945,7 +945,7 @@ extension Private {
     _ qkvBias: Tensor,
     numHeads: Int
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0xef83bd3844227f35, arguments: 3, results: 3)
+    let call = try Call(0x19c0a28e610b73e3, arguments: 3, results: 3)
       .putTensor(qkv)
       .putTensor(qkvBias)
       .putInt(numHeads)
@@ -967,7 +967,7 @@ extension Private {
     out1: Tensor,
     out2: Tensor
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0x43bfe0ca7e102696, arguments: 6, results: 0)
+    try Call(0x82d619c4027797f0, arguments: 6, results: 0)
       .putTensor(qkv)
       .putTensor(qkvBias)
       .putInt(numHeads)
@@ -1005,7 +1005,7 @@ extension Private {
     mask: Tensor? = nil,
     maskType: Int? = nil
   ) throws -> Tensor {
-    try Call(0x101fcc2521fa7b61, arguments: 20, results: 1)
+    try Call(0x679e22117bdd4f5b, arguments: 20, results: 1)
       .putTensor(src)
       .putInt(embedDim)
       .putInt(numHeads)
@@ -1058,7 +1058,7 @@ extension Private {
     mask: Tensor? = nil,
     maskType: Int? = nil
   ) throws -> Tensor {
-    try Call(0x71a97c6c5a7ac9bd, arguments: 21, results: 0)
+    try Call(0xd7acc337cdb39423, arguments: 21, results: 0)
       .putTensor(src)
       .putInt(embedDim)
       .putInt(numHeads)
@@ -1099,7 +1099,7 @@ extension Private {
     sumdim: [Int],
     unrollDim: Int = 1
   ) throws -> Tensor {
-    try Call(0xeb6d92bf588dc566, arguments: 8, results: 1)
+    try Call(0x8bf0ebd04594250c, arguments: 8, results: 1)
       .putTensor(i1)
       .putTensor(i2)
       .putTensor(i3)
@@ -1128,7 +1128,7 @@ extension Private {
     out: Tensor,
     unrollDim: Int = 1
   ) throws -> Tensor {
-    try Call(0x7a60d796c1656a58, arguments: 9, results: 0)
+    try Call(0xe8907e8068ccb7e2, arguments: 9, results: 0)
       .putTensor(i1)
       .putTensor(i2)
       .putTensor(i3)
@@ -1159,7 +1159,7 @@ extension Private {
     _ projBias: Tensor,
     mask: Tensor? = nil
   ) throws -> Tensor {
-    try Call(0x49024fcf3370d1ab, arguments: 10, results: 1)
+    try Call(0x045b9b454889f0d5, arguments: 10, results: 1)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -1192,7 +1192,7 @@ extension Private {
     out: Tensor,
     mask: Tensor? = nil
   ) throws -> Tensor {
-    try Call(0xe95ed5da274ce3ab, arguments: 11, results: 0)
+    try Call(0xb7e74dce89a0d221, arguments: 11, results: 0)
       .putTensor(query)
       .putTensor(key)
       .putTensor(value)
@@ -1219,7 +1219,7 @@ extension Private {
     _ v: Tensor,
     dropoutP: Double = 0.0
   ) throws -> Tensor {
-    try Call(0xe15d286d8b751f80, arguments: 4, results: 1)
+    try Call(0xe570e9fd0c113e4a, arguments: 4, results: 1)
       .putTensor(q)
       .putTensor(k)
       .putTensor(v)
@@ -1240,7 +1240,7 @@ extension Private {
     out: Tensor,
     dropoutP: Double = 0.0
   ) throws -> Tensor {
-    try Call(0x3b52687677fe2cf6, arguments: 5, results: 0)
+    try Call(0x0b7b56d9e8e51c64, arguments: 5, results: 0)
       .putTensor(q)
       .putTensor(k)
       .putTensor(v)
@@ -1260,7 +1260,7 @@ extension Private {
     sorted: Bool = true,
     returnInverse: Bool = false
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xfa34b6e6f0ebef62, arguments: 3, results: 2)
+    let call = try Call(0xfe2cecdcfb90317c, arguments: 3, results: 2)
       .putTensor(input)
       .putBool(sorted)
       .putBool(returnInverse)
@@ -1281,7 +1281,7 @@ extension Private {
     sorted: Bool = true,
     returnInverse: Bool = false
   ) throws -> (Tensor, Tensor) {
-    try Call(0x67afd57e4d6d4bf9, arguments: 5, results: 0)
+    try Call(0x6d021166870b7ccb, arguments: 5, results: 0)
       .putTensor(input)
       .putBool(sorted)
       .putBool(returnInverse)
@@ -1302,7 +1302,7 @@ extension Private {
     returnInverse: Bool = false,
     returnCounts: Bool = false
   ) throws -> (Tensor, Tensor, Tensor) {
-    let call = try Call(0x2b1e2447e752b80a, arguments: 4, results: 3)
+    let call = try Call(0x509a64e8d3f0a254, arguments: 4, results: 3)
       .putTensor(input)
       .putBool(sorted)
       .putBool(returnInverse)
@@ -1326,7 +1326,7 @@ extension Private {
     returnInverse: Bool = false,
     returnCounts: Bool = false
   ) throws -> (Tensor, Tensor, Tensor) {
-    try Call(0xfb4f0af3ac83ca5d, arguments: 7, results: 0)
+    try Call(0xf1c5a9495410b963, arguments: 7, results: 0)
       .putTensor(input)
       .putBool(sorted)
       .putBool(returnInverse)
@@ -1345,7 +1345,7 @@ extension Private {
     _ dual: Tensor,
     level: Int
   ) throws -> (primal: Tensor, tangent: Tensor) {
-    let call = try Call(0x8c4c978ce9cb1fa1, arguments: 2, results: 2)
+    let call = try Call(0xde8c376ddd41f453, arguments: 2, results: 2)
       .putTensor(dual)
       .putInt(level)
       .run()
@@ -1358,7 +1358,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func unsafeIndexTensor(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
-    try Call(0x3f26e059efbebd5e, arguments: 2, results: 1)
+    try Call(0xceec4d62f05b1b44, arguments: 2, results: 1)
       .putTensor(input)
       .putTensorOrNoneList(indices)
       .run().takeTensor()
@@ -1375,7 +1375,7 @@ extension Private {
     _ values: Tensor,
     accumulate: Bool = false
   ) throws -> Tensor {
-    try Call(0x10a6a516923ff328, arguments: 4, results: 1)
+    try Call(0x872e8b13bf7a3bce, arguments: 4, results: 1)
       .putTensor(input)
       .putTensorOrNoneList(indices)
       .putTensor(values)
@@ -1394,7 +1394,7 @@ extension Private {
     _ indices: [Tensor?],
     _ fill: any ScalarConvertible
   ) throws -> Tensor {
-    try Call(0xc5959f63c602d1d1, arguments: 4, results: 1)
+    try Call(0x750177e98afe7377, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(mask)
       .putTensorOrNoneList(indices)
@@ -1413,7 +1413,7 @@ extension Private {
     _ indices: [Tensor?],
     _ values: Tensor
   ) throws -> Tensor {
-    try Call(0x57b6f53f65848fd2, arguments: 4, results: 1)
+    try Call(0xa043903b03db54cc, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(mask)
       .putTensorOrNoneList(indices)
@@ -1427,7 +1427,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutograd.
   public static func unsafeView(_ input: Tensor, _ size: [Int]) throws -> Tensor {
-    try Call(0xefb40ebcf2afcd0b, arguments: 2, results: 1)
+    try Call(0x39c30d43e362d20d, arguments: 2, results: 1)
       .putTensor(input)
       .putIntList(size)
       .run().takeTensor()
@@ -1440,7 +1440,7 @@ extension Private {
   /// Tags: generated.
   @discardableResult
   public static func unsafeViewOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
-    try Call(0xfc3400c63497594f, arguments: 3, results: 0)
+    try Call(0x13829da245b9e69d, arguments: 3, results: 0)
       .putTensor(input)
       .putIntList(size)
       .putTensor(out)
@@ -1460,7 +1460,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0xca390897d712c556, arguments: 5, results: 1)
+    try Call(0xfb0c16f654024898, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1483,7 +1483,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x05044d9a8344d640, arguments: 6, results: 0)
+    try Call(0xfd455ddd29ab3b3e, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1505,7 +1505,7 @@ extension Private {
     alignCorners: Bool,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0x8544f9889d1e19d1, arguments: 4, results: 1)
+    try Call(0x09f0a4fb5335388b, arguments: 4, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
@@ -1526,7 +1526,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0xf06d5d7a63425440, arguments: 6, results: 1)
+    try Call(0xdededcda0fe91712, arguments: 6, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1551,7 +1551,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x807a27f8d2c62414, arguments: 7, results: 0)
+    try Call(0x68f6ba61c8c244ea, arguments: 7, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1575,7 +1575,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x138a55fbe0a2a415, arguments: 5, results: 1)
+    try Call(0x96a5ffb5f7faae47, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1598,7 +1598,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x57129b038c29421d, arguments: 6, results: 0)
+    try Call(0x7b256a9941f19d43, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1620,7 +1620,7 @@ extension Private {
     alignCorners: Bool,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0x36b67591f8327aee, arguments: 4, results: 1)
+    try Call(0xb3c8be3aacf0c038, arguments: 4, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
@@ -1641,7 +1641,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0xdd0e63552a423963, arguments: 6, results: 1)
+    try Call(0x84d4a9a935a776a5, arguments: 6, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1666,7 +1666,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x78447e5e6e7e8221, arguments: 7, results: 0)
+    try Call(0xbf58a2c0798661df, arguments: 7, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1690,7 +1690,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x66393284e23c203d, arguments: 5, results: 1)
+    try Call(0x84f4d01ec38ec8cb, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1713,7 +1713,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x3c87fe5d2a53c735, arguments: 6, results: 0)
+    try Call(0x63dea1ff22b64057, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putBool(alignCorners)
@@ -1735,7 +1735,7 @@ extension Private {
     alignCorners: Bool,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0x061f0464d83daff6, arguments: 4, results: 1)
+    try Call(0xb719e3339e752a94, arguments: 4, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putBool(alignCorners)
@@ -1756,7 +1756,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0xba0ca29d9a7cd7ab, arguments: 6, results: 1)
+    try Call(0xb0e830cf73933479, arguments: 6, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1781,7 +1781,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x2f7624422c40a4f9, arguments: 7, results: 0)
+    try Call(0x68e7eea4ab36f3b3, arguments: 7, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1803,7 +1803,7 @@ extension Private {
     outputSize: [Int],
     scales: Double? = nil
   ) throws -> Tensor {
-    try Call(0xc3a2ffb65d0a155a, arguments: 3, results: 1)
+    try Call(0x536842ed89219130, arguments: 3, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scales)
@@ -1822,7 +1822,7 @@ extension Private {
     out: Tensor,
     scales: Double? = nil
   ) throws -> Tensor {
-    try Call(0x63dcf859a08a9830, arguments: 4, results: 0)
+    try Call(0x10c5480b7b0fba92, arguments: 4, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scales)
@@ -1841,7 +1841,7 @@ extension Private {
     outputSize: [Int]?,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0x2219bf7b940ed576, arguments: 3, results: 1)
+    try Call(0x4818816b34cd84d8, arguments: 3, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
@@ -1859,7 +1859,7 @@ extension Private {
     inputSize: [Int],
     scales: Double? = nil
   ) throws -> Tensor {
-    try Call(0x43e827f9b0f8849c, arguments: 4, results: 1)
+    try Call(0xc6d606423af8e3ca, arguments: 4, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1880,7 +1880,7 @@ extension Private {
     gradInput: Tensor,
     scales: Double? = nil
   ) throws -> Tensor {
-    try Call(0x577957340221a928, arguments: 5, results: 0)
+    try Call(0x5f44d575e017d8ea, arguments: 5, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1901,7 +1901,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x42e503cdce629876, arguments: 4, results: 1)
+    try Call(0xf7b209c5c6214b9c, arguments: 4, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scalesH)
@@ -1922,7 +1922,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x0a6449e88e7ec4f0, arguments: 5, results: 0)
+    try Call(0x56a12bb9be176c7a, arguments: 5, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scalesH)
@@ -1942,7 +1942,7 @@ extension Private {
     outputSize: [Int]?,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0xb48ea53b45f3889f, arguments: 3, results: 1)
+    try Call(0xe8780f9dd08d72dd, arguments: 3, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
@@ -1961,7 +1961,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x6a5de42d9de97d78, arguments: 5, results: 1)
+    try Call(0x7f997e825ea63fd6, arguments: 5, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -1984,7 +1984,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x9669b89a164fe826, arguments: 6, results: 0)
+    try Call(0xeb5314aa0b3ac978, arguments: 6, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -2007,7 +2007,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0xde29948baf9342f2, arguments: 5, results: 1)
+    try Call(0xbfa2ddc19374301c, arguments: 5, results: 1)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scalesD)
@@ -2030,7 +2030,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x9f191b56ef2a6cf0, arguments: 6, results: 0)
+    try Call(0xf66ea91902a2334e, arguments: 6, results: 0)
       .putTensor(input)
       .putIntList(outputSize)
       .putOptionalFloat(scalesD)
@@ -2051,7 +2051,7 @@ extension Private {
     outputSize: [Int]?,
     scaleFactors: [Double]?
   ) throws -> Tensor {
-    try Call(0x503d375d94f0d56c, arguments: 3, results: 1)
+    try Call(0x431d8c330a986512, arguments: 3, results: 1)
       .putTensor(input)
       .putOptionalIntList(outputSize)
       .putOptionalFloatList(scaleFactors)
@@ -2071,7 +2071,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x3e2099bd8aec5eb4, arguments: 6, results: 1)
+    try Call(0x09cb0a89ef06fd3e, arguments: 6, results: 1)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -2096,7 +2096,7 @@ extension Private {
     scalesH: Double? = nil,
     scalesW: Double? = nil
   ) throws -> Tensor {
-    try Call(0x2d17ce3e48d94760, arguments: 7, results: 0)
+    try Call(0x3a65411d39c47e26, arguments: 7, results: 0)
       .putTensor(gradOutput)
       .putIntList(outputSize)
       .putIntList(inputSize)
@@ -2120,7 +2120,7 @@ extension Private {
     targetLengths: [Int],
     blank: Int
   ) throws -> Bool {
-    try Call(0x4de547eeb13e0f5e, arguments: 5, results: 1)
+    try Call(0xb0be22144365c970, arguments: 5, results: 1)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -2141,7 +2141,7 @@ extension Private {
     _ targetLengths: Tensor,
     blank: Int
   ) throws -> Bool {
-    try Call(0xc2eb5f0b9a8c6dc1, arguments: 5, results: 1)
+    try Call(0x3e047cb27538186b, arguments: 5, results: 1)
       .putTensor(logProbs)
       .putTensor(targets)
       .putTensor(inputLengths)
@@ -2154,7 +2154,7 @@ extension Private {
   ///
   ///     _use_cudnn_rnn_flatten_weight() -> bool
   public static func useCudnnRnnFlattenWeight() throws -> Bool {
-    try Call(0x6317357ebb9b3b0b, arguments: 0, results: 1)
+    try Call(0x6a47d8e62a63e735, arguments: 0, results: 1)
       .run().takeBool()
   }
 
@@ -2170,7 +2170,7 @@ extension Private {
     targetLengths: [Int],
     blank: Int
   ) throws -> Bool {
-    try Call(0xaabfc8fc2ac39f80, arguments: 5, results: 1)
+    try Call(0x68471234f9860012, arguments: 5, results: 1)
       .putTensor(logProbs)
       .putTensor(targets)
       .putIntList(inputLengths)
@@ -2191,7 +2191,7 @@ extension Private {
     _ targetLengths: Tensor,
     blank: Int
   ) throws -> Bool {
-    try Call(0x1ca2b3c59202c2fb, arguments: 5, results: 1)
+    try Call(0xf1bce5790186d175, arguments: 5, results: 1)
       .putTensor(logProbs)
       .putTensor(targets)
       .putTensor(inputLengths)
@@ -2213,7 +2213,7 @@ extension Private {
     dim: Int,
     nnz: Int
   ) throws {
-    try Call(0x75e900ae7117b110, arguments: 6, results: 0)
+    try Call(0xe6bdba6633499b7e, arguments: 6, results: 0)
       .putBool(isCrow)
       .putTensor(compressedIdx)
       .putTensor(plainIdx)
@@ -2233,7 +2233,7 @@ extension Private {
     size: [Int],
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0x83e9a08e095b06c8, arguments: 5, results: 0)
+    try Call(0xe22123e8201f8932, arguments: 5, results: 0)
       .putTensor(ccolIndices)
       .putTensor(rowIndices)
       .putTensor(values)
@@ -2252,7 +2252,7 @@ extension Private {
     size: [Int],
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0x649c17b1f01b0cd9, arguments: 5, results: 0)
+    try Call(0xcbe9f1ec09ac457b, arguments: 5, results: 0)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putTensor(values)
@@ -2272,7 +2272,7 @@ extension Private {
     layout: Layout,
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0xf1c170ac704092d1, arguments: 6, results: 0)
+    try Call(0xdedf834abd793f6b, arguments: 6, results: 0)
       .putTensor(compressedIndices)
       .putTensor(plainIndices)
       .putTensor(values)
@@ -2292,7 +2292,7 @@ extension Private {
     isCoalesced: Bool? = nil,
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0xfe89a850c74ad885, arguments: 5, results: 0)
+    try Call(0x9ea957882872d59b, arguments: 5, results: 0)
       .putTensor(indices)
       .putTensor(values)
       .putIntList(size)
@@ -2311,7 +2311,7 @@ extension Private {
     size: [Int],
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0x40332b1bdc45c901, arguments: 5, results: 0)
+    try Call(0xbe5ba67a6e1bc9eb, arguments: 5, results: 0)
       .putTensor(ccolIndices)
       .putTensor(rowIndices)
       .putTensor(values)
@@ -2330,7 +2330,7 @@ extension Private {
     size: [Int],
     checkPinning: Bool? = nil
   ) throws {
-    try Call(0x888812a5603b75dc, arguments: 5, results: 0)
+    try Call(0x07989f98d84a6a56, arguments: 5, results: 0)
       .putTensor(crowIndices)
       .putTensor(colIndices)
       .putTensor(values)
@@ -2345,7 +2345,7 @@ extension Private {
   ///
   /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func values(_ input: Tensor) throws -> Tensor {
-    try Call(0x1d9e98fec158ab3c, arguments: 1, results: 1)
+    try Call(0x972573975f8bfd2a, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -2356,7 +2356,7 @@ extension Private {
   ///
   /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func valuesCopy(_ input: Tensor) throws -> Tensor {
-    try Call(0x8cba9e61debc9b28, arguments: 1, results: 1)
+    try Call(0x839540d34485207e, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeTensor()
   }
@@ -2368,7 +2368,7 @@ extension Private {
   /// Tags: generated, view_copy.
   @discardableResult
   public static func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
-    try Call(0x4bd34a8eeacdd876, arguments: 2, results: 0)
+    try Call(0x9a7879a63e365808, arguments: 2, results: 0)
       .putTensor(input)
       .putTensor(out)
       .run()
@@ -2379,7 +2379,7 @@ extension Private {
   ///
   ///     _version(Tensor self) -> int
   public static func version(_ input: Tensor) throws -> Int {
-    try Call(0xa66e46fe02adb1fc, arguments: 1, results: 1)
+    try Call(0x69b0282a42efc1c2, arguments: 1, results: 1)
       .putTensor(input)
       .run().takeInt()
   }
@@ -2395,7 +2395,7 @@ extension Private {
     qGroupSize: Int,
     _ qScaleAndZeros: Tensor
   ) throws -> Tensor {
-    try Call(0x77b6a67c12e042c1, arguments: 4, results: 1)
+    try Call(0x1f06045f4476dc7b, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putInt(qGroupSize)
@@ -2414,7 +2414,7 @@ extension Private {
     qGroupSize: Int,
     _ qScaleAndZeros: Tensor
   ) throws -> Tensor {
-    try Call(0x017c24336ae057de, arguments: 4, results: 1)
+    try Call(0x9eb5d7b2ab02d8a8, arguments: 4, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putInt(qGroupSize)
@@ -2434,7 +2434,7 @@ extension Private {
     _ qScale: Tensor,
     _ qZeros: Tensor
   ) throws -> Tensor {
-    try Call(0x9dd4c5389d3100d1, arguments: 5, results: 1)
+    try Call(0xef546760d75f71ef, arguments: 5, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putInt(qGroupSize)
@@ -2453,7 +2453,7 @@ extension Private {
     _ mat2: Tensor,
     _ scales: Tensor
   ) throws -> Tensor {
-    try Call(0x7d37be76643debb5, arguments: 3, results: 1)
+    try Call(0x54fb223475d4f49f, arguments: 3, results: 1)
       .putTensor(input)
       .putTensor(mat2)
       .putTensor(scales)
@@ -2464,7 +2464,7 @@ extension Private {
   ///
   ///     _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
   public static func weightNorm(_ v: Tensor, _ g: Tensor, dim: Int = 0) throws -> Tensor {
-    try Call(0x4125ce7b7fd6b216, arguments: 3, results: 1)
+    try Call(0x63bf115189e8efb4, arguments: 3, results: 1)
       .putTensor(v)
       .putTensor(g)
       .putInt(dim)
@@ -2481,7 +2481,7 @@ extension Private {
     _ savedNorms: Tensor,
     dim: Int
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x15eaee355ff2a7cd, arguments: 5, results: 2)
+    let call = try Call(0x925b4de9ea284c87, arguments: 5, results: 2)
       .putTensor(gradW)
       .putTensor(savedV)
       .putTensor(savedG)
@@ -2501,7 +2501,7 @@ extension Private {
     _ g: Tensor,
     dim: Int = 0
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0x6a3d7944da8baaa1, arguments: 3, results: 2)
+    let call = try Call(0xcacf69aa339d597f, arguments: 3, results: 2)
       .putTensor(v)
       .putTensor(g)
       .putInt(dim)
@@ -2522,7 +2522,7 @@ extension Private {
     out1: Tensor,
     dim: Int = 0
   ) throws -> (Tensor, Tensor) {
-    try Call(0x5b1fc4d35d98cca6, arguments: 5, results: 0)
+    try Call(0x37427e5c80e0103c, arguments: 5, results: 0)
       .putTensor(v)
       .putTensor(g)
       .putInt(dim)
@@ -2544,7 +2544,7 @@ extension Private {
     _ savedNorms: Tensor,
     dim: Int
   ) throws -> (Tensor, Tensor) {
-    let call = try Call(0xaee37f30c8766ba6, arguments: 5, results: 2)
+    let call = try Call(0xeb3f61f7cb196620, arguments: 5, results: 2)
       .putTensor(gradW)
       .putTensor(savedV)
       .putTensor(savedG)
@@ -2569,7 +2569,7 @@ extension Private {
     out0: Tensor,
     out1: Tensor
   ) throws -> (Tensor, Tensor) {
-    try Call(0x8742670c882f951d, arguments: 7, results: 0)
+    try Call(0xd2871a12e0285f1f, arguments: 7, results: 0)
       .putTensor(gradW)
       .putTensor(savedV)
       .putTensor(savedG)
@@ -2590,7 +2590,7 @@ extension Private {
     _ weightZeroPoint: Tensor,
     _ bias: Tensor
   ) throws -> Tensor {
-    try Call(0x82ab7f9d05a456b3, arguments: 4, results: 1)
+    try Call(0xdfca92561f738d9d, arguments: 4, results: 1)
       .putTensor(weight)
       .putTensor(weightScale)
       .putTensor(weightZeroPoint)
@@ -2610,7 +2610,7 @@ extension Private {
     _ outputZeroPoint: Tensor,
     outChannel: Int
   ) throws -> Tensor {
-    try Call(0x20e0b491fbe836d6, arguments: 7, results: 1)
+    try Call(0x897754d3676cb57c, arguments: 7, results: 1)
       .putTensor(input)
       .putTensor(inputScale)
       .putTensor(inputZeroPoint)

@@ -30,7 +30,7 @@ import Prelude ()
 -- @fromHost@ copies row-major data into a new CPU tensor, whose size must equal the data\'s.
 fromHost :: Arg.Buffer -> ScalarType -> [Int] -> IO Tensor
 fromHost data' dtype shape =
-  Shim.call 0x0714c06be640c4e6 [Arg.Bytes data', Arg.Enum dtype, Arg.Ints shape] Result.tensor
+  Shim.call 0x6b7b9017e293e082 [Arg.Bytes data', Arg.Enum dtype, Arg.Ints shape] Result.tensor
 
 -- |
 -- > host_length(Tensor self, ScalarType dtype) -> int
@@ -38,7 +38,7 @@ fromHost data' dtype shape =
 -- @hostLength@ checks that a tensor can be copied out as dtype, and returns its number of elements.
 hostLength :: Tensor -> ScalarType -> IO Int
 hostLength self dtype =
-  Shim.call 0xb4617940199b3b75 [Arg.Tensor self, Arg.Enum dtype] Result.int
+  Shim.call 0xbadf098deacc7bd1 [Arg.Tensor self, Arg.Enum dtype] Result.int
 
 -- |
 -- > copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
@@ -46,7 +46,7 @@ hostLength self dtype =
 -- @copyToHost@ copies the logical values of a tensor to the start of a buffer, in row-major order.
 copyToHost :: Tensor -> ScalarType -> Arg.Buffer -> IO ()
 copyToHost self dtype buffer =
-  Shim.call 0x948f7a31e709122c [Arg.Tensor self, Arg.Enum dtype, Arg.Bytes buffer] Result.none
+  Shim.call 0x47776ca36db1fdf0 [Arg.Tensor self, Arg.Enum dtype, Arg.Bytes buffer] Result.none
 
 -- |
 -- > index_get(Tensor self, Any[] indices) -> Tensor
@@ -54,7 +54,7 @@ copyToHost self dtype buffer =
 -- @indexGet@ is Python\'s self[indices].
 indexGet :: Tensor -> [Value] -> IO Tensor
 indexGet self indices =
-  Shim.call 0x342f2d999606e692 [Arg.Tensor self, Arg.List Arg.Value indices] Result.tensor
+  Shim.call 0x8302da87c725e366 [Arg.Tensor self, Arg.List Arg.Value indices] Result.tensor
 
 -- |
 -- > index_set(Tensor self, Any[] indices, Any value) -> ()
@@ -63,7 +63,7 @@ indexGet self indices =
 indexSet :: Tensor -> [Value] -> Value -> IO ()
 indexSet self indices value =
   Shim.call
-    0x6ce04f94dbdbb498
+    0xbc5a2a30325027d4
     [Arg.Tensor self, Arg.List Arg.Value indices, Arg.Value value]
     Result.none
 
@@ -73,7 +73,7 @@ indexSet self indices value =
 -- @arithmetic@ is Python\'s left + right, or the same with one of - * \/ % ** \@.
 arithmetic :: String -> Value -> Value -> IO Tensor
 arithmetic symbol left right =
-  Shim.call 0xa46a1054dc6e25b6 [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor
+  Shim.call 0xc489f0ece62edd8a [Arg.String symbol, Arg.Value left, Arg.Value right] Result.tensor
 
 -- |
 -- > arithmetic_negate(Tensor operand) -> Tensor
@@ -81,7 +81,7 @@ arithmetic symbol left right =
 -- @arithmeticNegate@ is Python\'s -operand.
 arithmeticNegate :: Tensor -> IO Tensor
 arithmeticNegate operand =
-  Shim.call 0xf0e6496854c866af [Arg.Tensor operand] Result.tensor
+  Shim.call 0x33bc14eec9fbd69b [Arg.Tensor operand] Result.tensor
 
 -- |
 -- > read_safetensors(str path) -> (str[] names, Tensor[] tensors)
@@ -90,7 +90,7 @@ arithmeticNegate operand =
 readSafetensors :: String -> IO ([String], [Tensor])
 readSafetensors path =
   Shim.call
-    0x5033cbb466b9549d
+    0x61d3d2c2c67e7611
     [Arg.String path]
     ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
 
@@ -101,7 +101,7 @@ readSafetensors path =
 readSafetensorsMetadata :: String -> IO ([String], [String])
 readSafetensorsMetadata path =
   Shim.call
-    0xdbe4fb13cb536ebb
+    0x2bef9dc85edb569f
     [Arg.String path]
     ((,) <$> Result.list Result.string <*> Result.list Result.string)
 
@@ -113,7 +113,7 @@ readSafetensorsMetadata path =
 writeSafetensors :: String -> [String] -> [Tensor] -> [String] -> [String] -> IO ()
 writeSafetensors path names tensors keys values =
   Shim.call
-    0xb287cfebcda5ae4c
+    0xa05b92679a569950
     [ Arg.String path,
       Arg.List Arg.String names,
       Arg.List Arg.Tensor tensors,

@@ -369,7 +369,7 @@ import Prelude ()
 -- SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 abs :: Tensor -> IO Tensor
 abs self =
-  Shim.call 0x5a9eb80944f62c77 [Arg.Tensor self] Result.tensor
+  Shim.call 0xe445fefd78b846e9 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -378,7 +378,7 @@ abs self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 absOut :: Tensor -> Tensor -> IO Tensor
 absOut self out =
-  Shim.call 0xb350fe55ce6b44ab [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf1c763740e459a91 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > abs_(Tensor(a!) self) -> Tensor(a!)
@@ -388,25 +388,25 @@ absOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU.
 absInPlace :: Tensor -> IO Tensor
 absInPlace self =
-  Shim.call 0x967b214477065681 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x0b97d8b25302961b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > absolute(Tensor self) -> Tensor
 absolute :: Tensor -> IO Tensor
 absolute self =
-  Shim.call 0x333332500aa26668 [Arg.Tensor self] Result.tensor
+  Shim.call 0xcc4baf7d9a015382 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 absoluteOut :: Tensor -> Tensor -> IO Tensor
 absoluteOut self out =
-  Shim.call 0x51e3096220ff7436 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1a94398129cf524c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > absolute_(Tensor(a!) self) -> Tensor(a!)
 absoluteInPlace :: Tensor -> IO Tensor
 absoluteInPlace self =
-  Shim.call 0xcedd6580494eb554 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x533f5fc67be23a5e [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > acos(Tensor self) -> Tensor
@@ -414,7 +414,7 @@ absoluteInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 acos :: Tensor -> IO Tensor
 acos self =
-  Shim.call 0x19025d1f41207083 [Arg.Tensor self] Result.tensor
+  Shim.call 0x47a541601cf87bcd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -422,7 +422,7 @@ acos self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acosOut :: Tensor -> Tensor -> IO Tensor
 acosOut self out =
-  Shim.call 0x53999267f6591d87 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe4ca17ca0d8b84a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > acos_(Tensor(a!) self) -> Tensor(a!)
@@ -430,7 +430,7 @@ acosOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acosInPlace :: Tensor -> IO Tensor
 acosInPlace self =
-  Shim.call 0xbc256a14e219a6dd [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x796fe1e191a3d54f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > acosh(Tensor self) -> Tensor
@@ -438,7 +438,7 @@ acosInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 acosh :: Tensor -> IO Tensor
 acosh self =
-  Shim.call 0x049673dd6843ad65 [Arg.Tensor self] Result.tensor
+  Shim.call 0x6a56e8bd95039c83 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -446,7 +446,7 @@ acosh self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acoshOut :: Tensor -> Tensor -> IO Tensor
 acoshOut self out =
-  Shim.call 0x61b1a9cb25ef5c2d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3feadbdcf47d6187 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > acosh_(Tensor(a!) self) -> Tensor(a!)
@@ -454,7 +454,7 @@ acoshOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acoshInPlace :: Tensor -> IO Tensor
 acoshInPlace self =
-  Shim.call 0x9c57a843418ebbc7 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x54a0672dd45b8add [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
@@ -462,7 +462,7 @@ acoshInPlace self =
 -- Tags: core.
 adaptiveAvgPool1d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool1d self outputSize =
-  Shim.call 0x7857bcb384fee5f9 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0x48273cf3c37b6d23 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -471,7 +471,7 @@ adaptiveAvgPool1d self outputSize =
 adaptiveAvgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool1dOut self outputSize out =
   Shim.call
-    0x67ead11c2c1db8ad
+    0x579290e23374643b
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -481,7 +481,7 @@ adaptiveAvgPool1dOut self outputSize out =
 -- Module: nn. Kernels: CompositeImplicitAutograd.
 adaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool2d self outputSize =
-  Shim.call 0x89fc53853c80026c [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0x7e5d16ae37658c2a [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -490,7 +490,7 @@ adaptiveAvgPool2d self outputSize =
 adaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool2dOut self outputSize out =
   Shim.call
-    0x94841d432276b7ce
+    0xf978d53e48df3700
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -500,7 +500,7 @@ adaptiveAvgPool2dOut self outputSize out =
 -- Module: nn. Kernels: CompositeImplicitAutograd.
 adaptiveAvgPool3d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool3d self outputSize =
-  Shim.call 0xff335f4cb56e521f [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0x2a16cf34cf9d25dd [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -509,7 +509,7 @@ adaptiveAvgPool3d self outputSize =
 adaptiveAvgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool3dOut self outputSize out =
   Shim.call
-    0xc23c860adaa89567
+    0x5508e5a6813218e1
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -520,7 +520,7 @@ adaptiveAvgPool3dOut self outputSize out =
 adaptiveAvgPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackwardOut gradOutput self gradInput =
   Shim.call
-    0xccd35d040ffbeecf
+    0xeaf4162a9ec4f359
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -529,7 +529,7 @@ adaptiveAvgPool3dBackwardOut gradOutput self gradInput =
 adaptiveMaxPool1d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool1d self outputSize =
   Shim.call
-    0xa59fffe6efb1fd04
+    0x7a8205adec4d115a
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -540,7 +540,7 @@ adaptiveMaxPool1d self outputSize =
 adaptiveMaxPool2d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool2d self outputSize =
   Shim.call
-    0xccfb593551d8ea69
+    0x68721eabb8374d1b
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -551,7 +551,7 @@ adaptiveMaxPool2d self outputSize =
 adaptiveMaxPool2dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool2dOut self outputSize out indices =
   Shim.call
-    0xba7ca8fdf4a0ed02
+    0xc8fd0706524a8754
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out, Arg.Tensor indices]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
@@ -562,7 +562,7 @@ adaptiveMaxPool2dOut self outputSize out indices =
 adaptiveMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackward gradOutput self indices =
   Shim.call
-    0x7aa4f324504a4b06
+    0x42b10d308a691a50
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices]
     Result.tensor
 
@@ -573,7 +573,7 @@ adaptiveMaxPool2dBackward gradOutput self indices =
 adaptiveMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
   Shim.call
-    0xca9063bafe165376
+    0xdf325cd7818b0e0c
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -584,7 +584,7 @@ adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
 adaptiveMaxPool3d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool3d self outputSize =
   Shim.call
-    0x3901e05a40d399d2
+    0x68719e31005e86ac
     [Arg.Tensor self, Arg.Ints outputSize]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -595,7 +595,7 @@ adaptiveMaxPool3d self outputSize =
 adaptiveMaxPool3dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool3dOut self outputSize out indices =
   Shim.call
-    0xc1177305754cf211
+    0x2015659302d8452b
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out, Arg.Tensor indices]
     ((,) <$> Result.Same out <*> Result.Same indices)
 
@@ -606,7 +606,7 @@ adaptiveMaxPool3dOut self outputSize out indices =
 adaptiveMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackward gradOutput self indices =
   Shim.call
-    0xc001b98cfe127c2d
+    0x1794696d8682e59f
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices]
     Result.tensor
 
@@ -617,7 +617,7 @@ adaptiveMaxPool3dBackward gradOutput self indices =
 adaptiveMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackwardOut gradOutput self indices gradInput =
   Shim.call
-    0x3ac5649f875f4adf
+    0x1218758b136832e5
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -645,7 +645,7 @@ addScalarOptions =
 -- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 addScalarWith :: AddScalarOptions -> Tensor -> Scalar -> IO Tensor
 addScalarWith (AddScalarOptions alpha) self other =
-  Shim.call 0x5dc2bafabd567904 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x17e8c773d879b962 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
@@ -672,7 +672,7 @@ addScalarOutOptions =
 addScalarOutWith :: AddScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOutWith (AddScalarOutOptions alpha) self other out =
   Shim.call
-    0xb1c3b7839ccc09f9
+    0x10ef13633f7cf893
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -702,7 +702,7 @@ addOptions =
 -- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 addWith :: AddOptions -> Tensor -> Tensor -> IO Tensor
 addWith (AddOptions alpha) self other =
-  Shim.call 0xbf243b7838f75b52 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0xa0bb7a8393e878b0 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
@@ -730,7 +730,7 @@ addOutOptions =
 addOutWith :: AddOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addOutWith (AddOutOptions alpha) self other out =
   Shim.call
-    0x23c98cec82fd6319
+    0xc2749cc5c37b3c93
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -759,7 +759,7 @@ addScalarInPlaceOptions =
 addScalarInPlaceWith :: AddScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
   Shim.call
-    0x281cf1872e53bed6
+    0xfa7f480c9321a304
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -790,7 +790,7 @@ addInPlaceOptions =
 addInPlaceWith :: AddInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addInPlaceWith (AddInPlaceOptions alpha) self other =
   Shim.call
-    0x1dde402a22c19efc
+    0xf107ae1bdb0b65ba
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -821,7 +821,7 @@ addbmmOptions =
 addbmmWith :: AddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
-    0x075e679831b90a71
+    0x094edd2d8260c95f
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -852,7 +852,7 @@ addbmmOutOptions =
 addbmmOutWith :: AddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
-    0xf152e9ce3d6df715
+    0xb8a6417c1152bfaf
     [ Arg.Tensor self,
       Arg.Tensor batch1,
       Arg.Tensor batch2,
@@ -889,7 +889,7 @@ addbmmInPlaceOptions =
 addbmmInPlaceWith :: AddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
-    0xf0639476b533477f
+    0x2ec1aecd9f7d6f1d
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -918,7 +918,7 @@ addcdivOptions =
 addcdivWith :: AddcdivOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
   Shim.call
-    0xc3f58b7c0dae5e98
+    0x6c1bf952f26ea16e
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     Result.tensor
 
@@ -947,7 +947,7 @@ addcdivOutOptions =
 addcdivOutWith :: AddcdivOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
   Shim.call
-    0xdee8cf50d018f472
+    0x7b55ad12f32ccb7c
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -976,7 +976,7 @@ addcdivInPlaceOptions =
 addcdivInPlaceWith :: AddcdivInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
-    0x4ec7bd0b7e31b026
+    0x3bc28d7f71e21d6c
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     (Result.Same self)
 
@@ -1005,7 +1005,7 @@ addcmulOptions =
 addcmulWith :: AddcmulOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
   Shim.call
-    0x8a52304452f1d377
+    0x0673efc6a9bc9111
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     Result.tensor
 
@@ -1034,7 +1034,7 @@ addcmulOutOptions =
 addcmulOutWith :: AddcmulOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
   Shim.call
-    0xe4ba83a4ec210e27
+    0xb7cb2b22d9a01c7d
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -1063,7 +1063,7 @@ addcmulInPlaceOptions =
 addcmulInPlaceWith :: AddcmulInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
-    0x4dd0509ca19c7663
+    0x1dac575329ee5f6d
     [Arg.Tensor self, Arg.Tensor tensor1, Arg.Tensor tensor2, Arg.Scalar value]
     (Result.Same self)
 
@@ -1095,7 +1095,7 @@ addmmOptions =
 addmmWith :: AddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
-    0x988c73e845f15e1f
+    0x56829647932f93ed
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -1126,7 +1126,7 @@ addmmDtypeOptions =
 addmmDtypeWith :: AddmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
   Shim.call
-    0xb8fe5999347105d1
+    0xd0bc79a0a9610c1f
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -1163,7 +1163,7 @@ addmmDtypeOutOptions =
 addmmDtypeOutWith :: AddmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out =
   Shim.call
-    0x3e85c85144632ecc
+    0x05868c1c698d7d36
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -1202,7 +1202,7 @@ addmmOutOptions =
 addmmOutWith :: AddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
-    0x72d84bef11a1b167
+    0xf2a105705a830119
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -1240,7 +1240,7 @@ addmmInPlaceOptions =
 addmmInPlaceWith :: AddmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
   Shim.call
-    0x76551d4bcd0b375d
+    0x1bdcb25f32d11b6b
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -1271,7 +1271,7 @@ addmvOptions =
 addmvWith :: AddmvOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvWith (AddmvOptions beta alpha) self mat vec =
   Shim.call
-    0xdae36444f0c7d87b
+    0x9d19b586f6cb2e69
     [Arg.Tensor self, Arg.Tensor mat, Arg.Tensor vec, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -1302,7 +1302,7 @@ addmvOutOptions =
 addmvOutWith :: AddmvOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
   Shim.call
-    0x617683c34a618ea7
+    0xa524a5b580390219
     [ Arg.Tensor self,
       Arg.Tensor mat,
       Arg.Tensor vec,
@@ -1339,7 +1339,7 @@ addmvInPlaceOptions =
 addmvInPlaceWith :: AddmvInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
   Shim.call
-    0xe2f756c520e4f787
+    0x7f7be2f3eba35655
     [Arg.Tensor self, Arg.Tensor mat, Arg.Tensor vec, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -1370,7 +1370,7 @@ addrOptions =
 addrWith :: AddrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrWith (AddrOptions beta alpha) self vec1 vec2 =
   Shim.call
-    0x872cafa74ec400af
+    0x26c6fa1f56f7839d
     [Arg.Tensor self, Arg.Tensor vec1, Arg.Tensor vec2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -1401,7 +1401,7 @@ addrOutOptions =
 addrOutWith :: AddrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
   Shim.call
-    0x57ed97823f9d00d7
+    0x1f459fdd9984bd59
     [ Arg.Tensor self,
       Arg.Tensor vec1,
       Arg.Tensor vec2,
@@ -1438,7 +1438,7 @@ addrInPlaceOptions =
 addrInPlaceWith :: AddrInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
   Shim.call
-    0x1820f47ca6831eed
+    0x330b3df27c941fcb
     [Arg.Tensor self, Arg.Tensor vec1, Arg.Tensor vec2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -1446,7 +1446,7 @@ addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
 -- > adjoint(Tensor(a) self) -> Tensor(a)
 adjoint :: Tensor -> IO Tensor
 adjoint self =
-  Shim.call 0x101f6b2d4d5b19ac [Arg.Tensor self] Result.tensor
+  Shim.call 0x886cda3daf7e8fea [Arg.Tensor self] Result.tensor
 
 -- |
 -- > affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
@@ -1455,7 +1455,7 @@ adjoint self =
 affineGridGenerator :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGenerator theta size alignCorners =
   Shim.call
-    0x9aa41d9072f0f07a
+    0xcbcd8f81740487e8
     [Arg.Tensor theta, Arg.Ints size, Arg.Bool alignCorners]
     Result.tensor
 
@@ -1466,7 +1466,7 @@ affineGridGenerator theta size alignCorners =
 affineGridGeneratorOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 affineGridGeneratorOut theta size alignCorners out =
   Shim.call
-    0x3f027edc49a14f98
+    0xb568050b7d106c5a
     [Arg.Tensor theta, Arg.Ints size, Arg.Bool alignCorners, Arg.Tensor out]
     (Result.Same out)
 
@@ -1475,7 +1475,7 @@ affineGridGeneratorOut theta size alignCorners out =
 affineGridGeneratorBackward :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGeneratorBackward grad size alignCorners =
   Shim.call
-    0xa9d0ac5bc0ddbec6
+    0x6587a712d54b0df4
     [Arg.Tensor grad, Arg.Ints size, Arg.Bool alignCorners]
     Result.tensor
 
@@ -1486,7 +1486,7 @@ affineGridGeneratorBackward grad size alignCorners =
 -- NestedTensorXPU. Tags: core.
 alias :: Tensor -> IO Tensor
 alias self =
-  Shim.call 0xe6f2db23917b00df [Arg.Tensor self] Result.tensor
+  Shim.call 0x21e683db7b9d9d55 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > alias_copy(Tensor self) -> Tensor
@@ -1494,7 +1494,7 @@ alias self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 aliasCopy :: Tensor -> IO Tensor
 aliasCopy self =
-  Shim.call 0xcc2f972ca93223d5 [Arg.Tensor self] Result.tensor
+  Shim.call 0x89611ce29ba4dc23 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1502,7 +1502,7 @@ aliasCopy self =
 -- Tags: generated, view_copy.
 aliasCopyOut :: Tensor -> Tensor -> IO Tensor
 aliasCopyOut self out =
-  Shim.call 0xd59f759810b2605d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7692f37e7ebcf227 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > all(Tensor self) -> Tensor
@@ -1510,7 +1510,7 @@ aliasCopyOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 all :: Tensor -> IO Tensor
 all self =
-  Shim.call 0x9e6bdddd6a3e0ac0 [Arg.Tensor self] Result.tensor
+  Shim.call 0xa6d175b4d518387a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1518,7 +1518,7 @@ all self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 allOut :: Tensor -> Tensor -> IO Tensor
 allOut self out =
-  Shim.call 0x68adb3beee2daaaa [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb77c49878627512c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
@@ -1545,7 +1545,7 @@ allDimOptions =
 -- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 allDimWith :: AllDimOptions -> Tensor -> Int -> IO Tensor
 allDimWith (AllDimOptions keepdim) self dim =
-  Shim.call 0x38c0e6523d0e34c0 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0xd4047c1b2cb91226 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
@@ -1574,7 +1574,7 @@ allDimsOptions =
 allDimsWith :: AllDimsOptions -> Tensor -> IO Tensor
 allDimsWith (AllDimsOptions dim keepdim) self =
   Shim.call
-    0x5ca7d238a8c88ae9
+    0xc685480bcb04958f
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -1605,7 +1605,7 @@ allDimsOutOptions =
 allDimsOutWith :: AllDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
   Shim.call
-    0xe1302e1272f6a09c
+    0x9717e481ba1b747e
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1634,7 +1634,7 @@ allDimOutOptions =
 allDimOutWith :: AllDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 allDimOutWith (AllDimOutOptions keepdim) self dim out =
   Shim.call
-    0xade10b6b62d61296
+    0xbc54af8dfa281024
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1667,7 +1667,7 @@ allcloseOptions =
 allcloseWith :: AllcloseOptions -> Tensor -> Tensor -> IO Bool
 allcloseWith (AllcloseOptions rtol atol equalNan) self other =
   Shim.call
-    0x970eb7bb22110ea1
+    0xe068911406367323
     [Arg.Tensor self, Arg.Tensor other, Arg.Double rtol, Arg.Double atol, Arg.Bool equalNan]
     Result.bool
 
@@ -1677,7 +1677,7 @@ allcloseWith (AllcloseOptions rtol atol equalNan) self other =
 -- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 alphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropout input p train =
-  Shim.call 0x6d67767ab923460f [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
+  Shim.call 0xe8579a26881189a1 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
@@ -1685,7 +1685,7 @@ alphaDropout input p train =
 -- Tags: nondeterministic_seeded.
 alphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropoutInPlace self p train =
-  Shim.call 0x07dd3c853179261b [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
+  Shim.call 0x72b905f885639905 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- |
 -- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
@@ -1713,7 +1713,7 @@ amaxOptions =
 -- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 amaxWith :: AmaxOptions -> Tensor -> IO Tensor
 amaxWith (AmaxOptions dim keepdim) self =
-  Shim.call 0xccffc465a20343f5 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0x34f5e59f9747a117 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -1742,7 +1742,7 @@ amaxOutOptions =
 amaxOutWith :: AmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 amaxOutWith (AmaxOutOptions dim keepdim) self out =
   Shim.call
-    0x7db6753abffd23c1
+    0x8053c08703ab7baf
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1772,7 +1772,7 @@ aminOptions =
 -- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 aminWith :: AminOptions -> Tensor -> IO Tensor
 aminWith (AminOptions dim keepdim) self =
-  Shim.call 0xa33e2602112f3af3 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0x6f0c2823887781b1 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -1801,7 +1801,7 @@ aminOutOptions =
 aminOutWith :: AminOutOptions -> Tensor -> Tensor -> IO Tensor
 aminOutWith (AminOutOptions dim keepdim) self out =
   Shim.call
-    0x69f0729c917dd2cb
+    0x04ecd496aa60a8dd
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1832,7 +1832,7 @@ aminmaxOptions =
 aminmaxWith :: AminmaxOptions -> Tensor -> IO (Tensor, Tensor)
 aminmaxWith (AminmaxOptions dim keepdim) self =
   Shim.call
-    0x5215b595e13ac89e
+    0x526e30a92dc9cefc
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1863,7 +1863,7 @@ aminmaxOutOptions =
 aminmaxOutWith :: AminmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
   Shim.call
-    0x02d13b9e442ed31c
+    0x6824579f3ee2132e
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor min, Arg.Tensor max]
     ((,) <$> Result.Same min <*> Result.Same max)
 
@@ -1874,7 +1874,7 @@ aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
 -- pointwise.
 angle :: Tensor -> IO Tensor
 angle self =
-  Shim.call 0x80e0338d92af680c [Arg.Tensor self] Result.tensor
+  Shim.call 0x79c1bee5438001de [Arg.Tensor self] Result.tensor
 
 -- |
 -- > angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1883,7 +1883,7 @@ angle self =
 -- pointwise.
 angleOut :: Tensor -> Tensor -> IO Tensor
 angleOut self out =
-  Shim.call 0x0bb9fae3bd46a26a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x44e77c33d26e6d68 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > any(Tensor self) -> Tensor
@@ -1891,7 +1891,7 @@ angleOut self out =
 -- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 any :: Tensor -> IO Tensor
 any self =
-  Shim.call 0x7a508e8d3d5b3315 [Arg.Tensor self] Result.tensor
+  Shim.call 0x2640abf1ef3fa60b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1899,7 +1899,7 @@ any self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 anyOut :: Tensor -> Tensor -> IO Tensor
 anyOut self out =
-  Shim.call 0x68da07a246f58255 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7710e95f2b0e4223 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
@@ -1925,7 +1925,7 @@ anyDimOptions =
 -- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 anyDimWith :: AnyDimOptions -> Tensor -> Int -> IO Tensor
 anyDimWith (AnyDimOptions keepdim) self dim =
-  Shim.call 0x0a6e34b7d5a4a527 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0xbca8072b6c6828f1 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
@@ -1954,7 +1954,7 @@ anyDimsOptions =
 anyDimsWith :: AnyDimsOptions -> Tensor -> IO Tensor
 anyDimsWith (AnyDimsOptions dim keepdim) self =
   Shim.call
-    0x379cd4f52394c2e0
+    0xcc0abdeb552c304a
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -1985,7 +1985,7 @@ anyDimsOutOptions =
 anyDimsOutWith :: AnyDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
   Shim.call
-    0xa1d71117d960b413
+    0x05dcfd317c68c959
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2014,7 +2014,7 @@ anyDimOutOptions =
 anyDimOutWith :: AnyDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
   Shim.call
-    0x8da61acc67d23357
+    0x00c2431dfe2654f9
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2049,7 +2049,7 @@ arangeOptions =
 arangeWith :: ArangeOptions -> Scalar -> IO Tensor
 arangeWith (ArangeOptions dtype layout device pinMemory) end =
   Shim.call
-    0x31e85687b8411245
+    0x3aa3889b0614d36f
     [ Arg.Scalar end,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -2064,7 +2064,7 @@ arangeWith (ArangeOptions dtype layout device pinMemory) end =
 -- Kernels: CompositeExplicitAutograd.
 arangeOut :: Scalar -> Tensor -> IO Tensor
 arangeOut end out =
-  Shim.call 0xce385a0e21eeff8f [Arg.Scalar end, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd77ac165802172c9 [Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2097,7 +2097,7 @@ arangeStartOptions =
 arangeStartWith :: ArangeStartOptions -> Scalar -> Scalar -> IO Tensor
 arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
   Shim.call
-    0x8a393fb93b6fadcf
+    0x367bad3ab27899e9
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Maybe Arg.Enum dtype,
@@ -2132,7 +2132,7 @@ arangeStepOutOptions =
 arangeStepOutWith :: ArangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOutWith (ArangeStepOutOptions step) start end out =
   Shim.call
-    0x76a1bbcd3d9e843e
+    0xeea7640df963081c
     [Arg.Scalar start, Arg.Scalar end, Arg.Scalar step, Arg.Tensor out]
     (Result.Same out)
 
@@ -2169,7 +2169,7 @@ arangeStepOptions =
 arangeStepWith :: ArangeStepOptions -> Scalar -> Scalar -> IO Tensor
 arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
-    0xed295fea31a9ecee
+    0x0228bf0050950c50
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Scalar step,
@@ -2184,98 +2184,98 @@ arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end 
 -- > arccos(Tensor self) -> Tensor
 arccos :: Tensor -> IO Tensor
 arccos self =
-  Shim.call 0x38c0dbf1c84cdd96 [Arg.Tensor self] Result.tensor
+  Shim.call 0xcb75cc5f64af2980 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arccosOut :: Tensor -> Tensor -> IO Tensor
 arccosOut self out =
-  Shim.call 0x07b5e4e4e6e11890 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x164762a66607955e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arccos_(Tensor(a!) self) -> Tensor(a!)
 arccosInPlace :: Tensor -> IO Tensor
 arccosInPlace self =
-  Shim.call 0x68c602dcb9bf5fd2 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x5917ee6f4adfb12c [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > arccosh(Tensor self) -> Tensor
 arccosh :: Tensor -> IO Tensor
 arccosh self =
-  Shim.call 0x8ff2f3c75295c0de [Arg.Tensor self] Result.tensor
+  Shim.call 0x860f785b5557ce3c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arccoshOut :: Tensor -> Tensor -> IO Tensor
 arccoshOut self out =
-  Shim.call 0x7d66abfabc959a68 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1c6b58cad567b21a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arccosh_(Tensor(a!) self) -> Tensor(a!)
 arccoshInPlace :: Tensor -> IO Tensor
 arccoshInPlace self =
-  Shim.call 0xaa10ff6e4244e4da [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x6ea630d4e85ec028 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > arcsin(Tensor self) -> Tensor
 arcsin :: Tensor -> IO Tensor
 arcsin self =
-  Shim.call 0x2f50ecaeb88ad3cf [Arg.Tensor self] Result.tensor
+  Shim.call 0x9d423a1be1057475 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arcsinOut :: Tensor -> Tensor -> IO Tensor
 arcsinOut self out =
-  Shim.call 0xdb9538670dca71d3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x07f5b45e07a3d07d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arcsin_(Tensor(a!) self) -> Tensor(a!)
 arcsinInPlace :: Tensor -> IO Tensor
 arcsinInPlace self =
-  Shim.call 0xd56f30b2a6c6bf99 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x9b8ee866ecceba37 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > arcsinh(Tensor self) -> Tensor
 arcsinh :: Tensor -> IO Tensor
 arcsinh self =
-  Shim.call 0x8f88a02be6a78439 [Arg.Tensor self] Result.tensor
+  Shim.call 0x03e85c5f4a861ecb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arcsinhOut :: Tensor -> Tensor -> IO Tensor
 arcsinhOut self out =
-  Shim.call 0x521be3d04aa85721 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb604b58994c457bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arcsinh_(Tensor(a!) self) -> Tensor(a!)
 arcsinhInPlace :: Tensor -> IO Tensor
 arcsinhInPlace self =
-  Shim.call 0x8d4a1bf9d7e5d70b [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xcbb99c8446b10a85 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > arctan(Tensor self) -> Tensor
 arctan :: Tensor -> IO Tensor
 arctan self =
-  Shim.call 0xe2539f4e1386495a [Arg.Tensor self] Result.tensor
+  Shim.call 0xb119740e4d58908c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arctanOut :: Tensor -> Tensor -> IO Tensor
 arctanOut self out =
-  Shim.call 0xb8ce8556fdff9754 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1c35c37c81bfa3ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arctan2(Tensor self, Tensor other) -> Tensor
 arctan2 :: Tensor -> Tensor -> IO Tensor
 arctan2 self other =
-  Shim.call 0x09f332cc6d8ee447 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xe92ba78668c25e89 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 arctan2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 arctan2Out self other out =
   Shim.call
-    0x54aab5a4063ccd2b
+    0x9148acb7dda56529
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2283,31 +2283,31 @@ arctan2Out self other out =
 -- > arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 arctan2InPlace :: Tensor -> Tensor -> IO Tensor
 arctan2InPlace self other =
-  Shim.call 0xb7ffac42679725b9 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x41ce6327ef1cb4e3 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > arctan_(Tensor(a!) self) -> Tensor(a!)
 arctanInPlace :: Tensor -> IO Tensor
 arctanInPlace self =
-  Shim.call 0x7fc7fd6ba555b756 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xab0f0b6faf5ab518 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > arctanh(Tensor self) -> Tensor
 arctanh :: Tensor -> IO Tensor
 arctanh self =
-  Shim.call 0xc33b8656955565da [Arg.Tensor self] Result.tensor
+  Shim.call 0x85483a9842123ab0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 arctanhOut :: Tensor -> Tensor -> IO Tensor
 arctanhOut self out =
-  Shim.call 0x61e48546cac1b4d4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x85c37569c2db0c0e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > arctanh_(Tensor(a!) self) -> Tensor(a!)
 arctanhInPlace :: Tensor -> IO Tensor
 arctanhInPlace self =
-  Shim.call 0x38c6289db67a90d6 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xdd4152aaeb2660fc [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
@@ -2336,7 +2336,7 @@ argmaxOptions =
 argmaxWith :: ArgmaxOptions -> Tensor -> IO Tensor
 argmaxWith (ArgmaxOptions dim keepdim) self =
   Shim.call
-    0x1776c675597f48a8
+    0xb20065a273653a9a
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -2367,7 +2367,7 @@ argmaxOutOptions =
 argmaxOutWith :: ArgmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
   Shim.call
-    0x7899b5280a53264a
+    0xa907d6e97a791ab0
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2398,7 +2398,7 @@ argminOptions =
 argminWith :: ArgminOptions -> Tensor -> IO Tensor
 argminWith (ArgminOptions dim keepdim) self =
   Shim.call
-    0xdd9a0f766a5ba532
+    0x549e81a1902e6020
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -2429,7 +2429,7 @@ argminOutOptions =
 argminOutWith :: ArgminOutOptions -> Tensor -> Tensor -> IO Tensor
 argminOutWith (ArgminOutOptions dim keepdim) self out =
   Shim.call
-    0xaefad29dc035c238
+    0x4b397601e2764e92
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2457,7 +2457,7 @@ argsortOptions =
 -- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 argsortWith :: ArgsortOptions -> Tensor -> IO Tensor
 argsortWith (ArgsortOptions dim descending) self =
-  Shim.call 0xb8249d7f9b7e8972 [Arg.Tensor self, Arg.Int dim, Arg.Bool descending] Result.tensor
+  Shim.call 0x20c451e4836d3464 [Arg.Tensor self, Arg.Int dim, Arg.Bool descending] Result.tensor
 
 -- |
 -- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
@@ -2484,7 +2484,7 @@ argsortStableOptions =
 argsortStableWith :: ArgsortStableOptions -> Tensor -> Bool -> IO Tensor
 argsortStableWith (ArgsortStableOptions dim descending) self stable =
   Shim.call
-    0xf2c5e0f78c34f066
+    0xae76266a0cb5ee40
     [Arg.Tensor self, Arg.Bool stable, Arg.Int dim, Arg.Bool descending]
     Result.tensor
 
@@ -2513,7 +2513,7 @@ argsortStableOutOptions =
 argsortStableOutWith :: ArgsortStableOutOptions -> Tensor -> Bool -> Tensor -> IO Tensor
 argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
   Shim.call
-    0x67131a684dff865b
+    0x4673b171d25c7f51
     [Arg.Tensor self, Arg.Bool stable, Arg.Int dim, Arg.Bool descending, Arg.Tensor out]
     (Result.Same out)
 
@@ -2523,7 +2523,7 @@ argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
 -- Tags: dynamic_output_shape.
 argwhere :: Tensor -> IO Tensor
 argwhere self =
-  Shim.call 0x435b6972b94e0abe [Arg.Tensor self] Result.tensor
+  Shim.call 0xa8169457cbbbbb8c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
@@ -2550,7 +2550,7 @@ asStridedOptions =
 asStridedWith :: AsStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedWith (AsStridedOptions storageOffset) self size stride =
   Shim.call
-    0xd85b794ed14fcee2
+    0x8d71cf584ce03c1c
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     Result.tensor
 
@@ -2579,7 +2579,7 @@ asStridedInPlaceOptions =
 asStridedInPlaceWith :: AsStridedInPlaceOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
   Shim.call
-    0x24aed31313955c70
+    0x50c7a347ac7a60ba
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     (Result.Same self)
 
@@ -2608,7 +2608,7 @@ asStridedCopyOptions =
 asStridedCopyWith :: AsStridedCopyOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
   Shim.call
-    0x8b16118aeee8608c
+    0x5d14ea4d1ae619fe
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Maybe Arg.Int storageOffset]
     Result.tensor
 
@@ -2637,7 +2637,7 @@ asStridedCopyOutOptions =
 asStridedCopyOutWith :: AsStridedCopyOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride out =
   Shim.call
-    0xfaf7028ec85773b6
+    0x4f36ca08091c9a34
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Ints stride,
@@ -2671,7 +2671,7 @@ asStridedScatterOptions =
 asStridedScatterWith :: AsStridedScatterOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size stride =
   Shim.call
-    0x504e7addc4a14570
+    0xe5df8c314688e416
     [ Arg.Tensor self,
       Arg.Tensor src,
       Arg.Ints size,
@@ -2705,7 +2705,7 @@ asStridedScatterOutOptions =
 asStridedScatterOutWith :: AsStridedScatterOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size stride out =
   Shim.call
-    0x40c3098f38fd3496
+    0x93110af56d8b7150
     [ Arg.Tensor self,
       Arg.Tensor src,
       Arg.Ints size,
@@ -2722,7 +2722,7 @@ asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 asin :: Tensor -> IO Tensor
 asin self =
-  Shim.call 0x48dc724c9e8185d6 [Arg.Tensor self] Result.tensor
+  Shim.call 0x7da556d99eab2cd4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2731,7 +2731,7 @@ asin self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinOut :: Tensor -> Tensor -> IO Tensor
 asinOut self out =
-  Shim.call 0x992813ff86ba4550 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0709d6e43999ffe2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > asin_(Tensor(a!) self) -> Tensor(a!)
@@ -2740,7 +2740,7 @@ asinOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinInPlace :: Tensor -> IO Tensor
 asinInPlace self =
-  Shim.call 0xbcd3595872778812 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x23707d47d3bfadc0 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > asinh(Tensor self) -> Tensor
@@ -2749,7 +2749,7 @@ asinInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 asinh :: Tensor -> IO Tensor
 asinh self =
-  Shim.call 0xa488c0455df7ff1e [Arg.Tensor self] Result.tensor
+  Shim.call 0xbfe818c5314b1758 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2758,7 +2758,7 @@ asinh self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinhOut :: Tensor -> Tensor -> IO Tensor
 asinhOut self out =
-  Shim.call 0x55da74e3e1ab1828 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd6ee4defa6363626 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > asinh_(Tensor(a!) self) -> Tensor(a!)
@@ -2767,7 +2767,7 @@ asinhOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinhInPlace :: Tensor -> IO Tensor
 asinhInPlace self =
-  Shim.call 0x5ed95bc54e241e1a [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x80886f0492a64224 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atan(Tensor self) -> Tensor
@@ -2776,7 +2776,7 @@ asinhInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 atan :: Tensor -> IO Tensor
 atan self =
-  Shim.call 0xae259b590c257813 [Arg.Tensor self] Result.tensor
+  Shim.call 0xc3c333e4dde3b6ed [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2785,7 +2785,7 @@ atan self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanOut :: Tensor -> Tensor -> IO Tensor
 atanOut self out =
-  Shim.call 0xb1ca3819b0c6d2d7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x024396cf3c2263c5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > atan2(Tensor self, Tensor other) -> Tensor
@@ -2793,7 +2793,7 @@ atanOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 atan2 :: Tensor -> Tensor -> IO Tensor
 atan2 self other =
-  Shim.call 0x1a9d24baea2178ae [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x018856e046a2a178 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2802,7 +2802,7 @@ atan2 self other =
 atan2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 atan2Out self other out =
   Shim.call
-    0xdf0c88586952b610
+    0x1a7fc93d02643bf6
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2812,7 +2812,7 @@ atan2Out self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 atan2InPlace :: Tensor -> Tensor -> IO Tensor
 atan2InPlace self other =
-  Shim.call 0x5dfc08fe91c0aaba [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x6a950bf9969e94f4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > atan_(Tensor(a!) self) -> Tensor(a!)
@@ -2821,7 +2821,7 @@ atan2InPlace self other =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanInPlace :: Tensor -> IO Tensor
 atanInPlace self =
-  Shim.call 0x2db000c79a60944d [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x2b8023f6c9ce642f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atanh(Tensor self) -> Tensor
@@ -2830,7 +2830,7 @@ atanInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 atanh :: Tensor -> IO Tensor
 atanh self =
-  Shim.call 0x705dd08f88289495 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4dab49d7b7875ca3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2839,7 +2839,7 @@ atanh self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanhOut :: Tensor -> Tensor -> IO Tensor
 atanhOut self out =
-  Shim.call 0x4c0eaf45dd0bf09d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x19ccb98685077ba7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > atanh_(Tensor(a!) self) -> Tensor(a!)
@@ -2848,7 +2848,7 @@ atanhOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanhInPlace :: Tensor -> IO Tensor
 atanhInPlace self =
-  Shim.call 0x5dd435aba38acc17 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x4bae83ea8d4421bd [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atleast_1d(Tensor self) -> Tensor
@@ -2856,13 +2856,13 @@ atanhInPlace self =
 -- Tags: maybe_aliasing_or_mutating.
 atleast1d :: Tensor -> IO Tensor
 atleast1d self =
-  Shim.call 0x01fb4b61a414305f [Arg.Tensor self] Result.tensor
+  Shim.call 0xf397738150321385 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
 atleast1dSequence :: [Tensor] -> IO [Tensor]
 atleast1dSequence tensors =
-  Shim.call 0x9d0c917555aad5fe [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0x35c20576cff7b248 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > atleast_2d(Tensor self) -> Tensor
@@ -2870,13 +2870,13 @@ atleast1dSequence tensors =
 -- Tags: maybe_aliasing_or_mutating.
 atleast2d :: Tensor -> IO Tensor
 atleast2d self =
-  Shim.call 0x2985e14a8ddb0030 [Arg.Tensor self] Result.tensor
+  Shim.call 0x73a0aba8726931f2 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
 atleast2dSequence :: [Tensor] -> IO [Tensor]
 atleast2dSequence tensors =
-  Shim.call 0xa05340398b6fd3a1 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0xf5e46ac375b39c97 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > atleast_3d(Tensor self) -> Tensor
@@ -2884,13 +2884,13 @@ atleast2dSequence tensors =
 -- Tags: maybe_aliasing_or_mutating.
 atleast3d :: Tensor -> IO Tensor
 atleast3d self =
-  Shim.call 0x3a2234a17f753541 [Arg.Tensor self] Result.tensor
+  Shim.call 0x0c36cfb1e55bf163 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
 atleast3dSequence :: [Tensor] -> IO [Tensor]
 atleast3dSequence tensors =
-  Shim.call 0xabf43053462be96c [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0xd2d3cf5c89924d0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
@@ -2923,7 +2923,7 @@ avgPool1dOptions =
 avgPool1dWith :: AvgPool1dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self kernelSize =
   Shim.call
-    0xe43a200b5b3248b5
+    0x4e2a19e2aeba4eaf
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -2964,7 +2964,7 @@ avgPool1dOutOptions =
 avgPool1dOutWith :: AvgPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) self kernelSize out =
   Shim.call
-    0x5e278c44dab240f5
+    0xd5bd5718e96baa13
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -3008,7 +3008,7 @@ avgPool2dOptions =
 avgPool2dWith :: AvgPool2dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
-    0x38b665dbcb347de7
+    0x0e81e7e76f46ba79
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -3052,7 +3052,7 @@ avgPool2dOutOptions =
 avgPool2dOutWith :: AvgPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
-    0x6a5ad81d456059af
+    0xf73eb420709c3435
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -3071,7 +3071,7 @@ avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad di
 avgPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
   Shim.call
-    0x37cdb1718c6a95e4
+    0x4a043ca5cf697122
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -3090,7 +3090,7 @@ avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countInclud
 avgPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =
   Shim.call
-    0xdcbb92e89db9202c
+    0x2dd2be04a6975dae
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -3136,7 +3136,7 @@ avgPool3dOptions =
 avgPool3dWith :: AvgPool3dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
-    0xe9e97dc7b84db3c6
+    0xa1be68a0da1993c0
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -3180,7 +3180,7 @@ avgPool3dOutOptions =
 avgPool3dOutWith :: AvgPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
-    0xcc3e8abfa6f76284
+    0x6e132a2b165ca0d2
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -3199,7 +3199,7 @@ avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad di
 avgPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
   Shim.call
-    0x2f1b8190ae34ffa9
+    0xbb2684a444747147
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -3218,7 +3218,7 @@ avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countInclud
 avgPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool3dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =
   Shim.call
-    0xde63d7e9af94f5ef
+    0xaf35f3822fb50c61
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,

@@ -240,7 +240,7 @@ baddbmmOptions =
 baddbmmWith :: BaddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
-    0x014c806b9be6f529
+    0x104a23fa3e32e0df
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -271,7 +271,7 @@ baddbmmDtypeOptions =
 baddbmmDtypeWith :: BaddbmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
   Shim.call
-    0x979707fab872f8bb
+    0xdd3f94eb7618c0b9
     [ Arg.Tensor self,
       Arg.Tensor batch1,
       Arg.Tensor batch2,
@@ -308,7 +308,7 @@ baddbmmDtypeOutOptions =
 baddbmmDtypeOutWith :: BaddbmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDtype out =
   Shim.call
-    0xba3c1bf27856952a
+    0x78284e2d62e6c20c
     [ Arg.Tensor self,
       Arg.Tensor batch1,
       Arg.Tensor batch2,
@@ -346,7 +346,7 @@ baddbmmOutOptions =
 baddbmmOutWith :: BaddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
-    0x354458c88f0ce0dd
+    0xdf33baa2077f7e2f
     [ Arg.Tensor self,
       Arg.Tensor batch1,
       Arg.Tensor batch2,
@@ -383,7 +383,7 @@ baddbmmInPlaceOptions =
 baddbmmInPlaceWith :: BaddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
-    0xe062191c3d600717
+    0xe5830658407ed19d
     [Arg.Tensor self, Arg.Tensor batch1, Arg.Tensor batch2, Arg.Scalar beta, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -418,7 +418,7 @@ bartlettWindowOptions =
 bartlettWindowWith :: BartlettWindowOptions -> Int -> IO Tensor
 bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
-    0x5f732e93a24bf127
+    0x3a88a77f77fa1fb9
     [ Arg.Int windowLength,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -433,7 +433,7 @@ bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowL
 -- Tags: generated.
 bartlettWindowOut :: Int -> Tensor -> IO Tensor
 bartlettWindowOut windowLength out =
-  Shim.call 0xf83d50f595e385e5 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x93e82c2e62e98e17 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -466,7 +466,7 @@ bartlettWindowPeriodicOptions =
 bartlettWindowPeriodicWith :: BartlettWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
-    0x4f1bfd08cfb94521
+    0xd3c302d52dddc0fb
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Maybe Arg.Enum dtype,
@@ -483,7 +483,7 @@ bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pi
 bartlettWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 bartlettWindowPeriodicOut windowLength periodic out =
   Shim.call
-    0x37570cde351cb5cc
+    0x950bf42a44d3dae6
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
@@ -494,7 +494,7 @@ bartlettWindowPeriodicOut windowLength periodic out =
 batchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO Tensor
 batchNorm input weight bias runningMean runningVar training momentum eps cudnnEnabled =
   Shim.call
-    0xebd3365b819232c9
+    0xed1cfe9f36a3b0b3
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -514,7 +514,7 @@ batchNorm input weight bias runningMean runningVar training momentum eps cudnnEn
 batchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> IO (Tensor, Tensor, Tensor)
 batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar update eps outputMask reserve =
   Shim.call
-    0x4ca709834ccb4dae
+    0x07b45d7550f121e0
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -536,7 +536,7 @@ batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar u
 batchNormBackwardElemt :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
   Shim.call
-    0x00ef17dd922178f2
+    0xc704fceb3903f42c
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -555,7 +555,7 @@ batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
 batchNormBackwardElemtOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count out =
   Shim.call
-    0x1e4a94d44ecba228
+    0x2f610d7ff4d74226
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -575,7 +575,7 @@ batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count 
 batchNormBackwardReduce :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
   Shim.call
-    0x9677ffc425097d12
+    0x22cc0e32ef090894
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -594,7 +594,7 @@ batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
 batchNormBackwardReduceOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG out0 out1 out2 out3 =
   Shim.call
-    0xb8e3c4488ee3e844
+    0xaf51b9237f21d5e6
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -617,7 +617,7 @@ batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG
 batchNormElemt :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> IO Tensor
 batchNormElemt input weight bias mean invstd eps =
   Shim.call
-    0xe0c7ed0fb88a4eb2
+    0xe3f0bc25ff030444
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -634,7 +634,7 @@ batchNormElemt input weight bias mean invstd eps =
 batchNormElemtOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 batchNormElemtOut input weight bias mean invstd eps out =
   Shim.call
-    0x3d27a42994393fd4
+    0x6f7ae905d1c89c62
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -652,7 +652,7 @@ batchNormElemtOut input weight bias mean invstd eps out =
 batchNormGatherStats :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> IO (Tensor, Tensor)
 batchNormGatherStats input mean invstd runningMean runningVar momentum eps count =
   Shim.call
-    0x88df415a0fee6b7e
+    0x4371d935645283f0
     [ Arg.Tensor input,
       Arg.Tensor mean,
       Arg.Tensor invstd,
@@ -671,7 +671,7 @@ batchNormGatherStats input mean invstd runningMean runningVar momentum eps count
 batchNormGatherStatsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps count out0 out1 =
   Shim.call
-    0x1d1e4ca18215ca25
+    0xe2832923f2d82d97
     [ Arg.Tensor input,
       Arg.Tensor mean,
       Arg.Tensor invstd,
@@ -692,7 +692,7 @@ batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps co
 batchNormGatherStatsWithCounts :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum eps counts =
   Shim.call
-    0x20798f6929bf4b2b
+    0x139c68bbdc030ca9
     [ Arg.Tensor input,
       Arg.Tensor mean,
       Arg.Tensor invstd,
@@ -711,7 +711,7 @@ batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum
 batchNormGatherStatsWithCountsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momentum eps counts out0 out1 =
   Shim.call
-    0x17476fd71164cd68
+    0x7d219c5a4675a266
     [ Arg.Tensor input,
       Arg.Tensor mean,
       Arg.Tensor invstd,
@@ -732,7 +732,7 @@ batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momen
 batchNormStats :: Tensor -> Double -> IO (Tensor, Tensor)
 batchNormStats input eps =
   Shim.call
-    0xa50b3625851e2421
+    0x289b547c1b465a87
     [Arg.Tensor input, Arg.Double eps]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -743,7 +743,7 @@ batchNormStats input eps =
 batchNormStatsOut :: Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormStatsOut input eps out0 out1 =
   Shim.call
-    0xe08b11014a7f8dfa
+    0x276bfdfe412a6eb0
     [Arg.Tensor input, Arg.Double eps, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -754,7 +754,7 @@ batchNormStatsOut input eps out0 out1 =
 batchNormUpdateStats :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor)
 batchNormUpdateStats input runningMean runningVar momentum =
   Shim.call
-    0xf6377d2bb538de0d
+    0x55d21fa0aa5b4983
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor runningMean,
       Arg.Maybe Arg.Tensor runningVar,
@@ -769,7 +769,7 @@ batchNormUpdateStats input runningMean runningVar momentum =
 batchNormUpdateStatsOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
   Shim.call
-    0x301175b2e75557d6
+    0x51aeb07a47286074
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor runningMean,
       Arg.Maybe Arg.Tensor runningVar,
@@ -803,7 +803,7 @@ bernoulliOptions =
 -- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
 bernoulliWith :: BernoulliOptions -> Tensor -> IO Tensor
 bernoulliWith (BernoulliOptions generator) self =
-  Shim.call 0xc57d7012899af15c [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
+  Shim.call 0x5553c1a7a1f40fa6 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
 -- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
@@ -830,7 +830,7 @@ bernoulliTensorOptions =
 bernoulliTensorWith :: BernoulliTensorOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorWith (BernoulliTensorOptions generator) self p =
   Shim.call
-    0xad8f73482bc23e74
+    0x4da7345cf432dcd6
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -859,7 +859,7 @@ bernoulliTensorOutOptions =
 bernoulliTensorOutWith :: BernoulliTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
   Shim.call
-    0x1a4a7c942848c195
+    0x873327e8515909db
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -890,7 +890,7 @@ bernoulliPOutOptions =
 bernoulliPOutWith :: BernoulliPOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
   Shim.call
-    0x16f8d19e382e9a07
+    0x9854c4a773e97cd5
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -919,7 +919,7 @@ bernoulliOutOptions =
 bernoulliOutWith :: BernoulliOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliOutWith (BernoulliOutOptions generator) self out =
   Shim.call
-    0xba3c966d868d8732
+    0x0a8e0d191051f618
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -948,7 +948,7 @@ bernoulliPOptions =
 bernoulliPWith :: BernoulliPOptions -> Tensor -> Double -> IO Tensor
 bernoulliPWith (BernoulliPOptions generator) self p =
   Shim.call
-    0x01b992f53fbfa8a2
+    0x64eed39429b9caec
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -977,7 +977,7 @@ bernoulliTensorInPlaceOptions =
 bernoulliTensorInPlaceWith :: BernoulliTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
   Shim.call
-    0xf3bb326893a1d224
+    0xd3f8ae373c34b10e
     [Arg.Tensor self, Arg.Tensor p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -1008,7 +1008,7 @@ bernoulliInPlaceOptions =
 bernoulliInPlaceWith :: BernoulliInPlaceOptions -> Tensor -> IO Tensor
 bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
   Shim.call
-    0x75214fc47f8e5aac
+    0xcea0ba99b4108efe
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -1035,7 +1035,7 @@ bilinearOptions =
 bilinearWith :: BilinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bilinearWith (BilinearOptions bias) input1 input2 weight =
   Shim.call
-    0x24c4cbb9ff71edf5
+    0x7e151f0fe94e324b
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
@@ -1066,7 +1066,7 @@ binaryCrossEntropyOptions =
 binaryCrossEntropyWith :: BinaryCrossEntropyOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target =
   Shim.call
-    0x346fc661be4e0611
+    0xbf40551093407cc3
     [Arg.Tensor self, Arg.Tensor target, Arg.Maybe Arg.Tensor weight, Arg.Enum reduction]
     Result.tensor
 
@@ -1097,7 +1097,7 @@ binaryCrossEntropyOutOptions =
 binaryCrossEntropyOutWith :: BinaryCrossEntropyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self target out =
   Shim.call
-    0x2437dee2d90cfa59
+    0x560c2d8c6dbd77bf
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -1133,7 +1133,7 @@ binaryCrossEntropyBackwardOptions =
 binaryCrossEntropyBackwardWith :: BinaryCrossEntropyBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reduction) gradOutput self target =
   Shim.call
-    0x65d169cc3f2a14b0
+    0xa319c0b32a396686
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -1169,7 +1169,7 @@ binaryCrossEntropyBackwardOutOptions =
 binaryCrossEntropyBackwardOutWith :: BinaryCrossEntropyBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight reduction) gradOutput self target gradInput =
   Shim.call
-    0x9b3fbc7b35298fe0
+    0xa7f9bc9af9f8e372
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -1208,7 +1208,7 @@ binaryCrossEntropyWithLogitsOptions =
 binaryCrossEntropyWithLogitsWith :: BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight posWeight reduction) self target =
   Shim.call
-    0xf306ca57dcb8f392
+    0x9c10ec5945b6c420
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -1246,7 +1246,7 @@ binaryCrossEntropyWithLogitsOutOptions =
 binaryCrossEntropyWithLogitsOutWith :: BinaryCrossEntropyWithLogitsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weight posWeight reduction) self target out =
   Shim.call
-    0xe9c30944e3341f98
+    0x5bc293335d7ba19a
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -1283,7 +1283,7 @@ bincountOptions =
 bincountWith :: BincountOptions -> Tensor -> IO Tensor
 bincountWith (BincountOptions weights minlength) self =
   Shim.call
-    0xdc60aac0c5c3679d
+    0x6e1b7b2829272433
     [Arg.Tensor self, Arg.Maybe Arg.Tensor weights, Arg.Int minlength]
     Result.tensor
 
@@ -1314,7 +1314,7 @@ bincountOutOptions =
 bincountOutWith :: BincountOutOptions -> Tensor -> Tensor -> IO Tensor
 bincountOutWith (BincountOutOptions weights minlength) self out =
   Shim.call
-    0x5184526d1f7dc061
+    0x32fa80c900c45f13
     [Arg.Tensor self, Arg.Maybe Arg.Tensor weights, Arg.Int minlength, Arg.Tensor out]
     (Result.Same out)
 
@@ -1343,7 +1343,7 @@ binomialOptions =
 binomialWith :: BinomialOptions -> Tensor -> Tensor -> IO Tensor
 binomialWith (BinomialOptions generator) count prob =
   Shim.call
-    0xdabf594bace112ba
+    0x5ce28d79b58a5d04
     [Arg.Tensor count, Arg.Tensor prob, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -1372,7 +1372,7 @@ binomialOutOptions =
 binomialOutWith :: BinomialOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binomialOutWith (BinomialOutOptions generator) count prob out =
   Shim.call
-    0x348abe00d037d01c
+    0xf442c20574e8fb1a
     [Arg.Tensor count, Arg.Tensor prob, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -1382,7 +1382,7 @@ binomialOutWith (BinomialOutOptions generator) count prob out =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseAndScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalar self other =
-  Shim.call 0xd0b2ab3ee4b90ec2 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x07ae2b66b9681e20 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -1390,7 +1390,7 @@ bitwiseAndScalar self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseAndScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarTensor self other =
-  Shim.call 0x8fce074c5679276c [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x51e6ca22ede453aa [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1399,7 +1399,7 @@ bitwiseAndScalarTensor self other =
 bitwiseAndScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseAndScalarTensorOut self other out =
   Shim.call
-    0x18d7fee879373193
+    0x5244b8e13caa087d
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1410,7 +1410,7 @@ bitwiseAndScalarTensorOut self other out =
 bitwiseAndScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarOut self other out =
   Shim.call
-    0x30ac7da0bc3b46d5
+    0x020bd70f8c3de637
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1420,7 +1420,7 @@ bitwiseAndScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseAnd :: Tensor -> Tensor -> IO Tensor
 bitwiseAnd self other =
-  Shim.call 0x9cfeca837a5e93e4 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xae7f5c1808f13472 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1429,7 +1429,7 @@ bitwiseAnd self other =
 bitwiseAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseAndOut self other out =
   Shim.call
-    0x0d8d3c15248b44eb
+    0x9e8d1baf6e02f81d
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1439,7 +1439,7 @@ bitwiseAndOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseAndScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalarInPlace self other =
-  Shim.call 0x1ecfbdd9ec09ab92 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x4653786376337ee8 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1447,7 +1447,7 @@ bitwiseAndScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseAndInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseAndInPlace self other =
-  Shim.call 0xe04e9b4ff85b8c14 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x40fe172d35546bca [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -1455,7 +1455,7 @@ bitwiseAndInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensor self other =
-  Shim.call 0x98b2c79b85070d03 [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x9487d1fb326a4f01 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1464,7 +1464,7 @@ bitwiseLeftShiftScalarTensor self other =
 bitwiseLeftShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensorOut self other out =
   Shim.call
-    0xf9329c294906c616
+    0x44664a5495fad3b8
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1474,7 +1474,7 @@ bitwiseLeftShiftScalarTensorOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseLeftShift :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShift self other =
-  Shim.call 0x581a644a43da3421 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xf32a84de95cbf9a7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
@@ -1482,7 +1482,7 @@ bitwiseLeftShift self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalar self other =
-  Shim.call 0x051d50a97573473b [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xcda583739edc43d1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1491,7 +1491,7 @@ bitwiseLeftShiftScalar self other =
 bitwiseLeftShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarOut self other out =
   Shim.call
-    0x92c15339bb859786
+    0x2bd6d72f8c496060
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1502,7 +1502,7 @@ bitwiseLeftShiftScalarOut self other out =
 bitwiseLeftShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftOut self other out =
   Shim.call
-    0x8770d169a34930a8
+    0x034b22a226a672b2
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1512,7 +1512,7 @@ bitwiseLeftShiftOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseLeftShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftInPlace self other =
-  Shim.call 0xc121ea2297623b27 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xdeb8f420c151926d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -1520,7 +1520,7 @@ bitwiseLeftShiftInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalarInPlace self other =
-  Shim.call 0x0f62e6eb51b9926f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x4a318c89510a513d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_not(Tensor self) -> Tensor
@@ -1528,7 +1528,7 @@ bitwiseLeftShiftScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseNot :: Tensor -> IO Tensor
 bitwiseNot self =
-  Shim.call 0xddef6d3896b5570e [Arg.Tensor self] Result.tensor
+  Shim.call 0x41bc117c0163b150 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1536,7 +1536,7 @@ bitwiseNot self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseNotOut :: Tensor -> Tensor -> IO Tensor
 bitwiseNotOut self out =
-  Shim.call 0x7f488a0898028418 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x2b32f388193151ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > bitwise_not_(Tensor(a!) self) -> Tensor(a!)
@@ -1544,7 +1544,7 @@ bitwiseNotOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseNotInPlace :: Tensor -> IO Tensor
 bitwiseNotInPlace self =
-  Shim.call 0x7978e67af84cd4aa [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x5b846a4e454b115c [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1552,7 +1552,7 @@ bitwiseNotInPlace self =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseOrScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalar self other =
-  Shim.call 0xad9855eec7211060 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x5bb5a21407d8f88e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -1560,7 +1560,7 @@ bitwiseOrScalar self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseOrScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarTensor self other =
-  Shim.call 0x424c650335829bea [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x65027352fe56c668 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1569,7 +1569,7 @@ bitwiseOrScalarTensor self other =
 bitwiseOrScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseOrScalarTensorOut self other out =
   Shim.call
-    0x3f6afae54c6e0cbd
+    0xd9b4f02c94f8e63f
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1580,7 +1580,7 @@ bitwiseOrScalarTensorOut self other out =
 bitwiseOrScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarOut self other out =
   Shim.call
-    0xb1bf3cea709f3377
+    0xc9b8b255d7ccdde1
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1590,7 +1590,7 @@ bitwiseOrScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseOr :: Tensor -> Tensor -> IO Tensor
 bitwiseOr self other =
-  Shim.call 0xd7162564f37f01b2 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xa6a9c0dae14425f0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1599,7 +1599,7 @@ bitwiseOr self other =
 bitwiseOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseOrOut self other out =
   Shim.call
-    0x604cc14840dd495d
+    0x5bf41661b76eb517
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1609,7 +1609,7 @@ bitwiseOrOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseOrScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalarInPlace self other =
-  Shim.call 0xa3621b3e84863328 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xa57d19010038dfde [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1617,7 +1617,7 @@ bitwiseOrScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseOrInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseOrInPlace self other =
-  Shim.call 0xa95b23ca5d8a2d0a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xb390efe45d8b7c70 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -1625,7 +1625,7 @@ bitwiseOrInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensor self other =
-  Shim.call 0x75dd4ae37bc942fc [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x263bd36423ac0482 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1634,7 +1634,7 @@ bitwiseRightShiftScalarTensor self other =
 bitwiseRightShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensorOut self other out =
   Shim.call
-    0xe8e01e8525f5f083
+    0xc2caa8bb74c82ec5
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1644,7 +1644,7 @@ bitwiseRightShiftScalarTensorOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseRightShift :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShift self other =
-  Shim.call 0xd9f4188a671f7314 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x3626214c531ca28a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
@@ -1652,7 +1652,7 @@ bitwiseRightShift self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalar self other =
-  Shim.call 0x79576c015b480144 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xdbc7d57a7a50c202 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1661,7 +1661,7 @@ bitwiseRightShiftScalar self other =
 bitwiseRightShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarOut self other out =
   Shim.call
-    0x7a183ed3aed9389b
+    0x52433e1b9601b215
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1672,7 +1672,7 @@ bitwiseRightShiftScalarOut self other out =
 bitwiseRightShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftOut self other out =
   Shim.call
-    0x804c6fd24d62a8bb
+    0x9078b682569390c5
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1682,7 +1682,7 @@ bitwiseRightShiftOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseRightShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftInPlace self other =
-  Shim.call 0x0efd97fcde98d164 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x8670fcd5fa87fc42 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -1690,7 +1690,7 @@ bitwiseRightShiftInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalarInPlace self other =
-  Shim.call 0x22a7f69c2d2c348e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x6209716f664fff7c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1698,7 +1698,7 @@ bitwiseRightShiftScalarInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseXorScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalar self other =
-  Shim.call 0xb641fcb042adbbde [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x1e920ee2fa3e44b8 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -1706,7 +1706,7 @@ bitwiseXorScalar self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseXorScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarTensor self other =
-  Shim.call 0xd436707215453c98 [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0xe18e37b45e093f02 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1715,7 +1715,7 @@ bitwiseXorScalarTensor self other =
 bitwiseXorScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseXorScalarTensorOut self other out =
   Shim.call
-    0xb7e69a03da68a68f
+    0x7198f52c90ea8645
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1726,7 +1726,7 @@ bitwiseXorScalarTensorOut self other out =
 bitwiseXorScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarOut self other out =
   Shim.call
-    0xd3b1c5af514b9711
+    0xb9d2bb0cbf68b0df
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1736,7 +1736,7 @@ bitwiseXorScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 bitwiseXor :: Tensor -> Tensor -> IO Tensor
 bitwiseXor self other =
-  Shim.call 0xfdc03bade58b8140 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x5f862979c26d1a0a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1745,7 +1745,7 @@ bitwiseXor self other =
 bitwiseXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseXorOut self other out =
   Shim.call
-    0xef9a1f879cf23707
+    0x3d0d5fd6cf616f45
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1755,7 +1755,7 @@ bitwiseXorOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalarInPlace self other =
-  Shim.call 0x179dfa5fc3ad388e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x96d3f66ce165f5a0 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1763,7 +1763,7 @@ bitwiseXorScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseXorInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseXorInPlace self other =
-  Shim.call 0x54886e8bb81a0ae0 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x2061aafeca2f7ec2 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1796,7 +1796,7 @@ blackmanWindowOptions =
 blackmanWindowWith :: BlackmanWindowOptions -> Int -> IO Tensor
 blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
-    0xdeb2ec08d1fca234
+    0xa4a1f56bb3f7f8be
     [ Arg.Int windowLength,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1811,7 +1811,7 @@ blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowL
 -- Tags: generated.
 blackmanWindowOut :: Int -> Tensor -> IO Tensor
 blackmanWindowOut windowLength out =
-  Shim.call 0x81d4d0a575836138 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc8b71cd82030781a [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1844,7 +1844,7 @@ blackmanWindowPeriodicOptions =
 blackmanWindowPeriodicWith :: BlackmanWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
-    0x6ab7f6eb70bbd990
+    0x50234fd968dafb7a
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Maybe Arg.Enum dtype,
@@ -1861,7 +1861,7 @@ blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pi
 blackmanWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 blackmanWindowPeriodicOut windowLength periodic out =
   Shim.call
-    0x355dea4255c93fa7
+    0xa59ee3036022d589
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
@@ -1871,7 +1871,7 @@ blackmanWindowPeriodicOut windowLength periodic out =
 -- Kernels: CompositeExplicitAutograd.
 blockDiag :: [Tensor] -> IO Tensor
 blockDiag tensors =
-  Shim.call 0xb02843a1cfa55bb3 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0x3bf50d4dc26fe415 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
@@ -1879,7 +1879,7 @@ blockDiag tensors =
 -- Tags: generated.
 blockDiagOut :: [Tensor] -> Tensor -> IO Tensor
 blockDiagOut tensors out =
-  Shim.call 0x43869bba3403b56b [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9acde769098c4d61 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > bmm(Tensor self, Tensor mat2) -> Tensor
@@ -1888,7 +1888,7 @@ blockDiagOut tensors out =
 -- SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 bmm :: Tensor -> Tensor -> IO Tensor
 bmm self mat2 =
-  Shim.call 0x3eb9bd18136d117c [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
+  Shim.call 0x310489272683bce2 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
@@ -1896,7 +1896,7 @@ bmm self mat2 =
 -- Kernels: CUDA, XPU.
 bmmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 bmmDtype self mat2 outDtype =
-  Shim.call 0x0e2e921cc35f7942 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
+  Shim.call 0x3d4781189c5b7088 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
 -- |
 -- > bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
@@ -1905,7 +1905,7 @@ bmmDtype self mat2 outDtype =
 bmmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 bmmDtypeOut self mat2 outDtype out =
   Shim.call
-    0x0545e7fd47811abb
+    0x207460f4cc3b9ead
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -1916,13 +1916,13 @@ bmmDtypeOut self mat2 outDtype out =
 -- SparseXPU, XPU.
 bmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bmmOut self mat2 out =
-  Shim.call 0xec85ea24fdf943aa [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf22922e4cc1321b4 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > broadcast_tensors(Tensor[] tensors) -> Tensor[]
 broadcastTensors :: [Tensor] -> IO [Tensor]
 broadcastTensors tensors =
-  Shim.call 0x0a243914892411f3 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0x106e2e487762b4c1 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
@@ -1930,7 +1930,7 @@ broadcastTensors tensors =
 -- Kernels: CompositeImplicitAutograd.
 broadcastTo :: Tensor -> [Int] -> IO Tensor
 broadcastTo self size =
-  Shim.call 0xc4f9641cd9de5133 [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0xf61ec0db001bfdbd [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
@@ -1959,7 +1959,7 @@ bucketizeScalarOptions =
 bucketizeScalarWith :: BucketizeScalarOptions -> Scalar -> Tensor -> IO Tensor
 bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
   Shim.call
-    0x4e0c0b89f223823e
+    0xf73ecad5a03552ec
     [Arg.Scalar self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right]
     Result.tensor
 
@@ -1990,7 +1990,7 @@ bucketizeScalarOutOptions =
 bucketizeScalarOutWith :: BucketizeScalarOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundaries out =
   Shim.call
-    0x9aeaff47d89bafa7
+    0x530136f91537daa1
     [Arg.Scalar self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right, Arg.Tensor out]
     (Result.Same out)
 
@@ -2021,7 +2021,7 @@ bucketizeOptions =
 bucketizeWith :: BucketizeOptions -> Tensor -> Tensor -> IO Tensor
 bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
   Shim.call
-    0xf97e329ff62840ba
+    0x7c16b795f315b9d8
     [Arg.Tensor self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right]
     Result.tensor
 
@@ -2052,6 +2052,6 @@ bucketizeOutOptions =
 bucketizeOutWith :: BucketizeOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
   Shim.call
-    0xe4c91620c02e5493
+    0x0c0e1ac61ae64125
     [Arg.Tensor self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right, Arg.Tensor out]
     (Result.Same out)

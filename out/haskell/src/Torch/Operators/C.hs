@@ -401,7 +401,7 @@ import Prelude ()
 -- > can_cast(ScalarType from_, ScalarType to) -> bool
 canCast :: ScalarType -> ScalarType -> IO Bool
 canCast from to =
-  Shim.call 0x434d0ba23904a757 [Arg.Enum from, Arg.Enum to] Result.bool
+  Shim.call 0x06919652577fa7b1 [Arg.Enum from, Arg.Enum to] Result.bool
 
 -- |
 -- > cartesian_prod(Tensor[] tensors) -> Tensor
@@ -409,7 +409,7 @@ canCast from to =
 -- Tags: maybe_aliasing_or_mutating.
 cartesianProd :: [Tensor] -> IO Tensor
 cartesianProd tensors =
-  Shim.call 0x38030bb4ea7bf378 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0xb20126dd470dc05e [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > cat(Tensor[] tensors, int dim=0) -> Tensor
@@ -436,7 +436,7 @@ catOptions =
 -- > cat(Tensor[] tensors, int dim=0) -> Tensor
 catWith :: CatOptions -> [Tensor] -> IO Tensor
 catWith (CatOptions dim) tensors =
-  Shim.call 0xf95ff381eb9dead1 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
+  Shim.call 0x7ce563813e2b9753 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
 -- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -463,7 +463,7 @@ catOutOptions =
 catOutWith :: CatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 catOutWith (CatOutOptions dim) tensors out =
   Shim.call
-    0xb3ccfc7f117340ad
+    0xd9dd4cd43be9a613
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -496,7 +496,7 @@ cauchyOptions =
 cauchyWith :: CauchyOptions -> Tensor -> IO Tensor
 cauchyWith (CauchyOptions median sigma generator) self =
   Shim.call
-    0xfb0c16f55191f196
+    0xf7cd24e96d4cabb4
     [Arg.Tensor self, Arg.Double median, Arg.Double sigma, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -529,7 +529,7 @@ cauchyOutOptions =
 cauchyOutWith :: CauchyOutOptions -> Tensor -> Tensor -> IO Tensor
 cauchyOutWith (CauchyOutOptions median sigma generator) self out =
   Shim.call
-    0xdffe6564b20e6b20
+    0x8cdec419ed4aabe2
     [ Arg.Tensor self,
       Arg.Double median,
       Arg.Double sigma,
@@ -567,7 +567,7 @@ cauchyInPlaceOptions =
 cauchyInPlaceWith :: CauchyInPlaceOptions -> Tensor -> IO Tensor
 cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
   Shim.call
-    0x48a10fa81d98b72e
+    0x081e5c093b8e50ec
     [Arg.Tensor self, Arg.Double median, Arg.Double sigma, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -577,7 +577,7 @@ cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
 -- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 ccolIndices :: Tensor -> IO Tensor
 ccolIndices self =
-  Shim.call 0xd0ff9214aaa2fff6 [Arg.Tensor self] Result.tensor
+  Shim.call 0x9e4e0a8730dee490 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ccol_indices_copy(Tensor self) -> Tensor
@@ -585,7 +585,7 @@ ccolIndices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 ccolIndicesCopy :: Tensor -> IO Tensor
 ccolIndicesCopy self =
-  Shim.call 0x17c2404f9cdfe572 [Arg.Tensor self] Result.tensor
+  Shim.call 0xf58871e4ad973954 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -593,7 +593,7 @@ ccolIndicesCopy self =
 -- Tags: generated, view_copy.
 ccolIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 ccolIndicesCopyOut self out =
-  Shim.call 0xe51559a8e13bba7c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4b0ff4c6ae21ed62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
@@ -620,7 +620,7 @@ cdistOptions =
 cdistWith :: CdistOptions -> Tensor -> Tensor -> IO Tensor
 cdistWith (CdistOptions p computeMode) x1 x2 =
   Shim.call
-    0x2f0ddc702ff3a89f
+    0x7e5729f2d8263bad
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode]
     Result.tensor
 
@@ -631,7 +631,7 @@ cdistWith (CdistOptions p computeMode) x1 x2 =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 ceil :: Tensor -> IO Tensor
 ceil self =
-  Shim.call 0xa624b46c06c364fc [Arg.Tensor self] Result.tensor
+  Shim.call 0x183eb6231f40528e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -640,7 +640,7 @@ ceil self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 ceilOut :: Tensor -> Tensor -> IO Tensor
 ceilOut self out =
-  Shim.call 0xb07ffd969e2fcb5a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xda41ad2793002e98 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > ceil_(Tensor(a!) self) -> Tensor(a!)
@@ -649,7 +649,7 @@ ceilOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 ceilInPlace :: Tensor -> IO Tensor
 ceilInPlace self =
-  Shim.call 0x7a3dbc6e7e80ede8 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xdfcd106c9f35032a [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
@@ -675,7 +675,7 @@ celuOptions =
 -- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
 celuWith :: CeluOptions -> Tensor -> IO Tensor
 celuWith (CeluOptions alpha) self =
-  Shim.call 0x5f54505f1a017fc2 [Arg.Tensor self, Arg.Scalar alpha] Result.tensor
+  Shim.call 0xa0fe27cde40155c0 [Arg.Tensor self, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
@@ -702,7 +702,7 @@ celuOutOptions =
 celuOutWith :: CeluOutOptions -> Tensor -> Tensor -> IO Tensor
 celuOutWith (CeluOutOptions alpha) self out =
   Shim.call
-    0xca2497b702710c30
+    0x06a89da40c0a28c2
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -730,19 +730,19 @@ celuInPlaceOptions =
 -- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
 celuInPlaceWith :: CeluInPlaceOptions -> Tensor -> IO Tensor
 celuInPlaceWith (CeluInPlaceOptions alpha) self =
-  Shim.call 0xdf2cfbeeef1afec8 [Arg.Tensor self, Arg.Scalar alpha] (Result.Same self)
+  Shim.call 0x391a23529423769e [Arg.Tensor self, Arg.Scalar alpha] (Result.Same self)
 
 -- |
 -- > chain_matmul(Tensor[] matrices) -> Tensor
 chainMatmul :: [Tensor] -> IO Tensor
 chainMatmul matrices =
-  Shim.call 0x02125ab89aef1074 [Arg.List Arg.Tensor matrices] Result.tensor
+  Shim.call 0x19357f44fa098b36 [Arg.List Arg.Tensor matrices] Result.tensor
 
 -- |
 -- > chain_matmul.out(Tensor[] matrices, *, Tensor(a!) out) -> Tensor(a!)
 chainMatmulOut :: [Tensor] -> Tensor -> IO Tensor
 chainMatmulOut matrices out =
-  Shim.call 0x1e622eccba8bf87a [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe9236610785ac350 [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
@@ -766,7 +766,7 @@ chalfOptions =
 -- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 chalfWith :: ChalfOptions -> Tensor -> IO Tensor
 chalfWith (ChalfOptions memoryFormat) self =
-  Shim.call 0xde6a93165de60270 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
+  Shim.call 0xb2eed6d89c2e7fe2 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- |
 -- > channel_shuffle(Tensor self, SymInt groups) -> Tensor
@@ -774,7 +774,7 @@ chalfWith (ChalfOptions memoryFormat) self =
 -- Kernels: CPU, CUDA, QuantizedCPU, XPU.
 channelShuffle :: Tensor -> Int -> IO Tensor
 channelShuffle self groups =
-  Shim.call 0x1788acaf1ad4696b [Arg.Tensor self, Arg.Int groups] Result.tensor
+  Shim.call 0x865e85d118dc896d [Arg.Tensor self, Arg.Int groups] Result.tensor
 
 -- |
 -- > channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
@@ -782,7 +782,7 @@ channelShuffle self groups =
 -- Tags: generated.
 channelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 channelShuffleOut self groups out =
-  Shim.call 0x966c4a7db738a11b [Arg.Tensor self, Arg.Int groups, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x6cbd6dc662426d91 [Arg.Tensor self, Arg.Int groups, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
@@ -808,7 +808,7 @@ choleskyInverseOptions =
 -- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
 choleskyInverseWith :: CholeskyInverseOptions -> Tensor -> IO Tensor
 choleskyInverseWith (CholeskyInverseOptions upper) self =
-  Shim.call 0x8e2daa1f3c069416 [Arg.Tensor self, Arg.Bool upper] Result.tensor
+  Shim.call 0xfeca0dcd632634f0 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
 -- |
 -- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -834,7 +834,7 @@ choleskyInverseOutOptions =
 -- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 choleskyInverseOutWith :: CholeskyInverseOutOptions -> Tensor -> Tensor -> IO Tensor
 choleskyInverseOutWith (CholeskyInverseOutOptions upper) self out =
-  Shim.call 0x2f8bbbb007858c38 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x29bd55e70f9bb536 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
@@ -860,7 +860,7 @@ choleskySolveOptions =
 -- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
 choleskySolveWith :: CholeskySolveOptions -> Tensor -> Tensor -> IO Tensor
 choleskySolveWith (CholeskySolveOptions upper) self input2 =
-  Shim.call 0xb9378ef2f545dc24 [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper] Result.tensor
+  Shim.call 0xb564614d10424c5e [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper] Result.tensor
 
 -- |
 -- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -887,7 +887,7 @@ choleskySolveOutOptions =
 choleskySolveOutWith :: CholeskySolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
   Shim.call
-    0x3e1a5fb4c029223e
+    0xba7d4e1cb3e39bcc
     [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper, Arg.Tensor out]
     (Result.Same out)
 
@@ -896,7 +896,7 @@ choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
 chooseQparamsOptimized :: Tensor -> Int -> Int -> Double -> Int -> IO (Tensor, Tensor)
 chooseQparamsOptimized input numel nBins ratio bitWidth =
   Shim.call
-    0x2f080ab46a9504fb
+    0x90a9f2bea4acbea1
     [Arg.Tensor input, Arg.Int numel, Arg.Int nBins, Arg.Double ratio, Arg.Int bitWidth]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -926,7 +926,7 @@ chunkOptions =
 chunkWith :: ChunkOptions -> Tensor -> Int -> IO [Tensor]
 chunkWith (ChunkOptions dim) self chunks =
   Shim.call
-    0x4c1b0fa5947d0b65
+    0x3a6cc52eb293083b
     [Arg.Tensor self, Arg.Int chunks, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -957,7 +957,7 @@ clampOptions =
 clampWith :: ClampOptions -> Tensor -> IO Tensor
 clampWith (ClampOptions min max) self =
   Shim.call
-    0xc0c741b64dc20192
+    0xafd8df21448a6ab4
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     Result.tensor
 
@@ -988,7 +988,7 @@ clampTensorOptions =
 clampTensorWith :: ClampTensorOptions -> Tensor -> IO Tensor
 clampTensorWith (ClampTensorOptions min max) self =
   Shim.call
-    0xee7b13c961f8caa1
+    0x65869127eaeb84fb
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     Result.tensor
 
@@ -1019,7 +1019,7 @@ clampTensorOutOptions =
 clampTensorOutWith :: ClampTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clampTensorOutWith (ClampTensorOutOptions min max) self out =
   Shim.call
-    0xe7a966bd3ca711e6
+    0x7bacfaf9f2c0bce4
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max, Arg.Tensor out]
     (Result.Same out)
 
@@ -1050,7 +1050,7 @@ clampOutOptions =
 clampOutWith :: ClampOutOptions -> Tensor -> Tensor -> IO Tensor
 clampOutWith (ClampOutOptions min max) self out =
   Shim.call
-    0x7854ceceab9fdaa0
+    0xa8154cc89bb29c06
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
@@ -1081,7 +1081,7 @@ clampInPlaceOptions =
 clampInPlaceWith :: ClampInPlaceOptions -> Tensor -> IO Tensor
 clampInPlaceWith (ClampInPlaceOptions min max) self =
   Shim.call
-    0xcaac65ab51f5e252
+    0xf08d3d4cf1ddd764
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     (Result.Same self)
 
@@ -1112,7 +1112,7 @@ clampTensorInPlaceOptions =
 clampTensorInPlaceWith :: ClampTensorInPlaceOptions -> Tensor -> IO Tensor
 clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
   Shim.call
-    0x2f3d704f63818947
+    0x416c1af11e05a041
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     (Result.Same self)
 
@@ -1122,7 +1122,7 @@ clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMax :: Tensor -> Scalar -> IO Tensor
 clampMax self max =
-  Shim.call 0x8e355a14765a686d [Arg.Tensor self, Arg.Scalar max] Result.tensor
+  Shim.call 0x3c0927dfc278436b [Arg.Tensor self, Arg.Scalar max] Result.tensor
 
 -- |
 -- > clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
@@ -1130,7 +1130,7 @@ clampMax self max =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensor :: Tensor -> Tensor -> IO Tensor
 clampMaxTensor self max =
-  Shim.call 0x959cfce6b95f82bf [Arg.Tensor self, Arg.Tensor max] Result.tensor
+  Shim.call 0xc9013fbbbbc85679 [Arg.Tensor self, Arg.Tensor max] Result.tensor
 
 -- |
 -- > clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
@@ -1138,7 +1138,7 @@ clampMaxTensor self max =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMaxTensorOut self max out =
-  Shim.call 0xdd5dd9aed522a082 [Arg.Tensor self, Arg.Tensor max, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x624dc21ea8d8e628 [Arg.Tensor self, Arg.Tensor max, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
@@ -1146,7 +1146,7 @@ clampMaxTensorOut self max out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMaxOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMaxOut self max out =
-  Shim.call 0x4563ea66916fbe89 [Arg.Tensor self, Arg.Scalar max, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x228a23ee7920a6c3 [Arg.Tensor self, Arg.Scalar max, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
@@ -1154,7 +1154,7 @@ clampMaxOut self max out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMaxInPlace :: Tensor -> Scalar -> IO Tensor
 clampMaxInPlace self max =
-  Shim.call 0x50fd4c14c2bdf885 [Arg.Tensor self, Arg.Scalar max] (Result.Same self)
+  Shim.call 0xc2ffd5782ee4ec0b [Arg.Tensor self, Arg.Scalar max] (Result.Same self)
 
 -- |
 -- > clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
@@ -1162,7 +1162,7 @@ clampMaxInPlace self max =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMaxTensorInPlace self max =
-  Shim.call 0x786e25040e76f095 [Arg.Tensor self, Arg.Tensor max] (Result.Same self)
+  Shim.call 0x3922122144576c0f [Arg.Tensor self, Arg.Tensor max] (Result.Same self)
 
 -- |
 -- > clamp_min(Tensor self, Scalar min) -> Tensor
@@ -1170,7 +1170,7 @@ clampMaxTensorInPlace self max =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMin :: Tensor -> Scalar -> IO Tensor
 clampMin self min =
-  Shim.call 0xe286ea695aaffae1 [Arg.Tensor self, Arg.Scalar min] Result.tensor
+  Shim.call 0x044d07ed9a40a53f [Arg.Tensor self, Arg.Scalar min] Result.tensor
 
 -- |
 -- > clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
@@ -1178,7 +1178,7 @@ clampMin self min =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensor :: Tensor -> Tensor -> IO Tensor
 clampMinTensor self min =
-  Shim.call 0x3edc739a6652ec4f [Arg.Tensor self, Arg.Tensor min] Result.tensor
+  Shim.call 0x57567747eb63ab49 [Arg.Tensor self, Arg.Tensor min] Result.tensor
 
 -- |
 -- > clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
@@ -1186,7 +1186,7 @@ clampMinTensor self min =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMinTensorOut self min out =
-  Shim.call 0x0cc285d394d8bb2a [Arg.Tensor self, Arg.Tensor min, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe49eeace7dc0fa20 [Arg.Tensor self, Arg.Tensor min, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
@@ -1194,7 +1194,7 @@ clampMinTensorOut self min out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMinOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMinOut self min out =
-  Shim.call 0x4e669abd25826639 [Arg.Tensor self, Arg.Scalar min, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x038da53ef5386f53 [Arg.Tensor self, Arg.Scalar min, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
@@ -1202,7 +1202,7 @@ clampMinOut self min out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMinInPlace :: Tensor -> Scalar -> IO Tensor
 clampMinInPlace self min =
-  Shim.call 0x1f98fe34aa6a4649 [Arg.Tensor self, Arg.Scalar min] (Result.Same self)
+  Shim.call 0x4377e29e95c8f85f [Arg.Tensor self, Arg.Scalar min] (Result.Same self)
 
 -- |
 -- > clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
@@ -1210,7 +1210,7 @@ clampMinInPlace self min =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMinTensorInPlace self min =
-  Shim.call 0x9d701e3aeebe8a29 [Arg.Tensor self, Arg.Tensor min] (Result.Same self)
+  Shim.call 0x85c9576e5c620153 [Arg.Tensor self, Arg.Tensor min] (Result.Same self)
 
 -- |
 -- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
@@ -1239,7 +1239,7 @@ clipOptions =
 clipWith :: ClipOptions -> Tensor -> IO Tensor
 clipWith (ClipOptions min max) self =
   Shim.call
-    0xf69a9a8cb2f826a5
+    0xc75a18bb9abd3d33
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     Result.tensor
 
@@ -1270,7 +1270,7 @@ clipTensorOptions =
 clipTensorWith :: ClipTensorOptions -> Tensor -> IO Tensor
 clipTensorWith (ClipTensorOptions min max) self =
   Shim.call
-    0xba5d6c203226c0b8
+    0x43b2da236b513356
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     Result.tensor
 
@@ -1299,7 +1299,7 @@ clipTensorOutOptions =
 clipTensorOutWith :: ClipTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clipTensorOutWith (ClipTensorOutOptions min max) self out =
   Shim.call
-    0x789c6be411a9c759
+    0x7dc864c97477b79b
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max, Arg.Tensor out]
     (Result.Same out)
 
@@ -1330,7 +1330,7 @@ clipOutOptions =
 clipOutWith :: ClipOutOptions -> Tensor -> Tensor -> IO Tensor
 clipOutWith (ClipOutOptions min max) self out =
   Shim.call
-    0xa5abfb02325cdd89
+    0x091628cd608870c3
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
@@ -1361,7 +1361,7 @@ clipInPlaceOptions =
 clipInPlaceWith :: ClipInPlaceOptions -> Tensor -> IO Tensor
 clipInPlaceWith (ClipInPlaceOptions min max) self =
   Shim.call
-    0xfbba4d1cb523d85f
+    0xeddcf4dd22ed9465
     [Arg.Tensor self, Arg.Maybe Arg.Scalar min, Arg.Maybe Arg.Scalar max]
     (Result.Same self)
 
@@ -1392,7 +1392,7 @@ clipTensorInPlaceOptions =
 clipTensorInPlaceWith :: ClipTensorInPlaceOptions -> Tensor -> IO Tensor
 clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
   Shim.call
-    0xfc7fc412f963ee6c
+    0xd8338528e6abbd32
     [Arg.Tensor self, Arg.Maybe Arg.Tensor min, Arg.Maybe Arg.Tensor max]
     (Result.Same self)
 
@@ -1423,7 +1423,7 @@ cloneOptions =
 -- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 cloneWith :: CloneOptions -> Tensor -> IO Tensor
 cloneWith (CloneOptions memoryFormat) self =
-  Shim.call 0x7cf31a0fc43c10eb [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
+  Shim.call 0x98f0be06d3a4b9e1 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- |
 -- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
@@ -1450,7 +1450,7 @@ cloneOutOptions =
 cloneOutWith :: CloneOutOptions -> Tensor -> Tensor -> IO Tensor
 cloneOutWith (CloneOutOptions memoryFormat) self out =
   Shim.call
-    0x354802e04834728f
+    0x5d5b1e674b26d459
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1458,7 +1458,7 @@ cloneOutWith (CloneOutOptions memoryFormat) self out =
 -- > coalesce(Tensor(a) self) -> Tensor(a)
 coalesce :: Tensor -> IO Tensor
 coalesce self =
-  Shim.call 0x8029019454536bc2 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3c72c5981864c708 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
@@ -1467,7 +1467,7 @@ coalesce self =
 col2im :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 col2im self outputSize kernelSize dilation padding stride =
   Shim.call
-    0x9d16006513ef0227
+    0xfb555cebaff44415
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Ints kernelSize,
@@ -1484,7 +1484,7 @@ col2im self outputSize kernelSize dilation padding stride =
 col2imOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 col2imOut self outputSize kernelSize dilation padding stride out =
   Shim.call
-    0xdf33e434b27f1c5f
+    0xa4d75299312c1561
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Ints kernelSize,
@@ -1501,7 +1501,7 @@ col2imOut self outputSize kernelSize dilation padding stride out =
 -- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 colIndices :: Tensor -> IO Tensor
 colIndices self =
-  Shim.call 0x30a5c3a3c5aa791b [Arg.Tensor self] Result.tensor
+  Shim.call 0x05b7c1f27eb64d9d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > col_indices_copy(Tensor self) -> Tensor
@@ -1509,7 +1509,7 @@ colIndices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 colIndicesCopy :: Tensor -> IO Tensor
 colIndicesCopy self =
-  Shim.call 0x43c1848f047f6ba9 [Arg.Tensor self] Result.tensor
+  Shim.call 0x0a14acd9f30889ab [Arg.Tensor self] Result.tensor
 
 -- |
 -- > col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1517,19 +1517,19 @@ colIndicesCopy self =
 -- Tags: generated, view_copy.
 colIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 colIndicesCopyOut self out =
-  Shim.call 0xa402eba77ac3ced1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbeceb4d27444071f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > column_stack(Tensor[] tensors) -> Tensor
 columnStack :: [Tensor] -> IO Tensor
 columnStack tensors =
-  Shim.call 0x3cf7587d75497b53 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0x426a7734a9dc8ca9 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > column_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 columnStackOut :: [Tensor] -> Tensor -> IO Tensor
 columnStackOut tensors out =
-  Shim.call 0xebe39889fc17338b [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x2ceffc0db8452505 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
@@ -1555,7 +1555,7 @@ combinationsOptions =
 -- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
 combinationsWith :: CombinationsOptions -> Tensor -> IO Tensor
 combinationsWith (CombinationsOptions r withReplacement) self =
-  Shim.call 0x69567ae415ee4a7f [Arg.Tensor self, Arg.Int r, Arg.Bool withReplacement] Result.tensor
+  Shim.call 0x20ae22816168e891 [Arg.Tensor self, Arg.Int r, Arg.Bool withReplacement] Result.tensor
 
 -- |
 -- > complex(Tensor real, Tensor imag) -> Tensor
@@ -1563,7 +1563,7 @@ combinationsWith (CombinationsOptions r withReplacement) self =
 -- Kernels: CompositeExplicitAutograd.
 complex :: Tensor -> Tensor -> IO Tensor
 complex real imag =
-  Shim.call 0x57709256ee113e5c [Arg.Tensor real, Arg.Tensor imag] Result.tensor
+  Shim.call 0xe9befc37fa1ce2e2 [Arg.Tensor real, Arg.Tensor imag] Result.tensor
 
 -- |
 -- > complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
@@ -1571,7 +1571,7 @@ complex real imag =
 -- Kernels: CPU, CUDA, MPS, XPU.
 complexOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 complexOut real imag out =
-  Shim.call 0x93cd42490eed9316 [Arg.Tensor real, Arg.Tensor imag, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa8818f30086322d0 [Arg.Tensor real, Arg.Tensor imag, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > concat(Tensor[] tensors, int dim=0) -> Tensor
@@ -1595,7 +1595,7 @@ concatOptions =
 -- > concat(Tensor[] tensors, int dim=0) -> Tensor
 concatWith :: ConcatOptions -> [Tensor] -> IO Tensor
 concatWith (ConcatOptions dim) tensors =
-  Shim.call 0x076a50ddb3290be3 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
+  Shim.call 0x815b5fc9bf5534f5 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
 -- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1620,7 +1620,7 @@ concatOutOptions =
 concatOutWith :: ConcatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatOutWith (ConcatOutOptions dim) tensors out =
   Shim.call
-    0xc5ab801f4efd7c23
+    0x883ef417a99676f1
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1646,7 +1646,7 @@ concatenateOptions =
 -- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
 concatenateWith :: ConcatenateOptions -> [Tensor] -> IO Tensor
 concatenateWith (ConcatenateOptions dim) tensors =
-  Shim.call 0x6adecbd9bbd82a48 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
+  Shim.call 0x7ecba17ea406100a [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
 -- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1671,7 +1671,7 @@ concatenateOutOptions =
 concatenateOutWith :: ConcatenateOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatenateOutWith (ConcatenateOutOptions dim) tensors out =
   Shim.call
-    0xa68905e4baed5d8a
+    0x0ae51943dde61a20
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1679,7 +1679,7 @@ concatenateOutWith (ConcatenateOutOptions dim) tensors out =
 -- > conj(Tensor(a) self) -> Tensor(a)
 conj :: Tensor -> IO Tensor
 conj self =
-  Shim.call 0xeb33a59751b7198b [Arg.Tensor self] Result.tensor
+  Shim.call 0x2b78225e6d532211 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > conj_physical(Tensor self) -> Tensor
@@ -1687,7 +1687,7 @@ conj self =
 -- Tags: maybe_aliasing_or_mutating, pointwise.
 conjPhysical :: Tensor -> IO Tensor
 conjPhysical self =
-  Shim.call 0x46ff792251935f99 [Arg.Tensor self] Result.tensor
+  Shim.call 0x8286710d726696ff [Arg.Tensor self] Result.tensor
 
 -- |
 -- > conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1696,7 +1696,7 @@ conjPhysical self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 conjPhysicalOut :: Tensor -> Tensor -> IO Tensor
 conjPhysicalOut self out =
-  Shim.call 0x3bfc6cfff57a6f01 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3eae5f7e97b54443 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > conj_physical_(Tensor(a!) self) -> Tensor(a!)
@@ -1705,7 +1705,7 @@ conjPhysicalOut self out =
 -- Tags: pointwise.
 conjPhysicalInPlace :: Tensor -> IO Tensor
 conjPhysicalInPlace self =
-  Shim.call 0x2df2372ec208c3ab [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x6dbe93424da58d69 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
@@ -1731,7 +1731,7 @@ constantPadNdOptions =
 -- > constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
 constantPadNdWith :: ConstantPadNdOptions -> Tensor -> [Int] -> IO Tensor
 constantPadNdWith (ConstantPadNdOptions value) self pad =
-  Shim.call 0x2ff673f2681a112a [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value] Result.tensor
+  Shim.call 0x1752488f3e902d40 [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value] Result.tensor
 
 -- |
 -- > constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1758,7 +1758,7 @@ constantPadNdOutOptions =
 constantPadNdOutWith :: ConstantPadNdOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
   Shim.call
-    0xc81ea39323e407a0
+    0x8c892103611e776a
     [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -1784,7 +1784,7 @@ contiguousOptions =
 -- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 contiguousWith :: ContiguousOptions -> Tensor -> IO Tensor
 contiguousWith (ContiguousOptions memoryFormat) self =
-  Shim.call 0xccecfceac8ad8927 [Arg.Tensor self, Arg.Enum memoryFormat] Result.tensor
+  Shim.call 0x61d97007c24f3fa9 [Arg.Tensor self, Arg.Enum memoryFormat] Result.tensor
 
 -- |
 -- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
@@ -1819,7 +1819,7 @@ conv1dOptions =
 conv1dWith :: Conv1dOptions -> Tensor -> Tensor -> IO Tensor
 conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0xff67fbd95c63b1c7
+    0xf433a306bd074ac9
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1863,7 +1863,7 @@ conv1dPaddingOptions =
 conv1dPaddingWith :: Conv1dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0x4c1afd7920f1ede5
+    0xf5255d1a3dd52227
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1907,7 +1907,7 @@ conv2dOptions =
 conv2dWith :: Conv2dOptions -> Tensor -> Tensor -> IO Tensor
 conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0xf4084fa4ae46b628
+    0xeb9b70e26192cd5e
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1951,7 +1951,7 @@ conv2dPaddingOptions =
 conv2dPaddingWith :: Conv2dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0xae6794894d5a22ee
+    0x939b2d2e51fab224
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1995,7 +1995,7 @@ conv3dOptions =
 conv3dWith :: Conv3dOptions -> Tensor -> Tensor -> IO Tensor
 conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0x97bb966e231bcff5
+    0x71cef272fb4a50ab
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2039,7 +2039,7 @@ conv3dPaddingOptions =
 conv3dPaddingWith :: Conv3dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
-    0xe7aa689cdd035adb
+    0xa440700a2373b311
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2057,7 +2057,7 @@ conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) inp
 convDepthwise3d :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 convDepthwise3d self weight kernelSize bias stride padding dilation =
   Shim.call
-    0xb2616fa4486e74e5
+    0x47f8d3882aface4f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2075,7 +2075,7 @@ convDepthwise3d self weight kernelSize bias stride padding dilation =
 convDepthwise3dOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
   Shim.call
-    0x6e93ccd023465171
+    0xbaf7ba327b37cd3f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2112,7 +2112,7 @@ convTbcOptions =
 convTbcWith :: ConvTbcOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcWith (ConvTbcOptions pad) self weight bias =
   Shim.call
-    0x631e529081a18216
+    0xb7b4f49188433c60
     [Arg.Tensor self, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad]
     Result.tensor
 
@@ -2141,7 +2141,7 @@ convTbcOutOptions =
 convTbcOutWith :: ConvTbcOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
   Shim.call
-    0x7be3721a375af468
+    0x501aade3fa77a2e6
     [Arg.Tensor self, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad, Arg.Tensor out]
     (Result.Same out)
 
@@ -2150,7 +2150,7 @@ convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
 convTbcBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 convTbcBackward self input weight bias pad =
   Shim.call
-    0xe84f71ec657c515f
+    0xaf17b0d02193ec99
     [Arg.Tensor self, Arg.Tensor input, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2189,7 +2189,7 @@ convTranspose1dOptions =
 convTranspose1dWith :: ConvTranspose1dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
-    0xa9831edc838c762c
+    0x6ea66a94dd0050d6
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2236,7 +2236,7 @@ convTranspose2dOptions =
 convTranspose2dWith :: ConvTranspose2dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
-    0xb59c38b968f5b8c9
+    0xe02d741cc79ab157
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2283,7 +2283,7 @@ convTranspose3dOptions =
 convTranspose3dWith :: ConvTranspose3dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
-    0x49f475d58e4c549c
+    0xe80a89d04c754f52
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2302,7 +2302,7 @@ convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding gr
 convolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolution input weight bias stride padding dilation transposed outputPadding groups =
   Shim.call
-    0x2bb4437e2b869ca8
+    0x2647941b48b9dd76
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2322,7 +2322,7 @@ convolution input weight bias stride padding dilation transposed outputPadding g
 convolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOut input weight bias stride padding dilation transposed outputPadding groups out =
   Shim.call
-    0x208bc2afd6c98606
+    0x6237480aa308d9f0
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2343,7 +2343,7 @@ convolutionOut input weight bias stride padding dilation transposed outputPaddin
 convolutionBackward :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackward gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
-    0xc4ab827550ffcd94
+    0x51dce11b5fafbee2
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -2365,7 +2365,7 @@ convolutionBackward gradOutput input weight biasSizes stride padding dilation tr
 convolutionBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
   Shim.call
-    0xc4102bd68d753697
+    0xd3c2e23daadb5431
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -2390,7 +2390,7 @@ convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation
 convolutionBackwardOverrideable :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideable gradOutput input weight stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
-    0xf5a1c5ae661fc7b2
+    0x5dec629e4cd548e8
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -2411,7 +2411,7 @@ convolutionBackwardOverrideable gradOutput input weight stride padding dilation 
 convolutionBackwardOverrideableOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideableOut gradOutput input weight stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
   Shim.call
-    0x0f903267ef02062d
+    0x3131405b6b4fd4ff
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -2435,7 +2435,7 @@ convolutionBackwardOverrideableOut gradOutput input weight stride padding dilati
 convolutionOverrideable :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolutionOverrideable input weight bias stride padding dilation transposed outputPadding groups =
   Shim.call
-    0x0c9707e20dfe2bc7
+    0x6bef7138ac949931
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2455,7 +2455,7 @@ convolutionOverrideable input weight bias stride padding dilation transposed out
 convolutionOverrideableOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOverrideableOut input weight bias stride padding dilation transposed outputPadding groups out =
   Shim.call
-    0x167c1df83bccc40b
+    0x4cb5666d7ed13d09
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2494,7 +2494,7 @@ copyOptions =
 copyWith :: CopyOptions -> Tensor -> Tensor -> IO Tensor
 copyWith (CopyOptions nonBlocking) self src =
   Shim.call
-    0x507633d2b3f58904
+    0x400dab35703752c6
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     Result.tensor
 
@@ -2523,7 +2523,7 @@ copyOutOptions =
 copyOutWith :: CopyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyOutWith (CopyOutOptions nonBlocking) self src out =
   Shim.call
-    0x6873d2d7c561069e
+    0xa6f3e6d55af4b5c4
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
@@ -2554,7 +2554,7 @@ copyInPlaceOptions =
 copyInPlaceWith :: CopyInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
   Shim.call
-    0x4c99d27f4886544e
+    0x73c1b7e848202930
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.Same self)
 
@@ -2583,7 +2583,7 @@ copySparseToSparseOptions =
 copySparseToSparseWith :: CopySparseToSparseOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
   Shim.call
-    0xe0335add402f033c
+    0x497ccc49618db6ba
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     Result.tensor
 
@@ -2612,7 +2612,7 @@ copySparseToSparseOutOptions =
 copySparseToSparseOutWith :: CopySparseToSparseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src out =
   Shim.call
-    0xfa8c342ca79a02e6
+    0xdb6780a235a63f28
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
@@ -2641,7 +2641,7 @@ copySparseToSparseInPlaceOptions =
 copySparseToSparseInPlaceWith :: CopySparseToSparseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) self src =
   Shim.call
-    0x720f8088fe10f986
+    0xdbce70c25b31c004
     [Arg.Tensor self, Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.Same self)
 
@@ -2651,7 +2651,7 @@ copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) sel
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 copysignScalar :: Tensor -> Scalar -> IO Tensor
 copysignScalar self other =
-  Shim.call 0xbb83876025773aa1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xeaafb305d3a27203 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2660,7 +2660,7 @@ copysignScalar self other =
 copysignScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 copysignScalarOut self other out =
   Shim.call
-    0x0f3aa86e02a0a150
+    0x91492e3a83cece7e
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2670,7 +2670,7 @@ copysignScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 copysign :: Tensor -> Tensor -> IO Tensor
 copysign self other =
-  Shim.call 0xa709121bf3684513 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x149446d46bec51e5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2679,7 +2679,7 @@ copysign self other =
 copysignOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copysignOut self other out =
   Shim.call
-    0x19b8ea9bf72ad102
+    0x14b912a25830e2a0
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2689,7 +2689,7 @@ copysignOut self other out =
 -- Kernels: CompositeExplicitAutograd.
 copysignScalarInPlace :: Tensor -> Scalar -> IO Tensor
 copysignScalarInPlace self other =
-  Shim.call 0x61c0b045dfaeb09f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x6aa1db51799eec41 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -2697,13 +2697,13 @@ copysignScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU.
 copysignInPlace :: Tensor -> Tensor -> IO Tensor
 copysignInPlace self other =
-  Shim.call 0x1875d84c62067819 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x7c40a1ee44a803eb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > corrcoef(Tensor self) -> Tensor
 corrcoef :: Tensor -> IO Tensor
 corrcoef self =
-  Shim.call 0x0f6e587d802ce2d2 [Arg.Tensor self] Result.tensor
+  Shim.call 0x40ded81565c94bc4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > cos(Tensor self) -> Tensor
@@ -2712,7 +2712,7 @@ corrcoef self =
 -- NestedTensorXPU, XPU. Tags: core, pointwise.
 cos :: Tensor -> IO Tensor
 cos self =
-  Shim.call 0x412998742435b4bc [Arg.Tensor self] Result.tensor
+  Shim.call 0x2f21fccdd9d74c62 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2720,7 +2720,7 @@ cos self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 cosOut :: Tensor -> Tensor -> IO Tensor
 cosOut self out =
-  Shim.call 0x85dd88aa145ecd9a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x061dc282459f87ac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cos_(Tensor(a!) self) -> Tensor(a!)
@@ -2728,7 +2728,7 @@ cosOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 cosInPlace :: Tensor -> IO Tensor
 cosInPlace self =
-  Shim.call 0x3b5fa159441ec7a8 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x9dd965f9a3458a7e [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > cosh(Tensor self) -> Tensor
@@ -2736,7 +2736,7 @@ cosInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 cosh :: Tensor -> IO Tensor
 cosh self =
-  Shim.call 0xb9740c8c6ba0e380 [Arg.Tensor self] Result.tensor
+  Shim.call 0xe9df64abea0c1962 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2744,7 +2744,7 @@ cosh self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 coshOut :: Tensor -> Tensor -> IO Tensor
 coshOut self out =
-  Shim.call 0x817de99c16b4635e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0e2f9ad78888beac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cosh_(Tensor(a!) self) -> Tensor(a!)
@@ -2752,7 +2752,7 @@ coshOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 coshInPlace :: Tensor -> IO Tensor
 coshInPlace self =
-  Shim.call 0x647411f8b9872f2c [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xbfcdf2809338997e [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
@@ -2779,7 +2779,7 @@ cosineEmbeddingLossOptions =
 cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 input2 target =
   Shim.call
-    0x64b7d58d94a302ae
+    0x877f1e6678f79d14
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
@@ -2808,7 +2808,7 @@ cosineSimilarityOptions =
 cosineSimilarityWith :: CosineSimilarityOptions -> Tensor -> Tensor -> IO Tensor
 cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
   Shim.call
-    0x1461203556f936f9
+    0x13fdd189879c7c37
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Int dim, Arg.Double eps]
     Result.tensor
 
@@ -2836,7 +2836,7 @@ countNonzeroOptions =
 -- > count_nonzero(Tensor self, int? dim=None) -> Tensor
 countNonzeroWith :: CountNonzeroOptions -> Tensor -> IO Tensor
 countNonzeroWith (CountNonzeroOptions dim) self =
-  Shim.call 0x2d208142c7dce56a [Arg.Tensor self, Arg.Maybe Arg.Int dim] Result.tensor
+  Shim.call 0xe82b9ca08714a710 [Arg.Tensor self, Arg.Maybe Arg.Int dim] Result.tensor
 
 -- |
 -- > count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
@@ -2844,7 +2844,7 @@ countNonzeroWith (CountNonzeroOptions dim) self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 countNonzeroDims :: Tensor -> [Int] -> IO Tensor
 countNonzeroDims self dim =
-  Shim.call 0xe38582e5d06772d4 [Arg.Tensor self, Arg.Ints dim] Result.tensor
+  Shim.call 0x741c77b9100d9fea [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -2852,7 +2852,7 @@ countNonzeroDims self dim =
 -- Tags: generated.
 countNonzeroDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 countNonzeroDimsOut self dim out =
-  Shim.call 0x8a761152468e3db7 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x15e23ed6ad3f1ac9 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -2879,7 +2879,7 @@ countNonzeroOutOptions =
 countNonzeroOutWith :: CountNonzeroOutOptions -> Tensor -> Tensor -> IO Tensor
 countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
   Shim.call
-    0x9066e6b71b8c2a70
+    0x2db5e162704e774a
     [Arg.Tensor self, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2910,7 +2910,7 @@ covOptions =
 covWith :: CovOptions -> Tensor -> IO Tensor
 covWith (CovOptions correction fweights aweights) self =
   Shim.call
-    0x0ae0b3cace6baabd
+    0xc32805f3b18c9eef
     [ Arg.Tensor self,
       Arg.Int correction,
       Arg.Maybe Arg.Tensor fweights,
@@ -2941,7 +2941,7 @@ crossOptions =
 crossWith :: CrossOptions -> Tensor -> Tensor -> IO Tensor
 crossWith (CrossOptions dim) self other =
   Shim.call
-    0x4b95e1a785ea7982
+    0x428ff5e86e221a8c
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Int dim]
     Result.tensor
 
@@ -2968,7 +2968,7 @@ crossOutOptions =
 crossOutWith :: CrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 crossOutWith (CrossOutOptions dim) self other out =
   Shim.call
-    0xaed754a37629c4b0
+    0x11b0b02ed28202c6
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3003,7 +3003,7 @@ crossEntropyLossOptions =
 crossEntropyLossWith :: CrossEntropyLossOptions -> Tensor -> Tensor -> IO Tensor
 crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex labelSmoothing) self target =
   Shim.call
-    0xf9aa82ccd84413a8
+    0xf35dc58a5b36a4a6
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -3019,7 +3019,7 @@ crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex label
 -- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 crowIndices :: Tensor -> IO Tensor
 crowIndices self =
-  Shim.call 0x3d61abf53a801e80 [Arg.Tensor self] Result.tensor
+  Shim.call 0x14db9321d8d70546 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > crow_indices_copy(Tensor self) -> Tensor
@@ -3027,7 +3027,7 @@ crowIndices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 crowIndicesCopy :: Tensor -> IO Tensor
 crowIndicesCopy self =
-  Shim.call 0xac146e6ffe86eb44 [Arg.Tensor self] Result.tensor
+  Shim.call 0x52fe7e10c4bcebc2 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3035,7 +3035,7 @@ crowIndicesCopy self =
 -- Tags: generated, view_copy.
 crowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 crowIndicesCopyOut self out =
-  Shim.call 0x881beb46365e5512 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x2cfaee421e4fce0c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
@@ -3064,7 +3064,7 @@ ctcLossOptions =
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
-    0xad044f0905591257
+    0x64bbb19e9fe4ac2d
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -3102,7 +3102,7 @@ ctcLossTensorOptions =
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
-    0x9013b7a663133db5
+    0x12d8f6ec6bbd507f
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -3120,7 +3120,7 @@ ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs t
 cudnnAffineGridGenerator :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGenerator theta n c h w =
   Shim.call
-    0xcb52a14479276d92
+    0x9ae3038afd0fc7a4
     [Arg.Tensor theta, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w]
     Result.tensor
 
@@ -3131,7 +3131,7 @@ cudnnAffineGridGenerator theta n c h w =
 cudnnAffineGridGeneratorOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorOut theta n c h w out =
   Shim.call
-    0x35405b7d9d185c5c
+    0x8f9664c8fbab680a
     [Arg.Tensor theta, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w, Arg.Tensor out]
     (Result.Same out)
 
@@ -3142,7 +3142,7 @@ cudnnAffineGridGeneratorOut theta n c h w out =
 cudnnAffineGridGeneratorBackward :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGeneratorBackward grad n c h w =
   Shim.call
-    0x9532c05206ce120a
+    0xdc830fb347a688d4
     [Arg.Tensor grad, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w]
     Result.tensor
 
@@ -3153,7 +3153,7 @@ cudnnAffineGridGeneratorBackward grad n c h w =
 cudnnAffineGridGeneratorBackwardOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorBackwardOut grad n c h w out =
   Shim.call
-    0xcac16c38dbbb1a78
+    0x205d9ef372731166
     [Arg.Tensor grad, Arg.Int n, Arg.Int c, Arg.Int h, Arg.Int w, Arg.Tensor out]
     (Result.Same out)
 
@@ -3164,7 +3164,7 @@ cudnnAffineGridGeneratorBackwardOut grad n c h w out =
 cudnnBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
   Shim.call
-    0xf06595e2d2896bc3
+    0x74f22a8cb7b23489
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -3183,7 +3183,7 @@ cudnnBatchNorm input weight bias runningMean runningVar training exponentialAver
 cudnnBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 out3 =
   Shim.call
-    0x74e91870639dd93d
+    0x1318beb6f5774beb
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -3206,7 +3206,7 @@ cudnnBatchNormOut input weight bias runningMean runningVar training exponentialA
 cudnnBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace =
   Shim.call
-    0x38489c074b759574
+    0xb3b29e01aaa1ec36
     [ Arg.Tensor input,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3226,7 +3226,7 @@ cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean s
 cudnnBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace out0 out1 out2 =
   Shim.call
-    0xbdcab8ad4a7fea03
+    0x46fdb7f8e164ba19
     [ Arg.Tensor input,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3249,7 +3249,7 @@ cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMea
 cudnnConvolution :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolution self weight padding stride dilation groups benchmark deterministic allowTf32 =
   Shim.call
-    0x647edd1e12d43fec
+    0x7d87e0f645c04602
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -3269,7 +3269,7 @@ cudnnConvolution self weight padding stride dilation groups benchmark determinis
 cudnnConvolutionOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionOut self weight padding stride dilation groups benchmark deterministic allowTf32 out =
   Shim.call
-    0xdc07b08ec879f1ba
+    0xa6c0594f0b907dac
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -3290,7 +3290,7 @@ cudnnConvolutionOut self weight padding stride dilation groups benchmark determi
 cudnnConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
   Shim.call
-    0x342e995140e76798
+    0x56fa3c03cc7b3e0e
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Tensor z,
@@ -3310,7 +3310,7 @@ cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups 
 cudnnConvolutionAddReluOut :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation groups out =
   Shim.call
-    0x99646f745d787c96
+    0x5a118d4fb1402220
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Tensor z,
@@ -3331,7 +3331,7 @@ cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation grou
 cudnnConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionRelu self weight bias stride padding dilation groups =
   Shim.call
-    0x0b0f82d72d1b8e00
+    0x5bc230c62ffe0c0e
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -3349,7 +3349,7 @@ cudnnConvolutionRelu self weight bias stride padding dilation groups =
 cudnnConvolutionReluOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
   Shim.call
-    0x1dc6ee8eb3dc94a2
+    0x4fda4be24db1be34
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -3368,7 +3368,7 @@ cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
 cudnnConvolutionTranspose :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolutionTranspose self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 =
   Shim.call
-    0x5def230a363a1d03
+    0xf603b3c59b203f41
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -3389,7 +3389,7 @@ cudnnConvolutionTranspose self weight padding outputPadding stride dilation grou
 cudnnConvolutionTransposeOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 out =
   Shim.call
-    0x60658336cc915a1f
+    0xb341e19d591eb7a1
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -3410,7 +3410,7 @@ cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation g
 -- Kernels: CUDA.
 cudnnGridSampler :: Tensor -> Tensor -> IO Tensor
 cudnnGridSampler self grid =
-  Shim.call 0x95dec219e0647504 [Arg.Tensor self, Arg.Tensor grid] Result.tensor
+  Shim.call 0x687c2b91520b874a [Arg.Tensor self, Arg.Tensor grid] Result.tensor
 
 -- |
 -- > cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
@@ -3418,7 +3418,7 @@ cudnnGridSampler self grid =
 -- Tags: generated.
 cudnnGridSamplerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 cudnnGridSamplerOut self grid out =
-  Shim.call 0x36438ab17405bca6 [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x59f40cc598046c68 [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
@@ -3427,7 +3427,7 @@ cudnnGridSamplerOut self grid out =
 cudnnGridSamplerBackward :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackward self grid gradOutput =
   Shim.call
-    0x075115ee31c7ce70
+    0xd0673238d2386ca6
     [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor gradOutput]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3438,7 +3438,7 @@ cudnnGridSamplerBackward self grid gradOutput =
 cudnnGridSamplerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackwardOut self grid gradOutput out0 out1 =
   Shim.call
-    0x5ceaccbfa1463be7
+    0xc41c8ab05b196b35
     [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor gradOutput, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -3446,7 +3446,7 @@ cudnnGridSamplerBackwardOut self grid gradOutput out0 out1 =
 -- > cudnn_is_acceptable(Tensor self) -> bool
 cudnnIsAcceptable :: Tensor -> IO Bool
 cudnnIsAcceptable self =
-  Shim.call 0x64d62a564f860e14 [Arg.Tensor self] Result.bool
+  Shim.call 0xb16b18ae9907ced6 [Arg.Tensor self] Result.bool
 
 -- |
 -- > cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
@@ -3455,7 +3455,7 @@ cudnnIsAcceptable self =
 cummax :: Tensor -> Int -> IO (Tensor, Tensor)
 cummax self dim =
   Shim.call
-    0xc8817169abd47864
+    0xecfc49d0a226fbe2
     [Arg.Tensor self, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3466,7 +3466,7 @@ cummax self dim =
 cummaxOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cummaxOut self dim values indices =
   Shim.call
-    0xe5a76b55553ba2ed
+    0xb24e20963b7a560b
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -3475,7 +3475,7 @@ cummaxOut self dim values indices =
 cummaxminBackward :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 cummaxminBackward grad input indices dim =
   Shim.call
-    0xa135cde60c24b9fc
+    0x6f5ce2ab6046fd1a
     [Arg.Tensor grad, Arg.Tensor input, Arg.Tensor indices, Arg.Int dim]
     Result.tensor
 
@@ -3486,7 +3486,7 @@ cummaxminBackward grad input indices dim =
 cummin :: Tensor -> Int -> IO (Tensor, Tensor)
 cummin self dim =
   Shim.call
-    0x5ab6ef1cb1ffdb02
+    0x08fbba3b0c72ba94
     [Arg.Tensor self, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3497,7 +3497,7 @@ cummin self dim =
 cumminOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cumminOut self dim values indices =
   Shim.call
-    0x3474cd86e096ed2b
+    0x5a1b1d4e6e468e7d
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -3526,7 +3526,7 @@ cumprodOptions =
 cumprodWith :: CumprodOptions -> Tensor -> Int -> IO Tensor
 cumprodWith (CumprodOptions dtype) self dim =
   Shim.call
-    0xa83a7f839d854efe
+    0xc73a90413ce1f0ec
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -3555,7 +3555,7 @@ cumprodOutOptions =
 cumprodOutWith :: CumprodOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumprodOutWith (CumprodOutOptions dtype) self dim out =
   Shim.call
-    0xa45caabfe9709a48
+    0x2f93d447f314e402
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -3584,7 +3584,7 @@ cumprodInPlaceOptions =
 cumprodInPlaceWith :: CumprodInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
   Shim.call
-    0xf50c8b25f498702a
+    0x141517b79d531b08
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     (Result.Same self)
 
@@ -3593,7 +3593,7 @@ cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
 cumprodBackward :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 cumprodBackward grad input dim output =
   Shim.call
-    0x1dc7c6c65a367ca7
+    0x6faa98d9747acebd
     [Arg.Tensor grad, Arg.Tensor input, Arg.Int dim, Arg.Tensor output]
     Result.tensor
 
@@ -3622,7 +3622,7 @@ cumsumOptions =
 cumsumWith :: CumsumOptions -> Tensor -> Int -> IO Tensor
 cumsumWith (CumsumOptions dtype) self dim =
   Shim.call
-    0x6bc2e0b68e564f24
+    0x3a7fd619ae2869aa
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -3651,7 +3651,7 @@ cumsumOutOptions =
 cumsumOutWith :: CumsumOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumsumOutWith (CumsumOutOptions dtype) self dim out =
   Shim.call
-    0x693d670646a508aa
+    0xa8ce6f9fa9f612b4
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -3680,7 +3680,7 @@ cumsumInPlaceOptions =
 cumsumInPlaceWith :: CumsumInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
   Shim.call
-    0xe3ea775df00a56c0
+    0x629d4d3e38fa1446
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     (Result.Same self)
 
@@ -3708,7 +3708,7 @@ cumulativeTrapezoidOptions =
 -- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 cumulativeTrapezoidWith :: CumulativeTrapezoidOptions -> Tensor -> IO Tensor
 cumulativeTrapezoidWith (CumulativeTrapezoidOptions dx dim) y =
-  Shim.call 0x52198df1d32d98eb [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
+  Shim.call 0x909683a66c9b4be5 [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- |
 -- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
@@ -3732,4 +3732,4 @@ cumulativeTrapezoidXOptions =
 -- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 cumulativeTrapezoidXWith :: CumulativeTrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 cumulativeTrapezoidXWith (CumulativeTrapezoidXOptions dim) y x =
-  Shim.call 0x2849bd5ffd9408f6 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
+  Shim.call 0xe2727de4ab12f114 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor

@@ -256,7 +256,7 @@ import Prelude ()
 -- > data(Tensor self) -> Tensor
 data' :: Tensor -> IO Tensor
 data' self =
-  Shim.call 0x86bc0fd3534c6b7d [Arg.Tensor self] Result.tensor
+  Shim.call 0x711834ea0043bf53 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > deg2rad(Tensor self) -> Tensor
@@ -265,7 +265,7 @@ data' self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2rad :: Tensor -> IO Tensor
 deg2rad self =
-  Shim.call 0xe21882c2b14bf16a [Arg.Tensor self] Result.tensor
+  Shim.call 0x3ef2af8f58b0a608 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -274,7 +274,7 @@ deg2rad self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2radOut :: Tensor -> Tensor -> IO Tensor
 deg2radOut self out =
-  Shim.call 0xc28422abd54c0be4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x338cedd90d7e49d6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > deg2rad_(Tensor(a!) self) -> Tensor(a!)
@@ -283,7 +283,7 @@ deg2radOut self out =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2radInPlace :: Tensor -> IO Tensor
 deg2radInPlace self =
-  Shim.call 0x3ab7732ccd3bf746 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x6e34e3803887b9b4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > dense_dim(Tensor self) -> int
@@ -292,7 +292,7 @@ deg2radInPlace self =
 -- SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 denseDim :: Tensor -> IO Int
 denseDim self =
-  Shim.call 0x70b88d0b3ca50c69 [Arg.Tensor self] Result.int
+  Shim.call 0xc1f1e9f93bab4437 [Arg.Tensor self] Result.int
 
 -- |
 -- > dequantize.self(Tensor self) -> Tensor
@@ -300,7 +300,7 @@ denseDim self =
 -- Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 dequantize :: Tensor -> IO Tensor
 dequantize self =
-  Shim.call 0xb35d45a97b0599ab [Arg.Tensor self] Result.tensor
+  Shim.call 0xf367c7249806a5e1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -308,7 +308,7 @@ dequantize self =
 -- Tags: generated.
 dequantizeOut :: Tensor -> Tensor -> IO Tensor
 dequantizeOut self out =
-  Shim.call 0x4afcf0592b5847ec [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x24af7d8c872f56ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > dequantize.tensors(Tensor[] tensors) -> Tensor[]
@@ -316,7 +316,7 @@ dequantizeOut self out =
 -- Kernels: QuantizedCPU.
 dequantizeTensors :: [Tensor] -> IO [Tensor]
 dequantizeTensors tensors =
-  Shim.call 0xa9e2983ae06a003b [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0xaca373242a169fc9 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
@@ -324,13 +324,13 @@ dequantizeTensors tensors =
 -- Tags: generated.
 dequantizeTensorsOut :: [Tensor] -> [Tensor] -> IO ()
 dequantizeTensorsOut tensors out =
-  Shim.call 0x044f8424026906e6 [Arg.List Arg.Tensor tensors, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x24b01cecd6a5c6ec [Arg.List Arg.Tensor tensors, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > det(Tensor self) -> Tensor
 det :: Tensor -> IO Tensor
 det self =
-  Shim.call 0xe4a8bb1384970a56 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3128bdb2c48d3580 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > detach(Tensor(a) self) -> Tensor(a)
@@ -339,7 +339,7 @@ det self =
 -- NestedTensorXPU.
 detach :: Tensor -> IO Tensor
 detach self =
-  Shim.call 0x89c4a391c7ad1fae [Arg.Tensor self] Result.tensor
+  Shim.call 0xbf4e17f4a4066890 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > detach_(Tensor(a!) self) -> Tensor(a!)
@@ -347,7 +347,7 @@ detach self =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 detachInPlace :: Tensor -> IO Tensor
 detachInPlace self =
-  Shim.call 0x16ae5697be2fe58a [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x8b021fc6d385bc9c [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > detach_copy(Tensor self) -> Tensor
@@ -355,7 +355,7 @@ detachInPlace self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 detachCopy :: Tensor -> IO Tensor
 detachCopy self =
-  Shim.call 0xc5e16a35b4ce1bea [Arg.Tensor self] Result.tensor
+  Shim.call 0xfaa5718c4e874554 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -363,7 +363,7 @@ detachCopy self =
 -- Tags: generated, view_copy.
 detachCopyOut :: Tensor -> Tensor -> IO Tensor
 detachCopyOut self out =
-  Shim.call 0x097322f3bdcc3364 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x60f3f635837ad162 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > diag(Tensor self, int diagonal=0) -> Tensor
@@ -387,7 +387,7 @@ diagOptions =
 -- > diag(Tensor self, int diagonal=0) -> Tensor
 diagWith :: DiagOptions -> Tensor -> IO Tensor
 diagWith (DiagOptions diagonal') self =
-  Shim.call 0xd89545b4942c3128 [Arg.Tensor self, Arg.Int diagonal'] Result.tensor
+  Shim.call 0x39ef4e2d720e47ea [Arg.Tensor self, Arg.Int diagonal'] Result.tensor
 
 -- |
 -- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -412,7 +412,7 @@ diagOutOptions =
 diagOutWith :: DiagOutOptions -> Tensor -> Tensor -> IO Tensor
 diagOutWith (DiagOutOptions diagonal') self out =
   Shim.call
-    0xb91831946888ca76
+    0xf79651572bc28d84
     [Arg.Tensor self, Arg.Int diagonal', Arg.Tensor out]
     (Result.Same out)
 
@@ -445,7 +445,7 @@ diagEmbedOptions =
 diagEmbedWith :: DiagEmbedOptions -> Tensor -> IO Tensor
 diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
   Shim.call
-    0x6cdc01576cc57b53
+    0xbf52bd1d8742ada5
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -478,7 +478,7 @@ diagEmbedOutOptions =
 diagEmbedOutWith :: DiagEmbedOutOptions -> Tensor -> Tensor -> IO Tensor
 diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
   Shim.call
-    0x93a8778727cbe50f
+    0xc1cc576df783f53d
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
@@ -504,7 +504,7 @@ diagflatOptions =
 -- > diagflat(Tensor self, int offset=0) -> Tensor
 diagflatWith :: DiagflatOptions -> Tensor -> IO Tensor
 diagflatWith (DiagflatOptions offset) self =
-  Shim.call 0x756155435a673471 [Arg.Tensor self, Arg.Int offset] Result.tensor
+  Shim.call 0xde46b6998e3c4d63 [Arg.Tensor self, Arg.Int offset] Result.tensor
 
 -- |
 -- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
@@ -535,7 +535,7 @@ diagonalOptions =
 diagonalWith :: DiagonalOptions -> Tensor -> IO Tensor
 diagonalWith (DiagonalOptions offset dim1 dim2) self =
   Shim.call
-    0x9a6b04c6a3b55f01
+    0x5c5d031486c00a43
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -546,7 +546,7 @@ diagonalWith (DiagonalOptions offset dim1 dim2) self =
 diagonalBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 diagonalBackward gradOutput inputSizes offset dim1 dim2 =
   Shim.call
-    0xab1dabaf7cbbfc04
+    0x161be1d56d0464a6
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -557,7 +557,7 @@ diagonalBackward gradOutput inputSizes offset dim1 dim2 =
 diagonalBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
   Shim.call
-    0xb514401880a8e09e
+    0x2783d4effc7b26cc
     [ Arg.Tensor gradOutput,
       Arg.Ints inputSizes,
       Arg.Int offset,
@@ -596,7 +596,7 @@ diagonalCopyOptions =
 diagonalCopyWith :: DiagonalCopyOptions -> Tensor -> IO Tensor
 diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
   Shim.call
-    0xcf3383a42de9e51d
+    0x038bd37e8e2178a7
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -629,7 +629,7 @@ diagonalCopyOutOptions =
 diagonalCopyOutWith :: DiagonalCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
   Shim.call
-    0xf24594423cc16925
+    0xc6856917cae8c003
     [Arg.Tensor self, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
@@ -662,7 +662,7 @@ diagonalScatterOptions =
 diagonalScatterWith :: DiagonalScatterOptions -> Tensor -> Tensor -> IO Tensor
 diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
   Shim.call
-    0x7bb64078f4b89189
+    0x00f285826a2032f7
     [Arg.Tensor self, Arg.Tensor src, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -695,7 +695,7 @@ diagonalScatterOutOptions =
 diagonalScatterOutWith :: DiagonalScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out =
   Shim.call
-    0x5e55f39f179756cd
+    0x12c41a1d89a00507
     [Arg.Tensor self, Arg.Tensor src, Arg.Int offset, Arg.Int dim1, Arg.Int dim2, Arg.Tensor out]
     (Result.Same out)
 
@@ -728,7 +728,7 @@ diffOptions =
 diffWith :: DiffOptions -> Tensor -> IO Tensor
 diffWith (DiffOptions n dim' prepend append) self =
   Shim.call
-    0x4d8879fcc831ec50
+    0x6245a272d0c606ba
     [ Arg.Tensor self,
       Arg.Int n,
       Arg.Int dim',
@@ -766,7 +766,7 @@ diffOutOptions =
 diffOutWith :: DiffOutOptions -> Tensor -> Tensor -> IO Tensor
 diffOutWith (DiffOutOptions n dim' prepend append) self out =
   Shim.call
-    0xd70a03952f5834da
+    0xde428a80ff025180
     [ Arg.Tensor self,
       Arg.Int n,
       Arg.Int dim',
@@ -782,7 +782,7 @@ diffOutWith (DiffOutOptions n dim' prepend append) self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digamma :: Tensor -> IO Tensor
 digamma self =
-  Shim.call 0xf00cb8168523ff7f [Arg.Tensor self] Result.tensor
+  Shim.call 0x1a7176110435c695 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -790,7 +790,7 @@ digamma self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digammaOut :: Tensor -> Tensor -> IO Tensor
 digammaOut self out =
-  Shim.call 0xd9b49a07db2f05c3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5e8fcfeed412a69d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > digamma_(Tensor(a!) self) -> Tensor(a!)
@@ -798,13 +798,13 @@ digammaOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digammaInPlace :: Tensor -> IO Tensor
 digammaInPlace self =
-  Shim.call 0x4bedccb9ed2eaae9 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xbabfbb969e867217 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > dim(Tensor self) -> int
 dim :: Tensor -> IO Int
 dim self =
-  Shim.call 0x4c2eea7bc0677e55 [Arg.Tensor self] Result.int
+  Shim.call 0x8308c8ffced53a0f [Arg.Tensor self] Result.int
 
 -- |
 -- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
@@ -830,7 +830,7 @@ distOptions =
 -- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
 distWith :: DistOptions -> Tensor -> Tensor -> IO Tensor
 distWith (DistOptions p) self other =
-  Shim.call 0x5b20185394da153c [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p] Result.tensor
+  Shim.call 0xd677345570382c5a [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p] Result.tensor
 
 -- |
 -- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
@@ -857,7 +857,7 @@ distOutOptions =
 distOutWith :: DistOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 distOutWith (DistOutOptions p) self other out =
   Shim.call
-    0x51f4e10394b31a8e
+    0x7917808865543168
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p, Arg.Tensor out]
     (Result.Same out)
 
@@ -868,7 +868,7 @@ distOutWith (DistOutOptions p) self other out =
 -- NestedTensorXPU. Tags: core, pointwise.
 divScalar :: Tensor -> Scalar -> IO Tensor
 divScalar self other =
-  Shim.call 0x93bf54a0eaef87c4 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xb2f0345eb81784ea [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
@@ -877,7 +877,7 @@ divScalar self other =
 divScalarMode :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarMode self other roundingMode =
   Shim.call
-    0xb2c81c96b5649106
+    0xdf85ffabbc2386f8
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
@@ -888,7 +888,7 @@ divScalarMode self other roundingMode =
 divScalarModeOut :: Tensor -> Scalar -> Maybe String -> Tensor -> IO Tensor
 divScalarModeOut self other roundingMode out =
   Shim.call
-    0xb3d4fce649eab7d9
+    0x9fab7ac91ec4b64f
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
@@ -899,7 +899,7 @@ divScalarModeOut self other roundingMode out =
 divScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 divScalarOut self other out =
   Shim.call
-    0x78e577bf3c87341b
+    0x5d08a3b56f09d9ed
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -911,7 +911,7 @@ divScalarOut self other out =
 -- pointwise.
 div :: Tensor -> Tensor -> IO Tensor
 div self other =
-  Shim.call 0x1e58b933620c8cf6 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x656ffae38502822c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
@@ -920,7 +920,7 @@ div self other =
 divMode :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divMode self other roundingMode =
   Shim.call
-    0x92bb07a9ebd8aee2
+    0xdab42fb0916fe4ac
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
@@ -931,7 +931,7 @@ divMode self other roundingMode =
 divOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 divOut self other out =
   Shim.call
-    0x028c4d10e87ab33b
+    0xa200682732ad0bbd
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -942,7 +942,7 @@ divOut self other out =
 divModeOut :: Tensor -> Tensor -> Maybe String -> Tensor -> IO Tensor
 divModeOut self other roundingMode out =
   Shim.call
-    0x03630fb9b75e6875
+    0x42d42b6dd632add3
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
@@ -952,7 +952,7 @@ divModeOut self other roundingMode out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 divScalarInPlace :: Tensor -> Scalar -> IO Tensor
 divScalarInPlace self other =
-  Shim.call 0x7f48aa0381724acc [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x376a48ae4584dada [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
@@ -961,7 +961,7 @@ divScalarInPlace self other =
 divScalarModeInPlace :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarModeInPlace self other roundingMode =
   Shim.call
-    0x708846c652415314
+    0x89a638daac9b18e6
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
@@ -971,7 +971,7 @@ divScalarModeInPlace self other roundingMode =
 -- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 divInPlace :: Tensor -> Tensor -> IO Tensor
 divInPlace self other =
-  Shim.call 0x8699af3c2de553be [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xc3ecba1b2a6f429c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
@@ -980,7 +980,7 @@ divInPlace self other =
 divModeInPlace :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divModeInPlace self other roundingMode =
   Shim.call
-    0xb918bd74fdc3cf88
+    0xd0de1e827b5215a2
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
@@ -988,14 +988,14 @@ divModeInPlace self other roundingMode =
 -- > divide.Scalar(Tensor self, Scalar other) -> Tensor
 divideScalar :: Tensor -> Scalar -> IO Tensor
 divideScalar self other =
-  Shim.call 0x0b0879f9b420a6d0 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xb12751b071856622 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 divideScalarMode :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divideScalarMode self other roundingMode =
   Shim.call
-    0xa8c800260f211b72
+    0xbc05ceb6f5600310
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
@@ -1003,14 +1003,14 @@ divideScalarMode self other roundingMode =
 -- > divide.Tensor(Tensor self, Tensor other) -> Tensor
 divide :: Tensor -> Tensor -> IO Tensor
 divide self other =
-  Shim.call 0x41b2cf726ac04662 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x7c173b458d0bf944 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 divideMode :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divideMode self other roundingMode =
   Shim.call
-    0xab5efeaabb8e867e
+    0x214489f13b4ef7e4
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     Result.tensor
 
@@ -1019,7 +1019,7 @@ divideMode self other roundingMode =
 divideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 divideOut self other out =
   Shim.call
-    0xb8ce2f625eaadf97
+    0xa9a06c8a678ebfa5
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1028,7 +1028,7 @@ divideOut self other out =
 divideModeOut :: Tensor -> Tensor -> Maybe String -> Tensor -> IO Tensor
 divideModeOut self other roundingMode out =
   Shim.call
-    0x42c99d8bfd8d61e1
+    0x21343c5c225aa43b
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode, Arg.Tensor out]
     (Result.Same out)
 
@@ -1036,14 +1036,14 @@ divideModeOut self other roundingMode out =
 -- > divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 divideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 divideScalarInPlace self other =
-  Shim.call 0x037b70222a74bab8 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x8ee16f64f8a37f32 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 divideScalarModeInPlace :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divideScalarModeInPlace self other roundingMode =
   Shim.call
-    0x8cdce0bb364d5270
+    0xf4b49bc1bd196cde
     [Arg.Tensor self, Arg.Scalar other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
@@ -1051,14 +1051,14 @@ divideScalarModeInPlace self other roundingMode =
 -- > divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 divideInPlace :: Tensor -> Tensor -> IO Tensor
 divideInPlace self other =
-  Shim.call 0x03af87036250729a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x3b07910bcef811b4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 divideModeInPlace :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divideModeInPlace self other roundingMode =
   Shim.call
-    0x22fb1cb4a5790984
+    0x0975cd52f06da37a
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.String roundingMode]
     (Result.Same self)
 
@@ -1068,7 +1068,7 @@ divideModeInPlace self other roundingMode =
 -- Kernels: CPU, CUDA, MPS, XPU.
 dot :: Tensor -> Tensor -> IO Tensor
 dot self tensor =
-  Shim.call 0x1c7e1247be560c44 [Arg.Tensor self, Arg.Tensor tensor] Result.tensor
+  Shim.call 0x00d88daa1d7763ce [Arg.Tensor self, Arg.Tensor tensor] Result.tensor
 
 -- |
 -- > dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
@@ -1077,7 +1077,7 @@ dot self tensor =
 dotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 dotOut self tensor out =
   Shim.call
-    0xbea477c68e731df6
+    0xaa5ac87475b7d584
     [Arg.Tensor self, Arg.Tensor tensor, Arg.Tensor out]
     (Result.Same out)
 
@@ -1087,7 +1087,7 @@ dotOut self tensor out =
 -- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 dropout :: Tensor -> Double -> Bool -> IO Tensor
 dropout input p train =
-  Shim.call 0x79b8a535065c22a0 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
+  Shim.call 0xd4cc405f69273966 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
@@ -1095,31 +1095,31 @@ dropout input p train =
 -- Tags: nondeterministic_seeded.
 dropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 dropoutInPlace self p train =
-  Shim.call 0x8e364ec4c61328b0 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
+  Shim.call 0x61d9e52ca14ce276 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- |
 -- > dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 dsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 dsplitIndices self indices =
-  Shim.call 0x7bcf1135ded3e1c4 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
+  Shim.call 0xb9873cef23f76ec6 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
 
 -- |
 -- > dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 dsplit :: Tensor -> Int -> IO [Tensor]
 dsplit self sections =
-  Shim.call 0x498b617d7d2a3f78 [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
+  Shim.call 0x52d28e5f67d985de [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
 -- |
 -- > dstack(Tensor[] tensors) -> Tensor
 dstack :: [Tensor] -> IO Tensor
 dstack tensors =
-  Shim.call 0x6941a5632deb4df6 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0xa8c777fbb0624874 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > dstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 dstackOut :: [Tensor] -> Tensor -> IO Tensor
 dstackOut tensors out =
-  Shim.call 0x4e7f26df656e0d2c [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb8e622b657d1514e [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
@@ -1144,7 +1144,7 @@ einsumOptions =
 einsumWith :: EinsumOptions -> String -> [Tensor] -> IO Tensor
 einsumWith (EinsumOptions path) equation tensors =
   Shim.call
-    0xaff2b26cee3429e4
+    0xa3501c92db1c48c6
     [Arg.String equation, Arg.List Arg.Tensor tensors, Arg.Maybe Arg.Ints path]
     Result.tensor
 
@@ -1177,7 +1177,7 @@ eluOptions =
 eluWith :: EluOptions -> Tensor -> IO Tensor
 eluWith (EluOptions alpha scale inputScale) self =
   Shim.call
-    0xa4e3d1fa40864b78
+    0xf8fc09fda27eb566
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale]
     Result.tensor
 
@@ -1210,7 +1210,7 @@ eluOutOptions =
 eluOutWith :: EluOutOptions -> Tensor -> Tensor -> IO Tensor
 eluOutWith (EluOutOptions alpha scale inputScale) self out =
   Shim.call
-    0x1dbde539c3ac93a2
+    0xa5ae6f813e435a74
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale, Arg.Tensor out]
     (Result.Same out)
 
@@ -1243,7 +1243,7 @@ eluInPlaceOptions =
 eluInPlaceWith :: EluInPlaceOptions -> Tensor -> IO Tensor
 eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
   Shim.call
-    0x2bc0664797c0b154
+    0x19a0633eb91a5d6a
     [Arg.Tensor self, Arg.Scalar alpha, Arg.Scalar scale, Arg.Scalar inputScale]
     (Result.Same self)
 
@@ -1254,7 +1254,7 @@ eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
 eluBackward :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> IO Tensor
 eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
   Shim.call
-    0xdd6557926de35bbf
+    0x66355cca946c31cd
     [ Arg.Tensor gradOutput,
       Arg.Scalar alpha,
       Arg.Scalar scale,
@@ -1271,7 +1271,7 @@ eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
 eluBackwardOut :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> Tensor -> IO Tensor
 eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput =
   Shim.call
-    0x188dc70a24493155
+    0xa8acaf8b105a167f
     [ Arg.Tensor gradOutput,
       Arg.Scalar alpha,
       Arg.Scalar scale,
@@ -1312,7 +1312,7 @@ embeddingOptions =
 embeddingWith :: EmbeddingOptions -> Tensor -> Tensor -> IO Tensor
 embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indices =
   Shim.call
-    0x25caa4a5cff40cf0
+    0x2ff7c822bfc0bca2
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Int paddingIdx,
@@ -1350,7 +1350,7 @@ embeddingOutOptions =
 embeddingOutWith :: EmbeddingOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight indices out =
   Shim.call
-    0xc4742f6cf74aa36a
+    0x455ab43538c36d58
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Int paddingIdx,
@@ -1367,7 +1367,7 @@ embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight 
 embeddingBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> Bool -> IO Tensor
 embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
   Shim.call
-    0x5776088e7b307fd5
+    0x94158e2f6874aebf
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Int numWeights,
@@ -1408,7 +1408,7 @@ embeddingBagOptions =
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset) weight indices offsets =
   Shim.call
-    0xbb1c9152882fc790
+    0x3aa0b45ef702788e
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -1425,7 +1425,7 @@ embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeigh
 embeddingBagPaddingIdx :: Tensor -> Tensor -> Tensor -> Bool -> Int -> Bool -> Maybe Tensor -> Bool -> Maybe Int -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagPaddingIdx weight indices offsets scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx =
   Shim.call
-    0xace84293f0781d70
+    0xdcc540198d02e806
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -1445,7 +1445,7 @@ embeddingBagPaddingIdx weight indices offsets scaleGradByFreq mode sparse perSam
 embeddingDenseBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq =
   Shim.call
-    0xdc218460a06695a3
+    0x6696df27e5a79059
     [ Arg.Tensor gradOutput,
       Arg.Tensor indices,
       Arg.Int numWeights,
@@ -1461,7 +1461,7 @@ embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq 
 embeddingDenseBackwardOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFreq out =
   Shim.call
-    0x61706104b1417f0f
+    0xe2eb569a4eedc331
     [ Arg.Tensor gradOutput,
       Arg.Tensor indices,
       Arg.Int numWeights,
@@ -1478,7 +1478,7 @@ embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFr
 embeddingRenorm :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenorm self indices maxNorm normType =
   Shim.call
-    0x2be57dfa8f86b0fa
+    0x64f382ff36e468a8
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType]
     Result.tensor
 
@@ -1489,7 +1489,7 @@ embeddingRenorm self indices maxNorm normType =
 embeddingRenormOut :: Tensor -> Tensor -> Double -> Double -> Tensor -> IO Tensor
 embeddingRenormOut self indices maxNorm normType out =
   Shim.call
-    0x66e0791e05ce7e14
+    0xc123465d69280696
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType, Arg.Tensor out]
     (Result.Same out)
 
@@ -1500,7 +1500,7 @@ embeddingRenormOut self indices maxNorm normType out =
 embeddingRenormInPlace :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenormInPlace self indices maxNorm normType =
   Shim.call
-    0x4a5297ccf22afd26
+    0xd5e6c976d1e4274c
     [Arg.Tensor self, Arg.Tensor indices, Arg.Double maxNorm, Arg.Double normType]
     (Result.Same self)
 
@@ -1509,7 +1509,7 @@ embeddingRenormInPlace self indices maxNorm normType =
 embeddingSparseBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 embeddingSparseBackward grad indices numWeights paddingIdx scaleGradByFreq =
   Shim.call
-    0x589f226574662f46
+    0xd0512f8961269260
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Int numWeights,
@@ -1553,7 +1553,7 @@ emptyOptions =
 emptyWith :: EmptyOptions -> [Int] -> IO Tensor
 emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
   Shim.call
-    0xd833b11134cc13fc
+    0xc278f2e87ace360a
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1586,7 +1586,7 @@ emptyOutOptions =
 emptyOutWith :: EmptyOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyOutWith (EmptyOutOptions memoryFormat) size out =
   Shim.call
-    0x90683cb982e600a9
+    0x0a7a83b7f9ec93cb
     [Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1625,7 +1625,7 @@ emptyLikeOptions =
 emptyLikeWith :: EmptyLikeOptions -> Tensor -> IO Tensor
 emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
-    0xcbce9484c6b7ab73
+    0x03f68ca226b3e18d
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1660,7 +1660,7 @@ emptyLikeOutOptions =
 emptyLikeOutWith :: EmptyLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
   Shim.call
-    0x2eaffb7f781d4d59
+    0xdd682ec0cd32d393
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1695,7 +1695,7 @@ emptyPermutedOptions =
 emptyPermutedWith :: EmptyPermutedOptions -> [Int] -> [Int] -> IO Tensor
 emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size physicalLayout =
   Shim.call
-    0xb1d4406f3c3279e5
+    0x57900a979f6b64f7
     [ Arg.Ints size,
       Arg.Ints physicalLayout,
       Arg.Maybe Arg.Enum dtype,
@@ -1712,7 +1712,7 @@ emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size phys
 emptyPermutedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyPermutedOut size physicalLayout out =
   Shim.call
-    0xbdc7749be1a4f63b
+    0x21f03801369a8f0d
     [Arg.Ints size, Arg.Ints physicalLayout, Arg.Tensor out]
     (Result.Same out)
 
@@ -1749,7 +1749,7 @@ emptyQuantizedOptions =
 emptyQuantizedWith :: EmptyQuantizedOptions -> [Int] -> Tensor -> IO Tensor
 emptyQuantizedWith (EmptyQuantizedOptions dtype layout device pinMemory memoryFormat) size qtensor =
   Shim.call
-    0x4a81c0ce6fd5ba6c
+    0x0c99f2e76a334ba2
     [ Arg.Ints size,
       Arg.Tensor qtensor,
       Arg.Maybe Arg.Enum dtype,
@@ -1785,7 +1785,7 @@ emptyQuantizedOutOptions =
 emptyQuantizedOutWith :: EmptyQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> IO Tensor
 emptyQuantizedOutWith (EmptyQuantizedOutOptions memoryFormat) size qtensor out =
   Shim.call
-    0x6ce2fe59fb300048
+    0x26a16038e076a20e
     [Arg.Ints size, Arg.Tensor qtensor, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1820,7 +1820,7 @@ emptyStridedOptions =
 emptyStridedWith :: EmptyStridedOptions -> [Int] -> [Int] -> IO Tensor
 emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride =
   Shim.call
-    0x321de146c64515e9
+    0x66acee4a3214a6ff
     [ Arg.Ints size,
       Arg.Ints stride,
       Arg.Maybe Arg.Enum dtype,
@@ -1836,7 +1836,7 @@ emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride
 -- Tags: generated.
 emptyStridedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyStridedOut size stride out =
-  Shim.call 0xac69c50f10b79a9b [Arg.Ints size, Arg.Ints stride, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x86a69b265a490ef1 [Arg.Ints size, Arg.Ints stride, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > eq.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1845,7 +1845,7 @@ emptyStridedOut size stride out =
 -- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 eqScalar :: Tensor -> Scalar -> IO Tensor
 eqScalar self other =
-  Shim.call 0x147b48bbd5fdd293 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xf1c7c6b1155c67c1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1854,7 +1854,7 @@ eqScalar self other =
 eqScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 eqScalarOut self other out =
   Shim.call
-    0xdb0e8cc13717aaee
+    0x7a34fa9410c56d30
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1865,7 +1865,7 @@ eqScalarOut self other out =
 -- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 eq :: Tensor -> Tensor -> IO Tensor
 eq self other =
-  Shim.call 0xaa964787b7958f35 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xb7e2f0b3c6a81633 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1874,7 +1874,7 @@ eq self other =
 eqOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 eqOut self other out =
   Shim.call
-    0x6d02c1d2cdcd867c
+    0xf041f894cb64b72e
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1884,7 +1884,7 @@ eqOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 eqScalarInPlace :: Tensor -> Scalar -> IO Tensor
 eqScalarInPlace self other =
-  Shim.call 0xf0f393f1bab7f431 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x244be0ac0b067f7f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1892,7 +1892,7 @@ eqScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 eqInPlace :: Tensor -> Tensor -> IO Tensor
 eqInPlace self other =
-  Shim.call 0x4c6c9af8acf493db [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xf2d7169e228005f9 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > equal(Tensor self, Tensor other) -> bool
@@ -1900,7 +1900,7 @@ eqInPlace self other =
 -- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 equal :: Tensor -> Tensor -> IO Bool
 equal self other =
-  Shim.call 0xea23719ce7af57eb [Arg.Tensor self, Arg.Tensor other] Result.bool
+  Shim.call 0xa754a78981c000d1 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
 -- |
 -- > erf(Tensor self) -> Tensor
@@ -1909,7 +1909,7 @@ equal self other =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 erf :: Tensor -> IO Tensor
 erf self =
-  Shim.call 0xef4046c4fa176e4c [Arg.Tensor self] Result.tensor
+  Shim.call 0xbd08e1279fe90666 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1918,7 +1918,7 @@ erf self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfOut :: Tensor -> Tensor -> IO Tensor
 erfOut self out =
-  Shim.call 0xb629942839470e2a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1e50fd52264fcbe0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erf_(Tensor(a!) self) -> Tensor(a!)
@@ -1927,7 +1927,7 @@ erfOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfInPlace :: Tensor -> IO Tensor
 erfInPlace self =
-  Shim.call 0x1f0d92554caa89d8 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xcbca0f46bff19582 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > erfc(Tensor self) -> Tensor
@@ -1935,7 +1935,7 @@ erfInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfc :: Tensor -> IO Tensor
 erfc self =
-  Shim.call 0x846cfdce10534df5 [Arg.Tensor self] Result.tensor
+  Shim.call 0x6f1d7feccd3b3e47 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1943,7 +1943,7 @@ erfc self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfcOut :: Tensor -> Tensor -> IO Tensor
 erfcOut self out =
-  Shim.call 0x9c386e1f306bf4fd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x240e92830bc486bb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erfc_(Tensor(a!) self) -> Tensor(a!)
@@ -1951,7 +1951,7 @@ erfcOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfcInPlace :: Tensor -> IO Tensor
 erfcInPlace self =
-  Shim.call 0x71ccf8e8221ff2b7 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x65e2f458f3558e31 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > erfinv(Tensor self) -> Tensor
@@ -1960,7 +1960,7 @@ erfcInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinv :: Tensor -> IO Tensor
 erfinv self =
-  Shim.call 0x3bd0e48ce8d9a9b3 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3983ddc6ad9f13e9 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1969,7 +1969,7 @@ erfinv self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinvOut :: Tensor -> Tensor -> IO Tensor
 erfinvOut self out =
-  Shim.call 0x64bcec481b0e1d77 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xccfcff941664d191 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erfinv_(Tensor(a!) self) -> Tensor(a!)
@@ -1978,7 +1978,7 @@ erfinvOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinvInPlace :: Tensor -> IO Tensor
 erfinvInPlace self =
-  Shim.call 0xfae570d4558dd6ad [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xc007fd34a11ba51b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > exp(Tensor self) -> Tensor
@@ -1986,7 +1986,7 @@ erfinvInPlace self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 exp :: Tensor -> IO Tensor
 exp self =
-  Shim.call 0xa1fbe595acdb63bc [Arg.Tensor self] Result.tensor
+  Shim.call 0x22d4f07e3f97900e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1994,7 +1994,7 @@ exp self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 expOut :: Tensor -> Tensor -> IO Tensor
 expOut self out =
-  Shim.call 0xb20f0b4db4d4ca9a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x771c4e87cd92bf18 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > exp2(Tensor self) -> Tensor
@@ -2002,7 +2002,7 @@ expOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2 :: Tensor -> IO Tensor
 exp2 self =
-  Shim.call 0x883679ee7d846ffa [Arg.Tensor self] Result.tensor
+  Shim.call 0x71d0f021ec78242c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2010,7 +2010,7 @@ exp2 self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2Out :: Tensor -> Tensor -> IO Tensor
 exp2Out self out =
-  Shim.call 0x7d247b89a0f8b774 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x06bb33fcb656690a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > exp2_(Tensor(a!) self) -> Tensor(a!)
@@ -2018,7 +2018,7 @@ exp2Out self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2InPlace :: Tensor -> IO Tensor
 exp2InPlace self =
-  Shim.call 0xf7aa5ac701bd2db6 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xa2c649d6e223e5f8 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > exp_(Tensor(a!) self) -> Tensor(a!)
@@ -2026,7 +2026,7 @@ exp2InPlace self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 expInPlace :: Tensor -> IO Tensor
 expInPlace self =
-  Shim.call 0xc0526c3a1c120ca8 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x1b12cd31e18287aa [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
@@ -2052,13 +2052,13 @@ expandOptions =
 -- > expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
 expandWith :: ExpandOptions -> Tensor -> [Int] -> IO Tensor
 expandWith (ExpandOptions implicit) self size =
-  Shim.call 0x2ab0cd000d47e105 [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
+  Shim.call 0x74cb8475fa1487bb [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
 -- |
 -- > expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 expandAs :: Tensor -> Tensor -> IO Tensor
 expandAs self other =
-  Shim.call 0x8cc98d24443a09bd [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x5157e6f803c1355b [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
@@ -2084,7 +2084,7 @@ expandCopyOptions =
 -- > expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
 expandCopyWith :: ExpandCopyOptions -> Tensor -> [Int] -> IO Tensor
 expandCopyWith (ExpandCopyOptions implicit) self size =
-  Shim.call 0x5524566f8c773d7f [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
+  Shim.call 0xc16258df79802385 [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
 -- |
 -- > expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
@@ -2111,7 +2111,7 @@ expandCopyOutOptions =
 expandCopyOutWith :: ExpandCopyOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
   Shim.call
-    0x8cfac6d310e52887
+    0xf6c34fac24f35b69
     [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit, Arg.Tensor out]
     (Result.Same out)
 
@@ -2122,7 +2122,7 @@ expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 expm1 :: Tensor -> IO Tensor
 expm1 self =
-  Shim.call 0x2e9813ef31e1876e [Arg.Tensor self] Result.tensor
+  Shim.call 0x36c347dcd59899f8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2131,7 +2131,7 @@ expm1 self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 expm1Out :: Tensor -> Tensor -> IO Tensor
 expm1Out self out =
-  Shim.call 0x4a31fd4829e20678 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4b446ac3ee33e546 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > expm1_(Tensor(a!) self) -> Tensor(a!)
@@ -2140,7 +2140,7 @@ expm1Out self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 expm1InPlace :: Tensor -> IO Tensor
 expm1InPlace self =
-  Shim.call 0x5b565266ef5c7d4a [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x58d8e1a48ad95404 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
@@ -2169,7 +2169,7 @@ exponentialOptions =
 exponentialWith :: ExponentialOptions -> Tensor -> IO Tensor
 exponentialWith (ExponentialOptions lambd generator) self =
   Shim.call
-    0xad7c6f3eba851259
+    0xfb9c364f2f66e8a7
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2200,7 +2200,7 @@ exponentialOutOptions =
 exponentialOutWith :: ExponentialOutOptions -> Tensor -> Tensor -> IO Tensor
 exponentialOutWith (ExponentialOutOptions lambd generator) self out =
   Shim.call
-    0x9e4d356ec52d1e41
+    0x2ff61de950d090a3
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -2231,7 +2231,7 @@ exponentialInPlaceOptions =
 exponentialInPlaceWith :: ExponentialInPlaceOptions -> Tensor -> IO Tensor
 exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
   Shim.call
-    0x491e6afe5c11e1df
+    0xebc3b262c752a565
     [Arg.Tensor self, Arg.Double lambd, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -2266,7 +2266,7 @@ eyeOptions =
 eyeWith :: EyeOptions -> Int -> IO Tensor
 eyeWith (EyeOptions dtype layout device pinMemory) n =
   Shim.call
-    0x161f8d00a7b84544
+    0xff6bf7a949ff0a3a
     [ Arg.Int n,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -2306,7 +2306,7 @@ eyeMOptions =
 eyeMWith :: EyeMOptions -> Int -> Int -> IO Tensor
 eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
   Shim.call
-    0xe6e8d10ddc6b21ed
+    0x727474c027c02de7
     [ Arg.Int n,
       Arg.Int m,
       Arg.Maybe Arg.Enum dtype,
@@ -2322,7 +2322,7 @@ eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
 -- Kernels: CPU, CUDA, MPS, Meta, XPU.
 eyeMOut :: Int -> Int -> Tensor -> IO Tensor
 eyeMOut n m out =
-  Shim.call 0xbd7f08e31fce6e0c [Arg.Int n, Arg.Int m, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xae49dde2e51d7376 [Arg.Int n, Arg.Int m, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
@@ -2330,4 +2330,4 @@ eyeMOut n m out =
 -- Kernels: CPU, CUDA, MPS, Meta, XPU.
 eyeOut :: Int -> Tensor -> IO Tensor
 eyeOut n out =
-  Shim.call 0x0f655d83de5eba48 [Arg.Int n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x60b970247da1e8ce [Arg.Int n, Arg.Tensor out] (Result.Same out)

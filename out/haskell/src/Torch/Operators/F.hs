@@ -305,7 +305,7 @@ import Prelude ()
 fakeQuantizePerChannelAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 fakeQuantizePerChannelAffine self scale zeroPoint axis quantMin quantMax =
   Shim.call
-    0xeff91308b2ed7cd5
+    0x1da5da3180f1c7b7
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -322,7 +322,7 @@ fakeQuantizePerChannelAffine self scale zeroPoint axis quantMin quantMax =
 fakeQuantizePerChannelAffineCachemask :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMax =
   Shim.call
-    0xd862d98dee3d2f83
+    0xa714fdbc3609f225
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -339,7 +339,7 @@ fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMa
 fakeQuantizePerChannelAffineCachemaskOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemaskOut self scale zeroPoint axis quantMin quantMax out0 out1 =
   Shim.call
-    0x92998810695beb4c
+    0x9a071d849f28992e
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -355,14 +355,14 @@ fakeQuantizePerChannelAffineCachemaskOut self scale zeroPoint axis quantMin quan
 -- > fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 fakeQuantizePerChannelAffineCachemaskBackward :: Tensor -> Tensor -> IO Tensor
 fakeQuantizePerChannelAffineCachemaskBackward grad mask =
-  Shim.call 0xf94e2b71045130f6 [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
+  Shim.call 0x66446673e6340aac [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
 fakeQuantizePerTensorAffine :: Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fakeQuantizePerTensorAffine self scale zeroPoint quantMin quantMax =
   Shim.call
-    0x211c806016ec8772
+    0x63c722a704dcee90
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     Result.tensor
 
@@ -371,7 +371,7 @@ fakeQuantizePerTensorAffine self scale zeroPoint quantMin quantMax =
 fakeQuantizePerTensorAffineTensorQparams :: Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
 fakeQuantizePerTensorAffineTensorQparams self scale zeroPoint quantMin quantMax =
   Shim.call
-    0x17f46615fcb4be80
+    0xff1a873d402b9296
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     Result.tensor
 
@@ -382,7 +382,7 @@ fakeQuantizePerTensorAffineTensorQparams self scale zeroPoint quantMin quantMax 
 fakeQuantizePerTensorAffineCachemask :: Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
   Shim.call
-    0xb29e6c30c68ad5fe
+    0x6b84caaa01b57944
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Int quantMin, Arg.Int quantMax]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -393,7 +393,7 @@ fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
 fakeQuantizePerTensorAffineCachemaskOut :: Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskOut self scale zeroPoint quantMin quantMax out0 out1 =
   Shim.call
-    0xc51d4aa021195545
+    0x56a79bb5a19deb8b
     [ Arg.Tensor self,
       Arg.Double scale,
       Arg.Int zeroPoint,
@@ -408,14 +408,14 @@ fakeQuantizePerTensorAffineCachemaskOut self scale zeroPoint quantMin quantMax o
 -- > fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 fakeQuantizePerTensorAffineCachemaskBackward :: Tensor -> Tensor -> IO Tensor
 fakeQuantizePerTensorAffineCachemaskBackward grad mask =
-  Shim.call 0xc2b1f0eb46d52726 [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
+  Shim.call 0x29057c6c851ab27c [Arg.Tensor grad, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
 fbgemmLinearFp16Weight :: Tensor -> Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16Weight input packedWeight bias =
   Shim.call
-    0x53a07a08f6995454
+    0x9836270b78f224be
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias]
     Result.tensor
 
@@ -424,7 +424,7 @@ fbgemmLinearFp16Weight input packedWeight bias =
 fbgemmLinearFp16WeightOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16WeightOut input packedWeight bias output =
   Shim.call
-    0x196f4dc65ffe57ee
+    0xb2063848b710df50
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
 
@@ -433,7 +433,7 @@ fbgemmLinearFp16WeightOut input packedWeight bias output =
 fbgemmLinearFp16WeightFp32Activation :: Tensor -> Tensor -> Maybe Tensor -> IO Tensor
 fbgemmLinearFp16WeightFp32Activation input packedWeight bias =
   Shim.call
-    0xe99bc1391d5cdbb4
+    0xbcfd90918f17fe56
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
@@ -442,7 +442,7 @@ fbgemmLinearFp16WeightFp32Activation input packedWeight bias =
 fbgemmLinearFp16WeightFp32ActivationOut :: Tensor -> Tensor -> Maybe Tensor -> Tensor -> IO Tensor
 fbgemmLinearFp16WeightFp32ActivationOut input packedWeight bias output =
   Shim.call
-    0xc796f1aee7f38592
+    0x65236d3b8e8c3664
     [Arg.Tensor input, Arg.Tensor packedWeight, Arg.Maybe Arg.Tensor bias, Arg.Tensor output]
     Result.tensor
 
@@ -451,7 +451,7 @@ fbgemmLinearFp16WeightFp32ActivationOut input packedWeight bias output =
 fbgemmLinearInt8Weight :: Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 fbgemmLinearInt8Weight input weight packed colOffsets weightScale weightZeroPoint bias =
   Shim.call
-    0xa93ea46f7030e7a7
+    0x9e55cd13d4e7c2f5
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Tensor packed,
@@ -467,7 +467,7 @@ fbgemmLinearInt8Weight input weight packed colOffsets weightScale weightZeroPoin
 fbgemmLinearInt8WeightFp32Activation :: Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 fbgemmLinearInt8WeightFp32Activation input weight packed colOffsets weightScale weightZeroPoint bias =
   Shim.call
-    0x539608624a0d275a
+    0x9bff6af2d12db534
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Tensor packed,
@@ -483,7 +483,7 @@ fbgemmLinearInt8WeightFp32Activation input weight packed colOffsets weightScale 
 fbgemmLinearQuantizeWeight :: Tensor -> IO (Tensor, Tensor, Double, Int)
 fbgemmLinearQuantizeWeight input =
   Shim.call
-    0x38d566839324d984
+    0x1a099257bb19a546
     [Arg.Tensor input]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.double <*> Result.int)
 
@@ -491,19 +491,19 @@ fbgemmLinearQuantizeWeight input =
 -- > fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 fbgemmPackGemmMatrixFp16 :: Tensor -> IO Tensor
 fbgemmPackGemmMatrixFp16 input =
-  Shim.call 0xbb0b539a5b1eff7a [Arg.Tensor input] Result.tensor
+  Shim.call 0x754aaea2d6594d0c [Arg.Tensor input] Result.tensor
 
 -- |
 -- > fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 fbgemmPackQuantizedMatrix :: Tensor -> IO Tensor
 fbgemmPackQuantizedMatrix input =
-  Shim.call 0x9674daa8804c069d [Arg.Tensor input] Result.tensor
+  Shim.call 0xa4fe76848ea4d247 [Arg.Tensor input] Result.tensor
 
 -- |
 -- > fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 fbgemmPackQuantizedMatrixKn :: Tensor -> Int -> Int -> IO Tensor
 fbgemmPackQuantizedMatrixKn input k n =
-  Shim.call 0x200a66778b2fdb55 [Arg.Tensor input, Arg.Int k, Arg.Int n] Result.tensor
+  Shim.call 0x890d8ea0adf4d9df [Arg.Tensor input, Arg.Int k, Arg.Int n] Result.tensor
 
 -- |
 -- > feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
@@ -511,7 +511,7 @@ fbgemmPackQuantizedMatrixKn input k n =
 -- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 featureAlphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropout input p train =
-  Shim.call 0xa6e2612e8787885e [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
+  Shim.call 0x1bf2614570378ac4 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
@@ -519,7 +519,7 @@ featureAlphaDropout input p train =
 -- Tags: nondeterministic_seeded.
 featureAlphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropoutInPlace self p train =
-  Shim.call 0xebb1a204305cb32e [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
+  Shim.call 0xb1ee4cd9f4a5dd3c [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- |
 -- > feature_dropout(Tensor input, float p, bool train) -> Tensor
@@ -527,7 +527,7 @@ featureAlphaDropoutInPlace self p train =
 -- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 featureDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureDropout input p train =
-  Shim.call 0x687924b8a021bcf1 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
+  Shim.call 0xbd06b6aaffe8414b [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
@@ -535,7 +535,7 @@ featureDropout input p train =
 -- Tags: nondeterministic_seeded.
 featureDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureDropoutInPlace self p train =
-  Shim.call 0xcad4aa572d249e95 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
+  Shim.call 0x5c9a0fd2252c331f [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- |
 -- > fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
@@ -566,7 +566,7 @@ fftFftOptions =
 fftFftWith :: FftFftOptions -> Tensor -> IO Tensor
 fftFftWith (FftFftOptions n dim norm) self =
   Shim.call
-    0x0a405832ff933939
+    0x57c35c972bcd9843
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -599,7 +599,7 @@ fftFftOutOptions =
 fftFftOutWith :: FftFftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftOutWith (FftFftOutOptions n dim norm) self out =
   Shim.call
-    0xdab49d0e6906dddd
+    0xe24c53dc5f25355b
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -632,7 +632,7 @@ fftFft2Options =
 fftFft2With :: FftFft2Options -> Tensor -> IO Tensor
 fftFft2With (FftFft2Options s dim norm) self =
   Shim.call
-    0x7b70c1cb61f6aff4
+    0x334cb97bedd45fc6
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -665,7 +665,7 @@ fftFft2OutOptions =
 fftFft2OutWith :: FftFft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
   Shim.call
-    0x81de5ad9a9dac76e
+    0xa9e3b8a428a1de94
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -702,7 +702,7 @@ fftFftfreqOptions =
 fftFftfreqWith :: FftFftfreqOptions -> Int -> IO Tensor
 fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
-    0x896aa2abe51b76a8
+    0xda8430cd7f39cf1e
     [ Arg.Int n,
       Arg.Double d,
       Arg.Maybe Arg.Enum dtype,
@@ -736,7 +736,7 @@ fftFftfreqOutOptions =
 -- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fftFftfreqOutWith :: FftFftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftFftfreqOutWith (FftFftfreqOutOptions d) n out =
-  Shim.call 0xfb87372766ce8d18 [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5197c25f08c1d5fe [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
@@ -767,7 +767,7 @@ fftFftnOptions =
 fftFftnWith :: FftFftnOptions -> Tensor -> IO Tensor
 fftFftnWith (FftFftnOptions s dim norm) self =
   Shim.call
-    0xb7183928b7229e91
+    0xf9b58e85f6d8ae77
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -800,7 +800,7 @@ fftFftnOutOptions =
 fftFftnOutWith :: FftFftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
   Shim.call
-    0xa218fa15425a2a21
+    0x4ccf1cbc6a13b1c3
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -833,7 +833,7 @@ fftFftshiftOptions =
 -- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
 fftFftshiftWith :: FftFftshiftOptions -> Tensor -> IO Tensor
 fftFftshiftWith (FftFftshiftOptions dim) self =
-  Shim.call 0x45dd94a489398007 [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
+  Shim.call 0x599cdfc68047e869 [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- |
 -- > fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
@@ -864,7 +864,7 @@ fftHfftOptions =
 fftHfftWith :: FftHfftOptions -> Tensor -> IO Tensor
 fftHfftWith (FftHfftOptions n dim norm) self =
   Shim.call
-    0xcec94b4bb9851c1d
+    0x34fd5a151f12b0a3
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -897,7 +897,7 @@ fftHfftOutOptions =
 fftHfftOutWith :: FftHfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
   Shim.call
-    0x9375c27b78a6ee91
+    0x8d3aa6ccfe0643bb
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -930,7 +930,7 @@ fftHfft2Options =
 fftHfft2With :: FftHfft2Options -> Tensor -> IO Tensor
 fftHfft2With (FftHfft2Options s dim norm) self =
   Shim.call
-    0xe12c82e7464629c8
+    0x78ec968a41220fa6
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -963,7 +963,7 @@ fftHfft2OutOptions =
 fftHfft2OutWith :: FftHfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
   Shim.call
-    0x5db12d4c96c7daf2
+    0x213c26a2c563d4f4
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -996,7 +996,7 @@ fftHfftnOptions =
 fftHfftnWith :: FftHfftnOptions -> Tensor -> IO Tensor
 fftHfftnWith (FftHfftnOptions s dim norm) self =
   Shim.call
-    0x25011e565ad0e7a5
+    0x8aea4a7eb693ea17
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1029,7 +1029,7 @@ fftHfftnOutOptions =
 fftHfftnOutWith :: FftHfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
   Shim.call
-    0xc5b7d38596752cb5
+    0xb90793041ca459e3
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -1067,7 +1067,7 @@ fftIfftOptions =
 fftIfftWith :: FftIfftOptions -> Tensor -> IO Tensor
 fftIfftWith (FftIfftOptions n dim norm) self =
   Shim.call
-    0x6eee18face2bb8cc
+    0x6f86ecec0477bf0a
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1100,7 +1100,7 @@ fftIfftOutOptions =
 fftIfftOutWith :: FftIfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
   Shim.call
-    0x8fc1dc27e0218b8e
+    0x59ac88dfc25b9d10
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1133,7 +1133,7 @@ fftIfft2Options =
 fftIfft2With :: FftIfft2Options -> Tensor -> IO Tensor
 fftIfft2With (FftIfft2Options s dim norm) self =
   Shim.call
-    0x3450b8776ca7427b
+    0x560a73e22709b679
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1166,7 +1166,7 @@ fftIfft2OutOptions =
 fftIfft2OutWith :: FftIfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
   Shim.call
-    0x03d25f9f3e0f7db3
+    0x6c534e9b4df096dd
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1199,7 +1199,7 @@ fftIfftnOptions =
 fftIfftnWith :: FftIfftnOptions -> Tensor -> IO Tensor
 fftIfftnWith (FftIfftnOptions s dim norm) self =
   Shim.call
-    0xc730cdc099139b80
+    0x2fc0b62e0eadf8ca
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1232,7 +1232,7 @@ fftIfftnOutOptions =
 fftIfftnOutWith :: FftIfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
   Shim.call
-    0x3cbff8ac76619d56
+    0xaa7b23f8bff980dc
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -1265,7 +1265,7 @@ fftIfftshiftOptions =
 -- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
 fftIfftshiftWith :: FftIfftshiftOptions -> Tensor -> IO Tensor
 fftIfftshiftWith (FftIfftshiftOptions dim) self =
-  Shim.call 0xd3013b22ce8a5c0c [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
+  Shim.call 0x949b06c75edb47da [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- |
 -- > fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
@@ -1296,7 +1296,7 @@ fftIhfftOptions =
 fftIhfftWith :: FftIhfftOptions -> Tensor -> IO Tensor
 fftIhfftWith (FftIhfftOptions n dim norm) self =
   Shim.call
-    0x05b17c2dfae6d926
+    0x9fc63f0028fdb1e0
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1329,7 +1329,7 @@ fftIhfftOutOptions =
 fftIhfftOutWith :: FftIhfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
   Shim.call
-    0x405f359a59fadc2c
+    0xb7c10868c4ee5112
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1362,7 +1362,7 @@ fftIhfft2Options =
 fftIhfft2With :: FftIhfft2Options -> Tensor -> IO Tensor
 fftIhfft2With (FftIhfft2Options s dim norm) self =
   Shim.call
-    0x5275c9558d858d05
+    0xff93f09087a533af
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1395,7 +1395,7 @@ fftIhfft2OutOptions =
 fftIhfft2OutWith :: FftIhfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
   Shim.call
-    0x7d87f5670b4e5da9
+    0xdb43e76ab78beb57
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1428,7 +1428,7 @@ fftIhfftnOptions =
 fftIhfftnWith :: FftIhfftnOptions -> Tensor -> IO Tensor
 fftIhfftnWith (FftIhfftnOptions s dim norm) self =
   Shim.call
-    0x4b93ffbc1c6635f6
+    0x5f450320b2b9e364
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1461,7 +1461,7 @@ fftIhfftnOutOptions =
 fftIhfftnOutWith :: FftIhfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
   Shim.call
-    0xabef749d80ada1b8
+    0x3818bf951735812a
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -1499,7 +1499,7 @@ fftIrfftOptions =
 fftIrfftWith :: FftIrfftOptions -> Tensor -> IO Tensor
 fftIrfftWith (FftIrfftOptions n dim norm) self =
   Shim.call
-    0x45e13e0aec87aa34
+    0x11a0638c37655952
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1532,7 +1532,7 @@ fftIrfftOutOptions =
 fftIrfftOutWith :: FftIrfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
   Shim.call
-    0xd85eec437886c386
+    0x551c6fa052440008
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1565,7 +1565,7 @@ fftIrfft2Options =
 fftIrfft2With :: FftIrfft2Options -> Tensor -> IO Tensor
 fftIrfft2With (FftIrfft2Options s dim norm) self =
   Shim.call
-    0xbe7e7d11fc3d9023
+    0x12330e15b4ba0161
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1598,7 +1598,7 @@ fftIrfft2OutOptions =
 fftIrfft2OutWith :: FftIrfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
   Shim.call
-    0xb2d5b43ed0a48eeb
+    0xc142c743cd5a6f15
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1631,7 +1631,7 @@ fftIrfftnOptions =
 fftIrfftnWith :: FftIrfftnOptions -> Tensor -> IO Tensor
 fftIrfftnWith (FftIrfftnOptions s dim norm) self =
   Shim.call
-    0x1c5871699a3bc228
+    0x6ed0f5f25a2229b2
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1664,7 +1664,7 @@ fftIrfftnOutOptions =
 fftIrfftnOutWith :: FftIrfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
   Shim.call
-    0x9c47ce89f3a48bee
+    0x5ffc20624ef69cb4
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -1702,7 +1702,7 @@ fftRfftOptions =
 fftRfftWith :: FftRfftOptions -> Tensor -> IO Tensor
 fftRfftWith (FftRfftOptions n dim norm) self =
   Shim.call
-    0xe6f6a14e7aa570e7
+    0x63cb2fc573c98279
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1735,7 +1735,7 @@ fftRfftOutOptions =
 fftRfftOutWith :: FftRfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
   Shim.call
-    0xaf2e1eb8d08e1adf
+    0x67f17da51628bb9d
     [Arg.Tensor self, Arg.Maybe Arg.Int n, Arg.Int dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1768,7 +1768,7 @@ fftRfft2Options =
 fftRfft2With :: FftRfft2Options -> Tensor -> IO Tensor
 fftRfft2With (FftRfft2Options s dim norm) self =
   Shim.call
-    0x86fc87be320f2a8a
+    0x50f9dc179fed76b4
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1801,7 +1801,7 @@ fftRfft2OutOptions =
 fftRfft2OutWith :: FftRfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
   Shim.call
-    0x23d803c85c0a6968
+    0x93981259c1827aae
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Ints dim, Arg.Maybe Arg.String norm, Arg.Tensor out]
     (Result.Same out)
 
@@ -1838,7 +1838,7 @@ fftRfftfreqOptions =
 fftRfftfreqWith :: FftRfftfreqOptions -> Int -> IO Tensor
 fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
-    0x7cd46cb4e5c234a2
+    0xc8ad97f9b66767e8
     [ Arg.Int n,
       Arg.Double d,
       Arg.Maybe Arg.Enum dtype,
@@ -1872,7 +1872,7 @@ fftRfftfreqOutOptions =
 -- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fftRfftfreqOutWith :: FftRfftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftRfftfreqOutWith (FftRfftfreqOutOptions d) n out =
-  Shim.call 0xb097b999336f5692 [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x724df2e89624dad8 [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
@@ -1903,7 +1903,7 @@ fftRfftnOptions =
 fftRfftnWith :: FftRfftnOptions -> Tensor -> IO Tensor
 fftRfftnWith (FftRfftnOptions s dim norm) self =
   Shim.call
-    0x4824d1ac7bcfcffb
+    0x38e295b9a66d8fd1
     [Arg.Tensor self, Arg.Maybe Arg.Ints s, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.String norm]
     Result.tensor
 
@@ -1936,7 +1936,7 @@ fftRfftnOutOptions =
 fftRfftnOutWith :: FftRfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
   Shim.call
-    0x73cd8ef3c2edc5a7
+    0xe1448b30bd5894e1
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints s,
       Arg.Maybe Arg.Ints dim,
@@ -1951,7 +1951,7 @@ fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
 -- Kernels: CompositeExplicitAutograd. Tags: core.
 fill :: Tensor -> Scalar -> IO Tensor
 fill self value =
-  Shim.call 0x0c5fc3758f752791 [Arg.Tensor self, Arg.Scalar value] Result.tensor
+  Shim.call 0xb117f1d39523c637 [Arg.Tensor self, Arg.Scalar value] Result.tensor
 
 -- |
 -- > fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
@@ -1960,7 +1960,7 @@ fill self value =
 fillOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fillOut self value out =
   Shim.call
-    0x7d66b19b72419af0
+    0x0ab5a0e8b0b3c4f2
     [Arg.Tensor self, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -1970,7 +1970,7 @@ fillOut self value out =
 -- Kernels: CompositeExplicitAutograd.
 fillTensor :: Tensor -> Tensor -> IO Tensor
 fillTensor self value =
-  Shim.call 0x14eb14ade4f26b7f [Arg.Tensor self, Arg.Tensor value] Result.tensor
+  Shim.call 0x6d0706cb7031d94d [Arg.Tensor self, Arg.Tensor value] Result.tensor
 
 -- |
 -- > fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
@@ -1979,7 +1979,7 @@ fillTensor self value =
 fillTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fillTensorOut self value out =
   Shim.call
-    0xaae8b9c57272b4f2
+    0x9a32df412150f14c
     [Arg.Tensor self, Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
@@ -1991,7 +1991,7 @@ fillTensorOut self value out =
 -- SparseCsrXPU, XPU.
 fillInPlace :: Tensor -> Scalar -> IO Tensor
 fillInPlace self value =
-  Shim.call 0x7ac93fb5179506c5 [Arg.Tensor self, Arg.Scalar value] (Result.Same self)
+  Shim.call 0x6e659e02a7d81023 [Arg.Tensor self, Arg.Scalar value] (Result.Same self)
 
 -- |
 -- > fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
@@ -2000,7 +2000,7 @@ fillInPlace self value =
 -- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 fillTensorInPlace :: Tensor -> Tensor -> IO Tensor
 fillTensorInPlace self value =
-  Shim.call 0x2dc170ef83a9d843 [Arg.Tensor self, Arg.Tensor value] (Result.Same self)
+  Shim.call 0x94857d5929d55849 [Arg.Tensor self, Arg.Tensor value] (Result.Same self)
 
 -- |
 -- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
@@ -2025,7 +2025,7 @@ fillDiagonalInPlaceOptions =
 fillDiagonalInPlaceWith :: FillDiagonalInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
   Shim.call
-    0x383604994adb9e27
+    0xed585176935aa9c9
     [Arg.Tensor self, Arg.Scalar fillValue, Arg.Bool wrap]
     (Result.Same self)
 
@@ -2033,19 +2033,19 @@ fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
 -- > fix(Tensor self) -> Tensor
 fix :: Tensor -> IO Tensor
 fix self =
-  Shim.call 0xb5ae19687780ce80 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4e3aac7789cb2f5e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 fixOut :: Tensor -> Tensor -> IO Tensor
 fixOut self out =
-  Shim.call 0xecc448e98224d45e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x8f3874a2a6bbcde8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > fix_(Tensor(a!) self) -> Tensor(a!)
 fixInPlace :: Tensor -> IO Tensor
 fixInPlace self =
-  Shim.call 0x7e9a9b6209ae082c [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x709c27523761c45a [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
@@ -2071,7 +2071,7 @@ flattenOptions =
 -- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 flattenWith :: FlattenOptions -> Tensor -> IO Tensor
 flattenWith (FlattenOptions startDim endDim) self =
-  Shim.call 0x8df10ec18bdce903 [Arg.Tensor self, Arg.Int startDim, Arg.Int endDim] Result.tensor
+  Shim.call 0x25855b1d1716a459 [Arg.Tensor self, Arg.Int startDim, Arg.Int endDim] Result.tensor
 
 -- |
 -- > flatten_dense_tensors(Tensor[] tensors) -> Tensor
@@ -2079,7 +2079,7 @@ flattenWith (FlattenOptions startDim endDim) self =
 -- Module: nn.
 flattenDenseTensors :: [Tensor] -> IO Tensor
 flattenDenseTensors tensors =
-  Shim.call 0xf5d32d900048f0bf [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0xcb0688e454847d11 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > flip(Tensor self, int[] dims) -> Tensor
@@ -2087,7 +2087,7 @@ flattenDenseTensors tensors =
 -- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 flip :: Tensor -> [Int] -> IO Tensor
 flip self dims =
-  Shim.call 0x8badd9c5091b28e7 [Arg.Tensor self, Arg.Ints dims] Result.tensor
+  Shim.call 0x4f4f4ff9170d6535 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
@@ -2095,19 +2095,19 @@ flip self dims =
 -- Tags: generated.
 flipOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 flipOut self dims out =
-  Shim.call 0x8b1d7f7a811b8fc7 [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc0c50cb1e0c9cd81 [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > fliplr(Tensor self) -> Tensor
 fliplr :: Tensor -> IO Tensor
 fliplr self =
-  Shim.call 0xbd2e3675e537202c [Arg.Tensor self] Result.tensor
+  Shim.call 0x1817525a4a3adf9a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > flipud(Tensor self) -> Tensor
 flipud :: Tensor -> IO Tensor
 flipud self =
-  Shim.call 0x1e4e7c6e7102dd03 [Arg.Tensor self] Result.tensor
+  Shim.call 0xe89439c424986cf5 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
@@ -2115,7 +2115,7 @@ flipud self =
 -- Tags: pointwise.
 floatPowerScalarBase :: Scalar -> Tensor -> IO Tensor
 floatPowerScalarBase self exponent =
-  Shim.call 0x5c378c25935e2f6c [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
+  Shim.call 0x8fd755d08a025ca6 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -2124,7 +2124,7 @@ floatPowerScalarBase self exponent =
 floatPowerScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 floatPowerScalarBaseOut self exponent out =
   Shim.call
-    0xbc7977153bf887a5
+    0x65d253cbdb3c2653
     [Arg.Scalar self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -2134,7 +2134,7 @@ floatPowerScalarBaseOut self exponent out =
 -- Tags: pointwise.
 floatPowerScalar :: Tensor -> Scalar -> IO Tensor
 floatPowerScalar self exponent =
-  Shim.call 0x2ca38d850d6e6344 [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
+  Shim.call 0x724909240a2c1e26 [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
 -- |
 -- > float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -2143,7 +2143,7 @@ floatPowerScalar self exponent =
 floatPowerScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floatPowerScalarOut self exponent out =
   Shim.call
-    0x0666a163b3ab5de5
+    0xa96cae231ba50f7b
     [Arg.Tensor self, Arg.Scalar exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -2153,7 +2153,7 @@ floatPowerScalarOut self exponent out =
 -- Tags: pointwise.
 floatPower :: Tensor -> Tensor -> IO Tensor
 floatPower self exponent =
-  Shim.call 0x96324603682edcfc [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
+  Shim.call 0xe18b60afaeca6286 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -2162,7 +2162,7 @@ floatPower self exponent =
 floatPowerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floatPowerOut self exponent out =
   Shim.call
-    0xc1a7aba278ee8ca5
+    0xa77c72688073b14b
     [Arg.Tensor self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -2172,7 +2172,7 @@ floatPowerOut self exponent out =
 -- Tags: pointwise.
 floatPowerScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floatPowerScalarInPlace self exponent =
-  Shim.call 0x64f32cc84622f0e8 [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
+  Shim.call 0xfaed8091dfe4383a [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
 -- |
 -- > float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
@@ -2180,7 +2180,7 @@ floatPowerScalarInPlace self exponent =
 -- Tags: pointwise.
 floatPowerInPlace :: Tensor -> Tensor -> IO Tensor
 floatPowerInPlace self exponent =
-  Shim.call 0x3f9c82868b13e938 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
+  Shim.call 0x02d04e14a784fa52 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
 
 -- |
 -- > floor(Tensor self) -> Tensor
@@ -2189,7 +2189,7 @@ floatPowerInPlace self exponent =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 floor :: Tensor -> IO Tensor
 floor self =
-  Shim.call 0x2cd7c9743772f3c9 [Arg.Tensor self] Result.tensor
+  Shim.call 0x96c9a465301e1edb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2198,7 +2198,7 @@ floor self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 floorOut :: Tensor -> Tensor -> IO Tensor
 floorOut self out =
-  Shim.call 0x8153805eedae1671 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xca8ef8d7b58c7b8f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > floor_(Tensor(a!) self) -> Tensor(a!)
@@ -2207,7 +2207,7 @@ floorOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 floorInPlace :: Tensor -> IO Tensor
 floorInPlace self =
-  Shim.call 0x23faf8155fbdc3bb [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x151196bc60b145f5 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > floor_divide(Tensor self, Tensor other) -> Tensor
@@ -2215,7 +2215,7 @@ floorInPlace self =
 -- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 floorDivide :: Tensor -> Tensor -> IO Tensor
 floorDivide self other =
-  Shim.call 0xfdda63d48f36529e [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x10294440c48f1ce4 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
@@ -2223,7 +2223,7 @@ floorDivide self other =
 -- Kernels: CompositeExplicitAutograd.
 floorDivideScalar :: Tensor -> Scalar -> IO Tensor
 floorDivideScalar self other =
-  Shim.call 0xc80f691ccedd9fa3 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xf1615ac2901246b1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2232,7 +2232,7 @@ floorDivideScalar self other =
 floorDivideScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floorDivideScalarOut self other out =
   Shim.call
-    0xe39a9673be722e5e
+    0x6c8fef1a5da67c80
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2243,7 +2243,7 @@ floorDivideScalarOut self other out =
 floorDivideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floorDivideOut self other out =
   Shim.call
-    0x492a971ff6215580
+    0x2c8100b5ef96db52
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2253,7 +2253,7 @@ floorDivideOut self other out =
 -- Kernels: CompositeExplicitAutograd.
 floorDivideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floorDivideScalarInPlace self other =
-  Shim.call 0x188787bf08a448a1 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xfc19726ca6af67cf [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -2261,7 +2261,7 @@ floorDivideScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 floorDivideInPlace :: Tensor -> Tensor -> IO Tensor
 floorDivideInPlace self other =
-  Shim.call 0xdb1600aedfb9274b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x74f40fc95acbf409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > fmax(Tensor self, Tensor other) -> Tensor
@@ -2269,7 +2269,7 @@ floorDivideInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fmax :: Tensor -> Tensor -> IO Tensor
 fmax self other =
-  Shim.call 0x259718fb092b539c [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x08e6508096c71936 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2278,7 +2278,7 @@ fmax self other =
 fmaxOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmaxOut self other out =
   Shim.call
-    0xae22980fce0132da
+    0x55e30a737b4f7e48
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2288,7 +2288,7 @@ fmaxOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fmin :: Tensor -> Tensor -> IO Tensor
 fmin self other =
-  Shim.call 0x4312ed5ece4dc3be [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x28e1469dbc42e844 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2297,7 +2297,7 @@ fmin self other =
 fminOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fminOut self other out =
   Shim.call
-    0x19e0e6d3512cbca0
+    0xec47e7fb9c5b5f32
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2307,7 +2307,7 @@ fminOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 fmodScalar :: Tensor -> Scalar -> IO Tensor
 fmodScalar self other =
-  Shim.call 0x57dc763a178f6bef [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xa439db55f8454785 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2316,7 +2316,7 @@ fmodScalar self other =
 fmodScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fmodScalarOut self other out =
   Shim.call
-    0x3a8871d822a8b1aa
+    0x5c44bbef2be47154
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2326,7 +2326,7 @@ fmodScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 fmod :: Tensor -> Tensor -> IO Tensor
 fmod self other =
-  Shim.call 0x69b9af437010d6b1 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x205508b1880f5137 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2335,7 +2335,7 @@ fmod self other =
 fmodOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmodOut self other out =
   Shim.call
-    0x43574d0dce34b658
+    0xeda6aab780c7a9a2
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2345,7 +2345,7 @@ fmodOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 fmodScalarInPlace :: Tensor -> Scalar -> IO Tensor
 fmodScalarInPlace self other =
-  Shim.call 0x0d3bba4d7af5594d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xc4443da5fb71be83 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -2353,7 +2353,7 @@ fmodScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 fmodInPlace :: Tensor -> Tensor -> IO Tensor
 fmodInPlace self other =
-  Shim.call 0x22d7edc17296fc17 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x3031078b22d6f01d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > frac(Tensor self) -> Tensor
@@ -2362,7 +2362,7 @@ fmodInPlace self other =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 frac :: Tensor -> IO Tensor
 frac self =
-  Shim.call 0x79906f631b93487d [Arg.Tensor self] Result.tensor
+  Shim.call 0xf2772da0f65cf4e7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2371,7 +2371,7 @@ frac self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 fracOut :: Tensor -> Tensor -> IO Tensor
 fracOut self out =
-  Shim.call 0x1bb9c7b36fe94a95 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9c5b410cb6e59cdb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > frac_(Tensor(a!) self) -> Tensor(a!)
@@ -2380,7 +2380,7 @@ fracOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 fracInPlace :: Tensor -> IO Tensor
 fracInPlace self =
-  Shim.call 0x5a965f61e5813ddf [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x7dcd31c6f8976691 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
@@ -2389,7 +2389,7 @@ fracInPlace self =
 fractionalMaxPool2d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2d self kernelSize outputSize randomSamples =
   Shim.call
-    0x68266daff67cd8c7
+    0x922e6d36da7e1b01
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints outputSize, Arg.Tensor randomSamples]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2400,7 +2400,7 @@ fractionalMaxPool2d self kernelSize outputSize randomSamples =
 fractionalMaxPool2dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
-    0x054b59f2062d2e28
+    0xffcfa89b1aeb89da
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints outputSize,
@@ -2417,7 +2417,7 @@ fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
 fractionalMaxPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
   Shim.call
-    0x70892013f20fe115
+    0x3054e64474506187
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -2433,7 +2433,7 @@ fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
 fractionalMaxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
   Shim.call
-    0xe01effe2c029a54f
+    0x56ac30a0d5246a55
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -2450,7 +2450,7 @@ fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gra
 fractionalMaxPool3d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3d self kernelSize outputSize randomSamples =
   Shim.call
-    0xd5b2f2e464378716
+    0xcad3d546a91b66d0
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints outputSize, Arg.Tensor randomSamples]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2461,7 +2461,7 @@ fractionalMaxPool3d self kernelSize outputSize randomSamples =
 fractionalMaxPool3dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
-    0x67a9a5a54fc05591
+    0x517948bb48eab053
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints outputSize,
@@ -2478,7 +2478,7 @@ fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
 fractionalMaxPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
   Shim.call
-    0x976ff893fa1a7906
+    0xefb05f5167d7cb88
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -2494,7 +2494,7 @@ fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
 fractionalMaxPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
   Shim.call
-    0x1ba4706d527d02b6
+    0xefeb95ee344ababc
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -2510,7 +2510,7 @@ fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gra
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 frexp :: Tensor -> IO (Tensor, Tensor)
 frexp self =
-  Shim.call 0x4ff0cd400ec04ce4 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x8b039d83dfa320ea [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
@@ -2519,7 +2519,7 @@ frexp self =
 frexpOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 frexpOut self mantissa exponent =
   Shim.call
-    0x2e39094409e16d8a
+    0xc60559f5d0b3da90
     [Arg.Tensor self, Arg.Tensor mantissa, Arg.Tensor exponent]
     ((,) <$> Result.Same mantissa <*> Result.Same exponent)
 
@@ -2545,7 +2545,7 @@ frobeniusNormOptions =
 -- > frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 frobeniusNormWith :: FrobeniusNormOptions -> Tensor -> [Int] -> IO Tensor
 frobeniusNormWith (FrobeniusNormOptions keepdim) self dim =
-  Shim.call 0x4611d0acb8805866 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0xc30401b8f3cbe15c [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -2570,7 +2570,7 @@ frobeniusNormOutOptions =
 frobeniusNormOutWith :: FrobeniusNormOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
   Shim.call
-    0x2679dd4d6765ef88
+    0xd45e68bae1b5eb26
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2609,7 +2609,7 @@ fromFileOptions =
 fromFileWith :: FromFileOptions -> String -> IO Tensor
 fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filename =
   Shim.call
-    0x00a3cf6d6327a992
+    0xdd3ccee75ffe48b0
     [ Arg.String filename,
       Arg.Maybe Arg.Bool shared,
       Arg.Maybe Arg.Int size,
@@ -2647,7 +2647,7 @@ fromFileOutOptions =
 fromFileOutWith :: FromFileOutOptions -> String -> Tensor -> IO Tensor
 fromFileOutWith (FromFileOutOptions shared size) filename out =
   Shim.call
-    0x5daf6e3e956ddeba
+    0xcd0bd13f45856478
     [Arg.String filename, Arg.Maybe Arg.Bool shared, Arg.Maybe Arg.Int size, Arg.Tensor out]
     (Result.Same out)
 
@@ -2682,7 +2682,7 @@ fullOptions =
 fullWith :: FullOptions -> [Int] -> Scalar -> IO Tensor
 fullWith (FullOptions dtype layout device pinMemory) size fillValue =
   Shim.call
-    0x023325b0c0163bd3
+    0x9e33e16d37cf6121
     [ Arg.Ints size,
       Arg.Scalar fillValue,
       Arg.Maybe Arg.Enum dtype,
@@ -2699,7 +2699,7 @@ fullWith (FullOptions dtype layout device pinMemory) size fillValue =
 fullOut :: [Int] -> Scalar -> Tensor -> IO Tensor
 fullOut size fillValue out =
   Shim.call
-    0x2013c301918f3719
+    0x402807fc6add65a7
     [Arg.Ints size, Arg.Scalar fillValue, Arg.Tensor out]
     (Result.Same out)
 
@@ -2736,7 +2736,7 @@ fullLikeOptions =
 fullLikeWith :: FullLikeOptions -> Tensor -> Scalar -> IO Tensor
 fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self fillValue =
   Shim.call
-    0xdc599a760aca2e2c
+    0xc7ebd88cf5efc3ea
     [ Arg.Tensor self,
       Arg.Scalar fillValue,
       Arg.Maybe Arg.Enum dtype,
@@ -2772,7 +2772,7 @@ fullLikeOutOptions =
 fullLikeOutWith :: FullLikeOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
   Shim.call
-    0xfa7b82ad0d9aeff0
+    0x525863752fd4f0f6
     [Arg.Tensor self, Arg.Scalar fillValue, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -2801,7 +2801,7 @@ fusedMovingAvgObsFakeQuantOptions =
 fusedMovingAvgObsFakeQuantWith :: FusedMovingAvgObsFakeQuantOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
-    0x324bf064fa49c77e
+    0xc418758610d4d840
     [ Arg.Tensor self,
       Arg.Tensor observerOn,
       Arg.Tensor fakeQuantOn,

@@ -471,7 +471,7 @@ gatherOptions =
 gatherWith :: GatherOptions -> Tensor -> Int -> Tensor -> IO Tensor
 gatherWith (GatherOptions sparseGrad) self dim index' =
   Shim.call
-    0x2f340266d0abe7c3
+    0x62d1e2f1f6dadaa1
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad]
     Result.tensor
 
@@ -500,7 +500,7 @@ gatherOutOptions =
 gatherOutWith :: GatherOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
   Shim.call
-    0x1f6767dbf33464cf
+    0xbfd5414d6c833749
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad, Arg.Tensor out]
     (Result.Same out)
 
@@ -509,7 +509,7 @@ gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
 gatherBackward :: Tensor -> Tensor -> Int -> Tensor -> Bool -> IO Tensor
 gatherBackward grad self dim index' sparseGrad =
   Shim.call
-    0x4368d6c84443e12c
+    0x636bc200bc6ef992
     [Arg.Tensor grad, Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad]
     Result.tensor
 
@@ -519,7 +519,7 @@ gatherBackward grad self dim index' sparseGrad =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 gcd :: Tensor -> Tensor -> IO Tensor
 gcd self other =
-  Shim.call 0x2a611faa2ec00548 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x4c209855e007258a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -528,7 +528,7 @@ gcd self other =
 gcdOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gcdOut self other out =
   Shim.call
-    0x555754bea51ccb86
+    0x0680a08841ab41fc
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -538,7 +538,7 @@ gcdOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 gcdInPlace :: Tensor -> Tensor -> IO Tensor
 gcdInPlace self other =
-  Shim.call 0x2d077c1376654a24 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xcc99b15a1ed87036 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > ge.Scalar(Tensor self, Scalar other) -> Tensor
@@ -547,7 +547,7 @@ gcdInPlace self other =
 -- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 geScalar :: Tensor -> Scalar -> IO Tensor
 geScalar self other =
-  Shim.call 0x178c3d5c4d1c24fd [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x407fb5d6431c7647 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -556,7 +556,7 @@ geScalar self other =
 geScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 geScalarOut self other out =
   Shim.call
-    0x9b7a7666d09ff2fc
+    0xb979659668fcc6f2
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -566,7 +566,7 @@ geScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ge :: Tensor -> Tensor -> IO Tensor
 ge self other =
-  Shim.call 0x70e7e80050ede74f [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x41f7030bbddcfd09 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -575,7 +575,7 @@ ge self other =
 geOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 geOut self other out =
   Shim.call
-    0x38dddaf3225903ca
+    0xcc69154855f842c0
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -585,7 +585,7 @@ geOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 geScalarInPlace :: Tensor -> Scalar -> IO Tensor
 geScalarInPlace self other =
-  Shim.call 0x74121a6b66efcf3b [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xc30890ac43615545 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -593,7 +593,7 @@ geScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 geInPlace :: Tensor -> Tensor -> IO Tensor
 geInPlace self other =
-  Shim.call 0xcaddc2dc203a6615 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x945557cbb0c0b1ef [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > gelu(Tensor self, *, str approximate='none') -> Tensor
@@ -620,7 +620,7 @@ geluOptions =
 -- > gelu(Tensor self, *, str approximate='none') -> Tensor
 geluWith :: GeluOptions -> Tensor -> IO Tensor
 geluWith (GeluOptions approximate) self =
-  Shim.call 0x58c30c09892c3291 [Arg.Tensor self, Arg.String approximate] Result.tensor
+  Shim.call 0xec60d0caa53c2883 [Arg.Tensor self, Arg.String approximate] Result.tensor
 
 -- |
 -- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
@@ -647,7 +647,7 @@ geluOutOptions =
 geluOutWith :: GeluOutOptions -> Tensor -> Tensor -> IO Tensor
 geluOutWith (GeluOutOptions approximate) self out =
   Shim.call
-    0xa534547c7b3b3d19
+    0x5ee36498fe082e6f
     [Arg.Tensor self, Arg.String approximate, Arg.Tensor out]
     (Result.Same out)
 
@@ -676,7 +676,7 @@ geluInPlaceOptions =
 -- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
 geluInPlaceWith :: GeluInPlaceOptions -> Tensor -> IO Tensor
 geluInPlaceWith (GeluInPlaceOptions approximate) self =
-  Shim.call 0xf57bdefdc3fd5313 [Arg.Tensor self, Arg.String approximate] (Result.Same self)
+  Shim.call 0x28e293f51a069115 [Arg.Tensor self, Arg.String approximate] (Result.Same self)
 
 -- |
 -- > gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
@@ -704,7 +704,7 @@ geluBackwardOptions =
 geluBackwardWith :: GeluBackwardOptions -> Tensor -> Tensor -> IO Tensor
 geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
   Shim.call
-    0x91226a3f3435a634
+    0x892edfd6bcfcae12
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.String approximate]
     Result.tensor
 
@@ -733,7 +733,7 @@ geluBackwardOutOptions =
 geluBackwardOutWith :: GeluBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInput =
   Shim.call
-    0xbda189bab617af86
+    0x312c765cbc968328
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.String approximate, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -762,7 +762,7 @@ geometricOptions =
 geometricWith :: GeometricOptions -> Tensor -> Double -> IO Tensor
 geometricWith (GeometricOptions generator) self p =
   Shim.call
-    0x5572ae97d7ffacb7
+    0x694f9183beddf1fd
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -791,7 +791,7 @@ geometricOutOptions =
 geometricOutWith :: GeometricOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 geometricOutWith (GeometricOutOptions generator) self p out =
   Shim.call
-    0xc7af8d6f2a98683f
+    0xea198f2c3e9d81e1
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -820,7 +820,7 @@ geometricInPlaceOptions =
 geometricInPlaceWith :: GeometricInPlaceOptions -> Tensor -> Double -> IO Tensor
 geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
   Shim.call
-    0xf4ff030306e78e91
+    0x62fb15fc8aceaa37
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -830,7 +830,7 @@ geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
 -- Kernels: CPU, CUDA, MPS.
 geqrf :: Tensor -> IO (Tensor, Tensor)
 geqrf self =
-  Shim.call 0x77c5f02258afd7fb [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0xc126040994851195 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
@@ -839,7 +839,7 @@ geqrf self =
 geqrfOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 geqrfOut self a tau =
   Shim.call
-    0x68d391fb3f7476ed
+    0x975433f5d97eb393
     [Arg.Tensor self, Arg.Tensor a, Arg.Tensor tau]
     ((,) <$> Result.Same a <*> Result.Same tau)
 
@@ -847,19 +847,19 @@ geqrfOut self a tau =
 -- > ger(Tensor self, Tensor vec2) -> Tensor
 ger :: Tensor -> Tensor -> IO Tensor
 ger self vec2 =
-  Shim.call 0x91d5e702eae10b92 [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
+  Shim.call 0xec556700c7c9265c [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
 
 -- |
 -- > ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 gerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gerOut self vec2 out =
-  Shim.call 0x7a3b33718134ec7c [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x28556c9bda497602 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > get_device(Tensor self) -> int
 getDevice :: Tensor -> IO Int
 getDevice self =
-  Shim.call 0x3fc2585b819c04e4 [Arg.Tensor self] Result.int
+  Shim.call 0xa8793ad4482d1302 [Arg.Tensor self] Result.int
 
 -- |
 -- > glu(Tensor self, int dim=-1) -> Tensor
@@ -885,7 +885,7 @@ gluOptions =
 -- > glu(Tensor self, int dim=-1) -> Tensor
 gluWith :: GluOptions -> Tensor -> IO Tensor
 gluWith (GluOptions dim) self =
-  Shim.call 0xeaa2c0e4234221b8 [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0xd1245320593abe8e [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
@@ -911,7 +911,7 @@ gluOutOptions =
 -- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
 gluOutWith :: GluOutOptions -> Tensor -> Tensor -> IO Tensor
 gluOutWith (GluOutOptions dim) self out =
-  Shim.call 0xda9a8f57b9862446 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc128d16867881ae0 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
@@ -919,7 +919,7 @@ gluOutWith (GluOutOptions dim) self out =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 gluBackward :: Tensor -> Tensor -> Int -> IO Tensor
 gluBackward gradOutput self dim =
-  Shim.call 0xa710f0bce3a8c287 [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0xb720e2e9d455be59 [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -928,7 +928,7 @@ gluBackward gradOutput self dim =
 gluBackwardOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardOut gradOutput self dim gradInput =
   Shim.call
-    0x1fd2b85ae3ad2cb9
+    0xf58db9d93967c1c7
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -939,7 +939,7 @@ gluBackwardOut gradOutput self dim gradInput =
 gluBackwardJvp :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
   Shim.call
-    0x3974881a666c3de4
+    0x600c7208ddeff09e
     [ Arg.Tensor gradX,
       Arg.Tensor gradGlu,
       Arg.Tensor x,
@@ -956,7 +956,7 @@ gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
 gluBackwardJvpOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
   Shim.call
-    0x87839e55c08534e6
+    0x9fee208de398ae64
     [ Arg.Tensor gradX,
       Arg.Tensor gradGlu,
       Arg.Tensor x,
@@ -974,7 +974,7 @@ gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
 gluJvp :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluJvp glu' x dx dim =
   Shim.call
-    0xfffd93f937c39191
+    0x48a490ebc4a8d9df
     [Arg.Tensor glu', Arg.Tensor x, Arg.Tensor dx, Arg.Int dim]
     Result.tensor
 
@@ -985,7 +985,7 @@ gluJvp glu' x dx dim =
 gluJvpOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluJvpOut glu' x dx dim out =
   Shim.call
-    0x11563a393509012d
+    0x47f7775aa2374a0f
     [Arg.Tensor glu', Arg.Tensor x, Arg.Tensor dx, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1012,7 +1012,7 @@ gradientDimsOptions =
 gradientDimsWith :: GradientDimsOptions -> Tensor -> [Int] -> IO [Tensor]
 gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
   Shim.call
-    0xca55c8ecca98dfb2
+    0x6f8da00c0978f2c8
     [Arg.Tensor self, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1039,7 +1039,7 @@ gradientSpacingDimsOptions =
 gradientSpacingDimsWith :: GradientSpacingDimsOptions -> Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim =
   Shim.call
-    0xd5e9601f4bb37ee3
+    0x8d3d372f743a4381
     [Arg.Tensor self, Arg.Scalar spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1070,7 +1070,7 @@ gradientOptions =
 gradientWith :: GradientOptions -> Tensor -> IO [Tensor]
 gradientWith (GradientOptions spacing dim edgeOrder) self =
   Shim.call
-    0x5879437c9ac46a34
+    0x024f09c35b85af5a
     [Arg.Tensor self, Arg.Maybe Arg.Scalar spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1097,7 +1097,7 @@ gradientSpacingsDimsOptions =
 gradientSpacingsDimsWith :: GradientSpacingsDimsOptions -> Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing dim =
   Shim.call
-    0x8da9747d7cb6e992
+    0x08ec1d2a29f02c04
     [Arg.Tensor self, Arg.List Arg.Scalar spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1126,7 +1126,7 @@ gradientSpacingsOptions =
 gradientSpacingsWith :: GradientSpacingsOptions -> Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
   Shim.call
-    0x4395187e07a94d3a
+    0x2a9b29bd9ad75b48
     [Arg.Tensor self, Arg.List Arg.Scalar spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1153,7 +1153,7 @@ gradientCoordinatesDimsOptions =
 gradientCoordinatesDimsWith :: GradientCoordinatesDimsOptions -> Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spacing dim =
   Shim.call
-    0xa9b5c5f20e2d87cc
+    0xbdc02f0687b9cb86
     [Arg.Tensor self, Arg.List Arg.Tensor spacing, Arg.Ints dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1182,7 +1182,7 @@ gradientCoordinatesOptions =
 gradientCoordinatesWith :: GradientCoordinatesOptions -> Tensor -> [Tensor] -> IO [Tensor]
 gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing =
   Shim.call
-    0xd8c2c6c1535e3625
+    0x879434e27b033f2f
     [Arg.Tensor self, Arg.List Arg.Tensor spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
 
@@ -1190,14 +1190,14 @@ gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing 
 -- > greater.Scalar(Tensor self, Scalar other) -> Tensor
 greaterScalar :: Tensor -> Scalar -> IO Tensor
 greaterScalar self other =
-  Shim.call 0x05dc6b0ae7a95cf1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xde59a562a71e7007 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 greaterScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 greaterScalarOut self other out =
   Shim.call
-    0x21007cb8874f36c0
+    0xe876272cc13d26b2
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1205,14 +1205,14 @@ greaterScalarOut self other out =
 -- > greater.Tensor(Tensor self, Tensor other) -> Tensor
 greater :: Tensor -> Tensor -> IO Tensor
 greater self other =
-  Shim.call 0x19b2d5643dd7af23 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xf172e05c850280c9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 greaterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 greaterOut self other out =
   Shim.call
-    0x90962f4ecf62b6fe
+    0xe4b4112f05977180
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1220,26 +1220,26 @@ greaterOut self other out =
 -- > greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 greaterScalarInPlace :: Tensor -> Scalar -> IO Tensor
 greaterScalarInPlace self other =
-  Shim.call 0x49401bbbdcbf730f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xa264c116ccfd8d05 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 greaterInPlace :: Tensor -> Tensor -> IO Tensor
 greaterInPlace self other =
-  Shim.call 0x6c82377e5b260249 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x5f7af4ae092233af [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
 greaterEqualScalar :: Tensor -> Scalar -> IO Tensor
 greaterEqualScalar self other =
-  Shim.call 0x0ba59fd15fe836be [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x4488dc2c84313b38 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 greaterEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 greaterEqualScalarOut self other out =
   Shim.call
-    0xc72566ed68849031
+    0x1082213bbe4ffc5f
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1247,14 +1247,14 @@ greaterEqualScalarOut self other out =
 -- > greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
 greaterEqual :: Tensor -> Tensor -> IO Tensor
 greaterEqual self other =
-  Shim.call 0x1cc622c2ed00aca0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x857cf6c34c60108a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 greaterEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 greaterEqualOut self other out =
   Shim.call
-    0x6a0c1b9294969a27
+    0x93bcc605ce48bac5
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1262,20 +1262,20 @@ greaterEqualOut self other out =
 -- > greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 greaterEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 greaterEqualScalarInPlace self other =
-  Shim.call 0x12740b75fcf6c6ae [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x7f8211ab25c1ad20 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 greaterEqualInPlace :: Tensor -> Tensor -> IO Tensor
 greaterEqualInPlace self other =
-  Shim.call 0xfb1f96bc6d24c300 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x090fc63d0e8b3642 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 gridSampler :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler input grid interpolationMode paddingMode alignCorners =
   Shim.call
-    0x9948dc0852acc0e8
+    0xfc022f0d1f3bf1d2
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -1291,7 +1291,7 @@ gridSampler input grid interpolationMode paddingMode alignCorners =
 gridSampler2d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler2d input grid interpolationMode paddingMode alignCorners =
   Shim.call
-    0xdb48f114167e320b
+    0xb7aede0adbba76e1
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -1307,7 +1307,7 @@ gridSampler2d input grid interpolationMode paddingMode alignCorners =
 gridSampler2dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
-    0x107d530b5db2e6c7
+    0xd397586493cb9081
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -1324,7 +1324,7 @@ gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
 gridSampler2dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
   Shim.call
-    0xe06ea4acffc17cd6
+    0x7316fa9e58ef00d4
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor grid,
@@ -1342,7 +1342,7 @@ gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignC
 gridSampler2dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
   Shim.call
-    0x7880021cf52fc419
+    0xdfc61a94afbd618f
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor grid,
@@ -1362,7 +1362,7 @@ gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode ali
 gridSampler3d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler3d input grid interpolationMode paddingMode alignCorners =
   Shim.call
-    0x520b2b9d1149043a
+    0x3c0eab59e122a8e0
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -1378,7 +1378,7 @@ gridSampler3d input grid interpolationMode paddingMode alignCorners =
 gridSampler3dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
-    0x710fd3b9112b59f4
+    0x21855c128439f04e
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -1395,7 +1395,7 @@ gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
 gridSampler3dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
   Shim.call
-    0x60236a849015442f
+    0xae808433a23a5915
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor grid,
@@ -1413,7 +1413,7 @@ gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignC
 gridSampler3dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
   Shim.call
-    0xd069f1df4faaeec0
+    0x41555bd686ed0b76
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor grid,
@@ -1455,7 +1455,7 @@ groupNormOptions =
 groupNormWith :: GroupNormOptions -> Tensor -> Int -> IO Tensor
 groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
   Shim.call
-    0x967bc219ae78b398
+    0xdba15ad4671258ba
     [ Arg.Tensor input,
       Arg.Int numGroups,
       Arg.Maybe Arg.Tensor weight,
@@ -1472,7 +1472,7 @@ groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
 gruPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
-    0x42ce9b131a835d9d
+    0x45d60c95c5a5cc9b
     [ Arg.Tensor data',
       Arg.Tensor batchSizes,
       Arg.Tensor hx,
@@ -1492,7 +1492,7 @@ gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirecti
 gru :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0xda06f3ef27b4bad6
+    0x394d26c6ce1e8050
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -1530,7 +1530,7 @@ gruCellOptions =
 gruCellWith :: GruCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
-    0x70b95a2d3e69ef7b
+    0x97c13455fde90365
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -1547,7 +1547,7 @@ gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
 -- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 gtScalar :: Tensor -> Scalar -> IO Tensor
 gtScalar self other =
-  Shim.call 0x586af9f349d7867e [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x91dc64eb332b4728 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1556,7 +1556,7 @@ gtScalar self other =
 gtScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 gtScalarOut self other out =
   Shim.call
-    0x64eeccd902bf39f1
+    0x8682c041a0e5adef
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1566,7 +1566,7 @@ gtScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 gt :: Tensor -> Tensor -> IO Tensor
 gt self other =
-  Shim.call 0xdfa2d9ce7b145d60 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xab27f964966958ba [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1575,7 +1575,7 @@ gt self other =
 gtOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gtOut self other out =
   Shim.call
-    0xf770f53f8e496be7
+    0x0c15e214c6721095
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1585,7 +1585,7 @@ gtOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 gtScalarInPlace :: Tensor -> Scalar -> IO Tensor
 gtScalarInPlace self other =
-  Shim.call 0x7312f4d514bd296e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x8cee7b119f16b670 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1593,7 +1593,7 @@ gtScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 gtInPlace :: Tensor -> Tensor -> IO Tensor
 gtInPlace self other =
-  Shim.call 0x563b343bc6097bc0 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x46beb51ceee64c92 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1626,7 +1626,7 @@ hammingWindowOptions =
 hammingWindowWith :: HammingWindowOptions -> Int -> IO Tensor
 hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
-    0x7f33b66c3464b848
+    0x1aab9d473e091646
     [ Arg.Int windowLength,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1641,7 +1641,7 @@ hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLen
 -- Tags: generated.
 hammingWindowOut :: Int -> Tensor -> IO Tensor
 hammingWindowOut windowLength out =
-  Shim.call 0x3534b91e66acd03c [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xfc1c15b17546ddf2 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1674,7 +1674,7 @@ hammingWindowPeriodicOptions =
 hammingWindowPeriodicWith :: HammingWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
-    0x1847f992089f872c
+    0x79591b212ed4d262
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Maybe Arg.Enum dtype,
@@ -1715,7 +1715,7 @@ hammingWindowPeriodicAlphaOptions =
 hammingWindowPeriodicAlphaWith :: HammingWindowPeriodicAlphaOptions -> Int -> Bool -> Double -> IO Tensor
 hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout device pinMemory) windowLength periodic alpha =
   Shim.call
-    0x7399c7c3eee47ad3
+    0xe6b5dd993141aa79
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Double alpha,
@@ -1757,7 +1757,7 @@ hammingWindowPeriodicAlphaBetaOptions =
 hammingWindowPeriodicAlphaBetaWith :: HammingWindowPeriodicAlphaBetaOptions -> Int -> Bool -> Double -> Double -> IO Tensor
 hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype layout device pinMemory) windowLength periodic alpha beta =
   Shim.call
-    0x0a1957ed263dac3e
+    0xf66c29f94b6372e4
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Double alpha,
@@ -1776,7 +1776,7 @@ hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype 
 hammingWindowPeriodicAlphaBetaOut :: Int -> Bool -> Double -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
   Shim.call
-    0x474997c34a1953ab
+    0xda2085cb9be92cd9
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double alpha, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
@@ -1787,7 +1787,7 @@ hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
 hammingWindowPeriodicAlphaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
   Shim.call
-    0x3fe4906f51d775fe
+    0x7d0f94b0dce5593c
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -1798,7 +1798,7 @@ hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
 hammingWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hammingWindowPeriodicOut windowLength periodic out =
   Shim.call
-    0xc110d654a86f57f3
+    0x6c34e38df20ee4e1
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
@@ -1833,7 +1833,7 @@ hannWindowOptions =
 hannWindowWith :: HannWindowOptions -> Int -> IO Tensor
 hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
-    0xba3839e9736e2bee
+    0xd676546ba1a9c108
     [ Arg.Int windowLength,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1848,7 +1848,7 @@ hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
 -- Tags: generated.
 hannWindowOut :: Int -> Tensor -> IO Tensor
 hannWindowOut windowLength out =
-  Shim.call 0x1419a40634755f6a [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc402181390c83e7c [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1881,7 +1881,7 @@ hannWindowPeriodicOptions =
 hannWindowPeriodicWith :: HannWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
-    0x0903331ef2016daa
+    0x517a3405a46d506c
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Maybe Arg.Enum dtype,
@@ -1898,7 +1898,7 @@ hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory)
 hannWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hannWindowPeriodicOut windowLength periodic out =
   Shim.call
-    0x39bcedbbf05ff6b9
+    0xbe09fe4c925f8833
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
@@ -1926,7 +1926,7 @@ hardshrinkOptions =
 -- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 hardshrinkWith :: HardshrinkOptions -> Tensor -> IO Tensor
 hardshrinkWith (HardshrinkOptions lambd) self =
-  Shim.call 0xabe2d1a1d1bd91cb [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
+  Shim.call 0xcdd6915d6f049235 [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- |
 -- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
@@ -1953,7 +1953,7 @@ hardshrinkOutOptions =
 hardshrinkOutWith :: HardshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
   Shim.call
-    0x8565404b9c73afff
+    0xaf266e35f8300bd5
     [Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor out]
     (Result.Same out)
 
@@ -1964,7 +1964,7 @@ hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
 hardshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 hardshrinkBackward gradOut self lambd =
   Shim.call
-    0x5d631c910bcd46df
+    0xd348548e87ebb679
     [Arg.Tensor gradOut, Arg.Tensor self, Arg.Scalar lambd]
     Result.tensor
 
@@ -1975,7 +1975,7 @@ hardshrinkBackward gradOut self lambd =
 hardshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 hardshrinkBackwardOut gradOut self lambd gradInput =
   Shim.call
-    0x86397f766c3d68c5
+    0x9bc71735039440ab
     [Arg.Tensor gradOut, Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -1985,7 +1985,7 @@ hardshrinkBackwardOut gradOut self lambd gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 hardsigmoid :: Tensor -> IO Tensor
 hardsigmoid self =
-  Shim.call 0x3126ecc1d1e27828 [Arg.Tensor self] Result.tensor
+  Shim.call 0x9be6c124f84f0afa [Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1993,7 +1993,7 @@ hardsigmoid self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 hardsigmoidOut :: Tensor -> Tensor -> IO Tensor
 hardsigmoidOut self out =
-  Shim.call 0x9a99c0df4afb3f76 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbc7c6d10acf43874 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
@@ -2001,7 +2001,7 @@ hardsigmoidOut self out =
 -- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 hardsigmoidInPlace :: Tensor -> IO Tensor
 hardsigmoidInPlace self =
-  Shim.call 0x32a8369836395014 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x029415731d7596b6 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -2009,7 +2009,7 @@ hardsigmoidInPlace self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardsigmoidBackward :: Tensor -> Tensor -> IO Tensor
 hardsigmoidBackward gradOutput self =
-  Shim.call 0x8acc8e2b9fdaa09b [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x09f01d9e886eb531 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -2018,7 +2018,7 @@ hardsigmoidBackward gradOutput self =
 hardsigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardsigmoidBackwardOut gradOutput self gradInput =
   Shim.call
-    0x39eca53df4956a73
+    0x5f3b3a5555b7fbd5
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2028,7 +2028,7 @@ hardsigmoidBackwardOut gradOutput self gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswish :: Tensor -> IO Tensor
 hardswish self =
-  Shim.call 0x924c3f88fc00544a [Arg.Tensor self] Result.tensor
+  Shim.call 0x40890eff73390b4c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2036,7 +2036,7 @@ hardswish self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishOut :: Tensor -> Tensor -> IO Tensor
 hardswishOut self out =
-  Shim.call 0xe8b5c28e782f5a44 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1c83f6e1f5a3b52a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hardswish_(Tensor(a!) self) -> Tensor(a!)
@@ -2044,7 +2044,7 @@ hardswishOut self out =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishInPlace :: Tensor -> IO Tensor
 hardswishInPlace self =
-  Shim.call 0x94ddb5b22bf9b266 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x09ab7d9561ae88d8 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -2052,7 +2052,7 @@ hardswishInPlace self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishBackward :: Tensor -> Tensor -> IO Tensor
 hardswishBackward gradOutput self =
-  Shim.call 0xb6ad7cd6abbf2741 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x0cbd9dcfe6b886a7 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2061,7 +2061,7 @@ hardswishBackward gradOutput self =
 hardswishBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardswishBackwardOut gradOutput self out =
   Shim.call
-    0x09e161ec144ac681
+    0x0304ae18eae759f3
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -2092,7 +2092,7 @@ hardtanhOptions =
 hardtanhWith :: HardtanhOptions -> Tensor -> IO Tensor
 hardtanhWith (HardtanhOptions minVal maxVal) self =
   Shim.call
-    0xeb73d26e0474702b
+    0xb2a09bb5f50ffc55
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     Result.tensor
 
@@ -2123,7 +2123,7 @@ hardtanhOutOptions =
 hardtanhOutWith :: HardtanhOutOptions -> Tensor -> Tensor -> IO Tensor
 hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
   Shim.call
-    0x023d0670d9c52e9b
+    0x36bf3fd67a3decd9
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal, Arg.Tensor out]
     (Result.Same out)
 
@@ -2154,7 +2154,7 @@ hardtanhInPlaceOptions =
 hardtanhInPlaceWith :: HardtanhInPlaceOptions -> Tensor -> IO Tensor
 hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
   Shim.call
-    0x2bc267c52dcc923d
+    0x29d08c7d02f50ee7
     [Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     (Result.Same self)
 
@@ -2165,7 +2165,7 @@ hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
 hardtanhBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 hardtanhBackward gradOutput self minVal maxVal =
   Shim.call
-    0xc22b1274180b90f0
+    0xf745ea990f6139de
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar minVal, Arg.Scalar maxVal]
     Result.tensor
 
@@ -2176,7 +2176,7 @@ hardtanhBackward gradOutput self minVal maxVal =
 hardtanhBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
   Shim.call
-    0xa948f9fe6643bd5a
+    0x98dee7a42f3e736c
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Scalar minVal,
@@ -2214,7 +2214,7 @@ hashTensorOptions =
 hashTensorWith :: HashTensorOptions -> Tensor -> IO Tensor
 hashTensorWith (HashTensorOptions dim keepdim mode) self =
   Shim.call
-    0x565925d8f8f9c072
+    0x6ac9f7e94e36ec60
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Int mode]
     Result.tensor
 
@@ -2247,7 +2247,7 @@ hashTensorOutOptions =
 hashTensorOutWith :: HashTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
   Shim.call
-    0x7533ef7634aab2f0
+    0x7429c95461a1dbea
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Int mode, Arg.Tensor out]
     (Result.Same out)
 
@@ -2257,7 +2257,7 @@ hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
 -- Kernels: CPU, CUDA, XPU. Tags: pointwise.
 heaviside :: Tensor -> Tensor -> IO Tensor
 heaviside self values =
-  Shim.call 0x8ab74489199623a6 [Arg.Tensor self, Arg.Tensor values] Result.tensor
+  Shim.call 0xa856e9c0aa8f2a14 [Arg.Tensor self, Arg.Tensor values] Result.tensor
 
 -- |
 -- > heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
@@ -2266,7 +2266,7 @@ heaviside self values =
 heavisideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 heavisideOut self values out =
   Shim.call
-    0x1cd4c76e224fbb8c
+    0x49ee30ece01b047e
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor out]
     (Result.Same out)
 
@@ -2276,7 +2276,7 @@ heavisideOut self values out =
 -- Kernels: CPU, CUDA, XPU.
 heavisideInPlace :: Tensor -> Tensor -> IO Tensor
 heavisideInPlace self values =
-  Shim.call 0x745fde99a6619dd0 [Arg.Tensor self, Arg.Tensor values] (Result.Same self)
+  Shim.call 0x9a918d306e7536d6 [Arg.Tensor self, Arg.Tensor values] (Result.Same self)
 
 -- |
 -- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
@@ -2303,7 +2303,7 @@ hingeEmbeddingLossOptions =
 hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target =
   Shim.call
-    0xbb45e0d843f2a98a
+    0x2f75790b25cf3d04
     [Arg.Tensor self, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
@@ -2336,7 +2336,7 @@ histcOptions =
 histcWith :: HistcOptions -> Tensor -> IO Tensor
 histcWith (HistcOptions bins min max) self =
   Shim.call
-    0x22bf778c603f8d4f
+    0x32838a5109060da5
     [Arg.Tensor self, Arg.Int bins, Arg.Scalar min, Arg.Scalar max]
     Result.tensor
 
@@ -2369,7 +2369,7 @@ histcOutOptions =
 histcOutWith :: HistcOutOptions -> Tensor -> Tensor -> IO Tensor
 histcOutWith (HistcOutOptions bins min max) self out =
   Shim.call
-    0x8bcda29b6b9da4d7
+    0x3663d2bd8645c2d9
     [Arg.Tensor self, Arg.Int bins, Arg.Scalar min, Arg.Scalar max, Arg.Tensor out]
     (Result.Same out)
 
@@ -2404,7 +2404,7 @@ histogramOptions =
 histogramWith :: HistogramOptions -> Tensor -> IO (Tensor, Tensor)
 histogramWith (HistogramOptions bins range weight density) self =
   Shim.call
-    0xce509ffe6d8e0a31
+    0xa1c804a044f947b3
     [ Arg.Tensor self,
       Arg.Int bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -2444,7 +2444,7 @@ histogramOutOptions =
 histogramOutWith :: HistogramOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOutWith (HistogramOutOptions bins range weight density) self hist binEdges =
   Shim.call
-    0x58a0e249aceeeeca
+    0xfd0b3c0f90c3a5f8
     [ Arg.Tensor self,
       Arg.Int bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -2482,7 +2482,7 @@ histogramEdgesOptions =
 histogramEdgesWith :: HistogramEdgesOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
   Shim.call
-    0x56aa2ea85fc5ff6b
+    0x847a5c1c04949de9
     [Arg.Tensor self, Arg.Tensor bins, Arg.Maybe Arg.Tensor weight, Arg.Bool density]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2513,7 +2513,7 @@ histogramEdgesOutOptions =
 histogramEdgesOutWith :: HistogramEdgesOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist binEdges =
   Shim.call
-    0x998075e9d16dd3ca
+    0xadfa93e6fa1caeb4
     [ Arg.Tensor self,
       Arg.Tensor bins,
       Arg.Maybe Arg.Tensor weight,
@@ -2550,7 +2550,7 @@ histogramddOptions =
 histogramddWith :: HistogramddOptions -> Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramddWith (HistogramddOptions range weight density) self bins =
   Shim.call
-    0x72c744fa66fe11ba
+    0xa2741b76341e1b8c
     [ Arg.Tensor self,
       Arg.Ints bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -2586,7 +2586,7 @@ histogramddEdgesOptions =
 histogramddEdgesWith :: HistogramddEdgesOptions -> Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
   Shim.call
-    0xd710f18e5a4a6914
+    0xf8277c5d31e1b73e
     [ Arg.Tensor self,
       Arg.List Arg.Tensor bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -2622,7 +2622,7 @@ histogramddIntBinsOptions =
 histogramddIntBinsWith :: HistogramddIntBinsOptions -> Tensor -> Int -> IO (Tensor, [Tensor])
 histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bins =
   Shim.call
-    0xebdd011a3a7f03b3
+    0xf4f8ffc7bf4674ad
     [ Arg.Tensor self,
       Arg.Int bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -2635,13 +2635,13 @@ histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bin
 -- > hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 hsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 hsplitIndices self indices' =
-  Shim.call 0x3d2eb7fe4a0a6bb0 [Arg.Tensor self, Arg.Ints indices'] (Result.list Result.tensor)
+  Shim.call 0x763b0b6bb67d2582 [Arg.Tensor self, Arg.Ints indices'] (Result.list Result.tensor)
 
 -- |
 -- > hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 hsplit :: Tensor -> Int -> IO [Tensor]
 hsplit self sections =
-  Shim.call 0x54637c2f27a95404 [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
+  Shim.call 0x4d9f0e52cb33d10a [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
 -- |
 -- > hspmm(Tensor mat1, Tensor mat2) -> Tensor
@@ -2649,7 +2649,7 @@ hsplit self sections =
 -- Kernels: SparseCPU, SparseCUDA, SparseXPU.
 hspmm :: Tensor -> Tensor -> IO Tensor
 hspmm mat1 mat2 =
-  Shim.call 0x75e48faac66082cc [Arg.Tensor mat1, Arg.Tensor mat2] Result.tensor
+  Shim.call 0x88f4c6ad0e6a6dba [Arg.Tensor mat1, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
@@ -2657,19 +2657,19 @@ hspmm mat1 mat2 =
 -- Kernels: SparseCPU, SparseCUDA, SparseXPU.
 hspmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hspmmOut mat1 mat2 out =
-  Shim.call 0xb0a127ad102dbc02 [Arg.Tensor mat1, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3f156ce2d0ec1ad4 [Arg.Tensor mat1, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hstack(Tensor[] tensors) -> Tensor
 hstack :: [Tensor] -> IO Tensor
 hstack tensors =
-  Shim.call 0x33cf9ae9e8dd059a [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0x19f81f2f08065cd8 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > hstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 hstackOut :: [Tensor] -> Tensor -> IO Tensor
 hstackOut tensors out =
-  Shim.call 0xdb321d62718e0980 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4fea1fd172536612 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
@@ -2698,7 +2698,7 @@ huberLossOptions =
 huberLossWith :: HuberLossOptions -> Tensor -> Tensor -> IO Tensor
 huberLossWith (HuberLossOptions reduction delta) self target =
   Shim.call
-    0x8357c909dcf8d3c3
+    0xcdd0ce6fbbe1af0d
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double delta]
     Result.tensor
 
@@ -2729,7 +2729,7 @@ huberLossOutOptions =
 huberLossOutWith :: HuberLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
   Shim.call
-    0x7d8a46766ed780cb
+    0x23a2db6f8aa74c31
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double delta, Arg.Tensor out]
     (Result.Same out)
 
@@ -2740,7 +2740,7 @@ huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
 huberLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 huberLossBackward gradOutput self target reduction delta =
   Shim.call
-    0x1226d6dfe2de9424
+    0xfbbd173b6e19518a
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2756,7 +2756,7 @@ huberLossBackward gradOutput self target reduction delta =
 huberLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 huberLossBackwardOut gradOutput self target reduction delta gradInput =
   Shim.call
-    0xa40afb5a7e7a8a95
+    0xd4614fb4e828644f
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2772,7 +2772,7 @@ huberLossBackwardOut gradOutput self target reduction delta gradInput =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 hypot :: Tensor -> Tensor -> IO Tensor
 hypot self other =
-  Shim.call 0x6c2ffe1661e058a0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x62dbabbbe01e7a5e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2781,7 +2781,7 @@ hypot self other =
 hypotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hypotOut self other out =
   Shim.call
-    0xa003a2d0ac3c26ee
+    0xe71c68d135f2fcc0
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2791,7 +2791,7 @@ hypotOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 hypotInPlace :: Tensor -> Tensor -> IO Tensor
 hypotInPlace self other =
-  Shim.call 0x176156a99edb41dc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xa0a55a24ade86b0a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > i0(Tensor self) -> Tensor
@@ -2799,7 +2799,7 @@ hypotInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0 :: Tensor -> IO Tensor
 i0 self =
-  Shim.call 0x7128581b57a94a6c [Arg.Tensor self] Result.tensor
+  Shim.call 0xfbe012e1f90ed702 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2807,7 +2807,7 @@ i0 self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0Out :: Tensor -> Tensor -> IO Tensor
 i0Out self out =
-  Shim.call 0xbf57b40b3edf4fca [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x030150f24f2d14cc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > i0_(Tensor(a!) self) -> Tensor(a!)
@@ -2815,7 +2815,7 @@ i0Out self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0InPlace :: Tensor -> IO Tensor
 i0InPlace self =
-  Shim.call 0xf79f155bbd30b738 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x1d296dff4fc040de [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > igamma(Tensor self, Tensor other) -> Tensor
@@ -2823,7 +2823,7 @@ i0InPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igamma :: Tensor -> Tensor -> IO Tensor
 igamma self other =
-  Shim.call 0x23b1a43fea0ac3d4 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x1e451f823e5c85ee [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2832,7 +2832,7 @@ igamma self other =
 igammaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammaOut self other out =
   Shim.call
-    0xe574beb3aad137c2
+    0xaf1c318c0284b5d0
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2842,7 +2842,7 @@ igammaOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammaInPlace :: Tensor -> Tensor -> IO Tensor
 igammaInPlace self other =
-  Shim.call 0xb2b4946271b85a20 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x1299355939b37cfa [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > igammac(Tensor self, Tensor other) -> Tensor
@@ -2850,7 +2850,7 @@ igammaInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammac :: Tensor -> Tensor -> IO Tensor
 igammac self other =
-  Shim.call 0x92465a64d6ac8265 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x23cbfcccee3b5ce7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2859,7 +2859,7 @@ igammac self other =
 igammacOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammacOut self other out =
   Shim.call
-    0x2552ea6688b670b5
+    0x130fc135bb9c42cb
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2869,7 +2869,7 @@ igammacOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammacInPlace :: Tensor -> Tensor -> IO Tensor
 igammacInPlace self other =
-  Shim.call 0x87383542f480b08f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xe6d6de34de1bc199 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
@@ -2878,7 +2878,7 @@ igammacInPlace self other =
 im2col :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 im2col self kernelSize dilation padding stride =
   Shim.call
-    0x211da485568a7822
+    0x86af84c9314e3fc4
     [Arg.Tensor self, Arg.Ints kernelSize, Arg.Ints dilation, Arg.Ints padding, Arg.Ints stride]
     Result.tensor
 
@@ -2889,7 +2889,7 @@ im2col self kernelSize dilation padding stride =
 im2colOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 im2colOut self kernelSize dilation padding stride out =
   Shim.call
-    0x1fec04ec84a43194
+    0xc48f523d9ffce972
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints dilation,
@@ -2903,7 +2903,7 @@ im2colOut self kernelSize dilation padding stride out =
 -- > imag(Tensor(a) self) -> Tensor(a)
 imag :: Tensor -> IO Tensor
 imag self =
-  Shim.call 0x67e46c1956cef15f [Arg.Tensor self] Result.tensor
+  Shim.call 0x835bd56a91d79509 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
@@ -2912,7 +2912,7 @@ imag self =
 index :: Tensor -> [Maybe Tensor] -> IO Tensor
 index self indices' =
   Shim.call
-    0x4ce6abad05bb97d2
+    0xe00f0c0d42d4a2ec
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices']
     Result.tensor
 
@@ -2923,7 +2923,7 @@ index self indices' =
 indexOut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexOut self indices' out =
   Shim.call
-    0x8dc40d99bf7ced23
+    0x1e852683bf351b79
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices', Arg.Tensor out]
     (Result.Same out)
 
@@ -2952,7 +2952,7 @@ indexAddOptions =
 indexAddWith :: IndexAddOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddWith (IndexAddOptions alpha) self dim index' source =
   Shim.call
-    0xf71e74e71b1d3251
+    0x0a37b42eca6aac3f
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Scalar alpha]
     Result.tensor
 
@@ -2981,7 +2981,7 @@ indexAddOutOptions =
 indexAddOutWith :: IndexAddOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
   Shim.call
-    0xa0c1ca8a8d908fb5
+    0x3cac47f3da1d3c47
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index',
@@ -3016,7 +3016,7 @@ indexAddInPlaceOptions =
 indexAddInPlaceWith :: IndexAddInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
   Shim.call
-    0xda8d3aa3d43cdf4b
+    0xb2094f9d54b16671
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -3027,7 +3027,7 @@ indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
 indexCopy :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopy self dim index' source =
   Shim.call
-    0xd6e198b6d9203391
+    0x04dba70f6dec9c8f
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source]
     Result.tensor
 
@@ -3038,7 +3038,7 @@ indexCopy self dim index' source =
 indexCopyOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexCopyOut self dim index' source out =
   Shim.call
-    0x03a76bfabe5b1c61
+    0x0d2dac7a241f67e3
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
@@ -3049,7 +3049,7 @@ indexCopyOut self dim index' source out =
 indexCopyInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopyInPlace self dim index' source =
   Shim.call
-    0xb38a5aea07695f25
+    0x29179e73e0293053
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor source]
     (Result.Same self)
 
@@ -3060,7 +3060,7 @@ indexCopyInPlace self dim index' source =
 indexFill :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFill self dim index' value =
   Shim.call
-    0xa6d34603cf14affa
+    0xef195771e6a5bbc4
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value]
     Result.tensor
 
@@ -3071,7 +3071,7 @@ indexFill self dim index' value =
 indexFillOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 indexFillOut self dim index' value out =
   Shim.call
-    0x4729de472c91a1cb
+    0xc09ada660d793791
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -3082,7 +3082,7 @@ indexFillOut self dim index' value out =
 indexFillTensor :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensor self dim index' value =
   Shim.call
-    0xa7dfe39b3725f002
+    0x76e2d23a012f2de4
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value]
     Result.tensor
 
@@ -3093,7 +3093,7 @@ indexFillTensor self dim index' value =
 indexFillTensorOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexFillTensorOut self dim index' value out =
   Shim.call
-    0x72fbe36bff255533
+    0x7a9adee855f674a9
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
@@ -3104,7 +3104,7 @@ indexFillTensorOut self dim index' value out =
 indexFillInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFillInPlace self dim index' value =
   Shim.call
-    0x26d7a8f4c0ca632a
+    0x7a2f5cace9273dcc
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Scalar value]
     (Result.Same self)
 
@@ -3115,7 +3115,7 @@ indexFillInPlace self dim index' value =
 indexFillTensorInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensorInPlace self dim index' value =
   Shim.call
-    0x765f54f63c385ba2
+    0xdbb50b7df23d78bc
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value]
     (Result.Same self)
 
@@ -3144,7 +3144,7 @@ indexPutOptions =
 indexPutWith :: IndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutWith (IndexPutOptions accumulate) self indices' values =
   Shim.call
-    0x92e9571fe79602dc
+    0xfa60140a3db00b46
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -3177,7 +3177,7 @@ indexPutOutOptions =
 indexPutOutWith :: IndexPutOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
   Shim.call
-    0x19cf6623c51fa25a
+    0x128436b56cdc5ff8
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -3211,7 +3211,7 @@ indexPutInPlaceOptions =
 indexPutInPlaceWith :: IndexPutInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
   Shim.call
-    0xdf81691d539801de
+    0x2eff909f96f55a88
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -3244,7 +3244,7 @@ indexReduceOptions =
 indexReduceWith :: IndexReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
   Shim.call
-    0x8348e8f116657ca6
+    0x334a1cb1e22087d4
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index',
@@ -3279,7 +3279,7 @@ indexReduceOutOptions =
 indexReduceOutWith :: IndexReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source reduce out =
   Shim.call
-    0x3aa12aa36d8ef038
+    0xf3027cab5a04ddca
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index',
@@ -3315,7 +3315,7 @@ indexReduceInPlaceOptions =
 indexReduceInPlaceWith :: IndexReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' source reduce =
   Shim.call
-    0xc837480e0720ceac
+    0x85563816c7be97d2
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index',
@@ -3332,7 +3332,7 @@ indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' s
 -- SparseXPU, XPU. Tags: core.
 indexSelect :: Tensor -> Int -> Tensor -> IO Tensor
 indexSelect self dim index' =
-  Shim.call 0xa69b16c0c28cdada [Arg.Tensor self, Arg.Int dim, Arg.Tensor index'] Result.tensor
+  Shim.call 0x567ed90df10e276c [Arg.Tensor self, Arg.Int dim, Arg.Tensor index'] Result.tensor
 
 -- |
 -- > index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
@@ -3341,7 +3341,7 @@ indexSelect self dim index' =
 indexSelectOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexSelectOut self dim index' out =
   Shim.call
-    0x325624341185ede0
+    0x6eb9641c9ad51cee
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor out]
     (Result.Same out)
 
@@ -3352,7 +3352,7 @@ indexSelectOut self dim index' out =
 indexSelectBackward :: Tensor -> [Int] -> Int -> Tensor -> IO Tensor
 indexSelectBackward grad selfSizes dim index' =
   Shim.call
-    0xb90f272c0e7be2bb
+    0xa9d21728c5c80271
     [Arg.Tensor grad, Arg.Ints selfSizes, Arg.Int dim, Arg.Tensor index']
     Result.tensor
 
@@ -3362,7 +3362,7 @@ indexSelectBackward grad selfSizes dim index' =
 -- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 indices :: Tensor -> IO Tensor
 indices self =
-  Shim.call 0x834e68ed7ab7baba [Arg.Tensor self] Result.tensor
+  Shim.call 0xa528d67d2f55cb90 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > indices_copy(Tensor self) -> Tensor
@@ -3370,7 +3370,7 @@ indices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 indicesCopy :: Tensor -> IO Tensor
 indicesCopy self =
-  Shim.call 0x6ec2e3dac7fc458e [Arg.Tensor self] Result.tensor
+  Shim.call 0x7319a8df9a388e54 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3378,7 +3378,7 @@ indicesCopy self =
 -- Tags: generated, view_copy.
 indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
-  Shim.call 0x49fdfe79e2753798 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0540a7fa67c93c62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
@@ -3386,20 +3386,20 @@ indicesCopyOut self out =
 -- Module: nn.
 infinitelyDifferentiableGeluBackward :: Tensor -> Tensor -> IO Tensor
 infinitelyDifferentiableGeluBackward grad self =
-  Shim.call 0x6ea63cf011508b5a [Arg.Tensor grad, Arg.Tensor self] Result.tensor
+  Shim.call 0x178dd2b6b560d6e4 [Arg.Tensor grad, Arg.Tensor self] Result.tensor
 
 -- |
 -- > inner(Tensor self, Tensor other) -> Tensor
 inner :: Tensor -> Tensor -> IO Tensor
 inner self other =
-  Shim.call 0x3b773797bebe50fa [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x07e39edb9db3fac8 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 innerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 innerOut self other out =
   Shim.call
-    0x024c35e016763c6c
+    0xba45be37fe210406
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -3408,7 +3408,7 @@ innerOut self other out =
 instanceNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO Tensor
 instanceNorm input weight bias runningMean runningVar useInputStats momentum eps cudnnEnabled =
   Shim.call
-    0xfb4d9f173a49535e
+    0x23075080de3f2a98
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -3427,7 +3427,7 @@ instanceNorm input weight bias runningMean runningVar useInputStats momentum eps
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 intRepr :: Tensor -> IO Tensor
 intRepr self =
-  Shim.call 0xec509969f9f13154 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4947b09bd148a7b2 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3435,19 +3435,19 @@ intRepr self =
 -- Tags: generated.
 intReprOut :: Tensor -> Tensor -> IO Tensor
 intReprOut self out =
-  Shim.call 0x14400488fd1f5562 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe1de1fe970675c3c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > inverse(Tensor self) -> Tensor
 inverse :: Tensor -> IO Tensor
 inverse self =
-  Shim.call 0xa81e193b1d14d70f [Arg.Tensor self] Result.tensor
+  Shim.call 0x8038312a4cfb8dc1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 inverseOut :: Tensor -> Tensor -> IO Tensor
 inverseOut self out =
-  Shim.call 0x13e346e3a2574393 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x432d9f4c0b20f499 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > is_coalesced(Tensor self) -> bool
@@ -3455,67 +3455,67 @@ inverseOut self out =
 -- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 isCoalesced :: Tensor -> IO Bool
 isCoalesced self =
-  Shim.call 0xf1e4ac607dd3e832 [Arg.Tensor self] Result.bool
+  Shim.call 0xbe5d9c34f366a13c [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_complex(Tensor self) -> bool
 isComplex :: Tensor -> IO Bool
 isComplex self =
-  Shim.call 0x322db1a59f91725b [Arg.Tensor self] Result.bool
+  Shim.call 0x8e48c6f9dd87d6d5 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_conj(Tensor self) -> bool
 isConj :: Tensor -> IO Bool
 isConj self =
-  Shim.call 0x94ae35959d655a0d [Arg.Tensor self] Result.bool
+  Shim.call 0xcd32332ebde2f383 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_contiguous(Tensor self) -> bool
 isContiguous :: Tensor -> IO Bool
 isContiguous self =
-  Shim.call 0x0ae3132cd7e89c67 [Arg.Tensor self] Result.bool
+  Shim.call 0x970491a4ace55afd [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
 isContiguousMemoryFormat :: Tensor -> MemoryFormat -> IO Bool
 isContiguousMemoryFormat self memoryFormat =
-  Shim.call 0xc8893ce298376c14 [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
+  Shim.call 0xf3d1775b815b635a [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
 
 -- |
 -- > is_distributed(Tensor self) -> bool
 isDistributed :: Tensor -> IO Bool
 isDistributed self =
-  Shim.call 0xbe2eaaf0324b8382 [Arg.Tensor self] Result.bool
+  Shim.call 0xe3f9f303836a7cf0 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_floating_point(Tensor self) -> bool
 isFloatingPoint :: Tensor -> IO Bool
 isFloatingPoint self =
-  Shim.call 0xa5125ef2bcec742c [Arg.Tensor self] Result.bool
+  Shim.call 0x40c2ad03806af74e [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_inference(Tensor self) -> bool
 isInference :: Tensor -> IO Bool
 isInference self =
-  Shim.call 0x825f362110d145e0 [Arg.Tensor self] Result.bool
+  Shim.call 0xa3460ca1dbb83166 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_leaf(Tensor self) -> bool
 isLeaf :: Tensor -> IO Bool
 isLeaf self =
-  Shim.call 0x9bc0a2decb8ed0c7 [Arg.Tensor self] Result.bool
+  Shim.call 0x86e5f9f36927ffa9 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_neg(Tensor self) -> bool
 isNeg :: Tensor -> IO Bool
 isNeg self =
-  Shim.call 0xf0c5851be815e989 [Arg.Tensor self] Result.bool
+  Shim.call 0xdad806182d896b03 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_nonzero(Tensor self) -> bool
 isNonzero :: Tensor -> IO Bool
 isNonzero self =
-  Shim.call 0x55775e811e666bda [Arg.Tensor self] Result.bool
+  Shim.call 0x4a326b33499fe634 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_pinned(Tensor self, Device? device=None) -> bool
@@ -3541,7 +3541,7 @@ isPinnedOptions =
 -- > is_pinned(Tensor self, Device? device=None) -> bool
 isPinnedWith :: IsPinnedOptions -> Tensor -> IO Bool
 isPinnedWith (IsPinnedOptions device) self =
-  Shim.call 0xdff8af9fa41bb418 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.bool
+  Shim.call 0x9bdfa991df830fc6 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.bool
 
 -- |
 -- > is_same_size(Tensor self, Tensor other) -> bool
@@ -3550,7 +3550,7 @@ isPinnedWith (IsPinnedOptions device) self =
 -- NestedTensorXPU.
 isSameSize :: Tensor -> Tensor -> IO Bool
 isSameSize self other =
-  Shim.call 0x5d25e1aea494ce5e [Arg.Tensor self, Arg.Tensor other] Result.bool
+  Shim.call 0x42211779e2402cd8 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
 -- |
 -- > is_set_to(Tensor self, Tensor tensor) -> bool
@@ -3558,19 +3558,19 @@ isSameSize self other =
 -- Kernels: CPU, CUDA, MPS, XPU.
 isSetTo :: Tensor -> Tensor -> IO Bool
 isSetTo self tensor =
-  Shim.call 0x9f4ca526308fe633 [Arg.Tensor self, Arg.Tensor tensor] Result.bool
+  Shim.call 0x250fa726d3c9b369 [Arg.Tensor self, Arg.Tensor tensor] Result.bool
 
 -- |
 -- > is_signed(Tensor self) -> bool
 isSigned :: Tensor -> IO Bool
 isSigned self =
-  Shim.call 0x5d4d291e0561cfe7 [Arg.Tensor self] Result.bool
+  Shim.call 0x5dbd1f2c3130a719 [Arg.Tensor self] Result.bool
 
 -- |
 -- > is_vulkan_available() -> bool
 isVulkanAvailable :: IO Bool
 isVulkanAvailable =
-  Shim.call 0x822a297c874077e1 [] Result.bool
+  Shim.call 0x3d7986bc41624903 [] Result.bool
 
 -- |
 -- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
@@ -3599,7 +3599,7 @@ iscloseOptions =
 iscloseWith :: IscloseOptions -> Tensor -> Tensor -> IO Tensor
 iscloseWith (IscloseOptions rtol atol equalNan) self other =
   Shim.call
-    0x7778d659412e70ff
+    0xc227286d1bf915fd
     [Arg.Tensor self, Arg.Tensor other, Arg.Double rtol, Arg.Double atol, Arg.Bool equalNan]
     Result.tensor
 
@@ -3609,7 +3609,7 @@ iscloseWith (IscloseOptions rtol atol equalNan) self other =
 -- Tags: pointwise.
 isfinite :: Tensor -> IO Tensor
 isfinite self =
-  Shim.call 0xa25c58764ad5a1c2 [Arg.Tensor self] Result.tensor
+  Shim.call 0xea43e02f8e2cb124 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
@@ -3638,7 +3638,7 @@ isinScalarTensorOptions =
 isinScalarTensorWith :: IsinScalarTensorOptions -> Scalar -> Tensor -> IO Tensor
 isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testElements =
   Shim.call
-    0xc12a939cf5c81e2e
+    0x55b4591b5fede98c
     [Arg.Scalar element, Arg.Tensor testElements, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
@@ -3669,7 +3669,7 @@ isinScalarTensorOutOptions =
 isinScalarTensorOutWith :: IsinScalarTensorOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element testElements out =
   Shim.call
-    0x6ae228af8c5728e5
+    0xcf304aeeff8bcaa7
     [ Arg.Scalar element,
       Arg.Tensor testElements,
       Arg.Bool assumeUnique,
@@ -3705,7 +3705,7 @@ isinScalarOptions =
 isinScalarWith :: IsinScalarOptions -> Tensor -> Scalar -> IO Tensor
 isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
   Shim.call
-    0xfcb53fd768273c9a
+    0x8b4fd9dadfa0bdb8
     [Arg.Tensor elements, Arg.Scalar testElement, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
@@ -3736,7 +3736,7 @@ isinScalarOutOptions =
 isinScalarOutWith :: IsinScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElement out =
   Shim.call
-    0xd130d1bce49dc299
+    0x6b03c970e22b3c33
     [ Arg.Tensor elements,
       Arg.Scalar testElement,
       Arg.Bool assumeUnique,
@@ -3772,7 +3772,7 @@ isinOptions =
 isinWith :: IsinOptions -> Tensor -> Tensor -> IO Tensor
 isinWith (IsinOptions assumeUnique invert) elements testElements =
   Shim.call
-    0xadf5cd836367a05f
+    0x461fe5211a2325ed
     [Arg.Tensor elements, Arg.Tensor testElements, Arg.Bool assumeUnique, Arg.Bool invert]
     Result.tensor
 
@@ -3803,7 +3803,7 @@ isinOutOptions =
 isinOutWith :: IsinOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
   Shim.call
-    0xbb68796accab8c88
+    0x116ac3309361faaa
     [ Arg.Tensor elements,
       Arg.Tensor testElements,
       Arg.Bool assumeUnique,
@@ -3820,7 +3820,7 @@ isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
 -- SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 isinf :: Tensor -> IO Tensor
 isinf self =
-  Shim.call 0x318260e61d365a78 [Arg.Tensor self] Result.tensor
+  Shim.call 0x16fc836a6206707e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3828,7 +3828,7 @@ isinf self =
 -- Tags: generated.
 isinfOut :: Tensor -> Tensor -> IO Tensor
 isinfOut self out =
-  Shim.call 0x90b7e7f5a2e42ec6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf8a03341d1af4808 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isnan(Tensor self) -> Tensor
@@ -3838,7 +3838,7 @@ isinfOut self out =
 -- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 isnan :: Tensor -> IO Tensor
 isnan self =
-  Shim.call 0xedceee3479c7abf2 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4f7f13d8478acc18 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3846,7 +3846,7 @@ isnan self =
 -- Tags: generated.
 isnanOut :: Tensor -> Tensor -> IO Tensor
 isnanOut self out =
-  Shim.call 0xc89eac9b682e75fc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x34c495b2a6b2c266 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isneginf(Tensor self) -> Tensor
@@ -3856,7 +3856,7 @@ isnanOut self out =
 -- SparseXPU, XPU. Tags: pointwise.
 isneginf :: Tensor -> IO Tensor
 isneginf self =
-  Shim.call 0x10426e0e0b3197b8 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4d1d1b4843d94922 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3865,7 +3865,7 @@ isneginf self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 isneginfOut :: Tensor -> Tensor -> IO Tensor
 isneginfOut self out =
-  Shim.call 0x8afea304ca202586 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x17a2be5fe24ef3ec [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isposinf(Tensor self) -> Tensor
@@ -3875,7 +3875,7 @@ isneginfOut self out =
 -- SparseXPU, XPU. Tags: pointwise.
 isposinf :: Tensor -> IO Tensor
 isposinf self =
-  Shim.call 0xc8e69ed52a193c48 [Arg.Tensor self] Result.tensor
+  Shim.call 0x8597e51f0e7af88a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3884,13 +3884,13 @@ isposinf self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 isposinfOut :: Tensor -> Tensor -> IO Tensor
 isposinfOut self out =
-  Shim.call 0x6138eb15d7388496 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd4750691a874cb04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isreal(Tensor self) -> Tensor
 isreal :: Tensor -> IO Tensor
 isreal self =
-  Shim.call 0xc4a8a26cd18683e5 [Arg.Tensor self] Result.tensor
+  Shim.call 0x47253bc0a58f6a2b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
@@ -3929,7 +3929,7 @@ istftOptions =
 istftWith :: IstftOptions -> Tensor -> Int -> IO Tensor
 istftWith (IstftOptions hopLength winLength window center normalized onesided length returnComplex) self nFft =
   Shim.call
-    0xeed2c67898f08a47
+    0x51f40b612ce24099
     [ Arg.Tensor self,
       Arg.Int nFft,
       Arg.Maybe Arg.Int hopLength,
@@ -3949,7 +3949,7 @@ istftWith (IstftOptions hopLength winLength window center normalized onesided le
 -- Tags: data_dependent_output.
 item :: Tensor -> IO Scalar
 item self =
-  Shim.call 0xfa37983fe9f047c3 [Arg.Tensor self] Result.scalar
+  Shim.call 0x7b979c686878ed4d [Arg.Tensor self] Result.scalar
 
 -- |
 -- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3982,7 +3982,7 @@ kaiserWindowOptions =
 kaiserWindowWith :: KaiserWindowOptions -> Int -> IO Tensor
 kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
-    0x21cafc8a43ac91ce
+    0xeca74aa0e5c846ac
     [ Arg.Int windowLength,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -4022,7 +4022,7 @@ kaiserWindowBetaOptions =
 kaiserWindowBetaWith :: KaiserWindowBetaOptions -> Int -> Bool -> Double -> IO Tensor
 kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) windowLength periodic beta =
   Shim.call
-    0x91d7203764a52fe3
+    0x5a33105483ae971d
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Double beta,
@@ -4040,7 +4040,7 @@ kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) win
 kaiserWindowBetaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 kaiserWindowBetaOut windowLength periodic beta out =
   Shim.call
-    0xcf785e55145234c8
+    0x3caa59668ca0265a
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
@@ -4050,7 +4050,7 @@ kaiserWindowBetaOut windowLength periodic beta out =
 -- Tags: generated.
 kaiserWindowOut :: Int -> Tensor -> IO Tensor
 kaiserWindowOut windowLength out =
-  Shim.call 0x897848458dbe07ca [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4a61d8ec53931600 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4083,7 +4083,7 @@ kaiserWindowPeriodicOptions =
 kaiserWindowPeriodicWith :: KaiserWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
-    0x9f7068505ae87c0a
+    0x5526def9c439bc08
     [ Arg.Int windowLength,
       Arg.Bool periodic,
       Arg.Maybe Arg.Enum dtype,
@@ -4100,7 +4100,7 @@ kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMem
 kaiserWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 kaiserWindowPeriodicOut windowLength periodic out =
   Shim.call
-    0x12053261b38cb4d9
+    0x1d82706096f01faf
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
 
@@ -4129,7 +4129,7 @@ klDivOptions =
 klDivWith :: KlDivOptions -> Tensor -> Tensor -> IO Tensor
 klDivWith (KlDivOptions reduction logTarget) self target =
   Shim.call
-    0x1642e481f4cb01f4
+    0x9f6cbfedb77968f2
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Bool logTarget]
     Result.tensor
 
@@ -4137,14 +4137,14 @@ klDivWith (KlDivOptions reduction logTarget) self target =
 -- > kron(Tensor self, Tensor other) -> Tensor
 kron :: Tensor -> Tensor -> IO Tensor
 kron self other =
-  Shim.call 0x222a23b433de92fc [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x5b6ea697af42529a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 kronOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 kronOut self other out =
   Shim.call
-    0x4b63f1e913697e3a
+    0x64597eb94cb72f8c
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4175,7 +4175,7 @@ kthvalueOptions =
 kthvalueWith :: KthvalueOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 kthvalueWith (KthvalueOptions dim keepdim) self k =
   Shim.call
-    0xe4f30cf45a8e533c
+    0x8964d0babc7cd6d2
     [Arg.Tensor self, Arg.Int k, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4206,7 +4206,7 @@ kthvalueOutOptions =
 kthvalueOutWith :: KthvalueOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
   Shim.call
-    0xff02835301671655
+    0x4e9c6737d1deb6c3
     [ Arg.Tensor self,
       Arg.Int k,
       Arg.Int dim,

@@ -604,7 +604,7 @@ l1LossOptions =
 l1LossWith :: L1LossOptions -> Tensor -> Tensor -> IO Tensor
 l1LossWith (L1LossOptions reduction) self target =
   Shim.call
-    0x1db29e634b5a694e
+    0xab46472797054bb8
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -639,7 +639,7 @@ layerNormOptions =
 layerNormWith :: LayerNormOptions -> Tensor -> [Int] -> IO Tensor
 layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedShape =
   Shim.call
-    0xae9ca111f04d4363
+    0x047cea8a0c0515e5
     [ Arg.Tensor input,
       Arg.Ints normalizedShape,
       Arg.Maybe Arg.Tensor weight,
@@ -655,7 +655,7 @@ layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedSha
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lcm :: Tensor -> Tensor -> IO Tensor
 lcm self other =
-  Shim.call 0xf9a52d677a2fc52a [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x56c1e8094607aa60 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -664,7 +664,7 @@ lcm self other =
 lcmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lcmOut self other out =
   Shim.call
-    0xf7a1f24dd729e89c
+    0xff16c2d40567e62e
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -674,7 +674,7 @@ lcmOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 lcmInPlace :: Tensor -> Tensor -> IO Tensor
 lcmInPlace self other =
-  Shim.call 0x8d60322c44221a16 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x0e65d985e524189c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > ldexp.Tensor(Tensor self, Tensor other) -> Tensor
@@ -682,7 +682,7 @@ lcmInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 ldexp :: Tensor -> Tensor -> IO Tensor
 ldexp self other =
-  Shim.call 0xef0de12fa2b6dd8a [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xefc85f6bbe42f454 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -691,7 +691,7 @@ ldexp self other =
 ldexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ldexpOut self other out =
   Shim.call
-    0x62ec6b5d6899d90f
+    0x171c97f261e810b5
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -701,7 +701,7 @@ ldexpOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 ldexpInPlace :: Tensor -> Tensor -> IO Tensor
 ldexpInPlace self other =
-  Shim.call 0xa8a590d28881129d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x980bc107d4ab508f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > le.Scalar(Tensor self, Scalar other) -> Tensor
@@ -709,7 +709,7 @@ ldexpInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 leScalar :: Tensor -> Scalar -> IO Tensor
 leScalar self other =
-  Shim.call 0x97b2fba60877835e [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x913185b6eb204ecc [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -718,7 +718,7 @@ leScalar self other =
 leScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 leScalarOut self other out =
   Shim.call
-    0x8ed17a34e7fa6591
+    0xc174adf3edf01d73
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -728,7 +728,7 @@ leScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 le :: Tensor -> Tensor -> IO Tensor
 le self other =
-  Shim.call 0xdf313aa3ab5548c0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x232b9082ea03e79e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -737,7 +737,7 @@ le self other =
 leOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 leOut self other out =
   Shim.call
-    0xaab9d40d33a10587
+    0xd5a85584ad4ba2e9
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -747,7 +747,7 @@ leOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 leScalarInPlace :: Tensor -> Scalar -> IO Tensor
 leScalarInPlace self other =
-  Shim.call 0x7d063c88d80f2b0e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x52e79cdb96286914 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -755,7 +755,7 @@ leScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 leInPlace :: Tensor -> Tensor -> IO Tensor
 leInPlace self other =
-  Shim.call 0xb9f0b0b4cc7bfd60 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xd74fffac43de2006 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
@@ -781,7 +781,7 @@ leakyReluOptions =
 -- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
 leakyReluWith :: LeakyReluOptions -> Tensor -> IO Tensor
 leakyReluWith (LeakyReluOptions negativeSlope) self =
-  Shim.call 0x497ef64a1d25ba2f [Arg.Tensor self, Arg.Scalar negativeSlope] Result.tensor
+  Shim.call 0x5c38b8bb19a72e91 [Arg.Tensor self, Arg.Scalar negativeSlope] Result.tensor
 
 -- |
 -- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
@@ -808,7 +808,7 @@ leakyReluOutOptions =
 leakyReluOutWith :: LeakyReluOutOptions -> Tensor -> Tensor -> IO Tensor
 leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
   Shim.call
-    0xb8777f6df812011b
+    0xdbb919f97066ffe1
     [Arg.Tensor self, Arg.Scalar negativeSlope, Arg.Tensor out]
     (Result.Same out)
 
@@ -836,7 +836,7 @@ leakyReluInPlaceOptions =
 -- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
 leakyReluInPlaceWith :: LeakyReluInPlaceOptions -> Tensor -> IO Tensor
 leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
-  Shim.call 0xda3e7e9033282c4b [Arg.Tensor self, Arg.Scalar negativeSlope] (Result.Same self)
+  Shim.call 0xa79c1bb036c2fb95 [Arg.Tensor self, Arg.Scalar negativeSlope] (Result.Same self)
 
 -- |
 -- > leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
@@ -845,7 +845,7 @@ leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
 leakyReluBackward :: Tensor -> Tensor -> Scalar -> Bool -> IO Tensor
 leakyReluBackward gradOutput self negativeSlope selfIsResult =
   Shim.call
-    0x4cd91a8cbc7b4d4d
+    0xff2ea2331611aaf7
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar negativeSlope, Arg.Bool selfIsResult]
     Result.tensor
 
@@ -856,7 +856,7 @@ leakyReluBackward gradOutput self negativeSlope selfIsResult =
 leakyReluBackwardOut :: Tensor -> Tensor -> Scalar -> Bool -> Tensor -> IO Tensor
 leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
   Shim.call
-    0x804c6dfe5e3d08ed
+    0xbcb425e68dc8e4fb
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Scalar negativeSlope,
@@ -871,7 +871,7 @@ leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerp :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerp self end weight =
-  Shim.call 0x1de967856d53b8a2 [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight] Result.tensor
+  Shim.call 0x6a3d962d2bf0f10c [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight] Result.tensor
 
 -- |
 -- > lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
@@ -880,7 +880,7 @@ lerp self end weight =
 lerpOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 lerpOut self end weight out =
   Shim.call
-    0xffeb8a39e85095a5
+    0x67748bc6bbcd7e63
     [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight, Arg.Tensor out]
     (Result.Same out)
 
@@ -890,7 +890,7 @@ lerpOut self end weight out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensor self end weight =
-  Shim.call 0x19517038667d23b8 [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight] Result.tensor
+  Shim.call 0x76a328668c3e8172 [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight] Result.tensor
 
 -- |
 -- > lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
@@ -899,7 +899,7 @@ lerpTensor self end weight =
 lerpTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorOut self end weight out =
   Shim.call
-    0xe5276a49f2ee5a87
+    0x202caa6cda0ba3e5
     [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight, Arg.Tensor out]
     (Result.Same out)
 
@@ -910,7 +910,7 @@ lerpTensorOut self end weight out =
 lerpInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerpInPlace self end weight =
   Shim.call
-    0x988446412d42fe22
+    0xdebb4ed45a24ad24
     [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight]
     (Result.Same self)
 
@@ -921,7 +921,7 @@ lerpInPlace self end weight =
 lerpTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorInPlace self end weight =
   Shim.call
-    0x19bae5c9897d8dd8
+    0xacd5d30a9f64939a
     [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight]
     (Result.Same self)
 
@@ -929,14 +929,14 @@ lerpTensorInPlace self end weight =
 -- > less.Scalar(Tensor self, Scalar other) -> Tensor
 lessScalar :: Tensor -> Scalar -> IO Tensor
 lessScalar self other =
-  Shim.call 0x48a52bb38274e2ac [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x76bd697b28a6c03a [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 lessScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 lessScalarOut self other out =
   Shim.call
-    0xd6a8dddfd53dbc93
+    0x8e9e6dd0ea9e31dd
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -944,14 +944,14 @@ lessScalarOut self other out =
 -- > less.Tensor(Tensor self, Tensor other) -> Tensor
 less :: Tensor -> Tensor -> IO Tensor
 less self other =
-  Shim.call 0x9371b76ca894c37e [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x1b76d4ce809b677c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 lessOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lessOut self other out =
   Shim.call
-    0x9a6c0ae4aab6f709
+    0x22f6382c6f0b0e53
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -959,26 +959,26 @@ lessOut self other out =
 -- > less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 lessScalarInPlace :: Tensor -> Scalar -> IO Tensor
 lessScalarInPlace self other =
-  Shim.call 0x6bd0d1006b906234 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x6a28a673dc89860a [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 lessInPlace :: Tensor -> Tensor -> IO Tensor
 lessInPlace self other =
-  Shim.call 0x4b761ddab8de82a6 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x67b1b7e636d5ff0c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > less_equal.Scalar(Tensor self, Scalar other) -> Tensor
 lessEqualScalar :: Tensor -> Scalar -> IO Tensor
 lessEqualScalar self other =
-  Shim.call 0x87932dd5a6199cf3 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xa187405d9ca7b9cd [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 lessEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 lessEqualScalarOut self other out =
   Shim.call
-    0xd072632d2ee9040e
+    0x588bdca97214542c
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -986,14 +986,14 @@ lessEqualScalarOut self other out =
 -- > less_equal.Tensor(Tensor self, Tensor other) -> Tensor
 lessEqual :: Tensor -> Tensor -> IO Tensor
 lessEqual self other =
-  Shim.call 0xfa89e27156a18d95 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8c598726708af29f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 lessEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lessEqualOut self other out =
   Shim.call
-    0xea083a687ebc4f9c
+    0x43058ec3b02b2fba
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1001,13 +1001,13 @@ lessEqualOut self other out =
 -- > less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 lessEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 lessEqualScalarInPlace self other =
-  Shim.call 0xd655b8e0aa032451 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xbcf51104fed161ab [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 lessEqualInPlace :: Tensor -> Tensor -> IO Tensor
 lessEqualInPlace self other =
-  Shim.call 0xaf0dbef8432396fb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x920da893896b3fc5 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > lgamma(Tensor self) -> Tensor
@@ -1015,7 +1015,7 @@ lessEqualInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgamma :: Tensor -> IO Tensor
 lgamma self =
-  Shim.call 0x6ec415baa4dda874 [Arg.Tensor self] Result.tensor
+  Shim.call 0xc1e4ddd756147fd6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1023,7 +1023,7 @@ lgamma self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgammaOut :: Tensor -> Tensor -> IO Tensor
 lgammaOut self out =
-  Shim.call 0xd07b1fc41041a702 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x911994a4c6ded350 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > lgamma_(Tensor(a!) self) -> Tensor(a!)
@@ -1031,7 +1031,7 @@ lgammaOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgammaInPlace :: Tensor -> IO Tensor
 lgammaInPlace self =
-  Shim.call 0xeaa1e9c83e959020 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x8675620e011cc612 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > lift(Tensor self) -> Tensor
@@ -1039,7 +1039,7 @@ lgammaInPlace self =
 -- Kernels: CompositeExplicitAutograd.
 lift :: Tensor -> IO Tensor
 lift self =
-  Shim.call 0xdd9b0b99064cff28 [Arg.Tensor self] Result.tensor
+  Shim.call 0x5300ad3c9ab0e242 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1047,7 +1047,7 @@ lift self =
 -- Tags: generated.
 liftOut :: Tensor -> Tensor -> IO Tensor
 liftOut self out =
-  Shim.call 0x44240057c29d4476 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4a0159dfb74a198c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > lift_fresh(Tensor(a) self) -> Tensor(a)
@@ -1055,7 +1055,7 @@ liftOut self out =
 -- Kernels: CompositeExplicitAutograd.
 liftFresh :: Tensor -> IO Tensor
 liftFresh self =
-  Shim.call 0x6b545d2d4ee431a7 [Arg.Tensor self] Result.tensor
+  Shim.call 0xd084a898f5fc0789 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift_fresh_copy(Tensor self) -> Tensor
@@ -1063,7 +1063,7 @@ liftFresh self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 liftFreshCopy :: Tensor -> IO Tensor
 liftFreshCopy self =
-  Shim.call 0x58b9f8bf6b826d7d [Arg.Tensor self] Result.tensor
+  Shim.call 0xe59afee85047ef1f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1071,7 +1071,7 @@ liftFreshCopy self =
 -- Tags: generated, view_copy.
 liftFreshCopyOut :: Tensor -> Tensor -> IO Tensor
 liftFreshCopyOut self out =
-  Shim.call 0x58b5769d6e370995 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbd8f7b15dd9cf063 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -1104,7 +1104,7 @@ linalgPowsumOptions =
 linalgPowsumWith :: LinalgPowsumOptions -> Tensor -> IO Tensor
 linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
   Shim.call
-    0xd129145dd352c216
+    0xa6e9f3d272568c74
     [ Arg.Tensor self,
       Arg.Scalar ord,
       Arg.Maybe Arg.Ints dim,
@@ -1137,7 +1137,7 @@ linalgCholeskyOptions =
 -- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
 linalgCholeskyWith :: LinalgCholeskyOptions -> Tensor -> IO Tensor
 linalgCholeskyWith (LinalgCholeskyOptions upper) self =
-  Shim.call 0xa13052b99c4d36a5 [Arg.Tensor self, Arg.Bool upper] Result.tensor
+  Shim.call 0xc1d0410b0a1f4ac3 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
 -- |
 -- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
@@ -1163,7 +1163,7 @@ linalgCholeskyOutOptions =
 -- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
 linalgCholeskyOutWith :: LinalgCholeskyOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCholeskyOutWith (LinalgCholeskyOutOptions upper) self out =
-  Shim.call 0x2b6ade5050d6532d [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x36a761b1b366ca97 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
@@ -1192,7 +1192,7 @@ linalgCholeskyExOptions =
 linalgCholeskyExWith :: LinalgCholeskyExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
   Shim.call
-    0xca119b02cd5f2c88
+    0xa71990a8fa1cfafe
     [Arg.Tensor self, Arg.Bool upper, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1223,7 +1223,7 @@ linalgCholeskyExOutOptions =
 linalgCholeskyExOutWith :: LinalgCholeskyExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l info =
   Shim.call
-    0xcebf7d180c481892
+    0x7a96632cef5bd8a4
     [Arg.Tensor self, Arg.Bool upper, Arg.Bool checkErrors, Arg.Tensor l, Arg.Tensor info]
     ((,) <$> Result.Same l <*> Result.Same info)
 
@@ -1251,7 +1251,7 @@ linalgCondOptions =
 -- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
 linalgCondWith :: LinalgCondOptions -> Tensor -> IO Tensor
 linalgCondWith (LinalgCondOptions p) self =
-  Shim.call 0x28149ad4d9aa9cf0 [Arg.Tensor self, Arg.Maybe Arg.Scalar p] Result.tensor
+  Shim.call 0x8a1dd35ae24aff32 [Arg.Tensor self, Arg.Maybe Arg.Scalar p] Result.tensor
 
 -- |
 -- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -1278,7 +1278,7 @@ linalgCondOutOptions =
 linalgCondOutWith :: LinalgCondOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCondOutWith (LinalgCondOutOptions p) self out =
   Shim.call
-    0xafd996d57824838e
+    0xd4e41e3508b2b0ec
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Tensor out]
     (Result.Same out)
 
@@ -1288,7 +1288,7 @@ linalgCondOutWith (LinalgCondOutOptions p) self out =
 -- Module: linalg.
 linalgCondStr :: Tensor -> String -> IO Tensor
 linalgCondStr self p =
-  Shim.call 0x21ccf196db473366 [Arg.Tensor self, Arg.String p] Result.tensor
+  Shim.call 0x51126a0e00d42528 [Arg.Tensor self, Arg.String p] Result.tensor
 
 -- |
 -- > linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
@@ -1296,7 +1296,7 @@ linalgCondStr self p =
 -- Module: linalg.
 linalgCondStrOut :: Tensor -> String -> Tensor -> IO Tensor
 linalgCondStrOut self p out =
-  Shim.call 0x6046e48a9a5ab8b9 [Arg.Tensor self, Arg.String p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd20f4a89ac929dd7 [Arg.Tensor self, Arg.String p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
@@ -1322,7 +1322,7 @@ linalgCrossOptions =
 -- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
 linalgCrossWith :: LinalgCrossOptions -> Tensor -> Tensor -> IO Tensor
 linalgCrossWith (LinalgCrossOptions dim) self other =
-  Shim.call 0x5154978941355b25 [Arg.Tensor self, Arg.Tensor other, Arg.Int dim] Result.tensor
+  Shim.call 0x2ad1c616107aaecb [Arg.Tensor self, Arg.Tensor other, Arg.Int dim] Result.tensor
 
 -- |
 -- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
@@ -1349,7 +1349,7 @@ linalgCrossOutOptions =
 linalgCrossOutWith :: LinalgCrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
   Shim.call
-    0xfffdfed003a85665
+    0xd974fdcf320cc6f7
     [Arg.Tensor self, Arg.Tensor other, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -1359,7 +1359,7 @@ linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
 -- Module: linalg.
 linalgDet :: Tensor -> IO Tensor
 linalgDet a =
-  Shim.call 0x316114586cdcf877 [Arg.Tensor a] Result.tensor
+  Shim.call 0x22663c0dd73727b5 [Arg.Tensor a] Result.tensor
 
 -- |
 -- > linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
@@ -1367,7 +1367,7 @@ linalgDet a =
 -- Module: linalg.
 linalgDetOut :: Tensor -> Tensor -> IO Tensor
 linalgDetOut a out =
-  Shim.call 0xb3718e6b68cc3497 [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4a14ed90cb8f4c29 [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
@@ -1398,7 +1398,7 @@ linalgDiagonalOptions =
 linalgDiagonalWith :: LinalgDiagonalOptions -> Tensor -> IO Tensor
 linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
   Shim.call
-    0x973f97a3e88f442e
+    0xcd642705f168376c
     [Arg.Tensor a, Arg.Int offset, Arg.Int dim1, Arg.Int dim2]
     Result.tensor
 
@@ -1408,7 +1408,7 @@ linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
 -- Module: linalg. Kernels: CPU, CUDA.
 linalgEig :: Tensor -> IO (Tensor, Tensor)
 linalgEig self =
-  Shim.call 0xe3afbf01a98b1209 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x393c7165585b7e2b [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
@@ -1417,7 +1417,7 @@ linalgEig self =
 linalgEigOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEigOut self eigenvalues eigenvectors =
   Shim.call
-    0xd1980f73ef608b47
+    0x9d7498d7521bfc01
     [Arg.Tensor self, Arg.Tensor eigenvalues, Arg.Tensor eigenvectors]
     ((,) <$> Result.Same eigenvalues <*> Result.Same eigenvectors)
 
@@ -1446,7 +1446,7 @@ linalgEighOptions =
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo) self =
   Shim.call
-    0x32dafe8bc4a4203e
+    0x21518afec3c0917c
     [Arg.Tensor self, Arg.String uplo]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1475,7 +1475,7 @@ linalgEighOutOptions =
 linalgEighOutWith :: LinalgEighOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
   Shim.call
-    0x16fd764eef5d9f72
+    0x9d2822b73a3ac31c
     [Arg.Tensor self, Arg.String uplo, Arg.Tensor eigvals, Arg.Tensor eigvecs]
     ((,) <$> Result.Same eigvals <*> Result.Same eigvecs)
 
@@ -1485,7 +1485,7 @@ linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
 -- Module: linalg.
 linalgEigvals :: Tensor -> IO Tensor
 linalgEigvals self =
-  Shim.call 0xbf7a8fb0fc6716ee [Arg.Tensor self] Result.tensor
+  Shim.call 0x111735994bc4a06c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1493,7 +1493,7 @@ linalgEigvals self =
 -- Module: linalg. Kernels: CPU, CUDA.
 linalgEigvalsOut :: Tensor -> Tensor -> IO Tensor
 linalgEigvalsOut self out =
-  Shim.call 0xffc11214dcb0acf8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x934a11205d8ab1ca [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
@@ -1519,7 +1519,7 @@ linalgEigvalshOptions =
 -- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
 linalgEigvalshWith :: LinalgEigvalshOptions -> Tensor -> IO Tensor
 linalgEigvalshWith (LinalgEigvalshOptions uplo) self =
-  Shim.call 0xd108c6c75d3677ed [Arg.Tensor self, Arg.String uplo] Result.tensor
+  Shim.call 0x449cce10350e7b07 [Arg.Tensor self, Arg.String uplo] Result.tensor
 
 -- |
 -- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
@@ -1545,7 +1545,7 @@ linalgEigvalshOutOptions =
 -- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
 linalgEigvalshOutWith :: LinalgEigvalshOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
-  Shim.call 0xa1dd8aa55948f775 [Arg.Tensor self, Arg.String uplo, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9dcb6d7e1d9c6443 [Arg.Tensor self, Arg.String uplo, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_householder_product(Tensor input, Tensor tau) -> Tensor
@@ -1553,7 +1553,7 @@ linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
 -- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgHouseholderProduct :: Tensor -> Tensor -> IO Tensor
 linalgHouseholderProduct input tau =
-  Shim.call 0xc7ac49211fadb4ee [Arg.Tensor input, Arg.Tensor tau] Result.tensor
+  Shim.call 0xe3e82cfae77a0600 [Arg.Tensor input, Arg.Tensor tau] Result.tensor
 
 -- |
 -- > linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
@@ -1561,7 +1561,7 @@ linalgHouseholderProduct input tau =
 -- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgHouseholderProductOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgHouseholderProductOut input tau out =
-  Shim.call 0x327e05d5d2d93388 [Arg.Tensor input, Arg.Tensor tau, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1b299bb7d5635ec6 [Arg.Tensor input, Arg.Tensor tau, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_inv(Tensor A) -> Tensor
@@ -1569,7 +1569,7 @@ linalgHouseholderProductOut input tau out =
 -- Module: linalg.
 linalgInv :: Tensor -> IO Tensor
 linalgInv a =
-  Shim.call 0x0bfddf8581a0c789 [Arg.Tensor a] Result.tensor
+  Shim.call 0x0ba6e51afa7993df [Arg.Tensor a] Result.tensor
 
 -- |
 -- > linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
@@ -1577,7 +1577,7 @@ linalgInv a =
 -- Module: linalg.
 linalgInvOut :: Tensor -> Tensor -> IO Tensor
 linalgInvOut a out =
-  Shim.call 0x96835e871b8e93ed [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xfd47a03ce34d1c8f [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
@@ -1604,7 +1604,7 @@ linalgInvExOptions =
 linalgInvExWith :: LinalgInvExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgInvExWith (LinalgInvExOptions checkErrors) a =
   Shim.call
-    0x20bb40f3d6bbbb16
+    0xca28494b941e6ba4
     [Arg.Tensor a, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1633,7 +1633,7 @@ linalgInvExOutOptions =
 linalgInvExOutWith :: LinalgInvExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
   Shim.call
-    0x14da7be8ff712680
+    0xb93a32d4947f753a
     [Arg.Tensor a, Arg.Bool checkErrors, Arg.Tensor inverse, Arg.Tensor info]
     ((,) <$> Result.Same inverse <*> Result.Same info)
 
@@ -1662,7 +1662,7 @@ linalgLdlFactorOptions =
 linalgLdlFactorWith :: LinalgLdlFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
   Shim.call
-    0xdf0638ed5c7ed5f7
+    0x872d8f24433931c9
     [Arg.Tensor self, Arg.Bool hermitian]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1691,7 +1691,7 @@ linalgLdlFactorOutOptions =
 linalgLdlFactorOutWith :: LinalgLdlFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
   Shim.call
-    0xde35311c3d41b746
+    0x8bd39822c2db67ec
     [Arg.Tensor self, Arg.Bool hermitian, Arg.Tensor ld, Arg.Tensor pivots]
     ((,) <$> Result.Same ld <*> Result.Same pivots)
 
@@ -1722,7 +1722,7 @@ linalgLdlFactorExOptions =
 linalgLdlFactorExWith :: LinalgLdlFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
   Shim.call
-    0x873db42f307e546a
+    0xd64dc8532835ce5c
     [Arg.Tensor self, Arg.Bool hermitian, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1753,7 +1753,7 @@ linalgLdlFactorExOutOptions =
 linalgLdlFactorExOutWith :: LinalgLdlFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) self ld pivots info =
   Shim.call
-    0xc9f9e7527ca41381
+    0x4fd2abb32e26183f
     [ Arg.Tensor self,
       Arg.Bool hermitian,
       Arg.Bool checkErrors,
@@ -1788,7 +1788,7 @@ linalgLdlSolveOptions =
 linalgLdlSolveWith :: LinalgLdlSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
   Shim.call
-    0x14ff1d21398fced5
+    0x898855b430fa1d8f
     [Arg.Tensor ld, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool hermitian]
     Result.tensor
 
@@ -1817,7 +1817,7 @@ linalgLdlSolveOutOptions =
 linalgLdlSolveOutWith :: LinalgLdlSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
   Shim.call
-    0xec209b84c31dc1c5
+    0x6567a29eedd96813
     [Arg.Tensor ld, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
@@ -1848,7 +1848,7 @@ linalgLstsqOptions =
 linalgLstsqWith :: LinalgLstsqOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
   Shim.call
-    0x9bf1a1477dc55119
+    0xf95c22a7b9836fcf
     [Arg.Tensor self, Arg.Tensor b, Arg.Maybe Arg.Double rcond, Arg.Maybe Arg.String driver]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1879,7 +1879,7 @@ linalgLstsqOutOptions =
 linalgLstsqOutWith :: LinalgLstsqOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residuals rank singularValues =
   Shim.call
-    0xad338fdecdaba558
+    0x65f267448dae3eb2
     [ Arg.Tensor self,
       Arg.Tensor b,
       Arg.Maybe Arg.Double rcond,
@@ -1916,7 +1916,7 @@ linalgLuOptions =
 linalgLuWith :: LinalgLuOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuWith (LinalgLuOptions pivot) a =
   Shim.call
-    0x435304505efb52f5
+    0xe204e33b2edb7b0b
     [Arg.Tensor a, Arg.Bool pivot]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1945,7 +1945,7 @@ linalgLuOutOptions =
 linalgLuOutWith :: LinalgLuOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
   Shim.call
-    0x70e16fa3d34b18ce
+    0xf5233bd6a6ecdd94
     [Arg.Tensor a, Arg.Bool pivot, Arg.Tensor p, Arg.Tensor l, Arg.Tensor u]
     ((,,) <$> Result.Same p <*> Result.Same l <*> Result.Same u)
 
@@ -1974,7 +1974,7 @@ linalgLuFactorOptions =
 linalgLuFactorWith :: LinalgLuFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
   Shim.call
-    0x0c1777d4964ba1d8
+    0x1a331f506df30b52
     [Arg.Tensor a, Arg.Bool pivot]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2003,7 +2003,7 @@ linalgLuFactorOutOptions =
 linalgLuFactorOutWith :: LinalgLuFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
   Shim.call
-    0x3422f2b1624d2c28
+    0x2c8027e217adbf46
     [Arg.Tensor a, Arg.Bool pivot, Arg.Tensor lu, Arg.Tensor pivots]
     ((,) <$> Result.Same lu <*> Result.Same pivots)
 
@@ -2034,7 +2034,7 @@ linalgLuFactorExOptions =
 linalgLuFactorExWith :: LinalgLuFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
   Shim.call
-    0xf14002d981710f77
+    0xfb2e789c8db3adf9
     [Arg.Tensor a, Arg.Bool pivot, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2065,7 +2065,7 @@ linalgLuFactorExOutOptions =
 linalgLuFactorExOutWith :: LinalgLuFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivots info =
   Shim.call
-    0xa2b4e6799fe836ed
+    0xd2fd56373846fd03
     [ Arg.Tensor a,
       Arg.Bool pivot,
       Arg.Bool checkErrors,
@@ -2102,7 +2102,7 @@ linalgLuSolveOptions =
 linalgLuSolveWith :: LinalgLuSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
   Shim.call
-    0xb9c0a13a637d7e64
+    0x1f8f6f837235048a
     [Arg.Tensor lu, Arg.Tensor pivots, Arg.Tensor b, Arg.Bool left, Arg.Bool adjoint]
     Result.tensor
 
@@ -2133,7 +2133,7 @@ linalgLuSolveOutOptions =
 linalgLuSolveOutWith :: LinalgLuSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
   Shim.call
-    0x89eb1271e270682a
+    0x7c08d0783604482c
     [ Arg.Tensor lu,
       Arg.Tensor pivots,
       Arg.Tensor b,
@@ -2149,7 +2149,7 @@ linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
 -- Module: linalg.
 linalgMatmul :: Tensor -> Tensor -> IO Tensor
 linalgMatmul self other =
-  Shim.call 0x3ec9f4602e8c67b2 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x931c1c5c23990688 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2158,7 +2158,7 @@ linalgMatmul self other =
 linalgMatmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatmulOut self other out =
   Shim.call
-    0xd3275ed09cf99e94
+    0x4c41a5f5e4fab546
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2168,7 +2168,7 @@ linalgMatmulOut self other out =
 -- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgMatrixExp :: Tensor -> IO Tensor
 linalgMatrixExp self =
-  Shim.call 0x25606714a4765fa2 [Arg.Tensor self] Result.tensor
+  Shim.call 0xb65210bd587ce148 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2176,7 +2176,7 @@ linalgMatrixExp self =
 -- Tags: generated.
 linalgMatrixExpOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixExpOut self out =
-  Shim.call 0xa2ce5f638a969f6c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4220f03a4b2bc396 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -2207,7 +2207,7 @@ linalgMatrixNormOrdOptions =
 linalgMatrixNormOrdWith :: LinalgMatrixNormOrdOptions -> Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord =
   Shim.call
-    0x02363d1ee29e6331
+    0xfc78cf9cfd763ba7
     [Arg.Tensor self, Arg.Scalar ord, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2240,7 +2240,7 @@ linalgMatrixNormOrdOutOptions =
 linalgMatrixNormOrdOutWith :: LinalgMatrixNormOrdOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) self ord out =
   Shim.call
-    0x349387921e92a501
+    0x41028bd6847c0f03
     [ Arg.Tensor self,
       Arg.Scalar ord,
       Arg.Ints dim,
@@ -2281,7 +2281,7 @@ linalgMatrixNormOptions =
 linalgMatrixNormWith :: LinalgMatrixNormOptions -> Tensor -> IO Tensor
 linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
   Shim.call
-    0x27cb2d9d7b627f6b
+    0xbfa18ab8bdd83fb5
     [Arg.Tensor self, Arg.String ord, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2316,7 +2316,7 @@ linalgMatrixNormOutOptions =
 linalgMatrixNormOutWith :: LinalgMatrixNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
-    0x3ee160568f1fce60
+    0xa8f51f9da3585d9e
     [ Arg.Tensor self,
       Arg.String ord,
       Arg.Ints dim,
@@ -2332,7 +2332,7 @@ linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self 
 -- Module: linalg.
 linalgMatrixPower :: Tensor -> Int -> IO Tensor
 linalgMatrixPower self n =
-  Shim.call 0x46f2d7b27ed18db9 [Arg.Tensor self, Arg.Int n] Result.tensor
+  Shim.call 0x683f3ec4c4357aaf [Arg.Tensor self, Arg.Int n] Result.tensor
 
 -- |
 -- > linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
@@ -2340,7 +2340,7 @@ linalgMatrixPower self n =
 -- Module: linalg.
 linalgMatrixPowerOut :: Tensor -> Int -> Tensor -> IO Tensor
 linalgMatrixPowerOut self n out =
-  Shim.call 0xd147fd166a0c3ae5 [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x294bb6e8f70021ff [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
@@ -2366,7 +2366,7 @@ linalgMatrixRankTolOptions =
 -- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
 linalgMatrixRankTolWith :: LinalgMatrixRankTolOptions -> Tensor -> Double -> IO Tensor
 linalgMatrixRankTolWith (LinalgMatrixRankTolOptions hermitian) self tol =
-  Shim.call 0x702128f7a0da0605 [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian] Result.tensor
+  Shim.call 0x18a384d8d429cb5f [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian] Result.tensor
 
 -- |
 -- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
@@ -2397,7 +2397,7 @@ linalgMatrixRankOptions =
 linalgMatrixRankWith :: LinalgMatrixRankOptions -> Tensor -> IO Tensor
 linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
   Shim.call
-    0x85ddc0073eaf6880
+    0xdb4c524e311ebda6
     [Arg.Tensor self, Arg.Maybe Arg.Double atol, Arg.Maybe Arg.Double rtol, Arg.Bool hermitian]
     Result.tensor
 
@@ -2430,7 +2430,7 @@ linalgMatrixRankOutOptions =
 linalgMatrixRankOutWith :: LinalgMatrixRankOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self out =
   Shim.call
-    0xc52f7057954d4393
+    0xaa9a9cbf017fdf0d
     [ Arg.Tensor self,
       Arg.Maybe Arg.Double atol,
       Arg.Maybe Arg.Double rtol,
@@ -2468,7 +2468,7 @@ linalgMatrixRankTensorOptions =
 linalgMatrixRankTensorWith :: LinalgMatrixRankTensorOptions -> Tensor -> IO Tensor
 linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) input =
   Shim.call
-    0x1e312bacad1dfcc7
+    0xd8fbca6ecc3d7099
     [Arg.Tensor input, Arg.Maybe Arg.Tensor atol, Arg.Maybe Arg.Tensor rtol, Arg.Bool hermitian]
     Result.tensor
 
@@ -2501,7 +2501,7 @@ linalgMatrixRankTensorOutOptions =
 linalgMatrixRankTensorOutWith :: LinalgMatrixRankTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermitian) input out =
   Shim.call
-    0x83c7e4ac7713fc84
+    0xaacea5d97240c732
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor atol,
       Arg.Maybe Arg.Tensor rtol,
@@ -2535,7 +2535,7 @@ linalgMatrixRankTolOutOptions =
 linalgMatrixRankTolOutWith :: LinalgMatrixRankTolOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol out =
   Shim.call
-    0x34b93b9bdaaa4111
+    0x0a3c60ae71f1b0b7
     [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
@@ -2564,7 +2564,7 @@ linalgMatrixRankTolTensorOutOptions =
 linalgMatrixRankTolTensorOutWith :: LinalgMatrixRankTolTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian) input tol out =
   Shim.call
-    0x722477e42449f60e
+    0x9e87c4488dd74bc8
     [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
@@ -2592,7 +2592,7 @@ linalgMatrixRankTolTensorOptions =
 -- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
 linalgMatrixRankTolTensorWith :: LinalgMatrixRankTolTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorWith (LinalgMatrixRankTolTensorOptions hermitian) input tol =
-  Shim.call 0x598c2841ce5ed0e9 [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian] Result.tensor
+  Shim.call 0x6298453eaf455a1f [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian] Result.tensor
 
 -- |
 -- > linalg_matrix_sqrth(Tensor self) -> Tensor
@@ -2600,7 +2600,7 @@ linalgMatrixRankTolTensorWith (LinalgMatrixRankTolTensorOptions hermitian) input
 -- Module: linalg. Kernels: CPU, CUDA.
 linalgMatrixSqrth :: Tensor -> IO Tensor
 linalgMatrixSqrth self =
-  Shim.call 0x8c2933f2685e30d7 [Arg.Tensor self] Result.tensor
+  Shim.call 0x095776f456ac2ea5 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2608,7 +2608,7 @@ linalgMatrixSqrth self =
 -- Tags: generated.
 linalgMatrixSqrthOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixSqrthOut self out =
-  Shim.call 0x6174c6fe4d65510b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x94b8c1fd8864a5ed [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_multi_dot(Tensor[] tensors) -> Tensor
@@ -2616,7 +2616,7 @@ linalgMatrixSqrthOut self out =
 -- Module: linalg.
 linalgMultiDot :: [Tensor] -> IO Tensor
 linalgMultiDot tensors =
-  Shim.call 0x271103a808bfd707 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0xe48851d04553808d [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
@@ -2624,7 +2624,7 @@ linalgMultiDot tensors =
 -- Module: linalg.
 linalgMultiDotOut :: [Tensor] -> Tensor -> IO Tensor
 linalgMultiDotOut tensors out =
-  Shim.call 0x38c522c17e5ac98f [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe8f51e6b5d19a969 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -2657,7 +2657,7 @@ linalgNormOptions =
 linalgNormWith :: LinalgNormOptions -> Tensor -> IO Tensor
 linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
   Shim.call
-    0x33f4ee77b1a40e01
+    0xf43a81135e0f6edb
     [ Arg.Tensor self,
       Arg.Maybe Arg.Scalar ord,
       Arg.Maybe Arg.Ints dim,
@@ -2695,7 +2695,7 @@ linalgNormStrOptions =
 linalgNormStrWith :: LinalgNormStrOptions -> Tensor -> String -> IO Tensor
 linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
   Shim.call
-    0xb3f139c8602fc790
+    0xd05c723b8519cbc2
     [ Arg.Tensor self,
       Arg.String ord,
       Arg.Maybe Arg.Ints dim,
@@ -2733,7 +2733,7 @@ linalgNormStrOutOptions =
 linalgNormStrOutWith :: LinalgNormStrOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
   Shim.call
-    0xc9b195cd093a8f57
+    0x09edf734fc757b7d
     [ Arg.Tensor self,
       Arg.String ord,
       Arg.Maybe Arg.Ints dim,
@@ -2774,7 +2774,7 @@ linalgNormOutOptions =
 linalgNormOutWith :: LinalgNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
-    0x600432bdf85262b1
+    0x32f08d645ea1ab07
     [ Arg.Tensor self,
       Arg.Maybe Arg.Scalar ord,
       Arg.Maybe Arg.Ints dim,
@@ -2809,7 +2809,7 @@ linalgPinvRcondOptions =
 linalgPinvRcondWith :: LinalgPinvRcondOptions -> Tensor -> Double -> IO Tensor
 linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
   Shim.call
-    0x9311dc7e6715cbb9
+    0x69d1422fed1ee3d7
     [Arg.Tensor self, Arg.Double rcond, Arg.Bool hermitian]
     Result.tensor
 
@@ -2842,7 +2842,7 @@ linalgPinvOptions =
 linalgPinvWith :: LinalgPinvOptions -> Tensor -> IO Tensor
 linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
   Shim.call
-    0xd35a52dcd89a6503
+    0xd5b4787eb4a66ba1
     [Arg.Tensor self, Arg.Maybe Arg.Double atol, Arg.Maybe Arg.Double rtol, Arg.Bool hermitian]
     Result.tensor
 
@@ -2875,7 +2875,7 @@ linalgPinvOutOptions =
 linalgPinvOutWith :: LinalgPinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
   Shim.call
-    0x514ef2efe8588a8a
+    0x0c25fc8acd15c614
     [ Arg.Tensor self,
       Arg.Maybe Arg.Double atol,
       Arg.Maybe Arg.Double rtol,
@@ -2913,7 +2913,7 @@ linalgPinvTensorOptions =
 linalgPinvTensorWith :: LinalgPinvTensorOptions -> Tensor -> IO Tensor
 linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
   Shim.call
-    0x2108f00cbdcaa39e
+    0x0316acba3ead6750
     [Arg.Tensor self, Arg.Maybe Arg.Tensor atol, Arg.Maybe Arg.Tensor rtol, Arg.Bool hermitian]
     Result.tensor
 
@@ -2946,7 +2946,7 @@ linalgPinvTensorOutOptions =
 linalgPinvTensorOutWith :: LinalgPinvTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self out =
   Shim.call
-    0x354c35b0afe15cbd
+    0xbfc44c43f5ef5f9b
     [ Arg.Tensor self,
       Arg.Maybe Arg.Tensor atol,
       Arg.Maybe Arg.Tensor rtol,
@@ -2980,7 +2980,7 @@ linalgPinvRcondOutOptions =
 linalgPinvRcondOutWith :: LinalgPinvRcondOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
   Shim.call
-    0x9a2e053928d3bbb9
+    0x3f539fb7d07185d3
     [Arg.Tensor self, Arg.Double rcond, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
@@ -3009,7 +3009,7 @@ linalgPinvRcondTensorOutOptions =
 linalgPinvRcondTensorOutWith :: LinalgPinvRcondTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rcond out =
   Shim.call
-    0xcf820faddcf9951d
+    0x830d09262c5890ff
     [Arg.Tensor self, Arg.Tensor rcond, Arg.Bool hermitian, Arg.Tensor out]
     (Result.Same out)
 
@@ -3038,7 +3038,7 @@ linalgPinvRcondTensorOptions =
 linalgPinvRcondTensorWith :: LinalgPinvRcondTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
   Shim.call
-    0xf4b3a9b88611cbd6
+    0x3519b8e83d92f33c
     [Arg.Tensor self, Arg.Tensor rcond, Arg.Bool hermitian]
     Result.tensor
 
@@ -3048,7 +3048,7 @@ linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
 -- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgPolar :: Tensor -> IO (Tensor, Tensor)
 linalgPolar a =
-  Shim.call 0x74326b357b5b10c7 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0xb644e1bb92d086a1 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
@@ -3057,7 +3057,7 @@ linalgPolar a =
 linalgPolarOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgPolarOut a u h =
   Shim.call
-    0xf45eef00080d6120
+    0x4ca612a21b1a9f4a
     [Arg.Tensor a, Arg.Tensor u, Arg.Tensor h]
     ((,) <$> Result.Same u <*> Result.Same h)
 
@@ -3086,7 +3086,7 @@ linalgQrOptions =
 linalgQrWith :: LinalgQrOptions -> Tensor -> IO (Tensor, Tensor)
 linalgQrWith (LinalgQrOptions mode) a =
   Shim.call
-    0x5d1f194aab4de0a6
+    0x75ed743f6d9eb110
     [Arg.Tensor a, Arg.String mode]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3115,7 +3115,7 @@ linalgQrOutOptions =
 linalgQrOutWith :: LinalgQrOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgQrOutWith (LinalgQrOutOptions mode) a q r =
   Shim.call
-    0x009be3a368bfd1b3
+    0x69e1754888e57a51
     [Arg.Tensor a, Arg.String mode, Arg.Tensor q, Arg.Tensor r]
     ((,) <$> Result.Same q <*> Result.Same r)
 
@@ -3125,7 +3125,7 @@ linalgQrOutWith (LinalgQrOutOptions mode) a q r =
 -- Module: linalg.
 linalgSlogdet :: Tensor -> IO (Tensor, Tensor)
 linalgSlogdet a =
-  Shim.call 0xf443107a8cc4075d [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x498169e4c5fb3003 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
@@ -3134,7 +3134,7 @@ linalgSlogdet a =
 linalgSlogdetOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSlogdetOut a sign logabsdet =
   Shim.call
-    0x9481c8dc80339d73
+    0xf93700f4aea7b199
     [Arg.Tensor a, Arg.Tensor sign, Arg.Tensor logabsdet]
     ((,) <$> Result.Same sign <*> Result.Same logabsdet)
 
@@ -3162,7 +3162,7 @@ linalgSolveOptions =
 -- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 linalgSolveWith :: LinalgSolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgSolveWith (LinalgSolveOptions left) a b =
-  Shim.call 0x7285ffdba29b8f15 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
+  Shim.call 0xa79f09103c3bfd17 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
 -- |
 -- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
@@ -3189,7 +3189,7 @@ linalgSolveOutOptions =
 linalgSolveOutWith :: LinalgSolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
   Shim.call
-    0xe01bab7e2ab64271
+    0x8cb42d9572bee6af
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Tensor out]
     (Result.Same out)
 
@@ -3220,7 +3220,7 @@ linalgSolveExOptions =
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
-    0x32de1d90c8b0a8b2
+    0x5ff2400e9757ae24
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Bool checkErrors]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3251,7 +3251,7 @@ linalgSolveExOutOptions =
 linalgSolveExOutWith :: LinalgSolveExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info =
   Shim.call
-    0x0da7170d8518471b
+    0x93bbc1c93f3fa539
     [ Arg.Tensor a,
       Arg.Tensor b,
       Arg.Bool left,
@@ -3288,7 +3288,7 @@ linalgSolveTriangularOptions =
 linalgSolveTriangularWith :: LinalgSolveTriangularOptions -> Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self b upper =
   Shim.call
-    0xd5577e241269c83b
+    0xbe08b10886d870d9
     [Arg.Tensor self, Arg.Tensor b, Arg.Bool upper, Arg.Bool left, Arg.Bool unitriangular]
     Result.tensor
 
@@ -3319,7 +3319,7 @@ linalgSolveTriangularOutOptions =
 linalgSolveTriangularOutWith :: LinalgSolveTriangularOutOptions -> Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular) self b upper out =
   Shim.call
-    0x8bf104c97b626eb7
+    0x67d168fbc632c9c9
     [ Arg.Tensor self,
       Arg.Tensor b,
       Arg.Bool upper,
@@ -3356,7 +3356,7 @@ linalgSvdOptions =
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
   Shim.call
-    0x918533f1248abf0d
+    0x84f5b30124fefc37
     [Arg.Tensor a, Arg.Bool fullMatrices, Arg.Maybe Arg.String driver]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -3387,7 +3387,7 @@ linalgSvdOutOptions =
 linalgSvdOutWith :: LinalgSvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
   Shim.call
-    0x9592dd7c06ec7de0
+    0xfb8bf4b39423f85a
     [ Arg.Tensor a,
       Arg.Bool fullMatrices,
       Arg.Maybe Arg.String driver,
@@ -3421,7 +3421,7 @@ linalgSvdvalsOptions =
 -- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
 linalgSvdvalsWith :: LinalgSvdvalsOptions -> Tensor -> IO Tensor
 linalgSvdvalsWith (LinalgSvdvalsOptions driver) a =
-  Shim.call 0x06837235841af269 [Arg.Tensor a, Arg.Maybe Arg.String driver] Result.tensor
+  Shim.call 0xdc5fbc12cd010783 [Arg.Tensor a, Arg.Maybe Arg.String driver] Result.tensor
 
 -- |
 -- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
@@ -3448,7 +3448,7 @@ linalgSvdvalsOutOptions =
 linalgSvdvalsOutWith :: LinalgSvdvalsOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
   Shim.call
-    0x4d757d1dd9395d19
+    0xf6594d6ff689407f
     [Arg.Tensor a, Arg.Maybe Arg.String driver, Arg.Tensor out]
     (Result.Same out)
 
@@ -3476,7 +3476,7 @@ linalgTensorinvOptions =
 -- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
 linalgTensorinvWith :: LinalgTensorinvOptions -> Tensor -> IO Tensor
 linalgTensorinvWith (LinalgTensorinvOptions ind) self =
-  Shim.call 0xd6a403047c918a0f [Arg.Tensor self, Arg.Int ind] Result.tensor
+  Shim.call 0xe0e71171c464ba4d [Arg.Tensor self, Arg.Int ind] Result.tensor
 
 -- |
 -- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
@@ -3502,7 +3502,7 @@ linalgTensorinvOutOptions =
 -- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
 linalgTensorinvOutWith :: LinalgTensorinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorinvOutWith (LinalgTensorinvOutOptions ind) self out =
-  Shim.call 0xb39a748177b42e67 [Arg.Tensor self, Arg.Int ind, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe73051a3e7d58901 [Arg.Tensor self, Arg.Int ind, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
@@ -3529,7 +3529,7 @@ linalgTensorsolveOptions =
 linalgTensorsolveWith :: LinalgTensorsolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
   Shim.call
-    0xb6590b0eea546664
+    0x9effa1377afd85fa
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Ints dims]
     Result.tensor
 
@@ -3558,7 +3558,7 @@ linalgTensorsolveOutOptions =
 linalgTensorsolveOutWith :: LinalgTensorsolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
   Shim.call
-    0x8c768a1e99cd4e32
+    0xdc7c931bff006afc
     [Arg.Tensor self, Arg.Tensor other, Arg.Maybe Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
@@ -3586,7 +3586,7 @@ linalgVanderOptions =
 -- > linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
 linalgVanderWith :: LinalgVanderOptions -> Tensor -> IO Tensor
 linalgVanderWith (LinalgVanderOptions n) x =
-  Shim.call 0xa3c4580e8bed684d [Arg.Tensor x, Arg.Maybe Arg.Int n] Result.tensor
+  Shim.call 0x17855af699fc80f3 [Arg.Tensor x, Arg.Maybe Arg.Int n] Result.tensor
 
 -- |
 -- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
@@ -3612,7 +3612,7 @@ linalgVecdotOptions =
 -- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
 linalgVecdotWith :: LinalgVecdotOptions -> Tensor -> Tensor -> IO Tensor
 linalgVecdotWith (LinalgVecdotOptions dim) x y =
-  Shim.call 0x630fd75bda920f55 [Arg.Tensor x, Arg.Tensor y, Arg.Int dim] Result.tensor
+  Shim.call 0x080f9624a355aec3 [Arg.Tensor x, Arg.Tensor y, Arg.Int dim] Result.tensor
 
 -- |
 -- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
@@ -3639,7 +3639,7 @@ linalgVecdotOutOptions =
 linalgVecdotOutWith :: LinalgVecdotOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
   Shim.call
-    0x7736a1bd333c8dc1
+    0x52fa7eecc68439e3
     [Arg.Tensor x, Arg.Tensor y, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3674,7 +3674,7 @@ linalgVectorNormOptions =
 linalgVectorNormWith :: LinalgVectorNormOptions -> Tensor -> IO Tensor
 linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
   Shim.call
-    0x672d1cfab0c8469c
+    0x6a7454666428ff3a
     [ Arg.Tensor self,
       Arg.Scalar ord,
       Arg.Maybe Arg.Ints dim,
@@ -3714,7 +3714,7 @@ linalgVectorNormOutOptions =
 linalgVectorNormOutWith :: LinalgVectorNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
-    0x77bc7af7d6771cee
+    0x98be8ec3dec6e410
     [ Arg.Tensor self,
       Arg.Scalar ord,
       Arg.Maybe Arg.Ints dim,
@@ -3750,7 +3750,7 @@ linearOptions =
 linearWith :: LinearOptions -> Tensor -> Tensor -> IO Tensor
 linearWith (LinearOptions bias) input weight =
   Shim.call
-    0x3a9abb8d82660576
+    0x73134b726c777058
     [Arg.Tensor input, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
@@ -3779,7 +3779,7 @@ linearOutOptions =
 linearOutWith :: LinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linearOutWith (LinearOutOptions bias) input weight out =
   Shim.call
-    0x5f9e9ec0ddef2a0c
+    0xde4a98414c46f6da
     [Arg.Tensor input, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias, Arg.Tensor out]
     (Result.Same out)
 
@@ -3790,7 +3790,7 @@ linearOutWith (LinearOutOptions bias) input weight out =
 linearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 linearBackward self gradOutput weight outputMask =
   Shim.call
-    0x61b7834404a18117
+    0x35c455cb78cf420d
     [Arg.Tensor self, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.List Arg.Bool outputMask]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -3801,7 +3801,7 @@ linearBackward self gradOutput weight outputMask =
 linearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
   Shim.call
-    0xee0dfe30feefddb8
+    0x4a4af511ac397aa2
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3843,7 +3843,7 @@ linspaceOptions =
 linspaceWith :: LinspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
   Shim.call
-    0xac9a87421576d592
+    0xafe6bd6a76a76f00
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Int steps,
@@ -3885,7 +3885,7 @@ linspaceScalarTensorOptions =
 linspaceScalarTensorWith :: LinspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
-    0xeb11cea552fb17f9
+    0x86fb044023aca767
     [ Arg.Scalar start,
       Arg.Tensor end,
       Arg.Int steps,
@@ -3903,7 +3903,7 @@ linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMem
 linspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceScalarTensorOut start end steps out =
   Shim.call
-    0xe06ec1761849fa68
+    0x71d64d263f42bd46
     [Arg.Scalar start, Arg.Tensor end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
@@ -3938,7 +3938,7 @@ linspaceTensorScalarOptions =
 linspaceTensorScalarWith :: LinspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMemory) start end steps =
   Shim.call
-    0x8581e3c4cf7a6821
+    0xf8d56b6522b93557
     [ Arg.Tensor start,
       Arg.Scalar end,
       Arg.Int steps,
@@ -3956,7 +3956,7 @@ linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMem
 linspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceTensorScalarOut start end steps out =
   Shim.call
-    0x8e8d026ec4bab0b0
+    0x0b5e5b4f511c0a56
     [Arg.Tensor start, Arg.Scalar end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
@@ -3991,7 +3991,7 @@ linspaceTensorTensorOptions =
 linspaceTensorTensorWith :: LinspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
-    0xdbee7fb6c35fd051
+    0x171bb6c821a50c9f
     [ Arg.Tensor start,
       Arg.Tensor end,
       Arg.Int steps,
@@ -4009,7 +4009,7 @@ linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMem
 linspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceTensorTensorOut start end steps out =
   Shim.call
-    0x2788a5ce3f9f7990
+    0x702d46d531f94b46
     [Arg.Tensor start, Arg.Tensor end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
@@ -4020,7 +4020,7 @@ linspaceTensorTensorOut start end steps out =
 linspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceOut start end steps out =
   Shim.call
-    0x80aeec4ad57638ee
+    0x92f5292d297853bc
     [Arg.Scalar start, Arg.Scalar end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
 
@@ -4030,7 +4030,7 @@ linspaceOut start end steps out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 log :: Tensor -> IO Tensor
 log self =
-  Shim.call 0xe5cd9aecec10fcc5 [Arg.Tensor self] Result.tensor
+  Shim.call 0x60b6e4c83399309f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4038,7 +4038,7 @@ log self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logOut :: Tensor -> Tensor -> IO Tensor
 logOut self out =
-  Shim.call 0x6e216a232b9c7f8d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x95e4b3633895cce3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log10(Tensor self) -> Tensor
@@ -4046,7 +4046,7 @@ logOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 log10 :: Tensor -> IO Tensor
 log10 self =
-  Shim.call 0x71a1943fd83822c4 [Arg.Tensor self] Result.tensor
+  Shim.call 0x2109336370e840c6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4054,7 +4054,7 @@ log10 self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 log10Out :: Tensor -> Tensor -> IO Tensor
 log10Out self out =
-  Shim.call 0x249d87150cda7392 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xaf9aff795757df40 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log10_(Tensor(a!) self) -> Tensor(a!)
@@ -4062,7 +4062,7 @@ log10Out self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 log10InPlace :: Tensor -> IO Tensor
 log10InPlace self =
-  Shim.call 0x3aecf69bb9b16690 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x6225ce69e70031a2 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log1p(Tensor self) -> Tensor
@@ -4071,7 +4071,7 @@ log10InPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 log1p :: Tensor -> IO Tensor
 log1p self =
-  Shim.call 0xf4ab5cbc95841c04 [Arg.Tensor self] Result.tensor
+  Shim.call 0x9eab4341d2a93386 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4080,7 +4080,7 @@ log1p self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 log1pOut :: Tensor -> Tensor -> IO Tensor
 log1pOut self out =
-  Shim.call 0xa8b198c03d721d52 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x6393db5da1521380 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log1p_(Tensor(a!) self) -> Tensor(a!)
@@ -4089,7 +4089,7 @@ log1pOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 log1pInPlace :: Tensor -> IO Tensor
 log1pInPlace self =
-  Shim.call 0x3dceeae867da64d0 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xeff029331dca3662 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log2(Tensor self) -> Tensor
@@ -4097,7 +4097,7 @@ log1pInPlace self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 log2 :: Tensor -> IO Tensor
 log2 self =
-  Shim.call 0xbc2937347df3f4bd [Arg.Tensor self] Result.tensor
+  Shim.call 0x8988891877641ff7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4105,7 +4105,7 @@ log2 self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 log2Out :: Tensor -> Tensor -> IO Tensor
 log2Out self out =
-  Shim.call 0x4c8dc868472d3c55 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x90a6f956af91572b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log2_(Tensor(a!) self) -> Tensor(a!)
@@ -4113,7 +4113,7 @@ log2Out self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 log2InPlace :: Tensor -> IO Tensor
 log2InPlace self =
-  Shim.call 0xbdad08b4cd7dc41f [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x7f1af7c665352d01 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log_(Tensor(a!) self) -> Tensor(a!)
@@ -4121,7 +4121,7 @@ log2InPlace self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logInPlace :: Tensor -> IO Tensor
 logInPlace self =
-  Shim.call 0xf3fa6c61de375b67 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x2f9e35ed57bf0849 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
@@ -4152,7 +4152,7 @@ logNormalOptions =
 logNormalWith :: LogNormalOptions -> Tensor -> IO Tensor
 logNormalWith (LogNormalOptions mean std generator) self =
   Shim.call
-    0x1a3f3863f8a0925e
+    0xd40d938d03ca39b8
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -4185,7 +4185,7 @@ logNormalOutOptions =
 logNormalOutWith :: LogNormalOutOptions -> Tensor -> Tensor -> IO Tensor
 logNormalOutWith (LogNormalOutOptions mean std generator) self out =
   Shim.call
-    0x05d8d0dc4c9ea5a4
+    0xfc68b9246dd5f5fa
     [ Arg.Tensor self,
       Arg.Double mean,
       Arg.Double std,
@@ -4223,7 +4223,7 @@ logNormalInPlaceOptions =
 logNormalInPlaceWith :: LogNormalInPlaceOptions -> Tensor -> IO Tensor
 logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
   Shim.call
-    0x8c18564d62045a50
+    0xb79d73be2aa73cf2
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -4233,7 +4233,7 @@ logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
 -- Module: nn.
 logSigmoid :: Tensor -> IO Tensor
 logSigmoid self =
-  Shim.call 0xf54356e1ff1f36ee [Arg.Tensor self] Result.tensor
+  Shim.call 0x3d98d7dea67988b0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4241,7 +4241,7 @@ logSigmoid self =
 -- Module: nn.
 logSigmoidOut :: Tensor -> Tensor -> IO Tensor
 logSigmoidOut self out =
-  Shim.call 0x75a2a8983f1b0cf8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0bb23b5b6779d60e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
@@ -4250,7 +4250,7 @@ logSigmoidOut self out =
 logSigmoidBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackward gradOutput self buffer =
   Shim.call
-    0xac1a9be5f634ea8c
+    0xf01d1eed69ced896
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor buffer]
     Result.tensor
 
@@ -4261,7 +4261,7 @@ logSigmoidBackward gradOutput self buffer =
 logSigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackwardOut gradOutput self buffer gradInput =
   Shim.call
-    0xbdcb295afeea3d14
+    0x1de7fafbe125aaca
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor buffer, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -4271,7 +4271,7 @@ logSigmoidBackwardOut gradOutput self buffer gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 logSigmoidForward :: Tensor -> IO (Tensor, Tensor)
 logSigmoidForward self =
-  Shim.call 0xc087a58d03d251db [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x289b888dfb673219 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
@@ -4280,7 +4280,7 @@ logSigmoidForward self =
 logSigmoidForwardOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 logSigmoidForwardOut self output buffer =
   Shim.call
-    0xbd621856f8ae6969
+    0x5df0a4c0c9f866ff
     [Arg.Tensor self, Arg.Tensor output, Arg.Tensor buffer]
     ((,) <$> Result.Same output <*> Result.Same buffer)
 
@@ -4307,7 +4307,7 @@ logSoftmaxOptions =
 logSoftmaxWith :: LogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
   Shim.call
-    0xbc826c932d2aa6c8
+    0xf5d32ad63dd3fc1a
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -4336,7 +4336,7 @@ logSoftmaxOutOptions =
 logSoftmaxOutWith :: LogSoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
   Shim.call
-    0xbeb5e07d7caf867f
+    0x4f2209aec3f798b5
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -4346,7 +4346,7 @@ logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexp :: Tensor -> Tensor -> IO Tensor
 logaddexp self other =
-  Shim.call 0x34b6979a8522017e [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xb745ca5c7e4ca358 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4355,7 +4355,7 @@ logaddexp self other =
 logaddexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexpOut self other out =
   Shim.call
-    0x9b969a7df9a801e0
+    0x2667ad25517adad6
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4365,7 +4365,7 @@ logaddexpOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexp2 :: Tensor -> Tensor -> IO Tensor
 logaddexp2 self other =
-  Shim.call 0x07b5eb027117acae [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8bd62fc42c105d90 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4374,7 +4374,7 @@ logaddexp2 self other =
 logaddexp2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexp2Out self other out =
   Shim.call
-    0x362e65834b909210
+    0x71c5faeb9ae9f7de
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4384,7 +4384,7 @@ logaddexp2Out self other out =
 -- Kernels: CompositeExplicitAutograd.
 logcumsumexp :: Tensor -> Int -> IO Tensor
 logcumsumexp self dim =
-  Shim.call 0xf5c22e0b5992cd5f [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0xd4c81f24db12085d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -4392,13 +4392,13 @@ logcumsumexp self dim =
 -- Kernels: CompositeExplicitAutograd.
 logcumsumexpOut :: Tensor -> Int -> Tensor -> IO Tensor
 logcumsumexpOut self dim out =
-  Shim.call 0x264883e64343bef3 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0bc02729d936554d [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > logdet(Tensor self) -> Tensor
 logdet :: Tensor -> IO Tensor
 logdet self =
-  Shim.call 0x673cd5df1d508b76 [Arg.Tensor self] Result.tensor
+  Shim.call 0x38a45bcbb9f676bc [Arg.Tensor self] Result.tensor
 
 -- |
 -- > logical_and(Tensor self, Tensor other) -> Tensor
@@ -4406,7 +4406,7 @@ logdet self =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalAnd :: Tensor -> Tensor -> IO Tensor
 logicalAnd self other =
-  Shim.call 0x0dbb38debce96de1 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xbb862dc095583bcf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4415,7 +4415,7 @@ logicalAnd self other =
 logicalAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalAndOut self other out =
   Shim.call
-    0xa63d511ea39b3b71
+    0x1084f8db0fb805c3
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4425,7 +4425,7 @@ logicalAndOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalAndInPlace :: Tensor -> Tensor -> IO Tensor
 logicalAndInPlace self other =
-  Shim.call 0xc57686ca1add9c1b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xceecb7d92fe87f81 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > logical_not(Tensor self) -> Tensor
@@ -4434,7 +4434,7 @@ logicalAndInPlace self other =
 -- NestedTensorXPU. Tags: core, pointwise.
 logicalNot :: Tensor -> IO Tensor
 logicalNot self =
-  Shim.call 0x169846a43acdd472 [Arg.Tensor self] Result.tensor
+  Shim.call 0x473e6dd9da2f4144 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4442,7 +4442,7 @@ logicalNot self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logicalNotOut :: Tensor -> Tensor -> IO Tensor
 logicalNotOut self out =
-  Shim.call 0x890c8401038e777c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x8d0a4c310280b712 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > logical_not_(Tensor(a!) self) -> Tensor(a!)
@@ -4451,7 +4451,7 @@ logicalNotOut self out =
 -- NestedTensorXPU. Tags: pointwise.
 logicalNotInPlace :: Tensor -> IO Tensor
 logicalNotInPlace self =
-  Shim.call 0x0af4ffc8f7c7a22e [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x554225ebe35cd610 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > logical_or(Tensor self, Tensor other) -> Tensor
@@ -4459,7 +4459,7 @@ logicalNotInPlace self =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalOr :: Tensor -> Tensor -> IO Tensor
 logicalOr self other =
-  Shim.call 0xa54c239aa624c7cf [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x478301c8d489e40d [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4468,7 +4468,7 @@ logicalOr self other =
 logicalOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalOrOut self other out =
   Shim.call
-    0x9824fc2b156e69c3
+    0x53b82372b0f61f2d
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4478,7 +4478,7 @@ logicalOrOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalOrInPlace :: Tensor -> Tensor -> IO Tensor
 logicalOrInPlace self other =
-  Shim.call 0xb311f64420298381 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xa24f32b90be317f7 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > logical_xor(Tensor self, Tensor other) -> Tensor
@@ -4486,7 +4486,7 @@ logicalOrInPlace self other =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalXor :: Tensor -> Tensor -> IO Tensor
 logicalXor self other =
-  Shim.call 0xa5a33ca1e18cd305 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x37bcf16a03bbb14f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4495,7 +4495,7 @@ logicalXor self other =
 logicalXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalXorOut self other out =
   Shim.call
-    0x738c95067ecb6e55
+    0xd77d65c48302be43
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4505,7 +4505,7 @@ logicalXorOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalXorInPlace :: Tensor -> Tensor -> IO Tensor
 logicalXorInPlace self other =
-  Shim.call 0x5e36430a4fe2426f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x6f1018e6ea526c01 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > logit(Tensor self, float? eps=None) -> Tensor
@@ -4531,7 +4531,7 @@ logitOptions =
 -- > logit(Tensor self, float? eps=None) -> Tensor
 logitWith :: LogitOptions -> Tensor -> IO Tensor
 logitWith (LogitOptions eps) self =
-  Shim.call 0xa4175766cc4300c7 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
+  Shim.call 0x5e8b7b2c560a4b0d [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- |
 -- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -4558,7 +4558,7 @@ logitOutOptions =
 logitOutWith :: LogitOutOptions -> Tensor -> Tensor -> IO Tensor
 logitOutWith (LogitOutOptions eps) self out =
   Shim.call
-    0xc9c036feb35a56d7
+    0x55e65d15c858aa91
     [Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor out]
     (Result.Same out)
 
@@ -4586,7 +4586,7 @@ logitInPlaceOptions =
 -- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
 logitInPlaceWith :: LogitInPlaceOptions -> Tensor -> IO Tensor
 logitInPlaceWith (LogitInPlaceOptions eps) self =
-  Shim.call 0x79a22a7eb4b958c5 [Arg.Tensor self, Arg.Maybe Arg.Double eps] (Result.Same self)
+  Shim.call 0x65233444a403f8a3 [Arg.Tensor self, Arg.Maybe Arg.Double eps] (Result.Same self)
 
 -- |
 -- > logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
@@ -4613,7 +4613,7 @@ logitBackwardOptions =
 logitBackwardWith :: LogitBackwardOptions -> Tensor -> Tensor -> IO Tensor
 logitBackwardWith (LogitBackwardOptions eps) gradOutput self =
   Shim.call
-    0xeacf7b5866e0fdc6
+    0x7e300f220eb25298
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Maybe Arg.Double eps]
     Result.tensor
 
@@ -4642,7 +4642,7 @@ logitBackwardOutOptions =
 logitBackwardOutWith :: LogitBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 logitBackwardOutWith (LogitBackwardOutOptions eps) gradOutput self gradInput =
   Shim.call
-    0x79ca94bec19475a4
+    0xe17e25f6070f3542
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -4679,7 +4679,7 @@ logspaceOptions =
 logspaceWith :: LogspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end steps =
   Shim.call
-    0x0d797415c7d1caa8
+    0xe033d3339dccff4a
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Int steps,
@@ -4724,7 +4724,7 @@ logspaceScalarTensorOptions =
 logspaceScalarTensorWith :: LogspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
-    0x5db2dc6ac822c4dd
+    0x2a1c3831302cbc57
     [ Arg.Scalar start,
       Arg.Tensor end,
       Arg.Int steps,
@@ -4761,7 +4761,7 @@ logspaceScalarTensorOutOptions =
 logspaceScalarTensorOutWith :: LogspaceScalarTensorOutOptions -> Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end steps out =
   Shim.call
-    0x539301aa20ed958a
+    0x7005d62367b26304
     [Arg.Scalar start, Arg.Tensor end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
@@ -4798,7 +4798,7 @@ logspaceTensorScalarOptions =
 logspaceTensorScalarWith :: LogspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device pinMemory) start end steps =
   Shim.call
-    0xb5124c2561a70f8d
+    0xec69404d3b44586f
     [ Arg.Tensor start,
       Arg.Scalar end,
       Arg.Int steps,
@@ -4835,7 +4835,7 @@ logspaceTensorScalarOutOptions =
 logspaceTensorScalarOutWith :: LogspaceTensorScalarOutOptions -> Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end steps out =
   Shim.call
-    0x3250ef1ca47921d2
+    0x499816b0da284f84
     [Arg.Tensor start, Arg.Scalar end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
@@ -4872,7 +4872,7 @@ logspaceTensorTensorOptions =
 logspaceTensorTensorWith :: LogspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
-    0x95e42091b87bb5cd
+    0x1af4b29971de71b7
     [ Arg.Tensor start,
       Arg.Tensor end,
       Arg.Int steps,
@@ -4909,7 +4909,7 @@ logspaceTensorTensorOutOptions =
 logspaceTensorTensorOutWith :: LogspaceTensorTensorOutOptions -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end steps out =
   Shim.call
-    0xd52bcf82090260d2
+    0x8768938b32974904
     [Arg.Tensor start, Arg.Tensor end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
@@ -4938,7 +4938,7 @@ logspaceOutOptions =
 logspaceOutWith :: LogspaceOutOptions -> Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOutWith (LogspaceOutOptions base) start end steps out =
   Shim.call
-    0x28a00ce209f85ca4
+    0xc1a6c43e06d3fa4e
     [Arg.Scalar start, Arg.Scalar end, Arg.Int steps, Arg.Double base, Arg.Tensor out]
     (Result.Same out)
 
@@ -4966,7 +4966,7 @@ logsumexpOptions =
 -- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 logsumexpWith :: LogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 logsumexpWith (LogsumexpOptions keepdim) self dim =
-  Shim.call 0x66d4592cb07d8778 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0x5154cd205a590cf2 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -4993,7 +4993,7 @@ logsumexpOutOptions =
 logsumexpOutWith :: LogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
   Shim.call
-    0x091b8c5b1c7264c2
+    0xc007e5a441279828
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -5004,7 +5004,7 @@ logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
 lstmPacked :: Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
-    0x88d8b6156dedfb89
+    0xcd1145a656a59cc7
     [ Arg.Tensor data',
       Arg.Tensor batchSizes,
       Arg.List Arg.Tensor hx,
@@ -5024,7 +5024,7 @@ lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirect
 lstm :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0xcf05cab3ebdc22ac
+    0x36e6d6099da73356
     [ Arg.Tensor input,
       Arg.List Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -5062,7 +5062,7 @@ lstmCellOptions =
 lstmCellWith :: LstmCellOptions -> Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
-    0xf01f835d82a56da9
+    0x05ca53c759b3a20b
     [ Arg.Tensor input,
       Arg.List Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -5079,7 +5079,7 @@ lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
 lstmMpsBackward :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, [Tensor], [Tensor])
 lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0xfd4534883195b08f
+    0x6d36eb8d70695e6d
     [ Arg.Maybe Arg.Tensor gradY,
       Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
@@ -5105,7 +5105,7 @@ lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx p
 lstmMpsBackwardOut :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> Tensor -> [Tensor] -> [Tensor] -> IO ()
 lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst out0 out1 out2 =
   Shim.call
-    0x096a7c3b389d77b6
+    0xce991ba6536da1e4
     [ Arg.Maybe Arg.Tensor gradY,
       Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
@@ -5133,7 +5133,7 @@ lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs h
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ltScalar :: Tensor -> Scalar -> IO Tensor
 ltScalar self other =
-  Shim.call 0x09e94ff50fd4bb5d [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x5cda784de12cc83b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5142,7 +5142,7 @@ ltScalar self other =
 ltScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 ltScalarOut self other out =
   Shim.call
-    0x35a8dcd79596751c
+    0xe54c2d1d96402a86
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5152,7 +5152,7 @@ ltScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 lt :: Tensor -> Tensor -> IO Tensor
 lt self other =
-  Shim.call 0x672e5015b9fe55af [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8abcc8aebbbcf1fd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5161,7 +5161,7 @@ lt self other =
 ltOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ltOut self other out =
   Shim.call
-    0xb725228641d3e46a
+    0x123fa8637abde4d4
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5171,7 +5171,7 @@ ltOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 ltScalarInPlace :: Tensor -> Scalar -> IO Tensor
 ltScalarInPlace self other =
-  Shim.call 0xc5b487b9493290db [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x9db0fbdcad683199 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -5179,14 +5179,14 @@ ltScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 ltInPlace :: Tensor -> Tensor -> IO Tensor
 ltInPlace self other =
-  Shim.call 0xea6270701ba3c635 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x2967b7871681f143 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
 luSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
 luSolve self luData luPivots =
   Shim.call
-    0x529e294b00de885b
+    0x28b21125f0f9fb7d
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots]
     Result.tensor
 
@@ -5195,7 +5195,7 @@ luSolve self luData luPivots =
 luSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 luSolveOut self luData luPivots out =
   Shim.call
-    0x8b70a2e91d85ae83
+    0xb63c8dea096828c1
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots, Arg.Tensor out]
     (Result.Same out)
 
@@ -5226,7 +5226,7 @@ luUnpackOptions =
 luUnpackWith :: LuUnpackOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
   Shim.call
-    0x929fab0615975728
+    0x8b4ad038c05335de
     [Arg.Tensor luData, Arg.Tensor luPivots, Arg.Bool unpackData, Arg.Bool unpackPivots]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -5257,7 +5257,7 @@ luUnpackOutOptions =
 luUnpackOutWith :: LuUnpackOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l u =
   Shim.call
-    0xa35cd880d4f92065
+    0xa879ebb6a5bdc63b
     [ Arg.Tensor luData,
       Arg.Tensor luPivots,
       Arg.Bool unpackData,

@@ -329,13 +329,13 @@ import Prelude ()
 -- > mH(Tensor(a) self) -> Tensor(a)
 mH :: Tensor -> IO Tensor
 mH self =
-  Shim.call 0x18da3330dd4fcc60 [Arg.Tensor self] Result.tensor
+  Shim.call 0x78ebb739bff9b866 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > mT(Tensor(a) self) -> Tensor(a)
 mT :: Tensor -> IO Tensor
 mT self =
-  Shim.call 0xdbc09a3e089eb11c [Arg.Tensor self] Result.tensor
+  Shim.call 0x2fb6fddbaf02b83a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
@@ -362,7 +362,7 @@ marginRankingLossOptions =
 marginRankingLossWith :: MarginRankingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 target =
   Shim.call
-    0x4c2ee1c7de099394
+    0x245656d80563fb96
     [Arg.Tensor input1, Arg.Tensor input2, Arg.Tensor target, Arg.Double margin, Arg.Enum reduction]
     Result.tensor
 
@@ -373,7 +373,7 @@ marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 
 -- NestedTensorXPU. Tags: pointwise.
 maskedFill :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFill self mask value =
-  Shim.call 0xc5408fccdd18e37c [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value] Result.tensor
+  Shim.call 0x13605699719e54de [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value] Result.tensor
 
 -- |
 -- > masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
@@ -382,7 +382,7 @@ maskedFill self mask value =
 maskedFillOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 maskedFillOut self mask value out =
   Shim.call
-    0x2abdaa851301156f
+    0x1472f45f64670685
     [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -392,7 +392,7 @@ maskedFillOut self mask value out =
 -- Kernels: CompositeExplicitAutograd.
 maskedFillTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensor self mask value =
-  Shim.call 0x453823332e954fb2 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value] Result.tensor
+  Shim.call 0x1e84e1a4ce0517ec [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value] Result.tensor
 
 -- |
 -- > masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
@@ -401,7 +401,7 @@ maskedFillTensor self mask value =
 maskedFillTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorOut self mask value out =
   Shim.call
-    0x646989ba4fc79f51
+    0x5e7854b41675a43f
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value, Arg.Tensor out]
     (Result.Same out)
 
@@ -412,7 +412,7 @@ maskedFillTensorOut self mask value out =
 maskedFillInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFillInPlace self mask value =
   Shim.call
-    0x3d871f5654504a50
+    0x2b61c8f276809dc2
     [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value]
     (Result.Same self)
 
@@ -423,7 +423,7 @@ maskedFillInPlace self mask value =
 maskedFillTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorInPlace self mask value =
   Shim.call
-    0xc6a659dd4438dbce
+    0x6dd42858af3558d8
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value]
     (Result.Same self)
 
@@ -433,7 +433,7 @@ maskedFillTensorInPlace self mask value =
 -- Kernels: CompositeExplicitAutograd. Tags: core.
 maskedScatter :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatter self mask source =
-  Shim.call 0xa94195a78dd78be6 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source] Result.tensor
+  Shim.call 0x3c9e9b4323b1dfe4 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source] Result.tensor
 
 -- |
 -- > masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
@@ -442,7 +442,7 @@ maskedScatter self mask source =
 maskedScatterOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterOut self mask source out =
   Shim.call
-    0xd507937e24fa5960
+    0xd69ae75a5b0f29ca
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
@@ -453,7 +453,7 @@ maskedScatterOut self mask source out =
 maskedScatterInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterInPlace self mask source =
   Shim.call
-    0x3b15a7eee2ffc140
+    0x3d1a8540c5c09b56
     [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source]
     (Result.Same self)
 
@@ -464,7 +464,7 @@ maskedScatterInPlace self mask source =
 maskedScatterBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 maskedScatterBackward gradOutput mask sizes =
   Shim.call
-    0x38df6dae26e2a474
+    0x9b722d3b10ac3be6
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Ints sizes]
     Result.tensor
 
@@ -474,7 +474,7 @@ maskedScatterBackward gradOutput mask sizes =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 maskedSelect :: Tensor -> Tensor -> IO Tensor
 maskedSelect self mask =
-  Shim.call 0xe97e9baf712b436e [Arg.Tensor self, Arg.Tensor mask] Result.tensor
+  Shim.call 0x8afb2371e202dc78 [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
@@ -482,13 +482,13 @@ maskedSelect self mask =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 maskedSelectOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectOut self mask out =
-  Shim.call 0x9f39e271172b2584 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x26045269fdff1f3a [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 maskedSelectBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectBackward grad input mask =
-  Shim.call 0xb0f8e9e72425aa11 [Arg.Tensor grad, Arg.Tensor input, Arg.Tensor mask] Result.tensor
+  Shim.call 0xefba438ca8d58f93 [Arg.Tensor grad, Arg.Tensor input, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > matmul(Tensor self, Tensor other) -> Tensor
@@ -497,7 +497,7 @@ maskedSelectBackward grad input mask =
 -- NestedTensorXPU.
 matmul :: Tensor -> Tensor -> IO Tensor
 matmul self other =
-  Shim.call 0xc85d26ed9f1fe8bc [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x35d9e676d734d082 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -507,7 +507,7 @@ matmul self other =
 matmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 matmulOut self other out =
   Shim.call
-    0xf9ad0c23aebd107a
+    0x96e83b97ae621b64
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -518,7 +518,7 @@ matmulOut self other out =
 matmulBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor)
 matmulBackward grad self other mask =
   Shim.call
-    0x1f987c79184569d7
+    0x800d31e2b4a64c65
     [Arg.Tensor grad, Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Bool mask]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -529,7 +529,7 @@ matmulBackward grad self other mask =
 matmulBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 matmulBackwardOut grad self other mask out0 out1 =
   Shim.call
-    0xbbe5d8176e7a28e0
+    0xc1390a8513b81936
     [ Arg.Tensor grad,
       Arg.Tensor self,
       Arg.Tensor other,
@@ -543,31 +543,31 @@ matmulBackwardOut grad self other mask out0 out1 =
 -- > matrix_H(Tensor(a) self) -> Tensor(a)
 matrixH :: Tensor -> IO Tensor
 matrixH self =
-  Shim.call 0x9602e72247d92a63 [Arg.Tensor self] Result.tensor
+  Shim.call 0x5d9154081d6d3a31 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > matrix_exp(Tensor self) -> Tensor
 matrixExp :: Tensor -> IO Tensor
 matrixExp self =
-  Shim.call 0x3c88adfe5d69b324 [Arg.Tensor self] Result.tensor
+  Shim.call 0xef009acd54fb8c92 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 matrixExpBackward :: Tensor -> Tensor -> IO Tensor
 matrixExpBackward self grad =
-  Shim.call 0x0b44c7350000c337 [Arg.Tensor self, Arg.Tensor grad] Result.tensor
+  Shim.call 0x22ef807197ca211d [Arg.Tensor self, Arg.Tensor grad] Result.tensor
 
 -- |
 -- > matrix_power(Tensor self, int n) -> Tensor
 matrixPower :: Tensor -> Int -> IO Tensor
 matrixPower self n =
-  Shim.call 0x64f0054f795b1f13 [Arg.Tensor self, Arg.Int n] Result.tensor
+  Shim.call 0x9967088aeae9d449 [Arg.Tensor self, Arg.Int n] Result.tensor
 
 -- |
 -- > matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
 matrixPowerOut :: Tensor -> Int -> Tensor -> IO Tensor
 matrixPowerOut self n out =
-  Shim.call 0x1cde6d4aefddc903 [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe7f54c546be0a975 [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > max(Tensor self) -> Tensor
@@ -575,7 +575,7 @@ matrixPowerOut self n out =
 -- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 max :: Tensor -> IO Tensor
 max self =
-  Shim.call 0xe4a714bcbe79e89d [Arg.Tensor self] Result.tensor
+  Shim.call 0x3cc3646766b5add7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
@@ -602,7 +602,7 @@ maxDimOptions =
 maxDimWith :: MaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 maxDimWith (MaxDimOptions keepdim) self dim =
   Shim.call
-    0xb6ccbe2dd90847e8
+    0x52492a1171fa534a
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -631,7 +631,7 @@ maxDimOutOptions =
 maxDimOutWith :: MaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
   Shim.call
-    0xd8d2fb5e9fb28e88
+    0x1c004fb9086117fe
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor max', Arg.Tensor maxValues]
     ((,) <$> Result.Same max' <*> Result.Same maxValues)
 
@@ -641,7 +641,7 @@ maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
 -- Tags: pointwise.
 maxOther :: Tensor -> Tensor -> IO Tensor
 maxOther self other =
-  Shim.call 0x65e653959aa885e0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8ccf5b9bf4533ede [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -650,7 +650,7 @@ maxOther self other =
 maxOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maxOtherOut self other out =
   Shim.call
-    0x770bcdb0b819ddae
+    0xcbd8a3beb6258d34
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -660,7 +660,7 @@ maxOtherOut self other out =
 -- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 maxOut :: Tensor -> Tensor -> IO Tensor
 maxOut self out =
-  Shim.call 0xa9b7944ef7059441 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf6e6368a148e94e3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
@@ -691,7 +691,7 @@ maxPool1dOptions =
 maxPool1dWith :: MaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0xb37772ab76919395
+    0x7a5f32f0e0a40dbf
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -730,7 +730,7 @@ maxPool1dWithIndicesOptions =
 maxPool1dWithIndicesWith :: MaxPool1dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x4fdb8aba3fe82521
+    0xc235f4d5da7302db
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -771,7 +771,7 @@ maxPool2dOptions =
 maxPool2dWith :: MaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x4bce8225d5cfad14
+    0xab6f18a77f1df4ea
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -812,7 +812,7 @@ maxPool2dBackwardOptions =
 maxPool2dBackwardWith :: MaxPool2dBackwardOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput self kernelSize =
   Shim.call
-    0x50f75a96296a7aa9
+    0xffc77102cc7bd803
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -854,7 +854,7 @@ maxPool2dBackwardOutOptions =
 maxPool2dBackwardOutWith :: MaxPool2dBackwardOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput self kernelSize out =
   Shim.call
-    0x85d003fada7327a1
+    0xcac52ea10a0061bf
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -897,7 +897,7 @@ maxPool2dWithIndicesOptions =
 maxPool2dWithIndicesWith :: MaxPool2dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x256bc01f045b763e
+    0x557ffad775cf5d24
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -938,7 +938,7 @@ maxPool2dWithIndicesOutOptions =
 maxPool2dWithIndicesOutWith :: MaxPool2dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
-    0x5fb242d6e5c80881
+    0xb02de143e4f93497
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -957,7 +957,7 @@ maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilat
 maxPool2dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
   Shim.call
-    0x6030a920104c2b36
+    0x52d6440a0cbda560
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -976,7 +976,7 @@ maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
 maxPool2dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
   Shim.call
-    0x41f6acc96afaa414
+    0x3362c3f7da241f22
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -1018,7 +1018,7 @@ maxPool3dOptions =
 maxPool3dWith :: MaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x87080d96f45aab8b
+    0xef349a1bd59f41a9
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -1059,7 +1059,7 @@ maxPool3dWithIndicesOptions =
 maxPool3dWithIndicesWith :: MaxPool3dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x7d9333c974bbe17f
+    0xc8707821ad2b923d
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -1100,7 +1100,7 @@ maxPool3dWithIndicesOutOptions =
 maxPool3dWithIndicesOutWith :: MaxPool3dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
-    0xcdbf24bed045df7c
+    0x857f4c3098fc83da
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -1119,7 +1119,7 @@ maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilat
 maxPool3dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
   Shim.call
-    0x623b7e780053d7e1
+    0x616fa8ceb9b57973
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -1138,7 +1138,7 @@ maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
 maxPool3dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
   Shim.call
-    0x3951cd5d6e9c066d
+    0xb3c66e83d8d7b463
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Ints kernelSize,
@@ -1158,7 +1158,7 @@ maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
 maxUnpool2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 maxUnpool2d self indices outputSize =
   Shim.call
-    0x5c72cecf68de8bcc
+    0x91d5b8a174cf35f6
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize]
     Result.tensor
 
@@ -1169,7 +1169,7 @@ maxUnpool2d self indices outputSize =
 maxUnpool2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxUnpool2dOut self indices outputSize out =
   Shim.call
-    0x3299aaff35cea01a
+    0xb9a45c55136787f0
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -1180,7 +1180,7 @@ maxUnpool2dOut self indices outputSize out =
 maxUnpool3d :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 maxUnpool3d self indices outputSize stride padding =
   Shim.call
-    0x27dfaee8b708458f
+    0x7a4e1e01adc7383d
     [Arg.Tensor self, Arg.Tensor indices, Arg.Ints outputSize, Arg.Ints stride, Arg.Ints padding]
     Result.tensor
 
@@ -1191,7 +1191,7 @@ maxUnpool3d self indices outputSize stride padding =
 maxUnpool3dOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 maxUnpool3dOut self indices outputSize stride padding out =
   Shim.call
-    0x458688ed94c61d67
+    0xcaf27cc0be2fe1e1
     [ Arg.Tensor self,
       Arg.Tensor indices,
       Arg.Ints outputSize,
@@ -1207,7 +1207,7 @@ maxUnpool3dOut self indices outputSize stride padding out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 maximum :: Tensor -> Tensor -> IO Tensor
 maximum self other =
-  Shim.call 0x739525d327b84290 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x009681f64293c68a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1216,7 +1216,7 @@ maximum self other =
 maximumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maximumOut self other out =
   Shim.call
-    0xd0ec483f606df6de
+    0x25c128cf8ed134fc
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1244,7 +1244,7 @@ meanOptions =
 -- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
 meanWith :: MeanOptions -> Tensor -> IO Tensor
 meanWith (MeanOptions dtype) self =
-  Shim.call 0x295f066f7bcc405a [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
+  Shim.call 0x2d7ca14d29e1bc64 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
 -- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -1273,7 +1273,7 @@ meanDimOptions =
 meanDimWith :: MeanDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 meanDimWith (MeanDimOptions keepdim dtype) self dim =
   Shim.call
-    0x37531a70877af5dc
+    0x4760e6e29e8abe9a
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -1302,7 +1302,7 @@ meanOutOptions =
 meanOutWith :: MeanOutOptions -> Tensor -> Tensor -> IO Tensor
 meanOutWith (MeanOutOptions dtype) self out =
   Shim.call
-    0xa9784aed1b3c5b2f
+    0xee161ea69cf76f51
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -1333,7 +1333,7 @@ meanDimOutOptions =
 meanDimOutWith :: MeanDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
   Shim.call
-    0xc491fe4f2a5d3eb2
+    0x958f27c809d5cff8
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Bool keepdim,
@@ -1348,7 +1348,7 @@ meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 median :: Tensor -> IO Tensor
 median self =
-  Shim.call 0x9ffdf3a25ecc31e3 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4e6a9303a4b59655 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
@@ -1375,7 +1375,7 @@ medianDimOptions =
 medianDimWith :: MedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 medianDimWith (MedianDimOptions keepdim) self dim =
   Shim.call
-    0xd5240a2efe656df6
+    0xf65f5bb0133f70d0
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1404,7 +1404,7 @@ medianDimOutOptions =
 medianDimOutWith :: MedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
   Shim.call
-    0x44c94608a7a221e0
+    0xdbf686d5617e03ca
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -1414,20 +1414,20 @@ medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
 -- Tags: generated.
 medianOut :: Tensor -> Tensor -> IO Tensor
 medianOut self out =
-  Shim.call 0x7c79c7d7df609867 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe3812001ec7adfdd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > meshgrid(Tensor[] tensors) -> Tensor[]
 meshgrid :: [Tensor] -> IO [Tensor]
 meshgrid tensors =
-  Shim.call 0x9cfc80365d8ae4b0 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0xe29bda5964e3bc0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
 meshgridIndexing :: [Tensor] -> String -> IO [Tensor]
 meshgridIndexing tensors indexing =
   Shim.call
-    0x4ca1e7e32e894ca7
+    0x579ff3ecd3b204dd
     [Arg.List Arg.Tensor tensors, Arg.String indexing]
     (Result.list Result.tensor)
 
@@ -1437,7 +1437,7 @@ meshgridIndexing tensors indexing =
 -- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 min :: Tensor -> IO Tensor
 min self =
-  Shim.call 0x39501971502cf04f [Arg.Tensor self] Result.tensor
+  Shim.call 0x3d45812acfbc9115 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
@@ -1464,7 +1464,7 @@ minDimOptions =
 minDimWith :: MinDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 minDimWith (MinDimOptions keepdim) self dim =
   Shim.call
-    0xc0105d0a26f28512
+    0xb6790fe15d02c710
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1493,7 +1493,7 @@ minDimOutOptions =
 minDimOutWith :: MinDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
   Shim.call
-    0xe9b326b1368bdc1b
+    0xaa3a5651b3bc0ee9
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor min', Arg.Tensor minIndices]
     ((,) <$> Result.Same min' <*> Result.Same minIndices)
 
@@ -1503,7 +1503,7 @@ minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
 -- Tags: pointwise.
 minOther :: Tensor -> Tensor -> IO Tensor
 minOther self other =
-  Shim.call 0x8d65cabe91b4b3e6 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8db4f72f0b93d068 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1512,7 +1512,7 @@ minOther self other =
 minOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minOtherOut self other out =
   Shim.call
-    0x906fd6f4cd3c2bdc
+    0x8a1fc4d8aeaa0236
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1522,7 +1522,7 @@ minOtherOut self other out =
 -- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 minOut :: Tensor -> Tensor -> IO Tensor
 minOut self out =
-  Shim.call 0xc3e15216da6d273b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x66541b0a33f20cb9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > minimum(Tensor self, Tensor other) -> Tensor
@@ -1530,7 +1530,7 @@ minOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 minimum :: Tensor -> Tensor -> IO Tensor
 minimum self other =
-  Shim.call 0xc709e9119be61e32 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x3e80118bebc4f218 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1539,7 +1539,7 @@ minimum self other =
 minimumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minimumOut self other out =
   Shim.call
-    0xbf2c7909b9012a14
+    0x8fa932449a754616
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1550,7 +1550,7 @@ minimumOut self other out =
 miopenBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
   Shim.call
-    0x975b4a0f724dfbc4
+    0x4c53094a0d0e223e
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1569,7 +1569,7 @@ miopenBatchNorm input weight bias runningMean runningVar training exponentialAve
 miopenBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 =
   Shim.call
-    0x9a0a0c0d2bd6c5cf
+    0xa27ab5711db58805
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1591,7 +1591,7 @@ miopenBatchNormOut input weight bias runningMean runningVar training exponential
 miopenBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon =
   Shim.call
-    0xa9d74f70f48e6015
+    0xeb078c060b8a88cb
     [ Arg.Tensor input,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -1610,7 +1610,7 @@ miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean 
 miopenBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon out0 out1 out2 =
   Shim.call
-    0xb3c2eb1b7cbf4a6a
+    0x376cd83a812df01c
     [ Arg.Tensor input,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -1632,7 +1632,7 @@ miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMe
 miopenConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolution self weight bias padding stride dilation groups benchmark deterministic =
   Shim.call
-    0x7e46342d557a2a3a
+    0xaf37f551b71f9830
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1652,7 +1652,7 @@ miopenConvolution self weight bias padding stride dilation groups benchmark dete
 miopenConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
   Shim.call
-    0x955f081bdb99d4cc
+    0x6bea3a1a6ec9f84e
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1673,7 +1673,7 @@ miopenConvolutionOut self weight bias padding stride dilation groups benchmark d
 miopenConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
   Shim.call
-    0xf97f058cd5b57d8c
+    0x5f9f9ae3263183f2
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Tensor z,
@@ -1693,7 +1693,7 @@ miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups
 miopenConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionRelu self weight bias stride padding dilation groups =
   Shim.call
-    0xa749fc7e0ecfbf14
+    0xa7b560ea74dc53f2
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1711,7 +1711,7 @@ miopenConvolutionRelu self weight bias stride padding dilation groups =
 miopenConvolutionTranspose :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolutionTranspose self weight bias padding outputPadding stride dilation groups benchmark deterministic =
   Shim.call
-    0xb5a5103fba6f3a2d
+    0x19abea17d4a3e5db
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1732,7 +1732,7 @@ miopenConvolutionTranspose self weight bias padding outputPadding stride dilatio
 miopenConvolutionTransposeOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionTransposeOut self weight bias padding outputPadding stride dilation groups benchmark deterministic out =
   Shim.call
-    0x2a47802eaf67c18d
+    0xdced26ab4214eb9f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1754,7 +1754,7 @@ miopenConvolutionTransposeOut self weight bias padding outputPadding stride dila
 miopenCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
-    0x66e61c469ac308d6
+    0xac229df9a7f179c4
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -1772,7 +1772,7 @@ miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic ze
 miopenCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLossTensor logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
-    0xa787d1464bb247ff
+    0xc8de965ae8892405
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -1790,7 +1790,7 @@ miopenCtcLossTensor logProbs targets inputLengths targetLengths blank determinis
 miopenCtcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic zeroInfinity out0 out1 =
   Shim.call
-    0x90e6813d3c862e6d
+    0x4d2bcb4c9adf7343
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -1810,7 +1810,7 @@ miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic
 miopenDepthwiseConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenDepthwiseConvolution self weight bias padding stride dilation groups benchmark deterministic =
   Shim.call
-    0xa7663ff93d9a2374
+    0x9a57e2827c9a83e6
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1830,7 +1830,7 @@ miopenDepthwiseConvolution self weight bias padding stride dilation groups bench
 miopenDepthwiseConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
   Shim.call
-    0x6de06303e0ab4452
+    0xdd14df1f64617008
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1851,7 +1851,7 @@ miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups be
 miopenRnn :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState =
   Shim.call
-    0xe59740ab57da26f1
+    0xdbd5f13b17489b0f
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -1876,7 +1876,7 @@ miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst
 miopenRnnOut :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState out0 out1 out2 out3 out4 =
   Shim.call
-    0x0fb4cbe71029fdb9
+    0x09adbc962bf77717
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -1906,7 +1906,7 @@ miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFi
 miopenRnnBackward :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor, [Tensor])
 miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask =
   Shim.call
-    0x1e0e2cab571df47b
+    0xd2e0f793c953aa35
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -1938,7 +1938,7 @@ miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput g
 miopenRnnBackwardOut :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> [Tensor] -> IO ()
 miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask out0 out1 out2 out3 =
   Shim.call
-    0x9cab5d0f105d1c65
+    0xc84181e5a1890827
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -1973,7 +1973,7 @@ miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutpu
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 mish :: Tensor -> IO Tensor
 mish self =
-  Shim.call 0x6f0e611e1c6243ac [Arg.Tensor self] Result.tensor
+  Shim.call 0x951eaf84e8131cee [Arg.Tensor self] Result.tensor
 
 -- |
 -- > mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1981,7 +1981,7 @@ mish self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mishOut :: Tensor -> Tensor -> IO Tensor
 mishOut self out =
-  Shim.call 0x4fc80b4c31fbbf8a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x72bc7a3a44391ef8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mish_(Tensor(a!) self) -> Tensor(a!)
@@ -1989,7 +1989,7 @@ mishOut self out =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mishInPlace :: Tensor -> IO Tensor
 mishInPlace self =
-  Shim.call 0x22e02de40167a078 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x11137414e209c9ca [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > mish_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -1997,7 +1997,7 @@ mishInPlace self =
 -- Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 mishBackward :: Tensor -> Tensor -> IO Tensor
 mishBackward gradOutput self =
-  Shim.call 0x98254e64b0230987 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x891555bbeb2bd94d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
@@ -2005,7 +2005,7 @@ mishBackward gradOutput self =
 -- Kernels: MkldnnCPU.
 mkldnnAdaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 mkldnnAdaptiveAvgPool2d self outputSize =
-  Shim.call 0xf4d01e9583a1fbd3 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0x0a41f25f4901e895 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -2014,7 +2014,7 @@ mkldnnAdaptiveAvgPool2d self outputSize =
 mkldnnAdaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dOut self outputSize out =
   Shim.call
-    0x4683561737c7ad2b
+    0xd5a7a7e356c37389
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -2024,7 +2024,7 @@ mkldnnAdaptiveAvgPool2dOut self outputSize out =
 -- Kernels: MkldnnCPU.
 mkldnnAdaptiveAvgPool2dBackward :: Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackward gradOutput self =
-  Shim.call 0xad0a172f57a36a8b [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x82f70528b555874d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2033,7 +2033,7 @@ mkldnnAdaptiveAvgPool2dBackward gradOutput self =
 mkldnnAdaptiveAvgPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
   Shim.call
-    0x30f8301f97783887
+    0xb9b50ffb045b8c7d
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -2044,7 +2044,7 @@ mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
 mkldnnConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mkldnnConvolution self weight bias padding stride dilation groups =
   Shim.call
-    0x8738818d07404c79
+    0x4aac11ce2b2bbfa7
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2062,7 +2062,7 @@ mkldnnConvolution self weight bias padding stride dilation groups =
 mkldnnConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mkldnnConvolutionOut self weight bias padding stride dilation groups out =
   Shim.call
-    0xb300dd8f46ece25d
+    0xf7a2df6fe98121ef
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2099,7 +2099,7 @@ mkldnnLinearOptions =
 mkldnnLinearWith :: MkldnnLinearOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearWith (MkldnnLinearOptions bias) self weight =
   Shim.call
-    0x7d171a6ceebb54d1
+    0xd800a4376d5c951f
     [Arg.Tensor self, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias]
     Result.tensor
 
@@ -2128,7 +2128,7 @@ mkldnnLinearOutOptions =
 mkldnnLinearOutWith :: MkldnnLinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
   Shim.call
-    0x321e5b30d0440335
+    0xd1b5f55b3750bedf
     [Arg.Tensor self, Arg.Tensor weight, Arg.Maybe Arg.Tensor bias, Arg.Tensor out]
     (Result.Same out)
 
@@ -2139,7 +2139,7 @@ mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
 mkldnnLinearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackward self gradOutput weight outputMask =
   Shim.call
-    0xc3efec44a1d18220
+    0xb75ec9ce31bb9642
     [Arg.Tensor self, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.List Arg.Bool outputMask]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2150,7 +2150,7 @@ mkldnnLinearBackward self gradOutput weight outputMask =
 mkldnnLinearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
   Shim.call
-    0xb8e5f622e7222363
+    0xcd7494210134ba09
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -2168,7 +2168,7 @@ mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
 mkldnnLinearBackwardInput :: [Int] -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInput inputSize gradOutput weight =
   Shim.call
-    0x40569cbfe0a5c4db
+    0x80c3a04a809dee79
     [Arg.Ints inputSize, Arg.Tensor gradOutput, Arg.Tensor weight]
     Result.tensor
 
@@ -2179,7 +2179,7 @@ mkldnnLinearBackwardInput inputSize gradOutput weight =
 mkldnnLinearBackwardInputOut :: [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
   Shim.call
-    0x77f5bde1cf561c0f
+    0xede85cbdd11f04a9
     [Arg.Ints inputSize, Arg.Tensor gradOutput, Arg.Tensor weight, Arg.Tensor out]
     (Result.Same out)
 
@@ -2190,7 +2190,7 @@ mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
 mkldnnLinearBackwardWeights :: Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
   Shim.call
-    0x99d2ccfc96125c77
+    0x15815201f5fa3f01
     [Arg.Tensor gradOutput, Arg.Tensor input, Arg.Tensor weight, Arg.Bool biasDefined]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2201,7 +2201,7 @@ mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
 mkldnnLinearBackwardWeightsOut :: Tensor -> Tensor -> Tensor -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
   Shim.call
-    0xe22e026752da7490
+    0x43998d504fca9922
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor weight,
@@ -2242,7 +2242,7 @@ mkldnnMaxPool2dOptions =
 mkldnnMaxPool2dWith :: MkldnnMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x29214710b1040dd9
+    0xe02c7d96446bda93
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -2283,7 +2283,7 @@ mkldnnMaxPool2dOutOptions =
 mkldnnMaxPool2dOutWith :: MkldnnMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
-    0x8b77d00a74bb7539
+    0x65fdb047b16859b7
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -2325,7 +2325,7 @@ mkldnnMaxPool2dBackwardOptions =
 mkldnnMaxPool2dBackwardWith :: MkldnnMaxPool2dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
-    0x636450e3b4292eca
+    0xac19bd06be174108
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Tensor input,
@@ -2368,7 +2368,7 @@ mkldnnMaxPool2dBackwardOutOptions =
 mkldnnMaxPool2dBackwardOutWith :: MkldnnMaxPool2dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
-    0x64379e0ef2ed0f9c
+    0x62bdad31e9dd2ac6
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Tensor input,
@@ -2412,7 +2412,7 @@ mkldnnMaxPool3dOptions =
 mkldnnMaxPool3dWith :: MkldnnMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0xe169dc6d8feae39a
+    0x02ea024fce95809c
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -2453,7 +2453,7 @@ mkldnnMaxPool3dOutOptions =
 mkldnnMaxPool3dOutWith :: MkldnnMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
-    0xd95ebf32dbb718ec
+    0x0512c4c217f661ea
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -2495,7 +2495,7 @@ mkldnnMaxPool3dBackwardOptions =
 mkldnnMaxPool3dBackwardWith :: MkldnnMaxPool3dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
-    0x82ca17acd4b8fe33
+    0x2982e26e99483009
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Tensor input,
@@ -2538,7 +2538,7 @@ mkldnnMaxPool3dBackwardOutOptions =
 mkldnnMaxPool3dBackwardOutWith :: MkldnnMaxPool3dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
-    0xc2b07ec7566a9cc7
+    0x6033bf5f0aeeb049
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Tensor input,
@@ -2584,7 +2584,7 @@ mkldnnReorderConv2dWeightOptions =
 mkldnnReorderConv2dWeightWith :: MkldnnReorderConv2dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
-    0xae15cfdea738a6b5
+    0x077b76625c4062db
     [ Arg.Tensor self,
       Arg.Ints padding,
       Arg.Ints stride,
@@ -2627,7 +2627,7 @@ mkldnnReorderConv2dWeightOutOptions =
 mkldnnReorderConv2dWeightOutWith :: MkldnnReorderConv2dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
-    0xbf2ed8be3aebf9f9
+    0x6597ae3dac97a06b
     [ Arg.Tensor self,
       Arg.Ints padding,
       Arg.Ints stride,
@@ -2671,7 +2671,7 @@ mkldnnReorderConv3dWeightOptions =
 mkldnnReorderConv3dWeightWith :: MkldnnReorderConv3dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
-    0x5cf54599af43a34c
+    0xfba7672fa427b952
     [ Arg.Tensor self,
       Arg.Ints padding,
       Arg.Ints stride,
@@ -2714,7 +2714,7 @@ mkldnnReorderConv3dWeightOutOptions =
 mkldnnReorderConv3dWeightOutWith :: MkldnnReorderConv3dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
-    0xb2c665da74ce73e6
+    0x912923c2a60fd2a8
     [ Arg.Tensor self,
       Arg.Ints padding,
       Arg.Ints stride,
@@ -2732,7 +2732,7 @@ mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding st
 mkldnnRnnLayer :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train =
   Shim.call
-    0xc350f028cb5cf53c
+    0xa00bf6fb090d3546
     [ Arg.Tensor input,
       Arg.Tensor weight0,
       Arg.Tensor weight1,
@@ -2759,7 +2759,7 @@ mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mo
 mkldnnRnnLayerOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train out0 out1 out2 out3 =
   Shim.call
-    0xa5316d7f74a77e0e
+    0x303a6b939d179148
     [ Arg.Tensor input,
       Arg.Tensor weight0,
       Arg.Tensor weight1,
@@ -2790,7 +2790,7 @@ mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes
 mkldnnRnnLayerBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace =
   Shim.call
-    0xb021e1706253468a
+    0xcdab7254f3bf5304
     [ Arg.Tensor input,
       Arg.Tensor weight1,
       Arg.Tensor weight2,
@@ -2824,7 +2824,7 @@ mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy 
 mkldnnRnnLayerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace out0 out1 out2 out3 out4 out5 out6 =
   Shim.call
-    0x95068301c6144351
+    0x217f8e1ab6a7782f
     [ Arg.Tensor input,
       Arg.Tensor weight1,
       Arg.Tensor weight2,
@@ -2865,7 +2865,7 @@ mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output 
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 mm :: Tensor -> Tensor -> IO Tensor
 mm self mat2 =
-  Shim.call 0x66ad9e1447967154 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
+  Shim.call 0x441c3f262326ea62 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
@@ -2873,7 +2873,7 @@ mm self mat2 =
 -- Kernels: CUDA, XPU.
 mmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 mmDtype self mat2 outDtype =
-  Shim.call 0x5df9e800f181f94a [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
+  Shim.call 0xef70ac1048434608 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
 -- |
 -- > mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
@@ -2882,7 +2882,7 @@ mmDtype self mat2 outDtype =
 mmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 mmDtypeOut self mat2 outDtype out =
   Shim.call
-    0xc0141bac8eda75d3
+    0x454810ebc499772d
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -2893,7 +2893,7 @@ mmDtypeOut self mat2 outDtype out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 mmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mmOut self mat2 out =
-  Shim.call 0xdbd79c78e6ac8012 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x57a4038db8e88234 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
@@ -2922,7 +2922,7 @@ modeOptions =
 modeWith :: ModeOptions -> Tensor -> IO (Tensor, Tensor)
 modeWith (ModeOptions dim keepdim) self =
   Shim.call
-    0x635e63a2ee41f1d5
+    0x6960fff5bc5b9df3
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2953,7 +2953,7 @@ modeOutOptions =
 modeOutWith :: ModeOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 modeOutWith (ModeOutOptions dim keepdim) self values indices =
   Shim.call
-    0x93ecb42a31ab63ec
+    0xed89ee6647f660ba
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -2961,14 +2961,14 @@ modeOutWith (ModeOutOptions dim keepdim) self values indices =
 -- > moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 moveaxis :: Tensor -> Int -> Int -> IO Tensor
 moveaxis self source destination =
-  Shim.call 0x524efa5f09d43b25 [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
+  Shim.call 0x984bf152650f2f23 [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
 
 -- |
 -- > moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 moveaxisList :: Tensor -> [Int] -> [Int] -> IO Tensor
 moveaxisList self source destination =
   Shim.call
-    0x9aa1e531ebf7c265
+    0x9a2c881e415eb22f
     [Arg.Tensor self, Arg.Ints source, Arg.Ints destination]
     Result.tensor
 
@@ -2976,14 +2976,14 @@ moveaxisList self source destination =
 -- > movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 movedim :: Tensor -> Int -> Int -> IO Tensor
 movedim self source destination =
-  Shim.call 0x7a950734d8768b7c [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
+  Shim.call 0x51cb816bd95953fa [Arg.Tensor self, Arg.Int source, Arg.Int destination] Result.tensor
 
 -- |
 -- > movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 movedimList :: Tensor -> [Int] -> [Int] -> IO Tensor
 movedimList self source destination =
   Shim.call
-    0x5c734e99521db804
+    0x423f7d17ba81cb0e
     [Arg.Tensor self, Arg.Ints source, Arg.Ints destination]
     Result.tensor
 
@@ -2994,7 +2994,7 @@ movedimList self source destination =
 mpsConvolutionBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackward self gradOutput weight padding stride dilation groups outputMask =
   Shim.call
-    0x5754d168f92f8f6e
+    0x5e4b4c05ec1493a4
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3013,7 +3013,7 @@ mpsConvolutionBackward self gradOutput weight padding stride dilation groups out
 mpsConvolutionBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups outputMask out0 out1 out2 =
   Shim.call
-    0xa654843628b4db9d
+    0x9643d4717f67dba7
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3035,7 +3035,7 @@ mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups 
 mpsConvolutionTransposeBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding stride dilation groups outputMask =
   Shim.call
-    0x4f114c1fbd6f3cf6
+    0x3bf7e22c2e5043c8
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3055,7 +3055,7 @@ mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding str
 mpsConvolutionTransposeBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding stride dilation groups outputMask out0 out1 =
   Shim.call
-    0x3099488cd369b345
+    0xc8b1d7f164dd8cd7
     [ Arg.Tensor self,
       Arg.Tensor gradOutput,
       Arg.Tensor weight,
@@ -3095,7 +3095,7 @@ mseLossOptions =
 mseLossWith :: MseLossOptions -> Tensor -> Tensor -> IO Tensor
 mseLossWith (MseLossOptions reduction) self target =
   Shim.call
-    0x1d91f06b43856490
+    0x3987b4bb790a89da
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -3124,7 +3124,7 @@ mseLossOutOptions =
 mseLossOutWith :: MseLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOutWith (MseLossOutOptions reduction) self target out =
   Shim.call
-    0x054d9cc40d11b5c6
+    0x0786c830396fbc1c
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
@@ -3135,7 +3135,7 @@ mseLossOutWith (MseLossOutOptions reduction) self target out =
 mseLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 mseLossBackward gradOutput self target reduction =
   Shim.call
-    0x855918bd9dc9f553
+    0x5f4af9646f7406e9
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -3146,7 +3146,7 @@ mseLossBackward gradOutput self target reduction =
 mseLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 mseLossBackwardOut gradOutput self target reduction gradInput =
   Shim.call
-    0x7c44bb528542956f
+    0xb61a3280ecca1699
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -3159,13 +3159,13 @@ mseLossBackwardOut gradOutput self target reduction gradInput =
 -- > msort(Tensor self) -> Tensor
 msort :: Tensor -> IO Tensor
 msort self =
-  Shim.call 0x4597346a72520e8c [Arg.Tensor self] Result.tensor
+  Shim.call 0x53ced6c1a4cd347a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 msortOut :: Tensor -> Tensor -> IO Tensor
 msortOut self out =
-  Shim.call 0x66aad6c8cb57fdea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x380fdcd5ad324cf4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mul.Scalar(Tensor self, Scalar other) -> Tensor
@@ -3174,7 +3174,7 @@ msortOut self out =
 -- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 mulScalar :: Tensor -> Scalar -> IO Tensor
 mulScalar self other =
-  Shim.call 0x33bf3987f5b5ddb5 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x653dd0a8ae1a48df [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -3183,7 +3183,7 @@ mulScalar self other =
 mulScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 mulScalarOut self other out =
   Shim.call
-    0xb5771a0f8a529324
+    0x5608f40c4986a4fa
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -3195,7 +3195,7 @@ mulScalarOut self other out =
 -- SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 mul :: Tensor -> Tensor -> IO Tensor
 mul self other =
-  Shim.call 0x84ba42c8d82cb067 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x6ba404d9ae30cd61 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -3205,7 +3205,7 @@ mul self other =
 mulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mulOut self other out =
   Shim.call
-    0x692b6f26f430c786
+    0xe07b5fd13375b1bc
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -3216,7 +3216,7 @@ mulOut self other out =
 -- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 mulScalarInPlace :: Tensor -> Scalar -> IO Tensor
 mulScalarInPlace self other =
-  Shim.call 0x1bcdc29d7cd9e313 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x06d3601e13238a9d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -3226,7 +3226,7 @@ mulScalarInPlace self other =
 -- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 mulInPlace :: Tensor -> Tensor -> IO Tensor
 mulInPlace self other =
-  Shim.call 0xfd45010ffe99052d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xdb3343cbcebe9867 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
@@ -3259,7 +3259,7 @@ multiMarginLossOptions =
 multiMarginLossWith :: MultiMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self target =
   Shim.call
-    0x0016b5665da6d04f
+    0xef20c7f52a9bfae9
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Scalar p,
@@ -3300,7 +3300,7 @@ multiMarginLossOutOptions =
 multiMarginLossOutWith :: MultiMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) self target out =
   Shim.call
-    0x413e11624ae95c1b
+    0x542a1e8c0ff65ac1
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Scalar p,
@@ -3338,7 +3338,7 @@ multiMarginLossBackwardOptions =
 multiMarginLossBackwardWith :: MultiMarginLossBackwardOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gradOutput self target p margin =
   Shim.call
-    0xf2a70a78136e60f0
+    0xb7ddf02c5b1ce96e
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -3376,7 +3376,7 @@ multiMarginLossBackwardOutOptions =
 multiMarginLossBackwardOutWith :: MultiMarginLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reduction) gradOutput self target p margin gradInput =
   Shim.call
-    0xc3968793fe183682
+    0xa054d676dfa0f5d4
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -3413,7 +3413,7 @@ multilabelMarginLossOptions =
 multilabelMarginLossWith :: MultilabelMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
   Shim.call
-    0xb6c6e3ae99ac5c01
+    0x6b0be3b9ddedb693
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -3442,7 +3442,7 @@ multilabelMarginLossOutOptions =
 multilabelMarginLossOutWith :: MultilabelMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self target out =
   Shim.call
-    0xaf839c75df740c71
+    0xb5e24f4543851e0f
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
@@ -3453,7 +3453,7 @@ multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self targ
 multilabelMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 multilabelMarginLossBackward gradOutput self target reduction isTarget =
   Shim.call
-    0xce42cea0008c5ec3
+    0xb9114ef0d6e95e51
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -3469,7 +3469,7 @@ multilabelMarginLossBackward gradOutput self target reduction isTarget =
 multilabelMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradInput =
   Shim.call
-    0xe04853a850e6369f
+    0xe6d512136db64af1
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -3486,7 +3486,7 @@ multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradIn
 multilabelMarginLossForward :: Tensor -> Tensor -> Reduction -> IO (Tensor, Tensor)
 multilabelMarginLossForward self target reduction =
   Shim.call
-    0x496f213becbff868
+    0xa9d2ca9ed00d7b6e
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3497,7 +3497,7 @@ multilabelMarginLossForward self target reduction =
 multilabelMarginLossForwardOut :: Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO (Tensor, Tensor)
 multilabelMarginLossForwardOut self target reduction output isTarget =
   Shim.call
-    0x984d2356cc3cc9c8
+    0x1c21883ca70c49e2
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor output, Arg.Tensor isTarget]
     ((,) <$> Result.Same output <*> Result.Same isTarget)
 
@@ -3528,7 +3528,7 @@ multinomialOptions =
 multinomialWith :: MultinomialOptions -> Tensor -> Int -> IO Tensor
 multinomialWith (MultinomialOptions replacement generator) self numSamples =
   Shim.call
-    0x9766ab75cb8ede48
+    0x7d34223ad3b01582
     [Arg.Tensor self, Arg.Int numSamples, Arg.Bool replacement, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -3559,7 +3559,7 @@ multinomialOutOptions =
 multinomialOutWith :: MultinomialOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples out =
   Shim.call
-    0x0e0730371da7f2c6
+    0xf1807764a71d1fe4
     [ Arg.Tensor self,
       Arg.Int numSamples,
       Arg.Bool replacement,
@@ -3572,20 +3572,20 @@ multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples
 -- > multiply.Scalar(Tensor self, Scalar other) -> Tensor
 multiplyScalar :: Tensor -> Scalar -> IO Tensor
 multiplyScalar self other =
-  Shim.call 0x63697d16138af4c5 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xeb8834650b7bd423 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > multiply.Tensor(Tensor self, Tensor other) -> Tensor
 multiply :: Tensor -> Tensor -> IO Tensor
 multiply self other =
-  Shim.call 0x35826907a81d0b77 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x9acc23cc99760305 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 multiplyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 multiplyOut self other out =
   Shim.call
-    0x51c7eef28a33d1d6
+    0x50bfacae5d053e00
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -3593,13 +3593,13 @@ multiplyOut self other out =
 -- > multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 multiplyScalarInPlace :: Tensor -> Scalar -> IO Tensor
 multiplyScalarInPlace self other =
-  Shim.call 0xd93adb891946f4c3 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x72e0b08d971d2a21 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 multiplyInPlace :: Tensor -> Tensor -> IO Tensor
 multiplyInPlace self other =
-  Shim.call 0xb8a99b5bae6bf05d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x356f297d6e3208cb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > mv(Tensor self, Tensor vec) -> Tensor
@@ -3607,7 +3607,7 @@ multiplyInPlace self other =
 -- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 mv :: Tensor -> Tensor -> IO Tensor
 mv self vec =
-  Shim.call 0xa1202ca3e624fb25 [Arg.Tensor self, Arg.Tensor vec] Result.tensor
+  Shim.call 0xcaf6ab936901780f [Arg.Tensor self, Arg.Tensor vec] Result.tensor
 
 -- |
 -- > mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
@@ -3615,7 +3615,7 @@ mv self vec =
 -- Kernels: CompositeExplicitAutograd.
 mvOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mvOut self vec out =
-  Shim.call 0x29c951879b783515 [Arg.Tensor self, Arg.Tensor vec, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf8475f5851fef27b [Arg.Tensor self, Arg.Tensor vec, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mvlgamma(Tensor self, int p) -> Tensor
@@ -3623,7 +3623,7 @@ mvOut self vec out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 mvlgamma :: Tensor -> Int -> IO Tensor
 mvlgamma self p =
-  Shim.call 0xdef694c8157f2780 [Arg.Tensor self, Arg.Int p] Result.tensor
+  Shim.call 0x25d720cacdad559e [Arg.Tensor self, Arg.Int p] Result.tensor
 
 -- |
 -- > mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
@@ -3631,7 +3631,7 @@ mvlgamma self p =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 mvlgammaOut :: Tensor -> Int -> Tensor -> IO Tensor
 mvlgammaOut self p out =
-  Shim.call 0xef673bd417e34ea6 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x41896f542cd556b8 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
@@ -3639,4 +3639,4 @@ mvlgammaOut self p out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 mvlgammaInPlace :: Tensor -> Int -> IO Tensor
 mvlgammaInPlace self p =
-  Shim.call 0x494ba2474540c6be [Arg.Tensor self, Arg.Int p] (Result.Same self)
+  Shim.call 0x23bcc679f6feeac4 [Arg.Tensor self, Arg.Int p] (Result.Same self)

@@ -480,25 +480,25 @@ import Prelude ()
 -- > __and__.Scalar(Tensor self, Scalar other) -> Tensor
 opAndScalar :: Tensor -> Scalar -> IO Tensor
 opAndScalar self other =
-  Shim.call 0x1d147d581a481bfe [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x3a1e6a9d5358dc6c [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __and__.Tensor(Tensor self, Tensor other) -> Tensor
 opAnd :: Tensor -> Tensor -> IO Tensor
 opAnd self other =
-  Shim.call 0xa44c5d334b84f2e0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x558eed07285a8b3e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opAndScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opAndScalarInPlace self other =
-  Shim.call 0x98e2eac7d2a8bb68 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xad347089bee68f3a [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opAndInPlace :: Tensor -> Tensor -> IO Tensor
 opAndInPlace self other =
-  Shim.call 0x938d899191c9a84a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x7ceb8774056055fc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -506,7 +506,7 @@ opAndInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 opLshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opLshiftScalarInPlace self other =
-  Shim.call 0x8a49cacc9aa194a5 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xf5a0b546c3143287 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -514,19 +514,19 @@ opLshiftScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 opLshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opLshiftInPlace self other =
-  Shim.call 0x5934dce366093a4f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x6903215744554aa1 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 opOrScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opOrScalarInPlace self other =
-  Shim.call 0xe4f5b2615a47925c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0xc66d9dd7ed07ed76 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 opOrInPlace :: Tensor -> Tensor -> IO Tensor
 opOrInPlace self other =
-  Shim.call 0x1f43d2954f81958e [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x268e932a44804c48 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -534,7 +534,7 @@ opOrInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU.
 opRshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opRshiftScalarInPlace self other =
-  Shim.call 0x70749aeb4da025ab [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x3fc25138a4cfa669 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -542,7 +542,7 @@ opRshiftScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU.
 opRshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opRshiftInPlace self other =
-  Shim.call 0x458d3279d83a03c5 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xa0e684a3fb67f553 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -550,7 +550,7 @@ opRshiftInPlace self other =
 -- Tags: pointwise.
 opXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opXorScalarInPlace self other =
-  Shim.call 0x6f9c0e963fe34a8c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x0374cb93ade524b2 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -558,7 +558,7 @@ opXorScalarInPlace self other =
 -- Tags: pointwise.
 opXorInPlace :: Tensor -> Tensor -> IO Tensor
 opXorInPlace self other =
-  Shim.call 0x70ae8b938d00567e [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xaf9aed3a8439b734 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
@@ -566,7 +566,7 @@ opXorInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opLshiftScalar :: Tensor -> Scalar -> IO Tensor
 opLshiftScalar self other =
-  Shim.call 0xd932cbb520c19695 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xeeff67d45893b04b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -575,7 +575,7 @@ opLshiftScalar self other =
 opLshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opLshiftScalarOut self other out =
   Shim.call
-    0xe16caec2b40f2444
+    0x7057a03a0b6d6c36
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -585,7 +585,7 @@ opLshiftScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opLshift :: Tensor -> Tensor -> IO Tensor
 opLshift self other =
-  Shim.call 0x95dc11e3694b26c7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x125c7ec52537aacd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -594,7 +594,7 @@ opLshift self other =
 opLshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opLshiftOut self other out =
   Shim.call
-    0x91975ee969590f92
+    0x3932516609fed5c4
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -602,13 +602,13 @@ opLshiftOut self other out =
 -- > __or__.Scalar(Tensor self, Scalar other) -> Tensor
 opOrScalar :: Tensor -> Scalar -> IO Tensor
 opOrScalar self other =
-  Shim.call 0xc1df14aee6ea7b8c [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xffcf35cb8c8c650a [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __or__.Tensor(Tensor self, Tensor other) -> Tensor
 opOr :: Tensor -> Tensor -> IO Tensor
 opOr self other =
-  Shim.call 0x874ccd2e4114425e [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x238c30e1bcdba94c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
@@ -616,7 +616,7 @@ opOr self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opRshiftScalar :: Tensor -> Scalar -> IO Tensor
 opRshiftScalar self other =
-  Shim.call 0x9830148108aa5053 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x3f23deea1c86c07d [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -625,7 +625,7 @@ opRshiftScalar self other =
 opRshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opRshiftScalarOut self other out =
   Shim.call
-    0x90573002e7a17eae
+    0x0e8e1ec531f67d7c
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -635,7 +635,7 @@ opRshiftScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opRshift :: Tensor -> Tensor -> IO Tensor
 opRshift self other =
-  Shim.call 0x69b267c0f4896af5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x987f898e205882cf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -644,7 +644,7 @@ opRshift self other =
 opRshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opRshiftOut self other out =
   Shim.call
-    0x98adb3216733493c
+    0xabf1835183af8e4a
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -654,7 +654,7 @@ opRshiftOut self other out =
 -- Tags: pointwise.
 opXorScalar :: Tensor -> Scalar -> IO Tensor
 opXorScalar self other =
-  Shim.call 0x56c4664335c56b06 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x6219a3f01f5c1fe0 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __xor__.Tensor(Tensor self, Tensor other) -> Tensor
@@ -662,7 +662,7 @@ opXorScalar self other =
 -- Tags: pointwise.
 opXor :: Tensor -> Tensor -> IO Tensor
 opXor self other =
-  Shim.call 0x5339615702838248 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x8b9773664bba1132 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
@@ -693,7 +693,7 @@ nanToNumOptions =
 nanToNumWith :: NanToNumOptions -> Tensor -> IO Tensor
 nanToNumWith (NanToNumOptions nan posinf neginf) self =
   Shim.call
-    0xa15b200a8d3e2539
+    0x305033e186251697
     [ Arg.Tensor self,
       Arg.Maybe Arg.Double nan,
       Arg.Maybe Arg.Double posinf,
@@ -730,7 +730,7 @@ nanToNumOutOptions =
 nanToNumOutWith :: NanToNumOutOptions -> Tensor -> Tensor -> IO Tensor
 nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
   Shim.call
-    0xa2d749a83c90ac09
+    0xb3b2cebd4586d42b
     [ Arg.Tensor self,
       Arg.Maybe Arg.Double nan,
       Arg.Maybe Arg.Double posinf,
@@ -768,7 +768,7 @@ nanToNumInPlaceOptions =
 nanToNumInPlaceWith :: NanToNumInPlaceOptions -> Tensor -> IO Tensor
 nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
   Shim.call
-    0x10b7e387dda466fd
+    0xdcccf84936e0e153
     [ Arg.Tensor self,
       Arg.Maybe Arg.Double nan,
       Arg.Maybe Arg.Double posinf,
@@ -803,7 +803,7 @@ nanmeanOptions =
 nanmeanWith :: NanmeanOptions -> Tensor -> IO Tensor
 nanmeanWith (NanmeanOptions dim keepdim dtype) self =
   Shim.call
-    0x543d9d23788834cb
+    0x32dd4c5a53c98311
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -834,7 +834,7 @@ nanmeanOutOptions =
 nanmeanOutWith :: NanmeanOutOptions -> Tensor -> Tensor -> IO Tensor
 nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
   Shim.call
-    0x272dfe3df15f66cf
+    0x934055ed1767b231
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Bool keepdim,
@@ -849,7 +849,7 @@ nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 nanmedian :: Tensor -> IO Tensor
 nanmedian self =
-  Shim.call 0x72f3b0e6e8ff8cec [Arg.Tensor self] Result.tensor
+  Shim.call 0xe6704b24faf14e32 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
@@ -876,7 +876,7 @@ nanmedianDimOptions =
 nanmedianDimWith :: NanmedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
   Shim.call
-    0xbd8d4f8d11d92e0f
+    0x9179b498b8c49265
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -905,7 +905,7 @@ nanmedianDimOutOptions =
 nanmedianDimOutWith :: NanmedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
   Shim.call
-    0xe7cf343eb8182e59
+    0x198c9e44c8385d1f
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -915,7 +915,7 @@ nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
 -- Tags: generated.
 nanmedianOut :: Tensor -> Tensor -> IO Tensor
 nanmedianOut self out =
-  Shim.call 0xdca8dda5ed2d3f4a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x6586f255c0eab7bc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
@@ -944,7 +944,7 @@ nanquantileOptions =
 nanquantileWith :: NanquantileOptions -> Tensor -> Tensor -> IO Tensor
 nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
   Shim.call
-    0x1a9835b18e6ed851
+    0x58f082627fba2daf
     [ Arg.Tensor self,
       Arg.Tensor q,
       Arg.Maybe Arg.Int dim,
@@ -980,7 +980,7 @@ nanquantileOutOptions =
 nanquantileOutWith :: NanquantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
-    0x8d8ca58bf6b4c561
+    0x97a2b540c4751ddb
     [ Arg.Tensor self,
       Arg.Tensor q,
       Arg.Maybe Arg.Int dim,
@@ -1017,7 +1017,7 @@ nanquantileScalarOptions =
 nanquantileScalarWith :: NanquantileScalarOptions -> Tensor -> Double -> IO Tensor
 nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
-    0x3bc30feb711b63ee
+    0x7af2337c77485dec
     [ Arg.Tensor self,
       Arg.Double q,
       Arg.Maybe Arg.Int dim,
@@ -1053,7 +1053,7 @@ nanquantileScalarOutOptions =
 nanquantileScalarOutWith :: NanquantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
-    0xb3bb943d33345181
+    0x9cd5e745e62c5af3
     [ Arg.Tensor self,
       Arg.Double q,
       Arg.Maybe Arg.Int dim,
@@ -1092,7 +1092,7 @@ nansumOptions =
 nansumWith :: NansumOptions -> Tensor -> IO Tensor
 nansumWith (NansumOptions dim keepdim dtype) self =
   Shim.call
-    0xa5605a898070008d
+    0xc7ea874e797ce567
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -1125,7 +1125,7 @@ nansumOutOptions =
 nansumOutWith :: NansumOutOptions -> Tensor -> Tensor -> IO Tensor
 nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
   Shim.call
-    0xffae5d1b1ea3de7d
+    0x3057cad9e521c0eb
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Bool keepdim,
@@ -1142,7 +1142,7 @@ nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
 narrow :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrow self dim start length =
   Shim.call
-    0x877bf3b4074cb4c5
+    0x4fd6c2b6f326595b
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length]
     Result.tensor
 
@@ -1153,7 +1153,7 @@ narrow self dim start length =
 narrowTensor :: Tensor -> Int -> Tensor -> Int -> IO Tensor
 narrowTensor self dim start length =
   Shim.call
-    0x8df421cf6049f67a
+    0xd3803375a4fb6938
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor start, Arg.Int length]
     Result.tensor
 
@@ -1165,7 +1165,7 @@ narrowTensor self dim start length =
 narrowCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrowCopy self dim start length =
   Shim.call
-    0xf37ffce7bed29931
+    0xd0f06e240d5d43df
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length]
     Result.tensor
 
@@ -1176,7 +1176,7 @@ narrowCopy self dim start length =
 narrowCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 narrowCopyOut self dim start length out =
   Shim.call
-    0x89227366bf5ad15d
+    0x49e0aafd3e2d6047
     [Arg.Tensor self, Arg.Int dim, Arg.Int start, Arg.Int length, Arg.Tensor out]
     (Result.Same out)
 
@@ -1187,7 +1187,7 @@ narrowCopyOut self dim start length out =
 nativeBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
   Shim.call
-    0xc05eee7c7b34c633
+    0xe06731a6e6511429
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1206,7 +1206,7 @@ nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
 nativeBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormOut input weight bias runningMean runningVar training momentum eps out saveMean saveInvstd =
   Shim.call
-    0x424eb1722b8bd730
+    0xf2ef2d668d0add32
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1228,7 +1228,7 @@ nativeBatchNormOut input weight bias runningMean runningVar training momentum ep
 nativeBatchNormBackward :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask =
   Shim.call
-    0x45a72c2cff685728
+    0x0a4cbb02e5221472
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
@@ -1249,7 +1249,7 @@ nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean sav
 nativeBatchNormBackwardOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask out0 out1 out2 =
   Shim.call
-    0xc52c834a07486487
+    0x4d8101e68f603af5
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
@@ -1272,7 +1272,7 @@ nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean 
 -- Kernels: CPU, CompositeImplicitAutograd.
 nativeChannelShuffle :: Tensor -> Int -> IO Tensor
 nativeChannelShuffle self groups =
-  Shim.call 0x6187554c257ec1e1 [Arg.Tensor self, Arg.Int groups] Result.tensor
+  Shim.call 0xfff01ae001bf5cf3 [Arg.Tensor self, Arg.Int groups] Result.tensor
 
 -- |
 -- > native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
@@ -1282,7 +1282,7 @@ nativeChannelShuffle self groups =
 nativeDropout :: Tensor -> Double -> Maybe Bool -> IO (Tensor, Tensor)
 nativeDropout input p train =
   Shim.call
-    0x09720d98898a1892
+    0x5c4a2d75dcf6a368
     [Arg.Tensor input, Arg.Double p, Arg.Maybe Arg.Bool train]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1293,7 +1293,7 @@ nativeDropout input p train =
 nativeDropoutOut :: Tensor -> Double -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeDropoutOut input p train out0 out1 =
   Shim.call
-    0x89670339027de0c9
+    0x6d4d772af84c11a7
     [Arg.Tensor input, Arg.Double p, Arg.Maybe Arg.Bool train, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -1305,7 +1305,7 @@ nativeDropoutOut input p train out0 out1 =
 nativeDropoutBackward :: Tensor -> Tensor -> Double -> IO Tensor
 nativeDropoutBackward gradOutput mask scale =
   Shim.call
-    0xb0392253377f257d
+    0x78cb94c35258d4fb
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Double scale]
     Result.tensor
 
@@ -1316,7 +1316,7 @@ nativeDropoutBackward gradOutput mask scale =
 nativeDropoutBackwardOut :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 nativeDropoutBackwardOut gradOutput mask scale out =
   Shim.call
-    0x952e12c3118239c9
+    0xcf9679b01f8c829b
     [Arg.Tensor gradOutput, Arg.Tensor mask, Arg.Double scale, Arg.Tensor out]
     (Result.Same out)
 
@@ -1327,7 +1327,7 @@ nativeDropoutBackwardOut gradOutput mask scale out =
 nativeGroupNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> IO (Tensor, Tensor, Tensor)
 nativeGroupNorm input weight bias n c hxW group eps =
   Shim.call
-    0x49f5567c0f667eb7
+    0x1d4b920af2dcd909
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1346,7 +1346,7 @@ nativeGroupNorm input weight bias n c hxW group eps =
 nativeGroupNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
   Shim.call
-    0x72f1e1aaecbeadfc
+    0xabf7f72787290122
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1368,7 +1368,7 @@ nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
 nativeGroupNormBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask =
   Shim.call
-    0x5be9f8d4e8648f5d
+    0xf2f0ba1439079a73
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -1389,7 +1389,7 @@ nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask 
 nativeGroupNormBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMask out0 out1 out2 =
   Shim.call
-    0x743ef96049229746
+    0x640b93014d0ebd78
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Tensor mean,
@@ -1414,7 +1414,7 @@ nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMa
 nativeLayerNorm :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 nativeLayerNorm input normalizedShape weight bias eps =
   Shim.call
-    0x62f821e65315bee5
+    0x18f87dd7a0abdc1f
     [ Arg.Tensor input,
       Arg.Ints normalizedShape,
       Arg.Maybe Arg.Tensor weight,
@@ -1430,7 +1430,7 @@ nativeLayerNorm input normalizedShape weight bias eps =
 nativeLayerNormOut :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
   Shim.call
-    0x004b453883c4c5fe
+    0x5350fcdd443e8a2c
     [ Arg.Tensor input,
       Arg.Ints normalizedShape,
       Arg.Maybe Arg.Tensor weight,
@@ -1450,7 +1450,7 @@ nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
 nativeLayerNormBackward :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outputMask =
   Shim.call
-    0xf0500aa492f674d8
+    0x022cde35cbae8076
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Ints normalizedShape,
@@ -1469,7 +1469,7 @@ nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outp
 nativeLayerNormBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias outputMask out0 out1 out2 =
   Shim.call
-    0x572c47f19b31995f
+    0x71794cf84a98f151
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Ints normalizedShape,
@@ -1508,7 +1508,7 @@ nativeNormOptions =
 -- > native_norm(Tensor self, Scalar p=2) -> Tensor
 nativeNormWith :: NativeNormOptions -> Tensor -> IO Tensor
 nativeNormWith (NativeNormOptions p) self =
-  Shim.call 0x07bf65eec90cbe1f [Arg.Tensor self, Arg.Scalar p] Result.tensor
+  Shim.call 0x6740c1e6996ed7a5 [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
 -- |
 -- > native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
@@ -1517,7 +1517,7 @@ nativeNormWith (NativeNormOptions p) self =
 nativeNormDim :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> IO Tensor
 nativeNormDim self p dim keepdim dtype =
   Shim.call
-    0x844e513cc7c5550e
+    0x916df458201bbd70
     [ Arg.Tensor self,
       Arg.Maybe Arg.Scalar p,
       Arg.Ints dim,
@@ -1533,7 +1533,7 @@ nativeNormDim self p dim keepdim dtype =
 nativeNormDimOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> Tensor -> IO Tensor
 nativeNormDimOut self p dim keepdim dtype out =
   Shim.call
-    0x08ac4c6f35ac8f29
+    0x4339a1046bb8c577
     [ Arg.Tensor self,
       Arg.Maybe Arg.Scalar p,
       Arg.Ints dim,
@@ -1567,7 +1567,7 @@ nativeNormOutOptions =
 -- > native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 nativeNormOutWith :: NativeNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nativeNormOutWith (NativeNormOutOptions p) self out =
-  Shim.call 0xf3cbd3f3e12f114f [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3803037ab97d0ef1 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > ne.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1575,7 +1575,7 @@ nativeNormOutWith (NativeNormOutOptions p) self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 neScalar :: Tensor -> Scalar -> IO Tensor
 neScalar self other =
-  Shim.call 0x856912da2e408b8c [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x52422c73b0cb3f9e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1584,7 +1584,7 @@ neScalar self other =
 neScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 neScalarOut self other out =
   Shim.call
-    0x9c5bb10b4989bf33
+    0xd6280f0a1a3ba8d1
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1594,7 +1594,7 @@ neScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ne :: Tensor -> Tensor -> IO Tensor
 ne self other =
-  Shim.call 0x4ad6cb59886a525e [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xd731042982cb6300 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1603,7 +1603,7 @@ ne self other =
 neOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 neOut self other out =
   Shim.call
-    0x2727fbff4b19eaa9
+    0xa89495a8592b40c7
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1613,7 +1613,7 @@ neOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 neScalarInPlace :: Tensor -> Scalar -> IO Tensor
 neScalarInPlace self other =
-  Shim.call 0xbd30a0727b9016d4 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x274732882bba5d4e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -1621,7 +1621,7 @@ neScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 neInPlace :: Tensor -> Tensor -> IO Tensor
 neInPlace self other =
-  Shim.call 0x27689d62861c18c6 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x06c21d10d67a70a0 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > neg(Tensor self) -> Tensor
@@ -1631,7 +1631,7 @@ neInPlace self other =
 -- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 neg :: Tensor -> IO Tensor
 neg self =
-  Shim.call 0x9c70c3c93dc75475 [Arg.Tensor self] Result.tensor
+  Shim.call 0x113ea80944ed00af [Arg.Tensor self] Result.tensor
 
 -- |
 -- > neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1640,7 +1640,7 @@ neg self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 negOut :: Tensor -> Tensor -> IO Tensor
 negOut self out =
-  Shim.call 0x8e6ec57ef747707d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x91420bcc0b4bab33 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > neg_(Tensor(a!) self) -> Tensor(a!)
@@ -1650,25 +1650,25 @@ negOut self out =
 -- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 negInPlace :: Tensor -> IO Tensor
 negInPlace self =
-  Shim.call 0x5b30019fdabb5a37 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xef1587e3b5018839 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > negative(Tensor self) -> Tensor
 negative :: Tensor -> IO Tensor
 negative self =
-  Shim.call 0xd1e8d900125d1fb6 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3a4f09910304f808 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 negativeOut :: Tensor -> Tensor -> IO Tensor
 negativeOut self out =
-  Shim.call 0x5163eca75691f1b0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x893a35c70c8c5fd6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > negative_(Tensor(a!) self) -> Tensor(a!)
 negativeInPlace :: Tensor -> IO Tensor
 negativeInPlace self =
-  Shim.call 0x05de054349905ab2 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xf3c13d04a039bfb4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
@@ -1695,7 +1695,7 @@ nestedToPaddedTensorOptions =
 nestedToPaddedTensorWith :: NestedToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 nestedToPaddedTensorWith (NestedToPaddedTensorOptions outputSize) self padding =
   Shim.call
-    0x775e968a0c89a824
+    0xdfe69d430b2998da
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize]
     Result.tensor
 
@@ -1730,7 +1730,7 @@ newEmptyOptions =
 newEmptyWith :: NewEmptyOptions -> Tensor -> [Int] -> IO Tensor
 newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
   Shim.call
-    0x56848f5e75de494e
+    0xb2889cd506e52a18
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
@@ -1746,7 +1746,7 @@ newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
 -- Tags: generated.
 newEmptyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newEmptyOut self size out =
-  Shim.call 0xfa562aedbfb8942a [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf726fc98ccd9272c [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1779,7 +1779,7 @@ newEmptyStridedOptions =
 newEmptyStridedWith :: NewEmptyStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self size stride =
   Shim.call
-    0xe2dedd828fa6c32d
+    0x1c940f23164e7783
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Ints stride,
@@ -1797,7 +1797,7 @@ newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self
 newEmptyStridedOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 newEmptyStridedOut self size stride out =
   Shim.call
-    0xc999fa666c113963
+    0x8e8f581b4d5dc681
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Tensor out]
     (Result.Same out)
 
@@ -1832,7 +1832,7 @@ newFullOptions =
 newFullWith :: NewFullOptions -> Tensor -> [Int] -> Scalar -> IO Tensor
 newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue =
   Shim.call
-    0x8a269d3ca638a82d
+    0x338efc0526cb79a3
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Scalar fillValue,
@@ -1850,7 +1850,7 @@ newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue 
 newFullOut :: Tensor -> [Int] -> Scalar -> Tensor -> IO Tensor
 newFullOut self size fillValue out =
   Shim.call
-    0xd7d00cf204fa19ff
+    0x881a28dcdb0fe0ad
     [Arg.Tensor self, Arg.Ints size, Arg.Scalar fillValue, Arg.Tensor out]
     (Result.Same out)
 
@@ -1885,7 +1885,7 @@ newOnesOptions =
 newOnesWith :: NewOnesOptions -> Tensor -> [Int] -> IO Tensor
 newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
   Shim.call
-    0xc7d9d649b7fca602
+    0xf1296e92ab566dec
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
@@ -1901,7 +1901,7 @@ newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
 -- Tags: generated.
 newOnesOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newOnesOut self size out =
-  Shim.call 0x57ea5da90e8db36e [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe5a945a6af579090 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1934,7 +1934,7 @@ newZerosOptions =
 newZerosWith :: NewZerosOptions -> Tensor -> [Int] -> IO Tensor
 newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
   Shim.call
-    0xd4ee1231bce846e4
+    0x7dd64fa85f3d8cc6
     [ Arg.Tensor self,
       Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
@@ -1950,7 +1950,7 @@ newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
 -- Tags: generated.
 newZerosOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newZerosOut self size out =
-  Shim.call 0x51a157b7da7f8d78 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5045b6e23914ac32 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > nextafter(Tensor self, Tensor other) -> Tensor
@@ -1958,7 +1958,7 @@ newZerosOut self size out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 nextafter :: Tensor -> Tensor -> IO Tensor
 nextafter self other =
-  Shim.call 0xb7af3a7dba8e5131 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x93cdebc6b4718977 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -1967,7 +1967,7 @@ nextafter self other =
 nextafterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nextafterOut self other out =
   Shim.call
-    0xc118940c0faa20c1
+    0x4ce4b3e85a359cdb
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -1977,7 +1977,7 @@ nextafterOut self other out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 nextafterInPlace :: Tensor -> Tensor -> IO Tensor
 nextafterInPlace self other =
-  Shim.call 0xa0b1d6d670f0b2cb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x873b9d9986207409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
@@ -2008,7 +2008,7 @@ nllLossOptions =
 nllLossWith :: NllLossOptions -> Tensor -> Tensor -> IO Tensor
 nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
   Shim.call
-    0xf373a70087c71703
+    0xdb40f651d5d83189
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2046,7 +2046,7 @@ nllLossOutOptions =
 nllLossOutWith :: NllLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
-    0xb5c8ff66d404d3eb
+    0x0eee79ce3ccd20ad
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2085,7 +2085,7 @@ nllLoss2dOptions =
 nllLoss2dWith :: NllLoss2dOptions -> Tensor -> Tensor -> IO Tensor
 nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
   Shim.call
-    0x47e1865fe0b9ff99
+    0xb06adeb107847b73
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2123,7 +2123,7 @@ nllLoss2dOutOptions =
 nllLoss2dOutWith :: NllLoss2dOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
-    0x8c2e8ea550a8e8fd
+    0x5070bb74d935ef9b
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2140,7 +2140,7 @@ nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target 
 nllLoss2dBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeight =
   Shim.call
-    0xa5d3bb32e93f1e4c
+    0xf2bea3ea70f91b8e
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2158,7 +2158,7 @@ nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeigh
 nllLoss2dBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
   Shim.call
-    0x268056a4c3c33eaa
+    0x31b950b13f0cac00
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2177,7 +2177,7 @@ nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWe
 nllLoss2dForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLoss2dForward self target weight reduction ignoreIndex =
   Shim.call
-    0xb95d49a5d6a6cfb4
+    0x760721223d6dc852
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2193,7 +2193,7 @@ nllLoss2dForward self target weight reduction ignoreIndex =
 nllLoss2dForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight =
   Shim.call
-    0xd91b1a3bd1d025ab
+    0x935cab1a03c0b601
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2211,7 +2211,7 @@ nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight 
 nllLossBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight =
   Shim.call
-    0xdad06185266b903e
+    0x1479b156144f98dc
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2229,7 +2229,7 @@ nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight 
 nllLossBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
   Shim.call
-    0xb9af71f6dbc87c70
+    0x7fec531c15a2e43a
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2248,7 +2248,7 @@ nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeig
 nllLossForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLossForward self target weight reduction ignoreIndex =
   Shim.call
-    0x438c3f79319544a2
+    0x28834284977743a4
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2264,7 +2264,7 @@ nllLossForward self target weight reduction ignoreIndex =
 nllLossForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
   Shim.call
-    0xabb36125b0a6f6d1
+    0xfc1563f3faec141b
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2304,7 +2304,7 @@ nllLossNdOptions =
 nllLossNdWith :: NllLossNdOptions -> Tensor -> Tensor -> IO Tensor
 nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
   Shim.call
-    0xb7ab73531bfa45c6
+    0x6d9ad0eeaf410f30
     [ Arg.Tensor self,
       Arg.Tensor target,
       Arg.Maybe Arg.Tensor weight,
@@ -2319,7 +2319,7 @@ nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 nonzero :: Tensor -> IO Tensor
 nonzero self =
-  Shim.call 0x07f8fedc0e3bea9a [Arg.Tensor self] Result.tensor
+  Shim.call 0xeade061e9ca9ac1c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2327,13 +2327,13 @@ nonzero self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 nonzeroOut :: Tensor -> Tensor -> IO Tensor
 nonzeroOut self out =
-  Shim.call 0x03b173ca97680714 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3924dd4602d4f1fa [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > nonzero_numpy(Tensor self) -> Tensor[]
 nonzeroNumpy :: Tensor -> IO [Tensor]
 nonzeroNumpy self =
-  Shim.call 0x23d2c37daa64c34f [Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x674c133986024435 [Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
@@ -2359,7 +2359,7 @@ nonzeroStaticOptions =
 -- > nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
 nonzeroStaticWith :: NonzeroStaticOptions -> Tensor -> Int -> IO Tensor
 nonzeroStaticWith (NonzeroStaticOptions fillValue) self size =
-  Shim.call 0x99d4086f091724d3 [Arg.Tensor self, Arg.Int size, Arg.Int fillValue] Result.tensor
+  Shim.call 0x1220b2662c766999 [Arg.Tensor self, Arg.Int size, Arg.Int fillValue] Result.tensor
 
 -- |
 -- > nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
@@ -2386,7 +2386,7 @@ nonzeroStaticOutOptions =
 nonzeroStaticOutWith :: NonzeroStaticOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
   Shim.call
-    0xa04adf407174f3a3
+    0x45f6f66033eb9b0d
     [Arg.Tensor self, Arg.Int size, Arg.Int fillValue, Arg.Tensor out]
     (Result.Same out)
 
@@ -2414,7 +2414,7 @@ normOptions =
 -- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
 normWith :: NormOptions -> Tensor -> IO Tensor
 normWith (NormOptions p) self =
-  Shim.call 0xda2ba012d3279ed9 [Arg.Tensor self, Arg.Scalar p] Result.tensor
+  Shim.call 0x678d26bd048cb7cb [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
 -- |
 -- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
@@ -2441,7 +2441,7 @@ normDimOptions =
 normDimWith :: NormDimOptions -> Tensor -> Maybe Scalar -> [Int] -> IO Tensor
 normDimWith (NormDimOptions keepdim) self p dim =
   Shim.call
-    0x57046bbe1b9151c1
+    0x3d03cc557618a037
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -2452,7 +2452,7 @@ normDimWith (NormDimOptions keepdim) self p dim =
 normDimDtype :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> IO Tensor
 normDimDtype self p dim keepdim dtype =
   Shim.call
-    0x3db40745f7fb3cfd
+    0x8149d1b7f7f12063
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim, Arg.Enum dtype]
     Result.tensor
 
@@ -2463,7 +2463,7 @@ normDimDtype self p dim keepdim dtype =
 normDtype :: Tensor -> Maybe Scalar -> ScalarType -> IO Tensor
 normDtype self p dtype =
   Shim.call
-    0x9b11fe777453c07b
+    0x976facb5d2af9da9
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Enum dtype]
     Result.tensor
 
@@ -2474,7 +2474,7 @@ normDtype self p dtype =
 normDtypeOut :: Tensor -> Maybe Scalar -> ScalarType -> Tensor -> IO Tensor
 normDtypeOut self p dtype out =
   Shim.call
-    0x71dcf25db7ea21f0
+    0x65e3fa5eb5413e52
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -2502,7 +2502,7 @@ normOutOptions =
 -- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 normOutWith :: NormOutOptions -> Tensor -> Tensor -> IO Tensor
 normOutWith (NormOutOptions p) self out =
-  Shim.call 0x4d3c54c69bb8d694 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1dbf8e9c65b74702 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
@@ -2511,7 +2511,7 @@ normOutWith (NormOutOptions p) self out =
 normDimDtypeOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> Tensor -> IO Tensor
 normDimDtypeOut self p dim keepdim dtype out =
   Shim.call
-    0x39fad7de517ee7e7
+    0x3e515f4a56b7e3e1
     [ Arg.Tensor self,
       Arg.Maybe Arg.Scalar p,
       Arg.Ints dim,
@@ -2546,7 +2546,7 @@ normDimOutOptions =
 normDimOutWith :: NormDimOutOptions -> Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOutWith (NormDimOutOptions keepdim) self p dim out =
   Shim.call
-    0xe5403bb21a002e5f
+    0x572bb3accc7d4fa9
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -2574,7 +2574,7 @@ normExceptDimOptions =
 -- > norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 normExceptDimWith :: NormExceptDimOptions -> Tensor -> IO Tensor
 normExceptDimWith (NormExceptDimOptions pow' dim) v =
-  Shim.call 0x313968eb1e51a024 [Arg.Tensor v, Arg.Int pow', Arg.Int dim] Result.tensor
+  Shim.call 0xf0da649e51c8f556 [Arg.Tensor v, Arg.Int pow', Arg.Int dim] Result.tensor
 
 -- |
 -- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
@@ -2601,7 +2601,7 @@ normalOptions =
 normalWith :: NormalOptions -> Tensor -> Tensor -> IO Tensor
 normalWith (NormalOptions generator) mean std =
   Shim.call
-    0xfd490433c8cf278d
+    0x6d2ad1706b3c30ef
     [Arg.Tensor mean, Arg.Tensor std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2630,7 +2630,7 @@ normalOutOptions =
 normalOutWith :: NormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 normalOutWith (NormalOutOptions generator) mean std out =
   Shim.call
-    0x831f374c6e20a6ea
+    0xfdf4f485eec93f78
     [Arg.Tensor mean, Arg.Tensor std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -2661,7 +2661,7 @@ normalTensorFloatOptions =
 normalTensorFloatWith :: NormalTensorFloatOptions -> Tensor -> IO Tensor
 normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
   Shim.call
-    0xb7661063e528e675
+    0x1369e05ad1333e87
     [Arg.Tensor mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2692,7 +2692,7 @@ normalTensorFloatOutOptions =
 normalTensorFloatOutWith :: NormalTensorFloatOutOptions -> Tensor -> Tensor -> IO Tensor
 normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
   Shim.call
-    0xbb1a040fccce6220
+    0xd1e4d4ea40eff8f6
     [Arg.Tensor mean, Arg.Double std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -2721,7 +2721,7 @@ normalFloatTensorOptions =
 normalFloatTensorWith :: NormalFloatTensorOptions -> Double -> Tensor -> IO Tensor
 normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
   Shim.call
-    0x9a9f44d0aeee5ea9
+    0xc7168bb1fd15c943
     [Arg.Double mean, Arg.Tensor std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2750,7 +2750,7 @@ normalFloatTensorOutOptions =
 normalFloatTensorOutWith :: NormalFloatTensorOutOptions -> Double -> Tensor -> Tensor -> IO Tensor
 normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
   Shim.call
-    0x23d809c986f10c98
+    0x06da3cf4065eb5f6
     [Arg.Double mean, Arg.Tensor std, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -2787,7 +2787,7 @@ normalFloatFloatOptions =
 normalFloatFloatWith :: NormalFloatFloatOptions -> Double -> Double -> [Int] -> IO Tensor
 normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinMemory') mean std size =
   Shim.call
-    0x31223da1b6a1a882
+    0xd1d3317d979e0760
     [ Arg.Double mean,
       Arg.Double std,
       Arg.Ints size,
@@ -2824,7 +2824,7 @@ normalFloatFloatOutOptions =
 normalFloatFloatOutWith :: NormalFloatFloatOutOptions -> Double -> Double -> [Int] -> Tensor -> IO Tensor
 normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out =
   Shim.call
-    0x34434258de2e79c5
+    0x1d9c2aba2ee1e42b
     [Arg.Double mean, Arg.Double std, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -2857,7 +2857,7 @@ normalFunctionalOutOptions =
 normalFunctionalOutWith :: NormalFunctionalOutOptions -> Tensor -> Tensor -> IO Tensor
 normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out =
   Shim.call
-    0xa037537aa184bf01
+    0xfad5bb652678794b
     [ Arg.Tensor self,
       Arg.Double mean,
       Arg.Double std,
@@ -2897,7 +2897,7 @@ normalInPlaceOptions =
 normalInPlaceWith :: NormalInPlaceOptions -> Tensor -> IO Tensor
 normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
   Shim.call
-    0xaebbdb78fed6be05
+    0x776a10a866783bdb
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -2930,7 +2930,7 @@ normalFunctionalOptions =
 normalFunctionalWith :: NormalFunctionalOptions -> Tensor -> IO Tensor
 normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
   Shim.call
-    0x3735df770dce23c1
+    0x9570d6b4a1f9ab03
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2938,14 +2938,14 @@ normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
 -- > not_equal.Scalar(Tensor self, Scalar other) -> Tensor
 notEqualScalar :: Tensor -> Scalar -> IO Tensor
 notEqualScalar self other =
-  Shim.call 0x1eb92278eee65c1d [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xb2b6fabff5484133 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 notEqualScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 notEqualScalarOut self other out =
   Shim.call
-    0x44d8fe81f24c0bdc
+    0x9a074850ba55694e
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2953,14 +2953,14 @@ notEqualScalarOut self other out =
 -- > not_equal.Tensor(Tensor self, Tensor other) -> Tensor
 notEqual :: Tensor -> Tensor -> IO Tensor
 notEqual self other =
-  Shim.call 0xf7af44b66206166f [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xe2d4060bad0b16d5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 notEqualOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 notEqualOut self other out =
   Shim.call
-    0x33977433e9e63c2a
+    0xbf6997e56b1638dc
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2968,13 +2968,13 @@ notEqualOut self other out =
 -- > not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 notEqualScalarInPlace :: Tensor -> Scalar -> IO Tensor
 notEqualScalarInPlace self other =
-  Shim.call 0xad5d73f2fd67b79b [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x78c5c16d9cae3d91 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 notEqualInPlace :: Tensor -> Tensor -> IO Tensor
 notEqualInPlace self other =
-  Shim.call 0x639f6ab22f3efef5 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x1575db00eacd733b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
@@ -2998,7 +2998,7 @@ nuclearNormOptions =
 -- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 nuclearNormWith :: NuclearNormOptions -> Tensor -> IO Tensor
 nuclearNormWith (NuclearNormOptions keepdim) self =
-  Shim.call 0x9f6fa7afb184d667 [Arg.Tensor self, Arg.Bool keepdim] Result.tensor
+  Shim.call 0xd96675e5b5065499 [Arg.Tensor self, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
@@ -3022,7 +3022,7 @@ nuclearNormDimOptions =
 -- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 nuclearNormDimWith :: NuclearNormDimOptions -> Tensor -> [Int] -> IO Tensor
 nuclearNormDimWith (NuclearNormDimOptions keepdim) self dim =
-  Shim.call 0x77fc1345066de6e7 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0x6e801c4a6893ce89 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -3047,7 +3047,7 @@ nuclearNormDimOutOptions =
 nuclearNormDimOutWith :: NuclearNormDimOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
   Shim.call
-    0x51ae452a75d75bd8
+    0x190a3a8129041f86
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3074,7 +3074,7 @@ nuclearNormOutOptions =
 nuclearNormOutWith :: NuclearNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
   Shim.call
-    0x31c1ca2a90a50193
+    0xc7af82e78611a301
     [Arg.Tensor self, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3082,13 +3082,13 @@ nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
 -- > numel(Tensor self) -> int
 numel :: Tensor -> IO Int
 numel self =
-  Shim.call 0x7645afb854266b5c [Arg.Tensor self] Result.int
+  Shim.call 0xf83eebad96da3cda [Arg.Tensor self] Result.int
 
 -- |
 -- > numpy_T(Tensor(a) self) -> Tensor(a)
 numpyT :: Tensor -> IO Tensor
 numpyT self =
-  Shim.call 0x80a822d7d50b0c17 [Arg.Tensor self] Result.tensor
+  Shim.call 0x9c026642ee60f889 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > one_hot(Tensor self, int num_classes=-1) -> Tensor
@@ -3114,7 +3114,7 @@ oneHotOptions =
 -- > one_hot(Tensor self, int num_classes=-1) -> Tensor
 oneHotWith :: OneHotOptions -> Tensor -> IO Tensor
 oneHotWith (OneHotOptions numClasses) self =
-  Shim.call 0xc381ff6937bdb4e7 [Arg.Tensor self, Arg.Int numClasses] Result.tensor
+  Shim.call 0xc6d70fca98d51a39 [Arg.Tensor self, Arg.Int numClasses] Result.tensor
 
 -- |
 -- > ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -3147,7 +3147,7 @@ onesOptions =
 onesWith :: OnesOptions -> [Int] -> IO Tensor
 onesWith (OnesOptions dtype layout device pinMemory') size =
   Shim.call
-    0xde7e4999a53e210c
+    0x850ed0fd2c1a63e6
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -3162,7 +3162,7 @@ onesWith (OnesOptions dtype layout device pinMemory') size =
 -- Kernels: CompositeExplicitAutograd.
 onesOut :: [Int] -> Tensor -> IO Tensor
 onesOut size out =
-  Shim.call 0x06bf7ecde8591324 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xcf6af33c63f76e8e [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -3198,7 +3198,7 @@ onesLikeOptions =
 onesLikeWith :: OnesLikeOptions -> Tensor -> IO Tensor
 onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self =
   Shim.call
-    0xc7919cf0d2387729
+    0x2265c48d641a62b3
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -3233,7 +3233,7 @@ onesLikeOutOptions =
 onesLikeOutWith :: OnesLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
   Shim.call
-    0x421e3e9eeb4ae87f
+    0xad472688ab140619
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -3241,14 +3241,14 @@ onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
 -- > orgqr(Tensor self, Tensor input2) -> Tensor
 orgqr :: Tensor -> Tensor -> IO Tensor
 orgqr self input2 =
-  Shim.call 0x837d5c8508a9402f [Arg.Tensor self, Arg.Tensor input2] Result.tensor
+  Shim.call 0x89fd35121642b9cd [Arg.Tensor self, Arg.Tensor input2] Result.tensor
 
 -- |
 -- > orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
 orgqrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 orgqrOut self input2 out =
   Shim.call
-    0x251c8ece285ff8e7
+    0x932fc6dc072ea041
     [Arg.Tensor self, Arg.Tensor input2, Arg.Tensor out]
     (Result.Same out)
 
@@ -3279,7 +3279,7 @@ ormqrOptions =
 ormqrWith :: OrmqrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrWith (OrmqrOptions left transpose) self input2 input3 =
   Shim.call
-    0xcb34cb9c96902b4d
+    0x90220fe15f9b4907
     [Arg.Tensor self, Arg.Tensor input2, Arg.Tensor input3, Arg.Bool left, Arg.Bool transpose]
     Result.tensor
 
@@ -3310,7 +3310,7 @@ ormqrOutOptions =
 ormqrOutWith :: OrmqrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
   Shim.call
-    0xde5a0d28f90eaf29
+    0xb92856371edaee47
     [ Arg.Tensor self,
       Arg.Tensor input2,
       Arg.Tensor input3,
@@ -3324,19 +3324,19 @@ ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
 -- > outer(Tensor self, Tensor vec2) -> Tensor
 outer :: Tensor -> Tensor -> IO Tensor
 outer self vec2 =
-  Shim.call 0xd18d74261b2dc717 [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
+  Shim.call 0xb2ae4aa0e91df589 [Arg.Tensor self, Arg.Tensor vec2] Result.tensor
 
 -- |
 -- > outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 outerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 outerOut self vec2 out =
-  Shim.call 0x9d008a30f25acfab [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4402721f14776e49 [Arg.Tensor self, Arg.Tensor vec2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > output_nr(Tensor self) -> int
 outputNr :: Tensor -> IO Int
 outputNr self =
-  Shim.call 0x1efcb2addcd23509 [Arg.Tensor self] Result.int
+  Shim.call 0x734e5ee24f1ad7bb [Arg.Tensor self] Result.int
 
 -- |
 -- > pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
@@ -3365,7 +3365,7 @@ padOptions =
 padWith :: PadOptions -> Tensor -> [Int] -> IO Tensor
 padWith (PadOptions mode value) self pad' =
   Shim.call
-    0x6a4a078a5ed759c9
+    0x47921a3667452613
     [Arg.Tensor self, Arg.Ints pad', Arg.String mode, Arg.Maybe Arg.Double value]
     Result.tensor
 
@@ -3398,7 +3398,7 @@ padSequenceOptions =
 padSequenceWith :: PadSequenceOptions -> [Tensor] -> IO Tensor
 padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequences =
   Shim.call
-    0x4b0c87da4d487bfb
+    0xb833c851b7ece4e5
     [ Arg.List Arg.Tensor sequences,
       Arg.Bool batchFirst,
       Arg.Double paddingValue,
@@ -3433,7 +3433,7 @@ pairwiseDistanceOptions =
 pairwiseDistanceWith :: PairwiseDistanceOptions -> Tensor -> Tensor -> IO Tensor
 pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
   Shim.call
-    0x652f54d2823f6278
+    0xae7ec496526b7862
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Double eps, Arg.Bool keepdim]
     Result.tensor
 
@@ -3459,7 +3459,7 @@ pdistOptions =
 -- > pdist(Tensor self, float p=2) -> Tensor
 pdistWith :: PdistOptions -> Tensor -> IO Tensor
 pdistWith (PdistOptions p) self =
-  Shim.call 0xf265368df7842173 [Arg.Tensor self, Arg.Double p] Result.tensor
+  Shim.call 0x1666c3519bbaa71d [Arg.Tensor self, Arg.Double p] Result.tensor
 
 -- |
 -- > permute(Tensor(a) self, int[] dims) -> Tensor(a)
@@ -3467,7 +3467,7 @@ pdistWith (PdistOptions p) self =
 -- Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 permute :: Tensor -> [Int] -> IO Tensor
 permute self dims =
-  Shim.call 0x74efa95e00da4b6c [Arg.Tensor self, Arg.Ints dims] Result.tensor
+  Shim.call 0xf7ca9b3226f0ca4e [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > permute_copy(Tensor self, int[] dims) -> Tensor
@@ -3475,7 +3475,7 @@ permute self dims =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 permuteCopy :: Tensor -> [Int] -> IO Tensor
 permuteCopy self dims =
-  Shim.call 0x421b07f763524c56 [Arg.Tensor self, Arg.Ints dims] Result.tensor
+  Shim.call 0xd9ffe5f81242c178 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
@@ -3483,7 +3483,7 @@ permuteCopy self dims =
 -- Tags: generated, view_copy.
 permuteCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 permuteCopyOut self dims out =
-  Shim.call 0x7710a35fea3bbc3c [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0ee5332484a470ba [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
@@ -3507,7 +3507,7 @@ pinMemoryOptions =
 -- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
-  Shim.call 0x79b9873ef456edff [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
+  Shim.call 0x10b6a6b7e73d0af5 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
 -- |
 -- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
@@ -3531,7 +3531,7 @@ pinverseOptions =
 -- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
 pinverseWith :: PinverseOptions -> Tensor -> IO Tensor
 pinverseWith (PinverseOptions rcond) self =
-  Shim.call 0x2a890107dc21b3bb [Arg.Tensor self, Arg.Double rcond] Result.tensor
+  Shim.call 0x22e7372120a359e5 [Arg.Tensor self, Arg.Double rcond] Result.tensor
 
 -- |
 -- > pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
@@ -3539,7 +3539,7 @@ pinverseWith (PinverseOptions rcond) self =
 -- Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 pixelShuffle :: Tensor -> Int -> IO Tensor
 pixelShuffle self upscaleFactor =
-  Shim.call 0x8aa2f7b33862d2cf [Arg.Tensor self, Arg.Int upscaleFactor] Result.tensor
+  Shim.call 0x1c4740f9dc674d99 [Arg.Tensor self, Arg.Int upscaleFactor] Result.tensor
 
 -- |
 -- > pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
@@ -3548,7 +3548,7 @@ pixelShuffle self upscaleFactor =
 pixelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelShuffleOut self upscaleFactor out =
   Shim.call
-    0xc92655c3e40a156b
+    0x4f434595cea190e9
     [Arg.Tensor self, Arg.Int upscaleFactor, Arg.Tensor out]
     (Result.Same out)
 
@@ -3558,7 +3558,7 @@ pixelShuffleOut self upscaleFactor out =
 -- Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 pixelUnshuffle :: Tensor -> Int -> IO Tensor
 pixelUnshuffle self downscaleFactor =
-  Shim.call 0xacd957d991faf4c9 [Arg.Tensor self, Arg.Int downscaleFactor] Result.tensor
+  Shim.call 0x59333de7fb4c442b [Arg.Tensor self, Arg.Int downscaleFactor] Result.tensor
 
 -- |
 -- > pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
@@ -3567,7 +3567,7 @@ pixelUnshuffle self downscaleFactor =
 pixelUnshuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelUnshuffleOut self downscaleFactor out =
   Shim.call
-    0x505987998ae8ee45
+    0x73b631fcdeee620b
     [Arg.Tensor self, Arg.Int downscaleFactor, Arg.Tensor out]
     (Result.Same out)
 
@@ -3595,7 +3595,7 @@ poissonOptions =
 -- > poisson(Tensor self, Generator? generator=None) -> Tensor
 poissonWith :: PoissonOptions -> Tensor -> IO Tensor
 poissonWith (PoissonOptions generator) self =
-  Shim.call 0x1eee9c62e75884e1 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
+  Shim.call 0x5559acbd3d334cdf [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
 -- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -3622,7 +3622,7 @@ poissonOutOptions =
 poissonOutWith :: PoissonOutOptions -> Tensor -> Tensor -> IO Tensor
 poissonOutWith (PoissonOutOptions generator) self out =
   Shim.call
-    0x7a94631040b14109
+    0xe37fd40256ac4dd3
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -3631,7 +3631,7 @@ poissonOutWith (PoissonOutOptions generator) self out =
 poissonNllLoss :: Tensor -> Tensor -> Bool -> Bool -> Double -> Reduction -> IO Tensor
 poissonNllLoss input target logInput full eps reduction =
   Shim.call
-    0xe4edd9242a15700d
+    0x71a1adf4751692e7
     [ Arg.Tensor input,
       Arg.Tensor target,
       Arg.Bool logInput,
@@ -3647,7 +3647,7 @@ poissonNllLoss input target logInput full eps reduction =
 -- Kernels: CompositeExplicitAutograd.
 polar :: Tensor -> Tensor -> IO Tensor
 polar abs angle =
-  Shim.call 0x572997870d785691 [Arg.Tensor abs, Arg.Tensor angle] Result.tensor
+  Shim.call 0x4874b49d7f52e837 [Arg.Tensor abs, Arg.Tensor angle] Result.tensor
 
 -- |
 -- > polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
@@ -3655,7 +3655,7 @@ polar abs angle =
 -- Kernels: CPU, CUDA, MPS, XPU.
 polarOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 polarOut abs angle out =
-  Shim.call 0x9e1a37f8e8a24255 [Arg.Tensor abs, Arg.Tensor angle, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x17f64713606647f7 [Arg.Tensor abs, Arg.Tensor angle, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > polygamma(int n, Tensor self) -> Tensor
@@ -3663,7 +3663,7 @@ polarOut abs angle out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 polygamma :: Int -> Tensor -> IO Tensor
 polygamma n self =
-  Shim.call 0x2472b038cc9aa0a5 [Arg.Int n, Arg.Tensor self] Result.tensor
+  Shim.call 0x383d0d463f6c5d13 [Arg.Int n, Arg.Tensor self] Result.tensor
 
 -- |
 -- > polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3671,7 +3671,7 @@ polygamma n self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 polygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 polygammaOut n self out =
-  Shim.call 0xa83de9043a52ce59 [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x2b4f2f5e381ce0bb [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
@@ -3679,7 +3679,7 @@ polygammaOut n self out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 polygammaInPlace :: Tensor -> Int -> IO Tensor
 polygammaInPlace self n =
-  Shim.call 0x78194e886644741d [Arg.Tensor self, Arg.Int n] (Result.Same self)
+  Shim.call 0x3947c8665dfecd53 [Arg.Tensor self, Arg.Int n] (Result.Same self)
 
 -- |
 -- > positive(Tensor(a) self) -> Tensor(a)
@@ -3687,7 +3687,7 @@ polygammaInPlace self n =
 -- Tags: pointwise.
 positive :: Tensor -> IO Tensor
 positive self =
-  Shim.call 0x8749cea48b04e3fe [Arg.Tensor self] Result.tensor
+  Shim.call 0xd55c291aaec0be08 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > pow.Scalar(Scalar self, Tensor exponent) -> Tensor
@@ -3695,7 +3695,7 @@ positive self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 powScalarBase :: Scalar -> Tensor -> IO Tensor
 powScalarBase self exponent =
-  Shim.call 0xeb7111c3a289c1d2 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
+  Shim.call 0x9f4ec13598ce9664 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -3704,7 +3704,7 @@ powScalarBase self exponent =
 powScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 powScalarBaseOut self exponent out =
   Shim.call
-    0x8d8185770a9539ff
+    0xd097bfb37684becd
     [Arg.Scalar self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -3714,7 +3714,7 @@ powScalarBaseOut self exponent out =
 -- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 powScalar :: Tensor -> Scalar -> IO Tensor
 powScalar self exponent =
-  Shim.call 0x133fdec5dbbae5c2 [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
+  Shim.call 0x70724c9b843a983c [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
 -- |
 -- > pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -3723,7 +3723,7 @@ powScalar self exponent =
 powScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 powScalarOut self exponent out =
   Shim.call
-    0x2d4f08c10ea49057
+    0xf4c0f3a18541772d
     [Arg.Tensor self, Arg.Scalar exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -3733,7 +3733,7 @@ powScalarOut self exponent out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 pow :: Tensor -> Tensor -> IO Tensor
 pow self exponent =
-  Shim.call 0xcca2354f27c1a7b2 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
+  Shim.call 0x2cb41949c0823734 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
@@ -3742,7 +3742,7 @@ pow self exponent =
 powOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 powOut self exponent out =
   Shim.call
-    0xb2e9dce1f01f1697
+    0x7686d8ce318f198d
     [Arg.Tensor self, Arg.Tensor exponent, Arg.Tensor out]
     (Result.Same out)
 
@@ -3752,7 +3752,7 @@ powOut self exponent out =
 -- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 powScalarInPlace :: Tensor -> Scalar -> IO Tensor
 powScalarInPlace self exponent =
-  Shim.call 0x57bb53d5ff5a06a6 [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
+  Shim.call 0xbf70aa955793fc00 [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
 -- |
 -- > pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
@@ -3760,13 +3760,13 @@ powScalarInPlace self exponent =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 powInPlace :: Tensor -> Tensor -> IO Tensor
 powInPlace self exponent =
-  Shim.call 0x63ef22da4739defe [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
+  Shim.call 0xdd8dd534c4e7b7b0 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
 
 -- |
 -- > prelu(Tensor self, Tensor weight) -> Tensor
 prelu :: Tensor -> Tensor -> IO Tensor
 prelu self weight =
-  Shim.call 0x38a1a1048d3f258a [Arg.Tensor self, Arg.Tensor weight] Result.tensor
+  Shim.call 0xc7ce6d3b693b9cec [Arg.Tensor self, Arg.Tensor weight] Result.tensor
 
 -- |
 -- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
@@ -3792,7 +3792,7 @@ prodOptions =
 -- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
 prodWith :: ProdOptions -> Tensor -> IO Tensor
 prodWith (ProdOptions dtype) self =
-  Shim.call 0x9bc70c538500e6fe [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
+  Shim.call 0xe8fb2c01d21813e4 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
 -- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
@@ -3821,7 +3821,7 @@ prodDimOptions =
 prodDimWith :: ProdDimOptions -> Tensor -> Int -> IO Tensor
 prodDimWith (ProdDimOptions keepdim dtype) self dim =
   Shim.call
-    0x096a62e2075bd4ec
+    0x1839fa5ed1a6fe6e
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -3852,7 +3852,7 @@ prodDimOutOptions =
 prodDimOutWith :: ProdDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
   Shim.call
-    0x0048d3aa90354ace
+    0x5a8017bd21a19220
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -3881,7 +3881,7 @@ prodOutOptions =
 prodOutWith :: ProdOutOptions -> Tensor -> Tensor -> IO Tensor
 prodOutWith (ProdOutOptions dtype) self out =
   Shim.call
-    0xc44738f41520a958
+    0x0d86a2bbab637cd2
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -3889,7 +3889,7 @@ prodOutWith (ProdOutOptions dtype) self out =
 -- > promote_types(ScalarType type1, ScalarType type2) -> ScalarType
 promoteTypes :: ScalarType -> ScalarType -> IO ScalarType
 promoteTypes type1 type2 =
-  Shim.call 0xbcb79b477400ffad [Arg.Enum type1, Arg.Enum type2] Result.enum
+  Shim.call 0xc512392fdb040b67 [Arg.Enum type1, Arg.Enum type2] Result.enum
 
 -- |
 -- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
@@ -3916,7 +3916,7 @@ putOptions =
 putWith :: PutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putWith (PutOptions accumulate) self index source =
   Shim.call
-    0xa9be9be0cdf09dbf
+    0xe6174c5ba540f079
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate]
     Result.tensor
 
@@ -3945,7 +3945,7 @@ putOutOptions =
 putOutWith :: PutOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOutWith (PutOutOptions accumulate) self index source out =
   Shim.call
-    0x969282a3477c88c3
+    0x3efdefb8615e76b9
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate, Arg.Tensor out]
     (Result.Same out)
 
@@ -3974,7 +3974,7 @@ putInPlaceOptions =
 putInPlaceWith :: PutInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putInPlaceWith (PutInPlaceOptions accumulate) self index source =
   Shim.call
-    0x631adff705081711
+    0x6982ccea30f76983
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor source, Arg.Bool accumulate]
     (Result.Same self)
 
@@ -3984,7 +3984,7 @@ putInPlaceWith (PutInPlaceOptions accumulate) self index source =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelAxis :: Tensor -> IO Int
 qPerChannelAxis self =
-  Shim.call 0xbb26b61380655d32 [Arg.Tensor self] Result.int
+  Shim.call 0x28113ef9d29d8890 [Arg.Tensor self] Result.int
 
 -- |
 -- > q_per_channel_scales(Tensor self) -> Tensor
@@ -3992,7 +3992,7 @@ qPerChannelAxis self =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelScales :: Tensor -> IO Tensor
 qPerChannelScales self =
-  Shim.call 0x1f8c7e4c2b9a3392 [Arg.Tensor self] Result.tensor
+  Shim.call 0x224a001fd9f9a720 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4000,7 +4000,7 @@ qPerChannelScales self =
 -- Tags: generated.
 qPerChannelScalesOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelScalesOut self out =
-  Shim.call 0x6050b029dfbaa91c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb0b73750e0fcbe7e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > q_per_channel_zero_points(Tensor self) -> Tensor
@@ -4008,7 +4008,7 @@ qPerChannelScalesOut self out =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelZeroPoints :: Tensor -> IO Tensor
 qPerChannelZeroPoints self =
-  Shim.call 0x0f7744cca501ff03 [Arg.Tensor self] Result.tensor
+  Shim.call 0x9d3b8ff98305d24d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4016,7 +4016,7 @@ qPerChannelZeroPoints self =
 -- Tags: generated.
 qPerChannelZeroPointsOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelZeroPointsOut self out =
-  Shim.call 0x3f3522d2d805b107 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x77515bc57aa7f025 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > q_scale(Tensor self) -> float
@@ -4024,7 +4024,7 @@ qPerChannelZeroPointsOut self out =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qScale :: Tensor -> IO Double
 qScale self =
-  Shim.call 0xc4b8c054d070e50e [Arg.Tensor self] Result.double
+  Shim.call 0xcd838b4153ec0eb0 [Arg.Tensor self] Result.double
 
 -- |
 -- > q_zero_point(Tensor self) -> int
@@ -4032,7 +4032,7 @@ qScale self =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qZeroPoint :: Tensor -> IO Int
 qZeroPoint self =
-  Shim.call 0x948a439ad997229c [Arg.Tensor self] Result.int
+  Shim.call 0x4f7a49a2bd2767e6 [Arg.Tensor self] Result.int
 
 -- |
 -- > qscheme(Tensor self) -> QScheme
@@ -4040,7 +4040,7 @@ qZeroPoint self =
 -- Kernels: QuantizedCPU, QuantizedCUDA.
 qscheme :: Tensor -> IO QScheme
 qscheme self =
-  Shim.call 0x976ee7e03457eb35 [Arg.Tensor self] Result.enum
+  Shim.call 0xf87011420f5bb7d3 [Arg.Tensor self] Result.enum
 
 -- |
 -- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
@@ -4069,7 +4069,7 @@ quantileOptions =
 quantileWith :: QuantileOptions -> Tensor -> Tensor -> IO Tensor
 quantileWith (QuantileOptions dim keepdim interpolation) self q =
   Shim.call
-    0x17fe95b9923cb382
+    0xef59728210cf79e4
     [ Arg.Tensor self,
       Arg.Tensor q,
       Arg.Maybe Arg.Int dim,
@@ -4105,7 +4105,7 @@ quantileOutOptions =
 quantileOutWith :: QuantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
-    0x07e7e0877c0b99bc
+    0x423ad8e371859ef2
     [ Arg.Tensor self,
       Arg.Tensor q,
       Arg.Maybe Arg.Int dim,
@@ -4142,7 +4142,7 @@ quantileScalarOptions =
 quantileScalarWith :: QuantileScalarOptions -> Tensor -> Double -> IO Tensor
 quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
-    0x8ab9e03f1462aa01
+    0x29c255f279c45a43
     [ Arg.Tensor self,
       Arg.Double q,
       Arg.Maybe Arg.Int dim,
@@ -4178,7 +4178,7 @@ quantileScalarOutOptions =
 quantileScalarOutWith :: QuantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
-    0xe48cc6ece648cf20
+    0xc869deced8ef414e
     [ Arg.Tensor self,
       Arg.Double q,
       Arg.Maybe Arg.Int dim,
@@ -4195,7 +4195,7 @@ quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self 
 quantizePerChannel :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 quantizePerChannel self scales zeroPoints axis dtype =
   Shim.call
-    0xe9b3ca50a78be1c4
+    0x0e593b591b0372b2
     [Arg.Tensor self, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Int axis, Arg.Enum dtype]
     Result.tensor
 
@@ -4206,7 +4206,7 @@ quantizePerChannel self scales zeroPoints axis dtype =
 quantizePerChannelOut :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerChannelOut self scales zeroPoints axis dtype out =
   Shim.call
-    0xcb1f5b6ab546ec1a
+    0x397ffd95dbe2f3dc
     [ Arg.Tensor self,
       Arg.Tensor scales,
       Arg.Tensor zeroPoints,
@@ -4223,7 +4223,7 @@ quantizePerChannelOut self scales zeroPoints axis dtype out =
 quantizePerTensor :: Tensor -> Double -> Int -> ScalarType -> IO Tensor
 quantizePerTensor self scale zeroPoint dtype =
   Shim.call
-    0xdb2c61fd5ad512bd
+    0x1fbefa7b145649c7
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype]
     Result.tensor
 
@@ -4234,7 +4234,7 @@ quantizePerTensor self scale zeroPoint dtype =
 quantizePerTensorOut :: Tensor -> Double -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorOut self scale zeroPoint dtype out =
   Shim.call
-    0x3745ab55d3482781
+    0x1896945ed5c83657
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -4245,7 +4245,7 @@ quantizePerTensorOut self scale zeroPoint dtype out =
 quantizePerTensorTensorQparams :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 quantizePerTensorTensorQparams self scale zeroPoint dtype =
   Shim.call
-    0x8d7fd53a118b451b
+    0xeae8f88196011d7d
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype]
     Result.tensor
 
@@ -4256,7 +4256,7 @@ quantizePerTensorTensorQparams self scale zeroPoint dtype =
 quantizePerTensorTensorQparamsOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
   Shim.call
-    0xce20f29272bac2b6
+    0x6b3aeaf301c9968c
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -4267,7 +4267,7 @@ quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
 quantizePerTensorTensors :: [Tensor] -> Tensor -> Tensor -> ScalarType -> IO [Tensor]
 quantizePerTensorTensors tensors scales zeroPoints dtype =
   Shim.call
-    0xc97671141f9ef804
+    0x7c7f456eebf8f92a
     [Arg.List Arg.Tensor tensors, Arg.Tensor scales, Arg.Tensor zeroPoints, Arg.Enum dtype]
     (Result.list Result.tensor)
 
@@ -4278,7 +4278,7 @@ quantizePerTensorTensors tensors scales zeroPoints dtype =
 quantizePerTensorTensorsOut :: [Tensor] -> Tensor -> Tensor -> ScalarType -> [Tensor] -> IO ()
 quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
   Shim.call
-    0xe191b11ac057982d
+    0xe90c7e1cd0499dd3
     [ Arg.List Arg.Tensor tensors,
       Arg.Tensor scales,
       Arg.Tensor zeroPoints,
@@ -4294,7 +4294,7 @@ quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
 quantizePerTensorDynamic :: Tensor -> ScalarType -> Bool -> IO Tensor
 quantizePerTensorDynamic self dtype reduceRange =
   Shim.call
-    0xa74a45dd3070a85d
+    0xfa3a244178186d6b
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange]
     Result.tensor
 
@@ -4305,7 +4305,7 @@ quantizePerTensorDynamic self dtype reduceRange =
 quantizePerTensorDynamicOut :: Tensor -> ScalarType -> Bool -> Tensor -> IO Tensor
 quantizePerTensorDynamicOut self dtype reduceRange out =
   Shim.call
-    0xa4a6139187a1d699
+    0xf77a10fde3000e83
     [Arg.Tensor self, Arg.Enum dtype, Arg.Bool reduceRange, Arg.Tensor out]
     (Result.Same out)
 
@@ -4316,7 +4316,7 @@ quantizePerTensorDynamicOut self dtype reduceRange out =
 quantizedBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO Tensor
 quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
   Shim.call
-    0x6c209baecc515417
+    0xeea899d970666fc9
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -4335,7 +4335,7 @@ quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
 quantizedBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> Tensor -> IO Tensor
 quantizedBatchNormOut input weight bias mean var eps outputScale outputZeroPoint out =
   Shim.call
-    0x7e30106c6372ed9b
+    0xc05b5e7eec405fd9
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -4353,7 +4353,7 @@ quantizedBatchNormOut input weight bias mean var eps outputScale outputZeroPoint
 quantizedGruCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedGruCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
   Shim.call
-    0xdaf6580484f664cf
+    0x263ae399bad37005
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -4376,7 +4376,7 @@ quantizedGruCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffs
 quantizedLstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO (Tensor, Tensor)
 quantizedLstmCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
   Shim.call
-    0x10e1ab9a13125cd5
+    0x8cb077f2afeec263
     [ Arg.Tensor input,
       Arg.List Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -4425,7 +4425,7 @@ quantizedMaxPool1dOptions =
 quantizedMaxPool1dWith :: QuantizedMaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0xd76509f184ceac2b
+    0x27985c7d4138b859
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4466,7 +4466,7 @@ quantizedMaxPool1dOutOptions =
 quantizedMaxPool1dOutWith :: QuantizedMaxPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
-    0xa2a54d35da1cdcbf
+    0x7c505c6c557b1cb9
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4508,7 +4508,7 @@ quantizedMaxPool2dOptions =
 quantizedMaxPool2dWith :: QuantizedMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0x2dd116cf294fbaf6
+    0xf6d8d6f3c1f18cb8
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4549,7 +4549,7 @@ quantizedMaxPool2dOutOptions =
 quantizedMaxPool2dOutWith :: QuantizedMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
-    0x38b2eeac86424c68
+    0x714e9b1c73fd9b06
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4591,7 +4591,7 @@ quantizedMaxPool3dOptions =
 quantizedMaxPool3dWith :: QuantizedMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
-    0xc6b976ab6edf6bb5
+    0x18f24378167f1aaf
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4632,7 +4632,7 @@ quantizedMaxPool3dOutOptions =
 quantizedMaxPool3dOutWith :: QuantizedMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
-    0x99211b72a9d0f2b5
+    0x66b4c2486a354de3
     [ Arg.Tensor self,
       Arg.Ints kernelSize,
       Arg.Ints stride,
@@ -4648,7 +4648,7 @@ quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation 
 quantizedRnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedRnnReluCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
   Shim.call
-    0x97cfdb1ef9f48934
+    0xbb3faa71f8761752
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -4671,7 +4671,7 @@ quantizedRnnReluCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh col
 quantizedRnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Scalar -> Scalar -> IO Tensor
 quantizedRnnTanhCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOffsetsHh scaleIh scaleHh zeroPointIh zeroPointHh =
   Shim.call
-    0x898d2eaa730e23cf
+    0x50c1a61ba8795add
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,

@@ -392,7 +392,7 @@ import Prelude ()
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2deg :: Tensor -> IO Tensor
 rad2deg self =
-  Shim.call 0x15b0695406da4ae2 [Arg.Tensor self] Result.tensor
+  Shim.call 0x47d5267796155f70 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -401,7 +401,7 @@ rad2deg self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2degOut :: Tensor -> Tensor -> IO Tensor
 rad2degOut self out =
-  Shim.call 0x134c832796676b2c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3c3dfb9e52ecdc4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rad2deg_(Tensor(a!) self) -> Tensor(a!)
@@ -410,7 +410,7 @@ rad2degOut self out =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2degInPlace :: Tensor -> IO Tensor
 rad2degInPlace self =
-  Shim.call 0xccd856acf08b99fe [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xf28f2ed33c7e3fbc [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -443,7 +443,7 @@ randOptions =
 randWith :: RandOptions -> [Int] -> IO Tensor
 randWith (RandOptions dtype layout device pinMemory) size =
   Shim.call
-    0x855dfb0ab0225662
+    0x51f3f0d3cd16b778
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -483,7 +483,7 @@ randGeneratorOptions =
 randGeneratorWith :: RandGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
-    0x5e79641d430b1496
+    0x1678c5f252dab484
     [ Arg.Ints size,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum dtype,
@@ -500,7 +500,7 @@ randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size gene
 randGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randGeneratorOut size generator out =
   Shim.call
-    0xa3c971261a3ba177
+    0x017702602c92c425
     [Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -510,7 +510,7 @@ randGeneratorOut size generator out =
 -- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 randOut :: [Int] -> Tensor -> IO Tensor
 randOut size out =
-  Shim.call 0xe54257bd66b4f0ea [Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xecd7bd58442b0c40 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -545,7 +545,7 @@ randLikeOptions =
 randLikeWith :: RandLikeOptions -> Tensor -> IO Tensor
 randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
-    0x5f2fe7d1a73edc3f
+    0xf9ff5ccff009b9d5
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -588,7 +588,7 @@ randLikeGeneratorOptions =
 randLikeGeneratorWith :: RandLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
-    0x3e573696ca92f90b
+    0xf1243854146cf0e9
     [ Arg.Tensor self,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum dtype,
@@ -624,7 +624,7 @@ randLikeGeneratorOutOptions =
 randLikeGeneratorOutWith :: RandLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
-    0xbc8b5ab7821a82d2
+    0xd5a7535d38fc00c0
     [ Arg.Tensor self,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum memoryFormat,
@@ -657,7 +657,7 @@ randLikeOutOptions =
 randLikeOutWith :: RandLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
   Shim.call
-    0xe9a1907bbb8e9725
+    0x42ccde24eef4b88b
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -692,7 +692,7 @@ randintOptions =
 randintWith :: RandintOptions -> Int -> [Int] -> IO Tensor
 randintWith (RandintOptions dtype layout device pinMemory) high size =
   Shim.call
-    0x4e74ca65fc0953c2
+    0x74f8c897d48c5b60
     [ Arg.Int high,
       Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
@@ -733,7 +733,7 @@ randintGeneratorOptions =
 randintGeneratorWith :: RandintGeneratorOptions -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) high size generator =
   Shim.call
-    0x66850f87fa0f150c
+    0xef544224556051c2
     [ Arg.Int high,
       Arg.Ints size,
       Arg.Maybe Arg.Object generator,
@@ -751,7 +751,7 @@ randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) hig
 randintGeneratorOut :: Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintGeneratorOut high size generator out =
   Shim.call
-    0xdae34b3e41769abb
+    0x805a6bcee3944011
     [Arg.Int high, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -786,7 +786,7 @@ randintLowOptions =
 randintLowWith :: RandintLowOptions -> Int -> Int -> [Int] -> IO Tensor
 randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
   Shim.call
-    0x82da59b6583cc71d
+    0x1c8591dc295b72ef
     [ Arg.Int low,
       Arg.Int high,
       Arg.Ints size,
@@ -828,7 +828,7 @@ randintLowGeneratorOptions =
 randintLowGeneratorWith :: RandintLowGeneratorOptions -> Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemory) low high size generator =
   Shim.call
-    0xfebabbcaa76538cc
+    0x9e0fb25ee116b446
     [ Arg.Int low,
       Arg.Int high,
       Arg.Ints size,
@@ -847,7 +847,7 @@ randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemor
 randintLowGeneratorOut :: Int -> Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintLowGeneratorOut low high size generator out =
   Shim.call
-    0x88c9d6650fd0821f
+    0xf23101565fa636b9
     [Arg.Int low, Arg.Int high, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -858,7 +858,7 @@ randintLowGeneratorOut low high size generator out =
 randintLowOut :: Int -> Int -> [Int] -> Tensor -> IO Tensor
 randintLowOut low high size out =
   Shim.call
-    0x9ab9d5de7813e75a
+    0x8d098405518cc5a4
     [Arg.Int low, Arg.Int high, Arg.Ints size, Arg.Tensor out]
     (Result.Same out)
 
@@ -868,7 +868,7 @@ randintLowOut low high size out =
 -- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 randintOut :: Int -> [Int] -> Tensor -> IO Tensor
 randintOut high size out =
-  Shim.call 0xf7ed4d1e970da74a [Arg.Int high, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x1ba6d740e75457b0 [Arg.Int high, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -903,7 +903,7 @@ randintLikeOptions =
 randintLikeWith :: RandintLikeOptions -> Tensor -> Int -> IO Tensor
 randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
-    0xae733ce1c528e823
+    0xc7230c69ed4f5609
     [ Arg.Tensor self,
       Arg.Int high,
       Arg.Maybe Arg.Enum dtype,
@@ -947,7 +947,7 @@ randintLikeTensorOptions =
 randintLikeTensorWith :: RandintLikeTensorOptions -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
-    0x27acb2905b5b99d0
+    0x7ceb617eb7a785ee
     [ Arg.Tensor self,
       Arg.Tensor high,
       Arg.Maybe Arg.Enum dtype,
@@ -991,7 +991,7 @@ randintLikeTensorGeneratorOptions =
 randintLikeTensorGeneratorWith :: RandintLikeTensorGeneratorOptions -> Tensor -> Tensor -> Maybe Generator -> IO Tensor
 randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
-    0x84c682e64a7e8293
+    0x55da73e13c0a9151
     [ Arg.Tensor self,
       Arg.Tensor high,
       Arg.Maybe Arg.Object generator,
@@ -1028,7 +1028,7 @@ randintLikeTensorGeneratorOutOptions =
 randintLikeTensorGeneratorOutWith :: RandintLikeTensorGeneratorOutOptions -> Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
-    0x712abb9d41071276
+    0x58fb3471e18a49a4
     [ Arg.Tensor self,
       Arg.Tensor high,
       Arg.Maybe Arg.Object generator,
@@ -1062,7 +1062,7 @@ randintLikeTensorOutOptions =
 randintLikeTensorOutWith :: RandintLikeTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high out =
   Shim.call
-    0x27b4d5cb244c873d
+    0x707ffc9efe3c3fbb
     [Arg.Tensor self, Arg.Tensor high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1099,7 +1099,7 @@ randintLikeGeneratorOptions =
 randintLikeGeneratorWith :: RandintLikeGeneratorOptions -> Tensor -> Int -> Maybe Generator -> IO Tensor
 randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
-    0x15ef8426d6aa49f1
+    0x5a55f196fb88681f
     [ Arg.Tensor self,
       Arg.Int high,
       Arg.Maybe Arg.Object generator,
@@ -1136,7 +1136,7 @@ randintLikeGeneratorOutOptions =
 randintLikeGeneratorOutWith :: RandintLikeGeneratorOutOptions -> Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
-    0x464d07f864465872
+    0x31d665d32efb7608
     [ Arg.Tensor self,
       Arg.Int high,
       Arg.Maybe Arg.Object generator,
@@ -1178,7 +1178,7 @@ randintLikeLowOptions =
 randintLikeLowWith :: RandintLikeLowOptions -> Tensor -> Int -> Int -> IO Tensor
 randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFormat) self low high =
   Shim.call
-    0x6060c21ff8aa5679
+    0x2d208f0577b238c7
     [ Arg.Tensor self,
       Arg.Int low,
       Arg.Int high,
@@ -1215,7 +1215,7 @@ randintLikeLowOutOptions =
 randintLikeLowOutWith :: RandintLikeLowOutOptions -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out =
   Shim.call
-    0x348d6b76d270bcf8
+    0xb154d8cbd61aae86
     [Arg.Tensor self, Arg.Int low, Arg.Int high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1252,7 +1252,7 @@ randintLikeLowGeneratorOptions =
 randintLikeLowGeneratorWith :: RandintLikeLowGeneratorOptions -> Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
 randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device pinMemory memoryFormat) self low high generator =
   Shim.call
-    0x517471433ded1798
+    0x2eb80d52863ccd56
     [ Arg.Tensor self,
       Arg.Int low,
       Arg.Int high,
@@ -1290,7 +1290,7 @@ randintLikeLowGeneratorOutOptions =
 randintLikeLowGeneratorOutWith :: RandintLikeLowGeneratorOutOptions -> Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) self low high generator out =
   Shim.call
-    0xd4fe7c57117f0551
+    0xda7e89da2d7d7ad7
     [ Arg.Tensor self,
       Arg.Int low,
       Arg.Int high,
@@ -1325,7 +1325,7 @@ randintLikeOutOptions =
 randintLikeOutWith :: RandintLikeOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
   Shim.call
-    0x37b42d7e168261e9
+    0xfe48435d121ebc07
     [Arg.Tensor self, Arg.Int high, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1360,7 +1360,7 @@ randnOptions =
 randnWith :: RandnOptions -> [Int] -> IO Tensor
 randnWith (RandnOptions dtype layout device pinMemory) size =
   Shim.call
-    0xb229949c9f15e60c
+    0xe5a8fe15a63275b2
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1400,7 +1400,7 @@ randnGeneratorOptions =
 randnGeneratorWith :: RandnGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
-    0x9a0c8137f1177138
+    0x18880d26fde180a6
     [ Arg.Ints size,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum dtype,
@@ -1417,7 +1417,7 @@ randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size ge
 randnGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randnGeneratorOut size generator out =
   Shim.call
-    0x6f9efefc70ee1fb9
+    0x7c735dd6cf52ffc7
     [Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -1427,7 +1427,7 @@ randnGeneratorOut size generator out =
 -- Tags: nondeterministic_seeded.
 randnOut :: [Int] -> Tensor -> IO Tensor
 randnOut size out =
-  Shim.call 0x0cba4275f27e1a24 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xaff7c666cc07ff5a [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -1463,7 +1463,7 @@ randnLikeOptions =
 randnLikeWith :: RandnLikeOptions -> Tensor -> IO Tensor
 randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
-    0xbb880ed5596d5c29
+    0x90eda1b077255b6f
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1507,7 +1507,7 @@ randnLikeGeneratorOptions =
 randnLikeGeneratorWith :: RandnLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
-    0x401cc5d865a4ac2d
+    0x44cc4e8ff9ef407b
     [ Arg.Tensor self,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum dtype,
@@ -1543,7 +1543,7 @@ randnLikeGeneratorOutOptions =
 randnLikeGeneratorOutWith :: RandnLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
-    0x79e0dc457e080074
+    0xd816d02ae271b202
     [ Arg.Tensor self,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum memoryFormat,
@@ -1576,7 +1576,7 @@ randnLikeOutOptions =
 randnLikeOutWith :: RandnLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
   Shim.call
-    0xa052b6e550ca4f7f
+    0x14b4ad73720685b5
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1604,7 +1604,7 @@ randomOptions =
 -- > random(Tensor self, *, Generator? generator=None) -> Tensor
 randomWith :: RandomOptions -> Tensor -> IO Tensor
 randomWith (RandomOptions generator) self =
-  Shim.call 0x4c0696999439a903 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
+  Shim.call 0x9cf0924dcf6e1a7d [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
 -- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
@@ -1631,7 +1631,7 @@ randomFromOptions =
 randomFromWith :: RandomFromOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromWith (RandomFromOptions generator) self from to =
   Shim.call
-    0x55413fbd89069adf
+    0x570605900d24aa61
     [Arg.Tensor self, Arg.Int from, Arg.Maybe Arg.Int to, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -1660,7 +1660,7 @@ randomFromOutOptions =
 randomFromOutWith :: RandomFromOutOptions -> Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
 randomFromOutWith (RandomFromOutOptions generator) self from to out =
   Shim.call
-    0x1cdbbd4ca2e45104
+    0x8d4400e7e0e48c12
     [ Arg.Tensor self,
       Arg.Int from,
       Arg.Maybe Arg.Int to,
@@ -1694,7 +1694,7 @@ randomOutOptions =
 randomOutWith :: RandomOutOptions -> Tensor -> Tensor -> IO Tensor
 randomOutWith (RandomOutOptions generator) self out =
   Shim.call
-    0xf8dbea77b5f721b7
+    0xe278653016d7fca5
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -1723,7 +1723,7 @@ randomToOptions =
 randomToWith :: RandomToOptions -> Tensor -> Int -> IO Tensor
 randomToWith (RandomToOptions generator) self to =
   Shim.call
-    0xf482ca6c3143a258
+    0xcedff109f0310316
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -1752,7 +1752,7 @@ randomToOutOptions =
 randomToOutWith :: RandomToOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randomToOutWith (RandomToOutOptions generator) self to out =
   Shim.call
-    0x753bc498cc0d9ead
+    0xa2788cb164b09a9f
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -1780,7 +1780,7 @@ randomInPlaceOptions =
 -- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
 randomInPlaceWith :: RandomInPlaceOptions -> Tensor -> IO Tensor
 randomInPlaceWith (RandomInPlaceOptions generator) self =
-  Shim.call 0xb5220c4c16e9d249 [Arg.Tensor self, Arg.Maybe Arg.Object generator] (Result.Same self)
+  Shim.call 0xfe19ecfebb5a6a7b [Arg.Tensor self, Arg.Maybe Arg.Object generator] (Result.Same self)
 
 -- |
 -- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
@@ -1807,7 +1807,7 @@ randomFromInPlaceOptions =
 randomFromInPlaceWith :: RandomFromInPlaceOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
   Shim.call
-    0x10db002965d75cf5
+    0x17cce12b6c5f5837
     [Arg.Tensor self, Arg.Int from, Arg.Maybe Arg.Int to, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -1836,7 +1836,7 @@ randomToInPlaceOptions =
 randomToInPlaceWith :: RandomToInPlaceOptions -> Tensor -> Int -> IO Tensor
 randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
   Shim.call
-    0x8f7833691607dd76
+    0x8bd1bcd9fde69634
     [Arg.Tensor self, Arg.Int to, Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -1871,7 +1871,7 @@ randpermOptions =
 randpermWith :: RandpermOptions -> Int -> IO Tensor
 randpermWith (RandpermOptions dtype layout device pinMemory) n =
   Shim.call
-    0x9505e4af4948e9f6
+    0x5bd8db0eb986fe04
     [ Arg.Int n,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1911,7 +1911,7 @@ randpermGeneratorOptions =
 randpermGeneratorWith :: RandpermGeneratorOptions -> Int -> Maybe Generator -> IO Tensor
 randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n generator =
   Shim.call
-    0xac14399d13f5ee1e
+    0x1d6400f51718201c
     [ Arg.Int n,
       Arg.Maybe Arg.Object generator,
       Arg.Maybe Arg.Enum dtype,
@@ -1928,7 +1928,7 @@ randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n
 randpermGeneratorOut :: Int -> Maybe Generator -> Tensor -> IO Tensor
 randpermGeneratorOut n generator out =
   Shim.call
-    0xe776b039521bf84b
+    0xf29a90066ce91c31
     [Arg.Int n, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -1938,7 +1938,7 @@ randpermGeneratorOut n generator out =
 -- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 randpermOut :: Int -> Tensor -> IO Tensor
 randpermOut n out =
-  Shim.call 0x08bf9dd714b80b5a [Arg.Int n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf897d32b2d63b288 [Arg.Int n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1971,7 +1971,7 @@ rangeOptions =
 rangeWith :: RangeOptions -> Scalar -> Scalar -> IO Tensor
 rangeWith (RangeOptions dtype layout device pinMemory) start end =
   Shim.call
-    0xbcaffb5116cd257e
+    0x612080f27518cb90
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Maybe Arg.Enum dtype,
@@ -2006,7 +2006,7 @@ rangeStepOutOptions =
 rangeStepOutWith :: RangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 rangeStepOutWith (RangeStepOutOptions step) start end out =
   Shim.call
-    0xb597c1df06239b12
+    0x0ed454043a5d8390
     [Arg.Scalar start, Arg.Scalar end, Arg.Scalar step, Arg.Tensor out]
     (Result.Same out)
 
@@ -2016,7 +2016,7 @@ rangeStepOutWith (RangeStepOutOptions step) start end out =
 -- Kernels: CompositeExplicitAutograd.
 rangeOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 rangeOut start end out =
-  Shim.call 0xa10cbe88df59096d [Arg.Scalar start, Arg.Scalar end, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9bd9b2f3ccbb9fff [Arg.Scalar start, Arg.Scalar end, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2051,7 +2051,7 @@ rangeStepOptions =
 rangeStepWith :: RangeStepOptions -> Scalar -> Scalar -> IO Tensor
 rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
-    0x8f4c9ed577c166c2
+    0xf1058a1fbe18e074
     [ Arg.Scalar start,
       Arg.Scalar end,
       Arg.Scalar step,
@@ -2066,13 +2066,13 @@ rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
 -- > ravel(Tensor(a) self) -> Tensor(a)
 ravel :: Tensor -> IO Tensor
 ravel self =
-  Shim.call 0x0a16b9fc26bb695b [Arg.Tensor self] Result.tensor
+  Shim.call 0xd82f45e891209c95 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > real(Tensor(a) self) -> Tensor(a)
 real :: Tensor -> IO Tensor
 real self =
-  Shim.call 0x176b77e1dd858151 [Arg.Tensor self] Result.tensor
+  Shim.call 0xce58cdb74c4654bb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > reciprocal(Tensor self) -> Tensor
@@ -2080,7 +2080,7 @@ real self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 reciprocal :: Tensor -> IO Tensor
 reciprocal self =
-  Shim.call 0xfe5dea9c331c2b79 [Arg.Tensor self] Result.tensor
+  Shim.call 0xb36830d04ecb7aa3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2088,7 +2088,7 @@ reciprocal self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 reciprocalOut :: Tensor -> Tensor -> IO Tensor
 reciprocalOut self out =
-  Shim.call 0x64d8700b689132e1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd37805a73fe9b5a7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > reciprocal_(Tensor(a!) self) -> Tensor(a!)
@@ -2096,7 +2096,7 @@ reciprocalOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 reciprocalInPlace :: Tensor -> IO Tensor
 reciprocalInPlace self =
-  Shim.call 0x7de7e6e4f300de4b [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xd041f4fd124aebbd [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > record_stream(Tensor(a!) self, Stream s) -> ()
@@ -2104,7 +2104,7 @@ reciprocalInPlace self =
 -- Kernels: CUDA, XPU.
 recordStream :: Tensor -> Stream -> IO ()
 recordStream self s =
-  Shim.call 0xd38607f5a18e0697 [Arg.Tensor self, Arg.Object s] Result.none
+  Shim.call 0x35be9c0ba031ade5 [Arg.Tensor self, Arg.Object s] Result.none
 
 -- |
 -- > reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
@@ -2112,7 +2112,7 @@ recordStream self s =
 -- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 reflectionPad1d :: Tensor -> [Int] -> IO Tensor
 reflectionPad1d self padding =
-  Shim.call 0x61f91d566755de0c [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0xc7c61d1f2840267e [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2121,7 +2121,7 @@ reflectionPad1d self padding =
 reflectionPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dOut self padding out =
   Shim.call
-    0x4556b81d104d60ae
+    0xd33c5bde1028095c
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2132,7 +2132,7 @@ reflectionPad1dOut self padding out =
 reflectionPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad1dBackward gradOutput self padding =
   Shim.call
-    0x31f7e4e70fc2a785
+    0x3bf0c0ab83208523
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2143,7 +2143,7 @@ reflectionPad1dBackward gradOutput self padding =
 reflectionPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0x3a0252fe686314ed
+    0x7032a836b35fbb5f
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2153,7 +2153,7 @@ reflectionPad1dBackwardOut gradOutput self padding gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 reflectionPad2d :: Tensor -> [Int] -> IO Tensor
 reflectionPad2d self padding =
-  Shim.call 0xd95619a56f3665cd [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0xae35712acb660843 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2162,7 +2162,7 @@ reflectionPad2d self padding =
 reflectionPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dOut self padding out =
   Shim.call
-    0x1ab3d2e321fabfe1
+    0xf98c26946b899843
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2173,7 +2173,7 @@ reflectionPad2dOut self padding out =
 reflectionPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad2dBackward gradOutput self padding =
   Shim.call
-    0xaab55925165cfeb8
+    0xe928936b4e64c68a
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2184,7 +2184,7 @@ reflectionPad2dBackward gradOutput self padding =
 reflectionPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0x692e2d20b25c46d6
+    0x365ffd51c7396a8c
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2194,7 +2194,7 @@ reflectionPad2dBackwardOut gradOutput self padding gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 reflectionPad3d :: Tensor -> [Int] -> IO Tensor
 reflectionPad3d self padding =
-  Shim.call 0xf3636f25535dc83a [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0x3b6f0e37671c6960 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2203,7 +2203,7 @@ reflectionPad3d self padding =
 reflectionPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dOut self padding out =
   Shim.call
-    0x8661c21d70993c78
+    0x36b9e45367e43092
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2214,7 +2214,7 @@ reflectionPad3dOut self padding out =
 reflectionPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad3dBackward gradOutput self padding =
   Shim.call
-    0x6781a09120552377
+    0x0f950d09559ed471
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2225,7 +2225,7 @@ reflectionPad3dBackward gradOutput self padding =
 reflectionPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0xc4724340619f6693
+    0xe82553edb379ab89
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2237,7 +2237,7 @@ reflectionPad3dBackwardOut gradOutput self padding gradInput =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 relu :: Tensor -> IO Tensor
 relu self =
-  Shim.call 0x4d648a15997d4a57 [Arg.Tensor self] Result.tensor
+  Shim.call 0x685dd7e0ef195491 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2245,7 +2245,7 @@ relu self =
 -- Tags: generated.
 reluOut :: Tensor -> Tensor -> IO Tensor
 reluOut self out =
-  Shim.call 0x21f747c22c35358b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb320d3225f2b4429 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > relu6(Tensor self) -> Tensor
@@ -2253,7 +2253,7 @@ reluOut self out =
 -- Module: nn. Tags: pointwise.
 relu6 :: Tensor -> IO Tensor
 relu6 self =
-  Shim.call 0xc6b4fd46f08a255b [Arg.Tensor self] Result.tensor
+  Shim.call 0xa432fc61d6b8dacd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > relu6_(Tensor(a!) self) -> Tensor(a!)
@@ -2261,7 +2261,7 @@ relu6 self =
 -- Module: nn.
 relu6InPlace :: Tensor -> IO Tensor
 relu6InPlace self =
-  Shim.call 0xde28c652eff4ad75 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x754e7e366938aa4f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > relu_(Tensor(a!) self) -> Tensor(a!)
@@ -2271,7 +2271,7 @@ relu6InPlace self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 reluInPlace :: Tensor -> IO Tensor
 reluInPlace self =
-  Shim.call 0xaaaada8c01b012a1 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x1bd9ad855868ba63 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > remainder.Scalar(Tensor self, Scalar other) -> Tensor
@@ -2279,7 +2279,7 @@ reluInPlace self =
 -- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 remainderScalar :: Tensor -> Scalar -> IO Tensor
 remainderScalar self other =
-  Shim.call 0xb4aa173bed05c614 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x191a03516071a0fa [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
@@ -2287,7 +2287,7 @@ remainderScalar self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 remainderScalarTensor :: Scalar -> Tensor -> IO Tensor
 remainderScalarTensor self other =
-  Shim.call 0xec84f6f35907c5fe [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x447b8cd238b68fa4 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2296,7 +2296,7 @@ remainderScalarTensor self other =
 remainderScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 remainderScalarTensorOut self other out =
   Shim.call
-    0x261b914a07202491
+    0x2709a96819b8f7fb
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2307,7 +2307,7 @@ remainderScalarTensorOut self other out =
 remainderScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 remainderScalarOut self other out =
   Shim.call
-    0x4fe1128e560f698b
+    0x88491995c6a9159d
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2317,7 +2317,7 @@ remainderScalarOut self other out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 remainder :: Tensor -> Tensor -> IO Tensor
 remainder self other =
-  Shim.call 0x05ce0f6faa915cc6 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x08de516c0fc3ad3c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2326,7 +2326,7 @@ remainder self other =
 remainderOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 remainderOut self other out =
   Shim.call
-    0x39720e8755869401
+    0xf0b7fb72d0d0b013
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2336,7 +2336,7 @@ remainderOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 remainderScalarInPlace :: Tensor -> Scalar -> IO Tensor
 remainderScalarInPlace self other =
-  Shim.call 0x068f26eddc6bce7c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x37b9e35ae03266ca [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -2344,7 +2344,7 @@ remainderScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 remainderInPlace :: Tensor -> Tensor -> IO Tensor
 remainderInPlace self other =
-  Shim.call 0x97e73abbca41bb2e [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xc5bc703e86f48acc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
@@ -2353,7 +2353,7 @@ remainderInPlace self other =
 renorm :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renorm self p dim maxnorm =
   Shim.call
-    0xcb08a41502719a01
+    0x7cedcb95ff69b863
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm]
     Result.tensor
 
@@ -2364,7 +2364,7 @@ renorm self p dim maxnorm =
 renormOut :: Tensor -> Scalar -> Int -> Scalar -> Tensor -> IO Tensor
 renormOut self p dim maxnorm out =
   Shim.call
-    0x5adc52319e4f9ac5
+    0xdc3016bc497baad3
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm, Arg.Tensor out]
     (Result.Same out)
 
@@ -2375,7 +2375,7 @@ renormOut self p dim maxnorm out =
 renormInPlace :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renormInPlace self p dim maxnorm =
   Shim.call
-    0x15987e467de23da5
+    0xa4bddcecead071b7
     [Arg.Tensor self, Arg.Scalar p, Arg.Int dim, Arg.Scalar maxnorm]
     (Result.Same self)
 
@@ -2385,7 +2385,7 @@ renormInPlace self p dim maxnorm =
 -- Kernels: CompositeExplicitAutograd, MPS. Tags: core.
 repeat :: Tensor -> [Int] -> IO Tensor
 repeat self repeats =
-  Shim.call 0x3e3c092ffec98b4c [Arg.Tensor self, Arg.Ints repeats] Result.tensor
+  Shim.call 0x615ba6b6f5f34d22 [Arg.Tensor self, Arg.Ints repeats] Result.tensor
 
 -- |
 -- > repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
@@ -2394,7 +2394,7 @@ repeat self repeats =
 repeatOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 repeatOut self repeats out =
   Shim.call
-    0x5620d3d1e030cece
+    0xa081650c08260250
     [Arg.Tensor self, Arg.Ints repeats, Arg.Tensor out]
     (Result.Same out)
 
@@ -2422,7 +2422,7 @@ repeatInterleaveIndicesOptions =
 -- > repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
 repeatInterleaveIndicesWith :: RepeatInterleaveIndicesOptions -> Tensor -> IO Tensor
 repeatInterleaveIndicesWith (RepeatInterleaveIndicesOptions outputSize) repeats =
-  Shim.call 0x1348a18a2d688428 [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize] Result.tensor
+  Shim.call 0x6113cad576c54ee6 [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize] Result.tensor
 
 -- |
 -- > repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
@@ -2449,7 +2449,7 @@ repeatInterleaveIndicesOutOptions =
 repeatInterleaveIndicesOutWith :: RepeatInterleaveIndicesOutOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) repeats out =
   Shim.call
-    0xc8f2e94b21c47341
+    0x2e6e71b2c4a73db3
     [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -2480,7 +2480,7 @@ repeatInterleaveTensorOptions =
 repeatInterleaveTensorWith :: RepeatInterleaveTensorOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self repeats =
   Shim.call
-    0xca743d74c969b344
+    0x7726808fa5d7efca
     [Arg.Tensor self, Arg.Tensor repeats, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int outputSize]
     Result.tensor
 
@@ -2511,7 +2511,7 @@ repeatInterleaveOptions =
 repeatInterleaveWith :: RepeatInterleaveOptions -> Tensor -> Int -> IO Tensor
 repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
   Shim.call
-    0xb59d2325d0d12f5c
+    0x9b9347bb61f58c22
     [Arg.Tensor self, Arg.Int repeats, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int outputSize]
     Result.tensor
 
@@ -2521,7 +2521,7 @@ repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 replicationPad1d :: Tensor -> [Int] -> IO Tensor
 replicationPad1d self padding =
-  Shim.call 0x1babaca0074048cb [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0xa1f0dfc60ae94715 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2530,7 +2530,7 @@ replicationPad1d self padding =
 replicationPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dOut self padding out =
   Shim.call
-    0xe06e0008bf11db1b
+    0x7af184bf8cff7db9
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2541,7 +2541,7 @@ replicationPad1dOut self padding out =
 replicationPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad1dBackward gradOutput self padding =
   Shim.call
-    0x91ebe33821717502
+    0x1825660419e478f0
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2552,7 +2552,7 @@ replicationPad1dBackward gradOutput self padding =
 replicationPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0xcc64c2338d992b14
+    0xc600217dba699e1e
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2562,7 +2562,7 @@ replicationPad1dBackwardOut gradOutput self padding gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 replicationPad2d :: Tensor -> [Int] -> IO Tensor
 replicationPad2d self padding =
-  Shim.call 0xbf48f4e8d3a22726 [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0x5a7219a70b9c5634 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2571,7 +2571,7 @@ replicationPad2d self padding =
 replicationPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dOut self padding out =
   Shim.call
-    0xd58089dd6b66fc74
+    0x48fdcda1adb60da6
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2582,7 +2582,7 @@ replicationPad2dOut self padding out =
 replicationPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad2dBackward gradOutput self padding =
   Shim.call
-    0x71d4f693d0f29e1b
+    0x3094afdf6b94f07d
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2593,7 +2593,7 @@ replicationPad2dBackward gradOutput self padding =
 replicationPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0x06899fd77a43c7a7
+    0xd85ddea753c72795
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2603,7 +2603,7 @@ replicationPad2dBackwardOut gradOutput self padding gradInput =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 replicationPad3d :: Tensor -> [Int] -> IO Tensor
 replicationPad3d self padding =
-  Shim.call 0x8c7e794b5f3b7029 [Arg.Tensor self, Arg.Ints padding] Result.tensor
+  Shim.call 0xda69b22b7cafe0b7 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
 -- > replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
@@ -2612,7 +2612,7 @@ replicationPad3d self padding =
 replicationPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dOut self padding out =
   Shim.call
-    0xa7ecbd82f62cfecd
+    0x3b6de54e6ecd5d67
     [Arg.Tensor self, Arg.Ints padding, Arg.Tensor out]
     (Result.Same out)
 
@@ -2623,7 +2623,7 @@ replicationPad3dOut self padding out =
 replicationPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad3dBackward gradOutput self padding =
   Shim.call
-    0x07c00cd6bc89944c
+    0xcdcc6d4f7bac88f6
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding]
     Result.tensor
 
@@ -2634,7 +2634,7 @@ replicationPad3dBackward gradOutput self padding =
 replicationPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dBackwardOut gradOutput self padding gradInput =
   Shim.call
-    0x4efaa032460b196a
+    0x6e4c07ba37050618
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Ints padding, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -2644,7 +2644,7 @@ replicationPad3dBackwardOut gradOutput self padding gradInput =
 -- Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 reshape :: Tensor -> [Int] -> IO Tensor
 reshape self shape =
-  Shim.call 0x8c0c70bcb7a1f10a [Arg.Tensor self, Arg.Ints shape] Result.tensor
+  Shim.call 0x1d401755157e1c44 [Arg.Tensor self, Arg.Ints shape] Result.tensor
 
 -- |
 -- > reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
@@ -2652,7 +2652,7 @@ reshape self shape =
 -- Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 reshapeAs :: Tensor -> Tensor -> IO Tensor
 reshapeAs self other =
-  Shim.call 0x422e184c2e218231 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x0888eded09ae1fdf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
@@ -2679,7 +2679,7 @@ resizeOptions =
 resizeWith :: ResizeOptions -> Tensor -> [Int] -> IO Tensor
 resizeWith (ResizeOptions memoryFormat) self size =
   Shim.call
-    0x3fd1845a14ca3dcb
+    0x33c94170d6d2311d
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat]
     Result.tensor
 
@@ -2708,7 +2708,7 @@ resizeOutOptions =
 resizeOutWith :: ResizeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 resizeOutWith (ResizeOutOptions memoryFormat) self size out =
   Shim.call
-    0xbfcdaa369fb37b27
+    0x135160fc2dbd8135
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -2738,7 +2738,7 @@ resizeInPlaceOptions =
 resizeInPlaceWith :: ResizeInPlaceOptions -> Tensor -> [Int] -> IO Tensor
 resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
   Shim.call
-    0xc564df7edaed93eb
+    0xb5a3ad1e664bbb9d
     [Arg.Tensor self, Arg.Ints size, Arg.Maybe Arg.Enum memoryFormat]
     (Result.Same self)
 
@@ -2767,7 +2767,7 @@ resizeAsOptions =
 resizeAsWith :: ResizeAsOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
   Shim.call
-    0x443ce8a3fbde5150
+    0x46bf6979cdc90666
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat]
     Result.tensor
 
@@ -2796,7 +2796,7 @@ resizeAsOutOptions =
 resizeAsOutWith :: ResizeAsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
   Shim.call
-    0x1b899143a8e59a7e
+    0xa29ecb2145b83a50
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -2825,7 +2825,7 @@ resizeAsInPlaceOptions =
 resizeAsInPlaceWith :: ResizeAsInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
   Shim.call
-    0xfced8708b5cbc452
+    0x9eade88218573c58
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Maybe Arg.Enum memoryFormat]
     (Result.Same self)
 
@@ -2835,7 +2835,7 @@ resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
 -- Tags: generated.
 resizeAsSparse :: Tensor -> Tensor -> IO Tensor
 resizeAsSparse self theTemplate =
-  Shim.call 0x949fc61b7b25ff9a [Arg.Tensor self, Arg.Tensor theTemplate] Result.tensor
+  Shim.call 0xc65e67aa67525224 [Arg.Tensor self, Arg.Tensor theTemplate] Result.tensor
 
 -- |
 -- > resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
@@ -2844,7 +2844,7 @@ resizeAsSparse self theTemplate =
 resizeAsSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsSparseOut self theTemplate out =
   Shim.call
-    0x985508d1c916bdcc
+    0x1ae19563627b96ba
     [Arg.Tensor self, Arg.Tensor theTemplate, Arg.Tensor out]
     (Result.Same out)
 
@@ -2855,55 +2855,55 @@ resizeAsSparseOut self theTemplate out =
 -- SparseXPU.
 resizeAsSparseInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsSparseInPlace self theTemplate =
-  Shim.call 0xfbf85d1e9ce35a50 [Arg.Tensor self, Arg.Tensor theTemplate] (Result.Same self)
+  Shim.call 0xec2e14e3c6509f62 [Arg.Tensor self, Arg.Tensor theTemplate] (Result.Same self)
 
 -- |
 -- > resolve_conj(Tensor(a) self) -> Tensor(a)
 resolveConj :: Tensor -> IO Tensor
 resolveConj self =
-  Shim.call 0x903eb726a3aaad1a [Arg.Tensor self] Result.tensor
+  Shim.call 0x7a12abd32cb549fc [Arg.Tensor self] Result.tensor
 
 -- |
 -- > resolve_neg(Tensor(a) self) -> Tensor(a)
 resolveNeg :: Tensor -> IO Tensor
 resolveNeg self =
-  Shim.call 0xb7b605764dfa3d9a [Arg.Tensor self] Result.tensor
+  Shim.call 0xfd7e4710634be640 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
 resultTypeScalar :: Tensor -> Scalar -> IO ScalarType
 resultTypeScalar tensor other =
-  Shim.call 0x4cae5a797fe9ef40 [Arg.Tensor tensor, Arg.Scalar other] Result.enum
+  Shim.call 0xafcb852fd579fe72 [Arg.Tensor tensor, Arg.Scalar other] Result.enum
 
 -- |
 -- > result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
 resultTypeScalarScalar :: Scalar -> Scalar -> IO ScalarType
 resultTypeScalarScalar scalar1 scalar2 =
-  Shim.call 0xd25774975b52a534 [Arg.Scalar scalar1, Arg.Scalar scalar2] Result.enum
+  Shim.call 0xfac31116d37f41fe [Arg.Scalar scalar1, Arg.Scalar scalar2] Result.enum
 
 -- |
 -- > result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
 resultTypeScalarTensor :: Scalar -> Tensor -> IO ScalarType
 resultTypeScalarTensor scalar tensor =
-  Shim.call 0xe5965549ae10cc8e [Arg.Scalar scalar, Arg.Tensor tensor] Result.enum
+  Shim.call 0x4251e2c9efae4a80 [Arg.Scalar scalar, Arg.Tensor tensor] Result.enum
 
 -- |
 -- > result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
 resultType :: Tensor -> Tensor -> IO ScalarType
 resultType tensor other =
-  Shim.call 0x5c5943a6df30d65e [Arg.Tensor tensor, Arg.Tensor other] Result.enum
+  Shim.call 0x4b77e0ed554ce9a0 [Arg.Tensor tensor, Arg.Tensor other] Result.enum
 
 -- |
 -- > retain_grad(Tensor(a!) self) -> ()
 retainGrad :: Tensor -> IO ()
 retainGrad self =
-  Shim.call 0x4445968b3d577b2e [Arg.Tensor self] Result.none
+  Shim.call 0x52dfbe097c890128 [Arg.Tensor self] Result.none
 
 -- |
 -- > retains_grad(Tensor self) -> bool
 retainsGrad :: Tensor -> IO Bool
 retainsGrad self =
-  Shim.call 0x7a53280f1e1d2983 [Arg.Tensor self] Result.bool
+  Shim.call 0xb5f48fd3bcab8ebd [Arg.Tensor self] Result.bool
 
 -- |
 -- > rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
@@ -2932,7 +2932,7 @@ rmsNormOptions =
 rmsNormWith :: RmsNormOptions -> Tensor -> [Int] -> IO Tensor
 rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
   Shim.call
-    0x9a35bbd578361330
+    0xb6f9893f0d2e8982
     [ Arg.Tensor input,
       Arg.Ints normalizedShape,
       Arg.Maybe Arg.Tensor weight,
@@ -2947,7 +2947,7 @@ rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
 rnnReluPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
-    0xea7d98ca78b071ca
+    0xe1fb06e5c38763e0
     [ Arg.Tensor data',
       Arg.Tensor batchSizes,
       Arg.Tensor hx,
@@ -2967,7 +2967,7 @@ rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
 rnnRelu :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0x096b06c97a7b26d9
+    0xb3569d65007ac473
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -3005,7 +3005,7 @@ rnnReluCellOptions =
 rnnReluCellWith :: RnnReluCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
-    0x55110a2a75722e6c
+    0x1d12b8b9147033ee
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -3022,7 +3022,7 @@ rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
 rnnTanhPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
-    0x97e7d50588670bb5
+    0x148e84338faf481b
     [ Arg.Tensor data',
       Arg.Tensor batchSizes,
       Arg.Tensor hx,
@@ -3042,7 +3042,7 @@ rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
 rnnTanh :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0x1d59d15a61027a4e
+    0x08059e649827fbd0
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -3080,7 +3080,7 @@ rnnTanhCellOptions =
 rnnTanhCellWith :: RnnTanhCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
-    0xd3567b73e9858943
+    0xdf122f82ddacbae5
     [ Arg.Tensor input,
       Arg.Tensor hx,
       Arg.Tensor wIh,
@@ -3114,7 +3114,7 @@ rollOptions =
 -- > roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
 rollWith :: RollOptions -> Tensor -> [Int] -> IO Tensor
 rollWith (RollOptions dims) self shifts =
-  Shim.call 0x839ee37f9e721760 [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims] Result.tensor
+  Shim.call 0x2b0895af54712c96 [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims] Result.tensor
 
 -- |
 -- > roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
@@ -3141,7 +3141,7 @@ rollOutOptions =
 rollOutWith :: RollOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 rollOutWith (RollOutOptions dims) self shifts out =
   Shim.call
-    0xa678c75bbfc3712e
+    0xef1a2647d83b1400
     [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
@@ -3171,7 +3171,7 @@ rot90Options =
 -- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
 rot90With :: Rot90Options -> Tensor -> IO Tensor
 rot90With (Rot90Options k dims) self =
-  Shim.call 0xcaff251702e98f58 [Arg.Tensor self, Arg.Int k, Arg.Ints dims] Result.tensor
+  Shim.call 0x58ea09d86ae91dc2 [Arg.Tensor self, Arg.Int k, Arg.Ints dims] Result.tensor
 
 -- |
 -- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
@@ -3200,7 +3200,7 @@ rot90OutOptions =
 rot90OutWith :: Rot90OutOptions -> Tensor -> Tensor -> IO Tensor
 rot90OutWith (Rot90OutOptions k dims) self out =
   Shim.call
-    0xc14dde42599a33ce
+    0x25defa44c9890bf4
     [Arg.Tensor self, Arg.Int k, Arg.Ints dims, Arg.Tensor out]
     (Result.Same out)
 
@@ -3211,7 +3211,7 @@ rot90OutWith (Rot90OutOptions k dims) self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 round :: Tensor -> IO Tensor
 round self =
-  Shim.call 0x34137cdfb8cb1ba3 [Arg.Tensor self] Result.tensor
+  Shim.call 0x6ba360a93247ed89 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > round.decimals(Tensor self, *, int decimals) -> Tensor
@@ -3219,7 +3219,7 @@ round self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 roundDecimals :: Tensor -> Int -> IO Tensor
 roundDecimals self decimals =
-  Shim.call 0xae20f03687650368 [Arg.Tensor self, Arg.Int decimals] Result.tensor
+  Shim.call 0x9fea20c690204d62 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
 -- |
 -- > round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
@@ -3228,7 +3228,7 @@ roundDecimals self decimals =
 roundDecimalsOut :: Tensor -> Int -> Tensor -> IO Tensor
 roundDecimalsOut self decimals out =
   Shim.call
-    0xa13ed723c969cbaf
+    0xad649d2ee2715eb5
     [Arg.Tensor self, Arg.Int decimals, Arg.Tensor out]
     (Result.Same out)
 
@@ -3239,7 +3239,7 @@ roundDecimalsOut self decimals out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 roundOut :: Tensor -> Tensor -> IO Tensor
 roundOut self out =
-  Shim.call 0xb22584829c98a8a7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa382f5758093bfb1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > round_(Tensor(a!) self) -> Tensor(a!)
@@ -3248,7 +3248,7 @@ roundOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 roundInPlace :: Tensor -> IO Tensor
 roundInPlace self =
-  Shim.call 0x9860c98ff3f616bd [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x4b9a7329d127fa7b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
@@ -3256,7 +3256,7 @@ roundInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 roundDecimalsInPlace :: Tensor -> Int -> IO Tensor
 roundDecimalsInPlace self decimals =
-  Shim.call 0x4ed12728264609ba [Arg.Tensor self, Arg.Int decimals] (Result.Same self)
+  Shim.call 0x59c19568f228245c [Arg.Tensor self, Arg.Int decimals] (Result.Same self)
 
 -- |
 -- > row_indices(Tensor(a) self) -> Tensor(a)
@@ -3264,7 +3264,7 @@ roundDecimalsInPlace self decimals =
 -- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 rowIndices :: Tensor -> IO Tensor
 rowIndices self =
-  Shim.call 0x2c22d31e2ef7f061 [Arg.Tensor self] Result.tensor
+  Shim.call 0xed3a3dfcc2aa0547 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > row_indices_copy(Tensor self) -> Tensor
@@ -3272,7 +3272,7 @@ rowIndices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 rowIndicesCopy :: Tensor -> IO Tensor
 rowIndicesCopy self =
-  Shim.call 0x5bf3509dfc30ab17 [Arg.Tensor self] Result.tensor
+  Shim.call 0x693d371f75a559dd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3280,19 +3280,19 @@ rowIndicesCopy self =
 -- Tags: generated, view_copy.
 rowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 rowIndicesCopyOut self out =
-  Shim.call 0x620923e7226089cb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x32d203f3f11557f5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > row_stack(Tensor[] tensors) -> Tensor
 rowStack :: [Tensor] -> IO Tensor
 rowStack tensors =
-  Shim.call 0x05b4a159d42ddf13 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0xfe46c605ca18400d [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > row_stack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 rowStackOut :: [Tensor] -> Tensor -> IO Tensor
 rowStackOut tensors out =
-  Shim.call 0x0d5ad9732231f5cb [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x08c5da8a7ab8dfe9 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
@@ -3325,7 +3325,7 @@ rreluOptions =
 rreluWith :: RreluOptions -> Tensor -> IO Tensor
 rreluWith (RreluOptions lower upper training generator) self =
   Shim.call
-    0x2a0b22c8749d8f6b
+    0xb0aacab3915e519d
     [ Arg.Tensor self,
       Arg.Scalar lower,
       Arg.Scalar upper,
@@ -3365,7 +3365,7 @@ rreluInPlaceOptions =
 rreluInPlaceWith :: RreluInPlaceOptions -> Tensor -> IO Tensor
 rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
   Shim.call
-    0xb56e7c973a5376d7
+    0x97fa39d4efa89059
     [ Arg.Tensor self,
       Arg.Scalar lower,
       Arg.Scalar upper,
@@ -3405,7 +3405,7 @@ rreluWithNoiseOptions =
 rreluWithNoiseWith :: RreluWithNoiseOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self noise =
   Shim.call
-    0x563f7c1e5aead0ea
+    0x4aa77601a8538dcc
     [ Arg.Tensor self,
       Arg.Tensor noise,
       Arg.Scalar lower,
@@ -3446,7 +3446,7 @@ rreluWithNoiseOutOptions =
 rreluWithNoiseOutWith :: RreluWithNoiseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) self noise out =
   Shim.call
-    0xb03fe39f456b46d8
+    0xb3071929a269a6ae
     [ Arg.Tensor self,
       Arg.Tensor noise,
       Arg.Scalar lower,
@@ -3488,7 +3488,7 @@ rreluWithNoiseInPlaceOptions =
 rreluWithNoiseInPlaceWith :: RreluWithNoiseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training generator) self noise =
   Shim.call
-    0x4e683b03228ddd70
+    0x40e7505a5e5be6e2
     [ Arg.Tensor self,
       Arg.Tensor noise,
       Arg.Scalar lower,
@@ -3505,7 +3505,7 @@ rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training gen
 rreluWithNoiseBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> IO Tensor
 rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
   Shim.call
-    0x11fc8570723ba25d
+    0xe3b5f6985921f3ff
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor noise,
@@ -3523,7 +3523,7 @@ rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
 rreluWithNoiseBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> Tensor -> IO Tensor
 rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResult out =
   Shim.call
-    0x553df3d68310d5cd
+    0xa3c07b0608ae6cbb
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor noise,
@@ -3566,7 +3566,7 @@ rreluWithNoiseFunctionalOptions =
 rreluWithNoiseFunctionalWith :: RreluWithNoiseFunctionalOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper training generator) self noise =
   Shim.call
-    0x25a87ddbf962435f
+    0xb298c2247a7dad71
     [ Arg.Tensor self,
       Arg.Tensor noise,
       Arg.Scalar lower,
@@ -3582,7 +3582,7 @@ rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper traini
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 rsqrt :: Tensor -> IO Tensor
 rsqrt self =
-  Shim.call 0xeadf839f183081f7 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4defc5bf0569f88d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3590,7 +3590,7 @@ rsqrt self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 rsqrtOut :: Tensor -> Tensor -> IO Tensor
 rsqrtOut self out =
-  Shim.call 0xc3956d73f8e89d2b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x942e5afa6cb3d2e5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rsqrt_(Tensor(a!) self) -> Tensor(a!)
@@ -3598,7 +3598,7 @@ rsqrtOut self out =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 rsqrtInPlace :: Tensor -> IO Tensor
 rsqrtInPlace self =
-  Shim.call 0x70395984f083e301 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xdfd6e50cfe069c0f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
@@ -3624,7 +3624,7 @@ rsubScalarOptions =
 -- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 rsubScalarWith :: RsubScalarOptions -> Tensor -> Scalar -> IO Tensor
 rsubScalarWith (RsubScalarOptions alpha) self other =
-  Shim.call 0xc714be3a77dbfa63 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x38bce1f05b75e509 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
@@ -3651,7 +3651,7 @@ rsubScalarOutOptions =
 rsubScalarOutWith :: RsubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
   Shim.call
-    0x8351781b84528260
+    0xc43e445fc4fa3fea
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -3679,7 +3679,7 @@ rsubOptions =
 -- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 rsubWith :: RsubOptions -> Tensor -> Tensor -> IO Tensor
 rsubWith (RsubOptions alpha) self other =
-  Shim.call 0xb48646f27dbb0c99 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x376b747ad82c2cef [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
@@ -3706,6 +3706,6 @@ rsubOutOptions =
 rsubOutWith :: RsubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rsubOutWith (RsubOutOptions alpha) self other out =
   Shim.call
-    0x11bf392c2cb151ba
+    0xb0db8f136cadaa04
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)

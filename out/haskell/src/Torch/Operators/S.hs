@@ -759,7 +759,7 @@ setRequiresGradOptions =
 -- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 setRequiresGradWith :: SetRequiresGradOptions -> Tensor -> IO Tensor
 setRequiresGradWith (SetRequiresGradOptions requiresGrad) self =
-  Shim.call 0x461021ef9e1674bf [Arg.Tensor self, Arg.Bool requiresGrad] (Result.Same self)
+  Shim.call 0x74ce0d92edf7bc75 [Arg.Tensor self, Arg.Bool requiresGrad] (Result.Same self)
 
 -- |
 -- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -792,7 +792,7 @@ scalarTensorOptions =
 scalarTensorWith :: ScalarTensorOptions -> Scalar -> IO Tensor
 scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
   Shim.call
-    0x8548daefc86d8b3b
+    0x0283b0971ce4c5cd
     [ Arg.Scalar s,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -807,7 +807,7 @@ scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
 -- Tags: generated.
 scalarTensorOut :: Scalar -> Tensor -> IO Tensor
 scalarTensorOut s out =
-  Shim.call 0x17a5967985f2c07d [Arg.Scalar s, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x540bb91bf36d0a57 [Arg.Scalar s, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
@@ -842,7 +842,7 @@ scaledDotProductAttentionOptions =
 scaledDotProductAttentionWith :: ScaledDotProductAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
-    0xa7857aef88c09de8
+    0xe1c5fb03a25fd50a
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -861,7 +861,7 @@ scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropout
 scatterSrcReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduce self dim index src reduce =
   Shim.call
-    0xf5f8fb7ebb743387
+    0x6be39b05658a6f21
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     Result.tensor
 
@@ -872,7 +872,7 @@ scatterSrcReduce self dim index src reduce =
 scatterSrcReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterSrcReduceOut self dim index src reduce out =
   Shim.call
-    0xa33793d4aa542560
+    0x9c4167564f1f0bd6
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index,
@@ -889,7 +889,7 @@ scatterSrcReduceOut self dim index src reduce out =
 scatter :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatter self dim index src =
   Shim.call
-    0x17e98006e7ea44cc
+    0xc8806b823d87d8da
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     Result.tensor
 
@@ -900,7 +900,7 @@ scatter self dim index src =
 scatterOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterOut self dim index src out =
   Shim.call
-    0x6d0111947998813d
+    0xe8925b58d830915f
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.Tensor out]
     (Result.Same out)
 
@@ -911,7 +911,7 @@ scatterOut self dim index src out =
 scatterValue :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValue self dim index value =
   Shim.call
-    0xc1bfe844730c1483
+    0x5d22abec3e250f9d
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value]
     Result.tensor
 
@@ -922,7 +922,7 @@ scatterValue self dim index value =
 scatterValueOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 scatterValueOut self dim index value out =
   Shim.call
-    0x8305a6ba2749bea8
+    0x5c39436278e59d2e
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -933,7 +933,7 @@ scatterValueOut self dim index value out =
 scatterValueReduce :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduce self dim index value reduce =
   Shim.call
-    0xefc86fc0134700f5
+    0x0d32c6d57517f5c3
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.String reduce]
     Result.tensor
 
@@ -944,7 +944,7 @@ scatterValueReduce self dim index value reduce =
 scatterValueReduceOut :: Tensor -> Int -> Tensor -> Scalar -> String -> Tensor -> IO Tensor
 scatterValueReduceOut self dim index value reduce out =
   Shim.call
-    0xac96fb117ab3835e
+    0x655f896f306bf210
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index,
@@ -961,7 +961,7 @@ scatterValueReduceOut self dim index value reduce out =
 scatterSrcReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduceInPlace self dim index src reduce =
   Shim.call
-    0xf7ba63b63a3c2e67
+    0x08a49c24d39b29a9
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.String reduce]
     (Result.Same self)
 
@@ -972,7 +972,7 @@ scatterSrcReduceInPlace self dim index src reduce =
 scatterInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterInPlace self dim index src =
   Shim.call
-    0x7edcebcce656c4ee
+    0x1d826355a8f1163c
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     (Result.Same self)
 
@@ -983,7 +983,7 @@ scatterInPlace self dim index src =
 scatterValueInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValueInPlace self dim index value =
   Shim.call
-    0xa4d8f944de32cdd1
+    0x42012821cd9ca0a3
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value]
     (Result.Same self)
 
@@ -994,7 +994,7 @@ scatterValueInPlace self dim index value =
 scatterValueReduceInPlace :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduceInPlace self dim index value reduce =
   Shim.call
-    0xa24fdf7eba0a9b6d
+    0xfff14e154b8a9a7b
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Scalar value, Arg.String reduce]
     (Result.Same self)
 
@@ -1005,7 +1005,7 @@ scatterValueReduceInPlace self dim index value reduce =
 scatterAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAdd self dim index src =
   Shim.call
-    0x105e7b1e51db2fb8
+    0x2aa73b4d66ad602a
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     Result.tensor
 
@@ -1016,7 +1016,7 @@ scatterAdd self dim index src =
 scatterAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterAddOut self dim index src out =
   Shim.call
-    0xcc1696bb59b1f57e
+    0x6446a9d0ffe14a5c
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src, Arg.Tensor out]
     (Result.Same out)
 
@@ -1027,7 +1027,7 @@ scatterAddOut self dim index src out =
 scatterAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAddInPlace self dim index src =
   Shim.call
-    0xfe7bc653cf5a94b2
+    0x89a24751dff780dc
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     (Result.Same self)
 
@@ -1056,7 +1056,7 @@ scatterReduceOptions =
 scatterReduceWith :: ScatterReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
   Shim.call
-    0xaf98abb3bb6582ef
+    0x8ed67cfa221aaf31
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index,
@@ -1091,7 +1091,7 @@ scatterReduceOutOptions =
 scatterReduceOutWith :: ScatterReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src reduce out =
   Shim.call
-    0x69eaad19aad74be4
+    0xdd8f254f7203131a
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index,
@@ -1127,7 +1127,7 @@ scatterReduceInPlaceOptions =
 scatterReduceInPlaceWith :: ScatterReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim index src reduce =
   Shim.call
-    0x2f55202678e750af
+    0x88b49e3c71e98881
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Tensor index,
@@ -1168,7 +1168,7 @@ searchsortedScalarOptions =
 searchsortedScalarWith :: SearchsortedScalarOptions -> Tensor -> Scalar -> IO Tensor
 searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
-    0x9fdebb5c5363b3d2
+    0xadbd3106deae0ce4
     [ Arg.Tensor sortedSequence,
       Arg.Scalar self,
       Arg.Bool outInt32,
@@ -1209,7 +1209,7 @@ searchsortedScalarOutOptions =
 searchsortedScalarOutWith :: SearchsortedScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
-    0x84208835a03b2f49
+    0x68b6c03a67337a87
     [ Arg.Tensor sortedSequence,
       Arg.Scalar self,
       Arg.Bool outInt32,
@@ -1251,7 +1251,7 @@ searchsortedOptions =
 searchsortedWith :: SearchsortedOptions -> Tensor -> Tensor -> IO Tensor
 searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
-    0xf87c7e893f97c7c0
+    0x02dacbef31e8c65a
     [ Arg.Tensor sortedSequence,
       Arg.Tensor self,
       Arg.Bool outInt32,
@@ -1292,7 +1292,7 @@ searchsortedOutOptions =
 searchsortedOutWith :: SearchsortedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
-    0xc85121aef571264b
+    0xb86c6146da13e631
     [ Arg.Tensor sortedSequence,
       Arg.Tensor self,
       Arg.Bool outInt32,
@@ -1338,7 +1338,7 @@ segmentReduceOptions =
 segmentReduceWith :: SegmentReduceOptions -> Tensor -> String -> IO Tensor
 segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe initial) data' reduce =
   Shim.call
-    0xd059145b21c5f79f
+    0x285d16de71602a91
     [ Arg.Tensor data',
       Arg.String reduce,
       Arg.Maybe Arg.Tensor lengths,
@@ -1385,7 +1385,7 @@ segmentReduceOutOptions =
 segmentReduceOutWith :: SegmentReduceOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsafe initial) data' reduce out =
   Shim.call
-    0x2356981aea4431bf
+    0x272f4a3917247865
     [ Arg.Tensor data',
       Arg.String reduce,
       Arg.Maybe Arg.Tensor lengths,
@@ -1405,7 +1405,7 @@ segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsaf
 -- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
 select :: Tensor -> Int -> Int -> IO Tensor
 select self dim index =
-  Shim.call 0x85080c5d68338dac [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
+  Shim.call 0xd271cfc8dfd450ee [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
 -- |
 -- > select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
@@ -1414,7 +1414,7 @@ select self dim index =
 selectBackward :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 selectBackward gradOutput inputSizes dim index =
   Shim.call
-    0xb3ca0127e3ff93b2
+    0xb50774fce665056c
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int dim, Arg.Int index]
     Result.tensor
 
@@ -1425,7 +1425,7 @@ selectBackward gradOutput inputSizes dim index =
 selectBackwardOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 selectBackwardOut gradOutput inputSizes dim index out =
   Shim.call
-    0xd9a8c76865a131c4
+    0xe58307a713f40cba
     [Arg.Tensor gradOutput, Arg.Ints inputSizes, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
@@ -1436,7 +1436,7 @@ selectBackwardOut gradOutput inputSizes dim index out =
 -- SparseCsrXPU. Tags: view_copy.
 selectCopy :: Tensor -> Int -> Int -> IO Tensor
 selectCopy self dim index =
-  Shim.call 0xc3b5106be2a41df6 [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
+  Shim.call 0x250fa19e19e250c0 [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
 -- |
 -- > select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
@@ -1445,7 +1445,7 @@ selectCopy self dim index =
 selectCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectCopyOut self dim index out =
   Shim.call
-    0xf04de4dea3b97f2f
+    0xec5a35dfdde0543d
     [Arg.Tensor self, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
@@ -1456,7 +1456,7 @@ selectCopyOut self dim index out =
 selectScatter :: Tensor -> Tensor -> Int -> Int -> IO Tensor
 selectScatter self src dim index =
   Shim.call
-    0x86bc88fc87e0a4f1
+    0x7dd64eecfa306a6f
     [Arg.Tensor self, Arg.Tensor src, Arg.Int dim, Arg.Int index]
     Result.tensor
 
@@ -1467,7 +1467,7 @@ selectScatter self src dim index =
 selectScatterOut :: Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectScatterOut self src dim index out =
   Shim.call
-    0xeadfe9b2d5fe5f79
+    0xcaee7629270ccdab
     [Arg.Tensor self, Arg.Tensor src, Arg.Int dim, Arg.Int index, Arg.Tensor out]
     (Result.Same out)
 
@@ -1477,7 +1477,7 @@ selectScatterOut self src dim index out =
 -- Tags: pointwise.
 selu :: Tensor -> IO Tensor
 selu self =
-  Shim.call 0xfc3c0325cb6164b6 [Arg.Tensor self] Result.tensor
+  Shim.call 0x412f74f514a06448 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > selu_(Tensor(a!) self) -> Tensor(a!)
@@ -1485,7 +1485,7 @@ selu self =
 -- Tags: pointwise.
 seluInPlace :: Tensor -> IO Tensor
 seluInPlace self =
-  Shim.call 0x0e4bf201579391b2 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x1f27c4ec4db6cdf4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > set(Tensor self) -> Tensor
@@ -1493,7 +1493,7 @@ seluInPlace self =
 -- Tags: generated.
 set :: Tensor -> IO Tensor
 set self =
-  Shim.call 0x4302978b89ca2b1b [Arg.Tensor self] Result.tensor
+  Shim.call 0x1307541432415de1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1501,7 +1501,7 @@ set self =
 -- Tags: generated.
 setOut :: Tensor -> Tensor -> IO Tensor
 setOut self out =
-  Shim.call 0x168ef0487dc93a4f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xaf688c292e8f6039 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > set.source_Storage(Tensor self, Storage source) -> Tensor
@@ -1509,7 +1509,7 @@ setOut self out =
 -- Tags: generated.
 setStorage :: Tensor -> Storage -> IO Tensor
 setStorage self source =
-  Shim.call 0x6a05da81a3f1ea0c [Arg.Tensor self, Arg.Object source] Result.tensor
+  Shim.call 0xb181649ec75fed76 [Arg.Tensor self, Arg.Object source] Result.tensor
 
 -- |
 -- > set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
@@ -1518,7 +1518,7 @@ setStorage self source =
 setStorageOut :: Tensor -> Storage -> Tensor -> IO Tensor
 setStorageOut self source out =
   Shim.call
-    0xb7765deb3bad70cf
+    0xae6a8c88e73ec8e5
     [Arg.Tensor self, Arg.Object source, Arg.Tensor out]
     (Result.Same out)
 
@@ -1547,7 +1547,7 @@ setStorageStridedOptions =
 setStorageStridedWith :: SetStorageStridedOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffset' size' =
   Shim.call
-    0x45a42895738eb990
+    0x41e69abc8602c3fe
     [Arg.Tensor self, Arg.Object source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     Result.tensor
 
@@ -1576,7 +1576,7 @@ setStorageStridedOutOptions =
 setStorageStridedOutWith :: SetStorageStridedOutOptions -> Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
 setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source storageOffset' size' out =
   Shim.call
-    0xbf167a278202d269
+    0xb1bc1df26d067c73
     [ Arg.Tensor self,
       Arg.Object source,
       Arg.Int storageOffset',
@@ -1592,7 +1592,7 @@ setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source stora
 -- Tags: generated.
 setTensor :: Tensor -> Tensor -> IO Tensor
 setTensor self source =
-  Shim.call 0x106380490f46209a [Arg.Tensor self, Arg.Tensor source] Result.tensor
+  Shim.call 0x1e6bcbe0d12ccedc [Arg.Tensor self, Arg.Tensor source] Result.tensor
 
 -- |
 -- > set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
@@ -1601,7 +1601,7 @@ setTensor self source =
 setTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 setTensorOut self source out =
   Shim.call
-    0xf9dba9be37ddf6b3
+    0xba661fab850000c9
     [Arg.Tensor self, Arg.Tensor source, Arg.Tensor out]
     (Result.Same out)
 
@@ -1611,7 +1611,7 @@ setTensorOut self source out =
 -- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setInPlace :: Tensor -> IO Tensor
 setInPlace self =
-  Shim.call 0x5741a19e376fee35 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x526112b39b4ccc53 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
@@ -1619,7 +1619,7 @@ setInPlace self =
 -- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setStorageInPlace :: Tensor -> Storage -> IO Tensor
 setStorageInPlace self source =
-  Shim.call 0xa472b342cae1aeba [Arg.Tensor self, Arg.Object source] (Result.Same self)
+  Shim.call 0xf0095ac405803254 [Arg.Tensor self, Arg.Object source] (Result.Same self)
 
 -- |
 -- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
@@ -1646,7 +1646,7 @@ setStorageStridedInPlaceOptions =
 setStorageStridedInPlaceWith :: SetStorageStridedInPlaceOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
-    0x5bb5c468c5a92da2
+    0x13f3dfb2a8e36dc0
     [Arg.Tensor self, Arg.Object source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     (Result.Same self)
 
@@ -1656,7 +1656,7 @@ setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self sour
 -- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setTensorInPlace :: Tensor -> Tensor -> IO Tensor
 setTensorInPlace self source =
-  Shim.call 0xc257a1b2e14fda14 [Arg.Tensor self, Arg.Tensor source] (Result.Same self)
+  Shim.call 0x82648b8d7142cf26 [Arg.Tensor self, Arg.Tensor source] (Result.Same self)
 
 -- |
 -- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
@@ -1683,7 +1683,7 @@ setTensorStridedInPlaceOptions =
 setTensorStridedInPlaceWith :: SetTensorStridedInPlaceOptions -> Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
-    0x103116cad6388580
+    0x090b8968209425c6
     [Arg.Tensor self, Arg.Tensor source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     (Result.Same self)
 
@@ -1691,7 +1691,7 @@ setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source
 -- > set_data(Tensor(a!) self, Tensor new_data) -> ()
 setData :: Tensor -> Tensor -> IO ()
 setData self newData =
-  Shim.call 0xb3bf32ee465a3525 [Arg.Tensor self, Arg.Tensor newData] Result.none
+  Shim.call 0x106046f95f5af5e7 [Arg.Tensor self, Arg.Tensor newData] Result.none
 
 -- |
 -- > sgn(Tensor self) -> Tensor
@@ -1701,7 +1701,7 @@ setData self newData =
 -- SparseXPU, XPU. Tags: pointwise.
 sgn :: Tensor -> IO Tensor
 sgn self =
-  Shim.call 0xf9d8e1b971d1259b [Arg.Tensor self] Result.tensor
+  Shim.call 0x5c3109e64a3a6361 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1710,7 +1710,7 @@ sgn self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sgnOut :: Tensor -> Tensor -> IO Tensor
 sgnOut self out =
-  Shim.call 0x9235ac2c1c04d1cf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x33c1d0459053c8b9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sgn_(Tensor(a!) self) -> Tensor(a!)
@@ -1720,7 +1720,7 @@ sgnOut self out =
 -- SparseXPU, XPU. Tags: pointwise.
 sgnInPlace :: Tensor -> IO Tensor
 sgnInPlace self =
-  Shim.call 0xfabe5fe10144d1b5 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xaee45470d177e8d3 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sigmoid(Tensor self) -> Tensor
@@ -1728,7 +1728,7 @@ sgnInPlace self =
 -- Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 sigmoid :: Tensor -> IO Tensor
 sigmoid self =
-  Shim.call 0x03980f08cde7acbb [Arg.Tensor self] Result.tensor
+  Shim.call 0xc5d433fe91a92479 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1736,7 +1736,7 @@ sigmoid self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sigmoidOut :: Tensor -> Tensor -> IO Tensor
 sigmoidOut self out =
-  Shim.call 0x1e0a8a2d293cd46f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x22de3ef5ae4dade1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sigmoid_(Tensor(a!) self) -> Tensor(a!)
@@ -1744,7 +1744,7 @@ sigmoidOut self out =
 -- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 sigmoidInPlace :: Tensor -> IO Tensor
 sigmoidInPlace self =
-  Shim.call 0xfebed4377f657d95 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x0eade1ac487cd14b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
@@ -1752,7 +1752,7 @@ sigmoidInPlace self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sigmoidBackward :: Tensor -> Tensor -> IO Tensor
 sigmoidBackward gradOutput output =
-  Shim.call 0x6961135e17b50af1 [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
+  Shim.call 0xf09e39c117cc0cbf [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
 -- |
 -- > sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -1761,7 +1761,7 @@ sigmoidBackward gradOutput output =
 sigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sigmoidBackwardOut gradOutput output gradInput =
   Shim.call
-    0xe8f984effe599103
+    0x7f883da6ec3f1ccd
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -1772,7 +1772,7 @@ sigmoidBackwardOut gradOutput output gradInput =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sign :: Tensor -> IO Tensor
 sign self =
-  Shim.call 0x4196fbed916b08e0 [Arg.Tensor self] Result.tensor
+  Shim.call 0xd3577b85dbf13e3a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1781,7 +1781,7 @@ sign self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signOut :: Tensor -> Tensor -> IO Tensor
 signOut self out =
-  Shim.call 0x08561536c6f996be [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbe3daa66073ce034 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sign_(Tensor(a!) self) -> Tensor(a!)
@@ -1790,7 +1790,7 @@ signOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signInPlace :: Tensor -> IO Tensor
 signInPlace self =
-  Shim.call 0xf08bd31fe1a55c4c [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x6f3a1e3e91b03ff6 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > signbit(Tensor self) -> Tensor
@@ -1799,7 +1799,7 @@ signInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signbit :: Tensor -> IO Tensor
 signbit self =
-  Shim.call 0x6e5f657b2936c7cb [Arg.Tensor self] Result.tensor
+  Shim.call 0xfcac8140c266b11d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1808,7 +1808,7 @@ signbit self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signbitOut :: Tensor -> Tensor -> IO Tensor
 signbitOut self out =
-  Shim.call 0x1f67a7928846e2bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9211ecd5f83bedb5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > silu(Tensor self) -> Tensor
@@ -1817,7 +1817,7 @@ signbitOut self out =
 -- NestedTensorXPU, XPU. Tags: pointwise.
 silu :: Tensor -> IO Tensor
 silu self =
-  Shim.call 0x0c326356c05a491a [Arg.Tensor self] Result.tensor
+  Shim.call 0x3c6584b99bfbb184 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1825,7 +1825,7 @@ silu self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 siluOut :: Tensor -> Tensor -> IO Tensor
 siluOut self out =
-  Shim.call 0x46b35975d7780a94 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa8f78a9c90fb35d2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > silu_(Tensor(a!) self) -> Tensor(a!)
@@ -1834,7 +1834,7 @@ siluOut self out =
 -- NestedTensorXPU, XPU. Tags: pointwise.
 siluInPlace :: Tensor -> IO Tensor
 siluInPlace self =
-  Shim.call 0xa7cf10c9483b5316 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x336327030909b150 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > silu_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -1843,7 +1843,7 @@ siluInPlace self =
 -- NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 siluBackward :: Tensor -> Tensor -> IO Tensor
 siluBackward gradOutput self =
-  Shim.call 0xa04bd79c9f395551 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x9ef22a086255952f [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -1852,7 +1852,7 @@ siluBackward gradOutput self =
 siluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 siluBackwardOut gradOutput self gradInput =
   Shim.call
-    0xe550b5d8cfaa91f5
+    0x05a7d3e8fe490707
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -1864,7 +1864,7 @@ siluBackwardOut gradOutput self gradInput =
 -- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sin :: Tensor -> IO Tensor
 sin self =
-  Shim.call 0xe7c9a070a7f86e11 [Arg.Tensor self] Result.tensor
+  Shim.call 0x5723ad990f14886b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1873,7 +1873,7 @@ sin self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinOut :: Tensor -> Tensor -> IO Tensor
 sinOut self out =
-  Shim.call 0xc3b4c5e6d13b28a9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4e746ee13d93825f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sin_(Tensor(a!) self) -> Tensor(a!)
@@ -1882,7 +1882,7 @@ sinOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinInPlace :: Tensor -> IO Tensor
 sinInPlace self =
-  Shim.call 0x4fb48a4fcc07b2e3 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x18954ed323cdb9e5 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sinc(Tensor self) -> Tensor
@@ -1890,7 +1890,7 @@ sinInPlace self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sinc :: Tensor -> IO Tensor
 sinc self =
-  Shim.call 0x45ab72e9e185f166 [Arg.Tensor self] Result.tensor
+  Shim.call 0x69cf16f4bb09b8d8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1898,7 +1898,7 @@ sinc self =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sincOut :: Tensor -> Tensor -> IO Tensor
 sincOut self out =
-  Shim.call 0xb545090b2cc73ce0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x8470175f358d32a6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sinc_(Tensor(a!) self) -> Tensor(a!)
@@ -1906,7 +1906,7 @@ sincOut self out =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sincInPlace :: Tensor -> IO Tensor
 sincInPlace self =
-  Shim.call 0xc359e912d9776e82 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xc052c983f77a12a4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sinh(Tensor self) -> Tensor
@@ -1915,7 +1915,7 @@ sincInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sinh :: Tensor -> IO Tensor
 sinh self =
-  Shim.call 0xc8eb9d61c28b262f [Arg.Tensor self] Result.tensor
+  Shim.call 0x3612c5cc08c01acd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1924,7 +1924,7 @@ sinh self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinhOut :: Tensor -> Tensor -> IO Tensor
 sinhOut self out =
-  Shim.call 0x529d6863e51173b3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa6b5a160062651a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sinh_(Tensor(a!) self) -> Tensor(a!)
@@ -1933,13 +1933,13 @@ sinhOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinhInPlace :: Tensor -> IO Tensor
 sinhInPlace self =
-  Shim.call 0x2513769f626d04b9 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x835191387c186a4f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > size.int(Tensor self, int dim) -> int
 size :: Tensor -> Int -> IO Int
 size self dim =
-  Shim.call 0xa116ea450810ddb8 [Arg.Tensor self, Arg.Int dim] Result.int
+  Shim.call 0x4295e860225ed9c6 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- |
 -- > slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
@@ -1972,7 +1972,7 @@ sliceOptions =
 sliceWith :: SliceOptions -> Tensor -> IO Tensor
 sliceWith (SliceOptions dim start end step) self =
   Shim.call
-    0x234d743abe50b549
+    0x518c1047ef5609c7
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Int start, Arg.Maybe Arg.Int end, Arg.Int step]
     Result.tensor
 
@@ -1983,7 +1983,7 @@ sliceWith (SliceOptions dim start end step) self =
 sliceBackward :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> IO Tensor
 sliceBackward gradOutput inputSizes dim start end step =
   Shim.call
-    0xc71bf95f22980a5b
+    0x62265bd8a2061f69
     [ Arg.Tensor gradOutput,
       Arg.Ints inputSizes,
       Arg.Int dim,
@@ -2000,7 +2000,7 @@ sliceBackward gradOutput inputSizes dim start end step =
 sliceBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 sliceBackwardOut gradOutput inputSizes dim start end step out =
   Shim.call
-    0xf1e353d14f7e3067
+    0x520262d187adbdd1
     [ Arg.Tensor gradOutput,
       Arg.Ints inputSizes,
       Arg.Int dim,
@@ -2042,7 +2042,7 @@ sliceCopyOptions =
 sliceCopyWith :: SliceCopyOptions -> Tensor -> IO Tensor
 sliceCopyWith (SliceCopyOptions dim start end step) self =
   Shim.call
-    0xd704d18c52670bbb
+    0x917c7a1261427f09
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Int start, Arg.Maybe Arg.Int end, Arg.Int step]
     Result.tensor
 
@@ -2077,7 +2077,7 @@ sliceCopyOutOptions =
 sliceCopyOutWith :: SliceCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
   Shim.call
-    0xe7d1d91341339566
+    0x80f6ef700e06ffc8
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Maybe Arg.Int start,
@@ -2118,7 +2118,7 @@ sliceInverseOptions =
 sliceInverseWith :: SliceInverseOptions -> Tensor -> Tensor -> IO Tensor
 sliceInverseWith (SliceInverseOptions dim start end step) self src =
   Shim.call
-    0xb3eada362aa78e62
+    0xde2298c0c92380f8
     [ Arg.Tensor self,
       Arg.Tensor src,
       Arg.Int dim,
@@ -2159,7 +2159,7 @@ sliceScatterOptions =
 sliceScatterWith :: SliceScatterOptions -> Tensor -> Tensor -> IO Tensor
 sliceScatterWith (SliceScatterOptions dim start end step) self src =
   Shim.call
-    0x08223cdb45dbdf04
+    0xff11996efab47f9e
     [ Arg.Tensor self,
       Arg.Tensor src,
       Arg.Int dim,
@@ -2200,7 +2200,7 @@ sliceScatterOutOptions =
 sliceScatterOutWith :: SliceScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
   Shim.call
-    0xbd746d72f157b0da
+    0x487efd12e9c46f08
     [ Arg.Tensor self,
       Arg.Tensor src,
       Arg.Int dim,
@@ -2215,14 +2215,14 @@ sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
 -- > slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
 slogdet :: Tensor -> IO (Tensor, Tensor)
 slogdet self =
-  Shim.call 0xcb5d46ee2d151262 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x5ab11f8260301734 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
 slogdetOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 slogdetOut self sign' logabsdet =
   Shim.call
-    0x52e302471b3ec9ee
+    0x5b54b06e76c99148
     [Arg.Tensor self, Arg.Tensor sign', Arg.Tensor logabsdet]
     ((,) <$> Result.Same sign' <*> Result.Same logabsdet)
 
@@ -2255,7 +2255,7 @@ slowConv3dOptions =
 slowConv3dWith :: SlowConv3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
   Shim.call
-    0x0d04a8f236ac3375
+    0x62e80584ca5e179f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2294,7 +2294,7 @@ slowConv3dOutOptions =
 slowConv3dOutWith :: SlowConv3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernelSize out =
   Shim.call
-    0xdad87d75710981e9
+    0xa1dd7d7ff035c117
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2312,7 +2312,7 @@ slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernel
 slowConv3dForward :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> IO Tensor
 slowConv3dForward self weight kernelSize bias stride' padding =
   Shim.call
-    0xc983c1136a1e383b
+    0x8d77d974f4bcbba5
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2329,7 +2329,7 @@ slowConv3dForward self weight kernelSize bias stride' padding =
 slowConv3dForwardOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 slowConv3dForwardOut self weight kernelSize bias stride' padding output =
   Shim.call
-    0x3d1951dbec3c3597
+    0x14a739b082bfd675
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2371,7 +2371,7 @@ slowConvDilated2dOptions =
 slowConvDilated2dWith :: SlowConvDilated2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
-    0xc66e204a7360448e
+    0x6e42070ad9810bb4
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2413,7 +2413,7 @@ slowConvDilated2dOutOptions =
 slowConvDilated2dOutWith :: SlowConvDilated2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
-    0x89e0a08da61a95bc
+    0xa79e6f817899d5fe
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2456,7 +2456,7 @@ slowConvDilated3dOptions =
 slowConvDilated3dWith :: SlowConvDilated3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
-    0x887d6107ee4611a1
+    0x56f7a98b18257a27
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2498,7 +2498,7 @@ slowConvDilated3dOutOptions =
 slowConvDilated3dOutWith :: SlowConvDilated3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
-    0x24570bab9454864d
+    0x612977943c0b1887
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2543,7 +2543,7 @@ slowConvTranspose2dOptions =
 slowConvTranspose2dWith :: SlowConvTranspose2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
-    0x5aa9271a25f81c3d
+    0x930ddf3349be251f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2588,7 +2588,7 @@ slowConvTranspose2dOutOptions =
 slowConvTranspose2dOutWith :: SlowConvTranspose2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
-    0x1a42603f56703cd9
+    0xd2e1d42e47f29f1f
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2634,7 +2634,7 @@ slowConvTranspose3dOptions =
 slowConvTranspose3dWith :: SlowConvTranspose3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
-    0x3d58c107e0198c86
+    0x363aa5d710c40878
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2679,7 +2679,7 @@ slowConvTranspose3dOutOptions =
 slowConvTranspose3dOutWith :: SlowConvTranspose3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
-    0xdfcc2675aa3184ac
+    0x1e61ac600f37359a
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -2696,7 +2696,7 @@ slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding o
 -- > smm(Tensor self, Tensor mat2) -> Tensor
 smm :: Tensor -> Tensor -> IO Tensor
 smm self mat2 =
-  Shim.call 0x0071cf62df1fb697 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
+  Shim.call 0xa52dd26f19799b5d [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
@@ -2725,7 +2725,7 @@ smoothL1LossOptions =
 smoothL1LossWith :: SmoothL1LossOptions -> Tensor -> Tensor -> IO Tensor
 smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
   Shim.call
-    0x70130135b305fa2b
+    0x5da5f24cca23902d
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta]
     Result.tensor
 
@@ -2756,7 +2756,7 @@ smoothL1LossOutOptions =
 smoothL1LossOutWith :: SmoothL1LossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
   Shim.call
-    0x452b08db6d301cc3
+    0x2737bcaafc823179
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta, Arg.Tensor out]
     (Result.Same out)
 
@@ -2767,7 +2767,7 @@ smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
 smoothL1LossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 smoothL1LossBackward gradOutput self target reduction beta =
   Shim.call
-    0x4ae2c4c126e0e1ce
+    0xf5a1744a5dc9b114
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Double beta]
     Result.tensor
 
@@ -2778,7 +2778,7 @@ smoothL1LossBackward gradOutput self target reduction beta =
 smoothL1LossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
   Shim.call
-    0xa671baae1866c5d6
+    0x14092f36025bbf50
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2813,7 +2813,7 @@ softMarginLossOptions =
 softMarginLossWith :: SoftMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 softMarginLossWith (SoftMarginLossOptions reduction) self target =
   Shim.call
-    0x126eb632b6cbe45c
+    0x80d23778da2888e6
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -2842,7 +2842,7 @@ softMarginLossOutOptions =
 softMarginLossOutWith :: SoftMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
   Shim.call
-    0xc42fe77db7e1cb02
+    0x92e741a321afc678
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor out]
     (Result.Same out)
 
@@ -2853,7 +2853,7 @@ softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
 softMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 softMarginLossBackward gradOutput self target reduction =
   Shim.call
-    0x20678f91be90e877
+    0x364fccee40a79e8d
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction]
     Result.tensor
 
@@ -2864,7 +2864,7 @@ softMarginLossBackward gradOutput self target reduction =
 softMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 softMarginLossBackwardOut gradOutput self target reduction gradInput =
   Shim.call
-    0xff17d5520c0c6513
+    0x458ec620c64dbd4d
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor target,
@@ -2896,7 +2896,7 @@ softmaxOptions =
 softmaxWith :: SoftmaxOptions -> Tensor -> Int -> IO Tensor
 softmaxWith (SoftmaxOptions dtype) self dim =
   Shim.call
-    0xb8c555b07dd0cdb3
+    0xade2c433117e5381
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2925,7 +2925,7 @@ softmaxOutOptions =
 softmaxOutWith :: SoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
   Shim.call
-    0xc492cfc5598d2f16
+    0x268ef56eacb8d460
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -2956,7 +2956,7 @@ softplusOptions =
 softplusWith :: SoftplusOptions -> Tensor -> IO Tensor
 softplusWith (SoftplusOptions beta threshold) self =
   Shim.call
-    0x2890f1e296c234e2
+    0xdb2f3b024d90aca4
     [Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold]
     Result.tensor
 
@@ -2987,7 +2987,7 @@ softplusOutOptions =
 softplusOutWith :: SoftplusOutOptions -> Tensor -> Tensor -> IO Tensor
 softplusOutWith (SoftplusOutOptions beta threshold) self out =
   Shim.call
-    0xefe7543cb9aee6c8
+    0xa2523d6ece5b1bee
     [Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold, Arg.Tensor out]
     (Result.Same out)
 
@@ -2998,7 +2998,7 @@ softplusOutWith (SoftplusOutOptions beta threshold) self out =
 softplusBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 softplusBackward gradOutput self beta threshold =
   Shim.call
-    0x0b5840b9072f744f
+    0xd046a0ad53d3f275
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar beta, Arg.Scalar threshold]
     Result.tensor
 
@@ -3009,7 +3009,7 @@ softplusBackward gradOutput self beta threshold =
 softplusBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 softplusBackwardOut gradOutput self beta threshold gradInput =
   Shim.call
-    0x6087c2351fb16b53
+    0xd171499e6c7b248d
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Scalar beta,
@@ -3042,7 +3042,7 @@ softshrinkOptions =
 -- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 softshrinkWith :: SoftshrinkOptions -> Tensor -> IO Tensor
 softshrinkWith (SoftshrinkOptions lambd) self =
-  Shim.call 0xbd892c0552e37050 [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
+  Shim.call 0xd2e1e7202515587a [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- |
 -- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
@@ -3069,7 +3069,7 @@ softshrinkOutOptions =
 softshrinkOutWith :: SoftshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
   Shim.call
-    0x0886e4053e105e4e
+    0x861f98f41208011c
     [Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor out]
     (Result.Same out)
 
@@ -3080,7 +3080,7 @@ softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
 softshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 softshrinkBackward gradOutput self lambd =
   Shim.call
-    0x7d7eb510ab1c2869
+    0x9e593b2a790ecc47
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar lambd]
     Result.tensor
 
@@ -3091,7 +3091,7 @@ softshrinkBackward gradOutput self lambd =
 softshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 softshrinkBackwardOut gradOutput self lambd gradInput =
   Shim.call
-    0x1af72a58a04f81d3
+    0x5a5a6ff95020c965
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -3122,7 +3122,7 @@ sortOptions =
 sortWith :: SortOptions -> Tensor -> IO (Tensor, Tensor)
 sortWith (SortOptions dim descending) self =
   Shim.call
-    0xce64eae799dca80f
+    0xd7a075f1af541d01
     [Arg.Tensor self, Arg.Int dim, Arg.Bool descending]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3153,7 +3153,7 @@ sortStableOptions =
 sortStableWith :: SortStableOptions -> Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStableWith (SortStableOptions dim descending) self stable =
   Shim.call
-    0xb1b1c05c7597a2d2
+    0x8710daf52c493df8
     [Arg.Tensor self, Arg.Maybe Arg.Bool stable, Arg.Int dim, Arg.Bool descending]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3184,7 +3184,7 @@ sortOutOptions =
 sortOutWith :: SortOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOutWith (SortOutOptions dim descending) self values indices =
   Shim.call
-    0x2f1e090c06b39040
+    0xaff5340d72d2f48a
     [Arg.Tensor self, Arg.Int dim, Arg.Bool descending, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
 
@@ -3215,7 +3215,7 @@ sortStableOutOptions =
 sortStableOutWith :: SortStableOutOptions -> Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOutWith (SortStableOutOptions dim descending) self stable values indices =
   Shim.call
-    0x9955567540fd95d8
+    0x7cf2df030b6e678e
     [ Arg.Tensor self,
       Arg.Maybe Arg.Bool stable,
       Arg.Int dim,
@@ -3254,7 +3254,7 @@ sparseBscTensorUnsizedOptions =
 sparseBscTensorUnsizedWith :: SparseBscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
-    0x25c2df6dd7581d95
+    0x9227280fde8b0c93
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values,
@@ -3294,7 +3294,7 @@ sparseBscTensorOptions =
 sparseBscTensorWith :: SparseBscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
-    0x4fe712e2d960f23a
+    0x63cde44450cf5028
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values,
@@ -3335,7 +3335,7 @@ sparseBsrTensorUnsizedOptions =
 sparseBsrTensorUnsizedWith :: SparseBsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
-    0x5235a34b37bb2bbc
+    0x3a3c14410cdbc94a
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values,
@@ -3375,7 +3375,7 @@ sparseBsrTensorOptions =
 sparseBsrTensorWith :: SparseBsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
-    0x41ae527219d08fd1
+    0x99db940f1f3551f7
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values,
@@ -3418,7 +3418,7 @@ sparseCompressedTensorUnsizedOptions =
 sparseCompressedTensorUnsizedWith :: SparseCompressedTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype layout device pinMemory) compressedIndices plainIndices values =
   Shim.call
-    0x4af9fe82345a3888
+    0xe366b65737486ee6
     [ Arg.Tensor compressedIndices,
       Arg.Tensor plainIndices,
       Arg.Tensor values,
@@ -3460,7 +3460,7 @@ sparseCompressedTensorOptions =
 sparseCompressedTensorWith :: SparseCompressedTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pinMemory) compressedIndices plainIndices values size' =
   Shim.call
-    0xfac33b7650f5169d
+    0xd757b96a6a89f8cb
     [ Arg.Tensor compressedIndices,
       Arg.Tensor plainIndices,
       Arg.Tensor values,
@@ -3503,7 +3503,7 @@ sparseCooTensorUnsizedOptions =
 sparseCooTensorUnsizedWith :: SparseCooTensorUnsizedOptions -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pinMemory isCoalesced) indices values =
   Shim.call
-    0xd85e072275fcfd69
+    0x441e3eef9516b7af
     [ Arg.Tensor indices,
       Arg.Tensor values,
       Arg.Maybe Arg.Enum dtype,
@@ -3545,7 +3545,7 @@ sparseCooTensorOptions =
 sparseCooTensorWith :: SparseCooTensorOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoalesced) indices values size' =
   Shim.call
-    0x4bf50cfe2e0d85b8
+    0xa49b36585e187e7e
     [ Arg.Tensor indices,
       Arg.Tensor values,
       Arg.Ints size',
@@ -3588,7 +3588,7 @@ sparseCooTensorEmptyOptions =
 sparseCooTensorEmptyWith :: SparseCooTensorEmptyOptions -> [Int] -> IO Tensor
 sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMemory) size' =
   Shim.call
-    0x40eca60feb2b1b4a
+    0x1ddc27763f8408a4
     [ Arg.Ints size',
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -3603,7 +3603,7 @@ sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMem
 -- Tags: generated.
 sparseCooTensorEmptyOut :: [Int] -> Tensor -> IO Tensor
 sparseCooTensorEmptyOut size' out =
-  Shim.call 0x17c8682076f7f401 [Arg.Ints size', Arg.Tensor out] (Result.Same out)
+  Shim.call 0xefe4e81368c0feb3 [Arg.Ints size', Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
@@ -3634,7 +3634,7 @@ sparseCscTensorUnsizedOptions =
 sparseCscTensorUnsizedWith :: SparseCscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
-    0x37e1ea96f427973c
+    0x2fafee1881a40f22
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values,
@@ -3674,7 +3674,7 @@ sparseCscTensorOptions =
 sparseCscTensorWith :: SparseCscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
-    0x790f035751957211
+    0xb36fdd2af387b21f
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values,
@@ -3715,7 +3715,7 @@ sparseCsrTensorUnsizedOptions =
 sparseCsrTensorUnsizedWith :: SparseCsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
-    0x509be0d3570efab9
+    0x530d05693c72f577
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values,
@@ -3755,7 +3755,7 @@ sparseCsrTensorOptions =
 sparseCsrTensorWith :: SparseCsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
-    0x095f05aad946e85e
+    0xd3aa299a75a4030c
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values,
@@ -3774,7 +3774,7 @@ sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowI
 -- SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 sparseDim :: Tensor -> IO Int
 sparseDim self =
-  Shim.call 0xa49ac65052a2c78a [Arg.Tensor self] Result.int
+  Shim.call 0xefbaf35263ece588 [Arg.Tensor self] Result.int
 
 -- |
 -- > sparse_mask(Tensor self, Tensor mask) -> Tensor
@@ -3783,7 +3783,7 @@ sparseDim self =
 -- SparseMPS, SparseXPU.
 sparseMask :: Tensor -> Tensor -> IO Tensor
 sparseMask self mask =
-  Shim.call 0x555fa37a7365b621 [Arg.Tensor self, Arg.Tensor mask] Result.tensor
+  Shim.call 0x888abf4b7d2b353f [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
@@ -3791,7 +3791,7 @@ sparseMask self mask =
 -- Tags: generated.
 sparseMaskOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskOut self mask out =
-  Shim.call 0xd2a0d6f5843e7af5 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd4598f914c600307 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
@@ -3800,7 +3800,7 @@ sparseMaskOut self mask out =
 sparseResize :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResize self size' sparseDim' denseDim =
   Shim.call
-    0xbe9e2c25485b634e
+    0x568187275c381e7c
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     Result.tensor
 
@@ -3811,7 +3811,7 @@ sparseResize self size' sparseDim' denseDim =
 sparseResizeOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeOut self size' sparseDim' denseDim out =
   Shim.call
-    0xdb93c557bf05c580
+    0x429fdae842d1fea2
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3822,7 +3822,7 @@ sparseResizeOut self size' sparseDim' denseDim out =
 sparseResizeInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeInPlace self size' sparseDim' denseDim =
   Shim.call
-    0x48f483c54e1d8e8c
+    0xd29ff343e7ade03a
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     (Result.Same self)
 
@@ -3833,7 +3833,7 @@ sparseResizeInPlace self size' sparseDim' denseDim =
 sparseResizeAndClear :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClear self size' sparseDim' denseDim =
   Shim.call
-    0x78a1af9430eedf9a
+    0x6bca8d12a18ef1a4
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     Result.tensor
 
@@ -3844,7 +3844,7 @@ sparseResizeAndClear self size' sparseDim' denseDim =
 sparseResizeAndClearOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeAndClearOut self size' sparseDim' denseDim out =
   Shim.call
-    0x270f8eeda724a76c
+    0x69a6788c40daf2fa
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3855,7 +3855,7 @@ sparseResizeAndClearOut self size' sparseDim' denseDim out =
 sparseResizeAndClearInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClearInPlace self size' sparseDim' denseDim =
   Shim.call
-    0xb7ee312e7c941e88
+    0x689e64fc7769b942
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     (Result.Same self)
 
@@ -3886,7 +3886,7 @@ sparseSampledAddmmOptions =
 sparseSampledAddmmWith :: SparseSampledAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
-    0x1952f0b485eb758b
+    0x154df30ba239d59d
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -3917,7 +3917,7 @@ sparseSampledAddmmOutOptions =
 sparseSampledAddmmOutWith :: SparseSampledAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
-    0x8f31d371c35f5983
+    0x51367155c3f54349
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -3933,7 +3933,7 @@ sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 ma
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialAiryAi :: Tensor -> IO Tensor
 specialAiryAi x =
-  Shim.call 0xae7ed64b5f7c2939 [Arg.Tensor x] Result.tensor
+  Shim.call 0x1bdb63354493d973 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
@@ -3941,7 +3941,7 @@ specialAiryAi x =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialAiryAiOut :: Tensor -> Tensor -> IO Tensor
 specialAiryAiOut x out =
-  Shim.call 0xf31b4d7f13ba19c5 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb0e855b67b8fe143 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_j0(Tensor self) -> Tensor
@@ -3949,7 +3949,7 @@ specialAiryAiOut x out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ0 :: Tensor -> IO Tensor
 specialBesselJ0 self =
-  Shim.call 0x5f53802f065e4776 [Arg.Tensor self] Result.tensor
+  Shim.call 0x19bab67f23e09388 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3957,7 +3957,7 @@ specialBesselJ0 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ0Out self out =
-  Shim.call 0x0e5f345b48554df0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x060c96880f45ea56 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_j1(Tensor self) -> Tensor
@@ -3965,7 +3965,7 @@ specialBesselJ0Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ1 :: Tensor -> IO Tensor
 specialBesselJ1 self =
-  Shim.call 0xbead49598599e1b1 [Arg.Tensor self] Result.tensor
+  Shim.call 0xc4ba01b923fe18cb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3973,7 +3973,7 @@ specialBesselJ1 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ1Out self out =
-  Shim.call 0xea10b72c9f9bb5c9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3ed652e266e7e5bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_y0(Tensor self) -> Tensor
@@ -3981,7 +3981,7 @@ specialBesselJ1Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY0 :: Tensor -> IO Tensor
 specialBesselY0 self =
-  Shim.call 0x3dee21c4b7884359 [Arg.Tensor self] Result.tensor
+  Shim.call 0xf46358b340f139af [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3989,7 +3989,7 @@ specialBesselY0 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY0Out self out =
-  Shim.call 0x1085f6dbd470f941 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc92841141861e633 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_y1(Tensor self) -> Tensor
@@ -3997,7 +3997,7 @@ specialBesselY0Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY1 :: Tensor -> IO Tensor
 specialBesselY1 self =
-  Shim.call 0x6dc8f3f5f878bffe [Arg.Tensor self] Result.tensor
+  Shim.call 0x0b7f138533ffac4c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4005,7 +4005,7 @@ specialBesselY1 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY1Out self out =
-  Shim.call 0x4bd1a869a7902e88 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x46a51d9efd17a82a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
@@ -4013,7 +4013,7 @@ specialBesselY1Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialT x n =
-  Shim.call 0x06edf4e0f63b7d89 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xd25c2f065ae2e887 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4021,7 +4021,7 @@ specialChebyshevPolynomialT x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialTNScalar x n =
-  Shim.call 0xa4abbac678c078f5 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x61123007de59557b [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4029,7 +4029,7 @@ specialChebyshevPolynomialTNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTNScalarOut x n out =
-  Shim.call 0x1134ed47083113de [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0f31c125328f6880 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4037,7 +4037,7 @@ specialChebyshevPolynomialTNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTOut x n out =
-  Shim.call 0x7a1031af64fe25b1 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x875449d05862f4a3 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4045,7 +4045,7 @@ specialChebyshevPolynomialTOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalar x n =
-  Shim.call 0xea9d5fc71710c969 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x86fd1ba3a2a7c5b3 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4053,7 +4053,7 @@ specialChebyshevPolynomialTXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalarOut x n out =
-  Shim.call 0xd04879f12a2f9b12 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb03a97e5098ea5c8 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
@@ -4061,7 +4061,7 @@ specialChebyshevPolynomialTXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialU x n =
-  Shim.call 0x518ef34bccd27ab6 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x5e0cddd8e3ffc4a4 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4069,7 +4069,7 @@ specialChebyshevPolynomialU x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialUNScalar x n =
-  Shim.call 0x8193eca4ee06b664 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x035307d145036ce2 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4077,7 +4077,7 @@ specialChebyshevPolynomialUNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUNScalarOut x n out =
-  Shim.call 0x8cf4164056bcccc1 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc46f2dcd499558cb [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4085,7 +4085,7 @@ specialChebyshevPolynomialUNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUOut x n out =
-  Shim.call 0x77d2acd4252a6480 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xec09f8b773520e3a [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4093,7 +4093,7 @@ specialChebyshevPolynomialUOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalar x n =
-  Shim.call 0xf3da687962d16a40 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x43582dc811726a42 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4101,7 +4101,7 @@ specialChebyshevPolynomialUXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalarOut x n out =
-  Shim.call 0x8b1a7c89911e7b65 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x35a377caba0b4b73 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
@@ -4109,7 +4109,7 @@ specialChebyshevPolynomialUXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialV x n =
-  Shim.call 0xfdf4ab32d402ac23 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xf794e3a6d39575bd [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4117,7 +4117,7 @@ specialChebyshevPolynomialV x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialVNScalar x n =
-  Shim.call 0xbe346d1abee65df7 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0xe8703a0ffb3a1029 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4125,7 +4125,7 @@ specialChebyshevPolynomialVNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVNScalarOut x n out =
-  Shim.call 0xbb0fb4e004fc298c [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x79b315275f18db82 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4133,7 +4133,7 @@ specialChebyshevPolynomialVNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVOut x n out =
-  Shim.call 0xc84cdc22065f4b9f [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0f13809875ef4ab5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4141,7 +4141,7 @@ specialChebyshevPolynomialVOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalar x n =
-  Shim.call 0x85ca20c22e40ad47 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x3a71b3d27bb33295 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4149,7 +4149,7 @@ specialChebyshevPolynomialVXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalarOut x n out =
-  Shim.call 0x64d1aa21ddf7e55c [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xfa2e662055cc8e0e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
@@ -4157,7 +4157,7 @@ specialChebyshevPolynomialVXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialW x n =
-  Shim.call 0xa594df5b986b0970 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x67901aa0f0f6983a [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4165,7 +4165,7 @@ specialChebyshevPolynomialW x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialWNScalar x n =
-  Shim.call 0x41730d8c0d153f9e [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0xc0469f647770c3f8 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4173,7 +4173,7 @@ specialChebyshevPolynomialWNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWNScalarOut x n out =
-  Shim.call 0x6aa45e6ca6101147 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xee8c252dc677b275 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4181,7 +4181,7 @@ specialChebyshevPolynomialWNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWOut x n out =
-  Shim.call 0x165fd837e761d136 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5de244fa5e1b8674 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4189,7 +4189,7 @@ specialChebyshevPolynomialWOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalar x n =
-  Shim.call 0x38b3e0c5c890db56 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x216256a46fbbea8c [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4197,7 +4197,7 @@ specialChebyshevPolynomialWXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalarOut x n out =
-  Shim.call 0xfc9427f5de2e63e7 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x8c6d5472d11ebe21 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_digamma(Tensor self) -> Tensor
@@ -4205,7 +4205,7 @@ specialChebyshevPolynomialWXScalarOut x n out =
 -- Module: special.
 specialDigamma :: Tensor -> IO Tensor
 specialDigamma self =
-  Shim.call 0xf15d65a63924768b [Arg.Tensor self] Result.tensor
+  Shim.call 0x79529dfcfdb8d49d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4213,7 +4213,7 @@ specialDigamma self =
 -- Module: special.
 specialDigammaOut :: Tensor -> Tensor -> IO Tensor
 specialDigammaOut self out =
-  Shim.call 0x747004b4450eddff [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x932a813ea8719035 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_entr(Tensor self) -> Tensor
@@ -4221,7 +4221,7 @@ specialDigammaOut self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialEntr :: Tensor -> IO Tensor
 specialEntr self =
-  Shim.call 0x1da8515f5babc47c [Arg.Tensor self] Result.tensor
+  Shim.call 0x16802ffba1ae7636 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4229,7 +4229,7 @@ specialEntr self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialEntrOut :: Tensor -> Tensor -> IO Tensor
 specialEntrOut self out =
-  Shim.call 0x2aae13bcaa33e1da [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xfba9467b2bba5d30 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erf(Tensor self) -> Tensor
@@ -4237,7 +4237,7 @@ specialEntrOut self out =
 -- Module: special.
 specialErf :: Tensor -> IO Tensor
 specialErf self =
-  Shim.call 0x004241df7285ebe8 [Arg.Tensor self] Result.tensor
+  Shim.call 0x4dc990a34ab98a1e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4245,7 +4245,7 @@ specialErf self =
 -- Module: special.
 specialErfOut :: Tensor -> Tensor -> IO Tensor
 specialErfOut self out =
-  Shim.call 0x57440667c82b5cb6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa6bafd280d9a6928 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfc(Tensor self) -> Tensor
@@ -4253,7 +4253,7 @@ specialErfOut self out =
 -- Module: special.
 specialErfc :: Tensor -> IO Tensor
 specialErfc self =
-  Shim.call 0x48a27ca2761921a9 [Arg.Tensor self] Result.tensor
+  Shim.call 0xe2822a8132ac102f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4261,7 +4261,7 @@ specialErfc self =
 -- Module: special.
 specialErfcOut :: Tensor -> Tensor -> IO Tensor
 specialErfcOut self out =
-  Shim.call 0x52bc55f21a1050d1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x83c9948d9c5ed1b3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfcx(Tensor self) -> Tensor
@@ -4269,7 +4269,7 @@ specialErfcOut self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialErfcx :: Tensor -> IO Tensor
 specialErfcx self =
-  Shim.call 0xbcd75af462ad23b7 [Arg.Tensor self] Result.tensor
+  Shim.call 0x7cb0dce8b3698b69 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4277,7 +4277,7 @@ specialErfcx self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialErfcxOut :: Tensor -> Tensor -> IO Tensor
 specialErfcxOut self out =
-  Shim.call 0x13883477ffdcd16b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7b8a130cf640b011 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfinv(Tensor self) -> Tensor
@@ -4285,7 +4285,7 @@ specialErfcxOut self out =
 -- Module: special.
 specialErfinv :: Tensor -> IO Tensor
 specialErfinv self =
-  Shim.call 0xaeb84bf8d7b50027 [Arg.Tensor self] Result.tensor
+  Shim.call 0xd350d568dc3014f1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4293,7 +4293,7 @@ specialErfinv self =
 -- Module: special.
 specialErfinvOut :: Tensor -> Tensor -> IO Tensor
 specialErfinvOut self out =
-  Shim.call 0xe8ebea2137922a9b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x78f26982ed522489 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_exp2(Tensor self) -> Tensor
@@ -4301,7 +4301,7 @@ specialErfinvOut self out =
 -- Module: special.
 specialExp2 :: Tensor -> IO Tensor
 specialExp2 self =
-  Shim.call 0x35794ae98b253ac6 [Arg.Tensor self] Result.tensor
+  Shim.call 0x22da2748a6c86f64 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4309,7 +4309,7 @@ specialExp2 self =
 -- Module: special.
 specialExp2Out :: Tensor -> Tensor -> IO Tensor
 specialExp2Out self out =
-  Shim.call 0xe38776da461a6d40 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9ea6ceb454173a32 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_expit(Tensor self) -> Tensor
@@ -4317,7 +4317,7 @@ specialExp2Out self out =
 -- Module: special.
 specialExpit :: Tensor -> IO Tensor
 specialExpit self =
-  Shim.call 0xa52eca2716a1c36d [Arg.Tensor self] Result.tensor
+  Shim.call 0x6bbb5b01a61950cb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4325,7 +4325,7 @@ specialExpit self =
 -- Module: special.
 specialExpitOut :: Tensor -> Tensor -> IO Tensor
 specialExpitOut self out =
-  Shim.call 0x30786c4d97405145 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0e0cf909e6bd0dbf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_expm1(Tensor self) -> Tensor
@@ -4333,7 +4333,7 @@ specialExpitOut self out =
 -- Module: special.
 specialExpm1 :: Tensor -> IO Tensor
 specialExpm1 self =
-  Shim.call 0x496306007ffdcc1a [Arg.Tensor self] Result.tensor
+  Shim.call 0x47bae431c66f9710 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4341,7 +4341,7 @@ specialExpm1 self =
 -- Module: special.
 specialExpm1Out :: Tensor -> Tensor -> IO Tensor
 specialExpm1Out self out =
-  Shim.call 0xb16bf14efe7cc394 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc4f6b22c703c9dee [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_gammainc(Tensor self, Tensor other) -> Tensor
@@ -4349,7 +4349,7 @@ specialExpm1Out self out =
 -- Module: special.
 specialGammainc :: Tensor -> Tensor -> IO Tensor
 specialGammainc self other =
-  Shim.call 0xba08ac349f91d699 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x5644ceff2c9f820f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4358,7 +4358,7 @@ specialGammainc self other =
 specialGammaincOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammaincOut self other out =
   Shim.call
-    0x5ba78459bd3295b9
+    0x9734605433fbec83
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4368,7 +4368,7 @@ specialGammaincOut self other out =
 -- Module: special.
 specialGammaincc :: Tensor -> Tensor -> IO Tensor
 specialGammaincc self other =
-  Shim.call 0x5dbbfcd56c5a1dde [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x46b4081075a3383c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4377,7 +4377,7 @@ specialGammaincc self other =
 specialGammainccOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammainccOut self other out =
   Shim.call
-    0x9415b65e487d1f40
+    0x5b89924f9be0f6fa
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4387,7 +4387,7 @@ specialGammainccOut self other out =
 -- Module: special.
 specialGammaln :: Tensor -> IO Tensor
 specialGammaln self =
-  Shim.call 0x6848f23dee8432ec [Arg.Tensor self] Result.tensor
+  Shim.call 0x707f48d1e628e462 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4395,7 +4395,7 @@ specialGammaln self =
 -- Module: special.
 specialGammalnOut :: Tensor -> Tensor -> IO Tensor
 specialGammalnOut self out =
-  Shim.call 0x649ea62ca989914a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x19c1179b07bdcfac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
@@ -4403,7 +4403,7 @@ specialGammalnOut self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialH :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialH x n =
-  Shim.call 0x1ca1b05dc9393146 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xbab1e66c4a6bf448 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4411,7 +4411,7 @@ specialHermitePolynomialH x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHNScalar x n =
-  Shim.call 0x748adf38685038d4 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0xf0d17500ca34f4b6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4419,7 +4419,7 @@ specialHermitePolynomialHNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHNScalarOut x n out =
-  Shim.call 0x5bdae3d6631d4051 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x100cba3ec66d0fef [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4427,7 +4427,7 @@ specialHermitePolynomialHNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHOut x n out =
-  Shim.call 0xe952d8ba0df69650 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7d20a178e96e863e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4435,7 +4435,7 @@ specialHermitePolynomialHOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalar x n =
-  Shim.call 0xbea2af99176be690 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x747ec4d16f94126e [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4443,7 +4443,7 @@ specialHermitePolynomialHXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalarOut x n out =
-  Shim.call 0x47b2f9847fb5ea15 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb3d9a7ea5f916ecf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
@@ -4451,7 +4451,7 @@ specialHermitePolynomialHXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHe :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHe x n =
-  Shim.call 0x471966fa8c1e6ff7 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xcac467d896b8887d [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4459,7 +4459,7 @@ specialHermitePolynomialHe x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHeNScalar x n =
-  Shim.call 0x2760bebb9ef1744b [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x17785ce3b8035869 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4467,7 +4467,7 @@ specialHermitePolynomialHeNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeNScalarOut x n out =
-  Shim.call 0x817382b2968d9830 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf6e2ae037d2091c2 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4475,7 +4475,7 @@ specialHermitePolynomialHeNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeOut x n out =
-  Shim.call 0x271706525036b093 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x2994061be805a5f5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4483,7 +4483,7 @@ specialHermitePolynomialHeOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalar x n =
-  Shim.call 0x3ada70d4e078a863 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0xb8fb12894fcf73d5 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4491,7 +4491,7 @@ specialHermitePolynomialHeXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalarOut x n out =
-  Shim.call 0xe0a0a866801e58d8 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf3b6c33c08298b4e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i0(Tensor self) -> Tensor
@@ -4499,7 +4499,7 @@ specialHermitePolynomialHeXScalarOut x n out =
 -- Module: special.
 specialI0 :: Tensor -> IO Tensor
 specialI0 self =
-  Shim.call 0xe783f9da8a1e65b0 [Arg.Tensor self] Result.tensor
+  Shim.call 0xb18e7938211dd0ba [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4507,7 +4507,7 @@ specialI0 self =
 -- Module: special.
 specialI0Out :: Tensor -> Tensor -> IO Tensor
 specialI0Out self out =
-  Shim.call 0x9e3557beab143d0e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd82ce71c1f52bfb4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i0e(Tensor self) -> Tensor
@@ -4515,7 +4515,7 @@ specialI0Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI0e :: Tensor -> IO Tensor
 specialI0e self =
-  Shim.call 0xc3bd076172753d83 [Arg.Tensor self] Result.tensor
+  Shim.call 0x80f9e8190cdf8ed1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4523,7 +4523,7 @@ specialI0e self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI0eOut :: Tensor -> Tensor -> IO Tensor
 specialI0eOut self out =
-  Shim.call 0x0545fd406ea25487 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x83a27494dab063e9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i1(Tensor self) -> Tensor
@@ -4531,7 +4531,7 @@ specialI0eOut self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1 :: Tensor -> IO Tensor
 specialI1 self =
-  Shim.call 0xf71ebea6215d6633 [Arg.Tensor self] Result.tensor
+  Shim.call 0x32fe3f827d2c1e35 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4539,7 +4539,7 @@ specialI1 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1Out :: Tensor -> Tensor -> IO Tensor
 specialI1Out self out =
-  Shim.call 0xb5627b2f48f81af7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa0cee83dd73891bd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i1e(Tensor self) -> Tensor
@@ -4547,7 +4547,7 @@ specialI1Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1e :: Tensor -> IO Tensor
 specialI1e self =
-  Shim.call 0x8c20539ba6d16416 [Arg.Tensor self] Result.tensor
+  Shim.call 0xdb296837e775d3c4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4555,7 +4555,7 @@ specialI1e self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1eOut :: Tensor -> Tensor -> IO Tensor
 specialI1eOut self out =
-  Shim.call 0x2d6ad84eacf61410 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xba99c393f0849692 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
@@ -4563,7 +4563,7 @@ specialI1eOut self out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLaguerrePolynomialL :: Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialL x n =
-  Shim.call 0x21b25a1c2491c5f5 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xf2cbf43fe4eaa4db [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4571,7 +4571,7 @@ specialLaguerrePolynomialL x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLNScalar :: Tensor -> Scalar -> IO Tensor
 specialLaguerrePolynomialLNScalar x n =
-  Shim.call 0x86e1e191eb4f6c01 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x853dd09059a12b6f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4579,7 +4579,7 @@ specialLaguerrePolynomialLNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLNScalarOut x n out =
-  Shim.call 0x0a66e67783ae278a [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3393dae0b9679c54 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4587,7 +4587,7 @@ specialLaguerrePolynomialLNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLaguerrePolynomialLOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLOut x n out =
-  Shim.call 0xe3146dc0baf3d8dd [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5b80cc2b79179487 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4595,7 +4595,7 @@ specialLaguerrePolynomialLOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLXScalar :: Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalar x n =
-  Shim.call 0x6a1674b64abc9b2d [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x0f6165707cf22b1f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4603,7 +4603,7 @@ specialLaguerrePolynomialLXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalarOut x n out =
-  Shim.call 0x874517dbe0a5b8d6 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x12720d47a363c964 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
@@ -4611,7 +4611,7 @@ specialLaguerrePolynomialLXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLegendrePolynomialP :: Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialP x n =
-  Shim.call 0x6c15b7f78dc0110e [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x7b47e02409303a9c [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -4619,7 +4619,7 @@ specialLegendrePolynomialP x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPNScalar :: Tensor -> Scalar -> IO Tensor
 specialLegendrePolynomialPNScalar x n =
-  Shim.call 0x3dce533d6908233c [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x7a959961ee86a6fa [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4627,7 +4627,7 @@ specialLegendrePolynomialPNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPNScalarOut x n out =
-  Shim.call 0x3ebe26cda537ea69 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xad58cf9886c2d1f3 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4635,7 +4635,7 @@ specialLegendrePolynomialPNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLegendrePolynomialPOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPOut x n out =
-  Shim.call 0x11f8e42c93d6f7a8 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3850658860275e02 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -4643,7 +4643,7 @@ specialLegendrePolynomialPOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPXScalar :: Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalar x n =
-  Shim.call 0xf67be9db73d2eb98 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x79b90fa42689d75a [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -4651,7 +4651,7 @@ specialLegendrePolynomialPXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalarOut x n out =
-  Shim.call 0x02d044c14e035c0d [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x4450d2074aed8a1b [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_log1p(Tensor self) -> Tensor
@@ -4659,7 +4659,7 @@ specialLegendrePolynomialPXScalarOut x n out =
 -- Module: special.
 specialLog1p :: Tensor -> IO Tensor
 specialLog1p self =
-  Shim.call 0x2ddd95be58a35a88 [Arg.Tensor self] Result.tensor
+  Shim.call 0x2dc4c8eba9a5d7fe [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4667,7 +4667,7 @@ specialLog1p self =
 -- Module: special.
 specialLog1pOut :: Tensor -> Tensor -> IO Tensor
 specialLog1pOut self out =
-  Shim.call 0x1a858823daf4af56 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf6baede792f8f688 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_log_ndtr(Tensor self) -> Tensor
@@ -4675,7 +4675,7 @@ specialLog1pOut self out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLogNdtr :: Tensor -> IO Tensor
 specialLogNdtr self =
-  Shim.call 0xaf30afc7ca6aa5c2 [Arg.Tensor self] Result.tensor
+  Shim.call 0xcae47ce40eb8fea8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4683,7 +4683,7 @@ specialLogNdtr self =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLogNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialLogNdtrOut self out =
-  Shim.call 0xbabaea565ef09c0c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3188552edd263af6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
@@ -4710,7 +4710,7 @@ specialLogSoftmaxOptions =
 specialLogSoftmaxWith :: SpecialLogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
   Shim.call
-    0x9c953c280913a47d
+    0x100683567206cab3
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -4738,7 +4738,7 @@ specialLogitOptions =
 -- > special_logit(Tensor self, float? eps=None) -> Tensor
 specialLogitWith :: SpecialLogitOptions -> Tensor -> IO Tensor
 specialLogitWith (SpecialLogitOptions eps) self =
-  Shim.call 0x5d3dd159ef8a57f3 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
+  Shim.call 0x0d73bc82dfea8db5 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- |
 -- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -4765,7 +4765,7 @@ specialLogitOutOptions =
 specialLogitOutWith :: SpecialLogitOutOptions -> Tensor -> Tensor -> IO Tensor
 specialLogitOutWith (SpecialLogitOutOptions eps) self out =
   Shim.call
-    0x0638212fcf5a0ff3
+    0xf129284a6b1779a9
     [Arg.Tensor self, Arg.Maybe Arg.Double eps, Arg.Tensor out]
     (Result.Same out)
 
@@ -4793,7 +4793,7 @@ specialLogsumexpOptions =
 -- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 specialLogsumexpWith :: SpecialLogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 specialLogsumexpWith (SpecialLogsumexpOptions keepdim) self dim =
-  Shim.call 0xd2d0988a1cb23614 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
+  Shim.call 0x3b9acd7fad5bc6fa [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
 -- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
@@ -4820,7 +4820,7 @@ specialLogsumexpOutOptions =
 specialLogsumexpOutWith :: SpecialLogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
   Shim.call
-    0xe405a6ea0428cf5e
+    0x301f17c716086c60
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4830,7 +4830,7 @@ specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI0 :: Tensor -> IO Tensor
 specialModifiedBesselI0 self =
-  Shim.call 0x96cd0cd6a4f31df7 [Arg.Tensor self] Result.tensor
+  Shim.call 0x0bde2c6a4b3c8085 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4838,7 +4838,7 @@ specialModifiedBesselI0 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI0Out self out =
-  Shim.call 0xc95bd9184542312b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xde9f0820f316accd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_i1(Tensor self) -> Tensor
@@ -4846,7 +4846,7 @@ specialModifiedBesselI0Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI1 :: Tensor -> IO Tensor
 specialModifiedBesselI1 self =
-  Shim.call 0x7a68cdcfd845b914 [Arg.Tensor self] Result.tensor
+  Shim.call 0x903f6fe75a86438a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4854,7 +4854,7 @@ specialModifiedBesselI1 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI1Out self out =
-  Shim.call 0xd62345b78f6be5a2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x54b651a9455d5c04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_k0(Tensor self) -> Tensor
@@ -4862,7 +4862,7 @@ specialModifiedBesselI1Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK0 :: Tensor -> IO Tensor
 specialModifiedBesselK0 self =
-  Shim.call 0x7b12227a7aac7ff9 [Arg.Tensor self] Result.tensor
+  Shim.call 0x6674636fbf40cce3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4870,7 +4870,7 @@ specialModifiedBesselK0 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK0Out self out =
-  Shim.call 0x597bde7c3e7a7861 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf3d62d8752fa1967 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_k1(Tensor self) -> Tensor
@@ -4878,7 +4878,7 @@ specialModifiedBesselK0Out self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK1 :: Tensor -> IO Tensor
 specialModifiedBesselK1 self =
-  Shim.call 0xcc1f72382930e61e [Arg.Tensor self] Result.tensor
+  Shim.call 0xd34862c2f728b1a0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4886,7 +4886,7 @@ specialModifiedBesselK1 self =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK1Out self out =
-  Shim.call 0xdcf309f89ade3d28 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xfaf35855909185fe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_multigammaln(Tensor self, int p) -> Tensor
@@ -4894,7 +4894,7 @@ specialModifiedBesselK1Out self out =
 -- Module: special.
 specialMultigammaln :: Tensor -> Int -> IO Tensor
 specialMultigammaln self p =
-  Shim.call 0x0ca69c0ea6b1dcea [Arg.Tensor self, Arg.Int p] Result.tensor
+  Shim.call 0xaa25ce8224422e3c [Arg.Tensor self, Arg.Int p] Result.tensor
 
 -- |
 -- > special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
@@ -4902,7 +4902,7 @@ specialMultigammaln self p =
 -- Module: special.
 specialMultigammalnOut :: Tensor -> Int -> Tensor -> IO Tensor
 specialMultigammalnOut self p out =
-  Shim.call 0xe61483ac71bdc6c4 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x22671c659d291452 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_ndtr(Tensor self) -> Tensor
@@ -4910,7 +4910,7 @@ specialMultigammalnOut self p out =
 -- Module: special.
 specialNdtr :: Tensor -> IO Tensor
 specialNdtr self =
-  Shim.call 0xc2a752150d1abad5 [Arg.Tensor self] Result.tensor
+  Shim.call 0xc0935a64a8c5d67f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4918,7 +4918,7 @@ specialNdtr self =
 -- Module: special.
 specialNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialNdtrOut self out =
-  Shim.call 0x034e110fd20f955d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3772d6b95acbfac3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_ndtri(Tensor self) -> Tensor
@@ -4926,7 +4926,7 @@ specialNdtrOut self out =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialNdtri :: Tensor -> IO Tensor
 specialNdtri self =
-  Shim.call 0x37751906e54fe868 [Arg.Tensor self] Result.tensor
+  Shim.call 0x336f437da2ec9eee [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4934,7 +4934,7 @@ specialNdtri self =
 -- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialNdtriOut :: Tensor -> Tensor -> IO Tensor
 specialNdtriOut self out =
-  Shim.call 0x5818f49f4acc1a36 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x5dbcd93d5949c4f8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_polygamma(int n, Tensor self) -> Tensor
@@ -4942,7 +4942,7 @@ specialNdtriOut self out =
 -- Module: special.
 specialPolygamma :: Int -> Tensor -> IO Tensor
 specialPolygamma n self =
-  Shim.call 0x9a01349f27ac6541 [Arg.Int n, Arg.Tensor self] Result.tensor
+  Shim.call 0xd15510d1c5e7cefb [Arg.Int n, Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4950,7 +4950,7 @@ specialPolygamma n self =
 -- Module: special.
 specialPolygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 specialPolygammaOut n self out =
-  Shim.call 0xbb5480be0c9d6285 [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x57682ea594e20393 [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_psi(Tensor self) -> Tensor
@@ -4958,7 +4958,7 @@ specialPolygammaOut n self out =
 -- Module: special.
 specialPsi :: Tensor -> IO Tensor
 specialPsi self =
-  Shim.call 0xdf623b615adf1bfb [Arg.Tensor self] Result.tensor
+  Shim.call 0x8a4489dd7edbe4cd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4966,7 +4966,7 @@ specialPsi self =
 -- Module: special.
 specialPsiOut :: Tensor -> Tensor -> IO Tensor
 specialPsiOut self out =
-  Shim.call 0xc7823dd8e4a6622f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x89c375aa02524fa5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_round(Tensor self, *, int decimals=0) -> Tensor
@@ -4992,7 +4992,7 @@ specialRoundOptions =
 -- > special_round(Tensor self, *, int decimals=0) -> Tensor
 specialRoundWith :: SpecialRoundOptions -> Tensor -> IO Tensor
 specialRoundWith (SpecialRoundOptions decimals) self =
-  Shim.call 0x12eb862a022ed420 [Arg.Tensor self, Arg.Int decimals] Result.tensor
+  Shim.call 0x97a6a2bcd3ec2e76 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
 -- |
 -- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
@@ -5019,7 +5019,7 @@ specialRoundOutOptions =
 specialRoundOutWith :: SpecialRoundOutOptions -> Tensor -> Tensor -> IO Tensor
 specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
   Shim.call
-    0x03a733b6f9653102
+    0x389d350f5f7ab1dc
     [Arg.Tensor self, Arg.Int decimals, Arg.Tensor out]
     (Result.Same out)
 
@@ -5029,7 +5029,7 @@ specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK0 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK0 x =
-  Shim.call 0xb91fe14eaa9140f2 [Arg.Tensor x] Result.tensor
+  Shim.call 0x9006db00dd7b4638 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
@@ -5037,7 +5037,7 @@ specialScaledModifiedBesselK0 x =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK0Out x out =
-  Shim.call 0x97b71d3bac6a4f30 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xdc70412a926fe6b2 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_scaled_modified_bessel_k1(Tensor x) -> Tensor
@@ -5045,7 +5045,7 @@ specialScaledModifiedBesselK0Out x out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK1 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK1 x =
-  Shim.call 0x807e1575d5afe733 [Arg.Tensor x] Result.tensor
+  Shim.call 0x480d1fa3da828af1 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
@@ -5053,7 +5053,7 @@ specialScaledModifiedBesselK1 x =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK1Out x out =
-  Shim.call 0xad1c3bde73823683 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xab9b880caffadf4d [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
@@ -5061,7 +5061,7 @@ specialScaledModifiedBesselK1Out x out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialT x n =
-  Shim.call 0xeffa8a3d6394b5d7 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0xef1b6005a6fe1451 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -5069,7 +5069,7 @@ specialShiftedChebyshevPolynomialT x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalar x n =
-  Shim.call 0x17bdf4a60319f1eb [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0xc5e4a1c2ae8056bd [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5077,7 +5077,7 @@ specialShiftedChebyshevPolynomialTNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalarOut x n out =
-  Shim.call 0xab17b7e2e134dc10 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7f60f9a07fac11f6 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5085,7 +5085,7 @@ specialShiftedChebyshevPolynomialTNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTOut x n out =
-  Shim.call 0x209a295f26934473 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xdc7fb744571ed5c9 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -5093,7 +5093,7 @@ specialShiftedChebyshevPolynomialTOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalar x n =
-  Shim.call 0xfab538cf8af90703 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x0999040375f10191 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5101,7 +5101,7 @@ specialShiftedChebyshevPolynomialTXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalarOut x n out =
-  Shim.call 0x8ff090ab5143f638 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xda1135d43efeb5ea [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
@@ -5109,7 +5109,7 @@ specialShiftedChebyshevPolynomialTXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialU x n =
-  Shim.call 0xe98a8697eb5bc434 [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x6808a3e5175818fe [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -5117,7 +5117,7 @@ specialShiftedChebyshevPolynomialU x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalar x n =
-  Shim.call 0x219a74110b50fe52 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x64d7f8df177efacc [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5125,7 +5125,7 @@ specialShiftedChebyshevPolynomialUNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalarOut x n out =
-  Shim.call 0x79c170624d9013db [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x25df8e15e23b2e59 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5133,7 +5133,7 @@ specialShiftedChebyshevPolynomialUNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUOut x n out =
-  Shim.call 0x73b9448efa72e74a [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd7d14aa0be7e4a18 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -5141,7 +5141,7 @@ specialShiftedChebyshevPolynomialUOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalar x n =
-  Shim.call 0xbe571933c5efc012 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x0b1cb38383140ac8 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5149,7 +5149,7 @@ specialShiftedChebyshevPolynomialUXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalarOut x n out =
-  Shim.call 0x8acc4aab20c95163 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa1bd360dfefd045d [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
@@ -5157,7 +5157,7 @@ specialShiftedChebyshevPolynomialUXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialV x n =
-  Shim.call 0x4090b192d86da1cd [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x5b592b0d4717464b [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -5165,7 +5165,7 @@ specialShiftedChebyshevPolynomialV x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalar x n =
-  Shim.call 0x33b5216f0ad05799 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0x00d4f4817eb7d83f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5173,7 +5173,7 @@ specialShiftedChebyshevPolynomialVNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalarOut x n out =
-  Shim.call 0x96d4ffbc00289b12 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd41f4af71cf819c4 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5181,7 +5181,7 @@ specialShiftedChebyshevPolynomialVNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVOut x n out =
-  Shim.call 0xb3f990f055770785 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc63243a6a499b077 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -5189,7 +5189,7 @@ specialShiftedChebyshevPolynomialVOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalar x n =
-  Shim.call 0x28308aa1d9ab6d25 [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x941ee073613e234f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5197,7 +5197,7 @@ specialShiftedChebyshevPolynomialVXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalarOut x n out =
-  Shim.call 0x59465d5e1a2dae3e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe05e251c5c35e8b4 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
@@ -5205,7 +5205,7 @@ specialShiftedChebyshevPolynomialVXScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialW x n =
-  Shim.call 0x53e6df666d5f004a [Arg.Tensor x, Arg.Tensor n] Result.tensor
+  Shim.call 0x3ad6afdc008256d8 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
@@ -5213,7 +5213,7 @@ specialShiftedChebyshevPolynomialW x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalar x n =
-  Shim.call 0x7695c8eaf667a9e8 [Arg.Tensor x, Arg.Scalar n] Result.tensor
+  Shim.call 0xbcd45430483e65a6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5221,7 +5221,7 @@ specialShiftedChebyshevPolynomialWNScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalarOut x n out =
-  Shim.call 0xd289fe34346c5645 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x460a0116e1ba39bf [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5229,7 +5229,7 @@ specialShiftedChebyshevPolynomialWNScalarOut x n out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWOut x n out =
-  Shim.call 0x246c82925158dc84 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x21a907f20032554e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
@@ -5237,7 +5237,7 @@ specialShiftedChebyshevPolynomialWOut x n out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalar x n =
-  Shim.call 0x74ecc28da4cfdb5c [Arg.Scalar x, Arg.Tensor n] Result.tensor
+  Shim.call 0x5fc2394ba7053fbe [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
@@ -5245,7 +5245,7 @@ specialShiftedChebyshevPolynomialWXScalar x n =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalarOut x n out =
-  Shim.call 0x62905eb9b11123d1 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf02767c5e0d906bf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_sinc(Tensor self) -> Tensor
@@ -5253,7 +5253,7 @@ specialShiftedChebyshevPolynomialWXScalarOut x n out =
 -- Module: special.
 specialSinc :: Tensor -> IO Tensor
 specialSinc self =
-  Shim.call 0x42d0a8d77d039862 [Arg.Tensor self] Result.tensor
+  Shim.call 0xba4510779b0f84e0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -5261,7 +5261,7 @@ specialSinc self =
 -- Module: special.
 specialSincOut :: Tensor -> Tensor -> IO Tensor
 specialSincOut self out =
-  Shim.call 0xd9db2a9baaf12bac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xe388315c2556cabe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
@@ -5288,7 +5288,7 @@ specialSoftmaxOptions =
 specialSoftmaxWith :: SpecialSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
   Shim.call
-    0x93695d88496f5166
+    0xfeb7126d509c4988
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -5298,7 +5298,7 @@ specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialSphericalBesselJ0 :: Tensor -> IO Tensor
 specialSphericalBesselJ0 x =
-  Shim.call 0x73d66fb1e2c923b8 [Arg.Tensor x] Result.tensor
+  Shim.call 0x6e7e0f9b153b9f9e [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
@@ -5306,7 +5306,7 @@ specialSphericalBesselJ0 x =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialSphericalBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialSphericalBesselJ0Out x out =
-  Shim.call 0x061d91cc09105732 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xaa6edbfe51f6523c [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_xlog1py(Tensor self, Tensor other) -> Tensor
@@ -5314,7 +5314,7 @@ specialSphericalBesselJ0Out x out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialXlog1py :: Tensor -> Tensor -> IO Tensor
 specialXlog1py self other =
-  Shim.call 0xe7857eedb0561e68 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x9c0a2abcba0970fe [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
@@ -5322,7 +5322,7 @@ specialXlog1py self other =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pyOtherScalar :: Tensor -> Scalar -> IO Tensor
 specialXlog1pyOtherScalar self other =
-  Shim.call 0x998c7091f494a518 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x4636fbd4137e59b2 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5331,7 +5331,7 @@ specialXlog1pyOtherScalar self other =
 specialXlog1pyOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlog1pyOtherScalarOut self other out =
   Shim.call
-    0x8e8053885fafcc7f
+    0x2fa7dfd11b0224e5
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5342,7 +5342,7 @@ specialXlog1pyOtherScalarOut self other out =
 specialXlog1pyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlog1pyOut self other out =
   Shim.call
-    0x362fbb1d153516a6
+    0x9a70060d5efa4860
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5352,7 +5352,7 @@ specialXlog1pyOut self other out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pySelfScalar :: Scalar -> Tensor -> IO Tensor
 specialXlog1pySelfScalar self other =
-  Shim.call 0x028e80ed8c76e12c [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x04b0db7c5c3ae712 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5361,7 +5361,7 @@ specialXlog1pySelfScalar self other =
 specialXlog1pySelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlog1pySelfScalarOut self other out =
   Shim.call
-    0x932591795bcebb53
+    0x40526cdf76657235
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5371,7 +5371,7 @@ specialXlog1pySelfScalarOut self other out =
 -- Module: special.
 specialXlogy :: Tensor -> Tensor -> IO Tensor
 specialXlogy self other =
-  Shim.call 0xb725a8c9a5880869 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x2ccdd1d6e6c31587 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
@@ -5379,7 +5379,7 @@ specialXlogy self other =
 -- Module: special.
 specialXlogyOtherScalar :: Tensor -> Scalar -> IO Tensor
 specialXlogyOtherScalar self other =
-  Shim.call 0xb58ea6c6f5d2180b [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x8d7727add44b9525 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5388,7 +5388,7 @@ specialXlogyOtherScalar self other =
 specialXlogyOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlogyOtherScalarOut self other out =
   Shim.call
-    0xb2e4852f76a917f6
+    0x99cfc3e79f957234
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5399,7 +5399,7 @@ specialXlogyOtherScalarOut self other out =
 specialXlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlogyOut self other out =
   Shim.call
-    0x25d5804bbfdfaa09
+    0x38fd3ebce88633eb
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5409,7 +5409,7 @@ specialXlogyOut self other out =
 -- Module: special.
 specialXlogySelfScalar :: Scalar -> Tensor -> IO Tensor
 specialXlogySelfScalar self other =
-  Shim.call 0xf02b06d5db1a0e65 [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x770a808d8faef663 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5418,7 +5418,7 @@ specialXlogySelfScalar self other =
 specialXlogySelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlogySelfScalarOut self other out =
   Shim.call
-    0x4a992ccd5e27999c
+    0xb7cd368d15ffc636
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5428,7 +5428,7 @@ specialXlogySelfScalarOut self other out =
 -- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialZeta :: Tensor -> Tensor -> IO Tensor
 specialZeta self other =
-  Shim.call 0x439f051dc72b6252 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xfa3a4600738764e8 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
@@ -5436,7 +5436,7 @@ specialZeta self other =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaOtherScalar :: Tensor -> Scalar -> IO Tensor
 specialZetaOtherScalar self other =
-  Shim.call 0xf37f6730bc5a88a6 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0x610e483dff3f5898 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5445,7 +5445,7 @@ specialZetaOtherScalar self other =
 specialZetaOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialZetaOtherScalarOut self other out =
   Shim.call
-    0xebb5f2b896026449
+    0xb6a877832dd81eff
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5456,7 +5456,7 @@ specialZetaOtherScalarOut self other out =
 specialZetaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialZetaOut self other out =
   Shim.call
-    0x93ac557b1e9ae434
+    0xe1578df9549c5226
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5466,7 +5466,7 @@ specialZetaOut self other out =
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaSelfScalar :: Scalar -> Tensor -> IO Tensor
 specialZetaSelfScalar self other =
-  Shim.call 0xd40934abed18e68e [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x7030340903f49fac [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -5475,7 +5475,7 @@ specialZetaSelfScalar self other =
 specialZetaSelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialZetaSelfScalarOut self other out =
   Shim.call
-    0xb0787f7a6e5e44c1
+    0x41cb899ca832ded3
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -5504,7 +5504,7 @@ splitOptions =
 splitWith :: SplitOptions -> Tensor -> Int -> IO [Tensor]
 splitWith (SplitOptions dim) self splitSize =
   Shim.call
-    0xe502d3462164b8ab
+    0x321fdd4f438bca49
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -5533,7 +5533,7 @@ splitSizesOptions =
 splitSizesWith :: SplitSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitSizesWith (SplitSizesOptions dim) self splitSize =
   Shim.call
-    0xe87a263622f7288f
+    0xb2162b9672a9b691
     [Arg.Tensor self, Arg.Ints splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -5562,7 +5562,7 @@ splitCopyOptions =
 splitCopyWith :: SplitCopyOptions -> Tensor -> Int -> IO [Tensor]
 splitCopyWith (SplitCopyOptions dim) self splitSize =
   Shim.call
-    0xcaf13a833796e839
+    0x65cf133ddce20f27
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -5591,7 +5591,7 @@ splitCopyOutOptions =
 splitCopyOutWith :: SplitCopyOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
   Shim.call
-    0x62012fc53cf84382
+    0x39493c737dbd3ed8
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
@@ -5621,7 +5621,7 @@ splitWithSizesOptions =
 splitWithSizesWith :: SplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
   Shim.call
-    0xe74962bfc00e21a0
+    0x34cf11c71fb61e8e
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -5650,7 +5650,7 @@ splitWithSizesCopyOptions =
 splitWithSizesCopyWith :: SplitWithSizesCopyOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
   Shim.call
-    0x72e7a621249a4afa
+    0xc890932a72acceb8
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -5679,7 +5679,7 @@ splitWithSizesCopyOutOptions =
 splitWithSizesCopyOutWith :: SplitWithSizesCopyOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' out =
   Shim.call
-    0xe834c5b268b87df4
+    0xfc5841b3fe27647a
     [Arg.Tensor self, Arg.Ints splitSizes', Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
@@ -5691,7 +5691,7 @@ splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' ou
 -- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sqrt :: Tensor -> IO Tensor
 sqrt self =
-  Shim.call 0xf00fdfe8c133e0bf [Arg.Tensor self] Result.tensor
+  Shim.call 0xf3b18d63a2b73f7d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -5700,7 +5700,7 @@ sqrt self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sqrtOut :: Tensor -> Tensor -> IO Tensor
 sqrtOut self out =
-  Shim.call 0xd9eed22a19c90983 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa88955089cee9f95 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sqrt_(Tensor(a!) self) -> Tensor(a!)
@@ -5709,7 +5709,7 @@ sqrtOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sqrtInPlace :: Tensor -> IO Tensor
 sqrtInPlace self =
-  Shim.call 0x15a3a2b4248fbf29 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x69ee0aac6b6b9adf [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > square(Tensor self) -> Tensor
@@ -5717,7 +5717,7 @@ sqrtInPlace self =
 -- Tags: pointwise.
 square :: Tensor -> IO Tensor
 square self =
-  Shim.call 0xf90f24c6ebb5cd26 [Arg.Tensor self] Result.tensor
+  Shim.call 0xb24b70be8d6489f4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -5725,7 +5725,7 @@ square self =
 -- Tags: pointwise.
 squareOut :: Tensor -> Tensor -> IO Tensor
 squareOut self out =
-  Shim.call 0x86f1ec95f4be2f20 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x08a3e98195f56382 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > square_(Tensor(a!) self) -> Tensor(a!)
@@ -5733,7 +5733,7 @@ squareOut self out =
 -- Tags: pointwise.
 squareInPlace :: Tensor -> IO Tensor
 squareInPlace self =
-  Shim.call 0xd8dd1fb47b5d3f42 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x9b3731a079d420a0 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > squeeze(Tensor(a) self) -> Tensor(a)
@@ -5742,7 +5742,7 @@ squareInPlace self =
 -- NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 squeeze :: Tensor -> IO Tensor
 squeeze self =
-  Shim.call 0x485bd5e51d08f55b [Arg.Tensor self] Result.tensor
+  Shim.call 0x435e18abe90a1e25 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
@@ -5751,7 +5751,7 @@ squeeze self =
 -- NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 squeezeDim :: Tensor -> Int -> IO Tensor
 squeezeDim self dim =
-  Shim.call 0xc15aefdd9bf67ec2 [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0x5f738f66317ccab8 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
@@ -5760,7 +5760,7 @@ squeezeDim self dim =
 -- NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 squeezeDims :: Tensor -> [Int] -> IO Tensor
 squeezeDims self dim =
-  Shim.call 0x5b752ba14d4cf3c0 [Arg.Tensor self, Arg.Ints dim] Result.tensor
+  Shim.call 0x400276c45e112982 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > squeeze_(Tensor(a!) self) -> Tensor(a!)
@@ -5768,7 +5768,7 @@ squeezeDims self dim =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeInPlace :: Tensor -> IO Tensor
 squeezeInPlace self =
-  Shim.call 0xd644aa141ecb9d75 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xf38351c3419e6387 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
@@ -5776,7 +5776,7 @@ squeezeInPlace self =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeDimInPlace :: Tensor -> Int -> IO Tensor
 squeezeDimInPlace self dim =
-  Shim.call 0x3a72b0c5f56851bc [Arg.Tensor self, Arg.Int dim] (Result.Same self)
+  Shim.call 0x57c8b65ee19a463a [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
 -- |
 -- > squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
@@ -5784,7 +5784,7 @@ squeezeDimInPlace self dim =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeDimsInPlace :: Tensor -> [Int] -> IO Tensor
 squeezeDimsInPlace self dim =
-  Shim.call 0xcef89c5d46558236 [Arg.Tensor self, Arg.Ints dim] (Result.Same self)
+  Shim.call 0xf5e560e91c48b238 [Arg.Tensor self, Arg.Ints dim] (Result.Same self)
 
 -- |
 -- > squeeze_copy(Tensor self) -> Tensor
@@ -5792,7 +5792,7 @@ squeezeDimsInPlace self dim =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopy :: Tensor -> IO Tensor
 squeezeCopy self =
-  Shim.call 0xb494ee274204b1e9 [Arg.Tensor self] Result.tensor
+  Shim.call 0x6769326863ab19b3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > squeeze_copy.dim(Tensor self, int dim) -> Tensor
@@ -5800,7 +5800,7 @@ squeezeCopy self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopyDim :: Tensor -> Int -> IO Tensor
 squeezeCopyDim self dim =
-  Shim.call 0x2f333a412ad24444 [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0xa015657d81d0783a [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -5808,7 +5808,7 @@ squeezeCopyDim self dim =
 -- Tags: generated, view_copy.
 squeezeCopyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 squeezeCopyDimOut self dim out =
-  Shim.call 0xff6e6f7506e347c5 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x8594b5312a11e03f [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
@@ -5816,7 +5816,7 @@ squeezeCopyDimOut self dim out =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopyDims :: Tensor -> [Int] -> IO Tensor
 squeezeCopyDims self dim =
-  Shim.call 0x3e4cd9516b3fbb06 [Arg.Tensor self, Arg.Ints dim] Result.tensor
+  Shim.call 0xabdb047cc1f63848 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -5824,7 +5824,7 @@ squeezeCopyDims self dim =
 -- Tags: generated, view_copy.
 squeezeCopyDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 squeezeCopyDimsOut self dim out =
-  Shim.call 0x2a1c2a5fccb33285 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7649585d5756bc8b [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -5832,7 +5832,7 @@ squeezeCopyDimsOut self dim out =
 -- Tags: generated, view_copy.
 squeezeCopyOut :: Tensor -> Tensor -> IO Tensor
 squeezeCopyOut self out =
-  Shim.call 0x17426fd1cbc38b91 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x3d2a4254da396d77 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
@@ -5859,7 +5859,7 @@ sspaddmmOptions =
 sspaddmmWith :: SspaddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
-    0x212fa1821b5e28ef
+    0x72837fc520c04e09
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -5890,7 +5890,7 @@ sspaddmmOutOptions =
 sspaddmmOutWith :: SspaddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
-    0xe2b793fab240fd37
+    0x98557efb30fb3c45
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -5924,7 +5924,7 @@ stackOptions =
 -- > stack(Tensor[] tensors, int dim=0) -> Tensor
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
-  Shim.call 0x318c343baf076651 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
+  Shim.call 0xc66e0cca3da7deab [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
 -- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -5951,7 +5951,7 @@ stackOutOptions =
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
-    0x6054326a39f46b2d
+    0xd7681dba7b5620fb
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -5979,7 +5979,7 @@ stdUnbiasedOptions =
 -- > std(Tensor self, bool unbiased=True) -> Tensor
 stdUnbiasedWith :: StdUnbiasedOptions -> Tensor -> IO Tensor
 stdUnbiasedWith (StdUnbiasedOptions unbiased) self =
-  Shim.call 0xe0ba7dbeeaf90165 [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
+  Shim.call 0x3d76ed862f788e1f [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- |
 -- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
@@ -6010,7 +6010,7 @@ stdOptions =
 stdWith :: StdOptions -> Tensor -> IO Tensor
 stdWith (StdOptions dim correction keepdim) self =
   Shim.call
-    0xf210ff08c4d09637
+    0x05f6a1149a960501
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     Result.tensor
 
@@ -6043,7 +6043,7 @@ stdOutOptions =
 stdOutWith :: StdOutOptions -> Tensor -> Tensor -> IO Tensor
 stdOutWith (StdOutOptions dim correction keepdim) self out =
   Shim.call
-    0xd32198e5596fc590
+    0x5bc911faffa922ee
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Maybe Arg.Scalar correction,
@@ -6079,7 +6079,7 @@ stdDimOptions =
 stdDimWith :: StdDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 stdDimWith (StdDimOptions unbiased keepdim) self dim =
   Shim.call
-    0x2514d924a2972cb9
+    0xd9813011935c4e67
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     Result.tensor
 
@@ -6110,7 +6110,7 @@ stdDimOutOptions =
 stdDimOutWith :: StdDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
   Shim.call
-    0x77bc5b868312abc9
+    0x9f96e5f217606e87
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -6139,7 +6139,7 @@ stdMeanUnbiasedOptions =
 stdMeanUnbiasedWith :: StdMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
   Shim.call
-    0x5f05720b49e7e6de
+    0x3abbe0210dfe66c0
     [Arg.Tensor self, Arg.Bool unbiased]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6172,7 +6172,7 @@ stdMeanOptions =
 stdMeanWith :: StdMeanOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanWith (StdMeanOptions dim correction keepdim) self =
   Shim.call
-    0xb76a7e5ce6d8fae4
+    0xa38fd7ef26306636
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6205,7 +6205,7 @@ stdMeanOutOptions =
 stdMeanOutWith :: StdMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
-    0xdbd2156e17633a3a
+    0x79c81056959c76f4
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Maybe Arg.Scalar correction,
@@ -6242,7 +6242,7 @@ stdMeanDimOptions =
 stdMeanDimWith :: StdMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
   Shim.call
-    0xd92417651bc90cca
+    0xc2358a6a9183b1c8
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6281,7 +6281,7 @@ stftUncenteredOptions =
 stftUncenteredWith :: StftUncenteredOptions -> Tensor -> Int -> IO Tensor
 stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
-    0x86f0ba8abdf0e8db
+    0x96fa1c99238d186d
     [ Arg.Tensor self,
       Arg.Int nFft,
       Arg.Maybe Arg.Int hopLength,
@@ -6333,7 +6333,7 @@ stftOptions =
 stftWith :: StftOptions -> Tensor -> Int -> IO Tensor
 stftWith (StftOptions hopLength winLength window center padMode normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
-    0x7300cd1deb97d06b
+    0xaae7b540a95e6fa1
     [ Arg.Tensor self,
       Arg.Int nFft,
       Arg.Maybe Arg.Int hopLength,
@@ -6352,13 +6352,13 @@ stftWith (StftOptions hopLength winLength window center padMode normalized onesi
 -- > storage_offset(Tensor self) -> int
 storageOffset :: Tensor -> IO Int
 storageOffset self =
-  Shim.call 0xc571f8297dd81eae [Arg.Tensor self] Result.int
+  Shim.call 0xd784eb975b6ba818 [Arg.Tensor self] Result.int
 
 -- |
 -- > stride.int(Tensor self, int dim) -> int
 stride :: Tensor -> Int -> IO Int
 stride self dim =
-  Shim.call 0x43150e30e0f4e6cc [Arg.Tensor self, Arg.Int dim] Result.int
+  Shim.call 0x87233e6329f4c762 [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- |
 -- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
@@ -6384,7 +6384,7 @@ subScalarOptions =
 -- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 subScalarWith :: SubScalarOptions -> Tensor -> Scalar -> IO Tensor
 subScalarWith (SubScalarOptions alpha) self other =
-  Shim.call 0x0c63ea4bf88c908b [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x1cea785223a48f59 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
@@ -6411,7 +6411,7 @@ subScalarOutOptions =
 subScalarOutWith :: SubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOutWith (SubScalarOutOptions alpha) self other out =
   Shim.call
-    0x780aaf63c0e79358
+    0x8d4869924eb7019a
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -6441,7 +6441,7 @@ subOptions =
 -- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 subWith :: SubOptions -> Tensor -> Tensor -> IO Tensor
 subWith (SubOptions alpha) self other =
-  Shim.call 0xb00c5a212d2d2981 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0xb866f8cb5ef457ff [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
@@ -6468,7 +6468,7 @@ subOutOptions =
 subOutWith :: SubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subOutWith (SubOutOptions alpha) self other out =
   Shim.call
-    0xd89f0f6d55c591be
+    0x54b75aff5d5bdb40
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -6497,7 +6497,7 @@ subScalarInPlaceOptions =
 subScalarInPlaceWith :: SubScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
   Shim.call
-    0xc89ea5066b1d35b3
+    0x424dca0810f1bc49
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -6526,7 +6526,7 @@ subInPlaceOptions =
 subInPlaceWith :: SubInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subInPlaceWith (SubInPlaceOptions alpha) self other =
   Shim.call
-    0xd89f2d85605cb209
+    0x6fc07f4038d8d24f
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -6552,7 +6552,7 @@ subtractScalarOptions =
 -- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 subtractScalarWith :: SubtractScalarOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarWith (SubtractScalarOptions alpha) self other =
-  Shim.call 0xc2127b9062080043 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x3438033105bfb6ad [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
@@ -6576,7 +6576,7 @@ subtractOptions =
 -- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 subtractWith :: SubtractOptions -> Tensor -> Tensor -> IO Tensor
 subtractWith (SubtractOptions alpha) self other =
-  Shim.call 0x38d62fe5708c4bf9 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0xd6ea213c64dc35e3 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
@@ -6601,7 +6601,7 @@ subtractOutOptions =
 subtractOutWith :: SubtractOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOutWith (SubtractOutOptions alpha) self other out =
   Shim.call
-    0x2080d257551434c6
+    0x9c0d8cf5e13ba134
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -6628,7 +6628,7 @@ subtractScalarInPlaceOptions =
 subtractScalarInPlaceWith :: SubtractScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
   Shim.call
-    0xf04ab00ee9c7a12b
+    0xfc349f3a3dd6accd
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -6655,7 +6655,7 @@ subtractInPlaceOptions =
 subtractInPlaceWith :: SubtractInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
   Shim.call
-    0xf963a88da112e4e1
+    0xa9046361ba0ff323
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -6684,7 +6684,7 @@ sumOptions =
 -- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
 sumWith :: SumOptions -> Tensor -> IO Tensor
 sumWith (SumOptions dtype) self =
-  Shim.call 0xd4be16f5a4732b12 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
+  Shim.call 0xca322612ebe927f8 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
 -- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
@@ -6713,7 +6713,7 @@ sumDimOutOptions =
 sumDimOutWith :: SumDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
   Shim.call
-    0x285e1cabb0d9b494
+    0xb197a59584a0684a
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Bool keepdim,
@@ -6750,7 +6750,7 @@ sumDimOptions =
 sumDimWith :: SumDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 sumDimWith (SumDimOptions keepdim dtype) self dim =
   Shim.call
-    0x3ae059d8f982b1b2
+    0x90d77db4f872fe28
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -6779,7 +6779,7 @@ sumOutOptions =
 sumOutWith :: SumOutOptions -> Tensor -> Tensor -> IO Tensor
 sumOutWith (SumOutOptions dtype) self out =
   Shim.call
-    0x62e9d5b02545f86c
+    0xcc4dbce6bf1d8046
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -6789,7 +6789,7 @@ sumOutWith (SumOutOptions dtype) self out =
 -- Kernels: CompositeImplicitAutograd.
 sumToSize :: Tensor -> [Int] -> IO Tensor
 sumToSize self size' =
-  Shim.call 0x6e29f41b8b812ecb [Arg.Tensor self, Arg.Ints size'] Result.tensor
+  Shim.call 0xe2fe4fe620dcdc4d [Arg.Tensor self, Arg.Ints size'] Result.tensor
 
 -- |
 -- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
@@ -6816,7 +6816,7 @@ svdOptions =
 svdWith :: SvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdWith (SvdOptions some computeUv) self =
   Shim.call
-    0x34075c794a8bea47
+    0x40f934126487b0e1
     [Arg.Tensor self, Arg.Bool some, Arg.Bool computeUv]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -6845,7 +6845,7 @@ svdOutOptions =
 svdOutWith :: SvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdOutWith (SvdOutOptions some computeUv) self u s v =
   Shim.call
-    0x3743be27bf7c20ea
+    0xc8add8e8e0304e98
     [Arg.Tensor self, Arg.Bool some, Arg.Bool computeUv, Arg.Tensor u, Arg.Tensor s, Arg.Tensor v]
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same v)
 
@@ -6853,7 +6853,7 @@ svdOutWith (SvdOutOptions some computeUv) self u s v =
 -- > swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
 swapaxes :: Tensor -> Int -> Int -> IO Tensor
 swapaxes self axis0 axis1 =
-  Shim.call 0xd492ad194019d25c [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] Result.tensor
+  Shim.call 0xb30c48aa60e18cde [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] Result.tensor
 
 -- |
 -- > swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
@@ -6861,13 +6861,13 @@ swapaxes self axis0 axis1 =
 -- Tags: inplace_view.
 swapaxesInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapaxesInPlace self axis0 axis1 =
-  Shim.call 0xf76522a1a840029a [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] (Result.Same self)
+  Shim.call 0x2ef7af37b4d0555c [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] (Result.Same self)
 
 -- |
 -- > swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
 swapdims :: Tensor -> Int -> Int -> IO Tensor
 swapdims self dim0 dim1 =
-  Shim.call 0xbbd1f10723c71554 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
+  Shim.call 0x6b045b9bbb28706e [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
@@ -6875,7 +6875,7 @@ swapdims self dim0 dim1 =
 -- Tags: inplace_view.
 swapdimsInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapdimsInPlace self dim0 dim1 =
-  Shim.call 0xaec667efaaa83f7e [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
+  Shim.call 0x0667a58526cca878 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
 -- |
 -- > sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
@@ -6904,7 +6904,7 @@ symConstrainRangeOptions =
 symConstrainRangeWith :: SymConstrainRangeOptions -> Scalar -> IO ()
 symConstrainRangeWith (SymConstrainRangeOptions min max) size' =
   Shim.call
-    0x1cb3f5bea80e7265
+    0xacb3e5694e8c69b3
     [Arg.Scalar size', Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max]
     Result.none
 
@@ -6935,7 +6935,7 @@ symConstrainRangeForSizeOptions =
 symConstrainRangeForSizeWith :: SymConstrainRangeForSizeOptions -> Scalar -> IO ()
 symConstrainRangeForSizeWith (SymConstrainRangeForSizeOptions min max) size' =
   Shim.call
-    0x8117cc0945d61599
+    0x1777fdabf3afa607
     [Arg.Scalar size', Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max]
     Result.none
 
@@ -6963,7 +6963,7 @@ symIsContiguousOptions =
 -- > sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
 symIsContiguousWith :: SymIsContiguousOptions -> Tensor -> IO Bool
 symIsContiguousWith (SymIsContiguousOptions memoryFormat) self =
-  Shim.call 0xeb22f45087902f9d [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
+  Shim.call 0xbbb552f0f17aa82f [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
 
 -- |
 -- > sym_numel(Tensor self) -> SymInt
@@ -6971,7 +6971,7 @@ symIsContiguousWith (SymIsContiguousOptions memoryFormat) self =
 -- Tags: core.
 symNumel :: Tensor -> IO Int
 symNumel self =
-  Shim.call 0xd91d5afe4b37cb58 [Arg.Tensor self] Result.int
+  Shim.call 0x37cd44ca15f1d3de [Arg.Tensor self] Result.int
 
 -- |
 -- > sym_size.int(Tensor self, int dim) -> SymInt
@@ -6979,7 +6979,7 @@ symNumel self =
 -- Tags: core.
 symSize :: Tensor -> Int -> IO Int
 symSize self dim =
-  Shim.call 0x75eb85ca8c1fe124 [Arg.Tensor self, Arg.Int dim] Result.int
+  Shim.call 0xdbba6d41e54ff13a [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- |
 -- > sym_storage_offset(Tensor self) -> SymInt
@@ -6987,7 +6987,7 @@ symSize self dim =
 -- Tags: core.
 symStorageOffset :: Tensor -> IO Int
 symStorageOffset self =
-  Shim.call 0x325ae62a15eee65a [Arg.Tensor self] Result.int
+  Shim.call 0x325011dd5c34dc5c [Arg.Tensor self] Result.int
 
 -- |
 -- > sym_stride.int(Tensor self, int dim) -> SymInt
@@ -6995,4 +6995,4 @@ symStorageOffset self =
 -- Tags: core.
 symStride :: Tensor -> Int -> IO Int
 symStride self dim =
-  Shim.call 0x8196244860425b28 [Arg.Tensor self, Arg.Int dim] Result.int
+  Shim.call 0xa60976f2a3a37446 [Arg.Tensor self, Arg.Int dim] Result.int

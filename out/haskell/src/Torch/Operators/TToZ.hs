@@ -517,7 +517,7 @@ import Prelude ()
 -- Kernels: CompositeExplicitAutograd.
 t :: Tensor -> IO Tensor
 t self =
-  Shim.call 0x3d5ef0e30161bf87 [Arg.Tensor self] Result.tensor
+  Shim.call 0xa241a8314773fa61 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > t_(Tensor(a!) self) -> Tensor(a!)
@@ -525,7 +525,7 @@ t self =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 tInPlace :: Tensor -> IO Tensor
 tInPlace self =
-  Shim.call 0x11928bd8d7831c71 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x2daf9184e31825d3 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > t_copy(Tensor self) -> Tensor
@@ -533,7 +533,7 @@ tInPlace self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 tCopy :: Tensor -> IO Tensor
 tCopy self =
-  Shim.call 0x7f001efecea61f1d [Arg.Tensor self] Result.tensor
+  Shim.call 0xaf2a624ce64c8917 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -541,7 +541,7 @@ tCopy self =
 -- Tags: generated, view_copy.
 tCopyOut :: Tensor -> Tensor -> IO Tensor
 tCopyOut self out =
-  Shim.call 0x69d4417600a517b5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x75841ff4d5c603cb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > take(Tensor self, Tensor index) -> Tensor
@@ -549,7 +549,7 @@ tCopyOut self out =
 -- Kernels: CPU, CUDA, XPU.
 take :: Tensor -> Tensor -> IO Tensor
 take self index =
-  Shim.call 0x743caf95e9ea2f77 [Arg.Tensor self, Arg.Tensor index] Result.tensor
+  Shim.call 0xb9a09414f34e478d [Arg.Tensor self, Arg.Tensor index] Result.tensor
 
 -- |
 -- > take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
@@ -558,7 +558,7 @@ take self index =
 takeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 takeOut self index out =
   Shim.call
-    0x95eab17b1f80a487
+    0x5646be043d771221
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor out]
     (Result.Same out)
 
@@ -585,7 +585,7 @@ takeAlongDimOptions =
 takeAlongDimWith :: TakeAlongDimOptions -> Tensor -> Tensor -> IO Tensor
 takeAlongDimWith (TakeAlongDimOptions dim) self indices =
   Shim.call
-    0x48621825330c4e47
+    0x91b1cf2e12a04ec5
     [Arg.Tensor self, Arg.Tensor indices, Arg.Maybe Arg.Int dim]
     Result.tensor
 
@@ -612,7 +612,7 @@ takeAlongDimOutOptions =
 takeAlongDimOutWith :: TakeAlongDimOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
   Shim.call
-    0xd130c55fac783abb
+    0x91c2eac1256d22f5
     [Arg.Tensor self, Arg.Tensor indices, Arg.Maybe Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -623,7 +623,7 @@ takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 tan :: Tensor -> IO Tensor
 tan self =
-  Shim.call 0xd0a6303d319a9a00 [Arg.Tensor self] Result.tensor
+  Shim.call 0x1b45e25de3d268fe [Arg.Tensor self] Result.tensor
 
 -- |
 -- > tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -632,7 +632,7 @@ tan self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanOut :: Tensor -> Tensor -> IO Tensor
 tanOut self out =
-  Shim.call 0xf99db032869beede [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf67204ebf19db988 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > tan_(Tensor(a!) self) -> Tensor(a!)
@@ -641,7 +641,7 @@ tanOut self out =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanInPlace :: Tensor -> IO Tensor
 tanInPlace self =
-  Shim.call 0xdc0faa03cb1d26ac [Arg.Tensor self] (Result.Same self)
+  Shim.call 0xad2b812fd0591cba [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > tanh(Tensor self) -> Tensor
@@ -651,7 +651,7 @@ tanInPlace self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 tanh :: Tensor -> IO Tensor
 tanh self =
-  Shim.call 0x42b9aa3e8967f7bc [Arg.Tensor self] Result.tensor
+  Shim.call 0x6f4458279b3f2e46 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -660,7 +660,7 @@ tanh self =
 -- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanhOut :: Tensor -> Tensor -> IO Tensor
 tanhOut self out =
-  Shim.call 0xfc6a9de6317bc69a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xef3ebbd0e3047fc0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > tanh_(Tensor(a!) self) -> Tensor(a!)
@@ -670,7 +670,7 @@ tanhOut self out =
 -- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanhInPlace :: Tensor -> IO Tensor
 tanhInPlace self =
-  Shim.call 0x370f6e2ad0cd68a8 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x790d6460d7064622 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > tanh_backward(Tensor grad_output, Tensor output) -> Tensor
@@ -678,7 +678,7 @@ tanhInPlace self =
 -- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 tanhBackward :: Tensor -> Tensor -> IO Tensor
 tanhBackward gradOutput output =
-  Shim.call 0x69b4f20d888b1a62 [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
+  Shim.call 0x560402eb1e60f524 [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
 -- |
 -- > tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -687,7 +687,7 @@ tanhBackward gradOutput output =
 tanhBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 tanhBackwardOut gradOutput output gradInput =
   Shim.call
-    0xfab52d5f8fa413a2
+    0xc05a9c539543e8e8
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -716,7 +716,7 @@ tensorSplitIndicesOptions =
 tensorSplitIndicesWith :: TensorSplitIndicesOptions -> Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
   Shim.call
-    0x3be0837f4bab5055
+    0x65b09215fc67dec7
     [Arg.Tensor self, Arg.Ints indices, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -745,7 +745,7 @@ tensorSplitOptions =
 tensorSplitWith :: TensorSplitOptions -> Tensor -> Int -> IO [Tensor]
 tensorSplitWith (TensorSplitOptions dim) self sections =
   Shim.call
-    0xed91ebac23af2b22
+    0x8483f2f0d29d4068
     [Arg.Tensor self, Arg.Int sections, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -772,7 +772,7 @@ tensorSplitTensorOptions =
 tensorSplitTensorWith :: TensorSplitTensorOptions -> Tensor -> Tensor -> IO [Tensor]
 tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSections =
   Shim.call
-    0x90f7bb7fedd2a146
+    0xad47d070332bfb6c
     [Arg.Tensor self, Arg.Tensor tensorIndicesOrSections, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -781,7 +781,7 @@ tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSection
 tensordot :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 tensordot self other dimsSelf dimsOther =
   Shim.call
-    0x87da3c9b0bdc9094
+    0xa0c74058bb4388be
     [Arg.Tensor self, Arg.Tensor other, Arg.Ints dimsSelf, Arg.Ints dimsOther]
     Result.tensor
 
@@ -790,7 +790,7 @@ tensordot self other dimsSelf dimsOther =
 tensordotOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 tensordotOut self other dimsSelf dimsOther out =
   Shim.call
-    0xe57708f7beddf77e
+    0x60f44bff361769bc
     [Arg.Tensor self, Arg.Tensor other, Arg.Ints dimsSelf, Arg.Ints dimsOther, Arg.Tensor out]
     (Result.Same out)
 
@@ -823,7 +823,7 @@ thnnConv2dOptions =
 thnnConv2dWith :: ThnnConv2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
   Shim.call
-    0xe09cdd25c07f9a93
+    0x5875c0823a465ce1
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -862,7 +862,7 @@ thnnConv2dOutOptions =
 thnnConv2dOutWith :: ThnnConv2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelSize out =
   Shim.call
-    0xa9e530ffbbca40cb
+    0xfb93f8f2c8406335
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -880,7 +880,7 @@ thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelS
 threshold :: Tensor -> Scalar -> Scalar -> IO Tensor
 threshold self threshold' value =
   Shim.call
-    0x26d417934c767880
+    0x51d9ffe6df4690ee
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value]
     Result.tensor
 
@@ -891,7 +891,7 @@ threshold self threshold' value =
 thresholdOut :: Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 thresholdOut self threshold' value out =
   Shim.call
-    0x40a626d6cc6634be
+    0x4fbe5d7450f6bbc0
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value, Arg.Tensor out]
     (Result.Same out)
 
@@ -902,7 +902,7 @@ thresholdOut self threshold' value out =
 thresholdInPlace :: Tensor -> Scalar -> Scalar -> IO Tensor
 thresholdInPlace self threshold' value =
   Shim.call
-    0xc5b1e9486d228940
+    0x7f3a88a291cc25be
     [Arg.Tensor self, Arg.Scalar threshold', Arg.Scalar value]
     (Result.Same self)
 
@@ -915,7 +915,7 @@ thresholdInPlace self threshold' value =
 thresholdBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 thresholdBackward gradOutput self threshold' =
   Shim.call
-    0x8c5d8833f00b3b50
+    0x218671f1fa1687b2
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar threshold']
     Result.tensor
 
@@ -927,7 +927,7 @@ thresholdBackward gradOutput self threshold' =
 thresholdBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 thresholdBackwardOut gradOutput self threshold' gradInput =
   Shim.call
-    0x217705354bddf8d6
+    0xaae2db9a7a40ebb4
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar threshold', Arg.Tensor gradInput]
     (Result.Same gradInput)
 
@@ -937,7 +937,7 @@ thresholdBackwardOut gradOutput self threshold' gradInput =
 -- Kernels: CompositeImplicitAutograd.
 tile :: Tensor -> [Int] -> IO Tensor
 tile self dims =
-  Shim.call 0x6c10e98769008580 [Arg.Tensor self, Arg.Ints dims] Result.tensor
+  Shim.call 0x7c1657312bcfed82 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
@@ -966,7 +966,7 @@ toDeviceDtypeOptions =
 toDeviceDtypeWith :: ToDeviceDtypeOptions -> Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self device dtype =
   Shim.call
-    0xa9fbaf53d0d2f978
+    0xf757efa51e1bd3ca
     [ Arg.Tensor self,
       Arg.Device device,
       Arg.Enum dtype,
@@ -1003,7 +1003,7 @@ toDtypeOptions =
 toDtypeWith :: ToDtypeOptions -> Tensor -> ScalarType -> IO Tensor
 toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
   Shim.call
-    0x1ec29124484789d4
+    0x113100416e211fa6
     [ Arg.Tensor self,
       Arg.Enum dtype,
       Arg.Bool nonBlocking,
@@ -1047,7 +1047,7 @@ toOptions =
 toWith :: ToOptions -> Tensor -> IO Tensor
 toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) self =
   Shim.call
-    0xa857ddd9102b4886
+    0x0042fbf2f708d834
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -1086,7 +1086,7 @@ toOtherOptions =
 toOtherWith :: ToOtherOptions -> Tensor -> Tensor -> IO Tensor
 toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
   Shim.call
-    0xd0429aaabf7c3932
+    0xb5f3de5a5a39c958
     [ Arg.Tensor self,
       Arg.Tensor other,
       Arg.Bool nonBlocking,
@@ -1120,7 +1120,7 @@ toDenseOptions =
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
-    0x144463a86d098a6b
+    0x1ebfc200d56d20c5
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
@@ -1147,7 +1147,7 @@ toDenseBackwardOptions =
 toDenseBackwardWith :: ToDenseBackwardOptions -> Tensor -> Tensor -> IO Tensor
 toDenseBackwardWith (ToDenseBackwardOptions maskedGrad) grad input =
   Shim.call
-    0x13c41a20a5e9ee46
+    0x6dfc6f58b717af20
     [Arg.Tensor grad, Arg.Tensor input, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
@@ -1175,7 +1175,7 @@ toMkldnnOptions =
 -- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
 toMkldnnWith :: ToMkldnnOptions -> Tensor -> IO Tensor
 toMkldnnWith (ToMkldnnOptions dtype) self =
-  Shim.call 0x0a4a77e66d7fa049 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
+  Shim.call 0x363b401ea4c165e7 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
 -- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -1202,7 +1202,7 @@ toMkldnnOutOptions =
 toMkldnnOutWith :: ToMkldnnOutOptions -> Tensor -> Tensor -> IO Tensor
 toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
   Shim.call
-    0x7f9a62eeeb415171
+    0x529804990514195b
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -1210,7 +1210,7 @@ toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
 -- > to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 toMkldnnBackward :: Tensor -> Tensor -> IO Tensor
 toMkldnnBackward grad input =
-  Shim.call 0x05c893705b91741a [Arg.Tensor grad, Arg.Tensor input] Result.tensor
+  Shim.call 0xa3ae713524a187f0 [Arg.Tensor grad, Arg.Tensor input] Result.tensor
 
 -- |
 -- > to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
@@ -1237,7 +1237,7 @@ toPaddedTensorOptions =
 toPaddedTensorWith :: ToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
   Shim.call
-    0x6eca7762c0480462
+    0x39f79ce14626a508
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize]
     Result.tensor
 
@@ -1266,7 +1266,7 @@ toPaddedTensorOutOptions =
 toPaddedTensorOutWith :: ToPaddedTensorOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
   Shim.call
-    0x1f56fbba61d65038
+    0x192b4bb0856a1802
     [Arg.Tensor self, Arg.Double padding, Arg.Maybe Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -1297,7 +1297,7 @@ toSparseOptions =
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
-    0xfda63f529cc3cd85
+    0xef97d91a1418d7c3
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum layout,
       Arg.Maybe Arg.Ints blocksize,
@@ -1309,7 +1309,7 @@ toSparseWith (ToSparseOptions layout blocksize denseDim) self =
 -- > to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 toSparseDim :: Tensor -> Int -> IO Tensor
 toSparseDim self sparseDim =
-  Shim.call 0xe06660db270b3180 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
+  Shim.call 0x34e3af207c909372 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
 
 -- |
 -- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
@@ -1334,7 +1334,7 @@ toSparseBscOptions =
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
-    0xb2c6d67bf77c4614
+    0x2d6b01cc351ae9a6
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
@@ -1361,7 +1361,7 @@ toSparseBsrOptions =
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
-    0x75537253d18ed1bb
+    0x707854316c0b1f9d
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
@@ -1387,7 +1387,7 @@ toSparseCscOptions =
 -- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
-  Shim.call 0xd6c4b0c25bd3d697 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
+  Shim.call 0x28333c4614f40785 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
 -- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
@@ -1411,7 +1411,7 @@ toSparseCsrOptions =
 -- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
-  Shim.call 0x1a049a962bd9b426 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
+  Shim.call 0xaee555d101b27794 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
 -- > topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
@@ -1442,7 +1442,7 @@ topkOptions =
 topkWith :: TopkOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 topkWith (TopkOptions dim largest sorted) self k =
   Shim.call
-    0x99f1c752638d524c
+    0x5d443335033d63c6
     [Arg.Tensor self, Arg.Int k, Arg.Int dim, Arg.Bool largest, Arg.Bool sorted]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1475,7 +1475,7 @@ topkOutOptions =
 topkOutWith :: TopkOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
   Shim.call
-    0x9b26dfd72e505db9
+    0xa1eed4fafb8fd34b
     [ Arg.Tensor self,
       Arg.Int k,
       Arg.Int dim,
@@ -1492,7 +1492,7 @@ topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
 -- Kernels: CPU, CUDA, MPS, XPU.
 trace :: Tensor -> IO Tensor
 trace self =
-  Shim.call 0x82f6c558aaed042a [Arg.Tensor self] Result.tensor
+  Shim.call 0x450a158a1ebfe28c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1500,7 +1500,7 @@ trace self =
 -- Tags: generated.
 traceOut :: Tensor -> Tensor -> IO Tensor
 traceOut self out =
-  Shim.call 0xe6035c5c8f8a1824 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x608d3875a936b9ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
@@ -1508,7 +1508,7 @@ traceOut self out =
 -- Kernels: CompositeImplicitAutograd.
 traceBackward :: Tensor -> [Int] -> IO Tensor
 traceBackward grad sizes =
-  Shim.call 0xc3e33c39d2cbfa94 [Arg.Tensor grad, Arg.Ints sizes] Result.tensor
+  Shim.call 0x4c1607c7e3ab85e2 [Arg.Tensor grad, Arg.Ints sizes] Result.tensor
 
 -- |
 -- > transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
@@ -1517,7 +1517,7 @@ traceBackward grad sizes =
 -- NestedTensorXPU.
 transpose :: Tensor -> Int -> Int -> IO Tensor
 transpose self dim0 dim1 =
-  Shim.call 0x6ec56fb0285524f2 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
+  Shim.call 0x38934a90ed4b1ad8 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
@@ -1525,7 +1525,7 @@ transpose self dim0 dim1 =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 transposeInPlace :: Tensor -> Int -> Int -> IO Tensor
 transposeInPlace self dim0 dim1 =
-  Shim.call 0x23c166e7101d92a5 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
+  Shim.call 0x1ec6b7ae6edb7ea3 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
 -- |
 -- > transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
@@ -1533,7 +1533,7 @@ transposeInPlace self dim0 dim1 =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 transposeCopy :: Tensor -> Int -> Int -> IO Tensor
 transposeCopy self dim0 dim1 =
-  Shim.call 0xd75a01518750b84e [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
+  Shim.call 0x3a0308265fc2ddcc [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
@@ -1542,7 +1542,7 @@ transposeCopy self dim0 dim1 =
 transposeCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 transposeCopyOut self dim0 dim1 out =
   Shim.call
-    0xa2c9adaf43b919d3
+    0xaeb3959d335a73a5
     [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1, Arg.Tensor out]
     (Result.Same out)
 
@@ -1570,7 +1570,7 @@ trapezoidOptions =
 -- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 trapezoidWith :: TrapezoidOptions -> Tensor -> IO Tensor
 trapezoidWith (TrapezoidOptions dx dim) y =
-  Shim.call 0x979a76a862e50f7d [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
+  Shim.call 0x8e9d81767fa0a50f [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- |
 -- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
@@ -1594,7 +1594,7 @@ trapezoidXOptions =
 -- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 trapezoidXWith :: TrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 trapezoidXWith (TrapezoidXOptions dim) y x =
-  Shim.call 0x379b28378a2272bc [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
+  Shim.call 0xbf6817b798d74382 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- |
 -- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
@@ -1620,7 +1620,7 @@ trapzOptions =
 -- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 trapzWith :: TrapzOptions -> Tensor -> IO Tensor
 trapzWith (TrapzOptions dx dim) y =
-  Shim.call 0x27861bced517f804 [Arg.Tensor y, Arg.Double dx, Arg.Int dim] Result.tensor
+  Shim.call 0x1bd54c04c9df76ea [Arg.Tensor y, Arg.Double dx, Arg.Int dim] Result.tensor
 
 -- |
 -- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
@@ -1644,7 +1644,7 @@ trapzXOptions =
 -- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 trapzXWith :: TrapzXOptions -> Tensor -> Tensor -> IO Tensor
 trapzXWith (TrapzXOptions dim) y x =
-  Shim.call 0x5c771323276fb4cf [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
+  Shim.call 0x11fbf11648ce7a49 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- |
 -- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
@@ -1675,7 +1675,7 @@ triangularSolveOptions =
 triangularSolveWith :: TriangularSolveOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self a =
   Shim.call
-    0x5eb00225771a3761
+    0xb4092099f0a1461b
     [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper, Arg.Bool transpose', Arg.Bool unitriangular]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -1708,7 +1708,7 @@ triangularSolveOutOptions =
 triangularSolveOutWith :: TriangularSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular) self a x m =
   Shim.call
-    0x348d7d10fb9a70c8
+    0xf22b61a40dcbf0e6
     [ Arg.Tensor self,
       Arg.Tensor a,
       Arg.Bool upper,
@@ -1743,7 +1743,7 @@ trilOptions =
 -- > tril(Tensor self, SymInt diagonal=0) -> Tensor
 trilWith :: TrilOptions -> Tensor -> IO Tensor
 trilWith (TrilOptions diagonal) self =
-  Shim.call 0x8bd45e744a2af478 [Arg.Tensor self, Arg.Int diagonal] Result.tensor
+  Shim.call 0x5b80bb6ed0af4be2 [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- |
 -- > tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1770,7 +1770,7 @@ trilOutOptions =
 trilOutWith :: TrilOutOptions -> Tensor -> Tensor -> IO Tensor
 trilOutWith (TrilOutOptions diagonal) self out =
   Shim.call
-    0x32fbfe969b2e2606
+    0x4c9c9703a01cefec
     [Arg.Tensor self, Arg.Int diagonal, Arg.Tensor out]
     (Result.Same out)
 
@@ -1798,7 +1798,7 @@ trilInPlaceOptions =
 -- > tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 trilInPlaceWith :: TrilInPlaceOptions -> Tensor -> IO Tensor
 trilInPlaceWith (TrilInPlaceOptions diagonal) self =
-  Shim.call 0x02de96e55b4036ce [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
+  Shim.call 0x0ea2ca05fada4b28 [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- |
 -- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -1833,7 +1833,7 @@ trilIndicesOptions =
 trilIndicesWith :: TrilIndicesOptions -> Int -> Int -> IO Tensor
 trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
-    0x5e37a9215d2d2b7d
+    0x5af5572b3384e12f
     [ Arg.Int row,
       Arg.Int col,
       Arg.Int offset,
@@ -1869,7 +1869,7 @@ trilIndicesOutOptions =
 trilIndicesOutWith :: TrilIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
   Shim.call
-    0x7dedbea8698ac4c7
+    0xcbf4e72a24077a39
     [Arg.Int row, Arg.Int col, Arg.Int offset, Arg.Tensor out]
     (Result.Same out)
 
@@ -1904,7 +1904,7 @@ tripletMarginLossOptions =
 tripletMarginLossWith :: TripletMarginLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anchor positive negative =
   Shim.call
-    0xf3dd67e4bef881dc
+    0xa43ec4608248fb26
     [ Arg.Tensor anchor,
       Arg.Tensor positive,
       Arg.Tensor negative,
@@ -1940,7 +1940,7 @@ triuOptions =
 -- > triu(Tensor self, SymInt diagonal=0) -> Tensor
 triuWith :: TriuOptions -> Tensor -> IO Tensor
 triuWith (TriuOptions diagonal) self =
-  Shim.call 0x53f2c7b8e29e954d [Arg.Tensor self, Arg.Int diagonal] Result.tensor
+  Shim.call 0xced1f7fdf19a5e0f [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- |
 -- > triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -1967,7 +1967,7 @@ triuOutOptions =
 triuOutWith :: TriuOutOptions -> Tensor -> Tensor -> IO Tensor
 triuOutWith (TriuOutOptions diagonal) self out =
   Shim.call
-    0x506eb3c1da351a7d
+    0x4202ecd48864d52b
     [Arg.Tensor self, Arg.Int diagonal, Arg.Tensor out]
     (Result.Same out)
 
@@ -1995,7 +1995,7 @@ triuInPlaceOptions =
 -- > triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 triuInPlaceWith :: TriuInPlaceOptions -> Tensor -> IO Tensor
 triuInPlaceWith (TriuInPlaceOptions diagonal) self =
-  Shim.call 0x10ca51b2136ce8a5 [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
+  Shim.call 0xe3f4641693af83ef [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- |
 -- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2030,7 +2030,7 @@ triuIndicesOptions =
 triuIndicesWith :: TriuIndicesOptions -> Int -> Int -> IO Tensor
 triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
-    0xb827113278d86bb4
+    0x641530caa5fad246
     [ Arg.Int row,
       Arg.Int col,
       Arg.Int offset,
@@ -2066,7 +2066,7 @@ triuIndicesOutOptions =
 triuIndicesOutWith :: TriuIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
   Shim.call
-    0xfb848d28e3a1249c
+    0x187b614e3b506896
     [Arg.Int row, Arg.Int col, Arg.Int offset, Arg.Tensor out]
     (Result.Same out)
 
@@ -2074,7 +2074,7 @@ triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
 -- > true_divide.Scalar(Tensor self, Scalar other) -> Tensor
 trueDivideScalar :: Tensor -> Scalar -> IO Tensor
 trueDivideScalar self other =
-  Shim.call 0x65966fe35d54e223 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xce35472f5a4db6a9 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > true_divide.Tensor(Tensor self, Tensor other) -> Tensor
@@ -2082,14 +2082,14 @@ trueDivideScalar self other =
 -- Tags: pointwise.
 trueDivide :: Tensor -> Tensor -> IO Tensor
 trueDivide self other =
-  Shim.call 0x14da5f4aeb4f1105 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x95d5cd967063ffbb [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 trueDivideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 trueDivideOut self other out =
   Shim.call
-    0x9858da2f0c327c00
+    0xf4009c1f9365197a
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2097,13 +2097,13 @@ trueDivideOut self other out =
 -- > true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 trueDivideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 trueDivideScalarInPlace self other =
-  Shim.call 0x5d41ea3612564421 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x9f2cbeb831a95087 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 trueDivideInPlace :: Tensor -> Tensor -> IO Tensor
 trueDivideInPlace self other =
-  Shim.call 0x1fd06325e96b22cb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0x128f2ac8b2ea68a1 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > trunc(Tensor self) -> Tensor
@@ -2112,7 +2112,7 @@ trueDivideInPlace self other =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 trunc :: Tensor -> IO Tensor
 trunc self =
-  Shim.call 0x6679f2a4697ef95d [Arg.Tensor self] Result.tensor
+  Shim.call 0x49b7470c4add6573 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2121,7 +2121,7 @@ trunc self =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 truncOut :: Tensor -> Tensor -> IO Tensor
 truncOut self out =
-  Shim.call 0x687ea3c51c812e75 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x10cfbb281fe114b7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > trunc_(Tensor(a!) self) -> Tensor(a!)
@@ -2130,13 +2130,13 @@ truncOut self out =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 truncInPlace :: Tensor -> IO Tensor
 truncInPlace self =
-  Shim.call 0xbcc126148fb1227f [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x9e0ddb7dc19d766d [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > type_as(Tensor self, Tensor other) -> Tensor
 typeAs :: Tensor -> Tensor -> IO Tensor
 typeAs self other =
-  Shim.call 0xba39fee6df365e25 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x96c269693867f657 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
@@ -2163,7 +2163,7 @@ unbindOptions =
 -- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
 unbindWith :: UnbindOptions -> Tensor -> IO [Tensor]
 unbindWith (UnbindOptions dim) self =
-  Shim.call 0xc162675b9c3d4744 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
+  Shim.call 0xdef1d7e7a1a047da [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- |
 -- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
@@ -2189,7 +2189,7 @@ unbindCopyOptions =
 -- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 unbindCopyWith :: UnbindCopyOptions -> Tensor -> IO [Tensor]
 unbindCopyWith (UnbindCopyOptions dim) self =
-  Shim.call 0x5f6167dc04faac66 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
+  Shim.call 0xebeb198a7dcfcce4 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- |
 -- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
@@ -2215,7 +2215,7 @@ unbindCopyOutOptions =
 -- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 unbindCopyOutWith :: UnbindCopyOutOptions -> Tensor -> [Tensor] -> IO ()
 unbindCopyOutWith (UnbindCopyOutOptions dim) self out =
-  Shim.call 0xc159badd60b52ae5 [Arg.Tensor self, Arg.Int dim, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x050fcadd1c85bbeb [Arg.Tensor self, Arg.Int dim, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
@@ -2223,7 +2223,7 @@ unbindCopyOutWith (UnbindCopyOutOptions dim) self out =
 -- Kernels: CompositeImplicitAutograd.
 unflatten :: Tensor -> Int -> [Int] -> IO Tensor
 unflatten self dim sizes =
-  Shim.call 0xdbec306a3fdc4ea2 [Arg.Tensor self, Arg.Int dim, Arg.Ints sizes] Result.tensor
+  Shim.call 0x68c4a7ec5615f070 [Arg.Tensor self, Arg.Int dim, Arg.Ints sizes] Result.tensor
 
 -- |
 -- > unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
@@ -2232,7 +2232,7 @@ unflatten self dim sizes =
 unflattenDenseTensors :: Tensor -> [Tensor] -> IO [Tensor]
 unflattenDenseTensors flat tensors =
   Shim.call
-    0x3b703a5887eef049
+    0x924a13f888689043
     [Arg.Tensor flat, Arg.List Arg.Tensor tensors]
     (Result.list Result.tensor)
 
@@ -2243,7 +2243,7 @@ unflattenDenseTensors flat tensors =
 unfold :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfold self dimension size step =
   Shim.call
-    0x111a552bc0f9d601
+    0x21a35bc90a2ceff7
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step]
     Result.tensor
 
@@ -2254,7 +2254,7 @@ unfold self dimension size step =
 unfoldBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 unfoldBackward gradIn inputSizes dim size step =
   Shim.call
-    0xb1659848a828c8e4
+    0x8612b98df6ab75ca
     [Arg.Tensor gradIn, Arg.Ints inputSizes, Arg.Int dim, Arg.Int size, Arg.Int step]
     Result.tensor
 
@@ -2265,7 +2265,7 @@ unfoldBackward gradIn inputSizes dim size step =
 unfoldBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldBackwardOut gradIn inputSizes dim size step out =
   Shim.call
-    0x09c2e4e38d55edb2
+    0x08db400f4f610c2c
     [ Arg.Tensor gradIn,
       Arg.Ints inputSizes,
       Arg.Int dim,
@@ -2282,7 +2282,7 @@ unfoldBackwardOut gradIn inputSizes dim size step out =
 unfoldCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfoldCopy self dimension size step =
   Shim.call
-    0xed50e1478b5ebb2b
+    0xb20b91cfe7047ef9
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step]
     Result.tensor
 
@@ -2293,7 +2293,7 @@ unfoldCopy self dimension size step =
 unfoldCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldCopyOut self dimension size step out =
   Shim.call
-    0xc703f97d2129c74b
+    0x6712a29d7a75734d
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step, Arg.Tensor out]
     (Result.Same out)
 
@@ -2326,7 +2326,7 @@ uniformOptions =
 uniformWith :: UniformOptions -> Tensor -> IO Tensor
 uniformWith (UniformOptions from to' generator) self =
   Shim.call
-    0x0ea8a71c5f4b167b
+    0xc9768c9dc7373bad
     [Arg.Tensor self, Arg.Double from, Arg.Double to', Arg.Maybe Arg.Object generator]
     Result.tensor
 
@@ -2359,7 +2359,7 @@ uniformOutOptions =
 uniformOutWith :: UniformOutOptions -> Tensor -> Tensor -> IO Tensor
 uniformOutWith (UniformOutOptions from to' generator) self out =
   Shim.call
-    0x5e5e01079a5e8eef
+    0xd7693e25b87eccb5
     [ Arg.Tensor self,
       Arg.Double from,
       Arg.Double to',
@@ -2397,7 +2397,7 @@ uniformInPlaceOptions =
 uniformInPlaceWith :: UniformInPlaceOptions -> Tensor -> IO Tensor
 uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
   Shim.call
-    0x1ab35fe2a37649b7
+    0xf64d6b87eb49e7f9
     [Arg.Tensor self, Arg.Double from, Arg.Double to', Arg.Maybe Arg.Object generator]
     (Result.Same self)
 
@@ -2430,7 +2430,7 @@ uniqueConsecutiveOptions =
 uniqueConsecutiveWith :: UniqueConsecutiveOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) self =
   Shim.call
-    0x005291f4c42c7e51
+    0x98eac7bed5a202ff
     [Arg.Tensor self, Arg.Bool returnInverse, Arg.Bool returnCounts, Arg.Maybe Arg.Int dim]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2463,7 +2463,7 @@ uniqueConsecutiveOutOptions =
 uniqueConsecutiveOutWith :: UniqueConsecutiveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts dim) self out0 out1 out2 =
   Shim.call
-    0x77ca24e049e90cfa
+    0x59d7d24427190e2c
     [ Arg.Tensor self,
       Arg.Bool returnInverse,
       Arg.Bool returnCounts,
@@ -2503,7 +2503,7 @@ uniqueDimOptions =
 uniqueDimWith :: UniqueDimOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
   Shim.call
-    0x67b9b1fe5bde857b
+    0xe70dff4fc6b09c21
     [Arg.Tensor self, Arg.Int dim, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2536,7 +2536,7 @@ uniqueDimOutOptions =
 uniqueDimOutWith :: UniqueDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
-    0xf7f90a71352081b0
+    0xcb29705da88f343a
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Bool sorted,
@@ -2575,7 +2575,7 @@ uniqueDimConsecutiveOptions =
 uniqueDimConsecutiveWith :: UniqueDimConsecutiveOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts) self dim =
   Shim.call
-    0x8448374c34bf5a4b
+    0xb6652724293dac71
     [Arg.Tensor self, Arg.Int dim, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2606,7 +2606,7 @@ uniqueDimConsecutiveOutOptions =
 uniqueDimConsecutiveOutWith :: UniqueDimConsecutiveOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
-    0x0f715da12d48c18c
+    0x40db69fbebd3c39e
     [ Arg.Tensor self,
       Arg.Int dim,
       Arg.Bool returnInverse,
@@ -2642,7 +2642,7 @@ unsafeChunkOptions =
 unsafeChunkWith :: UnsafeChunkOptions -> Tensor -> Int -> IO [Tensor]
 unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
   Shim.call
-    0x000826099822371e
+    0x120bd4e751e80c90
     [Arg.Tensor self, Arg.Int chunks, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -2671,7 +2671,7 @@ unsafeSplitOptions =
 unsafeSplitWith :: UnsafeSplitOptions -> Tensor -> Int -> IO [Tensor]
 unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
   Shim.call
-    0xf18facf9bc4d57a6
+    0x13d6df5728f5c190
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -2700,7 +2700,7 @@ unsafeSplitOutOptions =
 unsafeSplitOutWith :: UnsafeSplitOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
   Shim.call
-    0xebc3e09795a171f3
+    0x1e9067d51b2a5d95
     [Arg.Tensor self, Arg.Int splitSize, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2729,7 +2729,7 @@ unsafeSplitWithSizesOptions =
 unsafeSplitWithSizesWith :: UnsafeSplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
   Shim.call
-    0xdf41fd38d5751655
+    0x978f84bba9b92cff
     [Arg.Tensor self, Arg.Ints splitSizes, Arg.Int dim]
     (Result.list Result.tensor)
 
@@ -2758,7 +2758,7 @@ unsafeSplitWithSizesOutOptions =
 unsafeSplitWithSizesOutWith :: UnsafeSplitWithSizesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes out =
   Shim.call
-    0x226218a9048cf2c9
+    0x73763cad4c543acb
     [Arg.Tensor self, Arg.Ints splitSizes, Arg.Int dim, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2770,7 +2770,7 @@ unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes
 -- core.
 unsqueeze :: Tensor -> Int -> IO Tensor
 unsqueeze self dim =
-  Shim.call 0xf5492d042a111fbb [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0x391fa15795541f69 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
@@ -2778,7 +2778,7 @@ unsqueeze self dim =
 -- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 unsqueezeInPlace :: Tensor -> Int -> IO Tensor
 unsqueezeInPlace self dim =
-  Shim.call 0xddea23b33a110e0f [Arg.Tensor self, Arg.Int dim] (Result.Same self)
+  Shim.call 0xee456a8674ff20fd [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
 -- |
 -- > unsqueeze_copy(Tensor self, int dim) -> Tensor
@@ -2786,7 +2786,7 @@ unsqueezeInPlace self dim =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 unsqueezeCopy :: Tensor -> Int -> IO Tensor
 unsqueezeCopy self dim =
-  Shim.call 0xfcec5b766edc7a5f [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0xa29194cf04a21f7d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -2794,7 +2794,7 @@ unsqueezeCopy self dim =
 -- Tags: generated, view_copy.
 unsqueezeCopyOut :: Tensor -> Int -> Tensor -> IO Tensor
 unsqueezeCopyOut self dim out =
-  Shim.call 0x44fd08a3b5f995f3 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x55a3db02d23a3ced [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -2823,7 +2823,7 @@ upsampleBicubic2dOptions =
 upsampleBicubic2dWith :: UpsampleBicubic2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0x9408edf8cc876e88
+    0x825742d08c785a52
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -2859,7 +2859,7 @@ upsampleBicubic2dOutOptions =
 upsampleBicubic2dOutWith :: UpsampleBicubic2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0x346ebcf9c6592d2e
+    0x9f92ba32b4c67a8c
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -2876,7 +2876,7 @@ upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outp
 upsampleBicubic2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0x492b5aa8a88d51fb
+    0x241f09cbac6b6805
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -2911,7 +2911,7 @@ upsampleBicubic2dBackwardOptions =
 upsampleBicubic2dBackwardWith :: UpsampleBicubic2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dBackwardWith (UpsampleBicubic2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0x4472570ee9d652c2
+    0x4fe38e8564d5f33c
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -2948,7 +2948,7 @@ upsampleBicubic2dBackwardOutOptions =
 upsampleBicubic2dBackwardOutWith :: UpsampleBicubic2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dBackwardOutWith (UpsampleBicubic2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x12436da1f851331a
+    0x5454d9a36c431160
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -2986,7 +2986,7 @@ upsampleBilinear2dOptions =
 upsampleBilinear2dWith :: UpsampleBilinear2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0x659e6147d44bd4eb
+    0x9f06c4d0ebdd85cd
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3022,7 +3022,7 @@ upsampleBilinear2dOutOptions =
 upsampleBilinear2dOutWith :: UpsampleBilinear2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0xb56e1bbd4ad50577
+    0x53bb9a9be83f9445
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3039,7 +3039,7 @@ upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self ou
 upsampleBilinear2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0xb9577ae619d7d3b4
+    0xe1aa46b8fa38a006
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3054,7 +3054,7 @@ upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
 upsampleBilinear2dVecOut :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
   Shim.call
-    0x4eee370dc0bb1491
+    0x1f9a6d808de4c96f
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3090,7 +3090,7 @@ upsampleBilinear2dBackwardOptions =
 upsampleBilinear2dBackwardWith :: UpsampleBilinear2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dBackwardWith (UpsampleBilinear2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0xd7e83445ec68e999
+    0x8c37a3683d16a6bb
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3127,7 +3127,7 @@ upsampleBilinear2dBackwardOutOptions =
 upsampleBilinear2dBackwardOutWith :: UpsampleBilinear2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dBackwardOutWith (UpsampleBilinear2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x3a72cbcba26263d3
+    0xf876713a60799d09
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3163,7 +3163,7 @@ upsampleLinear1dOptions =
 upsampleLinear1dWith :: UpsampleLinear1dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorners =
   Shim.call
-    0xebc0af0a6083df90
+    0x084927cc83b154c6
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Bool alignCorners, Arg.Maybe Arg.Double scales]
     Result.tensor
 
@@ -3192,7 +3192,7 @@ upsampleLinear1dOutOptions =
 upsampleLinear1dOutWith :: UpsampleLinear1dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alignCorners out =
   Shim.call
-    0xdcf3baebd3bbedd2
+    0x56a2b535f8334ec4
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3208,7 +3208,7 @@ upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alig
 upsampleLinear1dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleLinear1dVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0xc99535eb144615b6
+    0xcdd0f3cdced43290
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3241,7 +3241,7 @@ upsampleLinear1dBackwardOptions =
 upsampleLinear1dBackwardWith :: UpsampleLinear1dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dBackwardWith (UpsampleLinear1dBackwardOptions scales) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0xbe8240fd52d1187a
+    0xd851d9589d190230
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3275,7 +3275,7 @@ upsampleLinear1dBackwardOutOptions =
 upsampleLinear1dBackwardOutWith :: UpsampleLinear1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dBackwardOutWith (UpsampleLinear1dBackwardOutOptions scales) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x42bc12ff1e831498
+    0x6ef862e096cf9a22
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3310,7 +3310,7 @@ upsampleNearest1dOptions =
 upsampleNearest1dWith :: UpsampleNearest1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
   Shim.call
-    0x42f86412b95b8ea3
+    0x9e16475052217b69
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
@@ -3339,7 +3339,7 @@ upsampleNearest1dOutOptions =
 upsampleNearest1dOutWith :: UpsampleNearest1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize out =
   Shim.call
-    0x9e7439a6d2cf89fb
+    0x344c92c370a3141d
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales, Arg.Tensor out]
     (Result.Same out)
 
@@ -3350,7 +3350,7 @@ upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize ou
 upsampleNearest1dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest1dVec input outputSize scaleFactors =
   Shim.call
-    0xb02287d846b3f81b
+    0x0487299dad9e5225
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -3379,7 +3379,7 @@ upsampleNearest1dBackwardOptions =
 upsampleNearest1dBackwardWith :: UpsampleNearest1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest1dBackwardWith (UpsampleNearest1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
-    0x0085dd21f1e5d9d1
+    0x6c82f453d2d6a6cf
     [Arg.Tensor gradOutput, Arg.Ints outputSize, Arg.Ints inputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
@@ -3408,7 +3408,7 @@ upsampleNearest1dBackwardOutOptions =
 upsampleNearest1dBackwardOutWith :: UpsampleNearest1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dBackwardOutWith (UpsampleNearest1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x6b0592ee556f4fff
+    0xedc656323b9db1e9
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3444,7 +3444,7 @@ upsampleNearest2dOptions =
 upsampleNearest2dWith :: UpsampleNearest2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize =
   Shim.call
-    0x8956c1639cd5a6df
+    0xff3bc5fb7a6db045
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesH,
@@ -3479,7 +3479,7 @@ upsampleNearest2dOutOptions =
 upsampleNearest2dOutWith :: UpsampleNearest2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
-    0x798ee28d0868d6f3
+    0xc3460a417496bd6d
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesH,
@@ -3495,7 +3495,7 @@ upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outp
 upsampleNearest2dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest2dVec input outputSize scaleFactors =
   Shim.call
-    0x8f7ebaa2350ca412
+    0x9dfd2e2f3d21ab60
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -3506,7 +3506,7 @@ upsampleNearest2dVec input outputSize scaleFactors =
 upsampleNearest2dVecOut :: Tensor -> Maybe [Int] -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleNearest2dVecOut input outputSize scaleFactors out =
   Shim.call
-    0xe2c0c4dd68774bad
+    0x0672588b6192894f
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Maybe (Arg.List Arg.Double) scaleFactors,
@@ -3541,7 +3541,7 @@ upsampleNearest2dBackwardOptions =
 upsampleNearest2dBackwardWith :: UpsampleNearest2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest2dBackwardWith (UpsampleNearest2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
-    0x88acf842690ba395
+    0x5caad9cc83fae423
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3577,7 +3577,7 @@ upsampleNearest2dBackwardOutOptions =
 upsampleNearest2dBackwardOutWith :: UpsampleNearest2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dBackwardOutWith (UpsampleNearest2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x91db50f278a3758d
+    0x775047ee10d63657
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3616,7 +3616,7 @@ upsampleNearest3dOptions =
 upsampleNearest3dWith :: UpsampleNearest3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
-    0x9e2a5537916ba01f
+    0xab9814a4cee80921
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesD,
@@ -3654,7 +3654,7 @@ upsampleNearest3dOutOptions =
 upsampleNearest3dOutWith :: UpsampleNearest3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
-    0x7d6c7835d1987a57
+    0x1a4f9965407e843d
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesD,
@@ -3671,7 +3671,7 @@ upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) s
 upsampleNearest3dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest3dVec input outputSize scaleFactors =
   Shim.call
-    0x34d93e0cfb01b1dd
+    0xd4bfe98cef2d9c43
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -3704,7 +3704,7 @@ upsampleNearest3dBackwardOptions =
 upsampleNearest3dBackwardWith :: UpsampleNearest3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest3dBackwardWith (UpsampleNearest3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
-    0x05cfc004425f4305
+    0x1b3c114236a5f7d7
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3743,7 +3743,7 @@ upsampleNearest3dBackwardOutOptions =
 upsampleNearest3dBackwardOutWith :: UpsampleNearest3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dBackwardOutWith (UpsampleNearest3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x38713ab2dc34f313
+    0xb9d0a7c1563f42d1
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3783,7 +3783,7 @@ upsampleTrilinear3dOptions =
 upsampleTrilinear3dWith :: UpsampleTrilinear3dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0x74741d9ec8b6bfa7
+    0xfaa5a3303f99bf29
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3822,7 +3822,7 @@ upsampleTrilinear3dOutOptions =
 upsampleTrilinear3dOutWith :: UpsampleTrilinear3dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0x8255f4f492e99277
+    0x0a1ebf7ac36de985
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3840,7 +3840,7 @@ upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scales
 upsampleTrilinear3dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0x1382affc74fe4b1f
+    0xaf01c572b9017f8d
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -3877,7 +3877,7 @@ upsampleTrilinear3dBackwardOptions =
 upsampleTrilinear3dBackwardWith :: UpsampleTrilinear3dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dBackwardWith (UpsampleTrilinear3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0x982750a124b2566d
+    0x7c758cb7be18d4f7
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3917,7 +3917,7 @@ upsampleTrilinear3dBackwardOutOptions =
 upsampleTrilinear3dBackwardOutWith :: UpsampleTrilinear3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x62244897e47fed95
+    0xdf2e7cfaf43869d3
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -3936,7 +3936,7 @@ upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scales
 valueSelectingReductionBackward :: Tensor -> Int -> Tensor -> [Int] -> Bool -> IO Tensor
 valueSelectingReductionBackward grad dim indices sizes keepdim =
   Shim.call
-    0x52da7fd560dab19f
+    0xef9e4a76949c7785
     [Arg.Tensor grad, Arg.Int dim, Arg.Tensor indices, Arg.Ints sizes, Arg.Bool keepdim]
     Result.tensor
 
@@ -3948,7 +3948,7 @@ valueSelectingReductionBackward grad dim indices sizes keepdim =
 -- SparseMPS, SparseMeta, SparseXPU.
 values :: Tensor -> IO Tensor
 values self =
-  Shim.call 0x9de6d61a6752d95b [Arg.Tensor self] Result.tensor
+  Shim.call 0x377aa570010fb469 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > values_copy(Tensor self) -> Tensor
@@ -3956,7 +3956,7 @@ values self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 valuesCopy :: Tensor -> IO Tensor
 valuesCopy self =
-  Shim.call 0x1a6f7ca6f0ffdde9 [Arg.Tensor self] Result.tensor
+  Shim.call 0xbdf08da4395d79bf [Arg.Tensor self] Result.tensor
 
 -- |
 -- > values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3964,7 +3964,7 @@ valuesCopy self =
 -- Tags: generated, view_copy.
 valuesCopyOut :: Tensor -> Tensor -> IO Tensor
 valuesCopyOut self out =
-  Shim.call 0x643d29f99cafcf91 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbdb5c70607e56483 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
@@ -3991,7 +3991,7 @@ vanderOptions =
 vanderWith :: VanderOptions -> Tensor -> IO Tensor
 vanderWith (VanderOptions n increasing) x =
   Shim.call
-    0xcd35e471225247fc
+    0x33b5fb8f15849efa
     [Arg.Tensor x, Arg.Maybe Arg.Int n, Arg.Bool increasing]
     Result.tensor
 
@@ -4019,7 +4019,7 @@ varUnbiasedOptions =
 -- > var(Tensor self, bool unbiased=True) -> Tensor
 varUnbiasedWith :: VarUnbiasedOptions -> Tensor -> IO Tensor
 varUnbiasedWith (VarUnbiasedOptions unbiased) self =
-  Shim.call 0x9aab242602cd2b1d [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
+  Shim.call 0xc695cdff3f69f203 [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- |
 -- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
@@ -4050,7 +4050,7 @@ varOptions =
 varWith :: VarOptions -> Tensor -> IO Tensor
 varWith (VarOptions dim correction keepdim) self =
   Shim.call
-    0x6e5bb5bb236b90ff
+    0x7dceaa9c342edb05
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     Result.tensor
 
@@ -4083,7 +4083,7 @@ varOutOptions =
 varOutWith :: VarOutOptions -> Tensor -> Tensor -> IO Tensor
 varOutWith (VarOutOptions dim correction keepdim) self out =
   Shim.call
-    0xe7d4455fe13bc868
+    0x37568624361d10c2
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Maybe Arg.Scalar correction,
@@ -4119,7 +4119,7 @@ varDimOptions =
 varDimWith :: VarDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 varDimWith (VarDimOptions unbiased keepdim) self dim =
   Shim.call
-    0x0bc35c0bbcabd441
+    0xc564e03bb73e8e3b
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     Result.tensor
 
@@ -4150,7 +4150,7 @@ varDimOutOptions =
 varDimOutWith :: VarDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
   Shim.call
-    0x56de05f4fb49ebf1
+    0x57e63d70521e9373
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4179,7 +4179,7 @@ varMeanUnbiasedOptions =
 varMeanUnbiasedWith :: VarMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
   Shim.call
-    0x7c41525981cb0846
+    0x1c1d8e7c5f0e7a64
     [Arg.Tensor self, Arg.Bool unbiased]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4212,7 +4212,7 @@ varMeanOptions =
 varMeanWith :: VarMeanOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanWith (VarMeanOptions dim correction keepdim) self =
   Shim.call
-    0x70efdb230f45305c
+    0xbc3dd74520b8d5ca
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Maybe Arg.Scalar correction, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4245,7 +4245,7 @@ varMeanOutOptions =
 varMeanOutWith :: VarMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
-    0xb041f5dc0ee84eb2
+    0x5431e81dbe236408
     [ Arg.Tensor self,
       Arg.Maybe Arg.Ints dim,
       Arg.Maybe Arg.Scalar correction,
@@ -4282,7 +4282,7 @@ varMeanDimOptions =
 varMeanDimWith :: VarMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
   Shim.call
-    0x6fa1c03d7485eb82
+    0xb1f318034582f3cc
     [Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool unbiased, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4292,7 +4292,7 @@ varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
 -- Kernels: CPU, CUDA, MPS, XPU.
 vdot :: Tensor -> Tensor -> IO Tensor
 vdot self other =
-  Shim.call 0x52a3de3c7fffd413 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x92a52431d29f23e9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -4301,7 +4301,7 @@ vdot self other =
 vdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 vdotOut self other out =
   Shim.call
-    0x1e3938b591505cc7
+    0x5824bda7d803b489
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4312,7 +4312,7 @@ vdotOut self other out =
 -- NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
 view :: Tensor -> [Int] -> IO Tensor
 view self size =
-  Shim.call 0x26cefc0c267a55ff [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0xda9d1841418a41b5 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
@@ -4320,13 +4320,13 @@ view self size =
 -- Kernels: CompositeExplicitAutograd.
 viewDtype :: Tensor -> ScalarType -> IO Tensor
 viewDtype self dtype =
-  Shim.call 0x2e39de83bdcdd01d [Arg.Tensor self, Arg.Enum dtype] Result.tensor
+  Shim.call 0x6897293ce34d7eab [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
 -- |
 -- > view_as(Tensor(a) self, Tensor other) -> Tensor(a)
 viewAs :: Tensor -> Tensor -> IO Tensor
 viewAs self other =
-  Shim.call 0xf194a4d3a5567824 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xdc905ba3b5448d56 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > view_as_complex(Tensor(a) self) -> Tensor(a)
@@ -4334,7 +4334,7 @@ viewAs self other =
 -- Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 viewAsComplex :: Tensor -> IO Tensor
 viewAsComplex self =
-  Shim.call 0x4f65f0060b74301e [Arg.Tensor self] Result.tensor
+  Shim.call 0x0ceba7e37878e0c4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_complex_copy(Tensor self) -> Tensor
@@ -4342,7 +4342,7 @@ viewAsComplex self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewAsComplexCopy :: Tensor -> IO Tensor
 viewAsComplexCopy self =
-  Shim.call 0x22d675edd2ebb4da [Arg.Tensor self] Result.tensor
+  Shim.call 0x1a152a6a8d6c9970 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4350,7 +4350,7 @@ viewAsComplexCopy self =
 -- Tags: generated, view_copy.
 viewAsComplexCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsComplexCopyOut self out =
-  Shim.call 0xeb0b47c652d391d4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x06e30a5564222a4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > view_as_real(Tensor(a) self) -> Tensor(a)
@@ -4358,7 +4358,7 @@ viewAsComplexCopyOut self out =
 -- Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 viewAsReal :: Tensor -> IO Tensor
 viewAsReal self =
-  Shim.call 0x80b8c732f49ca996 [Arg.Tensor self] Result.tensor
+  Shim.call 0xd0cd5541394cf744 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_real_copy(Tensor self) -> Tensor
@@ -4366,7 +4366,7 @@ viewAsReal self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewAsRealCopy :: Tensor -> IO Tensor
 viewAsRealCopy self =
-  Shim.call 0x9236e42247c445d2 [Arg.Tensor self] Result.tensor
+  Shim.call 0x90f948f362424cf0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4374,7 +4374,7 @@ viewAsRealCopy self =
 -- Tags: generated, view_copy.
 viewAsRealCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsRealCopyOut self out =
-  Shim.call 0xffbb34efb08381dc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa1c014d6857b7cce [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > view_copy(Tensor self, SymInt[] size) -> Tensor
@@ -4382,7 +4382,7 @@ viewAsRealCopyOut self out =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewCopy :: Tensor -> [Int] -> IO Tensor
 viewCopy self size =
-  Shim.call 0xf1535b1eb83d1bf3 [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0x12cf93091127a531 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
@@ -4390,7 +4390,7 @@ viewCopy self size =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewCopyDtype :: Tensor -> ScalarType -> IO Tensor
 viewCopyDtype self dtype =
-  Shim.call 0x1039756bf32df8e9 [Arg.Tensor self, Arg.Enum dtype] Result.tensor
+  Shim.call 0x0040d3b038ee3c5f [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
 -- |
 -- > view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
@@ -4398,7 +4398,7 @@ viewCopyDtype self dtype =
 -- Tags: generated, view_copy.
 viewCopyDtypeOut :: Tensor -> ScalarType -> Tensor -> IO Tensor
 viewCopyDtypeOut self dtype out =
-  Shim.call 0xd767ca83bd408142 [Arg.Tensor self, Arg.Enum dtype, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9e2e504d07e7dd84 [Arg.Tensor self, Arg.Enum dtype, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -4406,44 +4406,44 @@ viewCopyDtypeOut self dtype out =
 -- Tags: generated, view_copy.
 viewCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 viewCopyOut self size out =
-  Shim.call 0xcb0665ab7e4989e7 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa14dbaf9863a9e81 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 vsplitIndices :: Tensor -> [Int] -> IO [Tensor]
 vsplitIndices self indices =
-  Shim.call 0x4d6e994cd51d8156 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
+  Shim.call 0x4ba64f88e275eb14 [Arg.Tensor self, Arg.Ints indices] (Result.list Result.tensor)
 
 -- |
 -- > vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 vsplit :: Tensor -> Int -> IO [Tensor]
 vsplit self sections =
-  Shim.call 0xdba4c756aee5d10e [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
+  Shim.call 0x72bad62d07933ba8 [Arg.Tensor self, Arg.Int sections] (Result.list Result.tensor)
 
 -- |
 -- > vstack(Tensor[] tensors) -> Tensor
 vstack :: [Tensor] -> IO Tensor
 vstack tensors =
-  Shim.call 0x71c0fc2a8d1154e4 [Arg.List Arg.Tensor tensors] Result.tensor
+  Shim.call 0x5a04fe80b44efc26 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > vstack.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
 vstackOut :: [Tensor] -> Tensor -> IO Tensor
 vstackOut tensors out =
-  Shim.call 0x067706e5a7b663be [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc20ce3616236909c [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > where(Tensor condition) -> Tensor[]
 whereIndices :: Tensor -> IO [Tensor]
 whereIndices condition =
-  Shim.call 0x5b23cb22779e4752 [Arg.Tensor condition] (Result.list Result.tensor)
+  Shim.call 0x83f7e35ea47e8508 [Arg.Tensor condition] (Result.list Result.tensor)
 
 -- |
 -- > where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
 whereScalar :: Tensor -> Scalar -> Scalar -> IO Tensor
 whereScalar condition self other =
   Shim.call
-    0x23a2e636ef683a6b
+    0xdbdb63b4cbca42ad
     [Arg.Tensor condition, Arg.Scalar self, Arg.Scalar other]
     Result.tensor
 
@@ -4452,7 +4452,7 @@ whereScalar condition self other =
 whereScalarOther :: Tensor -> Tensor -> Scalar -> IO Tensor
 whereScalarOther condition self other =
   Shim.call
-    0xb8519fc8c50f5346
+    0x2b2c7d7a1e740d00
     [Arg.Tensor condition, Arg.Tensor self, Arg.Scalar other]
     Result.tensor
 
@@ -4461,7 +4461,7 @@ whereScalarOther condition self other =
 whereScalarSelf :: Tensor -> Scalar -> Tensor -> IO Tensor
 whereScalarSelf condition self other =
   Shim.call
-    0x609346fc0bc165bc
+    0x7bdc1d5d5727663a
     [Arg.Tensor condition, Arg.Scalar self, Arg.Tensor other]
     Result.tensor
 
@@ -4473,7 +4473,7 @@ whereScalarSelf condition self other =
 where' :: Tensor -> Tensor -> Tensor -> IO Tensor
 where' condition self other =
   Shim.call
-    0xaef924547d1c17ff
+    0x5d91dc557a671dad
     [Arg.Tensor condition, Arg.Tensor self, Arg.Tensor other]
     Result.tensor
 
@@ -4485,7 +4485,7 @@ where' condition self other =
 whereOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 whereOut condition self other out =
   Shim.call
-    0x8b2f3ec601e15528
+    0x7da858b34b8707aa
     [Arg.Tensor condition, Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4496,7 +4496,7 @@ whereOut condition self other out =
 xlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 xlogyScalarOut self other out =
   Shim.call
-    0xcea59cb2622a6c23
+    0xb15e40d7636872dd
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4507,7 +4507,7 @@ xlogyScalarOut self other out =
 xlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 xlogyScalarSelfOut self other out =
   Shim.call
-    0x9f6cf065fbc66eeb
+    0xb55bc890f5cd0a69
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4518,7 +4518,7 @@ xlogyScalarSelfOut self other out =
 xlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 xlogyOut self other out =
   Shim.call
-    0xfb0699f46dc907ac
+    0x969290fb2227c022
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -4528,7 +4528,7 @@ xlogyOut self other out =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalar :: Tensor -> Scalar -> IO Tensor
 xlogyScalar self other =
-  Shim.call 0x752a5c6458f1b351 [Arg.Tensor self, Arg.Scalar other] Result.tensor
+  Shim.call 0xbb7e6a816de2d517 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
@@ -4536,7 +4536,7 @@ xlogyScalar self other =
 -- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
 xlogyScalarSelf self other =
-  Shim.call 0x60914640c08846b1 [Arg.Scalar self, Arg.Tensor other] Result.tensor
+  Shim.call 0x2256ca00ef93949b [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > xlogy.Tensor(Tensor self, Tensor other) -> Tensor
@@ -4544,7 +4544,7 @@ xlogyScalarSelf self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 xlogy :: Tensor -> Tensor -> IO Tensor
 xlogy self other =
-  Shim.call 0x5c50a6458cd7ef44 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x0a18f1315fd138ae [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
@@ -4552,7 +4552,7 @@ xlogy self other =
 -- Kernels: CompositeExplicitAutograd.
 xlogyScalarInPlace :: Tensor -> Scalar -> IO Tensor
 xlogyScalarInPlace self other =
-  Shim.call 0xce528a0f1bb0363d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
+  Shim.call 0x496adc2bcee40823 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
@@ -4560,7 +4560,7 @@ xlogyScalarInPlace self other =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 xlogyInPlace :: Tensor -> Tensor -> IO Tensor
 xlogyInPlace self other =
-  Shim.call 0x91dee0db8bb323b4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
+  Shim.call 0xf1fa7353761737b6 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > zero(Tensor self) -> Tensor
@@ -4568,7 +4568,7 @@ xlogyInPlace self other =
 -- Tags: generated.
 zero :: Tensor -> IO Tensor
 zero self =
-  Shim.call 0xfed063218c1eb6e7 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3c3b5bfdc2999bc1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -4576,7 +4576,7 @@ zero self =
 -- Tags: generated.
 zeroOut :: Tensor -> Tensor -> IO Tensor
 zeroOut self out =
-  Shim.call 0xd71f5e36b8b302db [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x46d63730134ffe99 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > zero_(Tensor(a!) self) -> Tensor(a!)
@@ -4586,7 +4586,7 @@ zeroOut self out =
 -- SparseMPS, SparseMeta, SparseXPU, XPU.
 zeroInPlace :: Tensor -> IO Tensor
 zeroInPlace self =
-  Shim.call 0xd3eb65d6c1693c91 [Arg.Tensor self] (Result.Same self)
+  Shim.call 0x47bc4be023a53b73 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -4619,7 +4619,7 @@ zerosOptions =
 zerosWith :: ZerosOptions -> [Int] -> IO Tensor
 zerosWith (ZerosOptions dtype layout device pinMemory) size =
   Shim.call
-    0x99f2b26abf651a00
+    0x39f17af94a4a800a
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -4634,7 +4634,7 @@ zerosWith (ZerosOptions dtype layout device pinMemory) size =
 -- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 zerosOut :: [Int] -> Tensor -> IO Tensor
 zerosOut size out =
-  Shim.call 0x182679e47e4207f8 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xa583d58d45fd7e42 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
@@ -4669,7 +4669,7 @@ zerosLikeOptions =
 zerosLikeWith :: ZerosLikeOptions -> Tensor -> IO Tensor
 zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
-    0xb0e71228022da8cd
+    0xa460260839c11cb7
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -4704,6 +4704,6 @@ zerosLikeOutOptions =
 zerosLikeOutWith :: ZerosLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 zerosLikeOutWith (ZerosLikeOutOptions memoryFormat) self out =
   Shim.call
-    0x2397b14ac0df1c53
+    0x94cd2621b7f77c2d
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)

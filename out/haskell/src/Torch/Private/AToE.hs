@@ -332,7 +332,7 @@ import Prelude ()
 -- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 adaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool2d self outputSize =
-  Shim.call 0x60b61b5e0d3de72b [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0xbbb42caaef652b31 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -341,7 +341,7 @@ adaptiveAvgPool2d self outputSize =
 adaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool2dOut self outputSize out =
   Shim.call
-    0x7cdccf10c85edcb3
+    0x10c367b7e11c79d5
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -351,7 +351,7 @@ adaptiveAvgPool2dOut self outputSize out =
 -- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 adaptiveAvgPool2dBackward :: Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool2dBackward gradOutput self =
-  Shim.call 0x3b8fa9247c6cd763 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0x5b0f1a6e5d2eb579 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > _adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -360,7 +360,7 @@ adaptiveAvgPool2dBackward gradOutput self =
 adaptiveAvgPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool2dBackwardOut gradOutput self out =
   Shim.call
-    0x0cfb0c089209c16f
+    0x17b69979e5732089
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -370,7 +370,7 @@ adaptiveAvgPool2dBackwardOut gradOutput self out =
 -- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
 adaptiveAvgPool3d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool3d self outputSize =
-  Shim.call 0xa26f820737d774c8 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
+  Shim.call 0x4ce473417db9baae [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
@@ -379,7 +379,7 @@ adaptiveAvgPool3d self outputSize =
 adaptiveAvgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool3dOut self outputSize out =
   Shim.call
-    0xcdef9679287f8eba
+    0x9bf9477696951aa4
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -389,7 +389,7 @@ adaptiveAvgPool3dOut self outputSize out =
 -- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveAvgPool3dBackward :: Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackward gradOutput self =
-  Shim.call 0xd59b9c36997dcc5e [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
+  Shim.call 0xd9cdd2d3d033f0ac [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > _adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -398,7 +398,7 @@ adaptiveAvgPool3dBackward gradOutput self =
 adaptiveAvgPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackwardOut gradOutput self out =
   Shim.call
-    0x4cbcf98e9cdfecc8
+    0xe1256a6a48fded5a
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -406,7 +406,7 @@ adaptiveAvgPool3dBackwardOut gradOutput self out =
 -- > _add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
 addBatchDim :: Tensor -> Int -> Int -> IO Tensor
 addBatchDim self batchDim level =
-  Shim.call 0x823842a2c9761d34 [Arg.Tensor self, Arg.Int batchDim, Arg.Int level] Result.tensor
+  Shim.call 0xce7560036b54b646 [Arg.Tensor self, Arg.Int batchDim, Arg.Int level] Result.tensor
 
 -- |
 -- > _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
@@ -432,7 +432,7 @@ addReluScalarOptions =
 -- > _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 addReluScalarWith :: AddReluScalarOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarWith (AddReluScalarOptions alpha) self other =
-  Shim.call 0x2d197df26efd5424 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x8b19352f9134afa6 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > _add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
@@ -459,7 +459,7 @@ addReluScalarOutOptions =
 addReluScalarOutWith :: AddReluScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addReluScalarOutWith (AddReluScalarOutOptions alpha) self other out =
   Shim.call
-    0x32de13ad911d0159
+    0x0d19c237e68dfef7
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -487,7 +487,7 @@ addReluTensorOptions =
 -- > _add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 addReluTensorWith :: AddReluTensorOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorWith (AddReluTensorOptions alpha) self other =
-  Shim.call 0xd122b98def1239f2 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0xa0890f1e763f69c4 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > _add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
@@ -514,7 +514,7 @@ addReluOutOptions =
 addReluOutWith :: AddReluOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addReluOutWith (AddReluOutOptions alpha) self other out =
   Shim.call
-    0xb6789486c07c8ef9
+    0xc6be0bdf6bab5847
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
@@ -543,7 +543,7 @@ addReluScalarInPlaceOptions =
 addReluScalarInPlaceWith :: AddReluScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarInPlaceWith (AddReluScalarInPlaceOptions alpha) self other =
   Shim.call
-    0xafae44cf5d101f36
+    0xfbe09116fbe8e738
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -572,7 +572,7 @@ addReluTensorInPlaceOptions =
 addReluTensorInPlaceWith :: AddReluTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorInPlaceWith (AddReluTensorInPlaceOptions alpha) self other =
   Shim.call
-    0xbeb26147b04fc1dc
+    0xa75f44d2d8b33e0e
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
@@ -605,7 +605,7 @@ addmmActivationOptions =
 addmmActivationWith :: AddmmActivationOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationWith (AddmmActivationOptions beta alpha useGelu) self mat1 mat2 =
   Shim.call
-    0x84b90562999a1dd6
+    0x38c8ebbde2f60618
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -644,7 +644,7 @@ addmmActivationOutOptions =
 addmmActivationOutWith :: AddmmActivationOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationOutWith (AddmmActivationOutOptions beta alpha useGelu) self mat1 mat2 out =
   Shim.call
-    0x0b42e548b2a31a98
+    0x1a79ad54eb91209e
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -661,7 +661,7 @@ addmmActivationOutWith (AddmmActivationOutOptions beta alpha useGelu) self mat1 
 -- Kernels: CPU, CUDA, XPU.
 aminmax :: Tensor -> IO (Tensor, Tensor)
 aminmax self =
-  Shim.call 0x5242e8555da32848 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x5b808869a893630a [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > _aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
@@ -688,7 +688,7 @@ aminmaxDimOptions =
 aminmaxDimWith :: AminmaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 aminmaxDimWith (AminmaxDimOptions keepdim) self dim =
   Shim.call
-    0x4d8047d9cdcb8492
+    0x8ab752bbac019bc0
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -717,7 +717,7 @@ aminmaxDimOutOptions =
 aminmaxDimOutWith :: AminmaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
   Shim.call
-    0x76f1a081ecaf01b6
+    0x7ad54c556ee308d4
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -728,7 +728,7 @@ aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
 aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOut self out0 out1 =
   Shim.call
-    0x8ece977483e0ca93
+    0x3fabe3889ad26bfd
     [Arg.Tensor self, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -739,7 +739,7 @@ aminmaxOut self out0 out1 =
 ampForeachNonFiniteCheckAndUnscale :: [Tensor] -> Tensor -> Tensor -> IO ([Tensor], Tensor)
 ampForeachNonFiniteCheckAndUnscale self foundInf invScale =
   Shim.call
-    0xfb0e21ff3c8d049f
+    0x75960f0b6ae45d1d
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale]
     ((,) <$> Result.list Result.tensor <*> Result.tensor)
 
@@ -750,7 +750,7 @@ ampForeachNonFiniteCheckAndUnscale self foundInf invScale =
 ampForeachNonFiniteCheckAndUnscaleOut :: [Tensor] -> Tensor -> Tensor -> [Tensor] -> IO ()
 ampForeachNonFiniteCheckAndUnscaleOut self foundInf invScale out =
   Shim.call
-    0x39fc3d831031d02e
+    0x3c176ac24ebd47e8
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale, Arg.List Arg.Tensor out]
     Result.none
 
@@ -761,7 +761,7 @@ ampForeachNonFiniteCheckAndUnscaleOut self foundInf invScale out =
 ampForeachNonFiniteCheckAndUnscaleInPlace :: [Tensor] -> Tensor -> Tensor -> IO ()
 ampForeachNonFiniteCheckAndUnscaleInPlace self foundInf invScale =
   Shim.call
-    0x22dc6b11c070ea3b
+    0xc0b7d12e97effa85
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale]
     Result.none
 
@@ -772,7 +772,7 @@ ampForeachNonFiniteCheckAndUnscaleInPlace self foundInf invScale =
 ampUpdateScale :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO (Tensor, Tensor)
 ampUpdateScale self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval =
   Shim.call
-    0x994e05f4f926ad39
+    0xd2279f9205dcc597
     [ Arg.Tensor self,
       Arg.Tensor growthTracker,
       Arg.Tensor foundInf,
@@ -789,7 +789,7 @@ ampUpdateScale self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor 
 ampUpdateScaleOut :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> Tensor -> IO Tensor
 ampUpdateScaleOut self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval out =
   Shim.call
-    0x5ad69acf403d0438
+    0xb82fa76fbb15784e
     [ Arg.Tensor self,
       Arg.Tensor growthTracker,
       Arg.Tensor foundInf,
@@ -807,7 +807,7 @@ ampUpdateScaleOut self growthTracker foundInf scaleGrowthFactor scaleBackoffFact
 ampUpdateScaleInPlace :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO Tensor
 ampUpdateScaleInPlace self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval =
   Shim.call
-    0x56b0c0124180e864
+    0x5f0c132ca92bcf96
     [ Arg.Tensor self,
       Arg.Tensor growthTracker,
       Arg.Tensor foundInf,
@@ -823,7 +823,7 @@ ampUpdateScaleInPlace self growthTracker foundInf scaleGrowthFactor scaleBackoff
 -- Kernels: CPU, CUDA, MPS, XPU.
 assertAsync :: Tensor -> IO ()
 assertAsync self =
-  Shim.call 0x658fef466aefa2e4 [Arg.Tensor self] Result.none
+  Shim.call 0x05f8c6e2bea3b3ca [Arg.Tensor self] Result.none
 
 -- |
 -- > _assert_async.msg(Tensor self, str assert_msg) -> ()
@@ -831,7 +831,7 @@ assertAsync self =
 -- Kernels: CPU, CUDA, MPS, XPU.
 assertAsyncMsg :: Tensor -> String -> IO ()
 assertAsyncMsg self assertMsg =
-  Shim.call 0x299f57ded2778df8 [Arg.Tensor self, Arg.String assertMsg] Result.none
+  Shim.call 0x4d19fcd891b46716 [Arg.Tensor self, Arg.String assertMsg] Result.none
 
 -- |
 -- > _assert_scalar(Scalar self, str assert_msg) -> ()
@@ -839,7 +839,7 @@ assertAsyncMsg self assertMsg =
 -- Kernels: CompositeExplicitAutograd.
 assertScalar :: Scalar -> String -> IO ()
 assertScalar self assertMsg =
-  Shim.call 0x66e9ff42414e23b0 [Arg.Scalar self, Arg.String assertMsg] Result.none
+  Shim.call 0x5132a6e0e168f412 [Arg.Scalar self, Arg.String assertMsg] Result.none
 
 -- |
 -- > _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
@@ -874,7 +874,7 @@ assertTensorMetadataOptions =
 assertTensorMetadataWith :: AssertTensorMetadataOptions -> Tensor -> IO ()
 assertTensorMetadataWith (AssertTensorMetadataOptions size stride dtype device layout) a =
   Shim.call
-    0x9f08e8514e4e79b6
+    0x5c477357da5266c0
     [ Arg.Tensor a,
       Arg.Maybe Arg.Ints size,
       Arg.Maybe Arg.Ints stride,
@@ -889,7 +889,7 @@ assertTensorMetadataWith (AssertTensorMetadataOptions size stride dtype device l
 autocastToFullPrecision :: Tensor -> Bool -> Bool -> IO Tensor
 autocastToFullPrecision self cudaEnabled cpuEnabled =
   Shim.call
-    0xba259997ea919b80
+    0x9db38afd683095d6
     [Arg.Tensor self, Arg.Bool cudaEnabled, Arg.Bool cpuEnabled]
     Result.tensor
 
@@ -898,7 +898,7 @@ autocastToFullPrecision self cudaEnabled cpuEnabled =
 autocastToReducedPrecision :: Tensor -> Bool -> Bool -> ScalarType -> ScalarType -> IO Tensor
 autocastToReducedPrecision self cudaEnabled cpuEnabled cudaDtype cpuDtype =
   Shim.call
-    0x290858ce3b3e734e
+    0x5b6b444ac9a889a0
     [ Arg.Tensor self,
       Arg.Bool cudaEnabled,
       Arg.Bool cpuEnabled,
@@ -934,7 +934,7 @@ backwardOptions =
 backwardWith :: BackwardOptions -> Tensor -> [Tensor] -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self inputs =
   Shim.call
-    0xd81d9a9feb330e41
+    0xbc1326fe207226f7
     [ Arg.Tensor self,
       Arg.List Arg.Tensor inputs,
       Arg.Maybe Arg.Tensor gradient,
@@ -950,7 +950,7 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self inputs =
 batchNormImplIndex :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int)
 batchNormImplIndex input weight bias runningMean runningVar training momentum eps cudnnEnabled =
   Shim.call
-    0x08f90d577d4d094a
+    0x8ff6e217418ee5b4
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -968,7 +968,7 @@ batchNormImplIndex input weight bias runningMean runningVar training momentum ep
 batchNormImplIndexBackward :: Int -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> IO (Tensor, Tensor, Tensor)
 batchNormImplIndexBackward implIndex input gradOutput weight runningMean runningVar saveMean saveVarTransform train eps outputMask reservedSpace =
   Shim.call
-    0xba9e5870db19cb2b
+    0xe51793c908d38739
     [ Arg.Int implIndex,
       Arg.Tensor input,
       Arg.Tensor gradOutput,
@@ -991,7 +991,7 @@ batchNormImplIndexBackward implIndex input gradOutput weight runningMean running
 batchNormNoUpdate :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormNoUpdate input weight bias runningMean runningVar momentum eps =
   Shim.call
-    0x4b469bfeec969e79
+    0x3946bee51dbf699b
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1009,7 +1009,7 @@ batchNormNoUpdate input weight bias runningMean runningVar momentum eps =
 batchNormNoUpdateOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormNoUpdateOut input weight bias runningMean runningVar momentum eps out0 out1 out2 out3 =
   Shim.call
-    0x21b88a61416dd9ef
+    0x1f9f42490cff7419
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1031,7 +1031,7 @@ batchNormNoUpdateOut input weight bias runningMean runningVar momentum eps out0 
 batchNormWithUpdate :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdate input weight bias runningMean runningVar momentum eps =
   Shim.call
-    0xeceff582496b06e2
+    0x0e9f6970754303b0
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1049,7 +1049,7 @@ batchNormWithUpdate input weight bias runningMean runningVar momentum eps =
 batchNormWithUpdateOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdateOut input weight bias runningMean runningVar momentum eps out saveMean saveInvstd reserve =
   Shim.call
-    0xcf2c00a2ead56773
+    0x6cbddce0d11d81a5
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1071,7 +1071,7 @@ batchNormWithUpdateOut input weight bias runningMean runningVar momentum eps out
 batchNormWithUpdateFunctional :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdateFunctional input weight bias runningMean runningVar momentum eps =
   Shim.call
-    0xb00c983967fb3bd2
+    0x6c6e61aee30c2984
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1104,7 +1104,7 @@ castByteOptions =
 -- > _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
 castByteWith :: CastByteOptions -> Tensor -> IO Tensor
 castByteWith (CastByteOptions nonBlocking) self =
-  Shim.call 0xed82e0e80977362b [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0x39e7b0865207fb75 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
@@ -1128,7 +1128,7 @@ castCharOptions =
 -- > _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
 castCharWith :: CastCharOptions -> Tensor -> IO Tensor
 castCharWith (CastCharOptions nonBlocking) self =
-  Shim.call 0xb34c8cb528a3e025 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0x9106b2540527ecfb [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
@@ -1152,7 +1152,7 @@ castDoubleOptions =
 -- > _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
 castDoubleWith :: CastDoubleOptions -> Tensor -> IO Tensor
 castDoubleWith (CastDoubleOptions nonBlocking) self =
-  Shim.call 0x7d17aaae70d122a8 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0xbd6d8bf226bd6ec6 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
@@ -1176,7 +1176,7 @@ castFloatOptions =
 -- > _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
 castFloatWith :: CastFloatOptions -> Tensor -> IO Tensor
 castFloatWith (CastFloatOptions nonBlocking) self =
-  Shim.call 0x915b9f5807c8b52b [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0xfe770d2d2f2d6b95 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
@@ -1200,7 +1200,7 @@ castHalfOptions =
 -- > _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
 castHalfWith :: CastHalfOptions -> Tensor -> IO Tensor
 castHalfWith (CastHalfOptions nonBlocking) self =
-  Shim.call 0x0d6c6118a47e1b7c [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0xf3806060e43ac66e [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
@@ -1224,7 +1224,7 @@ castIntOptions =
 -- > _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
 castIntWith :: CastIntOptions -> Tensor -> IO Tensor
 castIntWith (CastIntOptions nonBlocking) self =
-  Shim.call 0x56508327d84fc0f4 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0x12c20ec4fb15dd8a [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
@@ -1248,7 +1248,7 @@ castLongOptions =
 -- > _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
 castLongWith :: CastLongOptions -> Tensor -> IO Tensor
 castLongWith (CastLongOptions nonBlocking) self =
-  Shim.call 0x7a65ed3163be8e47 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0xbd158c99c6962ca1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
@@ -1272,7 +1272,7 @@ castShortOptions =
 -- > _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
 castShortWith :: CastShortOptions -> Tensor -> IO Tensor
 castShortWith (CastShortOptions nonBlocking) self =
-  Shim.call 0x89baf4e84f3d0ee3 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
+  Shim.call 0x5c06744dd18244a1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
 -- |
 -- > _cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
@@ -1281,7 +1281,7 @@ castShortWith (CastShortOptions nonBlocking) self =
 cdistBackward :: Tensor -> Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 cdistBackward gradOutput x1 x2 p cdist =
   Shim.call
-    0x93630c6ca08ed740
+    0x24c0d7fb981cb2ca
     [Arg.Tensor gradOutput, Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Tensor cdist]
     Result.tensor
 
@@ -1292,7 +1292,7 @@ cdistBackward gradOutput x1 x2 p cdist =
 cdistBackwardOut :: Tensor -> Tensor -> Tensor -> Double -> Tensor -> Tensor -> IO Tensor
 cdistBackwardOut gradOutput x1 x2 p cdist out =
   Shim.call
-    0xbe5e835f223a6eba
+    0x6bec550f3c1d6f38
     [ Arg.Tensor gradOutput,
       Arg.Tensor x1,
       Arg.Tensor x2,
@@ -1309,7 +1309,7 @@ cdistBackwardOut gradOutput x1 x2 p cdist out =
 cdistForward :: Tensor -> Tensor -> Double -> Maybe Int -> IO Tensor
 cdistForward x1 x2 p computeMode =
   Shim.call
-    0x56e66b6550bdf4e0
+    0xc67b6b6886780dae
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode]
     Result.tensor
 
@@ -1320,7 +1320,7 @@ cdistForward x1 x2 p computeMode =
 cdistForwardOut :: Tensor -> Tensor -> Double -> Maybe Int -> Tensor -> IO Tensor
 cdistForwardOut x1 x2 p computeMode out =
   Shim.call
-    0x64918d8733ce7c3a
+    0x9e99e610e5390b2c
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode, Arg.Tensor out]
     (Result.Same out)
 
@@ -1330,7 +1330,7 @@ cdistForwardOut x1 x2 p computeMode out =
 -- Kernels: CPU, CUDA, MPS.
 choleskySolveHelper :: Tensor -> Tensor -> Bool -> IO Tensor
 choleskySolveHelper self a upper =
-  Shim.call 0x800f0d60a451343f [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper] Result.tensor
+  Shim.call 0x1a44fcd7c98542a9 [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper] Result.tensor
 
 -- |
 -- > _cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
@@ -1339,7 +1339,7 @@ choleskySolveHelper self a upper =
 choleskySolveHelperOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 choleskySolveHelperOut self a upper out =
   Shim.call
-    0x1825a0a55255db1b
+    0xd969328804cf0931
     [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper, Arg.Tensor out]
     (Result.Same out)
 
@@ -1366,7 +1366,7 @@ chooseQparamsPerTensorOptions =
 chooseQparamsPerTensorWith :: ChooseQparamsPerTensorOptions -> Tensor -> IO (Double, Int)
 chooseQparamsPerTensorWith (ChooseQparamsPerTensorOptions reduceRange) self =
   Shim.call
-    0x4e692eb821e63fa5
+    0xff7aea35a475fd1f
     [Arg.Tensor self, Arg.Bool reduceRange]
     ((,) <$> Result.double <*> Result.int)
 
@@ -1377,7 +1377,7 @@ chooseQparamsPerTensorWith (ChooseQparamsPerTensorOptions reduceRange) self =
 chunkCat :: [Tensor] -> Int -> Int -> IO Tensor
 chunkCat tensors dim numChunks =
   Shim.call
-    0x021046047e91492c
+    0x0d289cbeb9d498ca
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Int numChunks]
     Result.tensor
 
@@ -1388,7 +1388,7 @@ chunkCat tensors dim numChunks =
 chunkCatOut :: [Tensor] -> Int -> Int -> Tensor -> IO Tensor
 chunkCatOut tensors dim numChunks out =
   Shim.call
-    0x089547605d6f45b2
+    0xc71ba1cfbca0c504
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Int numChunks, Arg.Tensor out]
     (Result.Same out)
 
@@ -1398,7 +1398,7 @@ chunkCatOut tensors dim numChunks out =
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 coalesce :: Tensor -> IO Tensor
 coalesce self =
-  Shim.call 0xeefa9cb8538cd601 [Arg.Tensor self] Result.tensor
+  Shim.call 0x521957137c93e5ef [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1406,7 +1406,7 @@ coalesce self =
 -- Tags: generated.
 coalesceOut :: Tensor -> Tensor -> IO Tensor
 coalesceOut self out =
-  Shim.call 0xea25896192347059 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x081cb26ace9fbff3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _coalesced(Tensor self, bool coalesced) -> Tensor
@@ -1414,7 +1414,7 @@ coalesceOut self out =
 -- Tags: generated.
 coalesced :: Tensor -> Bool -> IO Tensor
 coalesced self coalesced' =
-  Shim.call 0xb358e6a7e4ecb5c2 [Arg.Tensor self, Arg.Bool coalesced'] Result.tensor
+  Shim.call 0xde135d47ffe67678 [Arg.Tensor self, Arg.Bool coalesced'] Result.tensor
 
 -- |
 -- > _coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
@@ -1423,7 +1423,7 @@ coalesced self coalesced' =
 coalescedOut :: Tensor -> Bool -> Tensor -> IO Tensor
 coalescedOut self coalesced' out =
   Shim.call
-    0x2ecdd36025a0cde0
+    0x4a6e36ae55acbb12
     [Arg.Tensor self, Arg.Bool coalesced', Arg.Tensor out]
     (Result.Same out)
 
@@ -1433,7 +1433,7 @@ coalescedOut self coalesced' out =
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 coalescedInPlace :: Tensor -> Bool -> IO Tensor
 coalescedInPlace self coalesced' =
-  Shim.call 0x9c90b7c4850d37fe [Arg.Tensor self, Arg.Bool coalesced'] (Result.Same self)
+  Shim.call 0xba7aa2451e70de6c [Arg.Tensor self, Arg.Bool coalesced'] (Result.Same self)
 
 -- |
 -- > _compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
@@ -1441,7 +1441,7 @@ coalescedInPlace self coalesced' =
 -- Kernels: CPU, CUDA, MPS, XPU.
 computeLinearCombination :: Tensor -> Tensor -> IO Tensor
 computeLinearCombination input coefficients =
-  Shim.call 0x7d317252a36e032c [Arg.Tensor input, Arg.Tensor coefficients] Result.tensor
+  Shim.call 0x0cc4574b94a4066a [Arg.Tensor input, Arg.Tensor coefficients] Result.tensor
 
 -- |
 -- > _compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
@@ -1450,7 +1450,7 @@ computeLinearCombination input coefficients =
 computeLinearCombinationOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 computeLinearCombinationOut input coefficients out =
   Shim.call
-    0xf6770a130dbfac92
+    0xcbebc9d6c280d664
     [Arg.Tensor input, Arg.Tensor coefficients, Arg.Tensor out]
     (Result.Same out)
 
@@ -1460,7 +1460,7 @@ computeLinearCombinationOut input coefficients out =
 -- Kernels: CompositeExplicitAutograd.
 conj :: Tensor -> IO Tensor
 conj self =
-  Shim.call 0x568b3914c663d680 [Arg.Tensor self] Result.tensor
+  Shim.call 0x3227c6480989de6e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _conj_copy(Tensor self) -> Tensor
@@ -1468,7 +1468,7 @@ conj self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 conjCopy :: Tensor -> IO Tensor
 conjCopy self =
-  Shim.call 0x7f239dad29c71344 [Arg.Tensor self] Result.tensor
+  Shim.call 0x48b073607362d2aa [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1476,7 +1476,7 @@ conjCopy self =
 -- Tags: generated, view_copy.
 conjCopyOut :: Tensor -> Tensor -> IO Tensor
 conjCopyOut self out =
-  Shim.call 0x2504d81822914d12 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x21f5f851ddb76ba4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _conj_physical(Tensor self) -> Tensor
@@ -1485,7 +1485,7 @@ conjCopyOut self out =
 -- SparseCsrXPU. Tags: pointwise.
 conjPhysical :: Tensor -> IO Tensor
 conjPhysical self =
-  Shim.call 0xacbb2710a606fca0 [Arg.Tensor self] Result.tensor
+  Shim.call 0x405381f4e65791e6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1493,7 +1493,7 @@ conjPhysical self =
 -- Tags: generated.
 conjPhysicalOut :: Tensor -> Tensor -> IO Tensor
 conjPhysicalOut self out =
-  Shim.call 0xca968438452316fe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x890ea2e285912660 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
@@ -1502,7 +1502,7 @@ conjPhysicalOut self out =
 convDepthwise2d :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 convDepthwise2d self weight kernelSize bias stride padding dilation =
   Shim.call
-    0xff1d9d32fc1d1f87
+    0x3785b74f3a348cf9
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -1520,7 +1520,7 @@ convDepthwise2d self weight kernelSize bias stride padding dilation =
 convDepthwise2dOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 convDepthwise2dOut self weight kernelSize bias stride padding dilation out =
   Shim.call
-    0x9a38f8862cbf5fe7
+    0xe1319fc228cdb3d5
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -1556,7 +1556,7 @@ convertIndicesFromCooToCsrOptions =
 -- > _convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
 convertIndicesFromCooToCsrWith :: ConvertIndicesFromCooToCsrOptions -> Tensor -> Int -> IO Tensor
 convertIndicesFromCooToCsrWith (ConvertIndicesFromCooToCsrOptions outInt32) self size =
-  Shim.call 0xe17d6fdc9cc167ae [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32] Result.tensor
+  Shim.call 0xc1925807eb24e7a0 [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32] Result.tensor
 
 -- |
 -- > _convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
@@ -1583,7 +1583,7 @@ convertIndicesFromCooToCsrOutOptions =
 convertIndicesFromCooToCsrOutWith :: ConvertIndicesFromCooToCsrOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 convertIndicesFromCooToCsrOutWith (ConvertIndicesFromCooToCsrOutOptions outInt32) self size out =
   Shim.call
-    0xcefcaea9b521fcdc
+    0x260a75b0f42198b2
     [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32, Arg.Tensor out]
     (Result.Same out)
 
@@ -1614,7 +1614,7 @@ convertIndicesFromCsrToCooOptions =
 convertIndicesFromCsrToCooWith :: ConvertIndicesFromCsrToCooOptions -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooWith (ConvertIndicesFromCsrToCooOptions outInt32 transpose) crowIndices colIndices =
   Shim.call
-    0xc286ef5d0795bc27
+    0xff42fb965b39a325
     [Arg.Tensor crowIndices, Arg.Tensor colIndices, Arg.Bool outInt32, Arg.Bool transpose]
     Result.tensor
 
@@ -1645,7 +1645,7 @@ convertIndicesFromCsrToCooOutOptions =
 convertIndicesFromCsrToCooOutWith :: ConvertIndicesFromCsrToCooOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooOutWith (ConvertIndicesFromCsrToCooOutOptions outInt32 transpose) crowIndices colIndices out =
   Shim.call
-    0xc63b81cc5c3859d3
+    0x53283b84058286b5
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Bool outInt32,
@@ -1660,7 +1660,7 @@ convertIndicesFromCsrToCooOutWith (ConvertIndicesFromCsrToCooOutOptions outInt32
 -- Kernels: CUDA, MPS, XPU.
 convertWeightToInt4pack :: Tensor -> Int -> IO Tensor
 convertWeightToInt4pack self innerKTiles =
-  Shim.call 0x783a67f81ea91a80 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
+  Shim.call 0x49d64e56d731cdd2 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
 
 -- |
 -- > _convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
@@ -1668,7 +1668,7 @@ convertWeightToInt4pack self innerKTiles =
 -- Kernels: CPU.
 convertWeightToInt4packForCpu :: Tensor -> Int -> IO Tensor
 convertWeightToInt4packForCpu self innerKTiles =
-  Shim.call 0x3d8389cc28d2ecf5 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
+  Shim.call 0x6b744ed73cd9a4a7 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
 
 -- |
 -- > _convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
@@ -1677,7 +1677,7 @@ convertWeightToInt4packForCpu self innerKTiles =
 convolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> Bool -> IO Tensor
 convolution input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled allowTf32 =
   Shim.call
-    0x6aa9907f3293d3eb
+    0xf2787e00e32527c9
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1699,7 +1699,7 @@ convolution input weight bias stride padding dilation transposed outputPadding g
 convolutionDeprecated :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 convolutionDeprecated input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled =
   Shim.call
-    0x69aaecc70c59c9bb
+    0x06eba18c3809d1a1
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1722,7 +1722,7 @@ convolutionDeprecated input weight bias stride padding dilation transposed outpu
 convolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 convolutionOut input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled allowTf32 out =
   Shim.call
-    0x339931da59c6645f
+    0x804a0949dab1fc51
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1745,7 +1745,7 @@ convolutionOut input weight bias stride padding dilation transposed outputPaddin
 convolutionDoubleBackward :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionDoubleBackward ggI ggW ggb gO weight self stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
-    0xcb8df142ef653914
+    0x1f04b788afa08046
     [ Arg.Maybe Arg.Tensor ggI,
       Arg.Maybe Arg.Tensor ggW,
       Arg.Maybe Arg.Tensor ggb,
@@ -1769,7 +1769,7 @@ convolutionDoubleBackward ggI ggW ggb gO weight self stride padding dilation tra
 convolutionMode :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> String -> [Int] -> Int -> IO Tensor
 convolutionMode input weight bias stride padding dilation groups =
   Shim.call
-    0x8f202b797d0994b6
+    0x32d944837ddcae50
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1805,7 +1805,7 @@ copyFromOptions =
 copyFromWith :: CopyFromOptions -> Tensor -> Tensor -> IO Tensor
 copyFromWith (CopyFromOptions nonBlocking) self dst =
   Shim.call
-    0x40c3c4da01aad957
+    0xed8066e0023e6ac5
     [Arg.Tensor self, Arg.Tensor dst, Arg.Bool nonBlocking]
     Result.tensor
 
@@ -1834,7 +1834,7 @@ copyFromOutOptions =
 copyFromOutWith :: CopyFromOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyFromOutWith (CopyFromOutOptions nonBlocking) self dst out =
   Shim.call
-    0x7537a35dec1f0d97
+    0x85b50045bd011139
     [Arg.Tensor self, Arg.Tensor dst, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
@@ -1844,7 +1844,7 @@ copyFromOutWith (CopyFromOutOptions nonBlocking) self dst out =
 -- Kernels: MPS.
 copyFromAndResize :: Tensor -> Tensor -> IO Tensor
 copyFromAndResize self dst =
-  Shim.call 0xbcddfd4a567f125d [Arg.Tensor self, Arg.Tensor dst] Result.tensor
+  Shim.call 0x2ca3d38b7b5c7367 [Arg.Tensor self, Arg.Tensor dst] Result.tensor
 
 -- |
 -- > _copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
@@ -1852,7 +1852,7 @@ copyFromAndResize self dst =
 -- Tags: generated.
 copyFromAndResizeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copyFromAndResizeOut self dst out =
-  Shim.call 0xd7658319af60d671 [Arg.Tensor self, Arg.Tensor dst, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xcc65f819c6e60ad7 [Arg.Tensor self, Arg.Tensor dst, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _cslt_compress(Tensor input) -> Tensor
@@ -1860,7 +1860,7 @@ copyFromAndResizeOut self dst out =
 -- Kernels: CUDA.
 csltCompress :: Tensor -> IO Tensor
 csltCompress input =
-  Shim.call 0x4cf44b7a5e8d6e59 [Arg.Tensor input] Result.tensor
+  Shim.call 0xcec255f5864bfbcb [Arg.Tensor input] Result.tensor
 
 -- |
 -- > _cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
@@ -1899,7 +1899,7 @@ csltSparseMmOptions =
 csltSparseMmWith :: CsltSparseMmOptions -> Tensor -> Tensor -> IO Tensor
 csltSparseMmWith (CsltSparseMmOptions bias alpha outDtype transposeResult algId splitK splitKMode) compressedA denseB =
   Shim.call
-    0xdb610f1c903f4348
+    0xf187e08cfdd994c6
     [ Arg.Tensor compressedA,
       Arg.Tensor denseB,
       Arg.Maybe Arg.Tensor bias,
@@ -1943,7 +1943,7 @@ csltSparseMmSearchOptions =
 csltSparseMmSearchWith :: CsltSparseMmSearchOptions -> Tensor -> Tensor -> IO Int
 csltSparseMmSearchWith (CsltSparseMmSearchOptions bias alpha outDtype transposeResult) compressedA denseB =
   Shim.call
-    0x55242c0d62aab822
+    0x7a8370425d20054c
     [ Arg.Tensor compressedA,
       Arg.Tensor denseB,
       Arg.Maybe Arg.Tensor bias,
@@ -1980,7 +1980,7 @@ ctcLossOptions =
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO (Tensor, Tensor)
 ctcLossWith (CtcLossOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
-    0xf9c4c35df4cfde66
+    0x975f5c588edd2c70
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -2017,7 +2017,7 @@ ctcLossTensorOptions =
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorWith (CtcLossTensorOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
-    0x082990b5a986e849
+    0x2e24e8265b083c13
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -2054,7 +2054,7 @@ ctcLossTensorOutOptions =
 ctcLossTensorOutWith :: CtcLossTensorOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorOutWith (CtcLossTensorOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
-    0x0f31f4f610568a07
+    0x0ae5dcd287607b49
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -2093,7 +2093,7 @@ ctcLossOutOptions =
 ctcLossOutWith :: CtcLossOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossOutWith (CtcLossOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
-    0x0a1354eeb1186779
+    0x8bf6ce0cca74b81b
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -2130,7 +2130,7 @@ ctcLossBackwardOptions =
 ctcLossBackwardWith :: CtcLossBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardWith (CtcLossBackwardOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
-    0x10aa358548f118d9
+    0x35dd8c2ea20d76e3
     [ Arg.Tensor grad,
       Arg.Tensor logProbs,
       Arg.Tensor targets,
@@ -2168,7 +2168,7 @@ ctcLossBackwardTensorOptions =
 ctcLossBackwardTensorWith :: CtcLossBackwardTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardTensorWith (CtcLossBackwardTensorOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
-    0x125e4c6e55741930
+    0x1a4bf1d4f97564fa
     [ Arg.Tensor grad,
       Arg.Tensor logProbs,
       Arg.Tensor targets,
@@ -2206,7 +2206,7 @@ ctcLossBackwardOutOptions =
 ctcLossBackwardOutWith :: CtcLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 ctcLossBackwardOutWith (CtcLossBackwardOutOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank out =
   Shim.call
-    0xeb74b3e95070c4d1
+    0x4c65ba72d4abcba7
     [ Arg.Tensor grad,
       Arg.Tensor logProbs,
       Arg.Tensor targets,
@@ -2245,7 +2245,7 @@ cudnnAttentionBackwardOptions =
 cudnnAttentionBackwardWith :: CudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 cudnnAttentionBackwardWith (CudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
-    0x077bcc739649d6e8
+    0x12b0c757fceeab7a
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -2300,7 +2300,7 @@ cudnnAttentionForwardOptions =
 cudnnAttentionForwardWith :: CudnnAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 cudnnAttentionForwardWith (CudnnAttentionForwardOptions dropoutP isCausal returnDebugMask scale sequsedK blockTable) query key value attnBias cumSeqQ cumSeqK maxQ maxK computeLogSumexp =
   Shim.call
-    0x055d135d3657194d
+    0xacbb4d1531a2eaa3
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -2326,7 +2326,7 @@ cudnnAttentionForwardWith (CudnnAttentionForwardOptions dropoutP isCausal return
 cudnnCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 cudnnCtcLoss logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
-    0x44fe491b2c0d9d7b
+    0x911edb22db9ac7e1
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -2344,7 +2344,7 @@ cudnnCtcLoss logProbs targets inputLengths targetLengths blank deterministic zer
 cudnnCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 cudnnCtcLossTensor logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
-    0x4d851049a845c6d8
+    0x304bb9dbe8d36306
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -2362,7 +2362,7 @@ cudnnCtcLossTensor logProbs targets inputLengths targetLengths blank determinist
 cudnnCtcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnCtcLossOut logProbs targets inputLengths targetLengths blank deterministic zeroInfinity out0 out1 =
   Shim.call
-    0xb20f86d4f1ce7100
+    0x17a2c9ab2348b8f6
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -2406,7 +2406,7 @@ cudnnInitDropoutStateOptions =
 cudnnInitDropoutStateWith :: CudnnInitDropoutStateOptions -> Double -> Bool -> Int -> IO Tensor
 cudnnInitDropoutStateWith (CudnnInitDropoutStateOptions dtype layout device pinMemory) dropout train dropoutSeed =
   Shim.call
-    0x82e998060522696d
+    0xb3708e63f4aec883
     [ Arg.Double dropout,
       Arg.Bool train,
       Arg.Int dropoutSeed,
@@ -2424,7 +2424,7 @@ cudnnInitDropoutStateWith (CudnnInitDropoutStateOptions dtype layout device pinM
 cudnnInitDropoutStateOut :: Double -> Bool -> Int -> Tensor -> IO Tensor
 cudnnInitDropoutStateOut dropout train dropoutSeed out =
   Shim.call
-    0x3f8057274fc73e43
+    0x6b89d599521945a1
     [Arg.Double dropout, Arg.Bool train, Arg.Int dropoutSeed, Arg.Tensor out]
     (Result.Same out)
 
@@ -2435,7 +2435,7 @@ cudnnInitDropoutStateOut dropout train dropoutSeed out =
 cudnnRnn :: Tensor -> [Tensor] -> Int -> Maybe Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 cudnnRnn input weight weightStride0 weightBuf hx cx mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState =
   Shim.call
-    0xf89883b31f0ee640
+    0xb911554a50ba9e4a
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -2462,7 +2462,7 @@ cudnnRnn input weight weightStride0 weightBuf hx cx mode hiddenSize projSize num
 cudnnRnnOut :: Tensor -> [Tensor] -> Int -> Maybe Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 cudnnRnnOut input weight weightStride0 weightBuf hx cx mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState out0 out1 out2 out3 out4 =
   Shim.call
-    0xb13a7f6ce5e54bf0
+    0xfcb07563a442e3f2
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -2494,7 +2494,7 @@ cudnnRnnOut input weight weightStride0 weightBuf hx cx mode hiddenSize projSize 
 cudnnRnnBackward :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor, [Tensor])
 cudnnRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask =
   Shim.call
-    0x7a79f362fa0a3fca
+    0x276e35d91757982c
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -2527,7 +2527,7 @@ cudnnRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gr
 cudnnRnnBackwardOut :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> [Tensor] -> IO ()
 cudnnRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask out0 out1 out2 out3 =
   Shim.call
-    0x00f6fd8a1d8b2954
+    0x50860038aa94cd7e
     [ Arg.Tensor input,
       Arg.List Arg.Tensor weight,
       Arg.Int weightStride0,
@@ -2564,7 +2564,7 @@ cudnnRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput
 cudnnRnnFlattenWeight :: [Tensor] -> Int -> Int -> Int -> Int -> Int -> Int -> Bool -> Bool -> IO Tensor
 cudnnRnnFlattenWeight weightArr weightStride0 inputSize mode hiddenSize projSize numLayers batchFirst bidirectional =
   Shim.call
-    0xc79fd31bf935a045
+    0x95f85b26968d33f3
     [ Arg.List Arg.Tensor weightArr,
       Arg.Int weightStride0,
       Arg.Int inputSize,
@@ -2584,7 +2584,7 @@ cudnnRnnFlattenWeight weightArr weightStride0 inputSize mode hiddenSize projSize
 cudnnRnnFlattenWeightOut :: [Tensor] -> Int -> Int -> Int -> Int -> Int -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnRnnFlattenWeightOut weightArr weightStride0 inputSize mode hiddenSize projSize numLayers batchFirst bidirectional out =
   Shim.call
-    0x9a29b008939eb4e9
+    0xa0604b33524a87eb
     [ Arg.List Arg.Tensor weightArr,
       Arg.Int weightStride0,
       Arg.Int inputSize,
@@ -2602,25 +2602,25 @@ cudnnRnnFlattenWeightOut weightArr weightStride0 inputSize mode hiddenSize projS
 -- > _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
 cufftClearPlanCache :: Int -> IO ()
 cufftClearPlanCache deviceIndex =
-  Shim.call 0xd8102f4bb4b3d58d [Arg.Int deviceIndex] Result.none
+  Shim.call 0xaca3b37659f89abb [Arg.Int deviceIndex] Result.none
 
 -- |
 -- > _cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
 cufftGetPlanCacheMaxSize :: Int -> IO Int
 cufftGetPlanCacheMaxSize deviceIndex =
-  Shim.call 0xcbaeddf5bbb8d204 [Arg.Int deviceIndex] Result.int
+  Shim.call 0x1655d6f364757d76 [Arg.Int deviceIndex] Result.int
 
 -- |
 -- > _cufft_get_plan_cache_size(DeviceIndex device_index) -> int
 cufftGetPlanCacheSize :: Int -> IO Int
 cufftGetPlanCacheSize deviceIndex =
-  Shim.call 0xf508342255f84573 [Arg.Int deviceIndex] Result.int
+  Shim.call 0xd720c9a6e1ac8f21 [Arg.Int deviceIndex] Result.int
 
 -- |
 -- > _cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
 cufftSetPlanCacheMaxSize :: Int -> Int -> IO ()
 cufftSetPlanCacheMaxSize deviceIndex maxSize =
-  Shim.call 0x49c2c2097be66696 [Arg.Int deviceIndex, Arg.Int maxSize] Result.none
+  Shim.call 0x81bd08f4bc445b0c [Arg.Int deviceIndex, Arg.Int maxSize] Result.none
 
 -- |
 -- > _cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
@@ -2629,7 +2629,7 @@ cufftSetPlanCacheMaxSize deviceIndex maxSize =
 cummaxHelper :: Tensor -> Tensor -> Tensor -> Int -> IO ()
 cummaxHelper self values indices dim =
   Shim.call
-    0x6964ffc78e46227d
+    0xed4971b631c1d4e7
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor indices, Arg.Int dim]
     Result.none
 
@@ -2640,7 +2640,7 @@ cummaxHelper self values indices dim =
 cumminHelper :: Tensor -> Tensor -> Tensor -> Int -> IO ()
 cumminHelper self values indices dim =
   Shim.call
-    0x75e213fc12f13657
+    0x9152ddfb8b7b47ad
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor indices, Arg.Int dim]
     Result.none
 
@@ -2648,7 +2648,7 @@ cumminHelper self values indices dim =
 -- > _debug_has_internal_overlap(Tensor self) -> int
 debugHasInternalOverlap :: Tensor -> IO Int
 debugHasInternalOverlap self =
-  Shim.call 0x2b989a20a0d6aaa0 [Arg.Tensor self] Result.int
+  Shim.call 0xf9f10eccc942fa46 [Arg.Tensor self] Result.int
 
 -- |
 -- > _dimI(Tensor self) -> int
@@ -2656,7 +2656,7 @@ debugHasInternalOverlap self =
 -- Kernels: SparseCPU, SparseCUDA, SparseXPU.
 dimI :: Tensor -> IO Int
 dimI self =
-  Shim.call 0x6e3ec70aaa43b2c3 [Arg.Tensor self] Result.int
+  Shim.call 0xd0c2e17132214dc9 [Arg.Tensor self] Result.int
 
 -- |
 -- > _dimV(Tensor self) -> int
@@ -2664,13 +2664,13 @@ dimI self =
 -- Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
 dimV :: Tensor -> IO Int
 dimV self =
-  Shim.call 0xf193ac43c6680608 [Arg.Tensor self] Result.int
+  Shim.call 0x2d4923b38799046a [Arg.Tensor self] Result.int
 
 -- |
 -- > _dim_arange(Tensor like, int dim) -> Tensor
 dimArange :: Tensor -> Int -> IO Tensor
 dimArange like dim =
-  Shim.call 0x94215c9a12bc49af [Arg.Tensor like, Arg.Int dim] Result.tensor
+  Shim.call 0xf419f6146bb055c9 [Arg.Tensor like, Arg.Int dim] Result.tensor
 
 -- |
 -- > _dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
@@ -2678,7 +2678,7 @@ dimArange like dim =
 -- Kernels: CPU, CUDA, MPS, XPU.
 dirichletGrad :: Tensor -> Tensor -> Tensor -> IO Tensor
 dirichletGrad x alpha total =
-  Shim.call 0xa7e89380184e0de1 [Arg.Tensor x, Arg.Tensor alpha, Arg.Tensor total] Result.tensor
+  Shim.call 0x145da74eccd26d93 [Arg.Tensor x, Arg.Tensor alpha, Arg.Tensor total] Result.tensor
 
 -- |
 -- > _dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
@@ -2687,7 +2687,7 @@ dirichletGrad x alpha total =
 dirichletGradOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 dirichletGradOut x alpha total out =
   Shim.call
-    0xe49c8d5c5f38afe1
+    0x40e1907cbdab1ae7
     [Arg.Tensor x, Arg.Tensor alpha, Arg.Tensor total, Arg.Tensor out]
     (Result.Same out)
 
@@ -2698,7 +2698,7 @@ dirichletGradOut x alpha total out =
 dynQuantMatmul4bit :: Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 dynQuantMatmul4bit inp packedWeights blockSize inFeatures outFeatures =
   Shim.call
-    0x390e49b39e515c21
+    0x2f44bd88e8f3f083
     [ Arg.Tensor inp,
       Arg.Tensor packedWeights,
       Arg.Int blockSize,
@@ -2714,7 +2714,7 @@ dynQuantMatmul4bit inp packedWeights blockSize inFeatures outFeatures =
 dynQuantPack4bitWeight :: Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> IO Tensor
 dynQuantPack4bitWeight weights scalesZeros bias blockSize inFeatures outFeatures =
   Shim.call
-    0x190160390d148995
+    0xeb1114d526bdca0f
     [ Arg.Tensor weights,
       Arg.Tensor scalesZeros,
       Arg.Maybe Arg.Tensor bias,
@@ -2755,7 +2755,7 @@ efficientAttentionBackwardOptions =
 efficientAttentionBackwardWith :: EfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Tensor -> Double -> Tensor -> Tensor -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 efficientAttentionBackwardWith (EfficientAttentionBackwardOptions scale numSplitsKey windowSize sharedStorageDqdkdv) gradOut query key value bias out cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK logsumexp dropoutP philoxSeed philoxOffset customMaskType biasRequiresGrad =
   Shim.call
-    0x51b548ef8e6bf17f
+    0xd70e261d3ba91655
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -2810,7 +2810,7 @@ efficientAttentionForwardOptions =
 efficientAttentionForwardWith :: EfficientAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Int -> Maybe Int -> Double -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int)
 efficientAttentionForwardWith (EfficientAttentionForwardOptions computeLogSumexp scale seqlenK windowSize) query key value bias cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK dropoutP customMaskType =
   Shim.call
-    0x625edc7624aefb02
+    0x49b394ae7959b8e0
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -2859,7 +2859,7 @@ efficientzerotensorOptions =
 efficientzerotensorWith :: EfficientzerotensorOptions -> [Int] -> IO Tensor
 efficientzerotensorWith (EfficientzerotensorOptions dtype layout device pinMemory) size =
   Shim.call
-    0xe557601c379f238e
+    0x60488d2f15303ef4
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -2874,7 +2874,7 @@ efficientzerotensorWith (EfficientzerotensorOptions dtype layout device pinMemor
 -- Tags: generated.
 efficientzerotensorOut :: [Int] -> Tensor -> IO Tensor
 efficientzerotensorOut size out =
-  Shim.call 0x87bd6432b847f3e6 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd249c8df2ff44c7c [Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
@@ -2911,7 +2911,7 @@ embeddingBagOptions =
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
-    0x30225aaa54c5d46d
+    0x56c1f3c71775a0ff
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -2959,7 +2959,7 @@ embeddingBagOutOptions =
 embeddingBagOutWith :: EmbeddingBagOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagOutWith (EmbeddingBagOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
-    0x743e37ca4c4b9d2f
+    0x673164b1471432d1
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -3001,7 +3001,7 @@ embeddingBagBackwardOptions =
 embeddingBagBackwardWith :: EmbeddingBagBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Bool -> Maybe Tensor -> IO Tensor
 embeddingBagBackwardWith (EmbeddingBagBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode sparse perSampleWeights =
   Shim.call
-    0xec88ac27c4d00f00
+    0xf0205f63dd095c76
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -3042,7 +3042,7 @@ embeddingBagDenseBackwardOptions =
 embeddingBagDenseBackwardWith :: EmbeddingBagDenseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagDenseBackwardWith (EmbeddingBagDenseBackwardOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
-    0x194749d3135cf7f9
+    0xdc1e57fec8ce7b7b
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Tensor offset2bag,
@@ -3081,7 +3081,7 @@ embeddingBagDenseBackwardOutOptions =
 embeddingBagDenseBackwardOutWith :: EmbeddingBagDenseBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> Tensor -> IO Tensor
 embeddingBagDenseBackwardOutWith (EmbeddingBagDenseBackwardOutOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights out =
   Shim.call
-    0xf16193c837b74861
+    0xa536860a7088e66f
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Tensor offset2bag,
@@ -3131,7 +3131,7 @@ embeddingBagForwardOnlyOptions =
 embeddingBagForwardOnlyWith :: EmbeddingBagForwardOnlyOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyWith (EmbeddingBagForwardOnlyOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
-    0x0f87e848f78050ae
+    0x4f4e0d07ec5e6578
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -3179,7 +3179,7 @@ embeddingBagForwardOnlyOutOptions =
 embeddingBagForwardOnlyOutWith :: EmbeddingBagForwardOnlyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyOutWith (EmbeddingBagForwardOnlyOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
-    0x42f0197740c719f0
+    0x54b3bf7e848985d2
     [ Arg.Tensor weight,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -3221,7 +3221,7 @@ embeddingBagPerSampleWeightsBackwardOptions =
 embeddingBagPerSampleWeightsBackwardWith :: EmbeddingBagPerSampleWeightsBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 embeddingBagPerSampleWeightsBackwardWith (EmbeddingBagPerSampleWeightsBackwardOptions paddingIdx) grad weight indices offsets offset2bag mode =
   Shim.call
-    0x8e2387e8f415b4fb
+    0x05d406eb6e67c6d5
     [ Arg.Tensor grad,
       Arg.Tensor weight,
       Arg.Tensor indices,
@@ -3257,7 +3257,7 @@ embeddingBagPerSampleWeightsBackwardOutOptions =
 embeddingBagPerSampleWeightsBackwardOutWith :: EmbeddingBagPerSampleWeightsBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 embeddingBagPerSampleWeightsBackwardOutWith (EmbeddingBagPerSampleWeightsBackwardOutOptions paddingIdx) grad weight indices offsets offset2bag mode out =
   Shim.call
-    0x0cb9adf10eae8a2f
+    0x8f3dc55b012310bd
     [ Arg.Tensor grad,
       Arg.Tensor weight,
       Arg.Tensor indices,
@@ -3294,7 +3294,7 @@ embeddingBagSparseBackwardOptions =
 embeddingBagSparseBackwardWith :: EmbeddingBagSparseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagSparseBackwardWith (EmbeddingBagSparseBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
-    0x5d7a02bfa621acf8
+    0xf406ed68454766fe
     [ Arg.Tensor grad,
       Arg.Tensor indices,
       Arg.Tensor offsets,
@@ -3345,7 +3345,7 @@ emptyAffineQuantizedOptions =
 emptyAffineQuantizedWith :: EmptyAffineQuantizedOptions -> [Int] -> IO Tensor
 emptyAffineQuantizedWith (EmptyAffineQuantizedOptions dtype layout device pinMemory scale zeroPoint memoryFormat) size =
   Shim.call
-    0xd628025dad3af63c
+    0x7a37b327228f22f6
     [ Arg.Ints size,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -3386,7 +3386,7 @@ emptyAffineQuantizedOutOptions =
 emptyAffineQuantizedOutWith :: EmptyAffineQuantizedOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyAffineQuantizedOutWith (EmptyAffineQuantizedOutOptions scale zeroPoint memoryFormat) size out =
   Shim.call
-    0x114ac21f078c21e4
+    0x234c6e56a738b8be
     [ Arg.Ints size,
       Arg.Double scale,
       Arg.Int zeroPoint,
@@ -3428,7 +3428,7 @@ emptyPerChannelAffineQuantizedOptions =
 emptyPerChannelAffineQuantizedWith :: EmptyPerChannelAffineQuantizedOptions -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 emptyPerChannelAffineQuantizedWith (EmptyPerChannelAffineQuantizedOptions dtype layout device pinMemory memoryFormat) size scales zeroPoints axis =
   Shim.call
-    0xee3a5283322cce89
+    0xd7a056a43a7ad41f
     [ Arg.Ints size,
       Arg.Tensor scales,
       Arg.Tensor zeroPoints,
@@ -3466,7 +3466,7 @@ emptyPerChannelAffineQuantizedOutOptions =
 emptyPerChannelAffineQuantizedOutWith :: EmptyPerChannelAffineQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions memoryFormat) size scales zeroPoints axis out =
   Shim.call
-    0x28b38821eefb1517
+    0x98877d3a45e8a88d
     [ Arg.Ints size,
       Arg.Tensor scales,
       Arg.Tensor zeroPoints,
@@ -3482,7 +3482,7 @@ emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions 
 -- Kernels: CompositeExplicitAutograd.
 euclideanDist :: Tensor -> Tensor -> IO Tensor
 euclideanDist x1 x2 =
-  Shim.call 0x6bdb427d80e12e9d [Arg.Tensor x1, Arg.Tensor x2] Result.tensor
+  Shim.call 0xb0176d50cf8f4763 [Arg.Tensor x1, Arg.Tensor x2] Result.tensor
 
 -- |
 -- > _euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
@@ -3490,4 +3490,4 @@ euclideanDist x1 x2 =
 -- Tags: generated.
 euclideanDistOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 euclideanDistOut x1 x2 out =
-  Shim.call 0xda651243e7c162cd [Arg.Tensor x1, Arg.Tensor x2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc7431cca84aead37 [Arg.Tensor x1, Arg.Tensor x2, Arg.Tensor out] (Result.Same out)

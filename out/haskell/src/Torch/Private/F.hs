@@ -520,7 +520,7 @@ fakeQuantizeLearnablePerChannelAffineOptions =
 fakeQuantizeLearnablePerChannelAffineWith :: FakeQuantizeLearnablePerChannelAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineWith (FakeQuantizeLearnablePerChannelAffineOptions gradFactor) self scale zeroPoint axis quantMin quantMax =
   Shim.call
-    0xafd9e7da67cae5c3
+    0x6e904294f74c093d
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -556,7 +556,7 @@ fakeQuantizeLearnablePerChannelAffineOutOptions =
 fakeQuantizeLearnablePerChannelAffineOutWith :: FakeQuantizeLearnablePerChannelAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineOutWith (FakeQuantizeLearnablePerChannelAffineOutOptions gradFactor) self scale zeroPoint axis quantMin quantMax out =
   Shim.call
-    0xdf8cd0d28dc31627
+    0x7b2aa1d99b508f85
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -593,7 +593,7 @@ fakeQuantizeLearnablePerChannelAffineBackwardOptions =
 fakeQuantizeLearnablePerChannelAffineBackwardWith :: FakeQuantizeLearnablePerChannelAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerChannelAffineBackwardWith (FakeQuantizeLearnablePerChannelAffineBackwardOptions gradFactor) grad self scale zeroPoint axis quantMin quantMax =
   Shim.call
-    0xc621c4ab18782700
+    0x7c87aad9d18a87f2
     [ Arg.Tensor grad,
       Arg.Tensor self,
       Arg.Tensor scale,
@@ -630,7 +630,7 @@ fakeQuantizeLearnablePerTensorAffineOptions =
 fakeQuantizeLearnablePerTensorAffineWith :: FakeQuantizeLearnablePerTensorAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineWith (FakeQuantizeLearnablePerTensorAffineOptions gradFactor) self scale zeroPoint quantMin quantMax =
   Shim.call
-    0x394e1ab3d98b0279
+    0x1218c9c9e316c393
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -665,7 +665,7 @@ fakeQuantizeLearnablePerTensorAffineOutOptions =
 fakeQuantizeLearnablePerTensorAffineOutWith :: FakeQuantizeLearnablePerTensorAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineOutWith (FakeQuantizeLearnablePerTensorAffineOutOptions gradFactor) self scale zeroPoint quantMin quantMax out =
   Shim.call
-    0xac2a99891d9c83e9
+    0x378c412c1dc4ae97
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -701,7 +701,7 @@ fakeQuantizeLearnablePerTensorAffineBackwardOptions =
 fakeQuantizeLearnablePerTensorAffineBackwardWith :: FakeQuantizeLearnablePerTensorAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerTensorAffineBackwardWith (FakeQuantizeLearnablePerTensorAffineBackwardOptions gradFactor) grad self scale zeroPoint quantMin quantMax =
   Shim.call
-    0xdeedb5c13760fb94
+    0x57e04f6bd24cbd4e
     [ Arg.Tensor grad,
       Arg.Tensor self,
       Arg.Tensor scale,
@@ -719,7 +719,7 @@ fakeQuantizeLearnablePerTensorAffineBackwardWith (FakeQuantizeLearnablePerTensor
 fakeQuantizePerTensorAffineCachemaskTensorQparams :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskTensorQparams self scale zeroPoint fakeQuantEnabled quantMin quantMax =
   Shim.call
-    0x5c2e0afdc27ef2f8
+    0xcb25ae5086c04d1e
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -736,7 +736,7 @@ fakeQuantizePerTensorAffineCachemaskTensorQparams self scale zeroPoint fakeQuant
 fakeQuantizePerTensorAffineCachemaskTensorQparamsOut :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskTensorQparamsOut self scale zeroPoint fakeQuantEnabled quantMin quantMax out0 out1 =
   Shim.call
-    0xcec6a08dfa7b900b
+    0x6c47a9b9cab24991
     [ Arg.Tensor self,
       Arg.Tensor scale,
       Arg.Tensor zeroPoint,
@@ -755,7 +755,7 @@ fakeQuantizePerTensorAffineCachemaskTensorQparamsOut self scale zeroPoint fakeQu
 fftC2c :: Tensor -> [Int] -> Int -> Bool -> IO Tensor
 fftC2c self dim normalization forward =
   Shim.call
-    0x6cfd424884fe257a
+    0x764273663601f0e0
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool forward]
     Result.tensor
 
@@ -766,7 +766,7 @@ fftC2c self dim normalization forward =
 fftC2cOut :: Tensor -> [Int] -> Int -> Bool -> Tensor -> IO Tensor
 fftC2cOut self dim normalization forward out =
   Shim.call
-    0x004d9a4d6e1ab5c0
+    0x56db93c173663f32
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool forward, Arg.Tensor out]
     (Result.Same out)
 
@@ -777,7 +777,7 @@ fftC2cOut self dim normalization forward out =
 fftC2r :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 fftC2r self dim normalization lastDimSize =
   Shim.call
-    0xb34ef67f4572d256
+    0x81df510b4695e758
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Int lastDimSize]
     Result.tensor
 
@@ -788,7 +788,7 @@ fftC2r self dim normalization lastDimSize =
 fftC2rOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 fftC2rOut self dim normalization lastDimSize out =
   Shim.call
-    0xc71e0fd59c1516b0
+    0x53fef931aade6a86
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Int lastDimSize, Arg.Tensor out]
     (Result.Same out)
 
@@ -799,7 +799,7 @@ fftC2rOut self dim normalization lastDimSize out =
 fftR2c :: Tensor -> [Int] -> Int -> Bool -> IO Tensor
 fftR2c self dim normalization onesided =
   Shim.call
-    0x160ff9999e8d2b7b
+    0xba8b57eaf97244d5
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool onesided]
     Result.tensor
 
@@ -810,7 +810,7 @@ fftR2c self dim normalization onesided =
 fftR2cOut :: Tensor -> [Int] -> Int -> Bool -> Tensor -> IO Tensor
 fftR2cOut self dim normalization onesided out =
   Shim.call
-    0x651db5f6a188787f
+    0x089d4f6065b4d675
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool onesided, Arg.Tensor out]
     (Result.Same out)
 
@@ -821,7 +821,7 @@ fftR2cOut self dim normalization onesided out =
 fillMemEffDropoutMaskInPlace :: Tensor -> Double -> Int -> Int -> IO Tensor
 fillMemEffDropoutMaskInPlace self dropoutP seed offset =
   Shim.call
-    0x3861dea394876c18
+    0x3bd341b24660e092
     [Arg.Tensor self, Arg.Double dropoutP, Arg.Int seed, Arg.Int offset]
     (Result.Same self)
 
@@ -854,7 +854,7 @@ flashAttentionBackwardOptions =
 flashAttentionBackwardWith :: FlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 flashAttentionBackwardWith (FlashAttentionBackwardOptions scale windowSizeLeft windowSizeRight) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal rngState unused =
   Shim.call
-    0x613384fa3f13525c
+    0x8db67174d607ffee
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -912,7 +912,7 @@ flashAttentionForwardOptions =
 flashAttentionForwardWith :: FlashAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardWith (FlashAttentionForwardOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
-    0xb7c622f6460b4194
+    0xb67ec7c684c5ac92
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -966,7 +966,7 @@ flashAttentionForwardQuantizedOptions =
 flashAttentionForwardQuantizedWith :: FlashAttentionForwardQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardQuantizedWith (FlashAttentionForwardQuantizedOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask qDescale kDescale vDescale =
   Shim.call
-    0xb80e793fc29c553d
+    0x129a59fc4ae9de03
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1025,7 +1025,7 @@ flashAttentionForwardNoDropoutInplaceOptions =
 flashAttentionForwardNoDropoutInplaceWith :: FlashAttentionForwardNoDropoutInplaceOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO Tensor
 flashAttentionForwardNoDropoutInplaceWith (FlashAttentionForwardNoDropoutInplaceOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) out query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
-    0x7acb7b018fa00fd6
+    0x1b54db6e929c8b94
     [ Arg.Tensor out,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -1076,7 +1076,7 @@ foobarOptions =
 foobarWith :: FoobarOptions -> Tensor -> IO Tensor
 foobarWith (FoobarOptions arg1 arg2 arg3) self =
   Shim.call
-    0xd8751b2cb5b25dc5
+    0xae090215129cf96f
     [Arg.Tensor self, Arg.Bool arg1, Arg.Bool arg2, Arg.Bool arg3]
     Result.tensor
 
@@ -1109,7 +1109,7 @@ foobarOutOptions =
 foobarOutWith :: FoobarOutOptions -> Tensor -> Tensor -> IO Tensor
 foobarOutWith (FoobarOutOptions arg1 arg2 arg3) self out =
   Shim.call
-    0xbdaa55ada64fcb65
+    0x665d041e26853bcb
     [Arg.Tensor self, Arg.Bool arg1, Arg.Bool arg2, Arg.Bool arg3, Arg.Tensor out]
     (Result.Same out)
 
@@ -1119,7 +1119,7 @@ foobarOutWith (FoobarOutOptions arg1 arg2 arg3) self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachAbs :: [Tensor] -> IO [Tensor]
 foreachAbs self =
-  Shim.call 0x5483851403e4e4fb [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x4cc60ddbf0a84579 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -1127,7 +1127,7 @@ foreachAbs self =
 -- Tags: generated.
 foreachAbsOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAbsOut self out =
-  Shim.call 0x0827303815fd27eb [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x4fde66e37d6ecc71 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_abs_(Tensor(a!)[] self) -> ()
@@ -1135,7 +1135,7 @@ foreachAbsOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachAbsInPlace :: [Tensor] -> IO ()
 foreachAbsInPlace self =
-  Shim.call 0xf164b52928e3088c [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xd237a633aec0b642 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_acos(Tensor[] self) -> Tensor[]
@@ -1143,7 +1143,7 @@ foreachAbsInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAcos :: [Tensor] -> IO [Tensor]
 foreachAcos self =
-  Shim.call 0x62338172676abce7 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xc0edd4fa669aa9cd [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -1151,7 +1151,7 @@ foreachAcos self =
 -- Tags: generated.
 foreachAcosOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAcosOut self out =
-  Shim.call 0x6b287514698300ff [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x033654bec4a9926d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_acos_(Tensor(a!)[] self) -> ()
@@ -1159,7 +1159,7 @@ foreachAcosOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAcosInPlace :: [Tensor] -> IO ()
 foreachAcosInPlace self =
-  Shim.call 0xfe474bacef5de160 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x185774630508e38e [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
@@ -1186,7 +1186,7 @@ foreachAddOptions =
 foreachAddWith :: ForeachAddOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddWith (ForeachAddOptions alpha) self other =
   Shim.call
-    0xc3ecee35cb7292f6
+    0x33281abd7883fdf8
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
@@ -1215,7 +1215,7 @@ foreachAddOutOptions =
 foreachAddOutWith :: ForeachAddOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddOutWith (ForeachAddOutOptions alpha) self other out =
   Shim.call
-    0x962af5efc95eaaf1
+    0xbac725bb15274df3
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1226,7 +1226,7 @@ foreachAddOutWith (ForeachAddOutOptions alpha) self other out =
 foreachAddScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachAddScalar self scalar =
   Shim.call
-    0x654765eceb9e8eb4
+    0xa76aa664b39ad56a
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -1237,7 +1237,7 @@ foreachAddScalar self scalar =
 foreachAddScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddScalarList self scalars =
   Shim.call
-    0xa7b44e6810344618
+    0xcbc7176fa8bf9856
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -1248,7 +1248,7 @@ foreachAddScalarList self scalars =
 foreachAddScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddScalarListOut self scalars out =
   Shim.call
-    0x890fe8ce7d4f7d71
+    0x1ab0c3ff015f7def
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1259,7 +1259,7 @@ foreachAddScalarListOut self scalars out =
 foreachAddScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachAddScalarOut self scalar out =
   Shim.call
-    0x738fe5de4a81ac61
+    0xfa87c7f987960cef
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1288,7 +1288,7 @@ foreachAddTensorOptions =
 foreachAddTensorWith :: ForeachAddTensorOptions -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddTensorWith (ForeachAddTensorOptions alpha) self other =
   Shim.call
-    0x55fd50bc3ae7560c
+    0xf19806e16f4dbfce
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
@@ -1317,7 +1317,7 @@ foreachAddTensorOutOptions =
 foreachAddTensorOutWith :: ForeachAddTensorOutOptions -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddTensorOutWith (ForeachAddTensorOutOptions alpha) self other out =
   Shim.call
-    0x04ee06c137938935
+    0xd7f9b791a6275a4f
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1346,7 +1346,7 @@ foreachAddInPlaceOptions =
 foreachAddInPlaceWith :: ForeachAddInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachAddInPlaceWith (ForeachAddInPlaceOptions alpha) self other =
   Shim.call
-    0xff60c5e30eb2a4ed
+    0x435280aaf949a67f
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
@@ -1356,7 +1356,7 @@ foreachAddInPlaceWith (ForeachAddInPlaceOptions alpha) self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachAddScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachAddScalarInPlace self scalar =
-  Shim.call 0xfd9080325447f415 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x42871b777d6fd64b [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -1364,7 +1364,7 @@ foreachAddScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAddScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachAddScalarListInPlace self scalars =
-  Shim.call 0x78352b8364966bb5 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x290d4c2bbae6a63b [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
@@ -1391,7 +1391,7 @@ foreachAddTensorInPlaceOptions =
 foreachAddTensorInPlaceWith :: ForeachAddTensorInPlaceOptions -> [Tensor] -> Tensor -> IO ()
 foreachAddTensorInPlaceWith (ForeachAddTensorInPlaceOptions alpha) self other =
   Shim.call
-    0x21d1dfc0d5f81b39
+    0x3309e1d033f7c8e3
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
@@ -1420,7 +1420,7 @@ foreachAddcdivScalarOptions =
 foreachAddcdivScalarWith :: ForeachAddcdivScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcdivScalarWith (ForeachAddcdivScalarOptions value) self tensor1 tensor2 =
   Shim.call
-    0xa190f2d97aa3c3cc
+    0x228a8bfb0d073a12
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1435,7 +1435,7 @@ foreachAddcdivScalarWith (ForeachAddcdivScalarOptions value) self tensor1 tensor
 foreachAddcdivScalarList :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddcdivScalarList self tensor1 tensor2 scalars =
   Shim.call
-    0x25ad13f16fb88933
+    0x3521755867e5510d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1450,7 +1450,7 @@ foreachAddcdivScalarList self tensor1 tensor2 scalars =
 foreachAddcdivScalarListOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddcdivScalarListOut self tensor1 tensor2 scalars out =
   Shim.call
-    0xcb3c31d389ac5d3c
+    0xda122988284b0726
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1484,7 +1484,7 @@ foreachAddcdivScalarOutOptions =
 foreachAddcdivScalarOutWith :: ForeachAddcdivScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarOutWith (ForeachAddcdivScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
-    0xb0c61ec69ac7e0b3
+    0x928328fe99fcf7a9
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1500,7 +1500,7 @@ foreachAddcdivScalarOutWith (ForeachAddcdivScalarOutOptions value) self tensor1 
 foreachAddcdivTensor :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddcdivTensor self tensor1 tensor2 scalars =
   Shim.call
-    0xdb491c23727b5eb0
+    0xa1134461f59123b2
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1515,7 +1515,7 @@ foreachAddcdivTensor self tensor1 tensor2 scalars =
 foreachAddcdivTensorOut :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddcdivTensorOut self tensor1 tensor2 scalars out =
   Shim.call
-    0xcda1262feb55fecf
+    0xb17645bb2b28cfd1
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1549,7 +1549,7 @@ foreachAddcdivScalarInPlaceOptions =
 foreachAddcdivScalarInPlaceWith :: ForeachAddcdivScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarInPlaceWith (ForeachAddcdivScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
-    0x5fe613a1cbbd0e2f
+    0x9fcc694a18eda57d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1564,7 +1564,7 @@ foreachAddcdivScalarInPlaceWith (ForeachAddcdivScalarInPlaceOptions value) self 
 foreachAddcdivScalarListInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachAddcdivScalarListInPlace self tensor1 tensor2 scalars =
   Shim.call
-    0xce75c1a24ba7b588
+    0x4f6ba4ef1dc13942
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1579,7 +1579,7 @@ foreachAddcdivScalarListInPlace self tensor1 tensor2 scalars =
 foreachAddcdivTensorInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO ()
 foreachAddcdivTensorInPlace self tensor1 tensor2 scalars =
   Shim.call
-    0x70b99722383fadeb
+    0x2a9d42d1a799a2ad
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1612,7 +1612,7 @@ foreachAddcmulScalarOptions =
 foreachAddcmulScalarWith :: ForeachAddcmulScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcmulScalarWith (ForeachAddcmulScalarOptions value) self tensor1 tensor2 =
   Shim.call
-    0x5f11907d2f95bf71
+    0xcaa114593d8d8653
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1627,7 +1627,7 @@ foreachAddcmulScalarWith (ForeachAddcmulScalarOptions value) self tensor1 tensor
 foreachAddcmulScalarList :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddcmulScalarList self tensor1 tensor2 scalars =
   Shim.call
-    0xff57653863db6ba4
+    0xd685d60f18f4b682
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1642,7 +1642,7 @@ foreachAddcmulScalarList self tensor1 tensor2 scalars =
 foreachAddcmulScalarListOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddcmulScalarListOut self tensor1 tensor2 scalars out =
   Shim.call
-    0x33a4c51f9fbe5bb1
+    0x4799d116b297c12f
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1676,7 +1676,7 @@ foreachAddcmulScalarOutOptions =
 foreachAddcmulScalarOutWith :: ForeachAddcmulScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarOutWith (ForeachAddcmulScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
-    0xa04a5f87ee54c0f8
+    0x38fdd23ee6571942
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1692,7 +1692,7 @@ foreachAddcmulScalarOutWith (ForeachAddcmulScalarOutOptions value) self tensor1 
 foreachAddcmulTensor :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddcmulTensor self tensor1 tensor2 scalars =
   Shim.call
-    0x9d413b44a140d5e5
+    0xabc6d38e5b8b1edb
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1707,7 +1707,7 @@ foreachAddcmulTensor self tensor1 tensor2 scalars =
 foreachAddcmulTensorOut :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddcmulTensorOut self tensor1 tensor2 scalars out =
   Shim.call
-    0x44ab9bf65145984c
+    0xb899755e0367bdea
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1741,7 +1741,7 @@ foreachAddcmulScalarInPlaceOptions =
 foreachAddcmulScalarInPlaceWith :: ForeachAddcmulScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarInPlaceWith (ForeachAddcmulScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
-    0xaed8f5d2dcb56e2e
+    0x76319533a088bd00
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1756,7 +1756,7 @@ foreachAddcmulScalarInPlaceWith (ForeachAddcmulScalarInPlaceOptions value) self 
 foreachAddcmulScalarListInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachAddcmulScalarListInPlace self tensor1 tensor2 scalars =
   Shim.call
-    0x03efdf39557918ab
+    0x8725132187bd26c9
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1771,7 +1771,7 @@ foreachAddcmulScalarListInPlace self tensor1 tensor2 scalars =
 foreachAddcmulTensorInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO ()
 foreachAddcmulTensorInPlace self tensor1 tensor2 scalars =
   Shim.call
-    0x119bbda0de21332e
+    0x6021f1001677a4ec
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensor1,
       Arg.List Arg.Tensor tensor2,
@@ -1785,7 +1785,7 @@ foreachAddcmulTensorInPlace self tensor1 tensor2 scalars =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAsin :: [Tensor] -> IO [Tensor]
 foreachAsin self =
-  Shim.call 0x579d55b011af337e [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x1b5864a5d02985a0 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -1793,7 +1793,7 @@ foreachAsin self =
 -- Tags: generated.
 foreachAsinOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAsinOut self out =
-  Shim.call 0x054d08c52cbfd06c [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x49945f63c4830b3e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_asin_(Tensor(a!)[] self) -> ()
@@ -1801,7 +1801,7 @@ foreachAsinOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAsinInPlace :: [Tensor] -> IO ()
 foreachAsinInPlace self =
-  Shim.call 0x6034eb362f9d66cd [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xe6cab6ff06f4dea7 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_atan(Tensor[] self) -> Tensor[]
@@ -1809,7 +1809,7 @@ foreachAsinInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAtan :: [Tensor] -> IO [Tensor]
 foreachAtan self =
-  Shim.call 0x15c2c3da92aa909f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x4857296163d794ad [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -1817,7 +1817,7 @@ foreachAtan self =
 -- Tags: generated.
 foreachAtanOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAtanOut self out =
-  Shim.call 0x228a3bec35ebdd57 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xfbe5c1234d01aacd [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_atan_(Tensor(a!)[] self) -> ()
@@ -1825,7 +1825,7 @@ foreachAtanOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachAtanInPlace :: [Tensor] -> IO ()
 foreachAtanInPlace self =
-  Shim.call 0xa682b73f10aa5448 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xba5f758684cbc7ee [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_ceil(Tensor[] self) -> Tensor[]
@@ -1833,7 +1833,7 @@ foreachAtanInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCeil :: [Tensor] -> IO [Tensor]
 foreachCeil self =
-  Shim.call 0x2bac644b3c7b9514 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xaa0a8d16a93a7aa2 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -1841,7 +1841,7 @@ foreachCeil self =
 -- Tags: generated.
 foreachCeilOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCeilOut self out =
-  Shim.call 0x8723755d1e02ccca [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xef3f44a43c6252c8 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_ceil_(Tensor(a!)[] self) -> ()
@@ -1849,7 +1849,7 @@ foreachCeilOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCeilInPlace :: [Tensor] -> IO ()
 foreachCeilInPlace self =
-  Shim.call 0xaa7b1f3cf1d8fdf3 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xf8131f758d6b63c9 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
@@ -1858,7 +1858,7 @@ foreachCeilInPlace self =
 foreachClampMax :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachClampMax self other =
   Shim.call
-    0xf8b6a04abfb363e7
+    0xbda2d0561f8d9b85
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -1869,7 +1869,7 @@ foreachClampMax self other =
 foreachClampMaxOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachClampMaxOut self other out =
   Shim.call
-    0xf2715520497b2b24
+    0xabea267492c43ed2
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1880,7 +1880,7 @@ foreachClampMaxOut self other out =
 foreachClampMaxScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachClampMaxScalar self scalar =
   Shim.call
-    0x0392a106680d3b73
+    0xc303cecb2f64b8d9
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -1891,7 +1891,7 @@ foreachClampMaxScalar self scalar =
 foreachClampMaxScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachClampMaxScalarList self scalars =
   Shim.call
-    0xf6f8c0c062afb14b
+    0x8874960bbb905a61
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -1902,7 +1902,7 @@ foreachClampMaxScalarList self scalars =
 foreachClampMaxScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachClampMaxScalarListOut self scalars out =
   Shim.call
-    0x248bcb59a9f7a360
+    0x7aaf8c6fce04cb1e
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1913,7 +1913,7 @@ foreachClampMaxScalarListOut self scalars out =
 foreachClampMaxScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachClampMaxScalarOut self scalar out =
   Shim.call
-    0x08dd3691e135c314
+    0x370ccf9bee71b2ba
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1923,7 +1923,7 @@ foreachClampMaxScalarOut self scalar out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMaxInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachClampMaxInPlace self other =
-  Shim.call 0xb45f3acc5b3225b2 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0x04b38b6406f7a998 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -1931,7 +1931,7 @@ foreachClampMaxInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMaxScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachClampMaxScalarInPlace self scalar =
-  Shim.call 0x7b17fa261a3c5f9a [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x69678b5eb3c5d468 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -1939,7 +1939,7 @@ foreachClampMaxScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMaxScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachClampMaxScalarListInPlace self scalars =
-  Shim.call 0x0a574680246ad996 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x2e1fa1755b1a7c54 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
@@ -1948,7 +1948,7 @@ foreachClampMaxScalarListInPlace self scalars =
 foreachClampMin :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachClampMin self other =
   Shim.call
-    0xa210828adbf30cc9
+    0xe072fc094c82668b
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -1959,7 +1959,7 @@ foreachClampMin self other =
 foreachClampMinOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachClampMinOut self other out =
   Shim.call
-    0x06531af7bad8230e
+    0xf72f350e6cc42860
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -1970,7 +1970,7 @@ foreachClampMinOut self other out =
 foreachClampMinScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachClampMinScalar self scalar =
   Shim.call
-    0xb1ccb9335dede0a5
+    0xd50fb2050ad50a6f
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -1981,7 +1981,7 @@ foreachClampMinScalar self scalar =
 foreachClampMinScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachClampMinScalarList self scalars =
   Shim.call
-    0x4f1ab2991c6559d5
+    0x7196f3902c1b669f
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -1992,7 +1992,7 @@ foreachClampMinScalarList self scalars =
 foreachClampMinScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachClampMinScalarListOut self scalars out =
   Shim.call
-    0x7fa8c06e28c368ea
+    0x99fe0c9ca693c8ac
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2003,7 +2003,7 @@ foreachClampMinScalarListOut self scalars out =
 foreachClampMinScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachClampMinScalarOut self scalar out =
   Shim.call
-    0xdeaa55c4fa471ede
+    0xd016453387c88798
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2013,7 +2013,7 @@ foreachClampMinScalarOut self scalar out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMinInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachClampMinInPlace self other =
-  Shim.call 0x781eb98de2373504 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0xfa342fcfb1005c6e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -2021,7 +2021,7 @@ foreachClampMinInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMinScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachClampMinScalarInPlace self scalar =
-  Shim.call 0xd2c29b7a9d3aae8c [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0xd4dc03da0ddae79e [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -2029,7 +2029,7 @@ foreachClampMinScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachClampMinScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachClampMinScalarListInPlace self scalars =
-  Shim.call 0xbb63140270a5f120 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x89ef01a3fe310ba2 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
@@ -2056,7 +2056,7 @@ foreachCloneOptions =
 foreachCloneWith :: ForeachCloneOptions -> [Tensor] -> IO [Tensor]
 foreachCloneWith (ForeachCloneOptions memoryFormat) self =
   Shim.call
-    0xe38977ef5f3cebff
+    0x2375d6f5cf1ae009
     [Arg.List Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat]
     (Result.list Result.tensor)
 
@@ -2085,7 +2085,7 @@ foreachCloneOutOptions =
 foreachCloneOutWith :: ForeachCloneOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCloneOutWith (ForeachCloneOutOptions memoryFormat) self out =
   Shim.call
-    0xb9d047e09e06ec67
+    0xe0bf8dfce14cb1e1
     [Arg.List Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2114,7 +2114,7 @@ foreachCopyOptions =
 foreachCopyWith :: ForeachCopyOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachCopyWith (ForeachCopyOptions nonBlocking) self src =
   Shim.call
-    0x8634f1499b4b73cb
+    0x2ab9dc2f04532fad
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.list Result.tensor)
 
@@ -2143,7 +2143,7 @@ foreachCopyOutOptions =
 foreachCopyOutWith :: ForeachCopyOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyOutWith (ForeachCopyOutOptions nonBlocking) self src out =
   Shim.call
-    0x6dad59bfa7d38e93
+    0x8cdca2eb8d9e835d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor src,
       Arg.Bool nonBlocking,
@@ -2176,7 +2176,7 @@ foreachCopyInPlaceOptions =
 foreachCopyInPlaceWith :: ForeachCopyInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyInPlaceWith (ForeachCopyInPlaceOptions nonBlocking) self src =
   Shim.call
-    0x76364846f3e85f4e
+    0x07a7af863c0e48b8
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor src, Arg.Bool nonBlocking]
     Result.none
 
@@ -2186,7 +2186,7 @@ foreachCopyInPlaceWith (ForeachCopyInPlaceOptions nonBlocking) self src =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCos :: [Tensor] -> IO [Tensor]
 foreachCos self =
-  Shim.call 0x2356919e120574d4 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x85b78b309048e656 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2194,7 +2194,7 @@ foreachCos self =
 -- Tags: generated.
 foreachCosOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCosOut self out =
-  Shim.call 0xc273bb2d26bf8d0a [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x753973678f649e64 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_cos_(Tensor(a!)[] self) -> ()
@@ -2202,7 +2202,7 @@ foreachCosOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCosInPlace :: [Tensor] -> IO ()
 foreachCosInPlace self =
-  Shim.call 0xc128daa8d9c72fb3 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x89dd84bc8464acd5 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_cosh(Tensor[] self) -> Tensor[]
@@ -2210,7 +2210,7 @@ foreachCosInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCosh :: [Tensor] -> IO [Tensor]
 foreachCosh self =
-  Shim.call 0x948e2e7224ae7ae0 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xc6e4672524aa31b6 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2218,7 +2218,7 @@ foreachCosh self =
 -- Tags: generated.
 foreachCoshOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCoshOut self out =
-  Shim.call 0xf1df5385dddff2fe [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xb249ed2c60b4fc44 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_cosh_(Tensor(a!)[] self) -> ()
@@ -2226,7 +2226,7 @@ foreachCoshOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachCoshInPlace :: [Tensor] -> IO ()
 foreachCoshInPlace self =
-  Shim.call 0xabcd9498cfd773e7 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x5ac3764759401635 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
@@ -2235,7 +2235,7 @@ foreachCoshInPlace self =
 foreachDiv :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachDiv self other =
   Shim.call
-    0xe4fc4075026729d4
+    0x294713a2bf35346e
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -2246,7 +2246,7 @@ foreachDiv self other =
 foreachDivOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachDivOut self other out =
   Shim.call
-    0xcd88a1311635ad1d
+    0x1d7a2ad93cf83ad7
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2257,7 +2257,7 @@ foreachDivOut self other out =
 foreachDivScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachDivScalar self scalar =
   Shim.call
-    0x48eb00b22e3fb0a4
+    0x81514728514ecae6
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -2268,7 +2268,7 @@ foreachDivScalar self scalar =
 foreachDivScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachDivScalarList self scalars =
   Shim.call
-    0x84e9e348f971ae08
+    0xe60f94f8ac7b302a
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -2279,7 +2279,7 @@ foreachDivScalarList self scalars =
 foreachDivScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachDivScalarListOut self scalars out =
   Shim.call
-    0x4a1b5757e1de2521
+    0x8952e0cdad81fe4b
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2290,7 +2290,7 @@ foreachDivScalarListOut self scalars out =
 foreachDivScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachDivScalarOut self scalar out =
   Shim.call
-    0xb1b737cf8759eed1
+    0xb6e2dd8c8ea4cf83
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2301,7 +2301,7 @@ foreachDivScalarOut self scalar out =
 foreachDivTensor :: [Tensor] -> Tensor -> IO [Tensor]
 foreachDivTensor self other =
   Shim.call
-    0xa992078330d2cb16
+    0x5b6469d7acfefa10
     [Arg.List Arg.Tensor self, Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -2312,7 +2312,7 @@ foreachDivTensor self other =
 foreachDivTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachDivTensorOut self other out =
   Shim.call
-    0xe144564969c72bf9
+    0xdb6d88e8d748d3cb
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2322,7 +2322,7 @@ foreachDivTensorOut self other out =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachDivInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachDivInPlace self other =
-  Shim.call 0x5bd35b569c1e4009 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0x1d6476566eff7213 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -2330,7 +2330,7 @@ foreachDivInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachDivScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachDivScalarInPlace self scalar =
-  Shim.call 0xafefab41287e2685 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x61fddf08bbef01af [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -2338,7 +2338,7 @@ foreachDivScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachDivScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachDivScalarListInPlace self scalars =
-  Shim.call 0xfe30c5355ee6dee5 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x2ef6bbdc8795d237 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
@@ -2346,7 +2346,7 @@ foreachDivScalarListInPlace self scalars =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachDivTensorInPlace :: [Tensor] -> Tensor -> IO ()
 foreachDivTensorInPlace self other =
-  Shim.call 0x1a73ee52bb4d71dd [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
+  Shim.call 0xdd9b44507e91f54f [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_erf(Tensor[] self) -> Tensor[]
@@ -2354,7 +2354,7 @@ foreachDivTensorInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachErf :: [Tensor] -> IO [Tensor]
 foreachErf self =
-  Shim.call 0x808aa6705a4e1f6c [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x10c8002d91f4db3a [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2362,7 +2362,7 @@ foreachErf self =
 -- Tags: generated.
 foreachErfOut :: [Tensor] -> [Tensor] -> IO ()
 foreachErfOut self out =
-  Shim.call 0x8d22eff2a18afb62 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x8617a8cd451f29e0 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_erf_(Tensor(a!)[] self) -> ()
@@ -2370,7 +2370,7 @@ foreachErfOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachErfInPlace :: [Tensor] -> IO ()
 foreachErfInPlace self =
-  Shim.call 0x0f72711e2d2f00fb [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x9a8c68f8171f3a71 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_erfc(Tensor[] self) -> Tensor[]
@@ -2378,7 +2378,7 @@ foreachErfInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachErfc :: [Tensor] -> IO [Tensor]
 foreachErfc self =
-  Shim.call 0x0ca40e32d7ef9511 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x4fef74e2909e33f7 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2386,7 +2386,7 @@ foreachErfc self =
 -- Tags: generated.
 foreachErfcOut :: [Tensor] -> [Tensor] -> IO ()
 foreachErfcOut self out =
-  Shim.call 0x00962825e99ac809 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xae24a7a710f5f76f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_erfc_(Tensor(a!)[] self) -> ()
@@ -2394,7 +2394,7 @@ foreachErfcOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachErfcInPlace :: [Tensor] -> IO ()
 foreachErfcInPlace self =
-  Shim.call 0x9e488ef008fe9dea [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x565392561e49f070 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_exp(Tensor[] self) -> Tensor[]
@@ -2402,7 +2402,7 @@ foreachErfcInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachExp :: [Tensor] -> IO [Tensor]
 foreachExp self =
-  Shim.call 0xaaa1a1bc76f6e294 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x04c7e5ff3ed17402 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2410,7 +2410,7 @@ foreachExp self =
 -- Tags: generated.
 foreachExpOut :: [Tensor] -> [Tensor] -> IO ()
 foreachExpOut self out =
-  Shim.call 0xdede6559ab91194a [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x5f9f19cc41fb1c28 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_exp_(Tensor(a!)[] self) -> ()
@@ -2418,7 +2418,7 @@ foreachExpOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachExpInPlace :: [Tensor] -> IO ()
 foreachExpInPlace self =
-  Shim.call 0xbb660a404b348373 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xfb7f198385d940a9 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_expm1(Tensor[] self) -> Tensor[]
@@ -2426,7 +2426,7 @@ foreachExpInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachExpm1 :: [Tensor] -> IO [Tensor]
 foreachExpm1 self =
-  Shim.call 0x2d43fe53b0572716 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x0c2e50b00f1d6114 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2434,7 +2434,7 @@ foreachExpm1 self =
 -- Tags: generated.
 foreachExpm1Out :: [Tensor] -> [Tensor] -> IO ()
 foreachExpm1Out self out =
-  Shim.call 0x849ce60aa7bacaa4 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x882e294d2bc450ca [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_expm1_(Tensor(a!)[] self) -> ()
@@ -2442,7 +2442,7 @@ foreachExpm1Out self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachExpm1InPlace :: [Tensor] -> IO ()
 foreachExpm1InPlace self =
-  Shim.call 0x47229cb824a60795 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x3a2b195bafca89f3 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_floor(Tensor[] self) -> Tensor[]
@@ -2450,7 +2450,7 @@ foreachExpm1InPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachFloor :: [Tensor] -> IO [Tensor]
 foreachFloor self =
-  Shim.call 0x720b9b4457f8a33d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xe04c2988c308a94b [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2458,7 +2458,7 @@ foreachFloor self =
 -- Tags: generated.
 foreachFloorOut :: [Tensor] -> [Tensor] -> IO ()
 foreachFloorOut self out =
-  Shim.call 0x4a93bcb536f922fd [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x417fb294f0a8d9db [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_floor_(Tensor(a!)[] self) -> ()
@@ -2466,7 +2466,7 @@ foreachFloorOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachFloorInPlace :: [Tensor] -> IO ()
 foreachFloorInPlace self =
-  Shim.call 0x171b34758ac2137e [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x5d315e9908f24a1c [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_frac(Tensor[] self) -> Tensor[]
@@ -2474,7 +2474,7 @@ foreachFloorInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachFrac :: [Tensor] -> IO [Tensor]
 foreachFrac self =
-  Shim.call 0x95c14661d2e7c981 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x20ada9b4f70a5f97 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2482,7 +2482,7 @@ foreachFrac self =
 -- Tags: generated.
 foreachFracOut :: [Tensor] -> [Tensor] -> IO ()
 foreachFracOut self out =
-  Shim.call 0x1d78680e9697abd9 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x1dc6c7c036f1e58f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_frac_(Tensor(a!)[] self) -> ()
@@ -2490,7 +2490,7 @@ foreachFracOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachFracInPlace :: [Tensor] -> IO ()
 foreachFracInPlace self =
-  Shim.call 0x8a83da9269acb01a [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x45c17e4abe9c6410 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
@@ -2499,7 +2499,7 @@ foreachFracInPlace self =
 foreachLerp :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachLerp self tensors1 weights =
   Shim.call
-    0x305e6e27b7eb6b22
+    0x343a977848d515c0
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Tensor weights]
     (Result.list Result.tensor)
 
@@ -2510,7 +2510,7 @@ foreachLerp self tensors1 weights =
 foreachLerpOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachLerpOut self tensors1 weights out =
   Shim.call
-    0xf95452eac33ec831
+    0xe48c66fc47cbc797
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensors1,
       Arg.List Arg.Tensor weights,
@@ -2525,7 +2525,7 @@ foreachLerpOut self tensors1 weights out =
 foreachLerpScalar :: [Tensor] -> [Tensor] -> Scalar -> IO [Tensor]
 foreachLerpScalar self tensors1 weight =
   Shim.call
-    0x46d1268a76de077b
+    0xfa002d35a9cc49e9
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.Scalar weight]
     (Result.list Result.tensor)
 
@@ -2536,7 +2536,7 @@ foreachLerpScalar self tensors1 weight =
 foreachLerpScalarList :: [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachLerpScalarList self tensors1 weight =
   Shim.call
-    0xe7d992f0dd7b7faa
+    0x6289d0fa24347460
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Scalar weight]
     (Result.list Result.tensor)
 
@@ -2547,7 +2547,7 @@ foreachLerpScalarList self tensors1 weight =
 foreachLerpScalarListOut :: [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachLerpScalarListOut self tensors1 weight out =
   Shim.call
-    0x8ea147030b5fe1bf
+    0x4167ebcd8c53a8ad
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensors1,
       Arg.List Arg.Scalar weight,
@@ -2562,7 +2562,7 @@ foreachLerpScalarListOut self tensors1 weight out =
 foreachLerpScalarOut :: [Tensor] -> [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachLerpScalarOut self tensors1 weight out =
   Shim.call
-    0x0127e6a5a544076a
+    0x05b712dff8880500
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor tensors1,
       Arg.Scalar weight,
@@ -2577,7 +2577,7 @@ foreachLerpScalarOut self tensors1 weight out =
 foreachLerpInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachLerpInPlace self tensors1 weights =
   Shim.call
-    0x22ff77208c8d290d
+    0xb2ede10affbaee43
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Tensor weights]
     Result.none
 
@@ -2588,7 +2588,7 @@ foreachLerpInPlace self tensors1 weights =
 foreachLerpScalarInPlace :: [Tensor] -> [Tensor] -> Scalar -> IO ()
 foreachLerpScalarInPlace self tensors1 weight =
   Shim.call
-    0x896230c9c20d6306
+    0x1b3c13499a9013cc
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.Scalar weight]
     Result.none
 
@@ -2599,7 +2599,7 @@ foreachLerpScalarInPlace self tensors1 weight =
 foreachLerpScalarListInPlace :: [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachLerpScalarListInPlace self tensors1 weight =
   Shim.call
-    0x4a866bef45cc05fb
+    0x14e25882f429bb31
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Scalar weight]
     Result.none
 
@@ -2609,7 +2609,7 @@ foreachLerpScalarListInPlace self tensors1 weight =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLgamma :: [Tensor] -> IO [Tensor]
 foreachLgamma self =
-  Shim.call 0xdf969bfc019a0eec [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x2de6685a03ef7caa [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2617,7 +2617,7 @@ foreachLgamma self =
 -- Tags: generated.
 foreachLgammaOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLgammaOut self out =
-  Shim.call 0x1fd61304f077dde2 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xe9aa74d3c2c38370 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_lgamma_(Tensor(a!)[] self) -> ()
@@ -2625,7 +2625,7 @@ foreachLgammaOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLgammaInPlace :: [Tensor] -> IO ()
 foreachLgammaInPlace self =
-  Shim.call 0xb52e5c99a8adc87b [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x75b94b9ed42891a1 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_log(Tensor[] self) -> Tensor[]
@@ -2633,7 +2633,7 @@ foreachLgammaInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog :: [Tensor] -> IO [Tensor]
 foreachLog self =
-  Shim.call 0x394b051fee17ca11 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x262c269fd2a9fd8f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2641,7 +2641,7 @@ foreachLog self =
 -- Tags: generated.
 foreachLogOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLogOut self out =
-  Shim.call 0xf0896f0d887a1f09 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x1b6933a1f0ffec67 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_log10(Tensor[] self) -> Tensor[]
@@ -2649,7 +2649,7 @@ foreachLogOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog10 :: [Tensor] -> IO [Tensor]
 foreachLog10 self =
-  Shim.call 0x0b1d9188ee63a72c [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xef1f34fdd0ca80ba [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2657,7 +2657,7 @@ foreachLog10 self =
 -- Tags: generated.
 foreachLog10Out :: [Tensor] -> [Tensor] -> IO ()
 foreachLog10Out self out =
-  Shim.call 0x9c9f7d58bfb68da2 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xb839c4f33026be60 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_log10_(Tensor(a!)[] self) -> ()
@@ -2665,7 +2665,7 @@ foreachLog10Out self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog10InPlace :: [Tensor] -> IO ()
 foreachLog10InPlace self =
-  Shim.call 0xcc87bd73dbfc7ebb [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x7ad5baaf2e9097f1 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_log1p(Tensor[] self) -> Tensor[]
@@ -2673,7 +2673,7 @@ foreachLog10InPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog1p :: [Tensor] -> IO [Tensor]
 foreachLog1p self =
-  Shim.call 0xdd813f0d3cf5816c [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x75b9a9f8cdccaafa [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2681,7 +2681,7 @@ foreachLog1p self =
 -- Tags: generated.
 foreachLog1pOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLog1pOut self out =
-  Shim.call 0xc89eca0d9b1fd162 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xf8b8538aaff39e20 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_log1p_(Tensor(a!)[] self) -> ()
@@ -2689,7 +2689,7 @@ foreachLog1pOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog1pInPlace :: [Tensor] -> IO ()
 foreachLog1pInPlace self =
-  Shim.call 0xdc24533cc44502fb [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x899dc19ffd53f431 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_log2(Tensor[] self) -> Tensor[]
@@ -2697,7 +2697,7 @@ foreachLog1pInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog2 :: [Tensor] -> IO [Tensor]
 foreachLog2 self =
-  Shim.call 0xbd6ff558cc02ff11 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x5cc61ba36f30b0e7 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2705,7 +2705,7 @@ foreachLog2 self =
 -- Tags: generated.
 foreachLog2Out :: [Tensor] -> [Tensor] -> IO ()
 foreachLog2Out self out =
-  Shim.call 0xe3897c60012a7609 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x17df27c28e02bcff [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_log2_(Tensor(a!)[] self) -> ()
@@ -2713,7 +2713,7 @@ foreachLog2Out self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLog2InPlace :: [Tensor] -> IO ()
 foreachLog2InPlace self =
-  Shim.call 0x4c92f82e0bc327ea [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x761cfa3588401560 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_log_(Tensor(a!)[] self) -> ()
@@ -2721,7 +2721,7 @@ foreachLog2InPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachLogInPlace :: [Tensor] -> IO ()
 foreachLogInPlace self =
-  Shim.call 0xede19ecc580762ea [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xc053fcc8971aa578 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_max(Tensor[] self) -> Tensor[]
@@ -2729,7 +2729,7 @@ foreachLogInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMax :: [Tensor] -> IO [Tensor]
 foreachMax self =
-  Shim.call 0xc93cdd848e13da49 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x429c32b88d8af767 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -2737,7 +2737,7 @@ foreachMax self =
 -- Tags: generated.
 foreachMaxOut :: [Tensor] -> [Tensor] -> IO ()
 foreachMaxOut self out =
-  Shim.call 0xd4fe25453d860561 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xdb804f702e920c7f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
@@ -2746,7 +2746,7 @@ foreachMaxOut self out =
 foreachMaximum :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMaximum self other =
   Shim.call
-    0xfa09e5a8265458ab
+    0x8bf425f279570099
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -2757,7 +2757,7 @@ foreachMaximum self other =
 foreachMaximumOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMaximumOut self other out =
   Shim.call
-    0xc6cbbce0dfd8c040
+    0x771bc8342e9f791e
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2768,7 +2768,7 @@ foreachMaximumOut self other out =
 foreachMaximumScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMaximumScalar self scalar =
   Shim.call
-    0x436bb156d18580cf
+    0x3602f7da8727beb5
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -2779,7 +2779,7 @@ foreachMaximumScalar self scalar =
 foreachMaximumScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMaximumScalarList self scalars =
   Shim.call
-    0x1860bcd150321b7f
+    0x4453f6e159245c25
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -2790,7 +2790,7 @@ foreachMaximumScalarList self scalars =
 foreachMaximumScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMaximumScalarListOut self scalars out =
   Shim.call
-    0x9369f81044436dcc
+    0x2b863124b0ec853a
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2801,7 +2801,7 @@ foreachMaximumScalarListOut self scalars out =
 foreachMaximumScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMaximumScalarOut self scalar out =
   Shim.call
-    0x7d3ca2c2b2180eb8
+    0x938335255a90326e
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2811,7 +2811,7 @@ foreachMaximumScalarOut self scalar out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMaximumInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMaximumInPlace self other =
-  Shim.call 0xec9cf6f1d5449e8e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0x6a32a8a2b64e3bd4 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -2819,7 +2819,7 @@ foreachMaximumInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachMaximumScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMaximumScalarInPlace self scalar =
-  Shim.call 0xaaf4d366fa7335fe [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x2d2df9ad2f460bdc [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -2827,7 +2827,7 @@ foreachMaximumScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMaximumScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMaximumScalarListInPlace self scalars =
-  Shim.call 0x071d1ddb2f551f02 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x83c85014e7880a70 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
@@ -2836,7 +2836,7 @@ foreachMaximumScalarListInPlace self scalars =
 foreachMinimum :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMinimum self other =
   Shim.call
-    0x793300a178738ccd
+    0xae6c87601e31c58f
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -2847,7 +2847,7 @@ foreachMinimum self other =
 foreachMinimumOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMinimumOut self other out =
   Shim.call
-    0xdea9141789655dda
+    0xfaf298d53cc317cc
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2858,7 +2858,7 @@ foreachMinimumOut self other out =
 foreachMinimumScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMinimumScalar self scalar =
   Shim.call
-    0x600b1739ce0527a1
+    0x6fae5a1d6dc4097b
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -2869,7 +2869,7 @@ foreachMinimumScalar self scalar =
 foreachMinimumScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMinimumScalarList self scalars =
   Shim.call
-    0x6d1e84ba944a4859
+    0x0e90387d9754b063
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -2880,7 +2880,7 @@ foreachMinimumScalarList self scalars =
 foreachMinimumScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMinimumScalarListOut self scalars out =
   Shim.call
-    0xa3174bff39875736
+    0xee74a72870509038
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2891,7 +2891,7 @@ foreachMinimumScalarListOut self scalars out =
 foreachMinimumScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMinimumScalarOut self scalar out =
   Shim.call
-    0x763a43d70605cb42
+    0x86240e3c3a03173c
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2901,7 +2901,7 @@ foreachMinimumScalarOut self scalar out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMinimumInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMinimumInPlace self other =
-  Shim.call 0x4e14ef9ee5f2b5b0 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0xb0e40a430d2d4a4a [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -2909,7 +2909,7 @@ foreachMinimumInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMinimumScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMinimumScalarInPlace self scalar =
-  Shim.call 0x03030c4fd64155c0 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0xa020918d510d0292 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -2917,7 +2917,7 @@ foreachMinimumScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMinimumScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMinimumScalarListInPlace self scalars =
-  Shim.call 0x01cab549eb10d0dc [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x71d6d6741c32653e [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
@@ -2926,7 +2926,7 @@ foreachMinimumScalarListInPlace self scalars =
 foreachMm :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMm self mat2 =
   Shim.call
-    0xa2c42de90b6b3dad
+    0x9119b83b046edc53
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor mat2]
     (Result.list Result.tensor)
 
@@ -2937,7 +2937,7 @@ foreachMm self mat2 =
 foreachMul :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMul self other =
   Shim.call
-    0x2f1d3682f315f00b
+    0x875b5b5c00e262f9
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -2948,7 +2948,7 @@ foreachMul self other =
 foreachMulOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMulOut self other out =
   Shim.call
-    0xd0589ee0c845c8e0
+    0x87cc13c7a014913e
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2959,7 +2959,7 @@ foreachMulOut self other out =
 foreachMulScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMulScalar self scalar =
   Shim.call
-    0x8d169fceb4a2f7ef
+    0xda95e4c4998d79d5
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -2970,7 +2970,7 @@ foreachMulScalar self scalar =
 foreachMulScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMulScalarList self scalars =
   Shim.call
-    0xf4964401a95f201f
+    0x86f85f2168d2ad45
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -2981,7 +2981,7 @@ foreachMulScalarList self scalars =
 foreachMulScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMulScalarListOut self scalars out =
   Shim.call
-    0x4c3421f7c22e792c
+    0x7561b0cbccecbe9a
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -2992,7 +2992,7 @@ foreachMulScalarListOut self scalars out =
 foreachMulScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMulScalarOut self scalar out =
   Shim.call
-    0xc622c1e2f845b418
+    0x8983df41ece47c4e
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3003,7 +3003,7 @@ foreachMulScalarOut self scalar out =
 foreachMulTensor :: [Tensor] -> Tensor -> IO [Tensor]
 foreachMulTensor self other =
   Shim.call
-    0x9fbc5aea0f09c2b7
+    0xd8b1c4eaa5bbc8bd
     [Arg.List Arg.Tensor self, Arg.Tensor other]
     (Result.list Result.tensor)
 
@@ -3014,7 +3014,7 @@ foreachMulTensor self other =
 foreachMulTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachMulTensorOut self other out =
   Shim.call
-    0x9fa4e3f309479dca
+    0x8ec6aece1b76ae70
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3024,7 +3024,7 @@ foreachMulTensorOut self other out =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachMulInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMulInPlace self other =
-  Shim.call 0xd19ef7e0edc6ddee [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
+  Shim.call 0xa37d217fc2b94634 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
@@ -3032,7 +3032,7 @@ foreachMulInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachMulScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMulScalarInPlace self scalar =
-  Shim.call 0x2bd00902ea5b0d1e [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x6cb7ec5b627dbc7c [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -3040,7 +3040,7 @@ foreachMulScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachMulScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMulScalarListInPlace self scalars =
-  Shim.call 0x89a453501bb6bd22 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x8f5aac78ad825710 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
@@ -3048,7 +3048,7 @@ foreachMulScalarListInPlace self scalars =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachMulTensorInPlace :: [Tensor] -> Tensor -> IO ()
 foreachMulTensorInPlace self other =
-  Shim.call 0x77aaaa23968e54b0 [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
+  Shim.call 0xbb73f1e7ed802e1e [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
 
 -- |
 -- > _foreach_neg(Tensor[] self) -> Tensor[]
@@ -3056,7 +3056,7 @@ foreachMulTensorInPlace self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachNeg :: [Tensor] -> IO [Tensor]
 foreachNeg self =
-  Shim.call 0xfd0d974e949303b1 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x80f3d84cbb82859f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3064,7 +3064,7 @@ foreachNeg self =
 -- Tags: generated.
 foreachNegOut :: [Tensor] -> [Tensor] -> IO ()
 foreachNegOut self out =
-  Shim.call 0xc80ca86a03bbc4a9 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x52716f9a3ca47457 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_neg_(Tensor(a!)[] self) -> ()
@@ -3072,7 +3072,7 @@ foreachNegOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachNegInPlace :: [Tensor] -> IO ()
 foreachNegInPlace self =
-  Shim.call 0x901759f25ac8d50a [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x8fe03c60054ed948 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
@@ -3101,7 +3101,7 @@ foreachNormScalarOptions =
 foreachNormScalarWith :: ForeachNormScalarOptions -> [Tensor] -> IO [Tensor]
 foreachNormScalarWith (ForeachNormScalarOptions ord dtype) self =
   Shim.call
-    0x4a209dff91585464
+    0xfb6bb376c6b9d0f2
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype]
     (Result.list Result.tensor)
 
@@ -3132,7 +3132,7 @@ foreachNormScalarOutOptions =
 foreachNormScalarOutWith :: ForeachNormScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachNormScalarOutWith (ForeachNormScalarOutOptions ord dtype) self out =
   Shim.call
-    0xfe282044986dc711
+    0xbcee2688c1e80dcf
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3143,7 +3143,7 @@ foreachNormScalarOutWith (ForeachNormScalarOutOptions ord dtype) self out =
 foreachPow :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachPow self exponent =
   Shim.call
-    0x6327ed252e24c876
+    0x9cd18fc23584fe8c
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent]
     (Result.list Result.tensor)
 
@@ -3154,7 +3154,7 @@ foreachPow self exponent =
 foreachPowOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachPowOut self exponent out =
   Shim.call
-    0x180bfb0e190dfd21
+    0x92023ea32681b24f
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3165,7 +3165,7 @@ foreachPowOut self exponent out =
 foreachPowScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachPowScalar self exponent =
   Shim.call
-    0x1c92e09c4c59ede0
+    0x563b7b189f02602e
     [Arg.List Arg.Tensor self, Arg.Scalar exponent]
     (Result.list Result.tensor)
 
@@ -3176,7 +3176,7 @@ foreachPowScalar self exponent =
 foreachPowScalarAndTensor :: Scalar -> [Tensor] -> IO [Tensor]
 foreachPowScalarAndTensor self exponent =
   Shim.call
-    0xeed693751a962710
+    0x0b6e1c3bc4e34206
     [Arg.Scalar self, Arg.List Arg.Tensor exponent]
     (Result.list Result.tensor)
 
@@ -3187,7 +3187,7 @@ foreachPowScalarAndTensor self exponent =
 foreachPowScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachPowScalarList self exponent =
   Shim.call
-    0xdde35eaed8cec00f
+    0x2f691a3a5ff6e50d
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent]
     (Result.list Result.tensor)
 
@@ -3198,7 +3198,7 @@ foreachPowScalarList self exponent =
 foreachPowScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachPowScalarListOut self exponent out =
   Shim.call
-    0xd789a79dc9b3926a
+    0xe092ced40bd09b58
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3209,7 +3209,7 @@ foreachPowScalarListOut self exponent out =
 foreachPowScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachPowScalarOut self exponent out =
   Shim.call
-    0x91ad7d849f875875
+    0x1bf503cbe4b0ced3
     [Arg.List Arg.Tensor self, Arg.Scalar exponent, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3219,7 +3219,7 @@ foreachPowScalarOut self exponent out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachPowInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachPowInPlace self exponent =
-  Shim.call 0x881147eb21e9e1a7 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent] Result.none
+  Shim.call 0x3880de78d5507915 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent] Result.none
 
 -- |
 -- > _foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
@@ -3227,7 +3227,7 @@ foreachPowInPlace self exponent =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachPowScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachPowScalarInPlace self exponent =
-  Shim.call 0x8852d163b959ca93 [Arg.List Arg.Tensor self, Arg.Scalar exponent] Result.none
+  Shim.call 0x1ac85ab2a356c2a9 [Arg.List Arg.Tensor self, Arg.Scalar exponent] Result.none
 
 -- |
 -- > _foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
@@ -3235,7 +3235,7 @@ foreachPowScalarInPlace self exponent =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachPowScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachPowScalarListInPlace self exponent =
-  Shim.call 0x728d4005bc52d748 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent] Result.none
+  Shim.call 0x9bdcfdb4f4621206 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent] Result.none
 
 -- |
 -- > _foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
@@ -3264,7 +3264,7 @@ foreachPowsumScalarOptions =
 foreachPowsumScalarWith :: ForeachPowsumScalarOptions -> [Tensor] -> IO [Tensor]
 foreachPowsumScalarWith (ForeachPowsumScalarOptions ord dtype) self =
   Shim.call
-    0x29ff390cec6cc159
+    0x9f47e64e0063ecb7
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype]
     (Result.list Result.tensor)
 
@@ -3295,7 +3295,7 @@ foreachPowsumScalarOutOptions =
 foreachPowsumScalarOutWith :: ForeachPowsumScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachPowsumScalarOutWith (ForeachPowsumScalarOutOptions ord dtype) self out =
   Shim.call
-    0x848630876d7c855a
+    0x058bf3ad0444b418
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3305,7 +3305,7 @@ foreachPowsumScalarOutWith (ForeachPowsumScalarOutOptions ord dtype) self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachReciprocal :: [Tensor] -> IO [Tensor]
 foreachReciprocal self =
-  Shim.call 0x5f4a1a4758cca4ed [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x0ceac317d8013833 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3313,7 +3313,7 @@ foreachReciprocal self =
 -- Tags: generated.
 foreachReciprocalOut :: [Tensor] -> [Tensor] -> IO ()
 foreachReciprocalOut self out =
-  Shim.call 0x11ff1cbbc635618d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xb2e3a7f26e878863 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_reciprocal_(Tensor(a!)[] self) -> ()
@@ -3321,7 +3321,7 @@ foreachReciprocalOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachReciprocalInPlace :: [Tensor] -> IO ()
 foreachReciprocalInPlace self =
-  Shim.call 0x50f958932f6a6d2e [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xd1af09d2629b0094 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_round(Tensor[] self) -> Tensor[]
@@ -3329,7 +3329,7 @@ foreachReciprocalInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachRound :: [Tensor] -> IO [Tensor]
 foreachRound self =
-  Shim.call 0x8cb17965fac31d57 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x9cf73392d15050f9 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3337,7 +3337,7 @@ foreachRound self =
 -- Tags: generated.
 foreachRoundOut :: [Tensor] -> [Tensor] -> IO ()
 foreachRoundOut self out =
-  Shim.call 0xc24fa9cc567f01cf [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x34c6b7c4811fa2f1 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_round_(Tensor(a!)[] self) -> ()
@@ -3345,7 +3345,7 @@ foreachRoundOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachRoundInPlace :: [Tensor] -> IO ()
 foreachRoundInPlace self =
-  Shim.call 0x44baafa1b2f06fd0 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x1b0520af9e2459c2 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_rsqrt(Tensor[] self) -> Tensor[]
@@ -3353,7 +3353,7 @@ foreachRoundInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachRsqrt :: [Tensor] -> IO [Tensor]
 foreachRsqrt self =
-  Shim.call 0x9856f5ed0eb390a3 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x2a21d7a3be48576d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3361,7 +3361,7 @@ foreachRsqrt self =
 -- Tags: generated.
 foreachRsqrtOut :: [Tensor] -> [Tensor] -> IO ()
 foreachRsqrtOut self out =
-  Shim.call 0x30f8a5f27818f3b3 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xb1996774aef4150d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_rsqrt_(Tensor(a!)[] self) -> ()
@@ -3369,7 +3369,7 @@ foreachRsqrtOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachRsqrtInPlace :: [Tensor] -> IO ()
 foreachRsqrtInPlace self =
-  Shim.call 0x667eabbcc338c3c4 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x517922b1e335e7ae [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sigmoid(Tensor[] self) -> Tensor[]
@@ -3377,7 +3377,7 @@ foreachRsqrtInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSigmoid :: [Tensor] -> IO [Tensor]
 foreachSigmoid self =
-  Shim.call 0xc293b17829128a8f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x77302df0670d73c9 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3385,7 +3385,7 @@ foreachSigmoid self =
 -- Tags: generated.
 foreachSigmoidOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSigmoidOut self out =
-  Shim.call 0xb5a3c05ed71a8b67 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x32f477cf9f7755e1 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_sigmoid_(Tensor(a!)[] self) -> ()
@@ -3393,7 +3393,7 @@ foreachSigmoidOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSigmoidInPlace :: [Tensor] -> IO ()
 foreachSigmoidInPlace self =
-  Shim.call 0x976e1d73f7ff4278 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x27996f2aa1bcedd2 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sign(Tensor[] self) -> Tensor[]
@@ -3401,7 +3401,7 @@ foreachSigmoidInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSign :: [Tensor] -> IO [Tensor]
 foreachSign self =
-  Shim.call 0x26cce141ffe9ed98 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xda1cdb955235cd2e [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3409,7 +3409,7 @@ foreachSign self =
 -- Tags: generated.
 foreachSignOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSignOut self out =
-  Shim.call 0x0ef67b0ae9f826d6 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x3f5892978e58b07c [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_sign_(Tensor(a!)[] self) -> ()
@@ -3417,7 +3417,7 @@ foreachSignOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSignInPlace :: [Tensor] -> IO ()
 foreachSignInPlace self =
-  Shim.call 0xf5c18807ae4c134f [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xae9bdddc27e6b7fd [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sin(Tensor[] self) -> Tensor[]
@@ -3425,7 +3425,7 @@ foreachSignInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSin :: [Tensor] -> IO [Tensor]
 foreachSin self =
-  Shim.call 0x468d5ea9eb2e73bd [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x2764150a3daead5b [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3433,7 +3433,7 @@ foreachSin self =
 -- Tags: generated.
 foreachSinOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSinOut self out =
-  Shim.call 0x375b78afa48b807d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x755373c18d8d704b [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_sin_(Tensor(a!)[] self) -> ()
@@ -3441,7 +3441,7 @@ foreachSinOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSinInPlace :: [Tensor] -> IO ()
 foreachSinInPlace self =
-  Shim.call 0xdf90448e6e510bfe [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xae7ba98bec41e16c [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sinh(Tensor[] self) -> Tensor[]
@@ -3449,7 +3449,7 @@ foreachSinInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSinh :: [Tensor] -> IO [Tensor]
 foreachSinh self =
-  Shim.call 0xbc033f79fff043c3 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x7a14c6005330734d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3457,7 +3457,7 @@ foreachSinh self =
 -- Tags: generated.
 foreachSinhOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSinhOut self out =
-  Shim.call 0x5aecfa59b227c753 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x6c89e4199c97f2ed [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_sinh_(Tensor(a!)[] self) -> ()
@@ -3465,7 +3465,7 @@ foreachSinhOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSinhInPlace :: [Tensor] -> IO ()
 foreachSinhInPlace self =
-  Shim.call 0xaa7ec043d78e8a64 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xf5370931cc85a50e [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sqrt(Tensor[] self) -> Tensor[]
@@ -3473,7 +3473,7 @@ foreachSinhInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSqrt :: [Tensor] -> IO [Tensor]
 foreachSqrt self =
-  Shim.call 0x15ce30bfe9b4e5e3 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x4ddeb188420d899d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3481,7 +3481,7 @@ foreachSqrt self =
 -- Tags: generated.
 foreachSqrtOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSqrtOut self out =
-  Shim.call 0x3436ddbe53f1d273 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x696da3e0c93aaadd [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_sqrt_(Tensor(a!)[] self) -> ()
@@ -3489,7 +3489,7 @@ foreachSqrtOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 foreachSqrtInPlace :: [Tensor] -> IO ()
 foreachSqrtInPlace self =
-  Shim.call 0x2a6417ab60644704 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x3b0ee9109831e35e [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
@@ -3516,7 +3516,7 @@ foreachSubOptions =
 foreachSubWith :: ForeachSubOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachSubWith (ForeachSubOptions alpha) self other =
   Shim.call
-    0xe4979e2f5697d733
+    0xd3f7d0754fa435bd
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
@@ -3545,7 +3545,7 @@ foreachSubOutOptions =
 foreachSubOutWith :: ForeachSubOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachSubOutWith (ForeachSubOutOptions alpha) self other out =
   Shim.call
-    0x84cf9f4f9bfc5486
+    0x1e3a731b2a554a80
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3556,7 +3556,7 @@ foreachSubOutWith (ForeachSubOutOptions alpha) self other out =
 foreachSubScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachSubScalar self scalar =
   Shim.call
-    0x198bc61adf16586b
+    0x62a8074281b712d1
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
@@ -3567,7 +3567,7 @@ foreachSubScalar self scalar =
 foreachSubScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachSubScalarList self scalars =
   Shim.call
-    0x6264c23287f37653
+    0x393182663418c249
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
@@ -3578,7 +3578,7 @@ foreachSubScalarList self scalars =
 foreachSubScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachSubScalarListOut self scalars out =
   Shim.call
-    0x7bb3664d2163bfa8
+    0x7eccb901f0ed5a26
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3589,7 +3589,7 @@ foreachSubScalarListOut self scalars out =
 foreachSubScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachSubScalarOut self scalar out =
   Shim.call
-    0x0b07dfbb7675d7ec
+    0x806acd593e5d6cf2
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
@@ -3618,7 +3618,7 @@ foreachSubInPlaceOptions =
 foreachSubInPlaceWith :: ForeachSubInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachSubInPlaceWith (ForeachSubInPlaceOptions alpha) self other =
   Shim.call
-    0xc8be8b5facf73fa8
+    0x7c9843c8ad60b9da
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
@@ -3628,7 +3628,7 @@ foreachSubInPlaceWith (ForeachSubInPlaceOptions alpha) self other =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSubScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachSubScalarInPlace self scalar =
-  Shim.call 0x3bebe78ea14c7a02 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
+  Shim.call 0x23b59952cdeff8b0 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
 -- |
 -- > _foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
@@ -3636,7 +3636,7 @@ foreachSubScalarInPlace self scalar =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachSubScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachSubScalarListInPlace self scalars =
-  Shim.call 0x06c69131a997c1ee [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
+  Shim.call 0x116708ad78a3f90c [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
 -- |
 -- > _foreach_tan(Tensor[] self) -> Tensor[]
@@ -3644,7 +3644,7 @@ foreachSubScalarListInPlace self scalars =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTan :: [Tensor] -> IO [Tensor]
 foreachTan self =
-  Shim.call 0xba1ceb3e4dbde0f0 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x780f17d7edbb8f52 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3652,7 +3652,7 @@ foreachTan self =
 -- Tags: generated.
 foreachTanOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTanOut self out =
-  Shim.call 0x7a0ccb6beda9946e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x643ba88a378eb5d8 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_tan_(Tensor(a!)[] self) -> ()
@@ -3660,7 +3660,7 @@ foreachTanOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTanInPlace :: [Tensor] -> IO ()
 foreachTanInPlace self =
-  Shim.call 0x2a0b8f42361a3037 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xeab3def634334379 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_tanh(Tensor[] self) -> Tensor[]
@@ -3668,7 +3668,7 @@ foreachTanInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTanh :: [Tensor] -> IO [Tensor]
 foreachTanh self =
-  Shim.call 0x6172e7f56c6682a4 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0x24ef9c9f020dd73a [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3676,7 +3676,7 @@ foreachTanh self =
 -- Tags: generated.
 foreachTanhOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTanhOut self out =
-  Shim.call 0x103c822f8aca497a [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0x3ed2b0205d36bde0 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_tanh_(Tensor(a!)[] self) -> ()
@@ -3684,7 +3684,7 @@ foreachTanhOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTanhInPlace :: [Tensor] -> IO ()
 foreachTanhInPlace self =
-  Shim.call 0x9d71b64c378483c3 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x39b027d40ac6f671 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_trunc(Tensor[] self) -> Tensor[]
@@ -3692,7 +3692,7 @@ foreachTanhInPlace self =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTrunc :: [Tensor] -> IO [Tensor]
 foreachTrunc self =
-  Shim.call 0x73ffc3600b3aedd9 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xc536f70c613f6463 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3700,7 +3700,7 @@ foreachTrunc self =
 -- Tags: generated.
 foreachTruncOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTruncOut self out =
-  Shim.call 0x84217f51277d0a51 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xd8cc4564f6b109f3 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_trunc_(Tensor(a!)[] self) -> ()
@@ -3708,7 +3708,7 @@ foreachTruncOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachTruncInPlace :: [Tensor] -> IO ()
 foreachTruncInPlace self =
-  Shim.call 0xabcdaf090af76522 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0xf69fa3cfb39e4d84 [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _foreach_zero(Tensor[] self) -> Tensor[] self_out
@@ -3716,7 +3716,7 @@ foreachTruncInPlace self =
 -- Tags: generated.
 foreachZero :: [Tensor] -> IO [Tensor]
 foreachZero self =
-  Shim.call 0x6f1e6aac8ecdd713 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
+  Shim.call 0xe33d9c76a1d849b1 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
 -- |
 -- > _foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
@@ -3724,7 +3724,7 @@ foreachZero self =
 -- Tags: generated.
 foreachZeroOut :: [Tensor] -> [Tensor] -> IO ()
 foreachZeroOut self out =
-  Shim.call 0x08f9e8075a06b043 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
+  Shim.call 0xdf8b83cee36aa6a9 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
 -- |
 -- > _foreach_zero_(Tensor(a!)[] self) -> ()
@@ -3732,7 +3732,7 @@ foreachZeroOut self out =
 -- Kernels: CUDA, CompositeExplicitAutograd, XPU.
 foreachZeroInPlace :: [Tensor] -> IO ()
 foreachZeroInPlace self =
-  Shim.call 0x2ddce20c071be674 [Arg.List Arg.Tensor self] Result.none
+  Shim.call 0x49cb3267c013fb0a [Arg.List Arg.Tensor self] Result.none
 
 -- |
 -- > _functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
@@ -3741,7 +3741,7 @@ foreachZeroInPlace self =
 functionalAssertAsyncMsg :: Tensor -> String -> Tensor -> IO Tensor
 functionalAssertAsyncMsg self assertMsg depToken =
   Shim.call
-    0x031828d5b486153f
+    0xfacd5725c0b30aed
     [Arg.Tensor self, Arg.String assertMsg, Arg.Tensor depToken]
     Result.tensor
 
@@ -3752,7 +3752,7 @@ functionalAssertAsyncMsg self assertMsg depToken =
 functionalAssertScalar :: Scalar -> String -> Tensor -> IO Tensor
 functionalAssertScalar self assertMsg depToken =
   Shim.call
-    0x00bd07531721f373
+    0xb1bc814b98c9a5a5
     [Arg.Scalar self, Arg.String assertMsg, Arg.Tensor depToken]
     Result.tensor
 
@@ -3763,7 +3763,7 @@ functionalAssertScalar self assertMsg depToken =
 functionalSymConstrainRange :: Scalar -> Maybe Int -> Maybe Int -> Tensor -> IO Tensor
 functionalSymConstrainRange size min max depToken =
   Shim.call
-    0x6c3ed0901e0938bb
+    0x13b0af9f77eb04d9
     [Arg.Scalar size, Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max, Arg.Tensor depToken]
     Result.tensor
 
@@ -3774,7 +3774,7 @@ functionalSymConstrainRange size min max depToken =
 functionalSymConstrainRangeForSize :: Scalar -> Maybe Int -> Maybe Int -> Tensor -> IO Tensor
 functionalSymConstrainRangeForSize size min max depToken =
   Shim.call
-    0x84f63a1b16338edd
+    0x87012df375fd6a33
     [Arg.Scalar size, Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max, Arg.Tensor depToken]
     Result.tensor
 
@@ -3805,7 +3805,7 @@ fusedAdagradOptions =
 fusedAdagradWith :: FusedAdagradOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdagradWith (FusedAdagradOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
-    0xe8e6fb7f91f5a38f
+    0xf98a396144dd892d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -3847,7 +3847,7 @@ fusedAdagradOutOptions =
 fusedAdagradOutWith :: FusedAdagradOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradOutWith (FusedAdagradOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
-    0xb73844e7b04fcce1
+    0x3e9807f21c5cd3e7
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -3890,7 +3890,7 @@ fusedAdagradTensorLrOptions =
 fusedAdagradTensorLrWith :: FusedAdagradTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedAdagradTensorLrWith (FusedAdagradTensorLrOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
-    0xc658eb1be9bf722c
+    0x5d6bb307101e88e2
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -3932,7 +3932,7 @@ fusedAdagradTensorLrOutOptions =
 fusedAdagradTensorLrOutWith :: FusedAdagradTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradTensorLrOutWith (FusedAdagradTensorLrOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
-    0x1ee2db312ecd5001
+    0x7e14c48eefeb665f
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -3975,7 +3975,7 @@ fusedAdagradInPlaceOptions =
 fusedAdagradInPlaceWith :: FusedAdagradInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradInPlaceWith (FusedAdagradInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
-    0xab106bb1ae14d406
+    0x8b8e674be9896ab4
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -4017,7 +4017,7 @@ fusedAdagradTensorLrInPlaceOptions =
 fusedAdagradTensorLrInPlaceWith :: FusedAdagradTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradTensorLrInPlaceWith (FusedAdagradTensorLrInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
-    0x59c80b02d9d64e87
+    0x885dacebdcad921d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor stateSums,
@@ -4059,7 +4059,7 @@ fusedAdamOptions =
 fusedAdamWith :: FusedAdamOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamWith (FusedAdamOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0x39dedda2c87185c7
+    0xefdac1f52516be95
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4105,7 +4105,7 @@ fusedAdamOutOptions =
 fusedAdamOutWith :: FusedAdamOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamOutWith (FusedAdamOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
-    0x84e6db9705b63bbb
+    0xbd7f54b8ba199509
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4152,7 +4152,7 @@ fusedAdamTensorLrOptions =
 fusedAdamTensorLrWith :: FusedAdamTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamTensorLrWith (FusedAdamTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0x8894c807a6028840
+    0x2ca2d0183f9048e6
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4198,7 +4198,7 @@ fusedAdamTensorLrOutOptions =
 fusedAdamTensorLrOutWith :: FusedAdamTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamTensorLrOutWith (FusedAdamTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
-    0x8f30111d91f13279
+    0xd5e1574a90d23c9f
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4245,7 +4245,7 @@ fusedAdamInPlaceOptions =
 fusedAdamInPlaceWith :: FusedAdamInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamInPlaceWith (FusedAdamInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0x946c895c6811362a
+    0x7ce1dc6063f794d8
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4291,7 +4291,7 @@ fusedAdamTensorLrInPlaceOptions =
 fusedAdamTensorLrInPlaceWith :: FusedAdamTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamTensorLrInPlaceWith (FusedAdamTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0xd5b397d5112b2c75
+    0x74922c4cf366b753
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4337,7 +4337,7 @@ fusedAdamwOptions =
 fusedAdamwWith :: FusedAdamwOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwWith (FusedAdamwOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0x5081a32e106c8f96
+    0xab3e92da3845d47c
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4383,7 +4383,7 @@ fusedAdamwOutOptions =
 fusedAdamwOutWith :: FusedAdamwOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwOutWith (FusedAdamwOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
-    0xed8b65a10e5a2258
+    0x6e8372f2c320540e
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4430,7 +4430,7 @@ fusedAdamwTensorLrOptions =
 fusedAdamwTensorLrWith :: FusedAdamwTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwTensorLrWith (FusedAdamwTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0xa97bfd09c2a6dca7
+    0xdc95285da57b333d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4476,7 +4476,7 @@ fusedAdamwTensorLrOutOptions =
 fusedAdamwTensorLrOutWith :: FusedAdamwTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwTensorLrOutWith (FusedAdamwTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
-    0xbf27b37e35fae804
+    0x524ccf8dbcaa2242
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4523,7 +4523,7 @@ fusedAdamwInPlaceOptions =
 fusedAdamwInPlaceWith :: FusedAdamwInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwInPlaceWith (FusedAdamwInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0x44ed653a522fb17f
+    0x3ac19de22e47b495
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4569,7 +4569,7 @@ fusedAdamwTensorLrInPlaceOptions =
 fusedAdamwTensorLrInPlaceWith :: FusedAdamwTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwTensorLrInPlaceWith (FusedAdamwTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
-    0xe0b0a7aeee4f1dfe
+    0x65020bf60836ac74
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor expAvgs,
@@ -4613,7 +4613,7 @@ fusedDropoutOptions =
 fusedDropoutWith :: FusedDropoutOptions -> Tensor -> Double -> IO (Tensor, Tensor)
 fusedDropoutWith (FusedDropoutOptions generator) self p =
   Shim.call
-    0xb7045ee6d0c3218d
+    0x6289eeef170f910f
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4642,7 +4642,7 @@ fusedDropoutOutOptions =
 fusedDropoutOutWith :: FusedDropoutOutOptions -> Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedDropoutOutWith (FusedDropoutOutOptions generator) self p out0 out1 =
   Shim.call
-    0x09b11040f3d5d9ba
+    0x0d3da8a3a1da82a4
     [ Arg.Tensor self,
       Arg.Double p,
       Arg.Maybe Arg.Object generator,
@@ -4678,7 +4678,7 @@ fusedMovingAvgObsFqHelperOptions =
 fusedMovingAvgObsFqHelperWith :: FusedMovingAvgObsFqHelperOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperWith (FusedMovingAvgObsFqHelperOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
-    0xb3c8d7cafb5d8815
+    0xcd26f9308206745b
     [ Arg.Tensor self,
       Arg.Tensor observerOn,
       Arg.Tensor fakeQuantOn,
@@ -4722,7 +4722,7 @@ fusedMovingAvgObsFqHelperOutOptions =
 fusedMovingAvgObsFqHelperOutWith :: FusedMovingAvgObsFqHelperOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperOutWith (FusedMovingAvgObsFqHelperOutOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis out0 out1 =
   Shim.call
-    0x510551ef89fad212
+    0x360f0b039edf9b10
     [ Arg.Tensor self,
       Arg.Tensor observerOn,
       Arg.Tensor fakeQuantOn,
@@ -4768,7 +4768,7 @@ fusedMovingAvgObsFqHelperFunctionalOptions =
 fusedMovingAvgObsFqHelperFunctionalWith :: FusedMovingAvgObsFqHelperFunctionalOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 fusedMovingAvgObsFqHelperFunctionalWith (FusedMovingAvgObsFqHelperFunctionalOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
-    0x1becc00ea41aa1e7
+    0xc48b16db9a596301
     [ Arg.Tensor self,
       Arg.Tensor observerOn,
       Arg.Tensor fakeQuantOn,
@@ -4792,7 +4792,7 @@ fusedMovingAvgObsFqHelperFunctionalWith (FusedMovingAvgObsFqHelperFunctionalOpti
 fusedRmsNorm :: Tensor -> [Int] -> Maybe Tensor -> Maybe Double -> IO (Tensor, Tensor)
 fusedRmsNorm input normalizedShape weight eps =
   Shim.call
-    0x02579db49421ac86
+    0x99924e72fd721bc8
     [ Arg.Tensor input,
       Arg.Ints normalizedShape,
       Arg.Maybe Arg.Tensor weight,
@@ -4807,7 +4807,7 @@ fusedRmsNorm input normalizedShape weight eps =
 fusedRmsNormBackward :: Tensor -> Tensor -> [Int] -> Tensor -> Maybe Tensor -> [Bool] -> IO (Tensor, Tensor)
 fusedRmsNormBackward gradOut input normalizedShape rstd weight outputMask =
   Shim.call
-    0x0603f9513e6980f2
+    0xa6f2f580974dae14
     [ Arg.Tensor gradOut,
       Arg.Tensor input,
       Arg.Ints normalizedShape,
@@ -4850,7 +4850,7 @@ fusedSdpChoiceOptions =
 fusedSdpChoiceWith :: FusedSdpChoiceOptions -> Tensor -> Tensor -> Tensor -> IO Int
 fusedSdpChoiceWith (FusedSdpChoiceOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
-    0xfaff5c53e38d75d3
+    0xab7cab701a90677d
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -4889,7 +4889,7 @@ fusedSgdOptions =
 fusedSgdWith :: FusedSgdOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdWith (FusedSgdOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
-    0x389efc320f89bc24
+    0xde5f04a87babf302
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -4932,7 +4932,7 @@ fusedSgdOutOptions =
 fusedSgdOutWith :: FusedSgdOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdOutWith (FusedSgdOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
-    0xd140ae3ed3911a02
+    0xe1ac0c765caf7bf8
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -4976,7 +4976,7 @@ fusedSgdTensorLrOptions =
 fusedSgdTensorLrWith :: FusedSgdTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdTensorLrWith (FusedSgdTensorLrOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
-    0x7c92e82abaa45b1f
+    0x0012dfc7bf949fbd
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -5019,7 +5019,7 @@ fusedSgdTensorLrOutOptions =
 fusedSgdTensorLrOutWith :: FusedSgdTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdTensorLrOutWith (FusedSgdTensorLrOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
-    0xe591adc16e4c7ec2
+    0x8df6d832f9ae1090
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -5063,7 +5063,7 @@ fusedSgdInPlaceOptions =
 fusedSgdInPlaceWith :: FusedSgdInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdInPlaceWith (FusedSgdInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
-    0x846916d618f8cd8f
+    0x72ebea470df60e2d
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -5106,7 +5106,7 @@ fusedSgdTensorLrInPlaceOptions =
 fusedSgdTensorLrInPlaceWith :: FusedSgdTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdTensorLrInPlaceWith (FusedSgdTensorLrInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
-    0x8b55e9b3dcad3f78
+    0xc4a5e78449a80ace
     [ Arg.List Arg.Tensor self,
       Arg.List Arg.Tensor grads,
       Arg.List Arg.Tensor momentumBufferList,
@@ -5128,7 +5128,7 @@ fusedSgdTensorLrInPlaceWith (FusedSgdTensorLrInPlaceOptions gradScale foundInf) 
 -- Kernels: CompositeExplicitAutograd.
 fwPrimal :: Tensor -> Int -> IO Tensor
 fwPrimal self level =
-  Shim.call 0xaf0acbb4d7da2552 [Arg.Tensor self, Arg.Int level] Result.tensor
+  Shim.call 0xe20fe7e379a255f8 [Arg.Tensor self, Arg.Int level] Result.tensor
 
 -- |
 -- > _fw_primal_copy(Tensor self, int level) -> Tensor
@@ -5136,7 +5136,7 @@ fwPrimal self level =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 fwPrimalCopy :: Tensor -> Int -> IO Tensor
 fwPrimalCopy self level =
-  Shim.call 0xc1d28c5af34853f4 [Arg.Tensor self, Arg.Int level] Result.tensor
+  Shim.call 0x5c27add7a913532a [Arg.Tensor self, Arg.Int level] Result.tensor
 
 -- |
 -- > _fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
@@ -5144,4 +5144,4 @@ fwPrimalCopy self level =
 -- Tags: generated, view_copy.
 fwPrimalCopyOut :: Tensor -> Int -> Tensor -> IO Tensor
 fwPrimalCopyOut self level out =
-  Shim.call 0x8bfec06cd17ef2ae [Arg.Tensor self, Arg.Int level, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x0c9087fe240b52f8 [Arg.Tensor self, Arg.Int level, Arg.Tensor out] (Result.Same out)

@@ -339,7 +339,7 @@ import Prelude ()
 gatherSparseBackward :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherSparseBackward self dim index grad =
   Shim.call
-    0xc51e2aabae6eb77f
+    0x87d76ccd69343dfd
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor grad]
     Result.tensor
 
@@ -350,7 +350,7 @@ gatherSparseBackward self dim index grad =
 gridSampler2dCpuFallback :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler2dCpuFallback input grid interpolationMode paddingMode alignCorners =
   Shim.call
-    0x7bc1832ee4f2fe7a
+    0x1a8183ac5e38e968
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -366,7 +366,7 @@ gridSampler2dCpuFallback input grid interpolationMode paddingMode alignCorners =
 gridSampler2dCpuFallbackOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler2dCpuFallbackOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
-    0xb708810890317fb4
+    0x93471eebc4fb5746
     [ Arg.Tensor input,
       Arg.Tensor grid,
       Arg.Int interpolationMode,
@@ -383,7 +383,7 @@ gridSampler2dCpuFallbackOut input grid interpolationMode paddingMode alignCorner
 gridSampler2dCpuFallbackBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor)
 gridSampler2dCpuFallbackBackward gradOutput input grid interpolationMode paddingMode alignCorners =
   Shim.call
-    0xaeff71c3f76401b2
+    0x05160c3922a7ba20
     [ Arg.Tensor gradOutput,
       Arg.Tensor input,
       Arg.Tensor grid,
@@ -422,7 +422,7 @@ groupedMmOptions =
 groupedMmWith :: GroupedMmOptions -> Tensor -> Tensor -> IO Tensor
 groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
   Shim.call
-    0xdaed08ef05444566
+    0xd450d95a4f58e2e4
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.Maybe Arg.Tensor offs,
@@ -435,7 +435,7 @@ groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
 -- > _has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
 hasCompatibleShallowCopyType :: Tensor -> Tensor -> IO Bool
 hasCompatibleShallowCopyType self from =
-  Shim.call 0xe2f3e765cc8bd495 [Arg.Tensor self, Arg.Tensor from] Result.bool
+  Shim.call 0x94fb5aaa9a9fda13 [Arg.Tensor self, Arg.Tensor from] Result.bool
 
 -- |
 -- > _has_same_storage_numel(Tensor self, Tensor other) -> bool
@@ -443,7 +443,7 @@ hasCompatibleShallowCopyType self from =
 -- Kernels: CompositeExplicitAutograd.
 hasSameStorageNumel :: Tensor -> Tensor -> IO Bool
 hasSameStorageNumel self other =
-  Shim.call 0x971e56cfc1617b49 [Arg.Tensor self, Arg.Tensor other] Result.bool
+  Shim.call 0x8776b9d595e2f01b [Arg.Tensor self, Arg.Tensor other] Result.bool
 
 -- |
 -- > _histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
@@ -474,7 +474,7 @@ histogramddBinEdgesOptions =
 histogramddBinEdgesWith :: HistogramddBinEdgesOptions -> Tensor -> [Int] -> IO [Tensor]
 histogramddBinEdgesWith (HistogramddBinEdgesOptions range weight density) self bins =
   Shim.call
-    0x1398cec3587f9431
+    0x56a08310182fb99f
     [ Arg.Tensor self,
       Arg.Ints bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -512,7 +512,7 @@ histogramddBinEdgesOutOptions =
 histogramddBinEdgesOutWith :: HistogramddBinEdgesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 histogramddBinEdgesOutWith (HistogramddBinEdgesOutOptions range weight density) self bins out =
   Shim.call
-    0x36e9448b1b8f23f5
+    0x19f8e6512d275ec3
     [ Arg.Tensor self,
       Arg.Ints bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -551,7 +551,7 @@ histogramddFromBinCtsOptions =
 histogramddFromBinCtsWith :: HistogramddFromBinCtsOptions -> Tensor -> [Int] -> IO Tensor
 histogramddFromBinCtsWith (HistogramddFromBinCtsOptions range weight density) self bins =
   Shim.call
-    0x846fa9049089bc87
+    0x5580380ebe27717d
     [ Arg.Tensor self,
       Arg.Ints bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -589,7 +589,7 @@ histogramddFromBinCtsOutOptions =
 histogramddFromBinCtsOutWith :: HistogramddFromBinCtsOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 histogramddFromBinCtsOutWith (HistogramddFromBinCtsOutOptions range weight density) self bins out =
   Shim.call
-    0xcfd0dee362c3962b
+    0x8e506b2588ebfeb5
     [ Arg.Tensor self,
       Arg.Ints bins,
       Arg.Maybe (Arg.List Arg.Double) range,
@@ -626,7 +626,7 @@ histogramddFromBinTensorsOptions =
 histogramddFromBinTensorsWith :: HistogramddFromBinTensorsOptions -> Tensor -> [Tensor] -> IO Tensor
 histogramddFromBinTensorsWith (HistogramddFromBinTensorsOptions weight density) self bins =
   Shim.call
-    0x43f4ba8657b9b51e
+    0xfd39483fcccb18c0
     [Arg.Tensor self, Arg.List Arg.Tensor bins, Arg.Maybe Arg.Tensor weight, Arg.Bool density]
     Result.tensor
 
@@ -657,7 +657,7 @@ histogramddFromBinTensorsOutOptions =
 histogramddFromBinTensorsOutWith :: HistogramddFromBinTensorsOutOptions -> Tensor -> [Tensor] -> Tensor -> IO Tensor
 histogramddFromBinTensorsOutWith (HistogramddFromBinTensorsOutOptions weight density) self bins out =
   Shim.call
-    0xd16773ad2a1754a8
+    0xa7c8e8cde9d57bfe
     [ Arg.Tensor self,
       Arg.List Arg.Tensor bins,
       Arg.Maybe Arg.Tensor weight,
@@ -693,7 +693,7 @@ indexPutImplOptions =
 indexPutImplWith :: IndexPutImplOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplWith (IndexPutImplOptions accumulate unsafe) self indices' values =
   Shim.call
-    0xda37fd8bcb1eff22
+    0xa00b6ff054dad500
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -729,7 +729,7 @@ indexPutImplOutOptions =
 indexPutImplOutWith :: IndexPutImplOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutImplOutWith (IndexPutImplOutOptions accumulate unsafe) self indices' values out =
   Shim.call
-    0x5ba8e5e73c472410
+    0xdbdb3c80615e335a
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -766,7 +766,7 @@ indexPutImplInPlaceOptions =
 indexPutImplInPlaceWith :: IndexPutImplInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplInPlaceWith (IndexPutImplInPlaceOptions accumulate unsafe) self indices' values =
   Shim.call
-    0x304b04544037b90c
+    0xf66a7bd605ce473a
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices',
       Arg.Tensor values,
@@ -781,7 +781,7 @@ indexPutImplInPlaceWith (IndexPutImplInPlaceOptions accumulate unsafe) self indi
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 indices :: Tensor -> IO Tensor
 indices self =
-  Shim.call 0x32c2fc39cad19c63 [Arg.Tensor self] Result.tensor
+  Shim.call 0x594d8b1f399e38b1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _indices_copy(Tensor self) -> Tensor
@@ -789,7 +789,7 @@ indices self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 indicesCopy :: Tensor -> IO Tensor
 indicesCopy self =
-  Shim.call 0xb6f52a84ccd12f91 [Arg.Tensor self] Result.tensor
+  Shim.call 0x93ae065becc746a7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -797,7 +797,7 @@ indicesCopy self =
 -- Tags: generated, view_copy.
 indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
-  Shim.call 0xaa08a6903e428529 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xda194ffbc0ac661b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _int_mm(Tensor self, Tensor mat2) -> Tensor
@@ -805,7 +805,7 @@ indicesCopyOut self out =
 -- Kernels: CPU, CUDA, XPU.
 intMm :: Tensor -> Tensor -> IO Tensor
 intMm self mat2 =
-  Shim.call 0xa1482ef0a164debd [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
+  Shim.call 0xde90287ef5a4fb6b [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
@@ -813,7 +813,7 @@ intMm self mat2 =
 -- Kernels: CPU, CUDA, XPU.
 intMmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 intMmOut self mat2 out =
-  Shim.call 0xc965e8efb975ef9d [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x7dec2b22dee145cf [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _is_all_true(Tensor self) -> Tensor
@@ -821,7 +821,7 @@ intMmOut self mat2 out =
 -- Kernels: CompositeExplicitAutograd.
 isAllTrue :: Tensor -> IO Tensor
 isAllTrue self =
-  Shim.call 0xfcabd4cb02d003af [Arg.Tensor self] Result.tensor
+  Shim.call 0xad13b8daeea06e69 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _is_any_true(Tensor self) -> Tensor
@@ -829,13 +829,13 @@ isAllTrue self =
 -- Kernels: CompositeExplicitAutograd.
 isAnyTrue :: Tensor -> IO Tensor
 isAnyTrue self =
-  Shim.call 0x54cfb18c456a06c0 [Arg.Tensor self] Result.tensor
+  Shim.call 0x7a4242718b3b91a6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _is_zerotensor(Tensor self) -> bool
 isZerotensor :: Tensor -> IO Bool
 isZerotensor self =
-  Shim.call 0x76b38fe41d71dbd1 [Arg.Tensor self] Result.bool
+  Shim.call 0xf29030b3aeca0363 [Arg.Tensor self] Result.bool
 
 -- |
 -- > _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
@@ -862,7 +862,7 @@ jaggedToPaddedDenseForwardOptions =
 jaggedToPaddedDenseForwardWith :: JaggedToPaddedDenseForwardOptions -> Tensor -> [Tensor] -> [Int] -> IO Tensor
 jaggedToPaddedDenseForwardWith (JaggedToPaddedDenseForwardOptions paddingValue) values offsets maxLengths =
   Shim.call
-    0xed08da2f06781e6e
+    0xcd8d19207997edd0
     [Arg.Tensor values, Arg.List Arg.Tensor offsets, Arg.Ints maxLengths, Arg.Double paddingValue]
     Result.tensor
 
@@ -872,7 +872,7 @@ jaggedToPaddedDenseForwardWith (JaggedToPaddedDenseForwardOptions paddingValue) 
 -- Kernels: CompositeExplicitAutograd.
 lazyClone :: Tensor -> IO Tensor
 lazyClone self =
-  Shim.call 0x8d50a13f479d5f12 [Arg.Tensor self] Result.tensor
+  Shim.call 0xb13509e26c81ebcc [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
@@ -880,7 +880,7 @@ lazyClone self =
 -- Kernels: CompositeExplicitAutograd.
 linalgCheckErrors :: Tensor -> String -> Bool -> IO ()
 linalgCheckErrors info apiName isMatrix =
-  Shim.call 0x495b7cd9269f087e [Arg.Tensor info, Arg.String apiName, Arg.Bool isMatrix] Result.none
+  Shim.call 0x87470f55bfdd5604 [Arg.Tensor info, Arg.String apiName, Arg.Bool isMatrix] Result.none
 
 -- |
 -- > _linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
@@ -889,7 +889,7 @@ linalgCheckErrors info apiName isMatrix =
 linalgDet :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgDet a =
   Shim.call
-    0xa7846eb75509f096
+    0x3d02a0bdf41ff524
     [Arg.Tensor a]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -900,7 +900,7 @@ linalgDet a =
 linalgDetResult :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgDetResult a result lu pivots =
   Shim.call
-    0x65a82d3ab012332e
+    0xdc20b542b29afb5c
     [Arg.Tensor a, Arg.Tensor result, Arg.Tensor lu, Arg.Tensor pivots]
     ((,,) <$> Result.Same result <*> Result.Same lu <*> Result.Same pivots)
 
@@ -931,7 +931,7 @@ linalgEighOptions =
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo computeV) a =
   Shim.call
-    0x816d11ec266c0080
+    0xaa898a2a3fe98c6e
     [Arg.Tensor a, Arg.String uplo, Arg.Bool computeV]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -962,7 +962,7 @@ linalgEighEigenvaluesOptions =
 linalgEighEigenvaluesWith :: LinalgEighEigenvaluesOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighEigenvaluesWith (LinalgEighEigenvaluesOptions uplo computeV) a eigenvalues eigenvectors =
   Shim.call
-    0x8bfcb39ee2882eba
+    0x9c84529777d7f10c
     [ Arg.Tensor a,
       Arg.String uplo,
       Arg.Bool computeV,
@@ -977,7 +977,7 @@ linalgEighEigenvaluesWith (LinalgEighEigenvaluesOptions uplo computeV) a eigenva
 -- Module: linalg. Kernels: CPU, CUDA.
 linalgEigvals :: Tensor -> IO Tensor
 linalgEigvals self =
-  Shim.call 0x60846e0f6d5e05e1 [Arg.Tensor self] Result.tensor
+  Shim.call 0x505a7e8b8379ac67 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
@@ -986,7 +986,7 @@ linalgEigvals self =
 linalgSlogdet :: Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSlogdet a =
   Shim.call
-    0xa6d923735d45d410
+    0xb101f8548249c316
     [Arg.Tensor a]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -997,7 +997,7 @@ linalgSlogdet a =
 linalgSlogdetSign :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSlogdetSign a sign logabsdet lu pivots =
   Shim.call
-    0x907aed82345c4c13
+    0xda037dba6ff2dfa1
     [Arg.Tensor a, Arg.Tensor sign, Arg.Tensor logabsdet, Arg.Tensor lu, Arg.Tensor pivots]
     ((,,,) <$> Result.Same sign <*> Result.Same logabsdet <*> Result.Same lu <*> Result.Same pivots)
 
@@ -1028,7 +1028,7 @@ linalgSolveExOptions =
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
-    0x428e9c7c8f95a3c3
+    0xc597afb927a426b5
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Bool checkErrors]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1059,7 +1059,7 @@ linalgSolveExResultOptions =
 linalgSolveExResultWith :: LinalgSolveExResultOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExResultWith (LinalgSolveExResultOptions left checkErrors) a b result lu pivots info =
   Shim.call
-    0xae82ca6a0062936f
+    0x4455ced81d5eca69
     [ Arg.Tensor a,
       Arg.Tensor b,
       Arg.Bool left,
@@ -1100,7 +1100,7 @@ linalgSvdOptions =
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices computeUv driver) a =
   Shim.call
-    0x0f4be4f7170b67e3
+    0x15456176aec06bcd
     [Arg.Tensor a, Arg.Bool fullMatrices, Arg.Bool computeUv, Arg.Maybe Arg.String driver]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1133,7 +1133,7 @@ linalgSvdUOptions =
 linalgSvdUWith :: LinalgSvdUOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdUWith (LinalgSvdUOptions fullMatrices computeUv driver) a u s vh =
   Shim.call
-    0x35d726b896c86916
+    0x5d58bea15a8ba8c8
     [ Arg.Tensor a,
       Arg.Bool fullMatrices,
       Arg.Bool computeUv,
@@ -1150,7 +1150,7 @@ linalgSvdUWith (LinalgSvdUOptions fullMatrices computeUv driver) a u s vh =
 -- Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
 localScalarDense :: Tensor -> IO Scalar
 localScalarDense self =
-  Shim.call 0x66786e25b61267d3 [Arg.Tensor self] Result.scalar
+  Shim.call 0xe435b95ada649381 [Arg.Tensor self] Result.scalar
 
 -- |
 -- > _log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
@@ -1158,7 +1158,7 @@ localScalarDense self =
 -- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
 logSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 logSoftmax self dim halfToFloat =
-  Shim.call 0x024c8b90fc260db2 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
+  Shim.call 0xa6195c07e4aa4b48 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- |
 -- > _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
@@ -1167,7 +1167,7 @@ logSoftmax self dim halfToFloat =
 logSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 logSoftmaxOut self dim halfToFloat out =
   Shim.call
-    0x8794afbbfae6e0e0
+    0x865a6d6520f4dc0a
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1178,7 +1178,7 @@ logSoftmaxOut self dim halfToFloat out =
 logSoftmaxBackwardData :: Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 logSoftmaxBackwardData gradOutput output dim inputDtype =
   Shim.call
-    0x2e548464024de78f
+    0xdedde8216a8e4375
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype]
     Result.tensor
 
@@ -1189,7 +1189,7 @@ logSoftmaxBackwardData gradOutput output dim inputDtype =
 logSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 logSoftmaxBackwardDataOut gradOutput output dim inputDtype out =
   Shim.call
-    0xa7e5fc108372efab
+    0x3d88f683b971e37d
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -1199,7 +1199,7 @@ logSoftmaxBackwardDataOut gradOutput output dim inputDtype out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 logcumsumexp :: Tensor -> Int -> IO Tensor
 logcumsumexp self dim =
-  Shim.call 0x9a4603ed0929a75c [Arg.Tensor self, Arg.Int dim] Result.tensor
+  Shim.call 0x6139d99fff989d32 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > _logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -1207,7 +1207,7 @@ logcumsumexp self dim =
 -- Kernels: CPU, CUDA, MPS, XPU.
 logcumsumexpOut :: Tensor -> Int -> Tensor -> IO Tensor
 logcumsumexpOut self dim out =
-  Shim.call 0x3a8adb68ab8c05ea [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd0bd1c1d6fa8aef4 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
@@ -1216,7 +1216,7 @@ logcumsumexpOut self dim out =
 lstmMps :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 lstmMps input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
-    0xb36b064815c55fdb
+    0x3528a01f308cd331
     [ Arg.Tensor input,
       Arg.List Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -1236,7 +1236,7 @@ lstmMps input hx params hasBiases numLayers dropout train bidirectional batchFir
 lstmMpsOut :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 lstmMpsOut input hx params hasBiases numLayers dropout train bidirectional batchFirst out0 out1 out2 out3 out4 out5 =
   Shim.call
-    0xd6fe9f5bc68dc348
+    0x6e79519a1e26846e
     [ Arg.Tensor input,
       Arg.List Arg.Tensor hx,
       Arg.List Arg.Tensor params,
@@ -1280,7 +1280,7 @@ luWithInfoOptions =
 luWithInfoWith :: LuWithInfoOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 luWithInfoWith (LuWithInfoOptions pivot checkErrors) self =
   Shim.call
-    0x44457cf2fad850ed
+    0xbe7d78c4224f35db
     [Arg.Tensor self, Arg.Bool pivot, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -1317,7 +1317,7 @@ makeDepTokenOptions =
 makeDepTokenWith :: MakeDepTokenOptions -> IO Tensor
 makeDepTokenWith (MakeDepTokenOptions dtype layout device pinMemory' memoryFormat) =
   Shim.call
-    0xbfe6836f166b779c
+    0x7940dd85f15ca2aa
     [ Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
       Arg.Maybe Arg.Device device,
@@ -1332,7 +1332,7 @@ makeDepTokenWith (MakeDepTokenOptions dtype layout device pinMemory' memoryForma
 -- Kernels: CompositeExplicitAutograd.
 makeDual :: Tensor -> Tensor -> Int -> IO Tensor
 makeDual primal tangent level =
-  Shim.call 0x2d407b9f5dfdbb3d [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
+  Shim.call 0xc35ac2be9924c763 [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
 
 -- |
 -- > _make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
@@ -1340,7 +1340,7 @@ makeDual primal tangent level =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 makeDualCopy :: Tensor -> Tensor -> Int -> IO Tensor
 makeDualCopy primal tangent level =
-  Shim.call 0x0e4e51ffe0abe8e7 [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
+  Shim.call 0x8242e8f13f91dd5d [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
 
 -- |
 -- > _make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
@@ -1349,7 +1349,7 @@ makeDualCopy primal tangent level =
 makeDualCopyOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 makeDualCopyOut primal tangent level out =
   Shim.call
-    0x27adbb7270a1842f
+    0xd083dca3920cb949
     [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level, Arg.Tensor out]
     (Result.Same out)
 
@@ -1360,7 +1360,7 @@ makeDualCopyOut primal tangent level out =
 makePerChannelQuantizedTensor :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 makePerChannelQuantizedTensor self scale zeroPoint axis =
   Shim.call
-    0xda8b5d25d38054bd
+    0xadb27a2810742737
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis]
     Result.tensor
 
@@ -1371,7 +1371,7 @@ makePerChannelQuantizedTensor self scale zeroPoint axis =
 makePerChannelQuantizedTensorOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
   Shim.call
-    0x418a41cfceb51a71
+    0x08bad20dd44d1c37
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis, Arg.Tensor out]
     (Result.Same out)
 
@@ -1381,7 +1381,7 @@ makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
 -- Kernels: CPU, CUDA, XPU.
 makePerTensorQuantizedTensor :: Tensor -> Double -> Int -> IO Tensor
 makePerTensorQuantizedTensor self scale zeroPoint =
-  Shim.call 0xc6f1f669c510995e [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint] Result.tensor
+  Shim.call 0xe378fcbc2b978074 [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint] Result.tensor
 
 -- |
 -- > _make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
@@ -1390,7 +1390,7 @@ makePerTensorQuantizedTensor self scale zeroPoint =
 makePerTensorQuantizedTensorOut :: Tensor -> Double -> Int -> Tensor -> IO Tensor
 makePerTensorQuantizedTensorOut self scale zeroPoint out =
   Shim.call
-    0x86fc731bf4bcbfb0
+    0x23d0621cb4322eb2
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Tensor out]
     (Result.Same out)
 
@@ -1400,7 +1400,7 @@ makePerTensorQuantizedTensorOut self scale zeroPoint out =
 -- Kernels: CUDA, XPU.
 maskedScale :: Tensor -> Tensor -> Double -> IO Tensor
 maskedScale self mask scale =
-  Shim.call 0x34d2d390c8364667 [Arg.Tensor self, Arg.Tensor mask, Arg.Double scale] Result.tensor
+  Shim.call 0xc58b603985cafa39 [Arg.Tensor self, Arg.Tensor mask, Arg.Double scale] Result.tensor
 
 -- |
 -- > _masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
@@ -1409,7 +1409,7 @@ maskedScale self mask scale =
 maskedScaleOut :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 maskedScaleOut self mask scale out =
   Shim.call
-    0x61952202449db26b
+    0x4e661a46c354b101
     [Arg.Tensor self, Arg.Tensor mask, Arg.Double scale, Arg.Tensor out]
     (Result.Same out)
 
@@ -1440,7 +1440,7 @@ maskedSoftmaxOptions =
 maskedSoftmaxWith :: MaskedSoftmaxOptions -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxWith (MaskedSoftmaxOptions dim maskType) self mask =
   Shim.call
-    0x095f044307ed3524
+    0x64361941d358ec2a
     [Arg.Tensor self, Arg.Tensor mask, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int maskType]
     Result.tensor
 
@@ -1471,7 +1471,7 @@ maskedSoftmaxOutOptions =
 maskedSoftmaxOutWith :: MaskedSoftmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxOutWith (MaskedSoftmaxOutOptions dim maskType) self mask out =
   Shim.call
-    0x0ec43ef858a58b72
+    0x82d9617cf48eaf3c
     [ Arg.Tensor self,
       Arg.Tensor mask,
       Arg.Maybe Arg.Int dim,
@@ -1505,7 +1505,7 @@ maskedSoftmaxBackwardOptions =
 maskedSoftmaxBackwardWith :: MaskedSoftmaxBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardWith (MaskedSoftmaxBackwardOptions dim) gradOutput output mask =
   Shim.call
-    0x17361d979bf31b81
+    0x8e9ea31dfde3df7f
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor mask, Arg.Maybe Arg.Int dim]
     Result.tensor
 
@@ -1534,7 +1534,7 @@ maskedSoftmaxBackwardOutOptions =
 maskedSoftmaxBackwardOutWith :: MaskedSoftmaxBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardOutWith (MaskedSoftmaxBackwardOutOptions dim) gradOutput output mask out =
   Shim.call
-    0xc6193f0e72f0e155
+    0x32b99a542f831f07
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Tensor mask,
@@ -1570,7 +1570,7 @@ mixedDtypesLinearOptions =
 mixedDtypesLinearWith :: MixedDtypesLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mixedDtypesLinearWith (MixedDtypesLinearOptions bias activation) input weight scale =
   Shim.call
-    0x84a70ae3bc977c1a
+    0xaac03572ca23ff7c
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Tensor scale,
@@ -1585,7 +1585,7 @@ mixedDtypesLinearWith (MixedDtypesLinearOptions bias activation) input weight sc
 -- Kernels: MkldnnCPU.
 mkldnnReshape :: Tensor -> [Int] -> IO Tensor
 mkldnnReshape self shape =
-  Shim.call 0x8608a2b9a3b066b4 [Arg.Tensor self, Arg.Ints shape] Result.tensor
+  Shim.call 0x90379f5b972b6172 [Arg.Tensor self, Arg.Ints shape] Result.tensor
 
 -- |
 -- > _mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
@@ -1593,7 +1593,7 @@ mkldnnReshape self shape =
 -- Tags: generated.
 mkldnnReshapeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnReshapeOut self shape out =
-  Shim.call 0x84a18d52819581fa [Arg.Tensor self, Arg.Ints shape, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x18f0ec7d295b2ce4 [Arg.Tensor self, Arg.Ints shape, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
@@ -1601,7 +1601,7 @@ mkldnnReshapeOut self shape out =
 -- Kernels: MkldnnCPU.
 mkldnnTranspose :: Tensor -> Int -> Int -> IO Tensor
 mkldnnTranspose self dim0 dim1 =
-  Shim.call 0x9c70c7b3d41e47a7 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
+  Shim.call 0x3df671de494c4009 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > _mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
@@ -1610,7 +1610,7 @@ mkldnnTranspose self dim0 dim1 =
 mkldnnTransposeOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 mkldnnTransposeOut self dim0 dim1 out =
   Shim.call
-    0x209819abc32d1013
+    0xfdc129dd032340e1
     [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1, Arg.Tensor out]
     (Result.Same out)
 
@@ -1620,7 +1620,7 @@ mkldnnTransposeOut self dim0 dim1 out =
 -- Kernels: MkldnnCPU.
 mkldnnTransposeInPlace :: Tensor -> Int -> Int -> IO Tensor
 mkldnnTransposeInPlace self dim0 dim1 =
-  Shim.call 0x98bf3225e8340cf3 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
+  Shim.call 0x6cecfa53062e107d [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
 -- |
 -- > _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
@@ -1629,7 +1629,7 @@ mkldnnTransposeInPlace self dim0 dim1 =
 mpsConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mpsConvolution self weight bias padding stride dilation groups =
   Shim.call
-    0xb0f91a43a873c93a
+    0xe9ba81392b38260c
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1647,7 +1647,7 @@ mpsConvolution self weight bias padding stride dilation groups =
 mpsConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mpsConvolutionOut self weight bias padding stride dilation groups out =
   Shim.call
-    0xe4bce3fbb2604268
+    0xaca731b6bcf4bb36
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1666,7 +1666,7 @@ mpsConvolutionOut self weight bias padding stride dilation groups out =
 mpsConvolutionTranspose :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mpsConvolutionTranspose self weight padding outputPadding stride dilation groups =
   Shim.call
-    0xce306ab1c03ab9b8
+    0x9d9f995396c8081a
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -1684,7 +1684,7 @@ mpsConvolutionTranspose self weight padding outputPadding stride dilation groups
 mpsConvolutionTransposeOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mpsConvolutionTransposeOut self weight padding outputPadding stride dilation groups out =
   Shim.call
-    0xfd5d3ae3f04b0f0a
+    0x982ff5e6fe4c18d0
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints padding,
@@ -1703,7 +1703,7 @@ mpsConvolutionTransposeOut self weight padding outputPadding stride dilation gro
 nativeBatchNormLegit :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegit input weight bias runningMean runningVar training momentum eps =
   Shim.call
-    0x8ef93c6afe0b9566
+    0x914adc187531bccc
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1722,7 +1722,7 @@ nativeBatchNormLegit input weight bias runningMean runningVar training momentum 
 nativeBatchNormLegitNoStats :: Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoStats input weight bias training momentum eps =
   Shim.call
-    0x547f7abca1604dc3
+    0x86a5540edbd876a5
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1739,7 +1739,7 @@ nativeBatchNormLegitNoStats input weight bias training momentum eps =
 nativeBatchNormLegitNoStatsOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoStatsOut input weight bias training momentum eps out saveMean saveInvstd =
   Shim.call
-    0x797991f932d38eb3
+    0xee93285252f8a381
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1759,7 +1759,7 @@ nativeBatchNormLegitNoStatsOut input weight bias training momentum eps out saveM
 nativeBatchNormLegitOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitOut input weight bias runningMean runningVar training momentum eps out saveMean saveInvstd =
   Shim.call
-    0xdfabda998dba866f
+    0xa601a4d2be226231
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1781,7 +1781,7 @@ nativeBatchNormLegitOut input weight bias runningMean runningVar training moment
 nativeBatchNormLegitFunctional :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 nativeBatchNormLegitFunctional input weight bias runningMean runningVar training momentum eps =
   Shim.call
-    0x4fd86c77172b30b4
+    0x55ddc26b96f325f6
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1800,7 +1800,7 @@ nativeBatchNormLegitFunctional input weight bias runningMean runningVar training
 nativeBatchNormLegitNoTraining :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoTraining input weight bias runningMean runningVar momentum eps =
   Shim.call
-    0x291c92784ca489ad
+    0xb9a01f7fb359bb53
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1818,7 +1818,7 @@ nativeBatchNormLegitNoTraining input weight bias runningMean runningVar momentum
 nativeBatchNormLegitNoTrainingOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoTrainingOut input weight bias runningMean runningVar momentum eps out0 out1 out2 =
   Shim.call
-    0xf603aa2421d47286
+    0xc5bfbe70f71c85f8
     [ Arg.Tensor input,
       Arg.Maybe Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -1863,7 +1863,7 @@ nativeMultiHeadAttentionOptions =
 nativeMultiHeadAttentionWith :: NativeMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionWith (NativeMultiHeadAttentionOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
-    0xc33d2af5cd8e8b7f
+    0xdd0c74800603b861
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1911,7 +1911,7 @@ nativeMultiHeadAttentionOutOptions =
 nativeMultiHeadAttentionOutWith :: NativeMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionOutWith (NativeMultiHeadAttentionOutOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out0 out1 =
   Shim.call
-    0x8c4a540e11fd4bdc
+    0x4691017e1840203e
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1936,7 +1936,7 @@ nativeMultiHeadAttentionOutWith (NativeMultiHeadAttentionOutOptions mask needWei
 -- Kernels: CompositeExplicitAutograd.
 negView :: Tensor -> IO Tensor
 negView self =
-  Shim.call 0x094e764670cb8afc [Arg.Tensor self] Result.tensor
+  Shim.call 0xef0a3e714745420e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _neg_view_copy(Tensor self) -> Tensor
@@ -1944,7 +1944,7 @@ negView self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 negViewCopy :: Tensor -> IO Tensor
 negViewCopy self =
-  Shim.call 0x1630dee8aea128e8 [Arg.Tensor self] Result.tensor
+  Shim.call 0xf8bc80119df9e58a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -1952,7 +1952,7 @@ negViewCopy self =
 -- Tags: generated, view_copy.
 negViewCopyOut :: Tensor -> Tensor -> IO Tensor
 negViewCopyOut self out =
-  Shim.call 0x34549e801ccee3b6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x65be68d4d89e6204 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
@@ -1960,7 +1960,7 @@ negViewCopyOut self out =
 -- Kernels: CPU, CUDA, XPU.
 nestedComputeContiguousStridesOffsets :: Tensor -> IO (Tensor, Tensor)
 nestedComputeContiguousStridesOffsets nestedSize =
-  Shim.call 0x26640c58690de620 [Arg.Tensor nestedSize] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x7b69737e35f8ff16 [Arg.Tensor nestedSize] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > _nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
@@ -1987,7 +1987,7 @@ nestedFromPaddedOptions =
 nestedFromPaddedWith :: NestedFromPaddedOptions -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedWith (NestedFromPaddedOptions fuseTransform0213) padded cpuNestedShapeExample =
   Shim.call
-    0x455933ea5ba1bc6e
+    0x0851ae7d23124a44
     [Arg.Tensor padded, Arg.Tensor cpuNestedShapeExample, Arg.Bool fuseTransform0213]
     Result.tensor
 
@@ -2016,7 +2016,7 @@ nestedFromPaddedOutOptions =
 nestedFromPaddedOutWith :: NestedFromPaddedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedOutWith (NestedFromPaddedOutOptions fuseTransform0213) padded cpuNestedShapeExample out =
   Shim.call
-    0xeb85b86d23979234
+    0x3176c8e3600d9546
     [ Arg.Tensor padded,
       Arg.Tensor cpuNestedShapeExample,
       Arg.Bool fuseTransform0213,
@@ -2030,7 +2030,7 @@ nestedFromPaddedOutWith (NestedFromPaddedOutOptions fuseTransform0213) padded cp
 -- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 nestedFromPaddedAndNestedExample :: Tensor -> Tensor -> IO Tensor
 nestedFromPaddedAndNestedExample padded ntExample =
-  Shim.call 0x055f75334b2e08a4 [Arg.Tensor padded, Arg.Tensor ntExample] Result.tensor
+  Shim.call 0x3f30c4addc8fc916 [Arg.Tensor padded, Arg.Tensor ntExample] Result.tensor
 
 -- |
 -- > _nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
@@ -2039,7 +2039,7 @@ nestedFromPaddedAndNestedExample padded ntExample =
 nestedFromPaddedAndNestedExampleOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedAndNestedExampleOut padded ntExample out =
   Shim.call
-    0xb4ac02fcb039e0de
+    0x3b5cefb6ece11cf4
     [Arg.Tensor padded, Arg.Tensor ntExample, Arg.Tensor out]
     (Result.Same out)
 
@@ -2072,7 +2072,7 @@ nestedFromPaddedTensorOptions =
 nestedFromPaddedTensorWith :: NestedFromPaddedTensorOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedTensorWith (NestedFromPaddedTensorOptions raggedIdx minSeqlen maxSeqlen sumS) padded offsets dummy =
   Shim.call
-    0xe4f8f6bb9548d031
+    0x9c4aa55c501b43df
     [ Arg.Tensor padded,
       Arg.Tensor offsets,
       Arg.Tensor dummy,
@@ -2087,43 +2087,43 @@ nestedFromPaddedTensorWith (NestedFromPaddedTensorOptions raggedIdx minSeqlen ma
 -- > _nested_get_jagged_dummy(Tensor any) -> Tensor
 nestedGetJaggedDummy :: Tensor -> IO Tensor
 nestedGetJaggedDummy any =
-  Shim.call 0xe3fc1037e1e95fee [Arg.Tensor any] Result.tensor
+  Shim.call 0x46f7d7e39a000b7c [Arg.Tensor any] Result.tensor
 
 -- |
 -- > _nested_get_lengths(Tensor self) -> Tensor
 nestedGetLengths :: Tensor -> IO Tensor
 nestedGetLengths self =
-  Shim.call 0x3681cf9c1bb9b638 [Arg.Tensor self] Result.tensor
+  Shim.call 0x44aaf87957c66c96 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_max_seqlen(Tensor self) -> Tensor
 nestedGetMaxSeqlen :: Tensor -> IO Tensor
 nestedGetMaxSeqlen self =
-  Shim.call 0xa57c683092ea2aee [Arg.Tensor self] Result.tensor
+  Shim.call 0xee2811372d102160 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_min_seqlen(Tensor self) -> Tensor
 nestedGetMinSeqlen :: Tensor -> IO Tensor
 nestedGetMinSeqlen self =
-  Shim.call 0xaca766bf98ec2bfc [Arg.Tensor self] Result.tensor
+  Shim.call 0xf6b8127d0e848d5a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_offsets(Tensor self) -> Tensor
 nestedGetOffsets :: Tensor -> IO Tensor
 nestedGetOffsets self =
-  Shim.call 0xa236d4f8849a79b1 [Arg.Tensor self] Result.tensor
+  Shim.call 0x59671d540818237f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_ragged_idx(Tensor self) -> int
 nestedGetRaggedIdx :: Tensor -> IO Int
 nestedGetRaggedIdx self =
-  Shim.call 0x54646fe53899a831 [Arg.Tensor self] Result.int
+  Shim.call 0xc10d0ac2ca50ba67 [Arg.Tensor self] Result.int
 
 -- |
 -- > _nested_get_values(Tensor(a) self) -> Tensor(a)
 nestedGetValues :: Tensor -> IO Tensor
 nestedGetValues self =
-  Shim.call 0xee576f2bc7fa4981 [Arg.Tensor self] Result.tensor
+  Shim.call 0x003e96355f610d9f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_values_copy(Tensor self) -> Tensor
@@ -2131,7 +2131,7 @@ nestedGetValues self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 nestedGetValuesCopy :: Tensor -> IO Tensor
 nestedGetValuesCopy self =
-  Shim.call 0x665115feb0a9e877 [Arg.Tensor self] Result.tensor
+  Shim.call 0x46b81b499450f895 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2139,7 +2139,7 @@ nestedGetValuesCopy self =
 -- Tags: generated, view_copy.
 nestedGetValuesCopyOut :: Tensor -> Tensor -> IO Tensor
 nestedGetValuesCopyOut self out =
-  Shim.call 0x0575cbda9b6a38ab [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xb76400dfbc235c9d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
@@ -2148,7 +2148,7 @@ nestedGetValuesCopyOut self out =
 nestedSelectBackward :: Tensor -> Tensor -> Int -> Int -> IO Tensor
 nestedSelectBackward gradOutput self dim index =
   Shim.call
-    0x661f506e5607c5f7
+    0x192bc9319ac41ab5
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim, Arg.Int index]
     Result.tensor
 
@@ -2177,7 +2177,7 @@ nestedSumBackwardOptions =
 nestedSumBackwardWith :: NestedSumBackwardOptions -> Tensor -> Tensor -> Maybe [Int] -> IO Tensor
 nestedSumBackwardWith (NestedSumBackwardOptions keepdim) grad self dim =
   Shim.call
-    0x9c574bc857ef2376
+    0x267881575996c4a4
     [Arg.Tensor grad, Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
@@ -2205,7 +2205,7 @@ nestedTensorFromMaskOptions =
 -- > _nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
 nestedTensorFromMaskWith :: NestedTensorFromMaskOptions -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskWith (NestedTensorFromMaskOptions maskCheck) t mask =
-  Shim.call 0x8cb68915768a7ea1 [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck] Result.tensor
+  Shim.call 0x1f855fd3cfd71e83 [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck] Result.tensor
 
 -- |
 -- > _nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
@@ -2232,7 +2232,7 @@ nestedTensorFromMaskOutOptions =
 nestedTensorFromMaskOutWith :: NestedTensorFromMaskOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskOutWith (NestedTensorFromMaskOutOptions maskCheck) t mask out =
   Shim.call
-    0xf9dd526717cbd4e9
+    0xd95eee867781dcd7
     [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck, Arg.Tensor out]
     (Result.Same out)
 
@@ -2242,7 +2242,7 @@ nestedTensorFromMaskOutWith (NestedTensorFromMaskOutOptions maskCheck) t mask ou
 -- Kernels: CPU, CUDA, XPU.
 nestedTensorFromMaskLeftAligned :: Tensor -> Tensor -> IO Bool
 nestedTensorFromMaskLeftAligned t mask =
-  Shim.call 0x4922d7a5c394943c [Arg.Tensor t, Arg.Tensor mask] Result.bool
+  Shim.call 0x6ec8af79a9b636ca [Arg.Tensor t, Arg.Tensor mask] Result.bool
 
 -- |
 -- > _nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2275,7 +2275,7 @@ nestedTensorFromTensorListOptions =
 nestedTensorFromTensorListWith :: NestedTensorFromTensorListOptions -> [Tensor] -> IO Tensor
 nestedTensorFromTensorListWith (NestedTensorFromTensorListOptions dtype layout device pinMemory') list =
   Shim.call
-    0x4ebbf3809dd4b7d0
+    0x5cf1982df6848012
     [ Arg.List Arg.Tensor list,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -2315,7 +2315,7 @@ nestedTensorFromTensorListOutOptions =
 nestedTensorFromTensorListOutWith :: NestedTensorFromTensorListOutOptions -> [Tensor] -> Tensor -> IO Tensor
 nestedTensorFromTensorListOutWith (NestedTensorFromTensorListOutOptions dtype layout device pinMemory') list out =
   Shim.call
-    0x3b34ebe6f431a802
+    0x8c03364b2d9f1128
     [ Arg.List Arg.Tensor list,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -2331,7 +2331,7 @@ nestedTensorFromTensorListOutWith (NestedTensorFromTensorListOutOptions dtype la
 -- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 nestedTensorSize :: Tensor -> IO Tensor
 nestedTensorSize self =
-  Shim.call 0x1b15c85fe632ce75 [Arg.Tensor self] Result.tensor
+  Shim.call 0x1a23fdeaf769118b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2339,7 +2339,7 @@ nestedTensorSize self =
 -- Tags: generated.
 nestedTensorSizeOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorSizeOut self out =
-  Shim.call 0xc5a3a7b4227d7e7d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xbd3cce858f185eff [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
@@ -2347,7 +2347,7 @@ nestedTensorSizeOut self out =
 -- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
 nestedTensorSoftmaxWithShape :: Tensor -> Tensor -> IO Tensor
 nestedTensorSoftmaxWithShape self query =
-  Shim.call 0x3de9f7c05aa649ee [Arg.Tensor self, Arg.Tensor query] Result.tensor
+  Shim.call 0x58c48e924e660cf4 [Arg.Tensor self, Arg.Tensor query] Result.tensor
 
 -- |
 -- > _nested_tensor_storage_offsets(Tensor self) -> Tensor
@@ -2355,7 +2355,7 @@ nestedTensorSoftmaxWithShape self query =
 -- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
 nestedTensorStorageOffsets :: Tensor -> IO Tensor
 nestedTensorStorageOffsets self =
-  Shim.call 0x95d26df22802028a [Arg.Tensor self] Result.tensor
+  Shim.call 0x4b38d9df91cf5314 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2363,7 +2363,7 @@ nestedTensorStorageOffsets self =
 -- Tags: generated.
 nestedTensorStorageOffsetsOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorStorageOffsetsOut self out =
-  Shim.call 0xe26817c855168904 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x750362fb329e53a2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _nested_tensor_strides(Tensor self) -> Tensor
@@ -2371,7 +2371,7 @@ nestedTensorStorageOffsetsOut self out =
 -- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 nestedTensorStrides :: Tensor -> IO Tensor
 nestedTensorStrides self =
-  Shim.call 0xb41f0398fb68eb3e [Arg.Tensor self] Result.tensor
+  Shim.call 0x79068a0ec92bce34 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -2379,7 +2379,7 @@ nestedTensorStrides self =
 -- Tags: generated.
 nestedTensorStridesOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorStridesOut self out =
-  Shim.call 0xeff45742e40db248 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xc9ad01e1dfb9c442 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
@@ -2388,7 +2388,7 @@ nestedTensorStridesOut self out =
 nestedViewFromBuffer :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBuffer self nestedSize nestedStrides offsets =
   Shim.call
-    0xc1e63e571d8c2b4b
+    0xdb63b6db027530f9
     [Arg.Tensor self, Arg.Tensor nestedSize, Arg.Tensor nestedStrides, Arg.Tensor offsets]
     Result.tensor
 
@@ -2399,7 +2399,7 @@ nestedViewFromBuffer self nestedSize nestedStrides offsets =
 nestedViewFromBufferCopy :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBufferCopy self nestedSize nestedStrides offsets =
   Shim.call
-    0xcb9cc30d6e9886ad
+    0xe522d91083a1194b
     [Arg.Tensor self, Arg.Tensor nestedSize, Arg.Tensor nestedStrides, Arg.Tensor offsets]
     Result.tensor
 
@@ -2410,7 +2410,7 @@ nestedViewFromBufferCopy self nestedSize nestedStrides offsets =
 nestedViewFromBufferCopyOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBufferCopyOut self nestedSize nestedStrides offsets out =
   Shim.call
-    0x71e9dd9db751b2a9
+    0xa993207e1793c513
     [ Arg.Tensor self,
       Arg.Tensor nestedSize,
       Arg.Tensor nestedStrides,
@@ -2448,7 +2448,7 @@ nestedViewFromJaggedOptions =
 nestedViewFromJaggedWith :: NestedViewFromJaggedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedWith (NestedViewFromJaggedOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
-    0xae611c24e6618315
+    0x77ee80e190856c8f
     [ Arg.Tensor self,
       Arg.Tensor offsets,
       Arg.Tensor dummy,
@@ -2490,7 +2490,7 @@ nestedViewFromJaggedCopyOptions =
 nestedViewFromJaggedCopyWith :: NestedViewFromJaggedCopyOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyWith (NestedViewFromJaggedCopyOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
-    0x66f673ab02d4408f
+    0x69d17ec20e6cbfe9
     [ Arg.Tensor self,
       Arg.Tensor offsets,
       Arg.Tensor dummy,
@@ -2532,7 +2532,7 @@ nestedViewFromJaggedCopyOutOptions =
 nestedViewFromJaggedCopyOutWith :: NestedViewFromJaggedCopyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyOutWith (NestedViewFromJaggedCopyOutOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy out =
   Shim.call
-    0xe76ed6cfec6bf8df
+    0xeb9c58b3a8255815
     [ Arg.Tensor self,
       Arg.Tensor offsets,
       Arg.Tensor dummy,
@@ -2569,7 +2569,7 @@ newZerosWithSameFeatureMetaOptions =
 newZerosWithSameFeatureMetaWith :: NewZerosWithSameFeatureMetaOptions -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaWith (NewZerosWithSameFeatureMetaOptions selfNumBatchDims) self other =
   Shim.call
-    0x4f14adf9efa7db21
+    0x541a1c274a8fab67
     [Arg.Tensor self, Arg.Tensor other, Arg.Int selfNumBatchDims]
     Result.tensor
 
@@ -2598,7 +2598,7 @@ newZerosWithSameFeatureMetaOutOptions =
 newZerosWithSameFeatureMetaOutWith :: NewZerosWithSameFeatureMetaOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaOutWith (NewZerosWithSameFeatureMetaOutOptions selfNumBatchDims) self other out =
   Shim.call
-    0x386d4de130071ad5
+    0xca301fc32f3afc3f
     [Arg.Tensor self, Arg.Tensor other, Arg.Int selfNumBatchDims, Arg.Tensor out]
     (Result.Same out)
 
@@ -2606,7 +2606,7 @@ newZerosWithSameFeatureMetaOutWith (NewZerosWithSameFeatureMetaOutOptions selfNu
 -- > _nnpack_available() -> bool
 nnpackAvailable :: IO Bool
 nnpackAvailable =
-  Shim.call 0x128fd3794b3984b7 [] Result.bool
+  Shim.call 0x9f882cb984bd1ef1 [] Result.bool
 
 -- |
 -- > _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
@@ -2633,7 +2633,7 @@ nnpackSpatialConvolutionOptions =
 nnpackSpatialConvolutionWith :: NnpackSpatialConvolutionOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> IO Tensor
 nnpackSpatialConvolutionWith (NnpackSpatialConvolutionOptions stride) input weight bias padding =
   Shim.call
-    0x43c06efee0def23f
+    0xddab0d765e26113d
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2667,7 +2667,7 @@ nnpackSpatialConvolutionOutOptions =
 nnpackSpatialConvolutionOutWith :: NnpackSpatialConvolutionOutOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> Tensor -> IO Tensor
 nnpackSpatialConvolutionOutWith (NnpackSpatialConvolutionOutOptions stride) input weight bias padding out =
   Shim.call
-    0xccd83e5e229fe9b3
+    0xa182eba741257875
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Maybe Arg.Tensor bias,
@@ -2684,7 +2684,7 @@ nnpackSpatialConvolutionOutWith (NnpackSpatialConvolutionOutOptions stride) inpu
 -- SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 nnz :: Tensor -> IO Int
 nnz self =
-  Shim.call 0xf9adbd77d8e5fbda [Arg.Tensor self] Result.int
+  Shim.call 0xef914d280752bcf0 [Arg.Tensor self] Result.int
 
 -- |
 -- > _pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
@@ -2693,7 +2693,7 @@ nnz self =
 packPaddedSequence :: Tensor -> Tensor -> Bool -> IO (Tensor, Tensor)
 packPaddedSequence input lengths batchFirst =
   Shim.call
-    0x2d7ff0f6660c063a
+    0x851fae91e5b78e40
     [Arg.Tensor input, Arg.Tensor lengths, Arg.Bool batchFirst]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2704,7 +2704,7 @@ packPaddedSequence input lengths batchFirst =
 packPaddedSequenceOut :: Tensor -> Tensor -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 packPaddedSequenceOut input lengths batchFirst out0 out1 =
   Shim.call
-    0x858116cd351d99cd
+    0x28c58f8b8bf07b6b
     [Arg.Tensor input, Arg.Tensor lengths, Arg.Bool batchFirst, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -2715,7 +2715,7 @@ packPaddedSequenceOut input lengths batchFirst out0 out1 =
 packPaddedSequenceBackward :: Tensor -> [Int] -> Tensor -> Bool -> IO Tensor
 packPaddedSequenceBackward grad inputSize batchSizes batchFirst =
   Shim.call
-    0x17330ff4cdf3d8c1
+    0xd12495be7781e9fb
     [Arg.Tensor grad, Arg.Ints inputSize, Arg.Tensor batchSizes, Arg.Bool batchFirst]
     Result.tensor
 
@@ -2725,7 +2725,7 @@ packPaddedSequenceBackward grad inputSize batchSizes batchFirst =
 -- Module: nn. Kernels: CompositeImplicitAutograd.
 padCircular :: Tensor -> [Int] -> IO Tensor
 padCircular self pad =
-  Shim.call 0x1e39e63d952c66b6 [Arg.Tensor self, Arg.Ints pad] Result.tensor
+  Shim.call 0x41afaaaf54ed0cd4 [Arg.Tensor self, Arg.Ints pad] Result.tensor
 
 -- |
 -- > _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
@@ -2752,7 +2752,7 @@ padEnumOptions =
 padEnumWith :: PadEnumOptions -> Tensor -> [Int] -> Int -> IO Tensor
 padEnumWith (PadEnumOptions value) self pad mode =
   Shim.call
-    0xea96a0a8e2edec1e
+    0xc13f4e569e1bacb4
     [Arg.Tensor self, Arg.Ints pad, Arg.Int mode, Arg.Maybe Arg.Double value]
     Result.tensor
 
@@ -2761,7 +2761,7 @@ padEnumWith (PadEnumOptions value) self pad mode =
 padPackedSequence :: Tensor -> Tensor -> Bool -> Scalar -> Int -> IO (Tensor, Tensor)
 padPackedSequence data' batchSizes batchFirst paddingValue totalLength =
   Shim.call
-    0xffeaeb70e3482131
+    0x941922d8e48bce17
     [ Arg.Tensor data',
       Arg.Tensor batchSizes,
       Arg.Bool batchFirst,
@@ -2795,7 +2795,7 @@ paddedDenseToJaggedForwardOptions =
 paddedDenseToJaggedForwardWith :: PaddedDenseToJaggedForwardOptions -> Tensor -> [Tensor] -> IO Tensor
 paddedDenseToJaggedForwardWith (PaddedDenseToJaggedForwardOptions totalL) dense offsets =
   Shim.call
-    0x22fdba8af5a45271
+    0x14bb14a41e3a4e7b
     [Arg.Tensor dense, Arg.List Arg.Tensor offsets, Arg.Maybe Arg.Int totalL]
     Result.tensor
 
@@ -2806,7 +2806,7 @@ paddedDenseToJaggedForwardWith (PaddedDenseToJaggedForwardOptions totalL) dense 
 pdistBackward :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 pdistBackward gradOutput self p pdist =
   Shim.call
-    0xaca270c0c6181266
+    0x4e9f8d89b1bec680
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Double p, Arg.Tensor pdist]
     Result.tensor
 
@@ -2817,7 +2817,7 @@ pdistBackward gradOutput self p pdist =
 pdistBackwardOut :: Tensor -> Tensor -> Double -> Tensor -> Tensor -> IO Tensor
 pdistBackwardOut gradOutput self p pdist out =
   Shim.call
-    0x06eeca2e82561f10
+    0xb69832ada3154dbe
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Double p, Arg.Tensor pdist, Arg.Tensor out]
     (Result.Same out)
 
@@ -2845,7 +2845,7 @@ pdistForwardOptions =
 -- > _pdist_forward(Tensor self, float p=2) -> Tensor
 pdistForwardWith :: PdistForwardOptions -> Tensor -> IO Tensor
 pdistForwardWith (PdistForwardOptions p) self =
-  Shim.call 0x16ec4a0f8d40f244 [Arg.Tensor self, Arg.Double p] Result.tensor
+  Shim.call 0x0e087440f768dbae [Arg.Tensor self, Arg.Double p] Result.tensor
 
 -- |
 -- > _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
@@ -2871,7 +2871,7 @@ pdistForwardOutOptions =
 -- > _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
 pdistForwardOutWith :: PdistForwardOutOptions -> Tensor -> Tensor -> IO Tensor
 pdistForwardOutWith (PdistForwardOutOptions p) self out =
-  Shim.call 0xa6dd03b9f28f71b6 [Arg.Tensor self, Arg.Double p, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xf8705389bd68c134 [Arg.Tensor self, Arg.Double p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _philox_key_fold_in(Tensor key, int data) -> Tensor
@@ -2879,7 +2879,7 @@ pdistForwardOutWith (PdistForwardOutOptions p) self out =
 -- Kernels: CPU, CUDA.
 philoxKeyFoldIn :: Tensor -> Int -> IO Tensor
 philoxKeyFoldIn key data' =
-  Shim.call 0xec6443b96f5a5988 [Arg.Tensor key, Arg.Int data'] Result.tensor
+  Shim.call 0x11476209a9d0c9fa [Arg.Tensor key, Arg.Int data'] Result.tensor
 
 -- |
 -- > _philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
@@ -2887,7 +2887,7 @@ philoxKeyFoldIn key data' =
 -- Kernels: CPU, CUDA.
 philoxKeyFoldInTensor :: Tensor -> Tensor -> IO Tensor
 philoxKeyFoldInTensor key data' =
-  Shim.call 0x96369f995d57a691 [Arg.Tensor key, Arg.Tensor data'] Result.tensor
+  Shim.call 0x374fd484dabe9b63 [Arg.Tensor key, Arg.Tensor data'] Result.tensor
 
 -- |
 -- > _philox_key_split(Tensor key, int num_splits) -> Tensor
@@ -2895,7 +2895,7 @@ philoxKeyFoldInTensor key data' =
 -- Kernels: CPU, CUDA.
 philoxKeySplit :: Tensor -> Int -> IO Tensor
 philoxKeySplit key numSplits =
-  Shim.call 0x18c6699ead3b5d07 [Arg.Tensor key, Arg.Int numSplits] Result.tensor
+  Shim.call 0x9a40948c78a86565 [Arg.Tensor key, Arg.Int numSplits] Result.tensor
 
 -- |
 -- > _philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
@@ -2924,7 +2924,7 @@ philoxNormalOptions =
 philoxNormalWith :: PhiloxNormalOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalWith (PhiloxNormalOptions mean std) self key =
   Shim.call
-    0xe8313bbcf4a16200
+    0x25a1b7e02979bebe
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std]
     Result.tensor
 
@@ -2955,7 +2955,7 @@ philoxNormalOutOptions =
 philoxNormalOutWith :: PhiloxNormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxNormalOutWith (PhiloxNormalOutOptions mean std) self key out =
   Shim.call
-    0x76c593294e49e93e
+    0xd1942a7c037ecaa8
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std, Arg.Tensor out]
     (Result.Same out)
 
@@ -2986,7 +2986,7 @@ philoxNormalInPlaceOptions =
 philoxNormalInPlaceWith :: PhiloxNormalInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalInPlaceWith (PhiloxNormalInPlaceOptions mean std) self key =
   Shim.call
-    0x1c82e748039c6e4c
+    0xca4be30bc1eead62
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std]
     (Result.Same self)
 
@@ -3017,7 +3017,7 @@ philoxUniformOptions =
 philoxUniformWith :: PhiloxUniformOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformWith (PhiloxUniformOptions low high) self key =
   Shim.call
-    0x043f662fb7fd192b
+    0x121800b618fe5ec5
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high]
     Result.tensor
 
@@ -3048,7 +3048,7 @@ philoxUniformOutOptions =
 philoxUniformOutWith :: PhiloxUniformOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxUniformOutWith (PhiloxUniformOutOptions low high) self key out =
   Shim.call
-    0xf3e8646428b1fc9b
+    0xf7cba45779a542f9
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high, Arg.Tensor out]
     (Result.Same out)
 
@@ -3079,7 +3079,7 @@ philoxUniformInPlaceOptions =
 philoxUniformInPlaceWith :: PhiloxUniformInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformInPlaceWith (PhiloxUniformInPlaceOptions low high) self key =
   Shim.call
-    0x084fd05bbc047281
+    0x1705cba57f3983cb
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high]
     (Result.Same self)
 
@@ -3107,7 +3107,7 @@ pinMemoryOptions =
 -- > _pin_memory(Tensor self, Device? device=None) -> Tensor
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
-  Shim.call 0x9deacfd8df8230c6 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
+  Shim.call 0xf3d3b7521e2b49bc [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
 -- |
 -- > _pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -3134,7 +3134,7 @@ pinMemoryOutOptions =
 pinMemoryOutWith :: PinMemoryOutOptions -> Tensor -> Tensor -> IO Tensor
 pinMemoryOutWith (PinMemoryOutOptions device) self out =
   Shim.call
-    0xccde6bd05d325f58
+    0x50ebc46617a3b992
     [Arg.Tensor self, Arg.Maybe Arg.Device device, Arg.Tensor out]
     (Result.Same out)
 
@@ -3144,7 +3144,7 @@ pinMemoryOutWith (PinMemoryOutOptions device) self out =
 -- Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
 preluKernel :: Tensor -> Tensor -> IO Tensor
 preluKernel self weight =
-  Shim.call 0x99020f7a1c73029b [Arg.Tensor self, Arg.Tensor weight] Result.tensor
+  Shim.call 0x84f64c245dc98ff1 [Arg.Tensor self, Arg.Tensor weight] Result.tensor
 
 -- |
 -- > _prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
@@ -3153,7 +3153,7 @@ preluKernel self weight =
 preluKernelBackward :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 preluKernelBackward gradOutput self weight =
   Shim.call
-    0xa1612c3f0c7eb413
+    0x941e00801e9b82d1
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor weight]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -3163,20 +3163,20 @@ preluKernelBackward gradOutput self weight =
 -- Kernels: CompositeExplicitAutograd.
 print :: String -> IO ()
 print s =
-  Shim.call 0xb8d259697d554729 [Arg.String s] Result.none
+  Shim.call 0x42cab0149aa2d797 [Arg.String s] Result.none
 
 -- |
 -- > _propagate_xla_data(Tensor input, Tensor output) -> ()
 propagateXlaData :: Tensor -> Tensor -> IO ()
 propagateXlaData input output =
-  Shim.call 0x1898c122a6318c67 [Arg.Tensor input, Arg.Tensor output] Result.none
+  Shim.call 0x469d001e2dcbcda5 [Arg.Tensor input, Arg.Tensor output] Result.none
 
 -- |
 -- > _remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
 removeBatchDim :: Tensor -> Int -> Int -> Int -> IO Tensor
 removeBatchDim self level batchSize outDim =
   Shim.call
-    0xb6804eccdfbd4430
+    0x93c4a7c14ca8eca6
     [Arg.Tensor self, Arg.Int level, Arg.Int batchSize, Arg.Int outDim]
     Result.tensor
 
@@ -3186,7 +3186,7 @@ removeBatchDim self level batchSize outDim =
 -- Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
 reshapeAlias :: Tensor -> [Int] -> [Int] -> IO Tensor
 reshapeAlias self size stride =
-  Shim.call 0xd2f2f7ade2384397 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
+  Shim.call 0x3c7573a2711c4be9 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
 
 -- |
 -- > _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
@@ -3194,7 +3194,7 @@ reshapeAlias self size stride =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 reshapeAliasCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
 reshapeAliasCopy self size stride =
-  Shim.call 0xacf90606a95b2045 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
+  Shim.call 0xcf8b5c3e2118ff37 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
 
 -- |
 -- > _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
@@ -3203,7 +3203,7 @@ reshapeAliasCopy self size stride =
 reshapeAliasCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 reshapeAliasCopyOut self size stride out =
   Shim.call
-    0x2fd59f3aa7dabac5
+    0x2d05bde4c32d15d3
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Tensor out]
     (Result.Same out)
 
@@ -3213,13 +3213,13 @@ reshapeAliasCopyOut self size stride out =
 -- Kernels: CompositeExplicitAutograd.
 reshapeCopy :: Tensor -> [Int] -> IO Tensor
 reshapeCopy self size =
-  Shim.call 0x9fcc04d2fcc4fb93 [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0x3154147df07cbe3d [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
 reshapeFromTensor :: Tensor -> Tensor -> IO Tensor
 reshapeFromTensor self shape =
-  Shim.call 0x35865854de802c17 [Arg.Tensor self, Arg.Tensor shape] Result.tensor
+  Shim.call 0xd2acf15948ee5541 [Arg.Tensor self, Arg.Tensor shape] Result.tensor
 
 -- |
 -- > _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
@@ -3227,7 +3227,7 @@ reshapeFromTensor self shape =
 -- Tags: generated.
 resizeOutput :: Tensor -> [Int] -> Device -> IO Tensor
 resizeOutput self size device =
-  Shim.call 0x41c42f809130d4d3 [Arg.Tensor self, Arg.Ints size, Arg.Device device] Result.tensor
+  Shim.call 0x55849aebff42069d [Arg.Tensor self, Arg.Ints size, Arg.Device device] Result.tensor
 
 -- |
 -- > _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
@@ -3236,7 +3236,7 @@ resizeOutput self size device =
 resizeOutputOut :: Tensor -> [Int] -> Device -> Tensor -> IO Tensor
 resizeOutputOut self size device out =
   Shim.call
-    0x04aa914a79c40c3b
+    0x3b09c71486e40b49
     [Arg.Tensor self, Arg.Ints size, Arg.Device device, Arg.Tensor out]
     (Result.Same out)
 
@@ -3247,7 +3247,7 @@ resizeOutputOut self size device out =
 resizeOutputInPlace :: Tensor -> [Int] -> Device -> IO Tensor
 resizeOutputInPlace self size device =
   Shim.call
-    0x66604b2f5c8cd103
+    0x890d57d0e8fd57ed
     [Arg.Tensor self, Arg.Ints size, Arg.Device device]
     (Result.Same self)
 
@@ -3256,6 +3256,6 @@ resizeOutputInPlace self size device =
 rowwisePrune :: Tensor -> Tensor -> ScalarType -> IO (Tensor, Tensor)
 rowwisePrune weight mask compressedIndicesDtype =
   Shim.call
-    0xe4ace7bfb8e1604e
+    0x87794066b06e6538
     [Arg.Tensor weight, Arg.Tensor mask, Arg.Enum compressedIndicesDtype]
     ((,) <$> Result.tensor <*> Result.tensor)

@@ -645,7 +645,7 @@ safeSoftmaxOptions =
 safeSoftmaxWith :: SafeSoftmaxOptions -> Tensor -> Int -> IO Tensor
 safeSoftmaxWith (SafeSoftmaxOptions dtype) self dim =
   Shim.call
-    0x5b4d4f7bea49c467
+    0x409220752caba14d
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -673,7 +673,7 @@ sampleDirichletOptions =
 -- > _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
 sampleDirichletWith :: SampleDirichletOptions -> Tensor -> IO Tensor
 sampleDirichletWith (SampleDirichletOptions generator) self =
-  Shim.call 0x35efe16549a00fa2 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
+  Shim.call 0x2e8298608354edc0 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
 -- > _sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -700,7 +700,7 @@ sampleDirichletOutOptions =
 sampleDirichletOutWith :: SampleDirichletOutOptions -> Tensor -> Tensor -> IO Tensor
 sampleDirichletOutWith (SampleDirichletOutOptions generator) self out =
   Shim.call
-    0xb402d995ecbb9974
+    0x88ed54e143399086
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -708,7 +708,7 @@ sampleDirichletOutWith (SampleDirichletOutOptions generator) self out =
 -- > _saturate_weight_to_fp16(Tensor weight) -> Tensor
 saturateWeightToFp16 :: Tensor -> IO Tensor
 saturateWeightToFp16 weight =
-  Shim.call 0x5f8b810a4dad8c22 [Arg.Tensor weight] Result.tensor
+  Shim.call 0x6458bd99cd1f70cc [Arg.Tensor weight] Result.tensor
 
 -- |
 -- > _scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
@@ -745,7 +745,7 @@ scaledDotProductAttentionMathOptions =
 scaledDotProductAttentionMathWith :: ScaledDotProductAttentionMathOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathWith (ScaledDotProductAttentionMathOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
-    0x21624a6465e99c79
+    0xe2b50d78a27b2dbf
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -793,7 +793,7 @@ scaledDotProductAttentionMathForMpsOptions =
 scaledDotProductAttentionMathForMpsWith :: ScaledDotProductAttentionMathForMpsOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathForMpsWith (ScaledDotProductAttentionMathForMpsOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
-    0x957166f47d3f6bdc
+    0xd09e66bae5dd2c72
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -837,7 +837,7 @@ scaledDotProductCudnnAttentionOptions =
 scaledDotProductCudnnAttentionWith :: ScaledDotProductCudnnAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionWith (ScaledDotProductCudnnAttentionOptions dropoutP isCausal returnDebugMask scale) query key value attnBias computeLogSumexp =
   Shim.call
-    0x541c6d77c533ec10
+    0xcde624a0d5f73fbe
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -875,7 +875,7 @@ scaledDotProductCudnnAttentionBackwardOptions =
 scaledDotProductCudnnAttentionBackwardWith :: ScaledDotProductCudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionBackwardWith (ScaledDotProductCudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
-    0x0d241bd05caf4cc7
+    0xc96d478ca147e791
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -924,7 +924,7 @@ scaledDotProductEfficientAttentionOptions =
 scaledDotProductEfficientAttentionWith :: ScaledDotProductEfficientAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionWith (ScaledDotProductEfficientAttentionOptions dropoutP isCausal scale) query key value attnBias computeLogSumexp =
   Shim.call
-    0xeb0d3ffd3a5c94f7
+    0xdd64a4530820a435
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -963,7 +963,7 @@ scaledDotProductEfficientAttentionBackwardOptions =
 scaledDotProductEfficientAttentionBackwardWith :: ScaledDotProductEfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionBackwardWith (ScaledDotProductEfficientAttentionBackwardOptions isCausal scale) gradOut query key value attnBias out logsumexp philoxSeed philoxOffset dropoutP gradInputMask =
   Shim.call
-    0x125ecc7aafe74b49
+    0x44c48ee71d5f9d1f
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -1011,7 +1011,7 @@ scaledDotProductFlashAttentionOptions =
 scaledDotProductFlashAttentionWith :: ScaledDotProductFlashAttentionOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionWith (ScaledDotProductFlashAttentionOptions dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
-    0xc48c0c4ae0f6b7e6
+    0x08467041428ca850
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1053,7 +1053,7 @@ scaledDotProductFlashAttentionQuantizedOptions =
 scaledDotProductFlashAttentionQuantizedWith :: ScaledDotProductFlashAttentionQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionQuantizedWith (ScaledDotProductFlashAttentionQuantizedOptions dropoutP isCausal returnDebugMask scale) query key value qDescale kDescale vDescale =
   Shim.call
-    0xe2265e5dfb2211eb
+    0x1478e4306c9b70b1
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1092,7 +1092,7 @@ scaledDotProductFlashAttentionBackwardOptions =
 scaledDotProductFlashAttentionBackwardWith :: ScaledDotProductFlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionBackwardWith (ScaledDotProductFlashAttentionBackwardOptions scale) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
-    0x4cb14a2bca3c5ec7
+    0x73ffa489a4ab14bd
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -1142,7 +1142,7 @@ scaledDotProductFlashAttentionForCpuOptions =
 scaledDotProductFlashAttentionForCpuWith :: ScaledDotProductFlashAttentionForCpuOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuWith (ScaledDotProductFlashAttentionForCpuOptions dropoutP isCausal attnMask scale) query key value =
   Shim.call
-    0x49fba241909d7739
+    0xabdcf1d30e9727fb
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1180,7 +1180,7 @@ scaledDotProductFlashAttentionForCpuBackwardOptions =
 scaledDotProductFlashAttentionForCpuBackwardWith :: ScaledDotProductFlashAttentionForCpuBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuBackwardWith (ScaledDotProductFlashAttentionForCpuBackwardOptions attnMask scale) gradOut query key value out logsumexp dropoutP isCausal =
   Shim.call
-    0xfba066ddac12ced8
+    0x5d4aa4fc7651d5f6
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -1227,7 +1227,7 @@ scaledDotProductFusedAttentionOverrideableOptions =
 scaledDotProductFusedAttentionOverrideableWith :: ScaledDotProductFusedAttentionOverrideableOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableWith (ScaledDotProductFusedAttentionOverrideableOptions attnBias dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
-    0x7d5a22731b4f7f89
+    0xe17d7e93fff6ce5b
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -1264,7 +1264,7 @@ scaledDotProductFusedAttentionOverrideableBackwardOptions =
 scaledDotProductFusedAttentionOverrideableBackwardWith :: ScaledDotProductFusedAttentionOverrideableBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableBackwardWith (ScaledDotProductFusedAttentionOverrideableBackwardOptions scale) gradOut query key value attnBias gradInputMask out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
-    0xb7ddc71885e320db
+    0x0f8bfb975b49a34d
     [ Arg.Tensor gradOut,
       Arg.Tensor query,
       Arg.Tensor key,
@@ -1318,7 +1318,7 @@ scaledGroupedMmOptions =
 scaledGroupedMmWith :: ScaledGroupedMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledGroupedMmWith (ScaledGroupedMmOptions offs bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
-    0xecd26f684b980804
+    0x5a029d7226508b96
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.Tensor scaleA,
@@ -1364,7 +1364,7 @@ scaledGroupedMmV2Options =
 scaledGroupedMmV2With :: ScaledGroupedMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
 scaledGroupedMmV2With (ScaledGroupedMmV2Options offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB =
   Shim.call
-    0xb79ee0205230ab68
+    0xbf2e3f9d2fea7002
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.List Arg.Tensor scaleA,
@@ -1414,7 +1414,7 @@ scaledGroupedMmV2OutOptions =
 scaledGroupedMmV2OutWith :: ScaledGroupedMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
 scaledGroupedMmV2OutWith (ScaledGroupedMmV2OutOptions offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB out =
   Shim.call
-    0x6636491c1a3b82c2
+    0x6b5ea496a3476fd0
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.List Arg.Tensor scaleA,
@@ -1463,7 +1463,7 @@ scaledMmOptions =
 scaledMmWith :: ScaledMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmWith (ScaledMmOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
-    0x0ba3face101eccbb
+    0xdabeb1849a542615
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.Tensor scaleA,
@@ -1506,7 +1506,7 @@ scaledMmOutOptions =
 scaledMmOutWith :: ScaledMmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmOutWith (ScaledMmOutOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB out =
   Shim.call
-    0x296fd69d2d82337b
+    0xec484546b351b251
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.Tensor scaleA,
@@ -1546,7 +1546,7 @@ scaledMmV2Options =
 scaledMmV2With :: ScaledMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
 scaledMmV2With (ScaledMmV2Options contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype =
   Shim.call
-    0x740ff4bd54fdfbdf
+    0xd5416248e1211039
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.List Arg.Tensor scaleA,
@@ -1589,7 +1589,7 @@ scaledMmV2OutOptions =
 scaledMmV2OutWith :: ScaledMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
 scaledMmV2OutWith (ScaledMmV2OutOptions contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype out =
   Shim.call
-    0x4f434ef2e8bbbc1f
+    0xa8f9ee2ea27ad585
     [ Arg.Tensor self,
       Arg.Tensor mat2,
       Arg.List Arg.Tensor scaleA,
@@ -1637,7 +1637,7 @@ segmentReduceBackwardOptions =
 segmentReduceBackwardWith :: SegmentReduceBackwardOptions -> Tensor -> Tensor -> Tensor -> String -> IO Tensor
 segmentReduceBackwardWith (SegmentReduceBackwardOptions lengths offsets axis initial) grad output data' reduce =
   Shim.call
-    0xd3f0694bfa4871e2
+    0x0816c8d6efaf5868
     [ Arg.Tensor grad,
       Arg.Tensor output,
       Arg.Tensor data',
@@ -1680,7 +1680,7 @@ segmentReduceBackwardOutOptions =
 segmentReduceBackwardOutWith :: SegmentReduceBackwardOutOptions -> Tensor -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceBackwardOutWith (SegmentReduceBackwardOutOptions lengths offsets axis initial) grad output data' reduce out =
   Shim.call
-    0x4f97efa866df0390
+    0xcf13835e55fe3d52
     [ Arg.Tensor grad,
       Arg.Tensor output,
       Arg.Tensor data',
@@ -1697,7 +1697,7 @@ segmentReduceBackwardOutWith (SegmentReduceBackwardOutOptions lengths offsets ax
 -- > _shape_as_tensor(Tensor self) -> Tensor
 shapeAsTensor :: Tensor -> IO Tensor
 shapeAsTensor self =
-  Shim.call 0x9a81f8a7ec986b0c [Arg.Tensor self] Result.tensor
+  Shim.call 0x02cbcb9322b2662e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
@@ -1706,7 +1706,7 @@ shapeAsTensor self =
 slowConv2dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOut gradOutput self weight kernelSize stride padding gradInput gradWeight gradBias =
   Shim.call
-    0xb20b2b875219a03a
+    0x8763e9ffc6d2039c
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor weight,
@@ -1726,7 +1726,7 @@ slowConv2dBackwardOut gradOutput self weight kernelSize stride padding gradInput
 slowConv2dBackwardOutputMask :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Bool] -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOutputMask gradOutput self weight kernelSize stride padding outputMask =
   Shim.call
-    0x26085fea03fd804c
+    0x0bcbdeda5eb08086
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor weight,
@@ -1744,7 +1744,7 @@ slowConv2dBackwardOutputMask gradOutput self weight kernelSize stride padding ou
 slowConv2dBackwardOutputMaskOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOutputMaskOut gradOutput self weight kernelSize stride padding outputMask out0 out1 out2 =
   Shim.call
-    0x854e4268953e4608
+    0xa7c6df48fd9ed246
     [ Arg.Tensor gradOutput,
       Arg.Tensor self,
       Arg.Tensor weight,
@@ -1765,7 +1765,7 @@ slowConv2dBackwardOutputMaskOut gradOutput self weight kernelSize stride padding
 slowConv2dForward :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> IO Tensor
 slowConv2dForward self weight kernelSize bias stride padding =
   Shim.call
-    0x1b3afee47088a1a3
+    0xb23e412dfba6302d
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -1782,7 +1782,7 @@ slowConv2dForward self weight kernelSize bias stride padding =
 slowConv2dForwardOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 slowConv2dForwardOut self weight kernelSize bias stride padding output =
   Shim.call
-    0x1a9748cf9e516f0f
+    0x31f036eeeed8a8ed
     [ Arg.Tensor self,
       Arg.Tensor weight,
       Arg.Ints kernelSize,
@@ -1798,7 +1798,7 @@ slowConv2dForwardOut self weight kernelSize bias stride padding output =
 sobolEngineDraw :: Tensor -> Int -> Tensor -> Int -> Int -> Maybe ScalarType -> IO (Tensor, Tensor)
 sobolEngineDraw quasi n sobolstate dimension numGenerated dtype =
   Shim.call
-    0x5c7bcaaa7153c341
+    0xf8860f0b99398ca3
     [ Arg.Tensor quasi,
       Arg.Int n,
       Arg.Tensor sobolstate,
@@ -1813,7 +1813,7 @@ sobolEngineDraw quasi n sobolstate dimension numGenerated dtype =
 sobolEngineFfInPlace :: Tensor -> Int -> Tensor -> Int -> Int -> IO Tensor
 sobolEngineFfInPlace self n sobolstate dimension numGenerated =
   Shim.call
-    0x8620187acb6c3ccb
+    0xaf50b89c5d6f8f21
     [Arg.Tensor self, Arg.Int n, Arg.Tensor sobolstate, Arg.Int dimension, Arg.Int numGenerated]
     (Result.Same self)
 
@@ -1821,14 +1821,14 @@ sobolEngineFfInPlace self n sobolstate dimension numGenerated =
 -- > _sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
 sobolEngineInitializeStateInPlace :: Tensor -> Int -> IO Tensor
 sobolEngineInitializeStateInPlace self dimension =
-  Shim.call 0xb4c7926d21fb883c [Arg.Tensor self, Arg.Int dimension] (Result.Same self)
+  Shim.call 0x429db67755549d5a [Arg.Tensor self, Arg.Int dimension] (Result.Same self)
 
 -- |
 -- > _sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
 sobolEngineScrambleInPlace :: Tensor -> Tensor -> Int -> IO Tensor
 sobolEngineScrambleInPlace self ltm dimension =
   Shim.call
-    0x2df292e0903da2a3
+    0x1028a410c4fe3fa9
     [Arg.Tensor self, Arg.Tensor ltm, Arg.Int dimension]
     (Result.Same self)
 
@@ -1839,7 +1839,7 @@ sobolEngineScrambleInPlace self ltm dimension =
 -- NestedTensorXPU, XPU. Tags: core.
 softmax :: Tensor -> Int -> Bool -> IO Tensor
 softmax self dim halfToFloat =
-  Shim.call 0xcc85cfc7755e8ec9 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
+  Shim.call 0x0079e73f71d48303 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- |
 -- > _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
@@ -1848,7 +1848,7 @@ softmax self dim halfToFloat =
 softmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 softmaxOut self dim halfToFloat out =
   Shim.call
-    0x7fdc70736e64376d
+    0xc91f35efe89de7c3
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
@@ -1860,7 +1860,7 @@ softmaxOut self dim halfToFloat out =
 softmaxBackwardData :: Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 softmaxBackwardData gradOutput output dim inputDtype =
   Shim.call
-    0xd29454736f8a067c
+    0x23db6d7d90dd3c2e
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype]
     Result.tensor
 
@@ -1871,7 +1871,7 @@ softmaxBackwardData gradOutput output dim inputDtype =
 softmaxBackwardDataOut :: Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 softmaxBackwardDataOut gradOutput output dim inputDtype gradInput =
   Shim.call
-    0x531ad2f0c523a059
+    0xe6d000dc133a06bf
     [ Arg.Tensor gradOutput,
       Arg.Tensor output,
       Arg.Int dim,
@@ -1907,7 +1907,7 @@ sparseAddmmOptions =
 sparseAddmmWith :: SparseAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmWith (SparseAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
-    0x38789366861886fd
+    0xa2fb20dc4b75c147
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
@@ -1938,7 +1938,7 @@ sparseAddmmOutOptions =
 sparseAddmmOutWith :: SparseAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
-    0x2085f75594a74aa9
+    0xbcbc6c139f75cfff
     [ Arg.Tensor self,
       Arg.Tensor mat1,
       Arg.Tensor mat2,
@@ -1954,7 +1954,7 @@ sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 sparseBroadcastTo :: Tensor -> [Int] -> IO Tensor
 sparseBroadcastTo self size =
-  Shim.call 0xec9ecac2d0886b8d [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0x4c217afc2f29da4b [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > _sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
@@ -1962,7 +1962,7 @@ sparseBroadcastTo self size =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 sparseBroadcastToCopy :: Tensor -> [Int] -> IO Tensor
 sparseBroadcastToCopy self size =
-  Shim.call 0xb0c2275a0dd54f09 [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0x360c4727fb954007 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > _sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -1970,7 +1970,7 @@ sparseBroadcastToCopy self size =
 -- Tags: generated, view_copy.
 sparseBroadcastToCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 sparseBroadcastToCopyOut self size out =
-  Shim.call 0xdef17daebe271e89 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xad8b37e0186b895b [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -2001,7 +2001,7 @@ sparseBscTensorUnsafeOptions =
 sparseBscTensorUnsafeWith :: SparseBscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorUnsafeWith (SparseBscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
-    0xead4212da68b6cb0
+    0xd7f79b66e442a2c6
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values',
@@ -2042,7 +2042,7 @@ sparseBsrTensorUnsafeOptions =
 sparseBsrTensorUnsafeWith :: SparseBsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorUnsafeWith (SparseBsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
-    0x5485be0bc3121891
+    0x7f1d5b79c5d818f7
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values',
@@ -2085,7 +2085,7 @@ sparseCompressedTensorUnsafeOptions =
 sparseCompressedTensorUnsafeWith :: SparseCompressedTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorUnsafeWith (SparseCompressedTensorUnsafeOptions dtype layout device pinMemory) compressedIndices plainIndices values' size =
   Shim.call
-    0x2f6f7bff55357acd
+    0x1c9816020aad786f
     [ Arg.Tensor compressedIndices,
       Arg.Tensor plainIndices,
       Arg.Tensor values',
@@ -2128,7 +2128,7 @@ sparseCompressedTensorWithDimsOptions =
 sparseCompressedTensorWithDimsWith :: SparseCompressedTensorWithDimsOptions -> Int -> Int -> [Int] -> [Int] -> ScalarType -> IO Tensor
 sparseCompressedTensorWithDimsWith (SparseCompressedTensorWithDimsOptions dtype layout device pinMemory) nnz denseDim size blocksize indexDtype =
   Shim.call
-    0x4c64ddda6cee6b7b
+    0xf14eb96cdc1a9241
     [ Arg.Int nnz,
       Arg.Int denseDim,
       Arg.Ints size,
@@ -2174,7 +2174,7 @@ sparseCooTensorUnsafeOptions =
 sparseCooTensorUnsafeWith :: SparseCooTensorUnsafeOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorUnsafeWith (SparseCooTensorUnsafeOptions dtype layout device pinMemory isCoalesced) indices values' size =
   Shim.call
-    0x5a57f24bc317d435
+    0xa174023f74a8a7b7
     [ Arg.Tensor indices,
       Arg.Tensor values',
       Arg.Ints size,
@@ -2217,7 +2217,7 @@ sparseCooTensorWithDimsOptions =
 sparseCooTensorWithDimsWith :: SparseCooTensorWithDimsOptions -> Int -> Int -> [Int] -> IO Tensor
 sparseCooTensorWithDimsWith (SparseCooTensorWithDimsOptions dtype layout device pinMemory) sparseDim denseDim size =
   Shim.call
-    0x1d52e3655c4924a6
+    0xb4a9220d0347b7e0
     [ Arg.Int sparseDim,
       Arg.Int denseDim,
       Arg.Ints size,
@@ -2235,7 +2235,7 @@ sparseCooTensorWithDimsWith (SparseCooTensorWithDimsOptions dtype layout device 
 sparseCooTensorWithDimsOut :: Int -> Int -> [Int] -> Tensor -> IO Tensor
 sparseCooTensorWithDimsOut sparseDim denseDim size out =
   Shim.call
-    0x211cada46948501e
+    0x51e1a6cc7f788fa0
     [Arg.Int sparseDim, Arg.Int denseDim, Arg.Ints size, Arg.Tensor out]
     (Result.Same out)
 
@@ -2272,7 +2272,7 @@ sparseCooTensorWithDimsAndTensorsOptions =
 sparseCooTensorWithDimsAndTensorsWith :: SparseCooTensorWithDimsAndTensorsOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsWith (SparseCooTensorWithDimsAndTensorsOptions dtype layout device pinMemory isCoalesced) sparseDim denseDim size indices values' =
   Shim.call
-    0x72178f460ad8fa39
+    0x62f9bcd11b3538c7
     [ Arg.Int sparseDim,
       Arg.Int denseDim,
       Arg.Ints size,
@@ -2311,7 +2311,7 @@ sparseCooTensorWithDimsAndTensorsOutOptions =
 sparseCooTensorWithDimsAndTensorsOutWith :: SparseCooTensorWithDimsAndTensorsOutOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsOutWith (SparseCooTensorWithDimsAndTensorsOutOptions isCoalesced) sparseDim denseDim size indices values' out =
   Shim.call
-    0xae6f7ee8cfda92cf
+    0x3bd3da0787258f4d
     [ Arg.Int sparseDim,
       Arg.Int denseDim,
       Arg.Ints size,
@@ -2351,7 +2351,7 @@ sparseCscTensorUnsafeOptions =
 sparseCscTensorUnsafeWith :: SparseCscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorUnsafeWith (SparseCscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
-    0x5d11972717dc6349
+    0x644e2a30446c9617
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values',
@@ -2390,7 +2390,7 @@ sparseCsrProdDimDtypeOptions =
 sparseCsrProdDimDtypeWith :: SparseCsrProdDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrProdDimDtypeWith (SparseCsrProdDimDtypeOptions keepdim dtype) self dim =
   Shim.call
-    0xf17837eaca10c973
+    0x7a8a53454a2b5d99
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2421,7 +2421,7 @@ sparseCsrProdDimDtypeOutOptions =
 sparseCsrProdDimDtypeOutWith :: SparseCsrProdDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrProdDimDtypeOutWith (SparseCsrProdDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
-    0xb7255eaf05b5eb36
+    0x63c068197c1713d8
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -2452,7 +2452,7 @@ sparseCsrSumDimDtypeOptions =
 sparseCsrSumDimDtypeWith :: SparseCsrSumDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrSumDimDtypeWith (SparseCsrSumDimDtypeOptions keepdim dtype) self dim =
   Shim.call
-    0x6131c9d7b2723085
+    0x71328d1902a0a553
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2483,7 +2483,7 @@ sparseCsrSumDimDtypeOutOptions =
 sparseCsrSumDimDtypeOutWith :: SparseCsrSumDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrSumDimDtypeOutWith (SparseCsrSumDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
-    0x2eeb811ebfe094e4
+    0x7e25936cb5845156
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
@@ -2516,7 +2516,7 @@ sparseCsrTensorUnsafeOptions =
 sparseCsrTensorUnsafeWith :: SparseCsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
-    0xb538896dc2e3f914
+    0x4a426f84fc57366a
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values',
@@ -2534,7 +2534,7 @@ sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinM
 -- Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 sparseLogSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseLogSoftmax self dim halfToFloat =
-  Shim.call 0xbd954db8dba8ef07 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
+  Shim.call 0x95d52ca90ecb0c31 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- |
 -- > _sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
@@ -2561,7 +2561,7 @@ sparseLogSoftmaxIntOptions =
 sparseLogSoftmaxIntWith :: SparseLogSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
   Shim.call
-    0x3664ff18c2d17eaa
+    0xccc544a8f9746160
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2572,7 +2572,7 @@ sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
 sparseLogSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseLogSoftmaxOut self dim halfToFloat out =
   Shim.call
-    0x1f1b87ba59cb3627
+    0xb5c5898caac65d65
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
@@ -2583,7 +2583,7 @@ sparseLogSoftmaxOut self dim halfToFloat out =
 sparseLogSoftmaxBackwardData :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 sparseLogSoftmaxBackwardData gradOutput output dim self =
   Shim.call
-    0xf6dd14f0a32a7b13
+    0x2e87bfc00583c695
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self]
     Result.tensor
 
@@ -2594,7 +2594,7 @@ sparseLogSoftmaxBackwardData gradOutput output dim self =
 sparseLogSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 sparseLogSoftmaxBackwardDataOut gradOutput output dim self out =
   Shim.call
-    0x64e6af8fc20f3fd7
+    0xf3081a4e13d97bbd
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -2623,7 +2623,7 @@ sparseMaskProjectionOptions =
 sparseMaskProjectionWith :: SparseMaskProjectionOptions -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionWith (SparseMaskProjectionOptions accumulateMatches) self mask =
   Shim.call
-    0x57d6d4676b1411c8
+    0x1084586f5e7a1372
     [Arg.Tensor self, Arg.Tensor mask, Arg.Bool accumulateMatches]
     Result.tensor
 
@@ -2652,7 +2652,7 @@ sparseMaskProjectionOutOptions =
 sparseMaskProjectionOutWith :: SparseMaskProjectionOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) self mask out =
   Shim.call
-    0xd3a5a43f3c83b6ee
+    0xae556f5ea00a50bc
     [Arg.Tensor self, Arg.Tensor mask, Arg.Bool accumulateMatches, Arg.Tensor out]
     (Result.Same out)
 
@@ -2662,7 +2662,7 @@ sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) s
 -- Module: sparse.
 sparseMm :: Tensor -> Tensor -> IO Tensor
 sparseMm sparse dense =
-  Shim.call 0x37a615ebfdd586d5 [Arg.Tensor sparse, Arg.Tensor dense] Result.tensor
+  Shim.call 0xec62bb4bd096e59b [Arg.Tensor sparse, Arg.Tensor dense] Result.tensor
 
 -- |
 -- > _sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
@@ -2671,7 +2671,7 @@ sparseMm sparse dense =
 sparseMmReduce :: Tensor -> Tensor -> String -> IO Tensor
 sparseMmReduce sparse dense reduce =
   Shim.call
-    0xeef8e6271af4f65e
+    0xd7c0304b804e2b68
     [Arg.Tensor sparse, Arg.Tensor dense, Arg.String reduce]
     Result.tensor
 
@@ -2682,7 +2682,7 @@ sparseMmReduce sparse dense reduce =
 sparseMmReduceImpl :: Tensor -> Tensor -> String -> IO (Tensor, Tensor)
 sparseMmReduceImpl self other reduce =
   Shim.call
-    0xcbfc832c760087b4
+    0xf8f0b6c7c334de8e
     [Arg.Tensor self, Arg.Tensor other, Arg.String reduce]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2693,7 +2693,7 @@ sparseMmReduceImpl self other reduce =
 sparseMmReduceImplBackward :: Tensor -> Tensor -> Tensor -> String -> Tensor -> [Bool] -> IO (Tensor, Tensor)
 sparseMmReduceImplBackward self gradOut weight reduce argOut outputMask =
   Shim.call
-    0x07a37bbc575f5281
+    0xa2c5540db39d9c17
     [ Arg.Tensor self,
       Arg.Tensor gradOut,
       Arg.Tensor weight,
@@ -2732,7 +2732,7 @@ sparseSemiStructuredAddmmOptions =
 sparseSemiStructuredAddmmWith :: SparseSemiStructuredAddmmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredAddmmWith (SparseSemiStructuredAddmmOptions alpha beta outDtype) input mat1 mat1Meta mat2 =
   Shim.call
-    0x9f688b92a5a79ac9
+    0xaa9f7e2772a743ab
     [ Arg.Tensor input,
       Arg.Tensor mat1,
       Arg.Tensor mat1Meta,
@@ -2750,7 +2750,7 @@ sparseSemiStructuredAddmmWith (SparseSemiStructuredAddmmOptions alpha beta outDt
 sparseSemiStructuredApply :: Tensor -> Tensor -> IO (Tensor, Tensor)
 sparseSemiStructuredApply input threadMasks =
   Shim.call
-    0xdbc25c36ac6a0836
+    0x9b96325bfbba0e14
     [Arg.Tensor input, Arg.Tensor threadMasks]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -2760,7 +2760,7 @@ sparseSemiStructuredApply input threadMasks =
 -- Kernels: CUDA.
 sparseSemiStructuredApplyDense :: Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredApplyDense input threadMasks =
-  Shim.call 0xc9af20f2528709e9 [Arg.Tensor input, Arg.Tensor threadMasks] Result.tensor
+  Shim.call 0x9c2712b2b07e8c9f [Arg.Tensor input, Arg.Tensor threadMasks] Result.tensor
 
 -- |
 -- > _sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
@@ -2791,7 +2791,7 @@ sparseSemiStructuredLinearOptions =
 sparseSemiStructuredLinearWith :: SparseSemiStructuredLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredLinearWith (SparseSemiStructuredLinearOptions bias activation outDtype) input weight meta =
   Shim.call
-    0xd270be5aa302b1e2
+    0xd1d214b7cc555be8
     [ Arg.Tensor input,
       Arg.Tensor weight,
       Arg.Tensor meta,
@@ -2826,7 +2826,7 @@ sparseSemiStructuredMmOptions =
 sparseSemiStructuredMmWith :: SparseSemiStructuredMmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredMmWith (SparseSemiStructuredMmOptions outDtype) mat1 mat1Meta mat2 =
   Shim.call
-    0x03e04e2ed3a469bb
+    0x3d47f30e34673465
     [Arg.Tensor mat1, Arg.Tensor mat1Meta, Arg.Tensor mat2, Arg.Maybe Arg.Enum outDtype]
     Result.tensor
 
@@ -2857,7 +2857,7 @@ sparseSemiStructuredTileOptions =
 sparseSemiStructuredTileWith :: SparseSemiStructuredTileOptions -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutlass) input =
   Shim.call
-    0x4c5a95645d79fe55
+    0xad23f8eebdcb8857
     [Arg.Tensor input, Arg.String algorithm, Arg.Bool useCutlass]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -2867,7 +2867,7 @@ sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutla
 -- Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 sparseSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseSoftmax self dim halfToFloat =
-  Shim.call 0x801d052d38e35fc4 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
+  Shim.call 0x19c5d3e61722ab32 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
 -- |
 -- > _sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
@@ -2894,7 +2894,7 @@ sparseSoftmaxIntOptions =
 sparseSoftmaxIntWith :: SparseSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
   Shim.call
-    0x11869e75e7b46331
+    0x280fc4bbb9c7adfb
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
@@ -2905,7 +2905,7 @@ sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
 sparseSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseSoftmaxOut self dim halfToFloat out =
   Shim.call
-    0x1bd52e24bf8b33f6
+    0xecf3d48079ff9160
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
@@ -2916,7 +2916,7 @@ sparseSoftmaxOut self dim halfToFloat out =
 sparseSoftmaxBackwardData :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 sparseSoftmaxBackwardData gradOutput output dim self =
   Shim.call
-    0x50c040364ca60730
+    0xe8c39b1e769d6986
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self]
     Result.tensor
 
@@ -2927,7 +2927,7 @@ sparseSoftmaxBackwardData gradOutput output dim self =
 sparseSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 sparseSoftmaxBackwardDataOut gradOutput output dim self out =
   Shim.call
-    0x1856e9cd8efb52ee
+    0xecbaf843a00159d0
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
@@ -2937,7 +2937,7 @@ sparseSoftmaxBackwardDataOut gradOutput output dim self out =
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 sparseSparseMatmul :: Tensor -> Tensor -> IO Tensor
 sparseSparseMatmul self other =
-  Shim.call 0x3ece3075f9a2ef87 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0x6d70b6be42eb0d6d [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > _sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -2946,7 +2946,7 @@ sparseSparseMatmul self other =
 sparseSparseMatmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSparseMatmulOut self other out =
   Shim.call
-    0x3f40175f8e9f61eb
+    0x9301b612dbd83e0d
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -2954,7 +2954,7 @@ sparseSparseMatmulOut self other out =
 -- > _sparse_sum(Tensor self) -> Tensor
 sparseSum :: Tensor -> IO Tensor
 sparseSum self =
-  Shim.call 0xc38ddf170fe1a65e [Arg.Tensor self] Result.tensor
+  Shim.call 0x8ed4e2f1dfbf5ab8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
@@ -2962,13 +2962,13 @@ sparseSum self =
 -- Kernels: CompositeExplicitAutograd.
 sparseSumDim :: Tensor -> [Int] -> IO Tensor
 sparseSumDim self dim =
-  Shim.call 0x0873ba2a06aabee6 [Arg.Tensor self, Arg.Ints dim] Result.tensor
+  Shim.call 0xc4eecbf919e98b78 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > _sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
 sparseSumDimDtype :: Tensor -> [Int] -> ScalarType -> IO Tensor
 sparseSumDimDtype self dim dtype =
-  Shim.call 0x1475e0b3a01f2bf4 [Arg.Tensor self, Arg.Ints dim, Arg.Enum dtype] Result.tensor
+  Shim.call 0xe78430337d44defe [Arg.Tensor self, Arg.Ints dim, Arg.Enum dtype] Result.tensor
 
 -- |
 -- > _sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -2976,13 +2976,13 @@ sparseSumDimDtype self dim dtype =
 -- Tags: generated.
 sparseSumDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 sparseSumDimOut self dim out =
-  Shim.call 0xcb78138e07a05b25 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x260ab06d1c0ed0db [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
 sparseSumDtype :: Tensor -> ScalarType -> IO Tensor
 sparseSumDtype self dtype =
-  Shim.call 0x030dd1a61db2f24b [Arg.Tensor self, Arg.Enum dtype] Result.tensor
+  Shim.call 0x6baebf94ab6ab125 [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
 -- |
 -- > _sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
@@ -2990,7 +2990,7 @@ sparseSumDtype self dtype =
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 sparseSumBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 sparseSumBackward grad self dim =
-  Shim.call 0x4897e404374594bb [Arg.Tensor grad, Arg.Tensor self, Arg.Ints dim] Result.tensor
+  Shim.call 0x9d6c6948f8a76749 [Arg.Tensor grad, Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > _sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -2999,7 +2999,7 @@ sparseSumBackward grad self dim =
 sparseSumBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseSumBackwardOut grad self dim out =
   Shim.call
-    0x0b48901d60e7aab7
+    0xde679cd59dcf0451
     [Arg.Tensor grad, Arg.Tensor self, Arg.Ints dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3028,7 +3028,7 @@ spdiagsOptions =
 spdiagsWith :: SpdiagsOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 spdiagsWith (SpdiagsOptions layout) diagonals offsets shape =
   Shim.call
-    0xed05f4acdd7cc54a
+    0x5ab04c7ac366ca38
     [Arg.Tensor diagonals, Arg.Tensor offsets, Arg.Ints shape, Arg.Maybe Arg.Enum layout]
     Result.tensor
 
@@ -3057,7 +3057,7 @@ spdiagsOutOptions =
 spdiagsOutWith :: SpdiagsOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 spdiagsOutWith (SpdiagsOutOptions layout) diagonals offsets shape out =
   Shim.call
-    0xa2d474725e571c9c
+    0x514e805dbf7c388e
     [ Arg.Tensor diagonals,
       Arg.Tensor offsets,
       Arg.Ints shape,
@@ -3090,7 +3090,7 @@ spsolveOptions =
 -- > _spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 spsolveWith :: SpsolveOptions -> Tensor -> Tensor -> IO Tensor
 spsolveWith (SpsolveOptions left) a b =
-  Shim.call 0xea7a8ccdc9e3ac1f [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
+  Shim.call 0xdb7db9264a479795 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
 -- |
 -- > _stack(Tensor[] tensors, int dim=0) -> Tensor
@@ -3116,7 +3116,7 @@ stackOptions =
 -- > _stack(Tensor[] tensors, int dim=0) -> Tensor
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
-  Shim.call 0x1190f076dbca87b0 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
+  Shim.call 0xd3052e8a30a30fc2 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
 -- > _stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
@@ -3143,7 +3143,7 @@ stackOutOptions =
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
-    0x5d63a278218a5c02
+    0x349b12f54bc47f28
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
@@ -3171,7 +3171,7 @@ standardGammaOptions =
 -- > _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
 standardGammaWith :: StandardGammaOptions -> Tensor -> IO Tensor
 standardGammaWith (StandardGammaOptions generator) self =
-  Shim.call 0x4c2749d2e2cbf2ba [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
+  Shim.call 0x8f3ff67ddf20acac [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
 -- > _standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -3198,7 +3198,7 @@ standardGammaOutOptions =
 standardGammaOutWith :: StandardGammaOutOptions -> Tensor -> Tensor -> IO Tensor
 standardGammaOutWith (StandardGammaOutOptions generator) self out =
   Shim.call
-    0x5f210e52bc9eda1c
+    0xe5ee0e174cc91dc2
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
@@ -3208,7 +3208,7 @@ standardGammaOutWith (StandardGammaOutOptions generator) self out =
 -- Kernels: CPU, CUDA, MPS, XPU.
 standardGammaGrad :: Tensor -> Tensor -> IO Tensor
 standardGammaGrad self output =
-  Shim.call 0xfaaf517f28ec7a4a [Arg.Tensor self, Arg.Tensor output] Result.tensor
+  Shim.call 0x5ea1056581c707bc [Arg.Tensor self, Arg.Tensor output] Result.tensor
 
 -- |
 -- > _standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
@@ -3217,7 +3217,7 @@ standardGammaGrad self output =
 standardGammaGradOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 standardGammaGradOut self output out =
   Shim.call
-    0x7d9e544f04bdb7c4
+    0x183b426776900d82
     [Arg.Tensor self, Arg.Tensor output, Arg.Tensor out]
     (Result.Same out)
 
@@ -3247,7 +3247,7 @@ testAmbiguousDefaultsAOptions =
 -- > _test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
 testAmbiguousDefaultsAWith :: TestAmbiguousDefaultsAOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsAWith (TestAmbiguousDefaultsAOptions a b) dummy =
-  Shim.call 0x663ec36d817f7004 [Arg.Tensor dummy, Arg.Int a, Arg.Int b] Result.tensor
+  Shim.call 0x24d1dfccf94310fe [Arg.Tensor dummy, Arg.Int a, Arg.Int b] Result.tensor
 
 -- |
 -- > _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
@@ -3275,7 +3275,7 @@ testAmbiguousDefaultsBOptions =
 -- > _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
 testAmbiguousDefaultsBWith :: TestAmbiguousDefaultsBOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsBWith (TestAmbiguousDefaultsBOptions a b) dummy =
-  Shim.call 0xd93d88e100c3c911 [Arg.Tensor dummy, Arg.Int a, Arg.String b] Result.tensor
+  Shim.call 0x6e6f1ab1899cffff [Arg.Tensor dummy, Arg.Int a, Arg.String b] Result.tensor
 
 -- |
 -- > _test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
@@ -3284,7 +3284,7 @@ testAmbiguousDefaultsBWith (TestAmbiguousDefaultsBOptions a b) dummy =
 -- NestedTensorXPU.
 testAutogradMultipleDispatchFullcoverage :: Tensor -> IO Tensor
 testAutogradMultipleDispatchFullcoverage self =
-  Shim.call 0x3ab2726626518a01 [Arg.Tensor self] Result.tensor
+  Shim.call 0xfc07f6eedd2d129f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3292,7 +3292,7 @@ testAutogradMultipleDispatchFullcoverage self =
 -- Tags: generated.
 testAutogradMultipleDispatchFullcoverageOut :: Tensor -> Tensor -> IO Tensor
 testAutogradMultipleDispatchFullcoverageOut self out =
-  Shim.call 0x80958eab7f58ee0e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x510a57bc5851c9d0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
@@ -3301,7 +3301,7 @@ testAutogradMultipleDispatchFullcoverageOut self out =
 -- NestedTensorXPU.
 testAutogradMultipleDispatchNtonly :: Tensor -> Bool -> IO Tensor
 testAutogradMultipleDispatchNtonly self b =
-  Shim.call 0x074068418e8d64c4 [Arg.Tensor self, Arg.Bool b] Result.tensor
+  Shim.call 0xfbc978b59ac59d8e [Arg.Tensor self, Arg.Bool b] Result.tensor
 
 -- |
 -- > _test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
@@ -3309,7 +3309,7 @@ testAutogradMultipleDispatchNtonly self b =
 -- Kernels: CompositeExplicitAutograd.
 testAutogradMultipleDispatchView :: Tensor -> IO Tensor
 testAutogradMultipleDispatchView self =
-  Shim.call 0xfaa90ab1c53c028c [Arg.Tensor self] Result.tensor
+  Shim.call 0xaae7e25e3e249c22 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
@@ -3317,7 +3317,7 @@ testAutogradMultipleDispatchView self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 testAutogradMultipleDispatchViewCopy :: Tensor -> IO Tensor
 testAutogradMultipleDispatchViewCopy self =
-  Shim.call 0xbc726d714b7df3b8 [Arg.Tensor self] Result.tensor
+  Shim.call 0x98182e87e7bd8f16 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3325,13 +3325,13 @@ testAutogradMultipleDispatchViewCopy self =
 -- Tags: generated, view_copy.
 testAutogradMultipleDispatchViewCopyOut :: Tensor -> Tensor -> IO Tensor
 testAutogradMultipleDispatchViewCopyOut self out =
-  Shim.call 0x4322364b4832f986 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x52e954284dcf4510 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _test_check_tensor(Tensor self) -> Tensor
 testCheckTensor :: Tensor -> IO Tensor
 testCheckTensor self =
-  Shim.call 0x70cd9617028ed533 [Arg.Tensor self] Result.tensor
+  Shim.call 0x893ed65e158dc12d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _test_functorch_fallback(Tensor self, Tensor other) -> Tensor
@@ -3339,7 +3339,7 @@ testCheckTensor self =
 -- Kernels: CPU.
 testFunctorchFallback :: Tensor -> Tensor -> IO Tensor
 testFunctorchFallback self other =
-  Shim.call 0x7fab9be7ba760163 [Arg.Tensor self, Arg.Tensor other] Result.tensor
+  Shim.call 0xa03086c2e455e5c9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > _test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
@@ -3348,7 +3348,7 @@ testFunctorchFallback self other =
 testFunctorchFallbackOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 testFunctorchFallbackOut self other out =
   Shim.call
-    0x33895af4cb1fe597
+    0xaf325153c8902ee9
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
@@ -3358,7 +3358,7 @@ testFunctorchFallbackOut self other out =
 -- Module: nn. Kernels: CPU.
 testOptionalFilledIntlist :: Tensor -> Maybe [Int] -> IO Tensor
 testOptionalFilledIntlist values' addends =
-  Shim.call 0x35ad1eb166853c8e [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
+  Shim.call 0x78e2aec2dd56cc1c [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
 
 -- |
 -- > _test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
@@ -3367,7 +3367,7 @@ testOptionalFilledIntlist values' addends =
 testOptionalFilledIntlistOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 testOptionalFilledIntlistOut values' addends out =
   Shim.call
-    0x5abd58e64d073fc8
+    0x5244b6ad34f8d2b2
     [Arg.Tensor values', Arg.Maybe Arg.Ints addends, Arg.Tensor out]
     (Result.Same out)
 
@@ -3378,7 +3378,7 @@ testOptionalFilledIntlistOut values' addends out =
 testOptionalFloatlist :: Tensor -> Maybe [Double] -> IO Tensor
 testOptionalFloatlist values' addends =
   Shim.call
-    0xb485c9e06f505c0b
+    0xa498a1ac52924845
     [Arg.Tensor values', Arg.Maybe (Arg.List Arg.Double) addends]
     Result.tensor
 
@@ -3389,7 +3389,7 @@ testOptionalFloatlist values' addends =
 testOptionalFloatlistOut :: Tensor -> Maybe [Double] -> Tensor -> IO Tensor
 testOptionalFloatlistOut values' addends out =
   Shim.call
-    0x00cd4a5a46eb23f3
+    0xbf75f86c8d183a99
     [Arg.Tensor values', Arg.Maybe (Arg.List Arg.Double) addends, Arg.Tensor out]
     (Result.Same out)
 
@@ -3399,7 +3399,7 @@ testOptionalFloatlistOut values' addends out =
 -- Module: nn. Kernels: CPU.
 testOptionalIntlist :: Tensor -> Maybe [Int] -> IO Tensor
 testOptionalIntlist values' addends =
-  Shim.call 0x315b71f8c83055b9 [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
+  Shim.call 0x56a20a88d8ac40f3 [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
 
 -- |
 -- > _test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
@@ -3408,7 +3408,7 @@ testOptionalIntlist values' addends =
 testOptionalIntlistOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 testOptionalIntlistOut values' addends out =
   Shim.call
-    0xa17f66c5f5448559
+    0x6de7600d4f25b177
     [Arg.Tensor values', Arg.Maybe Arg.Ints addends, Arg.Tensor out]
     (Result.Same out)
 
@@ -3437,7 +3437,7 @@ testParallelMaterializeOptions =
 testParallelMaterializeWith :: TestParallelMaterializeOptions -> Tensor -> Int -> IO Tensor
 testParallelMaterializeWith (TestParallelMaterializeOptions skipFirst) self numParallel =
   Shim.call
-    0x6a501948802e6a95
+    0x2b5ec689e2257897
     [Arg.Tensor self, Arg.Int numParallel, Arg.Bool skipFirst]
     Result.tensor
 
@@ -3463,7 +3463,7 @@ testSerializationSubcmulOptions =
 -- > _test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
 testSerializationSubcmulWith :: TestSerializationSubcmulOptions -> Tensor -> Tensor -> IO Tensor
 testSerializationSubcmulWith (TestSerializationSubcmulOptions alpha) self other =
-  Shim.call 0x36ca4be562993828 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
+  Shim.call 0x778a7026373f6616 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
 -- > _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
@@ -3491,7 +3491,7 @@ testStringDefaultOptions =
 -- > _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
 testStringDefaultWith :: TestStringDefaultOptions -> Tensor -> IO Tensor
 testStringDefaultWith (TestStringDefaultOptions a b) dummy =
-  Shim.call 0x7bc497a5ae44364d [Arg.Tensor dummy, Arg.String a, Arg.String b] Result.tensor
+  Shim.call 0x558455fa82d0994f [Arg.Tensor dummy, Arg.String a, Arg.String b] Result.tensor
 
 -- |
 -- > _test_warn_in_autograd(Tensor self) -> Tensor
@@ -3499,7 +3499,7 @@ testStringDefaultWith (TestStringDefaultOptions a b) dummy =
 -- Module: nn. Kernels: CompositeExplicitAutograd.
 testWarnInAutograd :: Tensor -> IO Tensor
 testWarnInAutograd self =
-  Shim.call 0x298c17370559bc57 [Arg.Tensor self] Result.tensor
+  Shim.call 0x324b8b5b197582cd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -3507,14 +3507,14 @@ testWarnInAutograd self =
 -- Tags: generated.
 testWarnInAutogradOut :: Tensor -> Tensor -> IO Tensor
 testWarnInAutogradOut self out =
-  Shim.call 0x47ea9d67971dab8b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0xd7eb7a4d258d09a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnDifferentiableGruCellBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnDifferentiableGruCellBackward gradHy inputGates hiddenGates hx inputBias hiddenBias =
   Shim.call
-    0xad033406e25d0948
+    0x810e08b23a876daa
     [ Arg.Tensor gradHy,
       Arg.Tensor inputGates,
       Arg.Tensor hiddenGates,
@@ -3529,7 +3529,7 @@ thnnDifferentiableGruCellBackward gradHy inputGates hiddenGates hx inputBias hid
 thnnDifferentiableLstmCellBackward :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnDifferentiableLstmCellBackward gradHy gradCy inputGates hiddenGates inputBias hiddenBias cx cy =
   Shim.call
-    0x3be598b71fb6cfca
+    0x3672f709f92bedb0
     [ Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
       Arg.Tensor inputGates,
@@ -3568,7 +3568,7 @@ thnnFusedGruCellOptions =
 thnnFusedGruCellWith :: ThnnFusedGruCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellWith (ThnnFusedGruCellOptions inputBias hiddenBias) inputGates hiddenGates hx =
   Shim.call
-    0xff9d0cdbecee1b71
+    0x2bb083b5025f5c97
     [ Arg.Tensor inputGates,
       Arg.Tensor hiddenGates,
       Arg.Tensor hx,
@@ -3604,7 +3604,7 @@ thnnFusedGruCellOutOptions =
 thnnFusedGruCellOutWith :: ThnnFusedGruCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellOutWith (ThnnFusedGruCellOutOptions inputBias hiddenBias) inputGates hiddenGates hx out0 out1 =
   Shim.call
-    0xe32c08d7a9234dba
+    0x27a88bceb7398e28
     [ Arg.Tensor inputGates,
       Arg.Tensor hiddenGates,
       Arg.Tensor hx,
@@ -3622,7 +3622,7 @@ thnnFusedGruCellOutWith (ThnnFusedGruCellOutOptions inputBias hiddenBias) inputG
 thnnFusedGruCellBackward :: Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedGruCellBackward gradHy workspace hasBias =
   Shim.call
-    0x5331843d444ca446
+    0x9d58c5ec24629c44
     [Arg.Tensor gradHy, Arg.Tensor workspace, Arg.Bool hasBias]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -3633,7 +3633,7 @@ thnnFusedGruCellBackward gradHy workspace hasBias =
 thnnFusedGruCellBackwardOut :: Tensor -> Tensor -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedGruCellBackwardOut gradHy workspace hasBias out0 out1 out2 out3 out4 =
   Shim.call
-    0x1d3b7ba02f8a278a
+    0x076bea22ed01d6f0
     [ Arg.Tensor gradHy,
       Arg.Tensor workspace,
       Arg.Bool hasBias,
@@ -3672,7 +3672,7 @@ thnnFusedLstmCellOptions =
 thnnFusedLstmCellWith :: ThnnFusedLstmCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellWith (ThnnFusedLstmCellOptions inputBias hiddenBias) inputGates hiddenGates cx =
   Shim.call
-    0x972230f9b51e5615
+    0xa349c5e64833f043
     [ Arg.Tensor inputGates,
       Arg.Tensor hiddenGates,
       Arg.Tensor cx,
@@ -3708,7 +3708,7 @@ thnnFusedLstmCellOutOptions =
 thnnFusedLstmCellOutWith :: ThnnFusedLstmCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellOutWith (ThnnFusedLstmCellOutOptions inputBias hiddenBias) inputGates hiddenGates cx out0 out1 out2 =
   Shim.call
-    0x41c82b6953edfbca
+    0x9be844de31b578d4
     [ Arg.Tensor inputGates,
       Arg.Tensor hiddenGates,
       Arg.Tensor cx,
@@ -3725,7 +3725,7 @@ thnnFusedLstmCellOutWith (ThnnFusedLstmCellOutOptions inputBias hiddenBias) inpu
 thnnFusedLstmCellBackward :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackward gradHy gradCy cx cy workspace hasBias =
   Shim.call
-    0xa092c08bc711caf3
+    0x6e59a3e6839db669
     [ Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
       Arg.Tensor cx,
@@ -3742,7 +3742,7 @@ thnnFusedLstmCellBackward gradHy gradCy cx cy workspace hasBias =
 thnnFusedLstmCellBackwardImpl :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackwardImpl gradHy gradCy cx cy workspace hasBias =
   Shim.call
-    0xc46293f737a7972a
+    0xf012d042f3e266f0
     [ Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
       Arg.Tensor cx,
@@ -3759,7 +3759,7 @@ thnnFusedLstmCellBackwardImpl gradHy gradCy cx cy workspace hasBias =
 thnnFusedLstmCellBackwardImplOut :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackwardImplOut gradHy gradCy cx cy workspace hasBias out0 out1 out2 =
   Shim.call
-    0xaeaa11b33d337dcd
+    0x3eeb1390ee37c7ef
     [ Arg.Maybe Arg.Tensor gradHy,
       Arg.Maybe Arg.Tensor gradCy,
       Arg.Tensor cx,
@@ -3808,7 +3808,7 @@ toCopyOptions =
 toCopyWith :: ToCopyOptions -> Tensor -> IO Tensor
 toCopyWith (ToCopyOptions dtype layout device pinMemory nonBlocking memoryFormat) self =
   Shim.call
-    0xe752338d42c1f93d
+    0xa743116a6d25170b
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum dtype,
       Arg.Maybe Arg.Enum layout,
@@ -3846,7 +3846,7 @@ toCopyOutOptions =
 toCopyOutWith :: ToCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 toCopyOutWith (ToCopyOutOptions nonBlocking memoryFormat) self out =
   Shim.call
-    0x73443120fc80f5cf
+    0xebcc9a7c1d9cc01d
     [Arg.Tensor self, Arg.Bool nonBlocking, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
@@ -3854,7 +3854,7 @@ toCopyOutWith (ToCopyOutOptions nonBlocking memoryFormat) self out =
 -- > _to_cpu(Tensor[] tensors) -> Tensor[]
 toCpu :: [Tensor] -> IO [Tensor]
 toCpu tensors =
-  Shim.call 0x1c46852307bbe00a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
+  Shim.call 0x65f4fb94b6b0e06c [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > _to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
@@ -3884,7 +3884,7 @@ toDenseOptions =
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
-    0x0bb01b8cc0465a46
+    0x861779f0e554ed88
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
@@ -3915,7 +3915,7 @@ toDenseOutOptions =
 toDenseOutWith :: ToDenseOutOptions -> Tensor -> Tensor -> IO Tensor
 toDenseOutWith (ToDenseOutOptions dtype maskedGrad) self out =
   Shim.call
-    0xea1c6c6561f4cfa4
+    0x101a8cfd9ac4c362
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad, Arg.Tensor out]
     (Result.Same out)
 
@@ -3949,7 +3949,7 @@ toSparseOptions =
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
-    0x3a7f585e8ef64440
+    0x87229145ad643296
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum layout,
       Arg.Maybe Arg.Ints blocksize,
@@ -3986,7 +3986,7 @@ toSparseOutOptions =
 toSparseOutWith :: ToSparseOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseOutWith (ToSparseOutOptions layout blocksize denseDim) self out =
   Shim.call
-    0xa6b707762ef1368e
+    0x7ce5ebc2c2f0b148
     [ Arg.Tensor self,
       Arg.Maybe Arg.Enum layout,
       Arg.Maybe Arg.Ints blocksize,
@@ -4002,7 +4002,7 @@ toSparseOutWith (ToSparseOutOptions layout blocksize denseDim) self out =
 -- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 toSparseSparseDim :: Tensor -> Int -> IO Tensor
 toSparseSparseDim self sparseDim =
-  Shim.call 0x3cb95d2b0f0291d5 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
+  Shim.call 0x76d2fac5b5fd04e7 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
 
 -- |
 -- > _to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
@@ -4011,7 +4011,7 @@ toSparseSparseDim self sparseDim =
 toSparseSparseDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 toSparseSparseDimOut self sparseDim out =
   Shim.call
-    0x4e2b707fbaf2a278
+    0xed4b9e0eeb541bbe
     [Arg.Tensor self, Arg.Int sparseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4041,7 +4041,7 @@ toSparseBscOptions =
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
-    0x9c2f30b85c3c83c5
+    0x4eb1613255de8337
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
@@ -4070,7 +4070,7 @@ toSparseBscOutOptions =
 toSparseBscOutWith :: ToSparseBscOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBscOutWith (ToSparseBscOutOptions denseDim) self blocksize out =
   Shim.call
-    0x5617f36ec70bf409
+    0x82a6541db8955d77
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4100,7 +4100,7 @@ toSparseBsrOptions =
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
-    0xcfbd7e6135dced2e
+    0x80161c956929a9f0
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
@@ -4129,7 +4129,7 @@ toSparseBsrOutOptions =
 toSparseBsrOutWith :: ToSparseBsrOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBsrOutWith (ToSparseBsrOutOptions denseDim) self blocksize out =
   Shim.call
-    0xcda81cd942a45164
+    0xcd3ae4d3fd70d4ca
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4158,7 +4158,7 @@ toSparseCscOptions =
 -- > _to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
-  Shim.call 0xfc3eae05c795b30c [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
+  Shim.call 0x08678aba185a22ca [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
 -- > _to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -4185,7 +4185,7 @@ toSparseCscOutOptions =
 toSparseCscOutWith :: ToSparseCscOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCscOutWith (ToSparseCscOutOptions denseDim) self out =
   Shim.call
-    0xd7bcaeed55e17b62
+    0x167c357608df4a1c
     [Arg.Tensor self, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4214,7 +4214,7 @@ toSparseCsrOptions =
 -- > _to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
-  Shim.call 0xbb6d28901b949afd [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
+  Shim.call 0xd66ce59535b0036b [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
 -- > _to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
@@ -4241,7 +4241,7 @@ toSparseCsrOutOptions =
 toSparseCsrOutWith :: ToSparseCsrOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCsrOutWith (ToSparseCsrOutOptions denseDim) self out =
   Shim.call
-    0x12971038d2e61025
+    0xa767643501fcc94f
     [Arg.Tensor self, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
@@ -4251,7 +4251,7 @@ toSparseCsrOutWith (ToSparseCsrOutOptions denseDim) self out =
 -- Kernels: CUDA.
 toSparseSemiStructured :: Tensor -> IO (Tensor, Tensor)
 toSparseSemiStructured dense =
-  Shim.call 0xe261ec692f45855d [Arg.Tensor dense] ((,) <$> Result.tensor <*> Result.tensor)
+  Shim.call 0x78f480ca8fcc96cf [Arg.Tensor dense] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > _transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)
@@ -4260,7 +4260,7 @@ toSparseSemiStructured dense =
 transformBiasRescaleQkv :: Tensor -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 transformBiasRescaleQkv qkv qkvBias numHeads =
   Shim.call
-    0xef83bd3844227f35
+    0x19c0a28e610b73e3
     [Arg.Tensor qkv, Arg.Tensor qkvBias, Arg.Int numHeads]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -4271,7 +4271,7 @@ transformBiasRescaleQkv qkv qkvBias numHeads =
 transformBiasRescaleQkvOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 transformBiasRescaleQkvOut qkv qkvBias numHeads out0 out1 out2 =
   Shim.call
-    0x43bfe0ca7e102696
+    0x82d619c4027797f0
     [ Arg.Tensor qkv,
       Arg.Tensor qkvBias,
       Arg.Int numHeads,
@@ -4308,7 +4308,7 @@ transformerEncoderLayerFwdOptions =
 transformerEncoderLayerFwdWith :: TransformerEncoderLayerFwdOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdWith (TransformerEncoderLayerFwdOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 =
   Shim.call
-    0x101fcc2521fa7b61
+    0x679e22117bdd4f5b
     [ Arg.Tensor src,
       Arg.Int embedDim,
       Arg.Int numHeads,
@@ -4359,7 +4359,7 @@ transformerEncoderLayerFwdOutOptions =
 transformerEncoderLayerFwdOutWith :: TransformerEncoderLayerFwdOutOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdOutWith (TransformerEncoderLayerFwdOutOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 out =
   Shim.call
-    0x71a97c6c5a7ac9bd
+    0xd7acc337cdb39423
     [ Arg.Tensor src,
       Arg.Int embedDim,
       Arg.Int numHeads,
@@ -4409,7 +4409,7 @@ trilinearOptions =
 trilinearWith :: TrilinearOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 trilinearWith (TrilinearOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim =
   Shim.call
-    0xeb6d92bf588dc566
+    0x8bf0ebd04594250c
     [ Arg.Tensor i1,
       Arg.Tensor i2,
       Arg.Tensor i3,
@@ -4446,7 +4446,7 @@ trilinearOutOptions =
 trilinearOutWith :: TrilinearOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 trilinearOutWith (TrilinearOutOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim out =
   Shim.call
-    0x7a60d796c1656a58
+    0xe8907e8068ccb7e2
     [ Arg.Tensor i1,
       Arg.Tensor i2,
       Arg.Tensor i3,
@@ -4484,7 +4484,7 @@ tritonMultiHeadAttentionOptions =
 tritonMultiHeadAttentionWith :: TritonMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionWith (TritonMultiHeadAttentionOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
-    0x49024fcf3370d1ab
+    0x045b9b454889f0d5
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -4523,7 +4523,7 @@ tritonMultiHeadAttentionOutOptions =
 tritonMultiHeadAttentionOutWith :: TritonMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionOutWith (TritonMultiHeadAttentionOutOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out =
   Shim.call
-    0xe95ed5da274ce3ab
+    0xb7e74dce89a0d221
     [ Arg.Tensor query,
       Arg.Tensor key,
       Arg.Tensor value,
@@ -4563,7 +4563,7 @@ tritonScaledDotAttentionOptions =
 tritonScaledDotAttentionWith :: TritonScaledDotAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionWith (TritonScaledDotAttentionOptions dropoutP) q k v =
   Shim.call
-    0xe15d286d8b751f80
+    0xe570e9fd0c113e4a
     [Arg.Tensor q, Arg.Tensor k, Arg.Tensor v, Arg.Double dropoutP]
     Result.tensor
 
@@ -4592,7 +4592,7 @@ tritonScaledDotAttentionOutOptions =
 tritonScaledDotAttentionOutWith :: TritonScaledDotAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionOutWith (TritonScaledDotAttentionOutOptions dropoutP) q k v out =
   Shim.call
-    0x3b52687677fe2cf6
+    0x0b7b56d9e8e51c64
     [Arg.Tensor q, Arg.Tensor k, Arg.Tensor v, Arg.Double dropoutP, Arg.Tensor out]
     (Result.Same out)
 
@@ -4623,7 +4623,7 @@ uniqueOptions =
 uniqueWith :: UniqueOptions -> Tensor -> IO (Tensor, Tensor)
 uniqueWith (UniqueOptions sorted returnInverse) self =
   Shim.call
-    0xfa34b6e6f0ebef62
+    0xfe2cecdcfb90317c
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4654,7 +4654,7 @@ uniqueOutOptions =
 uniqueOutWith :: UniqueOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 uniqueOutWith (UniqueOutOptions sorted returnInverse) self out0 out1 =
   Shim.call
-    0x67afd57e4d6d4bf9
+    0x6d021166870b7ccb
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -4687,7 +4687,7 @@ unique2Options =
 unique2With :: Unique2Options -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2With (Unique2Options sorted returnInverse returnCounts) self =
   Shim.call
-    0x2b1e2447e752b80a
+    0x509a64e8d3f0a254
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
@@ -4720,7 +4720,7 @@ unique2OutOptions =
 unique2OutWith :: Unique2OutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 out1 out2 =
   Shim.call
-    0xfb4f0af3ac83ca5d
+    0xf1c5a9495410b963
     [ Arg.Tensor self,
       Arg.Bool sorted,
       Arg.Bool returnInverse,
@@ -4736,7 +4736,7 @@ unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 o
 unpackDual :: Tensor -> Int -> IO (Tensor, Tensor)
 unpackDual dual level =
   Shim.call
-    0x8c4c978ce9cb1fa1
+    0xde8c376ddd41f453
     [Arg.Tensor dual, Arg.Int level]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -4747,7 +4747,7 @@ unpackDual dual level =
 unsafeIndexTensor :: Tensor -> [Maybe Tensor] -> IO Tensor
 unsafeIndexTensor self indices =
   Shim.call
-    0x3f26e059efbebd5e
+    0xceec4d62f05b1b44
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices]
     Result.tensor
 
@@ -4776,7 +4776,7 @@ unsafeIndexPutOptions =
 unsafeIndexPutWith :: UnsafeIndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 unsafeIndexPutWith (UnsafeIndexPutOptions accumulate) self indices values' =
   Shim.call
-    0x10a6a516923ff328
+    0x872e8b13bf7a3bce
     [ Arg.Tensor self,
       Arg.List (Arg.Maybe Arg.Tensor) indices,
       Arg.Tensor values',
@@ -4791,7 +4791,7 @@ unsafeIndexPutWith (UnsafeIndexPutOptions accumulate) self indices values' =
 unsafeMaskedIndex :: Tensor -> Tensor -> [Maybe Tensor] -> Scalar -> IO Tensor
 unsafeMaskedIndex self mask indices fill =
   Shim.call
-    0xc5959f63c602d1d1
+    0x750177e98afe7377
     [Arg.Tensor self, Arg.Tensor mask, Arg.List (Arg.Maybe Arg.Tensor) indices, Arg.Scalar fill]
     Result.tensor
 
@@ -4802,7 +4802,7 @@ unsafeMaskedIndex self mask indices fill =
 unsafeMaskedIndexPutAccumulate :: Tensor -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 unsafeMaskedIndexPutAccumulate self mask indices values' =
   Shim.call
-    0x57b6f53f65848fd2
+    0xa043903b03db54cc
     [Arg.Tensor self, Arg.Tensor mask, Arg.List (Arg.Maybe Arg.Tensor) indices, Arg.Tensor values']
     Result.tensor
 
@@ -4812,7 +4812,7 @@ unsafeMaskedIndexPutAccumulate self mask indices values' =
 -- Kernels: CompositeExplicitAutograd.
 unsafeView :: Tensor -> [Int] -> IO Tensor
 unsafeView self size =
-  Shim.call 0xefb40ebcf2afcd0b [Arg.Tensor self, Arg.Ints size] Result.tensor
+  Shim.call 0x39c30d43e362d20d [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
@@ -4820,7 +4820,7 @@ unsafeView self size =
 -- Tags: generated.
 unsafeViewOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 unsafeViewOut self size out =
-  Shim.call 0xfc3400c63497594f [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x13829da245b9e69d [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
@@ -4849,7 +4849,7 @@ upsampleBicubic2dAaOptions =
 upsampleBicubic2dAaWith :: UpsampleBicubic2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaWith (UpsampleBicubic2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0xca390897d712c556
+    0xfb0c16f654024898
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -4885,7 +4885,7 @@ upsampleBicubic2dAaOutOptions =
 upsampleBicubic2dAaOutWith :: UpsampleBicubic2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaOutWith (UpsampleBicubic2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0x05044d9a8344d640
+    0xfd455ddd29ab3b3e
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -4902,7 +4902,7 @@ upsampleBicubic2dAaOutWith (UpsampleBicubic2dAaOutOptions scalesH scalesW) self 
 upsampleBicubic2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBicubic2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0x8544f9889d1e19d1
+    0x09f0a4fb5335388b
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -4937,7 +4937,7 @@ upsampleBicubic2dAaBackwardOptions =
 upsampleBicubic2dAaBackwardWith :: UpsampleBicubic2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaBackwardWith (UpsampleBicubic2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0xf06d5d7a63425440
+    0xdededcda0fe91712
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -4974,7 +4974,7 @@ upsampleBicubic2dAaBackwardOutOptions =
 upsampleBicubic2dAaBackwardOutWith :: UpsampleBicubic2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaBackwardOutWith (UpsampleBicubic2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x807a27f8d2c62414
+    0x68f6ba61c8c244ea
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5012,7 +5012,7 @@ upsampleBilinear2dAaOptions =
 upsampleBilinear2dAaWith :: UpsampleBilinear2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaWith (UpsampleBilinear2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0x138a55fbe0a2a415
+    0x96a5ffb5f7faae47
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5048,7 +5048,7 @@ upsampleBilinear2dAaOutOptions =
 upsampleBilinear2dAaOutWith :: UpsampleBilinear2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaOutWith (UpsampleBilinear2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0x57129b038c29421d
+    0x7b256a9941f19d43
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5065,7 +5065,7 @@ upsampleBilinear2dAaOutWith (UpsampleBilinear2dAaOutOptions scalesH scalesW) sel
 upsampleBilinear2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBilinear2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0x36b67591f8327aee
+    0xb3c8be3aacf0c038
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5100,7 +5100,7 @@ upsampleBilinear2dAaBackwardOptions =
 upsampleBilinear2dAaBackwardWith :: UpsampleBilinear2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaBackwardWith (UpsampleBilinear2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0xdd0e63552a423963
+    0x84d4a9a935a776a5
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5137,7 +5137,7 @@ upsampleBilinear2dAaBackwardOutOptions =
 upsampleBilinear2dAaBackwardOutWith :: UpsampleBilinear2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaBackwardOutWith (UpsampleBilinear2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x78447e5e6e7e8221
+    0xbf58a2c0798661df
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5175,7 +5175,7 @@ upsampleLanczos2dAaOptions =
 upsampleLanczos2dAaWith :: UpsampleLanczos2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaWith (UpsampleLanczos2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
-    0x66393284e23c203d
+    0x84f4d01ec38ec8cb
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5211,7 +5211,7 @@ upsampleLanczos2dAaOutOptions =
 upsampleLanczos2dAaOutWith :: UpsampleLanczos2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaOutWith (UpsampleLanczos2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
-    0x3c87fe5d2a53c735
+    0x63dea1ff22b64057
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5228,7 +5228,7 @@ upsampleLanczos2dAaOutWith (UpsampleLanczos2dAaOutOptions scalesH scalesW) self 
 upsampleLanczos2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleLanczos2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
-    0x061f0464d83daff6
+    0xb719e3339e752a94
     [ Arg.Tensor input,
       Arg.Maybe Arg.Ints outputSize,
       Arg.Bool alignCorners,
@@ -5263,7 +5263,7 @@ upsampleLanczos2dAaBackwardOptions =
 upsampleLanczos2dAaBackwardWith :: UpsampleLanczos2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaBackwardWith (UpsampleLanczos2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
-    0xba0ca29d9a7cd7ab
+    0xb0e830cf73933479
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5300,7 +5300,7 @@ upsampleLanczos2dAaBackwardOutOptions =
 upsampleLanczos2dAaBackwardOutWith :: UpsampleLanczos2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaBackwardOutWith (UpsampleLanczos2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
-    0x2f7624422c40a4f9
+    0x68e7eea4ab36f3b3
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5336,7 +5336,7 @@ upsampleNearestExact1dOptions =
 upsampleNearestExact1dWith :: UpsampleNearestExact1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact1dWith (UpsampleNearestExact1dOptions scales) self outputSize =
   Shim.call
-    0xc3a2ffb65d0a155a
+    0x536842ed89219130
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
@@ -5365,7 +5365,7 @@ upsampleNearestExact1dOutOptions =
 upsampleNearestExact1dOutWith :: UpsampleNearestExact1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dOutWith (UpsampleNearestExact1dOutOptions scales) self outputSize out =
   Shim.call
-    0x63dcf859a08a9830
+    0x10c5480b7b0fba92
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales, Arg.Tensor out]
     (Result.Same out)
 
@@ -5376,7 +5376,7 @@ upsampleNearestExact1dOutWith (UpsampleNearestExact1dOutOptions scales) self out
 upsampleNearestExact1dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact1dVec input outputSize scaleFactors =
   Shim.call
-    0x2219bf7b940ed576
+    0x4818816b34cd84d8
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -5405,7 +5405,7 @@ upsampleNearestExact1dBackwardOptions =
 upsampleNearestExact1dBackwardWith :: UpsampleNearestExact1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact1dBackwardWith (UpsampleNearestExact1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
-    0x43e827f9b0f8849c
+    0xc6d606423af8e3ca
     [Arg.Tensor gradOutput, Arg.Ints outputSize, Arg.Ints inputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
@@ -5434,7 +5434,7 @@ upsampleNearestExact1dBackwardOutOptions =
 upsampleNearestExact1dBackwardOutWith :: UpsampleNearestExact1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dBackwardOutWith (UpsampleNearestExact1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x577957340221a928
+    0x5f44d575e017d8ea
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5470,7 +5470,7 @@ upsampleNearestExact2dOptions =
 upsampleNearestExact2dWith :: UpsampleNearestExact2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact2dWith (UpsampleNearestExact2dOptions scalesH scalesW) self outputSize =
   Shim.call
-    0x42e503cdce629876
+    0xf7b209c5c6214b9c
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesH,
@@ -5505,7 +5505,7 @@ upsampleNearestExact2dOutOptions =
 upsampleNearestExact2dOutWith :: UpsampleNearestExact2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dOutWith (UpsampleNearestExact2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
-    0x0a6449e88e7ec4f0
+    0x56a12bb9be176c7a
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesH,
@@ -5521,7 +5521,7 @@ upsampleNearestExact2dOutWith (UpsampleNearestExact2dOutOptions scalesH scalesW)
 upsampleNearestExact2dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact2dVec input outputSize scaleFactors =
   Shim.call
-    0xb48ea53b45f3889f
+    0xe8780f9dd08d72dd
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -5552,7 +5552,7 @@ upsampleNearestExact2dBackwardOptions =
 upsampleNearestExact2dBackwardWith :: UpsampleNearestExact2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact2dBackwardWith (UpsampleNearestExact2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
-    0x6a5de42d9de97d78
+    0x7f997e825ea63fd6
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5588,7 +5588,7 @@ upsampleNearestExact2dBackwardOutOptions =
 upsampleNearestExact2dBackwardOutWith :: UpsampleNearestExact2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dBackwardOutWith (UpsampleNearestExact2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x9669b89a164fe826
+    0xeb5314aa0b3ac978
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5627,7 +5627,7 @@ upsampleNearestExact3dOptions =
 upsampleNearestExact3dWith :: UpsampleNearestExact3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact3dWith (UpsampleNearestExact3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
-    0xde29948baf9342f2
+    0xbfa2ddc19374301c
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesD,
@@ -5665,7 +5665,7 @@ upsampleNearestExact3dOutOptions =
 upsampleNearestExact3dOutWith :: UpsampleNearestExact3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dOutWith (UpsampleNearestExact3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
-    0x9f191b56ef2a6cf0
+    0xf66ea91902a2334e
     [ Arg.Tensor self,
       Arg.Ints outputSize,
       Arg.Maybe Arg.Double scalesD,
@@ -5682,7 +5682,7 @@ upsampleNearestExact3dOutWith (UpsampleNearestExact3dOutOptions scalesD scalesH 
 upsampleNearestExact3dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact3dVec input outputSize scaleFactors =
   Shim.call
-    0x503d375d94f0d56c
+    0x431d8c330a986512
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
 
@@ -5715,7 +5715,7 @@ upsampleNearestExact3dBackwardOptions =
 upsampleNearestExact3dBackwardWith :: UpsampleNearestExact3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact3dBackwardWith (UpsampleNearestExact3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
-    0x3e2099bd8aec5eb4
+    0x09cb0a89ef06fd3e
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5754,7 +5754,7 @@ upsampleNearestExact3dBackwardOutOptions =
 upsampleNearestExact3dBackwardOutWith :: UpsampleNearestExact3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dBackwardOutWith (UpsampleNearestExact3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
-    0x2d17ce3e48d94760
+    0x3a65411d39c47e26
     [ Arg.Tensor gradOutput,
       Arg.Ints outputSize,
       Arg.Ints inputSize,
@@ -5772,7 +5772,7 @@ upsampleNearestExact3dBackwardOutWith (UpsampleNearestExact3dBackwardOutOptions 
 useCudnnCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> IO Bool
 useCudnnCtcLoss logProbs targets inputLengths targetLengths blank =
   Shim.call
-    0x4de547eeb13e0f5e
+    0xb0be22144365c970
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -5788,7 +5788,7 @@ useCudnnCtcLoss logProbs targets inputLengths targetLengths blank =
 useCudnnCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Bool
 useCudnnCtcLossTensor logProbs targets inputLengths targetLengths blank =
   Shim.call
-    0xc2eb5f0b9a8c6dc1
+    0x3e047cb27538186b
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -5801,7 +5801,7 @@ useCudnnCtcLossTensor logProbs targets inputLengths targetLengths blank =
 -- > _use_cudnn_rnn_flatten_weight() -> bool
 useCudnnRnnFlattenWeight :: IO Bool
 useCudnnRnnFlattenWeight =
-  Shim.call 0x6317357ebb9b3b0b [] Result.bool
+  Shim.call 0x6a47d8e62a63e735 [] Result.bool
 
 -- |
 -- > _use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
@@ -5810,7 +5810,7 @@ useCudnnRnnFlattenWeight =
 useMiopenCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> IO Bool
 useMiopenCtcLoss logProbs targets inputLengths targetLengths blank =
   Shim.call
-    0xaabfc8fc2ac39f80
+    0x68471234f9860012
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Ints inputLengths,
@@ -5826,7 +5826,7 @@ useMiopenCtcLoss logProbs targets inputLengths targetLengths blank =
 useMiopenCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Bool
 useMiopenCtcLossTensor logProbs targets inputLengths targetLengths blank =
   Shim.call
-    0x1ca2b3c59202c2fb
+    0xf1bce5790186d175
     [ Arg.Tensor logProbs,
       Arg.Tensor targets,
       Arg.Tensor inputLengths,
@@ -5842,7 +5842,7 @@ useMiopenCtcLossTensor logProbs targets inputLengths targetLengths blank =
 validateCompressedSparseIndices :: Bool -> Tensor -> Tensor -> Int -> Int -> Int -> IO ()
 validateCompressedSparseIndices isCrow compressedIdx plainIdx cdim dim nnz =
   Shim.call
-    0x75e900ae7117b110
+    0xe6bdba6633499b7e
     [ Arg.Bool isCrow,
       Arg.Tensor compressedIdx,
       Arg.Tensor plainIdx,
@@ -5875,7 +5875,7 @@ validateSparseBscTensorArgsOptions =
 validateSparseBscTensorArgsWith :: ValidateSparseBscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBscTensorArgsWith (ValidateSparseBscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
-    0x83e9a08e095b06c8
+    0xe22123e8201f8932
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values',
@@ -5907,7 +5907,7 @@ validateSparseBsrTensorArgsOptions =
 validateSparseBsrTensorArgsWith :: ValidateSparseBsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBsrTensorArgsWith (ValidateSparseBsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
-    0x649c17b1f01b0cd9
+    0xcbe9f1ec09ac457b
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values',
@@ -5939,7 +5939,7 @@ validateSparseCompressedTensorArgsOptions =
 validateSparseCompressedTensorArgsWith :: ValidateSparseCompressedTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Layout -> IO ()
 validateSparseCompressedTensorArgsWith (ValidateSparseCompressedTensorArgsOptions checkPinning) compressedIndices plainIndices values' size layout =
   Shim.call
-    0xf1c170ac704092d1
+    0xdedf834abd793f6b
     [ Arg.Tensor compressedIndices,
       Arg.Tensor plainIndices,
       Arg.Tensor values',
@@ -5974,7 +5974,7 @@ validateSparseCooTensorArgsOptions =
 validateSparseCooTensorArgsWith :: ValidateSparseCooTensorArgsOptions -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCooTensorArgsWith (ValidateSparseCooTensorArgsOptions isCoalesced checkPinning) indices values' size =
   Shim.call
-    0xfe89a850c74ad885
+    0x9ea957882872d59b
     [ Arg.Tensor indices,
       Arg.Tensor values',
       Arg.Ints size,
@@ -6006,7 +6006,7 @@ validateSparseCscTensorArgsOptions =
 validateSparseCscTensorArgsWith :: ValidateSparseCscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCscTensorArgsWith (ValidateSparseCscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
-    0x40332b1bdc45c901
+    0xbe5ba67a6e1bc9eb
     [ Arg.Tensor ccolIndices,
       Arg.Tensor rowIndices,
       Arg.Tensor values',
@@ -6038,7 +6038,7 @@ validateSparseCsrTensorArgsOptions =
 validateSparseCsrTensorArgsWith :: ValidateSparseCsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCsrTensorArgsWith (ValidateSparseCsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
-    0x888812a5603b75dc
+    0x07989f98d84a6a56
     [ Arg.Tensor crowIndices,
       Arg.Tensor colIndices,
       Arg.Tensor values',
@@ -6053,7 +6053,7 @@ validateSparseCsrTensorArgsWith (ValidateSparseCsrTensorArgsOptions checkPinning
 -- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 values :: Tensor -> IO Tensor
 values self =
-  Shim.call 0x1d9e98fec158ab3c [Arg.Tensor self] Result.tensor
+  Shim.call 0x972573975f8bfd2a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _values_copy(Tensor self) -> Tensor
@@ -6061,7 +6061,7 @@ values self =
 -- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 valuesCopy :: Tensor -> IO Tensor
 valuesCopy self =
-  Shim.call 0x8cba9e61debc9b28 [Arg.Tensor self] Result.tensor
+  Shim.call 0x839540d34485207e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > _values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
@@ -6069,13 +6069,13 @@ valuesCopy self =
 -- Tags: generated, view_copy.
 valuesCopyOut :: Tensor -> Tensor -> IO Tensor
 valuesCopyOut self out =
-  Shim.call 0x4bd34a8eeacdd876 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
+  Shim.call 0x9a7879a63e365808 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > _version(Tensor self) -> int
 version :: Tensor -> IO Int
 version self =
-  Shim.call 0xa66e46fe02adb1fc [Arg.Tensor self] Result.int
+  Shim.call 0x69b0282a42efc1c2 [Arg.Tensor self] Result.int
 
 -- |
 -- > _weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
@@ -6084,7 +6084,7 @@ version self =
 weightInt4packMm :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 weightInt4packMm self mat2 qGroupSize qScaleAndZeros =
   Shim.call
-    0x77b6a67c12e042c1
+    0x1f06045f4476dc7b
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScaleAndZeros]
     Result.tensor
 
@@ -6095,7 +6095,7 @@ weightInt4packMm self mat2 qGroupSize qScaleAndZeros =
 weightInt4packMmForCpu :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 weightInt4packMmForCpu self mat2 qGroupSize qScaleAndZeros =
   Shim.call
-    0x017c24336ae057de
+    0x9eb5d7b2ab02d8a8
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScaleAndZeros]
     Result.tensor
 
@@ -6106,7 +6106,7 @@ weightInt4packMmForCpu self mat2 qGroupSize qScaleAndZeros =
 weightInt4packMmWithScalesAndZeros :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 weightInt4packMmWithScalesAndZeros self mat2 qGroupSize qScale qZeros =
   Shim.call
-    0x9dd4c5389d3100d1
+    0xef546760d75f71ef
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScale, Arg.Tensor qZeros]
     Result.tensor
 
@@ -6116,7 +6116,7 @@ weightInt4packMmWithScalesAndZeros self mat2 qGroupSize qScale qZeros =
 -- Kernels: CPU, CUDA, MPS, XPU.
 weightInt8packMm :: Tensor -> Tensor -> Tensor -> IO Tensor
 weightInt8packMm self mat2 scales =
-  Shim.call 0x7d37be76643debb5 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor scales] Result.tensor
+  Shim.call 0x54fb223475d4f49f [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor scales] Result.tensor
 
 -- |
 -- > _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
@@ -6140,14 +6140,14 @@ weightNormOptions =
 -- > _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
 weightNormWith :: WeightNormOptions -> Tensor -> Tensor -> IO Tensor
 weightNormWith (WeightNormOptions dim) v g =
-  Shim.call 0x4125ce7b7fd6b216 [Arg.Tensor v, Arg.Tensor g, Arg.Int dim] Result.tensor
+  Shim.call 0x63bf115189e8efb4 [Arg.Tensor v, Arg.Tensor g, Arg.Int dim] Result.tensor
 
 -- |
 -- > _weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
 weightNormDifferentiableBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor)
 weightNormDifferentiableBackward gradW savedV savedG savedNorms dim =
   Shim.call
-    0x15eaee355ff2a7cd
+    0x925b4de9ea284c87
     [Arg.Tensor gradW, Arg.Tensor savedV, Arg.Tensor savedG, Arg.Tensor savedNorms, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6176,7 +6176,7 @@ weightNormInterfaceOptions =
 weightNormInterfaceWith :: WeightNormInterfaceOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceWith (WeightNormInterfaceOptions dim) v g =
   Shim.call
-    0x6a3d7944da8baaa1
+    0xcacf69aa339d597f
     [Arg.Tensor v, Arg.Tensor g, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6205,7 +6205,7 @@ weightNormInterfaceOutOptions =
 weightNormInterfaceOutWith :: WeightNormInterfaceOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceOutWith (WeightNormInterfaceOutOptions dim) v g out0 out1 =
   Shim.call
-    0x5b1fc4d35d98cca6
+    0x37427e5c80e0103c
     [Arg.Tensor v, Arg.Tensor g, Arg.Int dim, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
@@ -6216,7 +6216,7 @@ weightNormInterfaceOutWith (WeightNormInterfaceOutOptions dim) v g out0 out1 =
 weightNormInterfaceBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor)
 weightNormInterfaceBackward gradW savedV savedG savedNorms dim =
   Shim.call
-    0xaee37f30c8766ba6
+    0xeb3f61f7cb196620
     [Arg.Tensor gradW, Arg.Tensor savedV, Arg.Tensor savedG, Arg.Tensor savedNorms, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
@@ -6227,7 +6227,7 @@ weightNormInterfaceBackward gradW savedV savedG savedNorms dim =
 weightNormInterfaceBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceBackwardOut gradW savedV savedG savedNorms dim out0 out1 =
   Shim.call
-    0x8742670c882f951d
+    0xd2871a12e0285f1f
     [ Arg.Tensor gradW,
       Arg.Tensor savedV,
       Arg.Tensor savedG,
@@ -6243,7 +6243,7 @@ weightNormInterfaceBackwardOut gradW savedV savedG savedNorms dim out0 out1 =
 wrappedLinearPrepack :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 wrappedLinearPrepack weight weightScale weightZeroPoint bias =
   Shim.call
-    0x82ab7f9d05a456b3
+    0xdfca92561f738d9d
     [Arg.Tensor weight, Arg.Tensor weightScale, Arg.Tensor weightZeroPoint, Arg.Tensor bias]
     Result.tensor
 
@@ -6252,7 +6252,7 @@ wrappedLinearPrepack weight weightScale weightZeroPoint bias =
 wrappedQuantizedLinearPrepacked :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 wrappedQuantizedLinearPrepacked input inputScale inputZeroPoint packedWeight outputScale outputZeroPoint outChannel =
   Shim.call
-    0x20e0b491fbe836d6
+    0x897754d3676cb57c
     [ Arg.Tensor input,
       Arg.Tensor inputScale,
       Arg.Tensor inputZeroPoint,
