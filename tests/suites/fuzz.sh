@@ -28,5 +28,6 @@ run_suite() {
   check "the fuzzers build" build_fuzzers
   passed || return 0
   plant_seeds
-  for name in schema snapshot template safetensors; do check "fuzzing: $name" fuzz $name; done
+  for name in schema snapshot template safetensors; do check "fuzzing: $name" fuzz $name & done
+  wait
 }

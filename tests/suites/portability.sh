@@ -16,7 +16,7 @@ gather_headers() {
   local folder
   apt_install nlohmann-json3-dev
   mkdir -p "$PORTABILITY/include"
-  for folder in "$LIBTORCH"/include/{ATen,c10,caffe2,fmt,torch} "$(pkg-config --variable=prefix nlohmann_json)/include/nlohmann"; do
+  for folder in "$LIBTORCH"/include/{ATen,c10,caffe2,fmt,torch} {/usr,/usr/local,/opt/homebrew}/include/nlohmann; do
     [ ! -d "$folder" ] || ln -sfn "$folder" "$PORTABILITY/include/"
   done
 }
