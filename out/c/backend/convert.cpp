@@ -83,7 +83,7 @@ const std::string &read(Call &call, const atb_value &value, As<std::string>) {
 }
 
 // A copy, because some kernels read a view as if a NUL ended it.
-c10::string_view read(Call &call, const atb_value &value, As<c10::string_view>) {
+StringView read(Call &call, const atb_value &value, As<StringView>) {
   return read(call, value, As<std::string>{});
 }
 

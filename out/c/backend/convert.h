@@ -37,7 +37,7 @@ c10::DeviceIndex read(Call &, const atb_value &, As<c10::DeviceIndex>);
 double read(Call &, const atb_value &, As<double>);
 c10::SymInt read(Call &, const atb_value &, As<c10::SymInt>);
 const at::Scalar &read(Call &, const atb_value &, As<at::Scalar>);
-c10::string_view read(Call &, const atb_value &, As<c10::string_view>);
+StringView read(Call &, const atb_value &, As<StringView>);
 const std::string &read(Call &, const atb_value &, As<std::string>);
 Bytes read(Call &, const atb_value &, As<Bytes>);
 c10::Device read(Call &, const atb_value &, As<c10::Device>);

@@ -12,7 +12,19 @@
 #include <c10/util/Optional.h>
 #endif
 
+#if ATB_LIBTORCH_AT_LEAST(2, 14)
+#include <string_view>
+#else
+#include <c10/util/string_view.h>
+#endif
+
 namespace atb {
+
+#if ATB_LIBTORCH_AT_LEAST(2, 14)
+using StringView = std::string_view;
+#else
+using StringView = c10::string_view;
+#endif
 
 #if ATB_LIBTORCH_AT_LEAST(2, 4)
 template <class T> using Optional = std::optional<T>;

@@ -58,7 +58,7 @@ std::string to_text(const Tensor &self, int64_t precision, int64_t threshold);
 // syntax.cpp
 Tensor index_get(const Tensor &self, List indices);
 void index_set(const Tensor &self, List indices, Any value);
-Tensor arithmetic(c10::string_view symbol, Any left, Any right);
+Tensor arithmetic(StringView symbol, Any left, Any right);
 Tensor arithmetic_negate(const Tensor &operand);
 
 // autograd.cpp

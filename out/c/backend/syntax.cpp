@@ -59,8 +59,7 @@ std::vector<TensorIndex> to_indices(const List &list) {
   return indices;
 }
 
-template <class Right>
-Tensor apply(c10::string_view symbol, const Tensor &left, const Right &right) {
+template <class Right> Tensor apply(StringView symbol, const Tensor &left, const Right &right) {
   if (symbol == "+")
     return left.add(right);
   if (symbol == "-")
@@ -80,7 +79,7 @@ Tensor apply(c10::string_view symbol, const Tensor &left, const Right &right) {
 }
 
 // As Python's __rsub__ and its like.
-Tensor apply_reflected(c10::string_view symbol, const at::Scalar &left, const Tensor &right) {
+Tensor apply_reflected(StringView symbol, const at::Scalar &left, const Tensor &right) {
   if (symbol == "-")
     return at::rsub(right, left);
   if (symbol == "/")
@@ -110,7 +109,7 @@ void index_set(const Tensor &self, List indices, Any value) {
     target.index_put_(to_indices(indices), operand<at::Scalar>(value, 2));
 }
 
-Tensor arithmetic(c10::string_view symbol, Any left, Any right) {
+Tensor arithmetic(StringView symbol, Any left, Any right) {
   if (!is_tensor(left))
     return apply_reflected(symbol, operand<at::Scalar>(left, 1), operand<Tensor>(right, 2));
   if (!is_tensor(right))
