@@ -17,7 +17,7 @@ use_libtorch() {
     say "not using $prefix: the tests need a Python with PyTorch $RELEASE and safetensors"
   done
   if [ -z "$prefix" ]; then
-    conda_install "libtorch-$RELEASE" "pytorch=$RELEASE=$variant*" safetensors
+    conda_install "libtorch-$RELEASE" "pytorch=$RELEASE=$variant*" safetensors pyyaml
     prefix=$CACHE/libtorch-$RELEASE
   fi
   export PYTHON=$prefix/bin/python PYTHONDONTWRITEBYTECODE=1 LIBTORCH=$prefix
