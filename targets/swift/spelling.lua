@@ -66,8 +66,6 @@ function swift.text(text)
   return quote(text, escape)
 end
 
-local not_finite = { inf = "Double.infinity", ["-inf"] = "-Double.infinity", nan = "Double.nan" }
-
 function swift.default(value, type)
   if value.kind == "list" then
     return "[" .. join(value.items, ", ", function(item)
@@ -76,9 +74,6 @@ function swift.default(value, type)
   elseif value.kind == "enum" then
     -- A bare `.none` could be Optional's.
     return (value.text == "none" and type.name or "") .. "." .. word(value.text)
-  elseif value.kind == "float" then
-    return not_finite[value.text]
-      or value.text:gsub("^(%-?)%.", "%10."):gsub("%.%f[^.%d]", ".0"):gsub("^%-?%d+$", "%0.0") .. ""
   end
   return value.kind == "none" and "nil" or value.kind == "string" and swift.text(value.text) or value.text
 end
