@@ -97,6 +97,10 @@ static void indexing_and_host_copies(void) {
   OK(atb_conj(&t, from_items(parts, sizeof parts, sizeof parts, ATB_DTYPE_COMPLEX64)));
   OK(atb_copy_to_host(t, ATB_DTYPE_COMPLEX64, (atb_bytes){parts, sizeof parts}));
   REQUIRE(parts[0] == 1 && parts[1] == -2);
+  _Alignas(16) double wide[] = {1, 2, 0}; // the copy goes to a place that is not aligned so
+  OK(atb_conj(&t, from_items(wide, 16, 16, ATB_DTYPE_COMPLEX128)));
+  OK(atb_copy_to_host(t, ATB_DTYPE_COMPLEX128, (atb_bytes){wide + 1, 16}));
+  REQUIRE(wide[1] == 1 && wide[2] == -2);
 }
 
 void values(void) {
