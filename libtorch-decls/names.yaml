@@ -258,6 +258,12 @@ sparse_csc_tensor.ccol_row_value: sparse_csc_tensor_unsized
 sparse_csc_tensor.ccol_row_value_size: sparse_csc_tensor
 sparse_csr_tensor.crow_col_value: sparse_csr_tensor_unsized
 sparse_csr_tensor.crow_col_value_size: sparse_csr_tensor
+special_xlog1py.other_scalar: special_xlog1py_scalar
+special_xlog1py.self_scalar: special_xlog1py_scalar_self
+special_xlogy.other_scalar: special_xlogy_scalar
+special_xlogy.self_scalar: special_xlogy_scalar_self
+special_zeta.other_scalar: special_zeta_scalar
+special_zeta.self_scalar: special_zeta_scalar_self
 split.Tensor: split
 split_copy.Tensor: split_copy
 std: std_unbiased

@@ -88,6 +88,15 @@ const char *lower_case(Arena *arena, const char *string) {
   return copy;
 }
 
+const char *letters_of(Arena *arena, const char *name) {
+  char *letters = arena_alloc(arena, strlen(name) + 1), *end = letters;
+  for (; *name; name++)
+    if (*name != '_')
+      *end++ = lower(*name);
+  *end = '\0';
+  return letters;
+}
+
 const char *snake_case(Arena *arena, const char *string) {
   char *snake = arena_alloc(arena, 2 * strlen(string) + 1), *end = snake;
   for (const char *c = string; *c; c++) {

@@ -53,6 +53,9 @@ static inline bool is_word(char c) {
 bool is_identifier(const char *string);
 const char *lower_case(Arena *arena, const char *string);
 
+// What all the ways of joining a name's words share: `SumDim` and `sum_dim` give `sumdim`.
+const char *letters_of(Arena *arena, const char *name);
+
 // `dim_IntList` gives `dim_int_list`. Underscores at the ends and repeated ones are dropped.
 const char *snake_case(Arena *arena, const char *string);
 

@@ -12,23 +12,19 @@ int run_ir(Context *context, const Options *options) {
   return EXIT_OK;
 }
 
-static const char *letters(Arena *arena, const char *name) {
-  return lower_case(arena, join(arena, split(arena, name, "_"), ""));
-}
-
 // PyTorch's name comes first. Failing that, `name` may be the short name in any spelling.
 static Functions find_functions(Context *context, const Api *api, const char *name) {
   Arena *arena = context->arena;
   Functions exact = {0}, respelled = {0}, lists[] = {api->operators, api->runtime};
   Strings known = {0};
-  const char *wanted = letters(arena, name);
+  const char *wanted = letters_of(arena, name);
   for (size_t i = 0; i < COUNT(lists); i++)
     EACH (function, lists[i]) {
       const char *full = (*function)->schema->name;
       const char *family = copy_bytes(arena, full, strcspn(full, "."));
       if (same(name, full) || same(name, family))
         PUSH(arena, exact, *function);
-      else if (same(wanted, letters(arena, (*function)->short_name)))
+      else if (same(wanted, letters_of(arena, (*function)->short_name)))
         PUSH(arena, respelled, *function);
       PUSH(arena, known, strchr(name, '.') ? full : family);
     }

@@ -52,7 +52,7 @@ static Function *refuse(Builder *builder, const Function *function, const Argume
 // `A` and `a` are different names in a schema, and the same once respelled.
 static const char *unique_name(Arena *arena, Map *taken, const char *written) {
   const char *stem = snake_case(arena, written), *name = stem;
-  for (int number = 2; map_put(arena, taken, join(arena, split(arena, name, "_"), ""), name);)
+  for (int number = 2; map_put(arena, taken, letters_of(arena, name), name);)
     name = format(arena, "%s%d", stem, number++);
   return name;
 }
@@ -149,8 +149,7 @@ static Functions build_operators(Builder *builder, const Decls *decls) {
     function->short_name = function->method_name = short_name(&namer, schema);
     // Only the headers can say that libtorch's build made a variant that `autogen` asks for.
     if (!schema->space && (decls->version || !contains((*op)->tags, "generated")))
-      function->kernel = format(builder->arena, "%s%s%s", schema->base,
-                                *schema->overload ? "_" : "", schema->overload);
+      function->kernel = kernel_name(builder->arena, schema);
     define_abi(builder->arena, function);
     PUSH(builder->arena, operators, function);
   }

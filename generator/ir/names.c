@@ -1,8 +1,8 @@
 #include "ir/names.h"
 
 // Languages differ in how they join words, so names count as equal if their letters are.
-static const char *letters(Arena *arena, bool private, const char *name) {
-  return format(arena, "%s%s", private ? "_" : "", join(arena, split(arena, name, "_"), ""));
+static const char *name_key(Arena *arena, bool private, const char *name) {
+  return format(arena, "%s%s", private ? "_" : "", letters_of(arena, name));
 }
 
 static bool starts_private(const char *name) {
@@ -22,7 +22,7 @@ Namer open_namer(Arena *arena, const Tables *tables) {
   EACH (row, tables->short_name_rows) {
     const char *key = row->key->text, *name = map_get(&tables->short_names, key);
     const char *base = strstr(key, "::") ? strstr(key, "::") + 2 : key;
-    name = letters(arena, starts_private(base), name);
+    name = name_key(arena, starts_private(base), name);
     map_put(arena, &namer.written, name, key);
     map_put(arena, &namer.implied, name, key);
     map_put(arena, &namer.implied, format(arena, "%sinplace", name), key);
@@ -62,7 +62,7 @@ const char *short_name(const Namer *namer, const Schema *schema) {
   if (name)
     return name;
   name = implied_name(namer, schema);
-  if (name && !map_get(&namer->written, letters(arena, private, name)))
+  if (name && !map_get(&namer->written, name_key(arena, private, name)))
     return name;
 
   const char *words = format(arena, "%s_%s", family_name(arena, schema), schema->overload);
@@ -70,14 +70,14 @@ const char *short_name(const Namer *namer, const Schema *schema) {
       variant_of(schema) == VARIANT_IN_PLACE || marked_in_place(schema->base) ? "in_place" : "";
   name = snake_case(arena, format(arena, "%s_%s", words, mark));
   // A newcomer yields to the table. `default` is PyTorch's word for the unnamed overload.
-  if (map_get(&namer->implied, letters(arena, private, name)))
+  if (map_get(&namer->implied, name_key(arena, private, name)))
     name = snake_case(arena, format(arena, "%s_default_%s", words, mark));
   return name;
 }
 
 static void claim(Context *context, Map *owners, const Function *function) {
   const char *key =
-      letters(context->arena, function->visibility == VISIBILITY_PRIVATE, function->short_name);
+      name_key(context->arena, function->visibility == VISIBILITY_PRIVATE, function->short_name);
   const Function *rival = map_put(context->arena, owners, key, function);
   if (!rival)
     return;

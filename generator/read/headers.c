@@ -76,8 +76,7 @@ static void read_operator(Reader *reader, CXCursor cursor) {
   const Schema *schema = reader->schema;
   if (!schema)
     return;
-  const char *expected = format(reader->context->arena, "%s%s%s", schema->base,
-                                *schema->overload ? "_" : "", schema->overload);
+  const char *expected = kernel_name(reader->context->arena, schema);
   if (!same(name_of(reader, cursor), expected) ||
       reader->call_arity != (int)schema->arguments.count)
     error_at(reader->context, schema->where,

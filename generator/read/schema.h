@@ -58,4 +58,7 @@ Schema *parse_schema(Context *context, const char *source, Location where);
 void print_schema(Arena *arena, Schema *schema);
 const char *print_type(Arena *arena, SchemaType type);
 
+// The operator's struct in libtorch's `at::_ops`: `add_Tensor`.
+const char *kernel_name(Arena *arena, const Schema *schema);
+
 #endif

@@ -52,3 +52,7 @@ void print_schema(Arena *arena, Schema *schema) {
   text_add(&text, schema->results.count == 1 ? "" : ")");
   schema->text = text_string(&text);
 }
+
+const char *kernel_name(Arena *arena, const Schema *schema) {
+  return format(arena, "%s%s%s", schema->base, *schema->overload ? "_" : "", schema->overload);
+}

@@ -68,7 +68,7 @@ static int compare(const void *name, const void *adapter) {
 }
 
 static void step(const char *name) {
-  static atb_error missing = {ATB_KIND_LOAD, "", "no adapter", NULL};
+  static atb_error missing = {.kind = ATB_KIND_LOAD, .function = "", .message = "no adapter"};
   const Adapter *adapter = bsearch(name, ADAPTERS, ADAPTER_COUNT, sizeof *ADAPTERS, compare);
   result_count = 0;
   atb_error *error = adapter ? adapter->call() : &missing;
