@@ -64,7 +64,8 @@ void Call::take_results_back() noexcept {
 }
 
 void *Call::add_block(size_t count, size_t size) {
-  void *memory = count < (SIZE_MAX - sizeof(Block)) / size ? malloc(sizeof(Block) + count * size) : nullptr;
+  void *memory =
+      count < (SIZE_MAX - sizeof(Block)) / size ? malloc(sizeof(Block) + count * size) : nullptr;
   if (!memory)
     throw std::bad_alloc();
   blocks_ = new (memory) Block{blocks_};

@@ -68,7 +68,7 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
 }
 
 atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place) {
-  atb_value result;
+  atb_value result = {0};
   atb_frame frame = {id, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
   atb_error *error = atb_call_inline(&frame);
   atb_handle handle = error ? 0 : result.handle;
