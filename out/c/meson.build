@@ -25,7 +25,7 @@ endif
 
 # Each of these takes a few nanoseconds off every call.
 foreach language : ['c', 'cpp']
-  faster = ['-fno-plt', '-fno-semantic-interposition', '-mtls-dialect=gnu2']
+  faster = ['-fno-plt', '-fno-semantic-interposition']
   add_project_arguments(meson.get_compiler(language).get_supported_arguments(faster), language: language)
 endforeach
 

@@ -7491,12 +7491,12 @@ func (t *Tensor) SpecialXlog1py(other *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialXlog1pyOtherScalar is the operator special_xlog1py.other_scalar.
+// SpecialXlog1pyScalar is the operator special_xlog1py.other_scalar.
 //
 //	special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialXlog1pyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
+func SpecialXlog1pyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x4636fbd4137e59b2)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7504,21 +7504,21 @@ func SpecialXlog1pyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialXlog1pyOtherScalar is [SpecialXlog1pyOtherScalar], but panics on an error.
+// SpecialXlog1pyScalar is [SpecialXlog1pyScalar], but panics on an error.
 //
 //	special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-func (t *Tensor) SpecialXlog1pyOtherScalar(other Scalar) *Tensor {
-	r1, err := SpecialXlog1pyOtherScalar(t, other)
+func (t *Tensor) SpecialXlog1pyScalar(other Scalar) *Tensor {
+	r1, err := SpecialXlog1pyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlog1pyOtherScalarOut is the operator special_xlog1py.other_scalar_out.
+// SpecialXlog1pyScalarOut is the operator special_xlog1py.other_scalar_out.
 //
 //	special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialXlog1pyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
+func SpecialXlog1pyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x2fa7dfd11b0224e5)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7527,11 +7527,11 @@ func SpecialXlog1pyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Ten
 	return out, c.End()
 }
 
-// SpecialXlog1pyOtherScalarOut is [SpecialXlog1pyOtherScalarOut], but panics on an error.
+// SpecialXlog1pyScalarOut is [SpecialXlog1pyScalarOut], but panics on an error.
 //
 //	special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-func (t *Tensor) SpecialXlog1pyOtherScalarOut(other Scalar, out *Tensor) *Tensor {
-	r1, err := SpecialXlog1pyOtherScalarOut(t, other, out)
+func (t *Tensor) SpecialXlog1pyScalarOut(other Scalar, out *Tensor) *Tensor {
+	r1, err := SpecialXlog1pyScalarOut(t, other, out)
 	check(err)
 	return r1
 }
@@ -7559,12 +7559,12 @@ func (t *Tensor) SpecialXlog1pyOut(other *Tensor, out *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialXlog1pySelfScalar is the operator special_xlog1py.self_scalar.
+// SpecialXlog1pyScalarSelf is the operator special_xlog1py.self_scalar.
 //
 //	special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialXlog1pySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
+func SpecialXlog1pyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x04b0db7c5c3ae712)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -7572,12 +7572,12 @@ func SpecialXlog1pySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialXlog1pySelfScalarOut is the operator special_xlog1py.self_scalar_out.
+// SpecialXlog1pyScalarSelfOut is the operator special_xlog1py.self_scalar_out.
 //
 //	special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialXlog1pySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
+func SpecialXlog1pyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x40526cdf76657235)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -7608,12 +7608,12 @@ func (t *Tensor) SpecialXlogy(other *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialXlogyOtherScalar is the operator special_xlogy.other_scalar.
+// SpecialXlogyScalar is the operator special_xlogy.other_scalar.
 //
 //	special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
 //
 // Module: special.
-func SpecialXlogyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
+func SpecialXlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x8d7727add44b9525)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7621,21 +7621,21 @@ func SpecialXlogyOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialXlogyOtherScalar is [SpecialXlogyOtherScalar], but panics on an error.
+// SpecialXlogyScalar is [SpecialXlogyScalar], but panics on an error.
 //
 //	special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-func (t *Tensor) SpecialXlogyOtherScalar(other Scalar) *Tensor {
-	r1, err := SpecialXlogyOtherScalar(t, other)
+func (t *Tensor) SpecialXlogyScalar(other Scalar) *Tensor {
+	r1, err := SpecialXlogyScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialXlogyOtherScalarOut is the operator special_xlogy.other_scalar_out.
+// SpecialXlogyScalarOut is the operator special_xlogy.other_scalar_out.
 //
 //	special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special.
-func SpecialXlogyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
+func SpecialXlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x99cfc3e79f957234)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7644,11 +7644,11 @@ func SpecialXlogyOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tenso
 	return out, c.End()
 }
 
-// SpecialXlogyOtherScalarOut is [SpecialXlogyOtherScalarOut], but panics on an error.
+// SpecialXlogyScalarOut is [SpecialXlogyScalarOut], but panics on an error.
 //
 //	special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-func (t *Tensor) SpecialXlogyOtherScalarOut(other Scalar, out *Tensor) *Tensor {
-	r1, err := SpecialXlogyOtherScalarOut(t, other, out)
+func (t *Tensor) SpecialXlogyScalarOut(other Scalar, out *Tensor) *Tensor {
+	r1, err := SpecialXlogyScalarOut(t, other, out)
 	check(err)
 	return r1
 }
@@ -7676,12 +7676,12 @@ func (t *Tensor) SpecialXlogyOut(other *Tensor, out *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialXlogySelfScalar is the operator special_xlogy.self_scalar.
+// SpecialXlogyScalarSelf is the operator special_xlogy.self_scalar.
 //
 //	special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
 //
 // Module: special.
-func SpecialXlogySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
+func SpecialXlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x770a808d8faef663)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -7689,12 +7689,12 @@ func SpecialXlogySelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialXlogySelfScalarOut is the operator special_xlogy.self_scalar_out.
+// SpecialXlogyScalarSelfOut is the operator special_xlogy.self_scalar_out.
 //
 //	special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special.
-func SpecialXlogySelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
+func SpecialXlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb7cd368d15ffc636)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -7725,12 +7725,12 @@ func (t *Tensor) SpecialZeta(other *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialZetaOtherScalar is the operator special_zeta.other_scalar.
+// SpecialZetaScalar is the operator special_zeta.other_scalar.
 //
 //	special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialZetaOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
+func SpecialZetaScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x610e483dff3f5898)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7738,21 +7738,21 @@ func SpecialZetaOtherScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialZetaOtherScalar is [SpecialZetaOtherScalar], but panics on an error.
+// SpecialZetaScalar is [SpecialZetaScalar], but panics on an error.
 //
 //	special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-func (t *Tensor) SpecialZetaOtherScalar(other Scalar) *Tensor {
-	r1, err := SpecialZetaOtherScalar(t, other)
+func (t *Tensor) SpecialZetaScalar(other Scalar) *Tensor {
+	r1, err := SpecialZetaScalar(t, other)
 	check(err)
 	return r1
 }
 
-// SpecialZetaOtherScalarOut is the operator special_zeta.other_scalar_out.
+// SpecialZetaScalarOut is the operator special_zeta.other_scalar_out.
 //
 //	special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialZetaOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
+func SpecialZetaScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xb6a877832dd81eff)
 	c.putTensor(self)
 	c.putScalar(other)
@@ -7761,11 +7761,11 @@ func SpecialZetaOtherScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor
 	return out, c.End()
 }
 
-// SpecialZetaOtherScalarOut is [SpecialZetaOtherScalarOut], but panics on an error.
+// SpecialZetaScalarOut is [SpecialZetaScalarOut], but panics on an error.
 //
 //	special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-func (t *Tensor) SpecialZetaOtherScalarOut(other Scalar, out *Tensor) *Tensor {
-	r1, err := SpecialZetaOtherScalarOut(t, other, out)
+func (t *Tensor) SpecialZetaScalarOut(other Scalar, out *Tensor) *Tensor {
+	r1, err := SpecialZetaScalarOut(t, other, out)
 	check(err)
 	return r1
 }
@@ -7793,12 +7793,12 @@ func (t *Tensor) SpecialZetaOut(other *Tensor, out *Tensor) *Tensor {
 	return r1
 }
 
-// SpecialZetaSelfScalar is the operator special_zeta.self_scalar.
+// SpecialZetaScalarSelf is the operator special_zeta.self_scalar.
 //
 //	special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialZetaSelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
+func SpecialZetaScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x7030340903f49fac)
 	c.putScalar(self)
 	c.putTensor(other)
@@ -7806,12 +7806,12 @@ func SpecialZetaSelfScalar(self Scalar, other *Tensor) (*Tensor, error) {
 	return c.takeTensor(), c.End()
 }
 
-// SpecialZetaSelfScalarOut is the operator special_zeta.self_scalar_out.
+// SpecialZetaScalarSelfOut is the operator special_zeta.self_scalar_out.
 //
 //	special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 //
 // Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-func SpecialZetaSelfScalarOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
+func SpecialZetaScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x41cb899ca832ded3)
 	c.putScalar(self)
 	c.putTensor(other)

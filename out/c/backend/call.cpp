@@ -38,28 +38,38 @@ const char *describe(const atb_value &value) {
 } // namespace
 
 Call::~Call() {
-  while (Holder *held = held_) {
-    held_ = held->next;
-    held->~Holder();
-    if (reinterpret_cast<uintptr_t>(held) - reinterpret_cast<uintptr_t>(room_) >= sizeof room_)
-      operator delete(held);
-  }
+  if (held_ || blocks_)
+    destroy_held();
   for (Slot *slot : pins_) {
     if (function_.mutates)
       measure_again(*slot);
     unpin(slot);
   }
+  if (result_count_ || !made_.empty())
+    take_results_back();
+}
+
+void Call::destroy_held() noexcept {
+  while (held_)
+    std::exchange(held_, held_->next)->~Holder();
+  while (blocks_)
+    free(std::exchange(blocks_, blocks_->next));
+}
+
+void Call::take_results_back() noexcept {
   for (atb_handle handle : made_)
     release(handle);
   for (int i = 0; i < result_count_; i++)
     free_memory(frame_.results[i]);
 }
 
-void *Call::allocate(size_t size) {
-  size = (size + alignof(std::max_align_t) - 1) & ~(alignof(std::max_align_t) - 1);
-  if (size > sizeof room_ - used_)
-    return operator new(size);
-  return room_ + std::exchange(used_, used_ + size);
+void *Call::add_block(size_t count, size_t size) {
+  void *memory =
+      count < (SIZE_MAX - sizeof(Block)) / size ? malloc(sizeof(Block) + count * size) : nullptr;
+  if (!memory)
+    throw std::bad_alloc();
+  blocks_ = new (memory) Block{blocks_};
+  return blocks_ + 1;
 }
 
 void Call::refuse(atb_error_kind kind, const std::string &problem) const {
@@ -83,7 +93,8 @@ void Call::refuse_handle(const atb_value &value, const char *expected) const {
 }
 
 Slot &Call::borrow(const atb_value &value, const char *expected) {
-  pins_.reserve(pins_.size() + 1);
+  if (C10_UNLIKELY(pins_.size() == pins_.capacity())) // so that nothing throws with a slot pinned
+    pins_.reserve(2 * pins_.size());
   Slot *slot = value.tag == ATB_HANDLE ? pin(value.handle) : nullptr;
   if (!slot)
     refuse_handle(value, expected);

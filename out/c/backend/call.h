@@ -37,9 +37,18 @@ public:
       explicit Held(A &&...given) : value(std::forward<A>(given)...) {}
       T value;
     };
-    auto *held = new (allocate(sizeof(Held))) Held(std::forward<A>(arguments)...);
+    auto *held = new (room_for<Held>(1)) Held(std::forward<A>(arguments)...);
     held->next = std::exchange(held_, held);
     return held->value;
+  }
+
+  // Memory that lasts until the call ends. What is made in it is never destroyed.
+  template <class T> T *room_for(size_t count) {
+    constexpr size_t kAlignment = alignof(std::max_align_t);
+    if (C10_UNLIKELY(count > (sizeof room_ - used_) / sizeof(T)))
+      return static_cast<T *>(add_block(count, sizeof(T)));
+    size_t size = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
+    return reinterpret_cast<T *>(room_ + std::exchange(used_, used_ + size));
   }
 
   atb_value lend(at::Tensor &&tensor);
@@ -64,7 +73,13 @@ private:
     Holder *next = nullptr;
   };
 
-  void *allocate(size_t size);
+  struct alignas(std::max_align_t) Block {
+    Block *next;
+  };
+
+  [[gnu::noinline]] void *add_block(size_t count, size_t size);
+  [[gnu::noinline]] void destroy_held() noexcept;
+  [[gnu::cold, gnu::noinline]] void take_results_back() noexcept;
 
   atb_frame &frame_;
   const atb_function &function_;
@@ -73,6 +88,7 @@ private:
   Pins pins_;
   c10::SmallVector<atb_handle, 8> made_;
   Holder *held_ = nullptr;
+  Block *blocks_ = nullptr;
   size_t used_ = 0;
   alignas(std::max_align_t) char room_[1024];
 };

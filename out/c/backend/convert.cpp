@@ -14,6 +14,17 @@ template <class T> at::ArrayRef<T> read_items(Call &call, const atb_value &value
   return items;
 }
 
+// A Scalar that is not symbolic owns nothing, so it needs no destructor.
+template <class Number> const at::Scalar &place_scalar(Call &call, Number number) {
+  return *new (call.room_for<at::Scalar>(1)) at::Scalar(number);
+}
+
+// A second name for a pinned slot's tensor. It adds no reference, so it must never be destroyed.
+at::Tensor borrowed(const at::Tensor &tensor) noexcept {
+  using Pointer = c10::intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl>;
+  return at::Tensor(Pointer::reclaim(tensor.unsafeGetTensorImpl()));
+}
+
 void check_data(Call &call, const atb_value &value, int64_t tag, const char *expected) {
   if (value.tag != tag)
     call.refuse_type(value, expected);
@@ -64,13 +75,13 @@ c10::SymInt read(Call &call, const atb_value &value, As<c10::SymInt>) {
 const at::Scalar &read(Call &call, const atb_value &value, As<at::Scalar>) {
   switch (value.tag) {
   case ATB_BOOL:
-    return call.hold<at::Scalar>(value.integer != 0);
+    return place_scalar(call, value.integer != 0);
   case ATB_INT:
-    return call.hold<at::Scalar>(value.integer);
+    return place_scalar(call, value.integer);
   case ATB_FLOAT:
-    return call.hold<at::Scalar>(value.real);
+    return place_scalar(call, value.real);
   case ATB_COMPLEX:
-    return call.hold<at::Scalar>(c10::complex<double>(value.real, value.imaginary));
+    return place_scalar(call, c10::complex<double>(value.real, value.imaginary));
   default:
     call.refuse_type(value, "a number");
   }
@@ -107,7 +118,7 @@ c10::Device read(Call &call, const atb_value &value, As<c10::Device>) {
   return {type, type == c10::kCPU && index == 0 ? c10::DeviceIndex{-1} : index};
 }
 
-[[gnu::flatten]] const at::Tensor &read(Call &call, const atb_value &value, As<at::Tensor>) {
+const at::Tensor &read(Call &call, const atb_value &value, As<at::Tensor>) {
   const Slot &slot = call.borrow(value, "a tensor");
   if (slot.object)
     call.refuse_handle(value, "a tensor");
@@ -115,13 +126,17 @@ c10::Device read(Call &call, const atb_value &value, As<c10::Device>) {
 }
 
 const Optional<at::Tensor> &read(Call &call, const atb_value &value, As<Optional<at::Tensor>>) {
-  return is_none(value) ? call.hold<Optional<at::Tensor>>()
-                        : call.hold<Optional<at::Tensor>>(read(call, value, As<at::Tensor>{}));
+  void *room = call.room_for<Optional<at::Tensor>>(1);
+  if (is_none(value))
+    return *new (room) Optional<at::Tensor>();
+  return *new (room) Optional<at::Tensor>(borrowed(read(call, value, As<at::Tensor>{})));
 }
 
 const Optional<at::Scalar> &read(Call &call, const atb_value &value, As<Optional<at::Scalar>>) {
-  return is_none(value) ? call.hold<Optional<at::Scalar>>()
-                        : call.hold<Optional<at::Scalar>>(read(call, value, As<at::Scalar>{}));
+  void *room = call.room_for<Optional<at::Scalar>>(1);
+  if (is_none(value))
+    return *new (room) Optional<at::Scalar>();
+  return *new (room) Optional<at::Scalar>(read(call, value, As<at::Scalar>{}));
 }
 
 at::IntArrayRef read(Call &call, const atb_value &value, As<at::IntArrayRef>) {
@@ -161,12 +176,16 @@ at::ArrayRef<std::string> read(Call &call, const atb_value &value, As<at::ArrayR
   return read_items<std::string>(call, value);
 }
 
-at::TensorList read(Call &call, const atb_value &value, As<at::TensorList>) {
-  return read_items<at::Tensor>(call, value);
+[[gnu::flatten]] at::TensorList read(Call &call, const atb_value &value, As<at::TensorList>) {
+  List list(call, value);
+  auto *tensors = call.room_for<at::Tensor>(list.size());
+  for (size_t i = 0; i < list.size(); i++)
+    new (tensors + i) at::Tensor(borrowed(as<at::Tensor>(list[i])));
+  return {tensors, list.size()};
 }
 
 const at::ITensorListRef &read(Call &call, const atb_value &value, As<at::ITensorListRef>) {
-  return call.hold<at::ITensorListRef>(read_items<at::Tensor>(call, value));
+  return call.hold<at::ITensorListRef>(read(call, value, As<at::TensorList>{}));
 }
 
 const OptionalTensors &read(Call &call, const atb_value &value, As<OptionalTensors>) {
@@ -226,8 +245,20 @@ void write(Call &, atb_value &out, c10::Device device) {
   out = atb_make_value(ATB_DEVICE, static_cast<int64_t>(device.type()), device.index());
 }
 
-[[gnu::flatten]] void write(Call &call, atb_value &out, at::Tensor &&tensor) {
+void write(Call &call, atb_value &out, at::Tensor &&tensor) {
   out = call.lend(std::move(tensor));
+}
+
+[[gnu::hot, gnu::flatten]] const at::Tensor &read_tensor_argument(Call &call, int index) {
+  return read(call, call.argument(index), As<at::Tensor>{});
+}
+
+[[gnu::hot, gnu::flatten]] const at::Scalar &read_scalar_argument(Call &call, int index) {
+  return read(call, call.argument(index), As<at::Scalar>{});
+}
+
+[[gnu::hot, gnu::flatten]] void add_tensor_result(Call &call, at::Tensor &&tensor) {
+  write(call, call.add_result(), std::move(tensor));
 }
 
 atb_value *write_items(atb_value &out, int64_t tag, size_t count) {

@@ -150,6 +150,11 @@ void write(Call &call, atb_value &out, T &&object) {
   out = call.lend(std::make_unique<Boxed<T>>(std::forward<T>(object)));
 }
 
+// The commonest steps of a kernel, each as one function with all of its parts inlined.
+const at::Tensor &read_tensor_argument(Call &, int index);
+const at::Scalar &read_scalar_argument(Call &, int index);
+void add_tensor_result(Call &, at::Tensor &&);
+
 // Makes `out` a list, tuple or dict, and returns its items.
 atb_value *write_items(atb_value &out, int64_t tag, size_t count);
 

@@ -63,7 +63,7 @@ void join_tables(const atb_function *const *tables) {
   }
 }
 
-[[gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
+[[gnu::cold, gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
   const atb_function &function = call.function();
   atb_error *error = capture_error(function.name, call.lacking_backend());
   if (error->kind == ATB_KIND_OUT_OF_MEMORY &&
@@ -73,7 +73,7 @@ void join_tables(const atb_function *const *tables) {
   return error;
 }
 
-[[gnu::noinline]] atb_error *report_unknown() noexcept {
+[[gnu::cold, gnu::noinline]] atb_error *report_unknown() noexcept {
   try {
     fail(ATB_KIND_LOAD, "the shim lacks this function: it was generated from other declarations "
                         "than the binding, or for fewer operators. Generate them together");
@@ -87,7 +87,7 @@ void join_tables(const atb_function *const *tables) {
   route.invoke(call, route.target);
 }
 
-[[gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
+[[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
   const Route &route = find_route(frame->function);
   if (!route.function)
     return report_unknown();

@@ -22,11 +22,11 @@ struct Failure : std::runtime_error {
 struct Error {
   atb_error fields{};
   std::string message, backtrace;
-  std::exception_ptr exception; // kept because naming its frames takes milliseconds
+  std::exception_ptr exception; // a c10::Error, kept because naming its frames takes milliseconds
   std::once_flag named;
 };
 
-atb_error no_memory{ATB_KIND_OUT_OF_MEMORY, "", "out of memory", nullptr};
+atb_error no_memory{ATB_KIND_OUT_OF_MEMORY, "", "out of memory", false, nullptr};
 
 template <class T> bool is(const c10::Error &error) {
   return dynamic_cast<const T *>(&error);
@@ -55,7 +55,7 @@ bool tells_of_no_memory(const std::string &message) {
   return false;
 }
 
-atb_error_kind describe_current(std::string &message) {
+atb_error_kind describe_current(std::string &message, std::exception_ptr &with_frames) {
   try {
     throw;
   } catch (const Failure &failure) {
@@ -63,6 +63,7 @@ atb_error_kind describe_current(std::string &message) {
     return failure.kind;
   } catch (const c10::Error &error) {
     message = error.what_without_backtrace();
+    with_frames = std::current_exception();
     return kind_of(error);
   } catch (const std::bad_alloc &) {
     message = no_memory.message;
@@ -86,12 +87,12 @@ void split_off_backtrace(Error &error) {
 
 void name_frames(Error &error) {
   try {
-    std::rethrow_exception(error.exception);
+    if (error.exception)
+      std::rethrow_exception(error.exception);
   } catch (const c10::Error &thrown) {
     std::string whole = thrown.what();
     size_t start = whole.rfind("Exception raised from ");
     error.backtrace += start == std::string::npos ? "" : whole.substr(start);
-  } catch (...) { // other exceptions record no frames
   }
 }
 
@@ -104,8 +105,7 @@ void fail(atb_error_kind kind, const std::string &message) {
 atb_error *capture_error(const char *function, const std::string &lacking) noexcept {
   try {
     auto error = std::make_unique<Error>();
-    error->exception = std::current_exception();
-    atb_error_kind kind = describe_current(error->message);
+    atb_error_kind kind = describe_current(error->message, error->exception);
     split_off_backtrace(*error);
     if (tells_of_no_memory(error->message))
       kind = ATB_KIND_OUT_OF_MEMORY;
@@ -116,7 +116,8 @@ atb_error *capture_error(const char *function, const std::string &lacking) noexc
       // The dispatcher goes on to guess at causes, and to list every backend that it has.
       error->message.erase(std::min(error->message.find(" This could be"), error->message.size()));
     }
-    error->fields = {kind, function, error->message.c_str(), error.get()};
+    bool has_backtrace = error->exception || !error->backtrace.empty();
+    error->fields = {kind, function, error->message.c_str(), has_backtrace, error.get()};
     add_pressure(kErrorBytes);
     return &error.release()->fields;
   } catch (...) {

@@ -1,5 +1,6 @@
 #include "handles.h"
 
+#include "../front/bridge.h"
 #include "pool.h"
 #include "pressure.h"
 
@@ -18,48 +19,64 @@ constexpr int64_t kHandleBytes = 512;
 
 Pool<Slot> slots;
 
-// Each thread keeps some unused slots, so that making and releasing a handle takes no lock.
+// Each thread keeps a chain of unused slots, so that making and releasing a handle takes no lock.
 struct Spares {
-  static constexpr uint32_t kBatch = 32; // small enough for the loader's fastest thread storage
-  uint32_t count;
+  static constexpr uint32_t kBatch = 128;
+  uint32_t first, count;
   bool enrolled;
-  uint32_t indices[2 * kBatch];
+
+  void push(Slot &slot) {
+    slot.next_spare = std::exchange(first, slot.index);
+    count++;
+  }
+  Slot &pop() {
+    Slot &slot = slots.at(first);
+    first = slot.next_spare;
+    count--;
+    return slot;
+  }
 };
 
-thread_local Spares spares;
+ATB_QUICK_TLS thread_local Spares spares;
+
+[[gnu::cold, gnu::noinline]] void give_back_spares(uint32_t count) noexcept {
+  uint32_t indices[2 * Spares::kBatch];
+  std::generate_n(indices, count, [] { return spares.pop().index; });
+  slots.give_back(indices, count);
+}
 
 // Apart from Spares, because a thread_local with a destructor is checked on every use.
 struct Reaper {
-  ~Reaper() { slots.give_back(spares.indices, std::exchange(spares.count, 0)); }
+  ~Reaper() { give_back_spares(spares.count); }
 };
 
-[[gnu::noinline]] void enrol(Spares &mine) noexcept {
+[[gnu::cold, gnu::noinline]] void enrol() noexcept {
   thread_local Reaper reaper;
-  mine.enrolled = true;
+  spares.enrolled = true;
+}
+
+[[gnu::cold, gnu::noinline]] void take_spares() {
+  uint32_t indices[Spares::kBatch];
+  slots.take(indices, Spares::kBatch);
+  for (uint32_t index : indices) {
+    slots.at(index).index = index;
+    spares.push(slots.at(index));
+  }
+  enrol();
 }
 
 Slot &take_slot() {
-  Spares &mine = spares;
-  if (!mine.count) {
-    slots.take(mine.indices, Spares::kBatch);
-    mine.count = Spares::kBatch;
-    enrol(mine);
-  }
-  uint32_t index = mine.indices[--mine.count];
-  Slot &slot = *slots.find(index);
-  slot.index = index;
-  return slot;
+  if (!spares.count)
+    take_spares();
+  return spares.pop();
 }
 
-void return_slot(uint32_t index) noexcept {
-  Spares &mine = spares;
-  if (!mine.enrolled)
-    enrol(mine);
-  if (mine.count == 2 * Spares::kBatch) {
-    mine.count = Spares::kBatch;
-    slots.give_back(mine.indices + mine.count, Spares::kBatch);
-  }
-  mine.indices[mine.count++] = index;
+void return_slot(Slot &slot) noexcept {
+  if (!spares.enrolled)
+    enrol();
+  if (spares.count == 2 * Spares::kBatch)
+    give_back_spares(Spares::kBatch);
+  spares.push(slot);
 }
 
 struct Memory {
@@ -69,7 +86,7 @@ struct Memory {
 
 Memory memory_of(const at::Tensor &tensor) noexcept;
 
-[[gnu::noinline]] int64_t bytes_without_storage(c10::TensorImpl *impl) noexcept {
+[[gnu::cold, gnu::noinline]] int64_t bytes_without_storage(c10::TensorImpl *impl) noexcept {
   if (auto *sparse = dynamic_cast<at::SparseTensorImpl *>(impl))
     return memory_of(sparse->values()).bytes + memory_of(sparse->indices()).bytes;
   if (auto *sparse = dynamic_cast<at::SparseCsrTensorImpl *>(impl))
@@ -109,7 +126,7 @@ bool frees_its_memory(const at::Tensor &tensor) noexcept {
   return tensor.use_count() == 1 && (!storage || storage.use_count() == 1);
 }
 
-[[gnu::noinline]] void empty(Slot &slot, uint64_t state) noexcept {
+void empty(Slot &slot, uint64_t state) noexcept {
   int64_t charged = slot.charged.load(std::memory_order_relaxed);
   add_pressure(-kHandleBytes - (charged && frees_its_memory(slot.tensor) ? charged : 0));
   slot.tensor.reset();
@@ -118,7 +135,11 @@ bool frees_its_memory(const at::Tensor &tensor) noexcept {
   if (generation_of(state) == UINT32_MAX)
     return;
   slot.state.store(make_id(generation_of(state) + 1, 0), std::memory_order_relaxed);
-  return_slot(slot.index);
+  return_slot(slot);
+}
+
+[[gnu::cold, gnu::noinline]] void empty_after_use(Slot &slot, uint64_t state) noexcept {
+  empty(slot, state);
 }
 
 bool names_live(atb_handle handle, uint64_t state) {
@@ -162,7 +183,7 @@ Slot *pin(atb_handle handle) noexcept {
 void unpin(Slot *slot) noexcept {
   uint64_t state = slot->state.fetch_sub(1, std::memory_order_acq_rel) - 1;
   if (!(state & (kLive | kPins)))
-    empty(*slot, state);
+    empty_after_use(*slot, state);
 }
 
 [[gnu::noinline]] void measure_again(Slot &slot) noexcept {
@@ -177,7 +198,7 @@ void unpin(Slot *slot) noexcept {
   add_pressure(growth);
 }
 
-[[gnu::flatten]] bool release(atb_handle handle) noexcept {
+[[gnu::hot, gnu::flatten]] bool release(atb_handle handle) noexcept {
   Slot *slot = slots.find(index_of(handle));
   uint64_t state = slot ? slot->state.load(std::memory_order_relaxed) : 0;
   while (names_live(handle, state))

@@ -30,7 +30,7 @@ struct alignas(64) Slot {
   std::atomic<const void *> storage{nullptr};
   std::atomic<int64_t> bytes{0};
   std::atomic<int64_t> charged{0}; // the part of that which this handle added to the pressure
-  uint32_t index = 0;
+  uint32_t index = 0, next_spare = 0;
 };
 
 // The slots that one call has pinned.

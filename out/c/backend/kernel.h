@@ -24,10 +24,18 @@ template <class T> [[gnu::noinline]] decltype(auto) read_argument(Call &call, in
   return read(call, call.argument(index), As<T>{});
 }
 
+template <> inline decltype(auto) read_argument<at::Tensor>(Call &call, int index) {
+  return read_tensor_argument(call, index);
+}
+
+template <> inline decltype(auto) read_argument<at::Scalar>(Call &call, int index) {
+  return read_scalar_argument(call, index);
+}
+
 // An operator could point its `Tensor &` at another tensor, so it gets one of its own.
 template <>
 [[gnu::noinline]] inline decltype(auto) read_argument<at::Tensor &>(Call &call, int index) {
-  return call.hold<at::Tensor>(read(call, call.argument(index), As<at::Tensor>{}));
+  return call.hold<at::Tensor>(read_tensor_argument(call, index));
 }
 
 template <class T>
@@ -42,6 +50,10 @@ template <class R> struct Results {
     if constexpr (kResultCount<R> != 0)
       write(call, call.add_result(), std::move(result));
   }
+};
+
+template <> struct Results<at::Tensor> {
+  static void add(Call &call, at::Tensor &&result) { add_tensor_result(call, std::move(result)); }
 };
 
 template <class... R> struct Results<std::tuple<R...>> {

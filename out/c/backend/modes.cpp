@@ -77,7 +77,7 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
 }
 
 std::atomic<int> chosen_threads{0};
-thread_local int applied_threads = -1;
+ATB_QUICK_TLS thread_local int applied_threads = -1;
 
 } // namespace
 
@@ -103,7 +103,7 @@ atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) no
 
 void follow_thread_count() {
   int chosen = chosen_threads.load(std::memory_order_acquire);
-  if (applied_threads == chosen)
+  if (C10_LIKELY(applied_threads == chosen))
     return;
   at::init_num_threads();
   applied_threads = chosen;

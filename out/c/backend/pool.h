@@ -30,6 +30,11 @@ public:
     return chunk ? chunk + index % kChunkSize : nullptr;
   }
 
+  // For an index that `take` gave.
+  Record &at(uint32_t index) const {
+    return chunks_[index / kChunkSize].load(std::memory_order_acquire)[index % kChunkSize];
+  }
+
   // Fills `indices` with unused ones.
   [[gnu::noinline]] void take(uint32_t *indices, uint32_t count) {
     std::lock_guard<std::mutex> lock(mutex_);

@@ -1,5 +1,7 @@
 #include "pressure.h"
 
+#include "../front/bridge.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -21,7 +23,7 @@ std::atomic<int64_t> debt{0}, budget{kLeastBudget};
 std::atomic<bool> requested{false};
 
 // A thread that ends takes its unreported bytes with it, which is at most a batch.
-thread_local int64_t unreported = 0;
+ATB_QUICK_TLS thread_local int64_t unreported = 0;
 
 #ifdef __GLIBC__
 int64_t resident_bytes() noexcept {
@@ -43,19 +45,20 @@ void trim_heap() noexcept {
 void trim_heap() noexcept {}
 #endif
 
-} // namespace
-
-void add_pressure(int64_t bytes) noexcept {
-  int64_t &local = unreported;
-  local += bytes;
-  if (std::abs(local) < kBatch)
-    return;
-  int64_t batch = std::exchange(local, 0);
+[[gnu::cold, gnu::noinline]] void report_pressure() noexcept {
+  int64_t batch = std::exchange(unreported, 0);
   int64_t total = debt.fetch_add(batch, std::memory_order_relaxed) + batch;
   if (total < 0 || total > budget.load(std::memory_order_relaxed))
     debt.store(0, std::memory_order_relaxed);
   if (total > budget.load(std::memory_order_relaxed))
     requested.store(true, std::memory_order_relaxed);
+}
+
+} // namespace
+
+void add_pressure(int64_t bytes) noexcept {
+  if (std::abs(unreported += bytes) >= kBatch)
+    report_pressure();
 }
 
 bool take_collection_request() noexcept {

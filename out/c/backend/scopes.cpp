@@ -41,7 +41,7 @@ template <class Work> bool with_open(atb_scope id, Work work) {
 }
 
 // A long loop that frees its own tensors must not make its scope's list grow.
-[[gnu::noinline]] void make_room(Scope &scope, size_t count) {
+[[gnu::cold, gnu::noinline]] void make_room(Scope &scope, size_t count) {
   auto &handles = scope.handles;
   auto gone = [&](atb_handle handle) { return !is_owned_by(handle, scope.id); };
   handles.erase(std::remove_if(handles.begin(), handles.end(), gone), handles.end());
@@ -67,7 +67,7 @@ atb_scope open_scope(atb_scope parent) noexcept {
   } catch (const std::bad_alloc &) {
     return 0;
   }
-  Scope &scope = *scopes.find(index);
+  Scope &scope = scopes.at(index);
   std::lock_guard<Scope> lock(scope);
   scope.parent = parent;
   return scope.id = make_id(++scope.generation, index);
@@ -77,7 +77,7 @@ atb_scope close_scope(atb_scope id) noexcept {
   if (!with_open(id, [](Scope &scope) { scope.id = 0; }))
     return 0;
   // Nothing else reaches a closed scope's fields. Views and graphs go before what they hold.
-  Scope &scope = *scopes.find(index_of(id));
+  Scope &scope = scopes.at(index_of(id));
   for (auto handle = scope.handles.rbegin(); handle != scope.handles.rend(); ++handle)
     if (is_owned_by(*handle, id))
       release(*handle);

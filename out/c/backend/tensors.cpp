@@ -113,7 +113,11 @@ void copy_to_host(const Tensor &self, at::ScalarType dtype, Bytes buffer) {
     return;
   }
   c10::NoGradGuard no_grad;
-  at::from_blob(buffer.data, self.sizes(), at::TensorOptions(dtype)).copy_(self);
+  // Kernels need a complex number aligned to its whole size, and hosts align it to one part.
+  if (reinterpret_cast<uintptr_t>(buffer.data) % self.element_size() == 0)
+    at::from_blob(buffer.data, self.sizes(), at::TensorOptions(dtype)).copy_(self);
+  else
+    memcpy(buffer.data, at::empty(self.sizes(), dtype).copy_(self).const_data_ptr(), size);
 }
 
 } // namespace atb::runtime

@@ -1,21 +1,12 @@
 // The functions of abi.h. Most only pass the call on to the backend.
-#include "load.h"
+#include "call.h"
 
 #include <stdlib.h>
 
-static _Thread_local struct {
-  atb_scope scope;
-  atb_modes modes;
-} thread;
+ATB_QUICK_TLS _Thread_local atb_context atb_thread;
 
 atb_error *atb_call(atb_frame *frame) {
-  const atb_backend *backend = atb_get_backend();
-  if (frame->flags & ATB_USE_THREAD) {
-    frame->scope = thread.scope;
-    frame->modes = thread.modes;
-  }
-  frame->flags &= ATB_USE_THREAD;
-  return backend ? backend->call(frame) : atb_load_error();
+  return atb_call_inline(frame);
 }
 
 bool atb_free(atb_handle handle) {
@@ -84,19 +75,19 @@ atb_error *atb_modes_set_autocast(atb_modes *modes, int64_t device_type, int64_t
 }
 
 atb_scope atb_thread_scope(void) {
-  return thread.scope;
+  return atb_thread.scope;
 }
 
 void atb_set_thread_scope(atb_scope scope) {
-  thread.scope = scope;
+  atb_thread.scope = scope;
 }
 
 atb_modes atb_thread_modes(void) {
-  return thread.modes;
+  return atb_thread.modes;
 }
 
 void atb_set_thread_modes(atb_modes modes) {
-  thread.modes = modes;
+  atb_thread.modes = modes;
 }
 
 void atb_collected(void) {

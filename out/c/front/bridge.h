@@ -6,6 +6,14 @@
 
 #include <atenbind/abi.h>
 
+// For a thread-local variable that every call reads. It then costs one load, but comes from the
+// loader's small reserve, so it must be a few words at most. Other platforms are quick by default.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define ATB_QUICK_TLS __attribute__((tls_model("initial-exec")))
+#else
+#define ATB_QUICK_TLS
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -26,9 +26,9 @@ _Atomic(const atb_backend *) atb_loaded_backend;
 
 // These errors have no `internal`, which tells atb_error_free to leave them.
 static char load_message[3 * LONGEST_PATH];
-static atb_error load_error = {ATB_KIND_LOAD, "", load_message, NULL};
+static atb_error load_error = {ATB_KIND_LOAD, "", load_message, false, NULL};
 static char caller_message[512];
-static atb_error caller_error = {ATB_KIND_LOAD, "", caller_message, NULL};
+static atb_error caller_error = {ATB_KIND_LOAD, "", caller_message, false, NULL};
 
 __attribute__((format(printf, 1, 2))) static void fail(const char *pattern, ...) {
   va_list arguments;

@@ -1,5 +1,7 @@
 #include "typed.h"
 
+#include "call.h"
+
 enum { MOST_RESULTS = 32 };
 
 // Every atb_*_list has this layout.
@@ -52,10 +54,6 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
   atb_value results[MOST_RESULTS];
   atb_frame frame = {id, .arguments = arguments, .results = results, .flags = ATB_USE_THREAD};
   atb_error *error = atb_call(&frame);
-  if (!error && outputs[0] == 'h' && !outputs[1] && places[0]) { // by far the commonest
-    *(atb_handle *)places[0] = results[0].handle;
-    return NULL;
-  }
   for (size_t i = 0; outputs[i]; i++) {
     if (error)
       results[i] = atb_make_value(ATB_NONE, 0, 0); // so that cleaning up after it is safe
@@ -66,5 +64,17 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
       atb_value_free(&results[i]);
     }
   }
+  return error;
+}
+
+atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place) {
+  atb_value result = {0};
+  atb_frame frame = {id, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
+  atb_error *error = atb_call_inline(&frame);
+  atb_handle handle = error ? 0 : result.handle;
+  if (place)
+    *place = handle;
+  else
+    atb_free(handle);
   return error;
 }

@@ -27,4 +27,7 @@
 atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
                       void *const *places);
 
+// The same for "h", which is by far the commonest.
+atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place);
+
 #endif

@@ -7,7 +7,7 @@ atb_error *atb_abs(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe445fefd78b846e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe445fefd78b846e9, arguments, result);
 }
 
 atb_error *atb_abs_out(atb_tensor self, atb_tensor out) {
@@ -29,7 +29,7 @@ atb_error *atb_absolute(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcc4baf7d9a015382, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcc4baf7d9a015382, arguments, result);
 }
 
 atb_error *atb_absolute_out(atb_tensor self, atb_tensor out) {
@@ -51,7 +51,7 @@ atb_error *atb_acos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x47a541601cf87bcd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47a541601cf87bcd, arguments, result);
 }
 
 atb_error *atb_acos_out(atb_tensor self, atb_tensor out) {
@@ -73,7 +73,7 @@ atb_error *atb_acosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6a56e8bd95039c83, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6a56e8bd95039c83, arguments, result);
 }
 
 atb_error *atb_acosh_out(atb_tensor self, atb_tensor out) {
@@ -96,7 +96,7 @@ atb_error *atb_adaptive_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x48273cf3c37b6d23, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x48273cf3c37b6d23, arguments, result);
 }
 
 atb_error *atb_adaptive_avg_pool1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -113,7 +113,7 @@ atb_error *atb_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x7e5d16ae37658c2a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7e5d16ae37658c2a, arguments, result);
 }
 
 atb_error *atb_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -130,7 +130,7 @@ atb_error *atb_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x2a16cf34cf9d25dd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2a16cf34cf9d25dd, arguments, result);
 }
 
 atb_error *atb_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -183,7 +183,7 @@ atb_error *atb_adaptive_max_pool2d_backward(atb_tensor *result, atb_tensor grad_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x42b10d308a691a50, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x42b10d308a691a50, arguments, result);
 }
 
 atb_error *atb_adaptive_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input) {
@@ -220,7 +220,7 @@ atb_error *atb_adaptive_max_pool3d_backward(atb_tensor *result, atb_tensor grad_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x1794696d8682e59f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1794696d8682e59f, arguments, result);
 }
 
 atb_error *atb_adaptive_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor indices, atb_tensor grad_input) {
@@ -241,7 +241,7 @@ atb_error *atb_add_scalar(atb_tensor *result, atb_tensor self, atb_scalar other,
       other,
       options->alpha,
   };
-  return atb_invoke(0x17e8c773d879b962, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x17e8c773d879b962, arguments, result);
 }
 
 atb_error *atb_add_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_add_scalar_out_options *options) {
@@ -264,7 +264,7 @@ atb_error *atb_add(atb_tensor *result, atb_tensor self, atb_tensor other, const 
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xa0bb7a8393e878b0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa0bb7a8393e878b0, arguments, result);
 }
 
 atb_error *atb_add_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_add_out_options *options) {
@@ -311,7 +311,7 @@ atb_error *atb_addbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, at
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x094edd2d8260c95f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x094edd2d8260c95f, arguments, result);
 }
 
 atb_error *atb_addbmm_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_tensor out, const atb_addbmm_out_options *options) {
@@ -350,7 +350,7 @@ atb_error *atb_addcdiv(atb_tensor *result, atb_tensor self, atb_tensor tensor1, 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0x6c1bf952f26ea16e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6c1bf952f26ea16e, arguments, result);
 }
 
 atb_error *atb_addcdiv_out(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, atb_tensor out, const atb_addcdiv_out_options *options) {
@@ -387,7 +387,7 @@ atb_error *atb_addcmul(atb_tensor *result, atb_tensor self, atb_tensor tensor1, 
       INTEGER(ATB_HANDLE, tensor2),
       options->value,
   };
-  return atb_invoke(0x0673efc6a9bc9111, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0673efc6a9bc9111, arguments, result);
 }
 
 atb_error *atb_addcmul_out(atb_tensor self, atb_tensor tensor1, atb_tensor tensor2, atb_tensor out, const atb_addcmul_out_options *options) {
@@ -425,7 +425,7 @@ atb_error *atb_addmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_t
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x56829647932f93ed, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x56829647932f93ed, arguments, result);
 }
 
 atb_error *atb_addmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_scalar_type out_dtype, const atb_addmm_dtype_options *options) {
@@ -439,7 +439,7 @@ atb_error *atb_addmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat1,
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xd0bc79a0a9610c1f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd0bc79a0a9610c1f, arguments, result);
 }
 
 atb_error *atb_addmm_dtype_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out, const atb_addmm_dtype_out_options *options) {
@@ -494,7 +494,7 @@ atb_error *atb_addmv(atb_tensor *result, atb_tensor self, atb_tensor mat, atb_te
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x9d19b586f6cb2e69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9d19b586f6cb2e69, arguments, result);
 }
 
 atb_error *atb_addmv_out(atb_tensor self, atb_tensor mat, atb_tensor vec, atb_tensor out, const atb_addmv_out_options *options) {
@@ -534,7 +534,7 @@ atb_error *atb_addr(atb_tensor *result, atb_tensor self, atb_tensor vec1, atb_te
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x26c6fa1f56f7839d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x26c6fa1f56f7839d, arguments, result);
 }
 
 atb_error *atb_addr_out(atb_tensor self, atb_tensor vec1, atb_tensor vec2, atb_tensor out, const atb_addr_out_options *options) {
@@ -568,7 +568,7 @@ atb_error *atb_adjoint(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x886cda3daf7e8fea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x886cda3daf7e8fea, arguments, result);
 }
 
 atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor theta, atb_int_list size, bool align_corners) {
@@ -577,7 +577,7 @@ atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor theta, atb_i
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xcbcd8f81740487e8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcbcd8f81740487e8, arguments, result);
 }
 
 atb_error *atb_affine_grid_generator_out(atb_tensor theta, atb_int_list size, bool align_corners, atb_tensor out) {
@@ -596,21 +596,21 @@ atb_error *atb_affine_grid_generator_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x6587a712d54b0df4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6587a712d54b0df4, arguments, result);
 }
 
 atb_error *atb_alias(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x21e683db7b9d9d55, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x21e683db7b9d9d55, arguments, result);
 }
 
 atb_error *atb_alias_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x89611ce29ba4dc23, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x89611ce29ba4dc23, arguments, result);
 }
 
 atb_error *atb_alias_copy_out(atb_tensor self, atb_tensor out) {
@@ -625,7 +625,7 @@ atb_error *atb_all(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa6d175b4d518387a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa6d175b4d518387a, arguments, result);
 }
 
 atb_error *atb_all_out(atb_tensor self, atb_tensor out) {
@@ -644,7 +644,7 @@ atb_error *atb_all_dim(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd4047c1b2cb91226, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd4047c1b2cb91226, arguments, result);
 }
 
 atb_error *atb_all_dims(atb_tensor *result, atb_tensor self, const atb_all_dims_options *options) {
@@ -655,7 +655,7 @@ atb_error *atb_all_dims(atb_tensor *result, atb_tensor self, const atb_all_dims_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xc685480bcb04958f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc685480bcb04958f, arguments, result);
 }
 
 atb_error *atb_all_dims_out(atb_tensor self, atb_tensor out, const atb_all_dims_out_options *options) {
@@ -701,7 +701,7 @@ atb_error *atb_alpha_dropout(atb_tensor *result, atb_tensor input, double p, boo
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xe8579a26881189a1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe8579a26881189a1, arguments, result);
 }
 
 atb_error *atb_alpha_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -721,7 +721,7 @@ atb_error *atb_amax(atb_tensor *result, atb_tensor self, const atb_amax_options 
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x34f5e59f9747a117, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x34f5e59f9747a117, arguments, result);
 }
 
 atb_error *atb_amax_out(atb_tensor self, atb_tensor out, const atb_amax_out_options *options) {
@@ -744,7 +744,7 @@ atb_error *atb_amin(atb_tensor *result, atb_tensor self, const atb_amin_options 
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x6f0c2823887781b1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6f0c2823887781b1, arguments, result);
 }
 
 atb_error *atb_amin_out(atb_tensor self, atb_tensor out, const atb_amin_out_options *options) {
@@ -787,7 +787,7 @@ atb_error *atb_angle(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x79c1bee5438001de, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x79c1bee5438001de, arguments, result);
 }
 
 atb_error *atb_angle_out(atb_tensor self, atb_tensor out) {
@@ -802,7 +802,7 @@ atb_error *atb_any(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2640abf1ef3fa60b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2640abf1ef3fa60b, arguments, result);
 }
 
 atb_error *atb_any_out(atb_tensor self, atb_tensor out) {
@@ -821,7 +821,7 @@ atb_error *atb_any_dim(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xbca8072b6c6828f1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbca8072b6c6828f1, arguments, result);
 }
 
 atb_error *atb_any_dims(atb_tensor *result, atb_tensor self, const atb_any_dims_options *options) {
@@ -832,7 +832,7 @@ atb_error *atb_any_dims(atb_tensor *result, atb_tensor self, const atb_any_dims_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xcc0abdeb552c304a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcc0abdeb552c304a, arguments, result);
 }
 
 atb_error *atb_any_dims_out(atb_tensor self, atb_tensor out, const atb_any_dims_out_options *options) {
@@ -869,7 +869,7 @@ atb_error *atb_arange(atb_tensor *result, atb_scalar end, const atb_arange_optio
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x3aa3889b0614d36f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3aa3889b0614d36f, arguments, result);
 }
 
 atb_error *atb_arange_out(atb_scalar end, atb_tensor out) {
@@ -891,7 +891,7 @@ atb_error *atb_arange_start(atb_tensor *result, atb_scalar start, atb_scalar end
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x367bad3ab27899e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x367bad3ab27899e9, arguments, result);
 }
 
 atb_error *atb_arange_step_out(atb_scalar start, atb_scalar end, atb_tensor out, const atb_arange_step_out_options *options) {
@@ -918,14 +918,14 @@ atb_error *atb_arange_step(atb_tensor *result, atb_scalar start, atb_scalar end,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x0228bf0050950c50, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0228bf0050950c50, arguments, result);
 }
 
 atb_error *atb_arccos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcb75cc5f64af2980, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcb75cc5f64af2980, arguments, result);
 }
 
 atb_error *atb_arccos_out(atb_tensor self, atb_tensor out) {
@@ -947,7 +947,7 @@ atb_error *atb_arccosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x860f785b5557ce3c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x860f785b5557ce3c, arguments, result);
 }
 
 atb_error *atb_arccosh_out(atb_tensor self, atb_tensor out) {
@@ -969,7 +969,7 @@ atb_error *atb_arcsin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9d423a1be1057475, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9d423a1be1057475, arguments, result);
 }
 
 atb_error *atb_arcsin_out(atb_tensor self, atb_tensor out) {
@@ -991,7 +991,7 @@ atb_error *atb_arcsinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x03e85c5f4a861ecb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x03e85c5f4a861ecb, arguments, result);
 }
 
 atb_error *atb_arcsinh_out(atb_tensor self, atb_tensor out) {
@@ -1013,7 +1013,7 @@ atb_error *atb_arctan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb119740e4d58908c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb119740e4d58908c, arguments, result);
 }
 
 atb_error *atb_arctan_out(atb_tensor self, atb_tensor out) {
@@ -1029,7 +1029,7 @@ atb_error *atb_arctan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xe92ba78668c25e89, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe92ba78668c25e89, arguments, result);
 }
 
 atb_error *atb_arctan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1060,7 +1060,7 @@ atb_error *atb_arctanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x85483a9842123ab0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x85483a9842123ab0, arguments, result);
 }
 
 atb_error *atb_arctanh_out(atb_tensor self, atb_tensor out) {
@@ -1086,7 +1086,7 @@ atb_error *atb_argmax(atb_tensor *result, atb_tensor self, const atb_argmax_opti
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xb20065a273653a9a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb20065a273653a9a, arguments, result);
 }
 
 atb_error *atb_argmax_out(atb_tensor self, atb_tensor out, const atb_argmax_out_options *options) {
@@ -1109,7 +1109,7 @@ atb_error *atb_argmin(atb_tensor *result, atb_tensor self, const atb_argmin_opti
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x549e81a1902e6020, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x549e81a1902e6020, arguments, result);
 }
 
 atb_error *atb_argmin_out(atb_tensor self, atb_tensor out, const atb_argmin_out_options *options) {
@@ -1132,7 +1132,7 @@ atb_error *atb_argsort(atb_tensor *result, atb_tensor self, const atb_argsort_op
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0x20c451e4836d3464, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x20c451e4836d3464, arguments, result);
 }
 
 atb_error *atb_argsort_stable(atb_tensor *result, atb_tensor self, bool stable, const atb_argsort_stable_options *options) {
@@ -1144,7 +1144,7 @@ atb_error *atb_argsort_stable(atb_tensor *result, atb_tensor self, bool stable, 
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->descending, ATB_BOOL), options->descending.value),
   };
-  return atb_invoke(0xae76266a0cb5ee40, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xae76266a0cb5ee40, arguments, result);
 }
 
 atb_error *atb_argsort_stable_out(atb_tensor self, bool stable, atb_tensor out, const atb_argsort_stable_out_options *options) {
@@ -1164,7 +1164,7 @@ atb_error *atb_argwhere(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa8169457cbbbbb8c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa8169457cbbbbb8c, arguments, result);
 }
 
 atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_options *options) {
@@ -1176,7 +1176,7 @@ atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_list size
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0x8d71cf584ce03c1c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8d71cf584ce03c1c, arguments, result);
 }
 
 atb_error *atb_as_strided_in_place(atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_in_place_options *options) {
@@ -1200,7 +1200,7 @@ atb_error *atb_as_strided_copy(atb_tensor *result, atb_tensor self, atb_int_list
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0x5d14ea4d1ae619fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5d14ea4d1ae619fe, arguments, result);
 }
 
 atb_error *atb_as_strided_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_copy_out_options *options) {
@@ -1226,7 +1226,7 @@ atb_error *atb_as_strided_scatter(atb_tensor *result, atb_tensor self, atb_tenso
       DATA(ATB_INTS, stride.items, stride.count),
       INTEGER(IF_GIVEN(options->storage_offset, ATB_INT), options->storage_offset.value),
   };
-  return atb_invoke(0xe5df8c314688e416, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe5df8c314688e416, arguments, result);
 }
 
 atb_error *atb_as_strided_scatter_out(atb_tensor self, atb_tensor src, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_scatter_out_options *options) {
@@ -1247,7 +1247,7 @@ atb_error *atb_asin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7da556d99eab2cd4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7da556d99eab2cd4, arguments, result);
 }
 
 atb_error *atb_asin_out(atb_tensor self, atb_tensor out) {
@@ -1269,7 +1269,7 @@ atb_error *atb_asinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbfe818c5314b1758, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbfe818c5314b1758, arguments, result);
 }
 
 atb_error *atb_asinh_out(atb_tensor self, atb_tensor out) {
@@ -1291,7 +1291,7 @@ atb_error *atb_atan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc3c333e4dde3b6ed, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc3c333e4dde3b6ed, arguments, result);
 }
 
 atb_error *atb_atan_out(atb_tensor self, atb_tensor out) {
@@ -1307,7 +1307,7 @@ atb_error *atb_atan2(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x018856e046a2a178, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x018856e046a2a178, arguments, result);
 }
 
 atb_error *atb_atan2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1338,7 +1338,7 @@ atb_error *atb_atanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4dab49d7b7875ca3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4dab49d7b7875ca3, arguments, result);
 }
 
 atb_error *atb_atanh_out(atb_tensor self, atb_tensor out) {
@@ -1360,7 +1360,7 @@ atb_error *atb_atleast_1d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf397738150321385, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf397738150321385, arguments, result);
 }
 
 atb_error *atb_atleast_1d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
@@ -1374,7 +1374,7 @@ atb_error *atb_atleast_2d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x73a0aba8726931f2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x73a0aba8726931f2, arguments, result);
 }
 
 atb_error *atb_atleast_2d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
@@ -1388,7 +1388,7 @@ atb_error *atb_atleast_3d(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0c36cfb1e55bf163, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0c36cfb1e55bf163, arguments, result);
 }
 
 atb_error *atb_atleast_3d_sequence(atb_tensor_list *result, atb_tensor_list tensors) {
@@ -1409,7 +1409,7 @@ atb_error *atb_avg_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
   };
-  return atb_invoke(0x4e2a19e2aeba4eaf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4e2a19e2aeba4eaf, arguments, result);
 }
 
 atb_error *atb_avg_pool1d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool1d_out_options *options) {
@@ -1439,7 +1439,7 @@ atb_error *atb_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
   };
-  return atb_invoke(0x0e81e7e76f46ba79, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0e81e7e76f46ba79, arguments, result);
 }
 
 atb_error *atb_avg_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool2d_out_options *options) {
@@ -1469,7 +1469,7 @@ atb_error *atb_avg_pool2d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_BOOL, count_include_pad),
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
   };
-  return atb_invoke(0x4a043ca5cf697122, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4a043ca5cf697122, arguments, result);
 }
 
 atb_error *atb_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input) {
@@ -1499,7 +1499,7 @@ atb_error *atb_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kern
       INTEGER(IF_GIVEN(options->count_include_pad, ATB_BOOL), options->count_include_pad.value),
       INTEGER(IF_GIVEN(options->divisor_override, ATB_INT), options->divisor_override.value),
   };
-  return atb_invoke(0xa1be68a0da1993c0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa1be68a0da1993c0, arguments, result);
 }
 
 atb_error *atb_avg_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_avg_pool3d_out_options *options) {
@@ -1529,7 +1529,7 @@ atb_error *atb_avg_pool3d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_BOOL, count_include_pad),
       INTEGER(IF_GIVEN(divisor_override, ATB_INT), divisor_override.value),
   };
-  return atb_invoke(0xbb2684a444747147, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbb2684a444747147, arguments, result);
 }
 
 atb_error *atb_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, bool ceil_mode, bool count_include_pad, atb_optional_int divisor_override, atb_tensor grad_input) {
@@ -1557,7 +1557,7 @@ atb_error *atb_baddbmm(atb_tensor *result, atb_tensor self, atb_tensor batch1, a
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x104a23fa3e32e0df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x104a23fa3e32e0df, arguments, result);
 }
 
 atb_error *atb_baddbmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_scalar_type out_dtype, const atb_baddbmm_dtype_options *options) {
@@ -1571,7 +1571,7 @@ atb_error *atb_baddbmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor bat
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xdd3f94eb7618c0b9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdd3f94eb7618c0b9, arguments, result);
 }
 
 atb_error *atb_baddbmm_dtype_out(atb_tensor self, atb_tensor batch1, atb_tensor batch2, atb_scalar_type out_dtype, atb_tensor out, const atb_baddbmm_dtype_out_options *options) {
@@ -1626,7 +1626,7 @@ atb_error *atb_bartlett_window(atb_tensor *result, int64_t window_length, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x3a88a77f77fa1fb9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a88a77f77fa1fb9, arguments, result);
 }
 
 atb_error *atb_bartlett_window_out(int64_t window_length, atb_tensor out) {
@@ -1648,7 +1648,7 @@ atb_error *atb_bartlett_window_periodic(atb_tensor *result, int64_t window_lengt
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd3c302d52dddc0fb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd3c302d52dddc0fb, arguments, result);
 }
 
 atb_error *atb_bartlett_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -1672,7 +1672,7 @@ atb_error *atb_batch_norm(atb_tensor *result, atb_tensor input, atb_tensor weigh
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0xed1cfe9f36a3b0b3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xed1cfe9f36a3b0b3, arguments, result);
 }
 
 atb_error *atb_batch_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, bool update, double eps, atb_bool_list output_mask, atb_tensor reserve) {
@@ -1703,7 +1703,7 @@ atb_error *atb_batch_norm_backward_elemt(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, sum_dy_xmu),
       INTEGER(ATB_HANDLE, count),
   };
-  return atb_invoke(0xc704fceb3903f42c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc704fceb3903f42c, arguments, result);
 }
 
 atb_error *atb_batch_norm_backward_elemt_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor invstd, atb_tensor weight, atb_tensor sum_dy, atb_tensor sum_dy_xmu, atb_tensor count, atb_tensor out) {
@@ -1762,7 +1762,7 @@ atb_error *atb_batch_norm_elemt(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(ATB_HANDLE, invstd),
       REAL(ATB_FLOAT, eps),
   };
-  return atb_invoke(0xe3f0bc25ff030444, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe3f0bc25ff030444, arguments, result);
 }
 
 atb_error *atb_batch_norm_elemt_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor invstd, double eps, atb_tensor out) {
@@ -1885,7 +1885,7 @@ atb_error *atb_bernoulli(atb_tensor *result, atb_tensor self, const atb_bernoull
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x5553c1a7a1f40fa6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5553c1a7a1f40fa6, arguments, result);
 }
 
 atb_error *atb_bernoulli_tensor(atb_tensor *result, atb_tensor self, atb_tensor p, const atb_bernoulli_tensor_options *options) {
@@ -1896,7 +1896,7 @@ atb_error *atb_bernoulli_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x4da7345cf432dcd6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4da7345cf432dcd6, arguments, result);
 }
 
 atb_error *atb_bernoulli_tensor_out(atb_tensor self, atb_tensor p, atb_tensor out, const atb_bernoulli_tensor_out_options *options) {
@@ -1942,7 +1942,7 @@ atb_error *atb_bernoulli_p(atb_tensor *result, atb_tensor self, double p, const 
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x64eed39429b9caec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x64eed39429b9caec, arguments, result);
 }
 
 atb_error *atb_bernoulli_tensor_in_place(atb_tensor self, atb_tensor p, const atb_bernoulli_tensor_in_place_options *options) {
@@ -1976,7 +1976,7 @@ atb_error *atb_bilinear(atb_tensor *result, atb_tensor input1, atb_tensor input2
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0x7e151f0fe94e324b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7e151f0fe94e324b, arguments, result);
 }
 
 atb_error *atb_binary_cross_entropy(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_binary_cross_entropy_options *options) {
@@ -1988,7 +1988,7 @@ atb_error *atb_binary_cross_entropy(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xbf40551093407cc3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbf40551093407cc3, arguments, result);
 }
 
 atb_error *atb_binary_cross_entropy_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_binary_cross_entropy_out_options *options) {
@@ -2014,7 +2014,7 @@ atb_error *atb_binary_cross_entropy_backward(atb_tensor *result, atb_tensor grad
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xa319c0b32a396686, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa319c0b32a396686, arguments, result);
 }
 
 atb_error *atb_binary_cross_entropy_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor grad_input, const atb_binary_cross_entropy_backward_out_options *options) {
@@ -2041,7 +2041,7 @@ atb_error *atb_binary_cross_entropy_with_logits(atb_tensor *result, atb_tensor s
       INTEGER(IF_NONZERO(options->pos_weight), options->pos_weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x9c10ec5945b6c420, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9c10ec5945b6c420, arguments, result);
 }
 
 atb_error *atb_binary_cross_entropy_with_logits_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_binary_cross_entropy_with_logits_out_options *options) {
@@ -2066,7 +2066,7 @@ atb_error *atb_bincount(atb_tensor *result, atb_tensor self, const atb_bincount_
       INTEGER(IF_NONZERO(options->weights), options->weights),
       INTEGER(IF_GIVEN(options->minlength, ATB_INT), options->minlength.value),
   };
-  return atb_invoke(0x6e1b7b2829272433, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e1b7b2829272433, arguments, result);
 }
 
 atb_error *atb_bincount_out(atb_tensor self, atb_tensor out, const atb_bincount_out_options *options) {
@@ -2089,7 +2089,7 @@ atb_error *atb_binomial(atb_tensor *result, atb_tensor count, atb_tensor prob, c
       INTEGER(ATB_HANDLE, prob),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x5ce28d79b58a5d04, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5ce28d79b58a5d04, arguments, result);
 }
 
 atb_error *atb_binomial_out(atb_tensor count, atb_tensor prob, atb_tensor out, const atb_binomial_out_options *options) {
@@ -2109,7 +2109,7 @@ atb_error *atb_bitwise_and_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x07ae2b66b9681e20, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x07ae2b66b9681e20, arguments, result);
 }
 
 atb_error *atb_bitwise_and_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2117,7 +2117,7 @@ atb_error *atb_bitwise_and_scalar_tensor(atb_tensor *result, atb_scalar self, at
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x51e6ca22ede453aa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51e6ca22ede453aa, arguments, result);
 }
 
 atb_error *atb_bitwise_and_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2143,7 +2143,7 @@ atb_error *atb_bitwise_and(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xae7f5c1808f13472, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xae7f5c1808f13472, arguments, result);
 }
 
 atb_error *atb_bitwise_and_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2176,7 +2176,7 @@ atb_error *atb_bitwise_left_shift_scalar_tensor(atb_tensor *result, atb_scalar s
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9487d1fb326a4f01, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9487d1fb326a4f01, arguments, result);
 }
 
 atb_error *atb_bitwise_left_shift_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2193,7 +2193,7 @@ atb_error *atb_bitwise_left_shift(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf32a84de95cbf9a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf32a84de95cbf9a7, arguments, result);
 }
 
 atb_error *atb_bitwise_left_shift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2201,7 +2201,7 @@ atb_error *atb_bitwise_left_shift_scalar(atb_tensor *result, atb_tensor self, at
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xcda583739edc43d1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcda583739edc43d1, arguments, result);
 }
 
 atb_error *atb_bitwise_left_shift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2242,7 +2242,7 @@ atb_error *atb_bitwise_not(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x41bc117c0163b150, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x41bc117c0163b150, arguments, result);
 }
 
 atb_error *atb_bitwise_not_out(atb_tensor self, atb_tensor out) {
@@ -2265,7 +2265,7 @@ atb_error *atb_bitwise_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x5bb5a21407d8f88e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5bb5a21407d8f88e, arguments, result);
 }
 
 atb_error *atb_bitwise_or_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2273,7 +2273,7 @@ atb_error *atb_bitwise_or_scalar_tensor(atb_tensor *result, atb_scalar self, atb
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x65027352fe56c668, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x65027352fe56c668, arguments, result);
 }
 
 atb_error *atb_bitwise_or_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2299,7 +2299,7 @@ atb_error *atb_bitwise_or(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa6a9c0dae14425f0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa6a9c0dae14425f0, arguments, result);
 }
 
 atb_error *atb_bitwise_or_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2332,7 +2332,7 @@ atb_error *atb_bitwise_right_shift_scalar_tensor(atb_tensor *result, atb_scalar 
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x263bd36423ac0482, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x263bd36423ac0482, arguments, result);
 }
 
 atb_error *atb_bitwise_right_shift_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2349,7 +2349,7 @@ atb_error *atb_bitwise_right_shift(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x3626214c531ca28a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3626214c531ca28a, arguments, result);
 }
 
 atb_error *atb_bitwise_right_shift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2357,7 +2357,7 @@ atb_error *atb_bitwise_right_shift_scalar(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xdbc7d57a7a50c202, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdbc7d57a7a50c202, arguments, result);
 }
 
 atb_error *atb_bitwise_right_shift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2399,7 +2399,7 @@ atb_error *atb_bitwise_xor_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x1e920ee2fa3e44b8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1e920ee2fa3e44b8, arguments, result);
 }
 
 atb_error *atb_bitwise_xor_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2407,7 +2407,7 @@ atb_error *atb_bitwise_xor_scalar_tensor(atb_tensor *result, atb_scalar self, at
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xe18e37b45e093f02, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe18e37b45e093f02, arguments, result);
 }
 
 atb_error *atb_bitwise_xor_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2433,7 +2433,7 @@ atb_error *atb_bitwise_xor(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5f862979c26d1a0a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5f862979c26d1a0a, arguments, result);
 }
 
 atb_error *atb_bitwise_xor_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2471,7 +2471,7 @@ atb_error *atb_blackman_window(atb_tensor *result, int64_t window_length, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xa4a1f56bb3f7f8be, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa4a1f56bb3f7f8be, arguments, result);
 }
 
 atb_error *atb_blackman_window_out(int64_t window_length, atb_tensor out) {
@@ -2493,7 +2493,7 @@ atb_error *atb_blackman_window_periodic(atb_tensor *result, int64_t window_lengt
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x50234fd968dafb7a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x50234fd968dafb7a, arguments, result);
 }
 
 atb_error *atb_blackman_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -2509,7 +2509,7 @@ atb_error *atb_block_diag(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x3bf50d4dc26fe415, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3bf50d4dc26fe415, arguments, result);
 }
 
 atb_error *atb_block_diag_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2525,7 +2525,7 @@ atb_error *atb_bmm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x310489272683bce2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x310489272683bce2, arguments, result);
 }
 
 atb_error *atb_bmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype) {
@@ -2534,7 +2534,7 @@ atb_error *atb_bmm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, a
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_INT, out_dtype),
   };
-  return atb_invoke(0x3d4781189c5b7088, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d4781189c5b7088, arguments, result);
 }
 
 atb_error *atb_bmm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out) {
@@ -2568,7 +2568,7 @@ atb_error *atb_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list si
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xf61ec0db001bfdbd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf61ec0db001bfdbd, arguments, result);
 }
 
 atb_error *atb_bucketize_scalar(atb_tensor *result, atb_scalar self, atb_tensor boundaries, const atb_bucketize_scalar_options *options) {
@@ -2580,7 +2580,7 @@ atb_error *atb_bucketize_scalar(atb_tensor *result, atb_scalar self, atb_tensor 
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
   };
-  return atb_invoke(0xf73ecad5a03552ec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf73ecad5a03552ec, arguments, result);
 }
 
 atb_error *atb_bucketize_scalar_out(atb_scalar self, atb_tensor boundaries, atb_tensor out, const atb_bucketize_scalar_out_options *options) {
@@ -2605,7 +2605,7 @@ atb_error *atb_bucketize(atb_tensor *result, atb_tensor self, atb_tensor boundar
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->right, ATB_BOOL), options->right.value),
   };
-  return atb_invoke(0x7c16b795f315b9d8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7c16b795f315b9d8, arguments, result);
 }
 
 atb_error *atb_bucketize_out(atb_tensor self, atb_tensor boundaries, atb_tensor out, const atb_bucketize_out_options *options) {

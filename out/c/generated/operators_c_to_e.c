@@ -15,7 +15,7 @@ atb_error *atb_cartesian_prod(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xb20126dd470dc05e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb20126dd470dc05e, arguments, result);
 }
 
 atb_error *atb_cat(atb_tensor *result, atb_tensor_list tensors, const atb_cat_options *options) {
@@ -25,7 +25,7 @@ atb_error *atb_cat(atb_tensor *result, atb_tensor_list tensors, const atb_cat_op
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x7ce563813e2b9753, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7ce563813e2b9753, arguments, result);
 }
 
 atb_error *atb_cat_out(atb_tensor_list tensors, atb_tensor out, const atb_cat_out_options *options) {
@@ -48,7 +48,7 @@ atb_error *atb_cauchy(atb_tensor *result, atb_tensor self, const atb_cauchy_opti
       REAL(IF_GIVEN(options->sigma, ATB_FLOAT), options->sigma.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xf7cd24e96d4cabb4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf7cd24e96d4cabb4, arguments, result);
 }
 
 atb_error *atb_cauchy_out(atb_tensor self, atb_tensor out, const atb_cauchy_out_options *options) {
@@ -80,14 +80,14 @@ atb_error *atb_ccol_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9e4e0a8730dee490, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e4e0a8730dee490, arguments, result);
 }
 
 atb_error *atb_ccol_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf58871e4ad973954, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf58871e4ad973954, arguments, result);
 }
 
 atb_error *atb_ccol_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -107,14 +107,14 @@ atb_error *atb_cdist(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
       INTEGER(IF_GIVEN(options->compute_mode, ATB_INT), options->compute_mode.value),
   };
-  return atb_invoke(0x7e5729f2d8263bad, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7e5729f2d8263bad, arguments, result);
 }
 
 atb_error *atb_ceil(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x183eb6231f40528e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x183eb6231f40528e, arguments, result);
 }
 
 atb_error *atb_ceil_out(atb_tensor self, atb_tensor out) {
@@ -139,7 +139,7 @@ atb_error *atb_celu(atb_tensor *result, atb_tensor self, const atb_celu_options 
       INTEGER(ATB_HANDLE, self),
       options->alpha,
   };
-  return atb_invoke(0xa0fe27cde40155c0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa0fe27cde40155c0, arguments, result);
 }
 
 atb_error *atb_celu_out(atb_tensor self, atb_tensor out, const atb_celu_out_options *options) {
@@ -167,7 +167,7 @@ atb_error *atb_chain_matmul(atb_tensor *result, atb_tensor_list matrices) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, matrices.items, matrices.count),
   };
-  return atb_invoke(0x19357f44fa098b36, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x19357f44fa098b36, arguments, result);
 }
 
 atb_error *atb_chain_matmul_out(atb_tensor_list matrices, atb_tensor out) {
@@ -185,7 +185,7 @@ atb_error *atb_chalf(atb_tensor *result, atb_tensor self, const atb_chalf_option
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xb2eed6d89c2e7fe2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2eed6d89c2e7fe2, arguments, result);
 }
 
 atb_error *atb_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups) {
@@ -193,7 +193,7 @@ atb_error *atb_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t grou
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x865e85d118dc896d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x865e85d118dc896d, arguments, result);
 }
 
 atb_error *atb_channel_shuffle_out(atb_tensor self, int64_t groups, atb_tensor out) {
@@ -212,7 +212,7 @@ atb_error *atb_cholesky_inverse(atb_tensor *result, atb_tensor self, const atb_c
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0xfeca0dcd632634f0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfeca0dcd632634f0, arguments, result);
 }
 
 atb_error *atb_cholesky_inverse_out(atb_tensor self, atb_tensor out, const atb_cholesky_inverse_out_options *options) {
@@ -234,7 +234,7 @@ atb_error *atb_cholesky_solve(atb_tensor *result, atb_tensor self, atb_tensor in
       INTEGER(ATB_HANDLE, input2),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0xb564614d10424c5e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb564614d10424c5e, arguments, result);
 }
 
 atb_error *atb_cholesky_solve_out(atb_tensor self, atb_tensor input2, atb_tensor out, const atb_cholesky_solve_out_options *options) {
@@ -279,7 +279,7 @@ atb_error *atb_clamp(atb_tensor *result, atb_tensor self, const atb_clamp_option
       options->min,
       options->max,
   };
-  return atb_invoke(0xafd8df21448a6ab4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xafd8df21448a6ab4, arguments, result);
 }
 
 atb_error *atb_clamp_tensor(atb_tensor *result, atb_tensor self, const atb_clamp_tensor_options *options) {
@@ -290,7 +290,7 @@ atb_error *atb_clamp_tensor(atb_tensor *result, atb_tensor self, const atb_clamp
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0x65869127eaeb84fb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x65869127eaeb84fb, arguments, result);
 }
 
 atb_error *atb_clamp_tensor_out(atb_tensor self, atb_tensor out, const atb_clamp_tensor_out_options *options) {
@@ -344,7 +344,7 @@ atb_error *atb_clamp_max(atb_tensor *result, atb_tensor self, atb_scalar max) {
       INTEGER(ATB_HANDLE, self),
       max,
   };
-  return atb_invoke(0x3c0927dfc278436b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c0927dfc278436b, arguments, result);
 }
 
 atb_error *atb_clamp_max_tensor(atb_tensor *result, atb_tensor self, atb_tensor max) {
@@ -352,7 +352,7 @@ atb_error *atb_clamp_max_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, max),
   };
-  return atb_invoke(0xc9013fbbbbc85679, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc9013fbbbbc85679, arguments, result);
 }
 
 atb_error *atb_clamp_max_tensor_out(atb_tensor self, atb_tensor max, atb_tensor out) {
@@ -394,7 +394,7 @@ atb_error *atb_clamp_min(atb_tensor *result, atb_tensor self, atb_scalar min) {
       INTEGER(ATB_HANDLE, self),
       min,
   };
-  return atb_invoke(0x044d07ed9a40a53f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x044d07ed9a40a53f, arguments, result);
 }
 
 atb_error *atb_clamp_min_tensor(atb_tensor *result, atb_tensor self, atb_tensor min) {
@@ -402,7 +402,7 @@ atb_error *atb_clamp_min_tensor(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, min),
   };
-  return atb_invoke(0x57567747eb63ab49, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x57567747eb63ab49, arguments, result);
 }
 
 atb_error *atb_clamp_min_tensor_out(atb_tensor self, atb_tensor min, atb_tensor out) {
@@ -447,7 +447,7 @@ atb_error *atb_clip(atb_tensor *result, atb_tensor self, const atb_clip_options 
       options->min,
       options->max,
   };
-  return atb_invoke(0xc75a18bb9abd3d33, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc75a18bb9abd3d33, arguments, result);
 }
 
 atb_error *atb_clip_tensor(atb_tensor *result, atb_tensor self, const atb_clip_tensor_options *options) {
@@ -458,7 +458,7 @@ atb_error *atb_clip_tensor(atb_tensor *result, atb_tensor self, const atb_clip_t
       INTEGER(IF_NONZERO(options->min), options->min),
       INTEGER(IF_NONZERO(options->max), options->max),
   };
-  return atb_invoke(0x43b2da236b513356, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x43b2da236b513356, arguments, result);
 }
 
 atb_error *atb_clip_tensor_out(atb_tensor self, atb_tensor out, const atb_clip_tensor_out_options *options) {
@@ -514,7 +514,7 @@ atb_error *atb_clone(atb_tensor *result, atb_tensor self, const atb_clone_option
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x98f0be06d3a4b9e1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x98f0be06d3a4b9e1, arguments, result);
 }
 
 atb_error *atb_clone_out(atb_tensor self, atb_tensor out, const atb_clone_out_options *options) {
@@ -532,7 +532,7 @@ atb_error *atb_coalesce(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3c72c5981864c708, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c72c5981864c708, arguments, result);
 }
 
 atb_error *atb_col2im(atb_tensor *result, atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride) {
@@ -544,7 +544,7 @@ atb_error *atb_col2im(atb_tensor *result, atb_tensor self, atb_int_list output_s
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0xfb555cebaff44415, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfb555cebaff44415, arguments, result);
 }
 
 atb_error *atb_col2im_out(atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride, atb_tensor out) {
@@ -564,14 +564,14 @@ atb_error *atb_col_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x05b7c1f27eb64d9d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x05b7c1f27eb64d9d, arguments, result);
 }
 
 atb_error *atb_col_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0a14acd9f30889ab, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0a14acd9f30889ab, arguments, result);
 }
 
 atb_error *atb_col_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -586,7 +586,7 @@ atb_error *atb_column_stack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x426a7734a9dc8ca9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x426a7734a9dc8ca9, arguments, result);
 }
 
 atb_error *atb_column_stack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -605,7 +605,7 @@ atb_error *atb_combinations(atb_tensor *result, atb_tensor self, const atb_combi
       INTEGER(IF_GIVEN(options->r, ATB_INT), options->r.value),
       INTEGER(IF_GIVEN(options->with_replacement, ATB_BOOL), options->with_replacement.value),
   };
-  return atb_invoke(0x20ae22816168e891, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x20ae22816168e891, arguments, result);
 }
 
 atb_error *atb_complex(atb_tensor *result, atb_tensor real, atb_tensor imag) {
@@ -613,7 +613,7 @@ atb_error *atb_complex(atb_tensor *result, atb_tensor real, atb_tensor imag) {
       INTEGER(ATB_HANDLE, real),
       INTEGER(ATB_HANDLE, imag),
   };
-  return atb_invoke(0xe9befc37fa1ce2e2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe9befc37fa1ce2e2, arguments, result);
 }
 
 atb_error *atb_complex_out(atb_tensor real, atb_tensor imag, atb_tensor out) {
@@ -632,7 +632,7 @@ atb_error *atb_concat(atb_tensor *result, atb_tensor_list tensors, const atb_con
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x815b5fc9bf5534f5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x815b5fc9bf5534f5, arguments, result);
 }
 
 atb_error *atb_concat_out(atb_tensor_list tensors, atb_tensor out, const atb_concat_out_options *options) {
@@ -653,7 +653,7 @@ atb_error *atb_concatenate(atb_tensor *result, atb_tensor_list tensors, const at
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x7ecba17ea406100a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7ecba17ea406100a, arguments, result);
 }
 
 atb_error *atb_concatenate_out(atb_tensor_list tensors, atb_tensor out, const atb_concatenate_out_options *options) {
@@ -671,14 +671,14 @@ atb_error *atb_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2b78225e6d532211, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2b78225e6d532211, arguments, result);
 }
 
 atb_error *atb_conj_physical(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8286710d726696ff, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8286710d726696ff, arguments, result);
 }
 
 atb_error *atb_conj_physical_out(atb_tensor self, atb_tensor out) {
@@ -704,7 +704,7 @@ atb_error *atb_constant_pad_nd(atb_tensor *result, atb_tensor self, atb_int_list
       DATA(ATB_INTS, pad.items, pad.count),
       options->value,
   };
-  return atb_invoke(0x1752488f3e902d40, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1752488f3e902d40, arguments, result);
 }
 
 atb_error *atb_constant_pad_nd_out(atb_tensor self, atb_int_list pad, atb_tensor out, const atb_constant_pad_nd_out_options *options) {
@@ -726,7 +726,7 @@ atb_error *atb_contiguous(atb_tensor *result, atb_tensor self, const atb_contigu
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x61d97007c24f3fa9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x61d97007c24f3fa9, arguments, result);
 }
 
 atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_options *options) {
@@ -741,7 +741,7 @@ atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xf433a306bd074ac9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf433a306bd074ac9, arguments, result);
 }
 
 atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_padding_options *options) {
@@ -756,7 +756,7 @@ atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xf5255d1a3dd52227, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf5255d1a3dd52227, arguments, result);
 }
 
 atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_options *options) {
@@ -771,7 +771,7 @@ atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xeb9b70e26192cd5e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeb9b70e26192cd5e, arguments, result);
 }
 
 atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_padding_options *options) {
@@ -786,7 +786,7 @@ atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0x939b2d2e51fab224, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x939b2d2e51fab224, arguments, result);
 }
 
 atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_options *options) {
@@ -801,7 +801,7 @@ atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0x71cef272fb4a50ab, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x71cef272fb4a50ab, arguments, result);
 }
 
 atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_padding_options *options) {
@@ -816,7 +816,7 @@ atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor w
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
   };
-  return atb_invoke(0xa440700a2373b311, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa440700a2373b311, arguments, result);
 }
 
 atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation) {
@@ -829,7 +829,7 @@ atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor 
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, dilation.items, dilation.count),
   };
-  return atb_invoke(0x47f8d3882aface4f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47f8d3882aface4f, arguments, result);
 }
 
 atb_error *atb_conv_depthwise3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out) {
@@ -855,7 +855,7 @@ atb_error *atb_conv_tbc(atb_tensor *result, atb_tensor self, atb_tensor weight, 
       INTEGER(ATB_HANDLE, bias),
       INTEGER(IF_GIVEN(options->pad, ATB_INT), options->pad.value),
   };
-  return atb_invoke(0xb7b4f49188433c60, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb7b4f49188433c60, arguments, result);
 }
 
 atb_error *atb_conv_tbc_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_tensor out, const atb_conv_tbc_out_options *options) {
@@ -895,7 +895,7 @@ atb_error *atb_conv_transpose1d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x6ea66a94dd0050d6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6ea66a94dd0050d6, arguments, result);
 }
 
 atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose2d_options *options) {
@@ -911,7 +911,7 @@ atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0xe02d741cc79ab157, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe02d741cc79ab157, arguments, result);
 }
 
 atb_error *atb_conv_transpose3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose3d_options *options) {
@@ -927,7 +927,7 @@ atb_error *atb_conv_transpose3d(atb_tensor *result, atb_tensor input, atb_tensor
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0xe80a89d04c754f52, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe80a89d04c754f52, arguments, result);
 }
 
 atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups) {
@@ -942,7 +942,7 @@ atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_tensor weig
       DATA(ATB_INTS, output_padding.items, output_padding.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x2647941b48b9dd76, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2647941b48b9dd76, arguments, result);
 }
 
 atb_error *atb_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out) {
@@ -1045,7 +1045,7 @@ atb_error *atb_convolution_overrideable(atb_tensor *result, atb_tensor input, at
       DATA(ATB_INTS, output_padding.items, output_padding.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x6bef7138ac949931, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6bef7138ac949931, arguments, result);
 }
 
 atb_error *atb_convolution_overrideable_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out) {
@@ -1072,7 +1072,7 @@ atb_error *atb_copy(atb_tensor *result, atb_tensor self, atb_tensor src, const a
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x400dab35703752c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x400dab35703752c6, arguments, result);
 }
 
 atb_error *atb_copy_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_copy_out_options *options) {
@@ -1106,7 +1106,7 @@ atb_error *atb_copy_sparse_to_sparse(atb_tensor *result, atb_tensor self, atb_te
       INTEGER(ATB_HANDLE, src),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x497ccc49618db6ba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x497ccc49618db6ba, arguments, result);
 }
 
 atb_error *atb_copy_sparse_to_sparse_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_copy_sparse_to_sparse_out_options *options) {
@@ -1137,7 +1137,7 @@ atb_error *atb_copysign_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xeaafb305d3a27203, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeaafb305d3a27203, arguments, result);
 }
 
 atb_error *atb_copysign_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1154,7 +1154,7 @@ atb_error *atb_copysign(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x149446d46bec51e5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x149446d46bec51e5, arguments, result);
 }
 
 atb_error *atb_copysign_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1186,14 +1186,14 @@ atb_error *atb_corrcoef(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x40ded81565c94bc4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x40ded81565c94bc4, arguments, result);
 }
 
 atb_error *atb_cos(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2f21fccdd9d74c62, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2f21fccdd9d74c62, arguments, result);
 }
 
 atb_error *atb_cos_out(atb_tensor self, atb_tensor out) {
@@ -1215,7 +1215,7 @@ atb_error *atb_cosh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe9df64abea0c1962, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe9df64abea0c1962, arguments, result);
 }
 
 atb_error *atb_cosh_out(atb_tensor self, atb_tensor out) {
@@ -1243,7 +1243,7 @@ atb_error *atb_cosine_embedding_loss(atb_tensor *result, atb_tensor input1, atb_
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x877f1e6678f79d14, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x877f1e6678f79d14, arguments, result);
 }
 
 atb_error *atb_cosine_similarity(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb_cosine_similarity_options *options) {
@@ -1255,7 +1255,7 @@ atb_error *atb_cosine_similarity(atb_tensor *result, atb_tensor x1, atb_tensor x
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x13fdd189879c7c37, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x13fdd189879c7c37, arguments, result);
 }
 
 atb_error *atb_count_nonzero(atb_tensor *result, atb_tensor self, const atb_count_nonzero_options *options) {
@@ -1265,7 +1265,7 @@ atb_error *atb_count_nonzero(atb_tensor *result, atb_tensor self, const atb_coun
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xe82b9ca08714a710, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe82b9ca08714a710, arguments, result);
 }
 
 atb_error *atb_count_nonzero_dims(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -1273,7 +1273,7 @@ atb_error *atb_count_nonzero_dims(atb_tensor *result, atb_tensor self, atb_int_l
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x741c77b9100d9fea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x741c77b9100d9fea, arguments, result);
 }
 
 atb_error *atb_count_nonzero_dims_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -1305,7 +1305,7 @@ atb_error *atb_cov(atb_tensor *result, atb_tensor self, const atb_cov_options *o
       INTEGER(IF_NONZERO(options->fweights), options->fweights),
       INTEGER(IF_NONZERO(options->aweights), options->aweights),
   };
-  return atb_invoke(0xc32805f3b18c9eef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc32805f3b18c9eef, arguments, result);
 }
 
 atb_error *atb_cross(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_cross_options *options) {
@@ -1316,7 +1316,7 @@ atb_error *atb_cross(atb_tensor *result, atb_tensor self, atb_tensor other, cons
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x428ff5e86e221a8c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x428ff5e86e221a8c, arguments, result);
 }
 
 atb_error *atb_cross_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_cross_out_options *options) {
@@ -1342,21 +1342,21 @@ atb_error *atb_cross_entropy_loss(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
       REAL(IF_GIVEN(options->label_smoothing, ATB_FLOAT), options->label_smoothing.value),
   };
-  return atb_invoke(0xf35dc58a5b36a4a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf35dc58a5b36a4a6, arguments, result);
 }
 
 atb_error *atb_crow_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x14db9321d8d70546, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x14db9321d8d70546, arguments, result);
 }
 
 atb_error *atb_crow_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x52fe7e10c4bcebc2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x52fe7e10c4bcebc2, arguments, result);
 }
 
 atb_error *atb_crow_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -1379,7 +1379,7 @@ atb_error *atb_ctc_loss(atb_tensor *result, atb_tensor log_probs, atb_tensor tar
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x64bbb19e9fe4ac2d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x64bbb19e9fe4ac2d, arguments, result);
 }
 
 atb_error *atb_ctc_loss_tensor(atb_tensor *result, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, const atb_ctc_loss_tensor_options *options) {
@@ -1394,7 +1394,7 @@ atb_error *atb_ctc_loss_tensor(atb_tensor *result, atb_tensor log_probs, atb_ten
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x12d8f6ec6bbd507f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x12d8f6ec6bbd507f, arguments, result);
 }
 
 atb_error *atb_cudnn_affine_grid_generator(atb_tensor *grid, atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w) {
@@ -1405,7 +1405,7 @@ atb_error *atb_cudnn_affine_grid_generator(atb_tensor *grid, atb_tensor theta, i
       INTEGER(ATB_INT, h),
       INTEGER(ATB_INT, w),
   };
-  return atb_invoke(0x9ae3038afd0fc7a4, arguments, "h", (void *[]){grid});
+  return atb_invoke_for_handle(0x9ae3038afd0fc7a4, arguments, grid);
 }
 
 atb_error *atb_cudnn_affine_grid_generator_out(atb_tensor theta, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out) {
@@ -1428,7 +1428,7 @@ atb_error *atb_cudnn_affine_grid_generator_backward(atb_tensor *grad_theta, atb_
       INTEGER(ATB_INT, h),
       INTEGER(ATB_INT, w),
   };
-  return atb_invoke(0xdc830fb347a688d4, arguments, "h", (void *[]){grad_theta});
+  return atb_invoke_for_handle(0xdc830fb347a688d4, arguments, grad_theta);
 }
 
 atb_error *atb_cudnn_affine_grid_generator_backward_out(atb_tensor grad, int64_t n, int64_t c, int64_t h, int64_t w, atb_tensor out) {
@@ -1520,7 +1520,7 @@ atb_error *atb_cudnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0x7d87e0f645c04602, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7d87e0f645c04602, arguments, result);
 }
 
 atb_error *atb_cudnn_convolution_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out) {
@@ -1551,7 +1551,7 @@ atb_error *atb_cudnn_convolution_add_relu(atb_tensor *result, atb_tensor self, a
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x56fa3c03cc7b3e0e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x56fa3c03cc7b3e0e, arguments, result);
 }
 
 atb_error *atb_cudnn_convolution_add_relu_out(atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1580,7 +1580,7 @@ atb_error *atb_cudnn_convolution_relu(atb_tensor *result, atb_tensor self, atb_t
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x5bc230c62ffe0c0e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5bc230c62ffe0c0e, arguments, result);
 }
 
 atb_error *atb_cudnn_convolution_relu_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1610,7 +1610,7 @@ atb_error *atb_cudnn_convolution_transpose(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0xf603b3c59b203f41, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf603b3c59b203f41, arguments, result);
 }
 
 atb_error *atb_cudnn_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out) {
@@ -1635,7 +1635,7 @@ atb_error *atb_cudnn_grid_sampler(atb_tensor *output, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grid),
   };
-  return atb_invoke(0x687c2b91520b874a, arguments, "h", (void *[]){output});
+  return atb_invoke_for_handle(0x687c2b91520b874a, arguments, output);
 }
 
 atb_error *atb_cudnn_grid_sampler_out(atb_tensor self, atb_tensor grid, atb_tensor out) {
@@ -1699,7 +1699,7 @@ atb_error *atb_cummaxmin_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_HANDLE, indices),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x6f5ce2ab6046fd1a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6f5ce2ab6046fd1a, arguments, result);
 }
 
 atb_error *atb_cummin(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim) {
@@ -1728,7 +1728,7 @@ atb_error *atb_cumprod(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xc73a90413ce1f0ec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc73a90413ce1f0ec, arguments, result);
 }
 
 atb_error *atb_cumprod_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_cumprod_out_options *options) {
@@ -1761,7 +1761,7 @@ atb_error *atb_cumprod_backward(atb_tensor *result, atb_tensor grad, atb_tensor 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x6faa98d9747acebd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6faa98d9747acebd, arguments, result);
 }
 
 atb_error *atb_cumsum(atb_tensor *result, atb_tensor self, int64_t dim, const atb_cumsum_options *options) {
@@ -1772,7 +1772,7 @@ atb_error *atb_cumsum(atb_tensor *result, atb_tensor self, int64_t dim, const at
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x3a7fd619ae2869aa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a7fd619ae2869aa, arguments, result);
 }
 
 atb_error *atb_cumsum_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_cumsum_out_options *options) {
@@ -1806,7 +1806,7 @@ atb_error *atb_cumulative_trapezoid(atb_tensor *result, atb_tensor y, const atb_
       options->dx,
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x909683a66c9b4be5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x909683a66c9b4be5, arguments, result);
 }
 
 atb_error *atb_cumulative_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_cumulative_trapezoid_x_options *options) {
@@ -1817,21 +1817,21 @@ atb_error *atb_cumulative_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tens
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xe2727de4ab12f114, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe2727de4ab12f114, arguments, result);
 }
 
 atb_error *atb_data(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x711834ea0043bf53, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x711834ea0043bf53, arguments, result);
 }
 
 atb_error *atb_deg2rad(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3ef2af8f58b0a608, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3ef2af8f58b0a608, arguments, result);
 }
 
 atb_error *atb_deg2rad_out(atb_tensor self, atb_tensor out) {
@@ -1860,7 +1860,7 @@ atb_error *atb_dequantize(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf367c7249806a5e1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf367c7249806a5e1, arguments, result);
 }
 
 atb_error *atb_dequantize_out(atb_tensor self, atb_tensor out) {
@@ -1890,14 +1890,14 @@ atb_error *atb_det(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3128bdb2c48d3580, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3128bdb2c48d3580, arguments, result);
 }
 
 atb_error *atb_detach(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbf4e17f4a4066890, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbf4e17f4a4066890, arguments, result);
 }
 
 atb_error *atb_detach_in_place(atb_tensor self) {
@@ -1911,7 +1911,7 @@ atb_error *atb_detach_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfaa5718c4e874554, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfaa5718c4e874554, arguments, result);
 }
 
 atb_error *atb_detach_copy_out(atb_tensor self, atb_tensor out) {
@@ -1929,7 +1929,7 @@ atb_error *atb_diag(atb_tensor *result, atb_tensor self, const atb_diag_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x39ef4e2d720e47ea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x39ef4e2d720e47ea, arguments, result);
 }
 
 atb_error *atb_diag_out(atb_tensor self, atb_tensor out, const atb_diag_out_options *options) {
@@ -1952,7 +1952,7 @@ atb_error *atb_diag_embed(atb_tensor *result, atb_tensor self, const atb_diag_em
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0xbf52bd1d8742ada5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbf52bd1d8742ada5, arguments, result);
 }
 
 atb_error *atb_diag_embed_out(atb_tensor self, atb_tensor out, const atb_diag_embed_out_options *options) {
@@ -1975,7 +1975,7 @@ atb_error *atb_diagflat(atb_tensor *result, atb_tensor self, const atb_diagflat_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->offset, ATB_INT), options->offset.value),
   };
-  return atb_invoke(0xde46b6998e3c4d63, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xde46b6998e3c4d63, arguments, result);
 }
 
 atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_options *options) {
@@ -1987,7 +1987,7 @@ atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x5c5d031486c00a43, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5c5d031486c00a43, arguments, result);
 }
 
 atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2) {
@@ -1998,7 +1998,7 @@ atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_INT, dim1),
       INTEGER(ATB_INT, dim2),
   };
-  return atb_invoke(0x161be1d56d0464a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x161be1d56d0464a6, arguments, result);
 }
 
 atb_error *atb_diagonal_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2, atb_tensor out) {
@@ -2022,7 +2022,7 @@ atb_error *atb_diagonal_copy(atb_tensor *result, atb_tensor self, const atb_diag
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x038bd37e8e2178a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x038bd37e8e2178a7, arguments, result);
 }
 
 atb_error *atb_diagonal_copy_out(atb_tensor self, atb_tensor out, const atb_diagonal_copy_out_options *options) {
@@ -2048,7 +2048,7 @@ atb_error *atb_diagonal_scatter(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0x00f285826a2032f7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x00f285826a2032f7, arguments, result);
 }
 
 atb_error *atb_diagonal_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_diagonal_scatter_out_options *options) {
@@ -2075,7 +2075,7 @@ atb_error *atb_diff(atb_tensor *result, atb_tensor self, const atb_diff_options 
       INTEGER(IF_NONZERO(options->prepend), options->prepend),
       INTEGER(IF_NONZERO(options->append), options->append),
   };
-  return atb_invoke(0x6245a272d0c606ba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6245a272d0c606ba, arguments, result);
 }
 
 atb_error *atb_diff_out(atb_tensor self, atb_tensor out, const atb_diff_out_options *options) {
@@ -2096,7 +2096,7 @@ atb_error *atb_digamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1a7176110435c695, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a7176110435c695, arguments, result);
 }
 
 atb_error *atb_digamma_out(atb_tensor self, atb_tensor out) {
@@ -2129,7 +2129,7 @@ atb_error *atb_dist(atb_tensor *result, atb_tensor self, atb_tensor other, const
       INTEGER(ATB_HANDLE, other),
       options->p,
   };
-  return atb_invoke(0xd677345570382c5a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd677345570382c5a, arguments, result);
 }
 
 atb_error *atb_dist_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_dist_out_options *options) {
@@ -2149,7 +2149,7 @@ atb_error *atb_div_scalar(atb_tensor *result, atb_tensor self, atb_scalar other)
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb2f0345eb81784ea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2f0345eb81784ea, arguments, result);
 }
 
 atb_error *atb_div_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2158,7 +2158,7 @@ atb_error *atb_div_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar o
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xdf85ffabbc2386f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdf85ffabbc2386f8, arguments, result);
 }
 
 atb_error *atb_div_scalar_mode_out(atb_tensor self, atb_scalar other, atb_optional_string rounding_mode, atb_tensor out) {
@@ -2185,7 +2185,7 @@ atb_error *atb_div(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x656ffae38502822c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x656ffae38502822c, arguments, result);
 }
 
 atb_error *atb_div_mode(atb_tensor *result, atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2194,7 +2194,7 @@ atb_error *atb_div_mode(atb_tensor *result, atb_tensor self, atb_tensor other, a
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xdab42fb0916fe4ac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdab42fb0916fe4ac, arguments, result);
 }
 
 atb_error *atb_div_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2255,7 +2255,7 @@ atb_error *atb_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb12751b071856622, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb12751b071856622, arguments, result);
 }
 
 atb_error *atb_divide_scalar_mode(atb_tensor *result, atb_tensor self, atb_scalar other, atb_optional_string rounding_mode) {
@@ -2264,7 +2264,7 @@ atb_error *atb_divide_scalar_mode(atb_tensor *result, atb_tensor self, atb_scala
       other,
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0xbc05ceb6f5600310, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbc05ceb6f5600310, arguments, result);
 }
 
 atb_error *atb_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2272,7 +2272,7 @@ atb_error *atb_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x7c173b458d0bf944, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7c173b458d0bf944, arguments, result);
 }
 
 atb_error *atb_divide_mode(atb_tensor *result, atb_tensor self, atb_tensor other, atb_optional_string rounding_mode) {
@@ -2281,7 +2281,7 @@ atb_error *atb_divide_mode(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, other),
       STRING(IF_GIVEN(rounding_mode, ATB_STRING), rounding_mode.value),
   };
-  return atb_invoke(0x214489f13b4ef7e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x214489f13b4ef7e4, arguments, result);
 }
 
 atb_error *atb_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2342,7 +2342,7 @@ atb_error *atb_dot(atb_tensor *result, atb_tensor self, atb_tensor tensor) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, tensor),
   };
-  return atb_invoke(0x00d88daa1d7763ce, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x00d88daa1d7763ce, arguments, result);
 }
 
 atb_error *atb_dot_out(atb_tensor self, atb_tensor tensor, atb_tensor out) {
@@ -2360,7 +2360,7 @@ atb_error *atb_dropout(atb_tensor *result, atb_tensor input, double p, bool trai
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xd4cc405f69273966, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd4cc405f69273966, arguments, result);
 }
 
 atb_error *atb_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -2392,7 +2392,7 @@ atb_error *atb_dstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xa8c777fbb0624874, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa8c777fbb0624874, arguments, result);
 }
 
 atb_error *atb_dstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2411,7 +2411,7 @@ atb_error *atb_einsum(atb_tensor *result, const char *equation, atb_tensor_list 
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       DATA(IF_GIVEN(options->path, ATB_INTS), options->path.value.items, options->path.value.count),
   };
-  return atb_invoke(0xa3501c92db1c48c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa3501c92db1c48c6, arguments, result);
 }
 
 atb_error *atb_elu(atb_tensor *result, atb_tensor self, const atb_elu_options *options) {
@@ -2423,7 +2423,7 @@ atb_error *atb_elu(atb_tensor *result, atb_tensor self, const atb_elu_options *o
       options->scale,
       options->input_scale,
   };
-  return atb_invoke(0xf8fc09fda27eb566, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf8fc09fda27eb566, arguments, result);
 }
 
 atb_error *atb_elu_out(atb_tensor self, atb_tensor out, const atb_elu_out_options *options) {
@@ -2460,7 +2460,7 @@ atb_error *atb_elu_backward(atb_tensor *result, atb_tensor grad_output, atb_scal
       INTEGER(ATB_BOOL, is_result),
       INTEGER(ATB_HANDLE, self_or_result),
   };
-  return atb_invoke(0x66355cca946c31cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x66355cca946c31cd, arguments, result);
 }
 
 atb_error *atb_elu_backward_out(atb_tensor grad_output, atb_scalar alpha, atb_scalar scale, atb_scalar input_scale, bool is_result, atb_tensor self_or_result, atb_tensor grad_input) {
@@ -2486,7 +2486,7 @@ atb_error *atb_embedding(atb_tensor *result, atb_tensor weight, atb_tensor indic
       INTEGER(IF_GIVEN(options->scale_grad_by_freq, ATB_BOOL), options->scale_grad_by_freq.value),
       INTEGER(IF_GIVEN(options->sparse, ATB_BOOL), options->sparse.value),
   };
-  return atb_invoke(0x2ff7c822bfc0bca2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2ff7c822bfc0bca2, arguments, result);
 }
 
 atb_error *atb_embedding_out(atb_tensor weight, atb_tensor indices, atb_tensor out, const atb_embedding_out_options *options) {
@@ -2512,7 +2512,7 @@ atb_error *atb_embedding_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_BOOL, scale_grad_by_freq),
       INTEGER(ATB_BOOL, sparse),
   };
-  return atb_invoke(0x94158e2f6874aebf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x94158e2f6874aebf, arguments, result);
 }
 
 atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, const atb_embedding_bag_options *options) {
@@ -2554,7 +2554,7 @@ atb_error *atb_embedding_dense_backward(atb_tensor *result, atb_tensor grad_outp
       INTEGER(ATB_INT, padding_idx),
       INTEGER(ATB_BOOL, scale_grad_by_freq),
   };
-  return atb_invoke(0x6696df27e5a79059, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6696df27e5a79059, arguments, result);
 }
 
 atb_error *atb_embedding_dense_backward_out(atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, atb_tensor out) {
@@ -2576,7 +2576,7 @@ atb_error *atb_embedding_renorm(atb_tensor *result, atb_tensor self, atb_tensor 
       REAL(ATB_FLOAT, max_norm),
       REAL(ATB_FLOAT, norm_type),
   };
-  return atb_invoke(0x64f382ff36e468a8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x64f382ff36e468a8, arguments, result);
 }
 
 atb_error *atb_embedding_renorm_out(atb_tensor self, atb_tensor indices, double max_norm, double norm_type, atb_tensor out) {
@@ -2608,7 +2608,7 @@ atb_error *atb_embedding_sparse_backward(atb_tensor *result, atb_tensor grad, at
       INTEGER(ATB_INT, padding_idx),
       INTEGER(ATB_BOOL, scale_grad_by_freq),
   };
-  return atb_invoke(0xd0512f8961269260, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd0512f8961269260, arguments, result);
 }
 
 atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_empty_options *options) {
@@ -2622,7 +2622,7 @@ atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_empty_opti
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xc278f2e87ace360a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc278f2e87ace360a, arguments, result);
 }
 
 atb_error *atb_empty_out(atb_int_list size, atb_tensor out, const atb_empty_out_options *options) {
@@ -2647,7 +2647,7 @@ atb_error *atb_empty_like(atb_tensor *result, atb_tensor self, const atb_empty_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x03f68ca226b3e18d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x03f68ca226b3e18d, arguments, result);
 }
 
 atb_error *atb_empty_like_out(atb_tensor self, atb_tensor out, const atb_empty_like_out_options *options) {
@@ -2672,7 +2672,7 @@ atb_error *atb_empty_permuted(atb_tensor *result, atb_int_list size, atb_int_lis
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x57900a979f6b64f7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x57900a979f6b64f7, arguments, result);
 }
 
 atb_error *atb_empty_permuted_out(atb_int_list size, atb_int_list physical_layout, atb_tensor out) {
@@ -2696,7 +2696,7 @@ atb_error *atb_empty_quantized(atb_tensor *result, atb_int_list size, atb_tensor
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x0c99f2e76a334ba2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0c99f2e76a334ba2, arguments, result);
 }
 
 atb_error *atb_empty_quantized_out(atb_int_list size, atb_tensor qtensor, atb_tensor out, const atb_empty_quantized_out_options *options) {
@@ -2722,7 +2722,7 @@ atb_error *atb_empty_strided(atb_tensor *result, atb_int_list size, atb_int_list
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x66acee4a3214a6ff, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x66acee4a3214a6ff, arguments, result);
 }
 
 atb_error *atb_empty_strided_out(atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -2739,7 +2739,7 @@ atb_error *atb_eq_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xf1c7c6b1155c67c1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf1c7c6b1155c67c1, arguments, result);
 }
 
 atb_error *atb_eq_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2756,7 +2756,7 @@ atb_error *atb_eq(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb7e2f0b3c6a81633, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb7e2f0b3c6a81633, arguments, result);
 }
 
 atb_error *atb_eq_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2796,7 +2796,7 @@ atb_error *atb_erf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbd08e1279fe90666, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbd08e1279fe90666, arguments, result);
 }
 
 atb_error *atb_erf_out(atb_tensor self, atb_tensor out) {
@@ -2818,7 +2818,7 @@ atb_error *atb_erfc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6f1d7feccd3b3e47, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6f1d7feccd3b3e47, arguments, result);
 }
 
 atb_error *atb_erfc_out(atb_tensor self, atb_tensor out) {
@@ -2840,7 +2840,7 @@ atb_error *atb_erfinv(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3983ddc6ad9f13e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3983ddc6ad9f13e9, arguments, result);
 }
 
 atb_error *atb_erfinv_out(atb_tensor self, atb_tensor out) {
@@ -2862,7 +2862,7 @@ atb_error *atb_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x22d4f07e3f97900e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x22d4f07e3f97900e, arguments, result);
 }
 
 atb_error *atb_exp_out(atb_tensor self, atb_tensor out) {
@@ -2877,7 +2877,7 @@ atb_error *atb_exp2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x71d0f021ec78242c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x71d0f021ec78242c, arguments, result);
 }
 
 atb_error *atb_exp2_out(atb_tensor self, atb_tensor out) {
@@ -2910,7 +2910,7 @@ atb_error *atb_expand(atb_tensor *result, atb_tensor self, atb_int_list size, co
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->implicit, ATB_BOOL), options->implicit.value),
   };
-  return atb_invoke(0x74cb8475fa1487bb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x74cb8475fa1487bb, arguments, result);
 }
 
 atb_error *atb_expand_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2918,7 +2918,7 @@ atb_error *atb_expand_as(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5157e6f803c1355b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5157e6f803c1355b, arguments, result);
 }
 
 atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_expand_copy_options *options) {
@@ -2929,7 +2929,7 @@ atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_list siz
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->implicit, ATB_BOOL), options->implicit.value),
   };
-  return atb_invoke(0xc16258df79802385, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc16258df79802385, arguments, result);
 }
 
 atb_error *atb_expand_copy_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_expand_copy_out_options *options) {
@@ -2948,7 +2948,7 @@ atb_error *atb_expm1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x36c347dcd59899f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x36c347dcd59899f8, arguments, result);
 }
 
 atb_error *atb_expm1_out(atb_tensor self, atb_tensor out) {
@@ -2974,7 +2974,7 @@ atb_error *atb_exponential(atb_tensor *result, atb_tensor self, const atb_expone
       REAL(IF_GIVEN(options->lambd, ATB_FLOAT), options->lambd.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xfb9c364f2f66e8a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfb9c364f2f66e8a7, arguments, result);
 }
 
 atb_error *atb_exponential_out(atb_tensor self, atb_tensor out, const atb_exponential_out_options *options) {
@@ -3010,7 +3010,7 @@ atb_error *atb_eye(atb_tensor *result, int64_t n, const atb_eye_options *options
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xff6bf7a949ff0a3a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff6bf7a949ff0a3a, arguments, result);
 }
 
 atb_error *atb_eye_m(atb_tensor *result, int64_t n, int64_t m, const atb_eye_m_options *options) {
@@ -3024,7 +3024,7 @@ atb_error *atb_eye_m(atb_tensor *result, int64_t n, int64_t m, const atb_eye_m_o
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x727474c027c02de7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x727474c027c02de7, arguments, result);
 }
 
 atb_error *atb_eye_m_out(int64_t n, int64_t m, atb_tensor out) {

@@ -12,7 +12,7 @@ atb_error *atb_fake_quantize_per_channel_affine(atb_tensor *result, atb_tensor s
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0x1da5da3180f1c7b7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1da5da3180f1c7b7, arguments, result);
 }
 
 atb_error *atb_fake_quantize_per_channel_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max) {
@@ -46,7 +46,7 @@ atb_error *atb_fake_quantize_per_channel_affine_cachemask_backward(atb_tensor *r
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x66446673e6340aac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x66446673e6340aac, arguments, result);
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine(atb_tensor *result, atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) {
@@ -57,7 +57,7 @@ atb_error *atb_fake_quantize_per_tensor_affine(atb_tensor *result, atb_tensor se
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0x63c722a704dcee90, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x63c722a704dcee90, arguments, result);
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_tensor_qparams(atb_tensor *result, atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max) {
@@ -68,7 +68,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_tensor_qparams(atb_tensor *result
       INTEGER(ATB_INT, quant_min),
       INTEGER(ATB_INT, quant_max),
   };
-  return atb_invoke(0xff1a873d402b9296, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff1a873d402b9296, arguments, result);
 }
 
 atb_error *atb_fake_quantize_per_tensor_affine_cachemask(atb_tensor *output, atb_tensor *mask, atb_tensor self, double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) {
@@ -100,7 +100,7 @@ atb_error *atb_fake_quantize_per_tensor_affine_cachemask_backward(atb_tensor *re
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x29057c6c851ab27c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x29057c6c851ab27c, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias) {
@@ -109,7 +109,7 @@ atb_error *atb_fbgemm_linear_fp16_weight(atb_tensor *result, atb_tensor input, a
       INTEGER(ATB_HANDLE, packed_weight),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x9836270b78f224be, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9836270b78f224be, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output) {
@@ -119,7 +119,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_out(atb_tensor *result, atb_tensor inpu
       INTEGER(ATB_HANDLE, bias),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0xb2063848b710df50, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2063848b710df50, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias) {
@@ -128,7 +128,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation(atb_tensor *result, atb
       INTEGER(ATB_HANDLE, packed_weight),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0xbcfd90918f17fe56, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbcfd90918f17fe56, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result, atb_tensor input, atb_tensor packed_weight, atb_tensor bias, atb_tensor output) {
@@ -138,7 +138,7 @@ atb_error *atb_fbgemm_linear_fp16_weight_fp32_activation_out(atb_tensor *result,
       INTEGER(ATB_HANDLE, bias),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x65236d3b8e8c3664, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x65236d3b8e8c3664, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias) {
@@ -151,7 +151,7 @@ atb_error *atb_fbgemm_linear_int8_weight(atb_tensor *result, atb_tensor input, a
       weight_zero_point,
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x9e55cd13d4e7c2f5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e55cd13d4e7c2f5, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor packed, atb_tensor col_offsets, atb_scalar weight_scale, atb_scalar weight_zero_point, atb_tensor bias) {
@@ -164,7 +164,7 @@ atb_error *atb_fbgemm_linear_int8_weight_fp32_activation(atb_tensor *result, atb
       weight_zero_point,
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0x9bff6af2d12db534, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9bff6af2d12db534, arguments, result);
 }
 
 atb_error *atb_fbgemm_linear_quantize_weight(atb_tensor *result0, atb_tensor *result1, double *result2, int64_t *result3, atb_tensor input) {
@@ -178,14 +178,14 @@ atb_error *atb_fbgemm_pack_gemm_matrix_fp16(atb_tensor *result, atb_tensor input
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0x754aaea2d6594d0c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x754aaea2d6594d0c, arguments, result);
 }
 
 atb_error *atb_fbgemm_pack_quantized_matrix(atb_tensor *result, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0xa4fe76848ea4d247, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa4fe76848ea4d247, arguments, result);
 }
 
 atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor input, int64_t k, int64_t n) {
@@ -194,7 +194,7 @@ atb_error *atb_fbgemm_pack_quantized_matrix_kn(atb_tensor *result, atb_tensor in
       INTEGER(ATB_INT, k),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x890d8ea0adf4d9df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x890d8ea0adf4d9df, arguments, result);
 }
 
 atb_error *atb_feature_alpha_dropout(atb_tensor *result, atb_tensor input, double p, bool train) {
@@ -203,7 +203,7 @@ atb_error *atb_feature_alpha_dropout(atb_tensor *result, atb_tensor input, doubl
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0x1bf2614570378ac4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1bf2614570378ac4, arguments, result);
 }
 
 atb_error *atb_feature_alpha_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -221,7 +221,7 @@ atb_error *atb_feature_dropout(atb_tensor *result, atb_tensor input, double p, b
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_BOOL, train),
   };
-  return atb_invoke(0xbd06b6aaffe8414b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbd06b6aaffe8414b, arguments, result);
 }
 
 atb_error *atb_feature_dropout_in_place(atb_tensor self, double p, bool train) {
@@ -242,7 +242,7 @@ atb_error *atb_fft_fft(atb_tensor *result, atb_tensor self, const atb_fft_fft_op
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x57c35c972bcd9843, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x57c35c972bcd9843, arguments, result);
 }
 
 atb_error *atb_fft_fft_out(atb_tensor self, atb_tensor out, const atb_fft_fft_out_options *options) {
@@ -267,7 +267,7 @@ atb_error *atb_fft_fft2(atb_tensor *result, atb_tensor self, const atb_fft_fft2_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x334cb97bedd45fc6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x334cb97bedd45fc6, arguments, result);
 }
 
 atb_error *atb_fft_fft2_out(atb_tensor self, atb_tensor out, const atb_fft_fft2_out_options *options) {
@@ -294,7 +294,7 @@ atb_error *atb_fft_fftfreq(atb_tensor *result, int64_t n, const atb_fft_fftfreq_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xda8430cd7f39cf1e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xda8430cd7f39cf1e, arguments, result);
 }
 
 atb_error *atb_fft_fftfreq_out(int64_t n, atb_tensor out, const atb_fft_fftfreq_out_options *options) {
@@ -317,7 +317,7 @@ atb_error *atb_fft_fftn(atb_tensor *result, atb_tensor self, const atb_fft_fftn_
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xf9b58e85f6d8ae77, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf9b58e85f6d8ae77, arguments, result);
 }
 
 atb_error *atb_fft_fftn_out(atb_tensor self, atb_tensor out, const atb_fft_fftn_out_options *options) {
@@ -340,7 +340,7 @@ atb_error *atb_fft_fftshift(atb_tensor *result, atb_tensor self, const atb_fft_f
       INTEGER(ATB_HANDLE, self),
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
   };
-  return atb_invoke(0x599cdfc68047e869, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x599cdfc68047e869, arguments, result);
 }
 
 atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_fft_hfft_options *options) {
@@ -352,7 +352,7 @@ atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_fft_hfft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x34fd5a151f12b0a3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x34fd5a151f12b0a3, arguments, result);
 }
 
 atb_error *atb_fft_hfft_out(atb_tensor self, atb_tensor out, const atb_fft_hfft_out_options *options) {
@@ -377,7 +377,7 @@ atb_error *atb_fft_hfft2(atb_tensor *result, atb_tensor self, const atb_fft_hfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x78ec968a41220fa6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x78ec968a41220fa6, arguments, result);
 }
 
 atb_error *atb_fft_hfft2_out(atb_tensor self, atb_tensor out, const atb_fft_hfft2_out_options *options) {
@@ -402,7 +402,7 @@ atb_error *atb_fft_hfftn(atb_tensor *result, atb_tensor self, const atb_fft_hfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x8aea4a7eb693ea17, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8aea4a7eb693ea17, arguments, result);
 }
 
 atb_error *atb_fft_hfftn_out(atb_tensor self, atb_tensor out, const atb_fft_hfftn_out_options *options) {
@@ -427,7 +427,7 @@ atb_error *atb_fft_ifft(atb_tensor *result, atb_tensor self, const atb_fft_ifft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x6f86ecec0477bf0a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6f86ecec0477bf0a, arguments, result);
 }
 
 atb_error *atb_fft_ifft_out(atb_tensor self, atb_tensor out, const atb_fft_ifft_out_options *options) {
@@ -452,7 +452,7 @@ atb_error *atb_fft_ifft2(atb_tensor *result, atb_tensor self, const atb_fft_ifft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x560a73e22709b679, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x560a73e22709b679, arguments, result);
 }
 
 atb_error *atb_fft_ifft2_out(atb_tensor self, atb_tensor out, const atb_fft_ifft2_out_options *options) {
@@ -477,7 +477,7 @@ atb_error *atb_fft_ifftn(atb_tensor *result, atb_tensor self, const atb_fft_ifft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x2fc0b62e0eadf8ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2fc0b62e0eadf8ca, arguments, result);
 }
 
 atb_error *atb_fft_ifftn_out(atb_tensor self, atb_tensor out, const atb_fft_ifftn_out_options *options) {
@@ -500,7 +500,7 @@ atb_error *atb_fft_ifftshift(atb_tensor *result, atb_tensor self, const atb_fft_
       INTEGER(ATB_HANDLE, self),
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
   };
-  return atb_invoke(0x949b06c75edb47da, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x949b06c75edb47da, arguments, result);
 }
 
 atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_fft_ihfft_options *options) {
@@ -512,7 +512,7 @@ atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_fft_ihff
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x9fc63f0028fdb1e0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9fc63f0028fdb1e0, arguments, result);
 }
 
 atb_error *atb_fft_ihfft_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft_out_options *options) {
@@ -537,7 +537,7 @@ atb_error *atb_fft_ihfft2(atb_tensor *result, atb_tensor self, const atb_fft_ihf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0xff93f09087a533af, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff93f09087a533af, arguments, result);
 }
 
 atb_error *atb_fft_ihfft2_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft2_out_options *options) {
@@ -562,7 +562,7 @@ atb_error *atb_fft_ihfftn(atb_tensor *result, atb_tensor self, const atb_fft_ihf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x5f450320b2b9e364, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5f450320b2b9e364, arguments, result);
 }
 
 atb_error *atb_fft_ihfftn_out(atb_tensor self, atb_tensor out, const atb_fft_ihfftn_out_options *options) {
@@ -587,7 +587,7 @@ atb_error *atb_fft_irfft(atb_tensor *result, atb_tensor self, const atb_fft_irff
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x11a0638c37655952, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x11a0638c37655952, arguments, result);
 }
 
 atb_error *atb_fft_irfft_out(atb_tensor self, atb_tensor out, const atb_fft_irfft_out_options *options) {
@@ -612,7 +612,7 @@ atb_error *atb_fft_irfft2(atb_tensor *result, atb_tensor self, const atb_fft_irf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x12330e15b4ba0161, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x12330e15b4ba0161, arguments, result);
 }
 
 atb_error *atb_fft_irfft2_out(atb_tensor self, atb_tensor out, const atb_fft_irfft2_out_options *options) {
@@ -637,7 +637,7 @@ atb_error *atb_fft_irfftn(atb_tensor *result, atb_tensor self, const atb_fft_irf
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x6ed0f5f25a2229b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6ed0f5f25a2229b2, arguments, result);
 }
 
 atb_error *atb_fft_irfftn_out(atb_tensor self, atb_tensor out, const atb_fft_irfftn_out_options *options) {
@@ -662,7 +662,7 @@ atb_error *atb_fft_rfft(atb_tensor *result, atb_tensor self, const atb_fft_rfft_
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x63cb2fc573c98279, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x63cb2fc573c98279, arguments, result);
 }
 
 atb_error *atb_fft_rfft_out(atb_tensor self, atb_tensor out, const atb_fft_rfft_out_options *options) {
@@ -687,7 +687,7 @@ atb_error *atb_fft_rfft2(atb_tensor *result, atb_tensor self, const atb_fft_rfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x50f9dc179fed76b4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x50f9dc179fed76b4, arguments, result);
 }
 
 atb_error *atb_fft_rfft2_out(atb_tensor self, atb_tensor out, const atb_fft_rfft2_out_options *options) {
@@ -714,7 +714,7 @@ atb_error *atb_fft_rfftfreq(atb_tensor *result, int64_t n, const atb_fft_rfftfre
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xc8ad97f9b66767e8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc8ad97f9b66767e8, arguments, result);
 }
 
 atb_error *atb_fft_rfftfreq_out(int64_t n, atb_tensor out, const atb_fft_rfftfreq_out_options *options) {
@@ -737,7 +737,7 @@ atb_error *atb_fft_rfftn(atb_tensor *result, atb_tensor self, const atb_fft_rfft
       DATA(IF_GIVEN(options->dim, ATB_INTS), options->dim.value.items, options->dim.value.count),
       STRING(IF_GIVEN(options->norm, ATB_STRING), options->norm.value),
   };
-  return atb_invoke(0x38e295b9a66d8fd1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x38e295b9a66d8fd1, arguments, result);
 }
 
 atb_error *atb_fft_rfftn_out(atb_tensor self, atb_tensor out, const atb_fft_rfftn_out_options *options) {
@@ -758,7 +758,7 @@ atb_error *atb_fill(atb_tensor *result, atb_tensor self, atb_scalar value) {
       INTEGER(ATB_HANDLE, self),
       value,
   };
-  return atb_invoke(0xb117f1d39523c637, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb117f1d39523c637, arguments, result);
 }
 
 atb_error *atb_fill_out(atb_tensor self, atb_scalar value, atb_tensor out) {
@@ -775,7 +775,7 @@ atb_error *atb_fill_tensor(atb_tensor *result, atb_tensor self, atb_tensor value
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x6d0706cb7031d94d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6d0706cb7031d94d, arguments, result);
 }
 
 atb_error *atb_fill_tensor_out(atb_tensor self, atb_tensor value, atb_tensor out) {
@@ -818,7 +818,7 @@ atb_error *atb_fix(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4e3aac7789cb2f5e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4e3aac7789cb2f5e, arguments, result);
 }
 
 atb_error *atb_fix_out(atb_tensor self, atb_tensor out) {
@@ -844,14 +844,14 @@ atb_error *atb_flatten(atb_tensor *result, atb_tensor self, const atb_flatten_op
       INTEGER(IF_GIVEN(options->start_dim, ATB_INT), options->start_dim.value),
       INTEGER(IF_GIVEN(options->end_dim, ATB_INT), options->end_dim.value),
   };
-  return atb_invoke(0x25855b1d1716a459, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x25855b1d1716a459, arguments, result);
 }
 
 atb_error *atb_flatten_dense_tensors(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xcb0688e454847d11, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcb0688e454847d11, arguments, result);
 }
 
 atb_error *atb_flip(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -859,7 +859,7 @@ atb_error *atb_flip(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x4f4f4ff9170d6535, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4f4f4ff9170d6535, arguments, result);
 }
 
 atb_error *atb_flip_out(atb_tensor self, atb_int_list dims, atb_tensor out) {
@@ -875,14 +875,14 @@ atb_error *atb_fliplr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1817525a4a3adf9a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1817525a4a3adf9a, arguments, result);
 }
 
 atb_error *atb_flipud(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe89439c424986cf5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe89439c424986cf5, arguments, result);
 }
 
 atb_error *atb_float_power_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor exponent) {
@@ -890,7 +890,7 @@ atb_error *atb_float_power_scalar_base(atb_tensor *result, atb_scalar self, atb_
       self,
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x8fd755d08a025ca6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8fd755d08a025ca6, arguments, result);
 }
 
 atb_error *atb_float_power_scalar_base_out(atb_scalar self, atb_tensor exponent, atb_tensor out) {
@@ -907,7 +907,7 @@ atb_error *atb_float_power_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x724909240a2c1e26, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x724909240a2c1e26, arguments, result);
 }
 
 atb_error *atb_float_power_scalar_out(atb_tensor self, atb_scalar exponent, atb_tensor out) {
@@ -924,7 +924,7 @@ atb_error *atb_float_power(atb_tensor *result, atb_tensor self, atb_tensor expon
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0xe18b60afaeca6286, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe18b60afaeca6286, arguments, result);
 }
 
 atb_error *atb_float_power_out(atb_tensor self, atb_tensor exponent, atb_tensor out) {
@@ -956,7 +956,7 @@ atb_error *atb_floor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x96c9a465301e1edb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x96c9a465301e1edb, arguments, result);
 }
 
 atb_error *atb_floor_out(atb_tensor self, atb_tensor out) {
@@ -979,7 +979,7 @@ atb_error *atb_floor_divide(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x10294440c48f1ce4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x10294440c48f1ce4, arguments, result);
 }
 
 atb_error *atb_floor_divide_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -987,7 +987,7 @@ atb_error *atb_floor_divide_scalar(atb_tensor *result, atb_tensor self, atb_scal
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xf1615ac2901246b1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf1615ac2901246b1, arguments, result);
 }
 
 atb_error *atb_floor_divide_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1029,7 +1029,7 @@ atb_error *atb_fmax(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x08e6508096c71936, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x08e6508096c71936, arguments, result);
 }
 
 atb_error *atb_fmax_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1046,7 +1046,7 @@ atb_error *atb_fmin(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x28e1469dbc42e844, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x28e1469dbc42e844, arguments, result);
 }
 
 atb_error *atb_fmin_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1063,7 +1063,7 @@ atb_error *atb_fmod_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xa439db55f8454785, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa439db55f8454785, arguments, result);
 }
 
 atb_error *atb_fmod_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1080,7 +1080,7 @@ atb_error *atb_fmod(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x205508b1880f5137, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x205508b1880f5137, arguments, result);
 }
 
 atb_error *atb_fmod_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1112,7 +1112,7 @@ atb_error *atb_frac(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf2772da0f65cf4e7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf2772da0f65cf4e7, arguments, result);
 }
 
 atb_error *atb_frac_out(atb_tensor self, atb_tensor out) {
@@ -1160,7 +1160,7 @@ atb_error *atb_fractional_max_pool2d_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x3054e64474506187, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3054e64474506187, arguments, result);
 }
 
 atb_error *atb_fractional_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input) {
@@ -1205,7 +1205,7 @@ atb_error *atb_fractional_max_pool3d_backward(atb_tensor *result, atb_tensor gra
       DATA(ATB_INTS, output_size.items, output_size.count),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0xefb05f5167d7cb88, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xefb05f5167d7cb88, arguments, result);
 }
 
 atb_error *atb_fractional_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list output_size, atb_tensor indices, atb_tensor grad_input) {
@@ -1244,7 +1244,7 @@ atb_error *atb_frobenius_norm(atb_tensor *result, atb_tensor self, atb_int_list 
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xc30401b8f3cbe15c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc30401b8f3cbe15c, arguments, result);
 }
 
 atb_error *atb_frobenius_norm_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_frobenius_norm_out_options *options) {
@@ -1271,7 +1271,7 @@ atb_error *atb_from_file(atb_tensor *result, const char *filename, const atb_fro
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xdd3ccee75ffe48b0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdd3ccee75ffe48b0, arguments, result);
 }
 
 atb_error *atb_from_file_out(const char *filename, atb_tensor out, const atb_from_file_out_options *options) {
@@ -1297,7 +1297,7 @@ atb_error *atb_full(atb_tensor *result, atb_int_list size, atb_scalar fill_value
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9e33e16d37cf6121, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e33e16d37cf6121, arguments, result);
 }
 
 atb_error *atb_full_out(atb_int_list size, atb_scalar fill_value, atb_tensor out) {
@@ -1321,7 +1321,7 @@ atb_error *atb_full_like(atb_tensor *result, atb_tensor self, atb_scalar fill_va
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xc7ebd88cf5efc3ea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7ebd88cf5efc3ea, arguments, result);
 }
 
 atb_error *atb_full_like_out(atb_tensor self, atb_scalar fill_value, atb_tensor out, const atb_full_like_out_options *options) {
@@ -1354,7 +1354,7 @@ atb_error *atb_fused_moving_avg_obs_fake_quant(atb_tensor *result, atb_tensor se
       INTEGER(IF_GIVEN(options->per_row_fake_quant, ATB_BOOL), options->per_row_fake_quant.value),
       INTEGER(IF_GIVEN(options->symmetric_quant, ATB_BOOL), options->symmetric_quant.value),
   };
-  return atb_invoke(0xc418758610d4d840, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc418758610d4d840, arguments, result);
 }
 
 atb_error *atb_gather(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, const atb_gather_options *options) {
@@ -1366,7 +1366,7 @@ atb_error *atb_gather(atb_tensor *result, atb_tensor self, int64_t dim, atb_tens
       INTEGER(ATB_HANDLE, index),
       INTEGER(IF_GIVEN(options->sparse_grad, ATB_BOOL), options->sparse_grad.value),
   };
-  return atb_invoke(0x62d1e2f1f6dadaa1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x62d1e2f1f6dadaa1, arguments, result);
 }
 
 atb_error *atb_gather_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out, const atb_gather_out_options *options) {
@@ -1390,7 +1390,7 @@ atb_error *atb_gather_backward(atb_tensor *result, atb_tensor grad, atb_tensor s
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_BOOL, sparse_grad),
   };
-  return atb_invoke(0x636bc200bc6ef992, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x636bc200bc6ef992, arguments, result);
 }
 
 atb_error *atb_gcd(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1398,7 +1398,7 @@ atb_error *atb_gcd(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x4c209855e007258a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4c209855e007258a, arguments, result);
 }
 
 atb_error *atb_gcd_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1423,7 +1423,7 @@ atb_error *atb_ge_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x407fb5d6431c7647, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x407fb5d6431c7647, arguments, result);
 }
 
 atb_error *atb_ge_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1440,7 +1440,7 @@ atb_error *atb_ge(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x41f7030bbddcfd09, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x41f7030bbddcfd09, arguments, result);
 }
 
 atb_error *atb_ge_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1475,7 +1475,7 @@ atb_error *atb_gelu(atb_tensor *result, atb_tensor self, const atb_gelu_options 
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
   };
-  return atb_invoke(0xec60d0caa53c2883, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xec60d0caa53c2883, arguments, result);
 }
 
 atb_error *atb_gelu_out(atb_tensor self, atb_tensor out, const atb_gelu_out_options *options) {
@@ -1507,7 +1507,7 @@ atb_error *atb_gelu_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->approximate, ATB_STRING), options->approximate.value),
   };
-  return atb_invoke(0x892edfd6bcfcae12, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x892edfd6bcfcae12, arguments, result);
 }
 
 atb_error *atb_gelu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_gelu_backward_out_options *options) {
@@ -1530,7 +1530,7 @@ atb_error *atb_geometric(atb_tensor *result, atb_tensor self, double p, const at
       REAL(ATB_FLOAT, p),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x694f9183beddf1fd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x694f9183beddf1fd, arguments, result);
 }
 
 atb_error *atb_geometric_out(atb_tensor self, double p, atb_tensor out, const atb_geometric_out_options *options) {
@@ -1577,7 +1577,7 @@ atb_error *atb_ger(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec2),
   };
-  return atb_invoke(0xec556700c7c9265c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xec556700c7c9265c, arguments, result);
 }
 
 atb_error *atb_ger_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
@@ -1603,7 +1603,7 @@ atb_error *atb_glu(atb_tensor *result, atb_tensor self, const atb_glu_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xd1245320593abe8e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd1245320593abe8e, arguments, result);
 }
 
 atb_error *atb_glu_out(atb_tensor self, atb_tensor out, const atb_glu_out_options *options) {
@@ -1623,7 +1623,7 @@ atb_error *atb_glu_backward(atb_tensor *result, atb_tensor grad_output, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xb720e2e9d455be59, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb720e2e9d455be59, arguments, result);
 }
 
 atb_error *atb_glu_backward_out(atb_tensor grad_output, atb_tensor self, int64_t dim, atb_tensor grad_input) {
@@ -1645,7 +1645,7 @@ atb_error *atb_glu_backward_jvp(atb_tensor *result, atb_tensor grad_x, atb_tenso
       INTEGER(ATB_HANDLE, dx),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x600c7208ddeff09e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x600c7208ddeff09e, arguments, result);
 }
 
 atb_error *atb_glu_backward_jvp_out(atb_tensor grad_x, atb_tensor grad_glu, atb_tensor x, atb_tensor dgrad_glu, atb_tensor dx, int64_t dim, atb_tensor out) {
@@ -1668,7 +1668,7 @@ atb_error *atb_glu_jvp(atb_tensor *result, atb_tensor glu, atb_tensor x, atb_ten
       INTEGER(ATB_HANDLE, dx),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x48a490ebc4a8d9df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x48a490ebc4a8d9df, arguments, result);
 }
 
 atb_error *atb_glu_jvp_out(atb_tensor glu, atb_tensor x, atb_tensor dx, int64_t dim, atb_tensor out) {
@@ -1770,7 +1770,7 @@ atb_error *atb_greater_scalar(atb_tensor *result, atb_tensor self, atb_scalar ot
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xde59a562a71e7007, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xde59a562a71e7007, arguments, result);
 }
 
 atb_error *atb_greater_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1787,7 +1787,7 @@ atb_error *atb_greater(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xf172e05c850280c9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf172e05c850280c9, arguments, result);
 }
 
 atb_error *atb_greater_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1820,7 +1820,7 @@ atb_error *atb_greater_equal_scalar(atb_tensor *result, atb_tensor self, atb_sca
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x4488dc2c84313b38, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4488dc2c84313b38, arguments, result);
 }
 
 atb_error *atb_greater_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1837,7 +1837,7 @@ atb_error *atb_greater_equal(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x857cf6c34c60108a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x857cf6c34c60108a, arguments, result);
 }
 
 atb_error *atb_greater_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1873,7 +1873,7 @@ atb_error *atb_grid_sampler(atb_tensor *result, atb_tensor input, atb_tensor gri
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xfc022f0d1f3bf1d2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfc022f0d1f3bf1d2, arguments, result);
 }
 
 atb_error *atb_grid_sampler_2d(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -1884,7 +1884,7 @@ atb_error *atb_grid_sampler_2d(atb_tensor *result, atb_tensor input, atb_tensor 
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0xb7aede0adbba76e1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb7aede0adbba76e1, arguments, result);
 }
 
 atb_error *atb_grid_sampler_2d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -1935,7 +1935,7 @@ atb_error *atb_grid_sampler_3d(atb_tensor *result, atb_tensor input, atb_tensor 
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x3c0eab59e122a8e0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c0eab59e122a8e0, arguments, result);
 }
 
 atb_error *atb_grid_sampler_3d_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -1989,7 +1989,7 @@ atb_error *atb_group_norm(atb_tensor *result, atb_tensor input, int64_t num_grou
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->cudnn_enabled, ATB_BOOL), options->cudnn_enabled.value),
   };
-  return atb_invoke(0xdba15ad4671258ba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdba15ad4671258ba, arguments, result);
 }
 
 atb_error *atb_gru_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2033,7 +2033,7 @@ atb_error *atb_gru_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0x97c13455fde90365, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x97c13455fde90365, arguments, result);
 }
 
 atb_error *atb_gt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -2041,7 +2041,7 @@ atb_error *atb_gt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x91dc64eb332b4728, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x91dc64eb332b4728, arguments, result);
 }
 
 atb_error *atb_gt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2058,7 +2058,7 @@ atb_error *atb_gt(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xab27f964966958ba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xab27f964966958ba, arguments, result);
 }
 
 atb_error *atb_gt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2096,7 +2096,7 @@ atb_error *atb_hamming_window(atb_tensor *result, int64_t window_length, const a
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1aab9d473e091646, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1aab9d473e091646, arguments, result);
 }
 
 atb_error *atb_hamming_window_out(int64_t window_length, atb_tensor out) {
@@ -2118,7 +2118,7 @@ atb_error *atb_hamming_window_periodic(atb_tensor *result, int64_t window_length
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x79591b212ed4d262, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x79591b212ed4d262, arguments, result);
 }
 
 atb_error *atb_hamming_window_periodic_alpha(atb_tensor *result, int64_t window_length, bool periodic, double alpha, const atb_hamming_window_periodic_alpha_options *options) {
@@ -2133,7 +2133,7 @@ atb_error *atb_hamming_window_periodic_alpha(atb_tensor *result, int64_t window_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe6b5dd993141aa79, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe6b5dd993141aa79, arguments, result);
 }
 
 atb_error *atb_hamming_window_periodic_alpha_beta(atb_tensor *result, int64_t window_length, bool periodic, double alpha, double beta, const atb_hamming_window_periodic_alpha_beta_options *options) {
@@ -2149,7 +2149,7 @@ atb_error *atb_hamming_window_periodic_alpha_beta(atb_tensor *result, int64_t wi
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xf66c29f94b6372e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf66c29f94b6372e4, arguments, result);
 }
 
 atb_error *atb_hamming_window_periodic_alpha_beta_out(int64_t window_length, bool periodic, double alpha, double beta, atb_tensor out) {
@@ -2192,7 +2192,7 @@ atb_error *atb_hann_window(atb_tensor *result, int64_t window_length, const atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd676546ba1a9c108, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd676546ba1a9c108, arguments, result);
 }
 
 atb_error *atb_hann_window_out(int64_t window_length, atb_tensor out) {
@@ -2214,7 +2214,7 @@ atb_error *atb_hann_window_periodic(atb_tensor *result, int64_t window_length, b
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x517a3405a46d506c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x517a3405a46d506c, arguments, result);
 }
 
 atb_error *atb_hann_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -2233,7 +2233,7 @@ atb_error *atb_hardshrink(atb_tensor *result, atb_tensor self, const atb_hardshr
       INTEGER(ATB_HANDLE, self),
       options->lambd,
   };
-  return atb_invoke(0xcdd6915d6f049235, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcdd6915d6f049235, arguments, result);
 }
 
 atb_error *atb_hardshrink_out(atb_tensor self, atb_tensor out, const atb_hardshrink_out_options *options) {
@@ -2253,7 +2253,7 @@ atb_error *atb_hardshrink_backward(atb_tensor *result, atb_tensor grad_out, atb_
       INTEGER(ATB_HANDLE, self),
       lambd,
   };
-  return atb_invoke(0xd348548e87ebb679, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd348548e87ebb679, arguments, result);
 }
 
 atb_error *atb_hardshrink_backward_out(atb_tensor grad_out, atb_tensor self, atb_scalar lambd, atb_tensor grad_input) {
@@ -2270,7 +2270,7 @@ atb_error *atb_hardsigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9be6c124f84f0afa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9be6c124f84f0afa, arguments, result);
 }
 
 atb_error *atb_hardsigmoid_out(atb_tensor self, atb_tensor out) {
@@ -2293,7 +2293,7 @@ atb_error *atb_hardsigmoid_backward(atb_tensor *result, atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x09f01d9e886eb531, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x09f01d9e886eb531, arguments, result);
 }
 
 atb_error *atb_hardsigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input) {
@@ -2309,7 +2309,7 @@ atb_error *atb_hardswish(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x40890eff73390b4c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x40890eff73390b4c, arguments, result);
 }
 
 atb_error *atb_hardswish_out(atb_tensor self, atb_tensor out) {
@@ -2332,7 +2332,7 @@ atb_error *atb_hardswish_backward(atb_tensor *result, atb_tensor grad_output, at
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0cbd9dcfe6b886a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0cbd9dcfe6b886a7, arguments, result);
 }
 
 atb_error *atb_hardswish_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -2352,7 +2352,7 @@ atb_error *atb_hardtanh(atb_tensor *result, atb_tensor self, const atb_hardtanh_
       options->min_val,
       options->max_val,
   };
-  return atb_invoke(0xb2a09bb5f50ffc55, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2a09bb5f50ffc55, arguments, result);
 }
 
 atb_error *atb_hardtanh_out(atb_tensor self, atb_tensor out, const atb_hardtanh_out_options *options) {
@@ -2385,7 +2385,7 @@ atb_error *atb_hardtanh_backward(atb_tensor *result, atb_tensor grad_output, atb
       min_val,
       max_val,
   };
-  return atb_invoke(0xf745ea990f6139de, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf745ea990f6139de, arguments, result);
 }
 
 atb_error *atb_hardtanh_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar min_val, atb_scalar max_val, atb_tensor grad_input) {
@@ -2408,7 +2408,7 @@ atb_error *atb_hash_tensor(atb_tensor *result, atb_tensor self, const atb_hash_t
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->mode, ATB_INT), options->mode.value),
   };
-  return atb_invoke(0x6ac9f7e94e36ec60, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6ac9f7e94e36ec60, arguments, result);
 }
 
 atb_error *atb_hash_tensor_out(atb_tensor self, atb_tensor out, const atb_hash_tensor_out_options *options) {
@@ -2429,7 +2429,7 @@ atb_error *atb_heaviside(atb_tensor *result, atb_tensor self, atb_tensor values)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, values),
   };
-  return atb_invoke(0xa856e9c0aa8f2a14, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa856e9c0aa8f2a14, arguments, result);
 }
 
 atb_error *atb_heaviside_out(atb_tensor self, atb_tensor values, atb_tensor out) {
@@ -2458,7 +2458,7 @@ atb_error *atb_hinge_embedding_loss(atb_tensor *result, atb_tensor self, atb_ten
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x2f75790b25cf3d04, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2f75790b25cf3d04, arguments, result);
 }
 
 atb_error *atb_histc(atb_tensor *result, atb_tensor self, const atb_histc_options *options) {
@@ -2470,7 +2470,7 @@ atb_error *atb_histc(atb_tensor *result, atb_tensor self, const atb_histc_option
       options->min,
       options->max,
   };
-  return atb_invoke(0x32838a5109060da5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x32838a5109060da5, arguments, result);
 }
 
 atb_error *atb_histc_out(atb_tensor self, atb_tensor out, const atb_histc_out_options *options) {
@@ -2600,7 +2600,7 @@ atb_error *atb_hspmm(atb_tensor *result, atb_tensor mat1, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, mat1),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x88f4c6ad0e6a6dba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x88f4c6ad0e6a6dba, arguments, result);
 }
 
 atb_error *atb_hspmm_out(atb_tensor mat1, atb_tensor mat2, atb_tensor out) {
@@ -2616,7 +2616,7 @@ atb_error *atb_hstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x19f81f2f08065cd8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x19f81f2f08065cd8, arguments, result);
 }
 
 atb_error *atb_hstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2636,7 +2636,7 @@ atb_error *atb_huber_loss(atb_tensor *result, atb_tensor self, atb_tensor target
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       REAL(IF_GIVEN(options->delta, ATB_FLOAT), options->delta.value),
   };
-  return atb_invoke(0xcdd0ce6fbbe1af0d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcdd0ce6fbbe1af0d, arguments, result);
 }
 
 atb_error *atb_huber_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_huber_loss_out_options *options) {
@@ -2660,7 +2660,7 @@ atb_error *atb_huber_loss_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_INT, reduction),
       REAL(ATB_FLOAT, delta),
   };
-  return atb_invoke(0xfbbd173b6e19518a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfbbd173b6e19518a, arguments, result);
 }
 
 atb_error *atb_huber_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double delta, atb_tensor grad_input) {
@@ -2680,7 +2680,7 @@ atb_error *atb_hypot(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x62dbabbbe01e7a5e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x62dbabbbe01e7a5e, arguments, result);
 }
 
 atb_error *atb_hypot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2704,7 +2704,7 @@ atb_error *atb_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfbe012e1f90ed702, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfbe012e1f90ed702, arguments, result);
 }
 
 atb_error *atb_i0_out(atb_tensor self, atb_tensor out) {
@@ -2727,7 +2727,7 @@ atb_error *atb_igamma(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1e451f823e5c85ee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1e451f823e5c85ee, arguments, result);
 }
 
 atb_error *atb_igamma_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2752,7 +2752,7 @@ atb_error *atb_igammac(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x23cbfcccee3b5ce7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x23cbfcccee3b5ce7, arguments, result);
 }
 
 atb_error *atb_igammac_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2780,7 +2780,7 @@ atb_error *atb_im2col(atb_tensor *result, atb_tensor self, atb_int_list kernel_s
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0x86af84c9314e3fc4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x86af84c9314e3fc4, arguments, result);
 }
 
 atb_error *atb_im2col_out(atb_tensor self, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride, atb_tensor out) {
@@ -2799,7 +2799,7 @@ atb_error *atb_imag(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x835bd56a91d79509, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x835bd56a91d79509, arguments, result);
 }
 
 atb_error *atb_index(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices) {
@@ -2807,7 +2807,7 @@ atb_error *atb_index(atb_tensor *result, atb_tensor self, atb_tensor_or_none_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_HANDLES, indices.items, indices.count),
   };
-  return atb_invoke(0xe00f0c0d42d4a2ec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe00f0c0d42d4a2ec, arguments, result);
 }
 
 atb_error *atb_index_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor out) {
@@ -2829,7 +2829,7 @@ atb_error *atb_index_add(atb_tensor *result, atb_tensor self, int64_t dim, atb_t
       INTEGER(ATB_HANDLE, source),
       options->alpha,
   };
-  return atb_invoke(0x0a37b42eca6aac3f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0a37b42eca6aac3f, arguments, result);
 }
 
 atb_error *atb_index_add_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, atb_tensor out, const atb_index_add_out_options *options) {
@@ -2866,7 +2866,7 @@ atb_error *atb_index_copy(atb_tensor *result, atb_tensor self, int64_t dim, atb_
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x04dba70f6dec9c8f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x04dba70f6dec9c8f, arguments, result);
 }
 
 atb_error *atb_index_copy_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, atb_tensor out) {
@@ -2897,7 +2897,7 @@ atb_error *atb_index_fill(atb_tensor *result, atb_tensor self, int64_t dim, atb_
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0xef195771e6a5bbc4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef195771e6a5bbc4, arguments, result);
 }
 
 atb_error *atb_index_fill_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, atb_tensor out) {
@@ -2918,7 +2918,7 @@ atb_error *atb_index_fill_tensor(atb_tensor *result, atb_tensor self, int64_t di
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x76e2d23a012f2de4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x76e2d23a012f2de4, arguments, result);
 }
 
 atb_error *atb_index_fill_tensor_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor value, atb_tensor out) {
@@ -2961,7 +2961,7 @@ atb_error *atb_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none
       INTEGER(ATB_HANDLE, values),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0xfa60140a3db00b46, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfa60140a3db00b46, arguments, result);
 }
 
 atb_error *atb_index_put_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, atb_tensor out, const atb_index_put_out_options *options) {
@@ -3000,7 +3000,7 @@ atb_error *atb_index_reduce(atb_tensor *result, atb_tensor self, int64_t dim, at
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0x334a1cb1e22087d4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x334a1cb1e22087d4, arguments, result);
 }
 
 atb_error *atb_index_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor source, const char *reduce, atb_tensor out, const atb_index_reduce_out_options *options) {
@@ -3038,7 +3038,7 @@ atb_error *atb_index_select(atb_tensor *result, atb_tensor self, int64_t dim, at
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0x567ed90df10e276c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x567ed90df10e276c, arguments, result);
 }
 
 atb_error *atb_index_select_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out) {
@@ -3058,21 +3058,21 @@ atb_error *atb_index_select_backward(atb_tensor *result, atb_tensor grad, atb_in
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0xa9d21728c5c80271, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa9d21728c5c80271, arguments, result);
 }
 
 atb_error *atb_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa528d67d2f55cb90, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa528d67d2f55cb90, arguments, result);
 }
 
 atb_error *atb_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7319a8df9a388e54, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7319a8df9a388e54, arguments, result);
 }
 
 atb_error *atb_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -3088,7 +3088,7 @@ atb_error *atb_infinitely_differentiable_gelu_backward(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x178dd2b6b560d6e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x178dd2b6b560d6e4, arguments, result);
 }
 
 atb_error *atb_inner(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3096,7 +3096,7 @@ atb_error *atb_inner(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x07e39edb9db3fac8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x07e39edb9db3fac8, arguments, result);
 }
 
 atb_error *atb_inner_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3120,14 +3120,14 @@ atb_error *atb_instance_norm(atb_tensor *result, atb_tensor input, atb_tensor we
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0x23075080de3f2a98, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x23075080de3f2a98, arguments, result);
 }
 
 atb_error *atb_int_repr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4947b09bd148a7b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4947b09bd148a7b2, arguments, result);
 }
 
 atb_error *atb_int_repr_out(atb_tensor self, atb_tensor out) {
@@ -3142,7 +3142,7 @@ atb_error *atb_inverse(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8038312a4cfb8dc1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8038312a4cfb8dc1, arguments, result);
 }
 
 atb_error *atb_inverse_out(atb_tensor self, atb_tensor out) {
@@ -3278,14 +3278,14 @@ atb_error *atb_isclose(atb_tensor *result, atb_tensor self, atb_tensor other, co
       REAL(IF_GIVEN(options->atol, ATB_FLOAT), options->atol.value),
       INTEGER(IF_GIVEN(options->equal_nan, ATB_BOOL), options->equal_nan.value),
   };
-  return atb_invoke(0xc227286d1bf915fd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc227286d1bf915fd, arguments, result);
 }
 
 atb_error *atb_isfinite(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xea43e02f8e2cb124, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xea43e02f8e2cb124, arguments, result);
 }
 
 atb_error *atb_isin_scalar_tensor(atb_tensor *result, atb_scalar element, atb_tensor test_elements, const atb_isin_scalar_tensor_options *options) {
@@ -3297,7 +3297,7 @@ atb_error *atb_isin_scalar_tensor(atb_tensor *result, atb_scalar element, atb_te
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0x55b4591b5fede98c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x55b4591b5fede98c, arguments, result);
 }
 
 atb_error *atb_isin_scalar_tensor_out(atb_scalar element, atb_tensor test_elements, atb_tensor out, const atb_isin_scalar_tensor_out_options *options) {
@@ -3322,7 +3322,7 @@ atb_error *atb_isin_scalar(atb_tensor *result, atb_tensor elements, atb_scalar t
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0x8b4fd9dadfa0bdb8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8b4fd9dadfa0bdb8, arguments, result);
 }
 
 atb_error *atb_isin_scalar_out(atb_tensor elements, atb_scalar test_element, atb_tensor out, const atb_isin_scalar_out_options *options) {
@@ -3347,7 +3347,7 @@ atb_error *atb_isin(atb_tensor *result, atb_tensor elements, atb_tensor test_ele
       INTEGER(IF_GIVEN(options->assume_unique, ATB_BOOL), options->assume_unique.value),
       INTEGER(IF_GIVEN(options->invert, ATB_BOOL), options->invert.value),
   };
-  return atb_invoke(0x461fe5211a2325ed, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x461fe5211a2325ed, arguments, result);
 }
 
 atb_error *atb_isin_out(atb_tensor elements, atb_tensor test_elements, atb_tensor out, const atb_isin_out_options *options) {
@@ -3367,7 +3367,7 @@ atb_error *atb_isinf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x16fc836a6206707e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x16fc836a6206707e, arguments, result);
 }
 
 atb_error *atb_isinf_out(atb_tensor self, atb_tensor out) {
@@ -3382,7 +3382,7 @@ atb_error *atb_isnan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4f7f13d8478acc18, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4f7f13d8478acc18, arguments, result);
 }
 
 atb_error *atb_isnan_out(atb_tensor self, atb_tensor out) {
@@ -3397,7 +3397,7 @@ atb_error *atb_isneginf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4d1d1b4843d94922, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4d1d1b4843d94922, arguments, result);
 }
 
 atb_error *atb_isneginf_out(atb_tensor self, atb_tensor out) {
@@ -3412,7 +3412,7 @@ atb_error *atb_isposinf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8597e51f0e7af88a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8597e51f0e7af88a, arguments, result);
 }
 
 atb_error *atb_isposinf_out(atb_tensor self, atb_tensor out) {
@@ -3427,7 +3427,7 @@ atb_error *atb_isreal(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x47253bc0a58f6a2b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47253bc0a58f6a2b, arguments, result);
 }
 
 atb_error *atb_istft(atb_tensor *result, atb_tensor self, int64_t n_fft, const atb_istft_options *options) {
@@ -3445,7 +3445,7 @@ atb_error *atb_istft(atb_tensor *result, atb_tensor self, int64_t n_fft, const a
       INTEGER(IF_GIVEN(options->length, ATB_INT), options->length.value),
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
   };
-  return atb_invoke(0x51f40b612ce24099, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51f40b612ce24099, arguments, result);
 }
 
 atb_error *atb_item(atb_scalar *result, atb_tensor self) {
@@ -3465,7 +3465,7 @@ atb_error *atb_kaiser_window(atb_tensor *result, int64_t window_length, const at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xeca74aa0e5c846ac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeca74aa0e5c846ac, arguments, result);
 }
 
 atb_error *atb_kaiser_window_beta(atb_tensor *result, int64_t window_length, bool periodic, double beta, const atb_kaiser_window_beta_options *options) {
@@ -3480,7 +3480,7 @@ atb_error *atb_kaiser_window_beta(atb_tensor *result, int64_t window_length, boo
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5a33105483ae971d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5a33105483ae971d, arguments, result);
 }
 
 atb_error *atb_kaiser_window_beta_out(int64_t window_length, bool periodic, double beta, atb_tensor out) {
@@ -3512,7 +3512,7 @@ atb_error *atb_kaiser_window_periodic(atb_tensor *result, int64_t window_length,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5526def9c439bc08, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5526def9c439bc08, arguments, result);
 }
 
 atb_error *atb_kaiser_window_periodic_out(int64_t window_length, bool periodic, atb_tensor out) {
@@ -3533,7 +3533,7 @@ atb_error *atb_kl_div(atb_tensor *result, atb_tensor self, atb_tensor target, co
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->log_target, ATB_BOOL), options->log_target.value),
   };
-  return atb_invoke(0x9f6cbfedb77968f2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9f6cbfedb77968f2, arguments, result);
 }
 
 atb_error *atb_kron(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3541,7 +3541,7 @@ atb_error *atb_kron(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5b6ea697af42529a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5b6ea697af42529a, arguments, result);
 }
 
 atb_error *atb_kron_out(atb_tensor self, atb_tensor other, atb_tensor out) {

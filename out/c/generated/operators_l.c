@@ -11,7 +11,7 @@ atb_error *atb_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor target, c
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xab46472797054bb8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xab46472797054bb8, arguments, result);
 }
 
 atb_error *atb_layer_norm(atb_tensor *result, atb_tensor input, atb_int_list normalized_shape, const atb_layer_norm_options *options) {
@@ -25,7 +25,7 @@ atb_error *atb_layer_norm(atb_tensor *result, atb_tensor input, atb_int_list nor
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->cudnn_enable, ATB_BOOL), options->cudnn_enable.value),
   };
-  return atb_invoke(0x047cea8a0c0515e5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x047cea8a0c0515e5, arguments, result);
 }
 
 atb_error *atb_lcm(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -33,7 +33,7 @@ atb_error *atb_lcm(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x56c1e8094607aa60, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x56c1e8094607aa60, arguments, result);
 }
 
 atb_error *atb_lcm_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -58,7 +58,7 @@ atb_error *atb_ldexp(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xefc85f6bbe42f454, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xefc85f6bbe42f454, arguments, result);
 }
 
 atb_error *atb_ldexp_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -83,7 +83,7 @@ atb_error *atb_le_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x913185b6eb204ecc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x913185b6eb204ecc, arguments, result);
 }
 
 atb_error *atb_le_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -100,7 +100,7 @@ atb_error *atb_le(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x232b9082ea03e79e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x232b9082ea03e79e, arguments, result);
 }
 
 atb_error *atb_le_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -135,7 +135,7 @@ atb_error *atb_leaky_relu(atb_tensor *result, atb_tensor self, const atb_leaky_r
       INTEGER(ATB_HANDLE, self),
       options->negative_slope,
   };
-  return atb_invoke(0x5c38b8bb19a72e91, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5c38b8bb19a72e91, arguments, result);
 }
 
 atb_error *atb_leaky_relu_out(atb_tensor self, atb_tensor out, const atb_leaky_relu_out_options *options) {
@@ -166,7 +166,7 @@ atb_error *atb_leaky_relu_backward(atb_tensor *result, atb_tensor grad_output, a
       negative_slope,
       INTEGER(ATB_BOOL, self_is_result),
   };
-  return atb_invoke(0xff2ea2331611aaf7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff2ea2331611aaf7, arguments, result);
 }
 
 atb_error *atb_leaky_relu_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar negative_slope, bool self_is_result, atb_tensor grad_input) {
@@ -186,7 +186,7 @@ atb_error *atb_lerp(atb_tensor *result, atb_tensor self, atb_tensor end, atb_sca
       INTEGER(ATB_HANDLE, end),
       weight,
   };
-  return atb_invoke(0x6a3d962d2bf0f10c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6a3d962d2bf0f10c, arguments, result);
 }
 
 atb_error *atb_lerp_out(atb_tensor self, atb_tensor end, atb_scalar weight, atb_tensor out) {
@@ -205,7 +205,7 @@ atb_error *atb_lerp_tensor(atb_tensor *result, atb_tensor self, atb_tensor end, 
       INTEGER(ATB_HANDLE, end),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x76a328668c3e8172, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x76a328668c3e8172, arguments, result);
 }
 
 atb_error *atb_lerp_tensor_out(atb_tensor self, atb_tensor end, atb_tensor weight, atb_tensor out) {
@@ -241,7 +241,7 @@ atb_error *atb_less_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x76bd697b28a6c03a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x76bd697b28a6c03a, arguments, result);
 }
 
 atb_error *atb_less_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -258,7 +258,7 @@ atb_error *atb_less(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x1b76d4ce809b677c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1b76d4ce809b677c, arguments, result);
 }
 
 atb_error *atb_less_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -291,7 +291,7 @@ atb_error *atb_less_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xa187405d9ca7b9cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa187405d9ca7b9cd, arguments, result);
 }
 
 atb_error *atb_less_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -308,7 +308,7 @@ atb_error *atb_less_equal(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8c598726708af29f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8c598726708af29f, arguments, result);
 }
 
 atb_error *atb_less_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -340,7 +340,7 @@ atb_error *atb_lgamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc1e4ddd756147fd6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc1e4ddd756147fd6, arguments, result);
 }
 
 atb_error *atb_lgamma_out(atb_tensor self, atb_tensor out) {
@@ -362,7 +362,7 @@ atb_error *atb_lift(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5300ad3c9ab0e242, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5300ad3c9ab0e242, arguments, result);
 }
 
 atb_error *atb_lift_out(atb_tensor self, atb_tensor out) {
@@ -377,14 +377,14 @@ atb_error *atb_lift_fresh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd084a898f5fc0789, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd084a898f5fc0789, arguments, result);
 }
 
 atb_error *atb_lift_fresh_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe59afee85047ef1f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe59afee85047ef1f, arguments, result);
 }
 
 atb_error *atb_lift_fresh_copy_out(atb_tensor self, atb_tensor out) {
@@ -405,7 +405,7 @@ atb_error *atb_linalg_powsum(atb_tensor *result, atb_tensor self, const atb_lina
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xa6e9f3d272568c74, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa6e9f3d272568c74, arguments, result);
 }
 
 atb_error *atb_linalg_cholesky(atb_tensor *result, atb_tensor self, const atb_linalg_cholesky_options *options) {
@@ -415,7 +415,7 @@ atb_error *atb_linalg_cholesky(atb_tensor *result, atb_tensor self, const atb_li
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->upper, ATB_BOOL), options->upper.value),
   };
-  return atb_invoke(0xc1d0410b0a1f4ac3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc1d0410b0a1f4ac3, arguments, result);
 }
 
 atb_error *atb_linalg_cholesky_out(atb_tensor self, atb_tensor out, const atb_linalg_cholesky_out_options *options) {
@@ -460,7 +460,7 @@ atb_error *atb_linalg_cond(atb_tensor *result, atb_tensor self, const atb_linalg
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0x8a1dd35ae24aff32, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8a1dd35ae24aff32, arguments, result);
 }
 
 atb_error *atb_linalg_cond_out(atb_tensor self, atb_tensor out, const atb_linalg_cond_out_options *options) {
@@ -479,7 +479,7 @@ atb_error *atb_linalg_cond_str(atb_tensor *result, atb_tensor self, const char *
       INTEGER(ATB_HANDLE, self),
       STRING(ATB_STRING, p),
   };
-  return atb_invoke(0x51126a0e00d42528, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51126a0e00d42528, arguments, result);
 }
 
 atb_error *atb_linalg_cond_str_out(atb_tensor self, const char *p, atb_tensor out) {
@@ -499,7 +499,7 @@ atb_error *atb_linalg_cross(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x2ad1c616107aaecb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2ad1c616107aaecb, arguments, result);
 }
 
 atb_error *atb_linalg_cross_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_linalg_cross_out_options *options) {
@@ -518,7 +518,7 @@ atb_error *atb_linalg_det(atb_tensor *result, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0x22663c0dd73727b5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x22663c0dd73727b5, arguments, result);
 }
 
 atb_error *atb_linalg_det_out(atb_tensor a, atb_tensor out) {
@@ -538,7 +538,7 @@ atb_error *atb_linalg_diagonal(atb_tensor *result, atb_tensor a, const atb_linal
       INTEGER(IF_GIVEN(options->dim1, ATB_INT), options->dim1.value),
       INTEGER(IF_GIVEN(options->dim2, ATB_INT), options->dim2.value),
   };
-  return atb_invoke(0xcd642705f168376c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcd642705f168376c, arguments, result);
 }
 
 atb_error *atb_linalg_eig(atb_tensor *eigenvalues, atb_tensor *eigenvectors, atb_tensor self) {
@@ -583,7 +583,7 @@ atb_error *atb_linalg_eigvals(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x111735994bc4a06c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x111735994bc4a06c, arguments, result);
 }
 
 atb_error *atb_linalg_eigvals_out(atb_tensor self, atb_tensor out) {
@@ -601,7 +601,7 @@ atb_error *atb_linalg_eigvalsh(atb_tensor *result, atb_tensor self, const atb_li
       INTEGER(ATB_HANDLE, self),
       STRING(IF_GIVEN(options->uplo, ATB_STRING), options->uplo.value),
   };
-  return atb_invoke(0x449cce10350e7b07, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x449cce10350e7b07, arguments, result);
 }
 
 atb_error *atb_linalg_eigvalsh_out(atb_tensor self, atb_tensor out, const atb_linalg_eigvalsh_out_options *options) {
@@ -620,7 +620,7 @@ atb_error *atb_linalg_householder_product(atb_tensor *result, atb_tensor input, 
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, tau),
   };
-  return atb_invoke(0xe3e82cfae77a0600, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe3e82cfae77a0600, arguments, result);
 }
 
 atb_error *atb_linalg_householder_product_out(atb_tensor input, atb_tensor tau, atb_tensor out) {
@@ -636,7 +636,7 @@ atb_error *atb_linalg_inv(atb_tensor *result, atb_tensor a) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, a),
   };
-  return atb_invoke(0x0ba6e51afa7993df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0ba6e51afa7993df, arguments, result);
 }
 
 atb_error *atb_linalg_inv_out(atb_tensor a, atb_tensor out) {
@@ -725,7 +725,7 @@ atb_error *atb_linalg_ldl_solve(atb_tensor *result, atb_tensor ld, atb_tensor pi
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x898855b430fa1d8f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x898855b430fa1d8f, arguments, result);
 }
 
 atb_error *atb_linalg_ldl_solve_out(atb_tensor ld, atb_tensor pivots, atb_tensor b, atb_tensor out, const atb_linalg_ldl_solve_out_options *options) {
@@ -849,7 +849,7 @@ atb_error *atb_linalg_lu_solve(atb_tensor *result, atb_tensor lu, atb_tensor piv
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->adjoint, ATB_BOOL), options->adjoint.value),
   };
-  return atb_invoke(0x1f8f6f837235048a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1f8f6f837235048a, arguments, result);
 }
 
 atb_error *atb_linalg_lu_solve_out(atb_tensor lu, atb_tensor pivots, atb_tensor b, atb_tensor out, const atb_linalg_lu_solve_out_options *options) {
@@ -871,7 +871,7 @@ atb_error *atb_linalg_matmul(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x931c1c5c23990688, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x931c1c5c23990688, arguments, result);
 }
 
 atb_error *atb_linalg_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -887,7 +887,7 @@ atb_error *atb_linalg_matrix_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb65210bd587ce148, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb65210bd587ce148, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_exp_out(atb_tensor self, atb_tensor out) {
@@ -908,7 +908,7 @@ atb_error *atb_linalg_matrix_norm_ord(atb_tensor *result, atb_tensor self, atb_s
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xfc78cf9cfd763ba7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfc78cf9cfd763ba7, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_norm_ord_out(atb_tensor self, atb_scalar ord, atb_tensor out, const atb_linalg_matrix_norm_ord_out_options *options) {
@@ -935,7 +935,7 @@ atb_error *atb_linalg_matrix_norm(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xbfa18ab8bdd83fb5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbfa18ab8bdd83fb5, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_norm_out(atb_tensor self, atb_tensor out, const atb_linalg_matrix_norm_out_options *options) {
@@ -957,7 +957,7 @@ atb_error *atb_linalg_matrix_power(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x683f3ec4c4357aaf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x683f3ec4c4357aaf, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_power_out(atb_tensor self, int64_t n, atb_tensor out) {
@@ -977,7 +977,7 @@ atb_error *atb_linalg_matrix_rank_tol(atb_tensor *result, atb_tensor self, doubl
       REAL(ATB_FLOAT, tol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x18a384d8d429cb5f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x18a384d8d429cb5f, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_rank(atb_tensor *result, atb_tensor self, const atb_linalg_matrix_rank_options *options) {
@@ -989,7 +989,7 @@ atb_error *atb_linalg_matrix_rank(atb_tensor *result, atb_tensor self, const atb
       REAL(IF_GIVEN(options->rtol, ATB_FLOAT), options->rtol.value),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xdb4c524e311ebda6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb4c524e311ebda6, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_rank_out(atb_tensor self, atb_tensor out, const atb_linalg_matrix_rank_out_options *options) {
@@ -1014,7 +1014,7 @@ atb_error *atb_linalg_matrix_rank_tensor(atb_tensor *result, atb_tensor input, c
       INTEGER(IF_NONZERO(options->rtol), options->rtol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xd8fbca6ecc3d7099, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd8fbca6ecc3d7099, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_rank_tensor_out(atb_tensor input, atb_tensor out, const atb_linalg_matrix_rank_tensor_out_options *options) {
@@ -1062,14 +1062,14 @@ atb_error *atb_linalg_matrix_rank_tol_tensor(atb_tensor *result, atb_tensor inpu
       INTEGER(ATB_HANDLE, tol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x6298453eaf455a1f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6298453eaf455a1f, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_sqrth(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x095776f456ac2ea5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x095776f456ac2ea5, arguments, result);
 }
 
 atb_error *atb_linalg_matrix_sqrth_out(atb_tensor self, atb_tensor out) {
@@ -1084,7 +1084,7 @@ atb_error *atb_linalg_multi_dot(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xe48851d04553808d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe48851d04553808d, arguments, result);
 }
 
 atb_error *atb_linalg_multi_dot_out(atb_tensor_list tensors, atb_tensor out) {
@@ -1105,7 +1105,7 @@ atb_error *atb_linalg_norm(atb_tensor *result, atb_tensor self, const atb_linalg
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xf43a81135e0f6edb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf43a81135e0f6edb, arguments, result);
 }
 
 atb_error *atb_linalg_norm_str(atb_tensor *result, atb_tensor self, const char *ord, const atb_linalg_norm_str_options *options) {
@@ -1118,7 +1118,7 @@ atb_error *atb_linalg_norm_str(atb_tensor *result, atb_tensor self, const char *
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xd05c723b8519cbc2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd05c723b8519cbc2, arguments, result);
 }
 
 atb_error *atb_linalg_norm_str_out(atb_tensor self, const char *ord, atb_tensor out, const atb_linalg_norm_str_out_options *options) {
@@ -1157,7 +1157,7 @@ atb_error *atb_linalg_pinv_rcond(atb_tensor *result, atb_tensor self, double rco
       REAL(ATB_FLOAT, rcond),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x69d1422fed1ee3d7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x69d1422fed1ee3d7, arguments, result);
 }
 
 atb_error *atb_linalg_pinv(atb_tensor *result, atb_tensor self, const atb_linalg_pinv_options *options) {
@@ -1169,7 +1169,7 @@ atb_error *atb_linalg_pinv(atb_tensor *result, atb_tensor self, const atb_linalg
       REAL(IF_GIVEN(options->rtol, ATB_FLOAT), options->rtol.value),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0xd5b4787eb4a66ba1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd5b4787eb4a66ba1, arguments, result);
 }
 
 atb_error *atb_linalg_pinv_out(atb_tensor self, atb_tensor out, const atb_linalg_pinv_out_options *options) {
@@ -1194,7 +1194,7 @@ atb_error *atb_linalg_pinv_tensor(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_NONZERO(options->rtol), options->rtol),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x0316acba3ead6750, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0316acba3ead6750, arguments, result);
 }
 
 atb_error *atb_linalg_pinv_tensor_out(atb_tensor self, atb_tensor out, const atb_linalg_pinv_tensor_out_options *options) {
@@ -1242,7 +1242,7 @@ atb_error *atb_linalg_pinv_rcond_tensor(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, rcond),
       INTEGER(IF_GIVEN(options->hermitian, ATB_BOOL), options->hermitian.value),
   };
-  return atb_invoke(0x3519b8e83d92f33c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3519b8e83d92f33c, arguments, result);
 }
 
 atb_error *atb_linalg_polar(atb_tensor *u, atb_tensor *h, atb_tensor a) {
@@ -1307,7 +1307,7 @@ atb_error *atb_linalg_solve(atb_tensor *result, atb_tensor a, atb_tensor b, cons
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
   };
-  return atb_invoke(0xa79f09103c3bfd17, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa79f09103c3bfd17, arguments, result);
 }
 
 atb_error *atb_linalg_solve_out(atb_tensor a, atb_tensor b, atb_tensor out, const atb_linalg_solve_out_options *options) {
@@ -1358,7 +1358,7 @@ atb_error *atb_linalg_solve_triangular(atb_tensor *result, atb_tensor self, atb_
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->unitriangular, ATB_BOOL), options->unitriangular.value),
   };
-  return atb_invoke(0xbe08b10886d870d9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbe08b10886d870d9, arguments, result);
 }
 
 atb_error *atb_linalg_solve_triangular_out(atb_tensor self, atb_tensor b, bool upper, atb_tensor out, const atb_linalg_solve_triangular_out_options *options) {
@@ -1407,7 +1407,7 @@ atb_error *atb_linalg_svdvals(atb_tensor *result, atb_tensor a, const atb_linalg
       INTEGER(ATB_HANDLE, a),
       STRING(IF_GIVEN(options->driver, ATB_STRING), options->driver.value),
   };
-  return atb_invoke(0xdc5fbc12cd010783, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdc5fbc12cd010783, arguments, result);
 }
 
 atb_error *atb_linalg_svdvals_out(atb_tensor a, atb_tensor out, const atb_linalg_svdvals_out_options *options) {
@@ -1428,7 +1428,7 @@ atb_error *atb_linalg_tensorinv(atb_tensor *result, atb_tensor self, const atb_l
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->ind, ATB_INT), options->ind.value),
   };
-  return atb_invoke(0xe0e71171c464ba4d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe0e71171c464ba4d, arguments, result);
 }
 
 atb_error *atb_linalg_tensorinv_out(atb_tensor self, atb_tensor out, const atb_linalg_tensorinv_out_options *options) {
@@ -1450,7 +1450,7 @@ atb_error *atb_linalg_tensorsolve(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, other),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0x9effa1377afd85fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9effa1377afd85fa, arguments, result);
 }
 
 atb_error *atb_linalg_tensorsolve_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_linalg_tensorsolve_out_options *options) {
@@ -1472,7 +1472,7 @@ atb_error *atb_linalg_vander(atb_tensor *result, atb_tensor x, const atb_linalg_
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->n, ATB_INT), options->n.value),
   };
-  return atb_invoke(0x17855af699fc80f3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x17855af699fc80f3, arguments, result);
 }
 
 atb_error *atb_linalg_vecdot(atb_tensor *result, atb_tensor x, atb_tensor y, const atb_linalg_vecdot_options *options) {
@@ -1483,7 +1483,7 @@ atb_error *atb_linalg_vecdot(atb_tensor *result, atb_tensor x, atb_tensor y, con
       INTEGER(ATB_HANDLE, y),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x080f9624a355aec3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x080f9624a355aec3, arguments, result);
 }
 
 atb_error *atb_linalg_vecdot_out(atb_tensor x, atb_tensor y, atb_tensor out, const atb_linalg_vecdot_out_options *options) {
@@ -1508,7 +1508,7 @@ atb_error *atb_linalg_vector_norm(atb_tensor *result, atb_tensor self, const atb
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x6a7454666428ff3a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6a7454666428ff3a, arguments, result);
 }
 
 atb_error *atb_linalg_vector_norm_out(atb_tensor self, atb_tensor out, const atb_linalg_vector_norm_out_options *options) {
@@ -1533,7 +1533,7 @@ atb_error *atb_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, c
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0x73134b726c777058, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x73134b726c777058, arguments, result);
 }
 
 atb_error *atb_linear_out(atb_tensor input, atb_tensor weight, atb_tensor out, const atb_linear_out_options *options) {
@@ -1583,7 +1583,7 @@ atb_error *atb_linspace(atb_tensor *result, atb_scalar start, atb_scalar end, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xafe6bd6a76a76f00, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xafe6bd6a76a76f00, arguments, result);
 }
 
 atb_error *atb_linspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_tensor end, int64_t steps, const atb_linspace_scalar_tensor_options *options) {
@@ -1598,7 +1598,7 @@ atb_error *atb_linspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x86fb044023aca767, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x86fb044023aca767, arguments, result);
 }
 
 atb_error *atb_linspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int64_t steps, atb_tensor out) {
@@ -1623,7 +1623,7 @@ atb_error *atb_linspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xf8d56b6522b93557, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf8d56b6522b93557, arguments, result);
 }
 
 atb_error *atb_linspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int64_t steps, atb_tensor out) {
@@ -1648,7 +1648,7 @@ atb_error *atb_linspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x171bb6c821a50c9f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x171bb6c821a50c9f, arguments, result);
 }
 
 atb_error *atb_linspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int64_t steps, atb_tensor out) {
@@ -1675,7 +1675,7 @@ atb_error *atb_log(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x60b6e4c83399309f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x60b6e4c83399309f, arguments, result);
 }
 
 atb_error *atb_log_out(atb_tensor self, atb_tensor out) {
@@ -1690,7 +1690,7 @@ atb_error *atb_log10(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2109336370e840c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2109336370e840c6, arguments, result);
 }
 
 atb_error *atb_log10_out(atb_tensor self, atb_tensor out) {
@@ -1712,7 +1712,7 @@ atb_error *atb_log1p(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9eab4341d2a93386, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9eab4341d2a93386, arguments, result);
 }
 
 atb_error *atb_log1p_out(atb_tensor self, atb_tensor out) {
@@ -1734,7 +1734,7 @@ atb_error *atb_log2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8988891877641ff7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8988891877641ff7, arguments, result);
 }
 
 atb_error *atb_log2_out(atb_tensor self, atb_tensor out) {
@@ -1768,7 +1768,7 @@ atb_error *atb_log_normal(atb_tensor *result, atb_tensor self, const atb_log_nor
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xd40d938d03ca39b8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd40d938d03ca39b8, arguments, result);
 }
 
 atb_error *atb_log_normal_out(atb_tensor self, atb_tensor out, const atb_log_normal_out_options *options) {
@@ -1800,7 +1800,7 @@ atb_error *atb_log_sigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3d98d7dea67988b0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d98d7dea67988b0, arguments, result);
 }
 
 atb_error *atb_log_sigmoid_out(atb_tensor self, atb_tensor out) {
@@ -1817,7 +1817,7 @@ atb_error *atb_log_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, buffer),
   };
-  return atb_invoke(0xf01d1eed69ced896, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf01d1eed69ced896, arguments, result);
 }
 
 atb_error *atb_log_sigmoid_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor buffer, atb_tensor grad_input) {
@@ -1854,7 +1854,7 @@ atb_error *atb_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, con
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xf5d32ad63dd3fc1a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf5d32ad63dd3fc1a, arguments, result);
 }
 
 atb_error *atb_log_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_log_softmax_out_options *options) {
@@ -1874,7 +1874,7 @@ atb_error *atb_logaddexp(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xb745ca5c7e4ca358, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb745ca5c7e4ca358, arguments, result);
 }
 
 atb_error *atb_logaddexp_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1891,7 +1891,7 @@ atb_error *atb_logaddexp2(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8bd62fc42c105d90, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8bd62fc42c105d90, arguments, result);
 }
 
 atb_error *atb_logaddexp2_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1908,7 +1908,7 @@ atb_error *atb_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xd4c81f24db12085d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd4c81f24db12085d, arguments, result);
 }
 
 atb_error *atb_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -1924,7 +1924,7 @@ atb_error *atb_logdet(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x38a45bcbb9f676bc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x38a45bcbb9f676bc, arguments, result);
 }
 
 atb_error *atb_logical_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1932,7 +1932,7 @@ atb_error *atb_logical_and(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xbb862dc095583bcf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbb862dc095583bcf, arguments, result);
 }
 
 atb_error *atb_logical_and_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1956,7 +1956,7 @@ atb_error *atb_logical_not(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x473e6dd9da2f4144, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x473e6dd9da2f4144, arguments, result);
 }
 
 atb_error *atb_logical_not_out(atb_tensor self, atb_tensor out) {
@@ -1979,7 +1979,7 @@ atb_error *atb_logical_or(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x478301c8d489e40d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x478301c8d489e40d, arguments, result);
 }
 
 atb_error *atb_logical_or_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2004,7 +2004,7 @@ atb_error *atb_logical_xor(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x37bcf16a03bbb14f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x37bcf16a03bbb14f, arguments, result);
 }
 
 atb_error *atb_logical_xor_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2031,7 +2031,7 @@ atb_error *atb_logit(atb_tensor *result, atb_tensor self, const atb_logit_option
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x5e8b7b2c560a4b0d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5e8b7b2c560a4b0d, arguments, result);
 }
 
 atb_error *atb_logit_out(atb_tensor self, atb_tensor out, const atb_logit_out_options *options) {
@@ -2063,7 +2063,7 @@ atb_error *atb_logit_backward(atb_tensor *result, atb_tensor grad_output, atb_te
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x7e300f220eb25298, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7e300f220eb25298, arguments, result);
 }
 
 atb_error *atb_logit_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input, const atb_logit_backward_out_options *options) {
@@ -2091,7 +2091,7 @@ atb_error *atb_logspace(atb_tensor *result, atb_scalar start, atb_scalar end, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe033d3339dccff4a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe033d3339dccff4a, arguments, result);
 }
 
 atb_error *atb_logspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_tensor end, int64_t steps, const atb_logspace_scalar_tensor_options *options) {
@@ -2107,7 +2107,7 @@ atb_error *atb_logspace_scalar_tensor(atb_tensor *result, atb_scalar start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x2a1c3831302cbc57, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2a1c3831302cbc57, arguments, result);
 }
 
 atb_error *atb_logspace_scalar_tensor_out(atb_scalar start, atb_tensor end, int64_t steps, atb_tensor out, const atb_logspace_scalar_tensor_out_options *options) {
@@ -2136,7 +2136,7 @@ atb_error *atb_logspace_tensor_scalar(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xec69404d3b44586f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xec69404d3b44586f, arguments, result);
 }
 
 atb_error *atb_logspace_tensor_scalar_out(atb_tensor start, atb_scalar end, int64_t steps, atb_tensor out, const atb_logspace_tensor_scalar_out_options *options) {
@@ -2165,7 +2165,7 @@ atb_error *atb_logspace_tensor_tensor(atb_tensor *result, atb_tensor start, atb_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1af4b29971de71b7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1af4b29971de71b7, arguments, result);
 }
 
 atb_error *atb_logspace_tensor_tensor_out(atb_tensor start, atb_tensor end, int64_t steps, atb_tensor out, const atb_logspace_tensor_tensor_out_options *options) {
@@ -2202,7 +2202,7 @@ atb_error *atb_logsumexp(atb_tensor *result, atb_tensor self, atb_int_list dim, 
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x5154cd205a590cf2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5154cd205a590cf2, arguments, result);
 }
 
 atb_error *atb_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_logsumexp_out_options *options) {
@@ -2311,7 +2311,7 @@ atb_error *atb_lt_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x5cda784de12cc83b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5cda784de12cc83b, arguments, result);
 }
 
 atb_error *atb_lt_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2328,7 +2328,7 @@ atb_error *atb_lt(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8abcc8aebbbcf1fd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8abcc8aebbbcf1fd, arguments, result);
 }
 
 atb_error *atb_lt_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2362,7 +2362,7 @@ atb_error *atb_lu_solve(atb_tensor *result, atb_tensor self, atb_tensor lu_data,
       INTEGER(ATB_HANDLE, lu_data),
       INTEGER(ATB_HANDLE, lu_pivots),
   };
-  return atb_invoke(0x28b21125f0f9fb7d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x28b21125f0f9fb7d, arguments, result);
 }
 
 atb_error *atb_lu_solve_out(atb_tensor self, atb_tensor lu_data, atb_tensor lu_pivots, atb_tensor out) {

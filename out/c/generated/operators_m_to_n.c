@@ -7,14 +7,14 @@ atb_error *atb_m_h(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x78ebb739bff9b866, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x78ebb739bff9b866, arguments, result);
 }
 
 atb_error *atb_m_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2fb6fddbaf02b83a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2fb6fddbaf02b83a, arguments, result);
 }
 
 atb_error *atb_margin_ranking_loss(atb_tensor *result, atb_tensor input1, atb_tensor input2, atb_tensor target, const atb_margin_ranking_loss_options *options) {
@@ -27,7 +27,7 @@ atb_error *atb_margin_ranking_loss(atb_tensor *result, atb_tensor input1, atb_te
       REAL(IF_GIVEN(options->margin, ATB_FLOAT), options->margin.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x245656d80563fb96, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x245656d80563fb96, arguments, result);
 }
 
 atb_error *atb_masked_fill(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_scalar value) {
@@ -36,7 +36,7 @@ atb_error *atb_masked_fill(atb_tensor *result, atb_tensor self, atb_tensor mask,
       INTEGER(ATB_HANDLE, mask),
       value,
   };
-  return atb_invoke(0x13605699719e54de, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x13605699719e54de, arguments, result);
 }
 
 atb_error *atb_masked_fill_out(atb_tensor self, atb_tensor mask, atb_scalar value, atb_tensor out) {
@@ -55,7 +55,7 @@ atb_error *atb_masked_fill_tensor(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, value),
   };
-  return atb_invoke(0x1e84e1a4ce0517ec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1e84e1a4ce0517ec, arguments, result);
 }
 
 atb_error *atb_masked_fill_tensor_out(atb_tensor self, atb_tensor mask, atb_tensor value, atb_tensor out) {
@@ -92,7 +92,7 @@ atb_error *atb_masked_scatter(atb_tensor *result, atb_tensor self, atb_tensor ma
       INTEGER(ATB_HANDLE, mask),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x3c9e9b4323b1dfe4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c9e9b4323b1dfe4, arguments, result);
 }
 
 atb_error *atb_masked_scatter_out(atb_tensor self, atb_tensor mask, atb_tensor source, atb_tensor out) {
@@ -120,7 +120,7 @@ atb_error *atb_masked_scatter_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_HANDLE, mask),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0x9b722d3b10ac3be6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9b722d3b10ac3be6, arguments, result);
 }
 
 atb_error *atb_masked_select(atb_tensor *result, atb_tensor self, atb_tensor mask) {
@@ -128,7 +128,7 @@ atb_error *atb_masked_select(atb_tensor *result, atb_tensor self, atb_tensor mas
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x8afb2371e202dc78, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8afb2371e202dc78, arguments, result);
 }
 
 atb_error *atb_masked_select_out(atb_tensor self, atb_tensor mask, atb_tensor out) {
@@ -146,7 +146,7 @@ atb_error *atb_masked_select_backward(atb_tensor *result, atb_tensor grad, atb_t
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0xefba438ca8d58f93, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xefba438ca8d58f93, arguments, result);
 }
 
 atb_error *atb_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -154,7 +154,7 @@ atb_error *atb_matmul(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x35d9e676d734d082, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x35d9e676d734d082, arguments, result);
 }
 
 atb_error *atb_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -192,14 +192,14 @@ atb_error *atb_matrix_h(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5d9154081d6d3a31, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5d9154081d6d3a31, arguments, result);
 }
 
 atb_error *atb_matrix_exp(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xef009acd54fb8c92, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef009acd54fb8c92, arguments, result);
 }
 
 atb_error *atb_matrix_exp_backward(atb_tensor *result, atb_tensor self, atb_tensor grad) {
@@ -207,7 +207,7 @@ atb_error *atb_matrix_exp_backward(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, grad),
   };
-  return atb_invoke(0x22ef807197ca211d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x22ef807197ca211d, arguments, result);
 }
 
 atb_error *atb_matrix_power(atb_tensor *result, atb_tensor self, int64_t n) {
@@ -215,7 +215,7 @@ atb_error *atb_matrix_power(atb_tensor *result, atb_tensor self, int64_t n) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, n),
   };
-  return atb_invoke(0x9967088aeae9d449, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9967088aeae9d449, arguments, result);
 }
 
 atb_error *atb_matrix_power_out(atb_tensor self, int64_t n, atb_tensor out) {
@@ -231,7 +231,7 @@ atb_error *atb_max(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3cc3646766b5add7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3cc3646766b5add7, arguments, result);
 }
 
 atb_error *atb_max_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_max_dim_options *options) {
@@ -263,7 +263,7 @@ atb_error *atb_max_other(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8ccf5b9bf4533ede, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8ccf5b9bf4533ede, arguments, result);
 }
 
 atb_error *atb_max_other_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -294,7 +294,7 @@ atb_error *atb_max_pool1d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x7a5f32f0e0a40dbf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a5f32f0e0a40dbf, arguments, result);
 }
 
 atb_error *atb_max_pool1d_with_indices(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, const atb_max_pool1d_with_indices_options *options) {
@@ -322,7 +322,7 @@ atb_error *atb_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xab6f18a77f1df4ea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xab6f18a77f1df4ea, arguments, result);
 }
 
 atb_error *atb_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, const atb_max_pool2d_backward_options *options) {
@@ -337,7 +337,7 @@ atb_error *atb_max_pool2d_backward(atb_tensor *result, atb_tensor grad_output, a
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xffc77102cc7bd803, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xffc77102cc7bd803, arguments, result);
 }
 
 atb_error *atb_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_max_pool2d_backward_out_options *options) {
@@ -397,7 +397,7 @@ atb_error *atb_max_pool2d_with_indices_backward(atb_tensor *result, atb_tensor g
       INTEGER(ATB_BOOL, ceil_mode),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x52d6440a0cbda560, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x52d6440a0cbda560, arguments, result);
 }
 
 atb_error *atb_max_pool2d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input) {
@@ -426,7 +426,7 @@ atb_error *atb_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_list kern
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xef349a1bd59f41a9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef349a1bd59f41a9, arguments, result);
 }
 
 atb_error *atb_max_pool3d_with_indices(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_int_list kernel_size, const atb_max_pool3d_with_indices_options *options) {
@@ -470,7 +470,7 @@ atb_error *atb_max_pool3d_with_indices_backward(atb_tensor *result, atb_tensor g
       INTEGER(ATB_BOOL, ceil_mode),
       INTEGER(ATB_HANDLE, indices),
   };
-  return atb_invoke(0x616fa8ceb9b57973, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x616fa8ceb9b57973, arguments, result);
 }
 
 atb_error *atb_max_pool3d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input) {
@@ -494,7 +494,7 @@ atb_error *atb_max_unpool2d(atb_tensor *result, atb_tensor self, atb_tensor indi
       INTEGER(ATB_HANDLE, indices),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x91d5b8a174cf35f6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x91d5b8a174cf35f6, arguments, result);
 }
 
 atb_error *atb_max_unpool2d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_tensor out) {
@@ -515,7 +515,7 @@ atb_error *atb_max_unpool3d(atb_tensor *result, atb_tensor self, atb_tensor indi
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x7a4e1e01adc7383d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a4e1e01adc7383d, arguments, result);
 }
 
 atb_error *atb_max_unpool3d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_int_list stride, atb_int_list padding, atb_tensor out) {
@@ -535,7 +535,7 @@ atb_error *atb_maximum(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x009681f64293c68a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x009681f64293c68a, arguments, result);
 }
 
 atb_error *atb_maximum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -554,7 +554,7 @@ atb_error *atb_mean(atb_tensor *result, atb_tensor self, const atb_mean_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x2d7ca14d29e1bc64, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2d7ca14d29e1bc64, arguments, result);
 }
 
 atb_error *atb_mean_dim(atb_tensor *result, atb_tensor self, atb_optional_int_list dim, const atb_mean_dim_options *options) {
@@ -566,7 +566,7 @@ atb_error *atb_mean_dim(atb_tensor *result, atb_tensor self, atb_optional_int_li
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x4760e6e29e8abe9a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4760e6e29e8abe9a, arguments, result);
 }
 
 atb_error *atb_mean_out(atb_tensor self, atb_tensor out, const atb_mean_out_options *options) {
@@ -597,7 +597,7 @@ atb_error *atb_median(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4e6a9303a4b59655, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4e6a9303a4b59655, arguments, result);
 }
 
 atb_error *atb_median_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_median_dim_options *options) {
@@ -651,7 +651,7 @@ atb_error *atb_min(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3d45812acfbc9115, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d45812acfbc9115, arguments, result);
 }
 
 atb_error *atb_min_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_min_dim_options *options) {
@@ -683,7 +683,7 @@ atb_error *atb_min_other(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8db4f72f0b93d068, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8db4f72f0b93d068, arguments, result);
 }
 
 atb_error *atb_min_other_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -708,7 +708,7 @@ atb_error *atb_minimum(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x3e80118bebc4f218, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3e80118bebc4f218, arguments, result);
 }
 
 atb_error *atb_minimum_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -794,7 +794,7 @@ atb_error *atb_miopen_convolution(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0xaf37f551b71f9830, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaf37f551b71f9830, arguments, result);
 }
 
 atb_error *atb_miopen_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -825,7 +825,7 @@ atb_error *atb_miopen_convolution_add_relu(atb_tensor *result, atb_tensor self, 
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x5f9f9ae3263183f2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5f9f9ae3263183f2, arguments, result);
 }
 
 atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups) {
@@ -838,7 +838,7 @@ atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xa7b560ea74dc53f2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa7b560ea74dc53f2, arguments, result);
 }
 
 atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic) {
@@ -854,7 +854,7 @@ atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0x19abea17d4a3e5db, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x19abea17d4a3e5db, arguments, result);
 }
 
 atb_error *atb_miopen_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -927,7 +927,7 @@ atb_error *atb_miopen_depthwise_convolution(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_BOOL, benchmark),
       INTEGER(ATB_BOOL, deterministic),
   };
-  return atb_invoke(0x9a57e2827c9a83e6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9a57e2827c9a83e6, arguments, result);
 }
 
 atb_error *atb_miopen_depthwise_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out) {
@@ -1053,7 +1053,7 @@ atb_error *atb_mish(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x951eaf84e8131cee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x951eaf84e8131cee, arguments, result);
 }
 
 atb_error *atb_mish_out(atb_tensor self, atb_tensor out) {
@@ -1076,7 +1076,7 @@ atb_error *atb_mish_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x891555bbeb2bd94d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x891555bbeb2bd94d, arguments, result);
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size) {
@@ -1084,7 +1084,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x0a41f25f4901e895, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0a41f25f4901e895, arguments, result);
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -1101,7 +1101,7 @@ atb_error *atb_mkldnn_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x82f70528b555874d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x82f70528b555874d, arguments, result);
 }
 
 atb_error *atb_mkldnn_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -1123,7 +1123,7 @@ atb_error *atb_mkldnn_convolution(atb_tensor *result, atb_tensor self, atb_tenso
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x4aac11ce2b2bbfa7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4aac11ce2b2bbfa7, arguments, result);
 }
 
 atb_error *atb_mkldnn_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -1148,7 +1148,7 @@ atb_error *atb_mkldnn_linear(atb_tensor *result, atb_tensor self, atb_tensor wei
       INTEGER(ATB_HANDLE, weight),
       INTEGER(IF_NONZERO(options->bias), options->bias),
   };
-  return atb_invoke(0xd800a4376d5c951f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd800a4376d5c951f, arguments, result);
 }
 
 atb_error *atb_mkldnn_linear_out(atb_tensor self, atb_tensor weight, atb_tensor out, const atb_mkldnn_linear_out_options *options) {
@@ -1192,7 +1192,7 @@ atb_error *atb_mkldnn_linear_backward_input(atb_tensor *result, atb_int_list inp
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x80c3a04a809dee79, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x80c3a04a809dee79, arguments, result);
 }
 
 atb_error *atb_mkldnn_linear_backward_input_out(atb_int_list input_size, atb_tensor grad_output, atb_tensor weight, atb_tensor out) {
@@ -1238,7 +1238,7 @@ atb_error *atb_mkldnn_max_pool2d(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xe02c7d96446bda93, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe02c7d96446bda93, arguments, result);
 }
 
 atb_error *atb_mkldnn_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_out_options *options) {
@@ -1269,7 +1269,7 @@ atb_error *atb_mkldnn_max_pool2d_backward(atb_tensor *result, atb_tensor grad_ou
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xac19bd06be174108, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xac19bd06be174108, arguments, result);
 }
 
 atb_error *atb_mkldnn_max_pool2d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool2d_backward_out_options *options) {
@@ -1300,7 +1300,7 @@ atb_error *atb_mkldnn_max_pool3d(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x02ea024fce95809c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x02ea024fce95809c, arguments, result);
 }
 
 atb_error *atb_mkldnn_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_out_options *options) {
@@ -1331,7 +1331,7 @@ atb_error *atb_mkldnn_max_pool3d_backward(atb_tensor *result, atb_tensor grad_ou
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x2982e26e99483009, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2982e26e99483009, arguments, result);
 }
 
 atb_error *atb_mkldnn_max_pool3d_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor input, atb_int_list kernel_size, atb_tensor out, const atb_mkldnn_max_pool3d_backward_out_options *options) {
@@ -1362,7 +1362,7 @@ atb_error *atb_mkldnn_reorder_conv2d_weight(atb_tensor *result, atb_tensor self,
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
   };
-  return atb_invoke(0x077b76625c4062db, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x077b76625c4062db, arguments, result);
 }
 
 atb_error *atb_mkldnn_reorder_conv2d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv2d_weight_out_options *options) {
@@ -1391,7 +1391,7 @@ atb_error *atb_mkldnn_reorder_conv3d_weight(atb_tensor *result, atb_tensor self,
       INTEGER(IF_GIVEN(options->groups, ATB_INT), options->groups.value),
       DATA(IF_GIVEN(options->input_size, ATB_INTS), options->input_size.value.items, options->input_size.value.count),
   };
-  return atb_invoke(0xfba7672fa427b952, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfba7672fa427b952, arguments, result);
 }
 
 atb_error *atb_mkldnn_reorder_conv3d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv3d_weight_out_options *options) {
@@ -1527,7 +1527,7 @@ atb_error *atb_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0x441c3f262326ea62, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x441c3f262326ea62, arguments, result);
 }
 
 atb_error *atb_mm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype) {
@@ -1536,7 +1536,7 @@ atb_error *atb_mm_dtype(atb_tensor *result, atb_tensor self, atb_tensor mat2, at
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_INT, out_dtype),
   };
-  return atb_invoke(0xef70ac1048434608, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef70ac1048434608, arguments, result);
 }
 
 atb_error *atb_mm_dtype_out(atb_tensor self, atb_tensor mat2, atb_scalar_type out_dtype, atb_tensor out) {
@@ -1588,7 +1588,7 @@ atb_error *atb_moveaxis(atb_tensor *result, atb_tensor self, int64_t source, int
       INTEGER(ATB_INT, source),
       INTEGER(ATB_INT, destination),
   };
-  return atb_invoke(0x984bf152650f2f23, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x984bf152650f2f23, arguments, result);
 }
 
 atb_error *atb_moveaxis_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination) {
@@ -1597,7 +1597,7 @@ atb_error *atb_moveaxis_list(atb_tensor *result, atb_tensor self, atb_int_list s
       DATA(ATB_INTS, source.items, source.count),
       DATA(ATB_INTS, destination.items, destination.count),
   };
-  return atb_invoke(0x9a2c881e415eb22f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9a2c881e415eb22f, arguments, result);
 }
 
 atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t source, int64_t destination) {
@@ -1606,7 +1606,7 @@ atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t source, int6
       INTEGER(ATB_INT, source),
       INTEGER(ATB_INT, destination),
   };
-  return atb_invoke(0x51cb816bd95953fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51cb816bd95953fa, arguments, result);
 }
 
 atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination) {
@@ -1615,7 +1615,7 @@ atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list so
       DATA(ATB_INTS, source.items, source.count),
       DATA(ATB_INTS, destination.items, destination.count),
   };
-  return atb_invoke(0x423f7d17ba81cb0e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x423f7d17ba81cb0e, arguments, result);
 }
 
 atb_error *atb_mps_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask) {
@@ -1689,7 +1689,7 @@ atb_error *atb_mse_loss(atb_tensor *result, atb_tensor self, atb_tensor target, 
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x3987b4bb790a89da, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3987b4bb790a89da, arguments, result);
 }
 
 atb_error *atb_mse_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_mse_loss_out_options *options) {
@@ -1711,7 +1711,7 @@ atb_error *atb_mse_loss_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_HANDLE, target),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x5f4af9646f7406e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5f4af9646f7406e9, arguments, result);
 }
 
 atb_error *atb_mse_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input) {
@@ -1729,7 +1729,7 @@ atb_error *atb_msort(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x53ced6c1a4cd347a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x53ced6c1a4cd347a, arguments, result);
 }
 
 atb_error *atb_msort_out(atb_tensor self, atb_tensor out) {
@@ -1745,7 +1745,7 @@ atb_error *atb_mul_scalar(atb_tensor *result, atb_tensor self, atb_scalar other)
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x653dd0a8ae1a48df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x653dd0a8ae1a48df, arguments, result);
 }
 
 atb_error *atb_mul_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -1762,7 +1762,7 @@ atb_error *atb_mul(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x6ba404d9ae30cd61, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6ba404d9ae30cd61, arguments, result);
 }
 
 atb_error *atb_mul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1801,7 +1801,7 @@ atb_error *atb_multi_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xef20c7f52a9bfae9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef20c7f52a9bfae9, arguments, result);
 }
 
 atb_error *atb_multi_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_multi_margin_loss_out_options *options) {
@@ -1831,7 +1831,7 @@ atb_error *atb_multi_margin_loss_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xb7ddf02c5b1ce96e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb7ddf02c5b1ce96e, arguments, result);
 }
 
 atb_error *atb_multi_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_scalar p, atb_scalar margin, atb_tensor grad_input, const atb_multi_margin_loss_backward_out_options *options) {
@@ -1858,7 +1858,7 @@ atb_error *atb_multilabel_margin_loss(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x6b0be3b9ddedb693, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6b0be3b9ddedb693, arguments, result);
 }
 
 atb_error *atb_multilabel_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_multilabel_margin_loss_out_options *options) {
@@ -1881,7 +1881,7 @@ atb_error *atb_multilabel_margin_loss_backward(atb_tensor *result, atb_tensor gr
       INTEGER(ATB_INT, reduction),
       INTEGER(ATB_HANDLE, is_target),
   };
-  return atb_invoke(0xb9114ef0d6e95e51, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb9114ef0d6e95e51, arguments, result);
 }
 
 atb_error *atb_multilabel_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor is_target, atb_tensor grad_input) {
@@ -1925,7 +1925,7 @@ atb_error *atb_multinomial(atb_tensor *result, atb_tensor self, int64_t num_samp
       INTEGER(IF_GIVEN(options->replacement, ATB_BOOL), options->replacement.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x7d34223ad3b01582, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7d34223ad3b01582, arguments, result);
 }
 
 atb_error *atb_multinomial_out(atb_tensor self, int64_t num_samples, atb_tensor out, const atb_multinomial_out_options *options) {
@@ -1946,7 +1946,7 @@ atb_error *atb_multiply_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xeb8834650b7bd423, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeb8834650b7bd423, arguments, result);
 }
 
 atb_error *atb_multiply(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1954,7 +1954,7 @@ atb_error *atb_multiply(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9acc23cc99760305, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9acc23cc99760305, arguments, result);
 }
 
 atb_error *atb_multiply_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1987,7 +1987,7 @@ atb_error *atb_mv(atb_tensor *result, atb_tensor self, atb_tensor vec) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec),
   };
-  return atb_invoke(0xcaf6ab936901780f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcaf6ab936901780f, arguments, result);
 }
 
 atb_error *atb_mv_out(atb_tensor self, atb_tensor vec, atb_tensor out) {
@@ -2004,7 +2004,7 @@ atb_error *atb_mvlgamma(atb_tensor *result, atb_tensor self, int64_t p) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, p),
   };
-  return atb_invoke(0x25d720cacdad559e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x25d720cacdad559e, arguments, result);
 }
 
 atb_error *atb_mvlgamma_out(atb_tensor self, int64_t p, atb_tensor out) {
@@ -2033,7 +2033,7 @@ atb_error *atb_nan_to_num(atb_tensor *result, atb_tensor self, const atb_nan_to_
       REAL(IF_GIVEN(options->posinf, ATB_FLOAT), options->posinf.value),
       REAL(IF_GIVEN(options->neginf, ATB_FLOAT), options->neginf.value),
   };
-  return atb_invoke(0x305033e186251697, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x305033e186251697, arguments, result);
 }
 
 atb_error *atb_nan_to_num_out(atb_tensor self, atb_tensor out, const atb_nan_to_num_out_options *options) {
@@ -2070,7 +2070,7 @@ atb_error *atb_nanmean(atb_tensor *result, atb_tensor self, const atb_nanmean_op
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x32dd4c5a53c98311, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x32dd4c5a53c98311, arguments, result);
 }
 
 atb_error *atb_nanmean_out(atb_tensor self, atb_tensor out, const atb_nanmean_out_options *options) {
@@ -2090,7 +2090,7 @@ atb_error *atb_nanmedian(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe6704b24faf14e32, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe6704b24faf14e32, arguments, result);
 }
 
 atb_error *atb_nanmedian_dim(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t dim, const atb_nanmedian_dim_options *options) {
@@ -2135,7 +2135,7 @@ atb_error *atb_nanquantile(atb_tensor *result, atb_tensor self, atb_tensor q, co
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x58f082627fba2daf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x58f082627fba2daf, arguments, result);
 }
 
 atb_error *atb_nanquantile_out(atb_tensor self, atb_tensor q, atb_tensor out, const atb_nanquantile_out_options *options) {
@@ -2162,7 +2162,7 @@ atb_error *atb_nanquantile_scalar(atb_tensor *result, atb_tensor self, double q,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x7af2337c77485dec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7af2337c77485dec, arguments, result);
 }
 
 atb_error *atb_nanquantile_scalar_out(atb_tensor self, double q, atb_tensor out, const atb_nanquantile_scalar_out_options *options) {
@@ -2188,7 +2188,7 @@ atb_error *atb_nansum(atb_tensor *result, atb_tensor self, const atb_nansum_opti
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xc7ea874e797ce567, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7ea874e797ce567, arguments, result);
 }
 
 atb_error *atb_nansum_out(atb_tensor self, atb_tensor out, const atb_nansum_out_options *options) {
@@ -2211,7 +2211,7 @@ atb_error *atb_narrow(atb_tensor *result, atb_tensor self, int64_t dim, int64_t 
       INTEGER(ATB_INT, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0x4fd6c2b6f326595b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4fd6c2b6f326595b, arguments, result);
 }
 
 atb_error *atb_narrow_tensor(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor start, int64_t length) {
@@ -2221,7 +2221,7 @@ atb_error *atb_narrow_tensor(atb_tensor *result, atb_tensor self, int64_t dim, a
       INTEGER(ATB_HANDLE, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0xd3803375a4fb6938, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd3803375a4fb6938, arguments, result);
 }
 
 atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t dim, int64_t start, int64_t length) {
@@ -2231,7 +2231,7 @@ atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t dim, int
       INTEGER(ATB_INT, start),
       INTEGER(ATB_INT, length),
   };
-  return atb_invoke(0xd0f06e240d5d43df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd0f06e240d5d43df, arguments, result);
 }
 
 atb_error *atb_narrow_copy_out(atb_tensor self, int64_t dim, int64_t start, int64_t length, atb_tensor out) {
@@ -2316,7 +2316,7 @@ atb_error *atb_native_channel_shuffle(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xfff01ae001bf5cf3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfff01ae001bf5cf3, arguments, result);
 }
 
 atb_error *atb_native_dropout(atb_tensor *result0, atb_tensor *result1, atb_tensor input, double p, atb_optional_bool train) {
@@ -2345,7 +2345,7 @@ atb_error *atb_native_dropout_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_HANDLE, mask),
       REAL(ATB_FLOAT, scale),
   };
-  return atb_invoke(0x78cb94c35258d4fb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x78cb94c35258d4fb, arguments, result);
 }
 
 atb_error *atb_native_dropout_backward_out(atb_tensor grad_output, atb_tensor mask, double scale, atb_tensor out) {
@@ -2487,7 +2487,7 @@ atb_error *atb_native_norm(atb_tensor *result, atb_tensor self, const atb_native
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0x6740c1e6996ed7a5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6740c1e6996ed7a5, arguments, result);
 }
 
 atb_error *atb_native_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype) {
@@ -2498,7 +2498,7 @@ atb_error *atb_native_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p
       INTEGER(ATB_BOOL, keepdim),
       INTEGER(IF_GIVEN(dtype, ATB_INT), dtype.value),
   };
-  return atb_invoke(0x916df458201bbd70, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x916df458201bbd70, arguments, result);
 }
 
 atb_error *atb_native_norm_dim_out(atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_optional_scalar_type dtype, atb_tensor out) {
@@ -2529,7 +2529,7 @@ atb_error *atb_ne_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x52422c73b0cb3f9e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x52422c73b0cb3f9e, arguments, result);
 }
 
 atb_error *atb_ne_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -2546,7 +2546,7 @@ atb_error *atb_ne(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xd731042982cb6300, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd731042982cb6300, arguments, result);
 }
 
 atb_error *atb_ne_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2578,7 +2578,7 @@ atb_error *atb_neg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x113ea80944ed00af, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x113ea80944ed00af, arguments, result);
 }
 
 atb_error *atb_neg_out(atb_tensor self, atb_tensor out) {
@@ -2600,7 +2600,7 @@ atb_error *atb_negative(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3a4f09910304f808, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a4f09910304f808, arguments, result);
 }
 
 atb_error *atb_negative_out(atb_tensor self, atb_tensor out) {
@@ -2626,7 +2626,7 @@ atb_error *atb_nested_to_padded_tensor(atb_tensor *result, atb_tensor self, doub
       REAL(ATB_FLOAT, padding),
       DATA(IF_GIVEN(options->output_size, ATB_INTS), options->output_size.value.items, options->output_size.value.count),
   };
-  return atb_invoke(0xdfe69d430b2998da, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdfe69d430b2998da, arguments, result);
 }
 
 atb_error *atb_new_empty(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_empty_options *options) {
@@ -2640,7 +2640,7 @@ atb_error *atb_new_empty(atb_tensor *result, atb_tensor self, atb_int_list size,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb2889cd506e52a18, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2889cd506e52a18, arguments, result);
 }
 
 atb_error *atb_new_empty_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2664,7 +2664,7 @@ atb_error *atb_new_empty_strided(atb_tensor *result, atb_tensor self, atb_int_li
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1c940f23164e7783, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1c940f23164e7783, arguments, result);
 }
 
 atb_error *atb_new_empty_strided_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -2689,7 +2689,7 @@ atb_error *atb_new_full(atb_tensor *result, atb_tensor self, atb_int_list size, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x338efc0526cb79a3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x338efc0526cb79a3, arguments, result);
 }
 
 atb_error *atb_new_full_out(atb_tensor self, atb_int_list size, atb_scalar fill_value, atb_tensor out) {
@@ -2713,7 +2713,7 @@ atb_error *atb_new_ones(atb_tensor *result, atb_tensor self, atb_int_list size, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xf1296e92ab566dec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf1296e92ab566dec, arguments, result);
 }
 
 atb_error *atb_new_ones_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2736,7 +2736,7 @@ atb_error *atb_new_zeros(atb_tensor *result, atb_tensor self, atb_int_list size,
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x7dd64fa85f3d8cc6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7dd64fa85f3d8cc6, arguments, result);
 }
 
 atb_error *atb_new_zeros_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2753,7 +2753,7 @@ atb_error *atb_nextafter(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x93cdebc6b4718977, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x93cdebc6b4718977, arguments, result);
 }
 
 atb_error *atb_nextafter_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2783,7 +2783,7 @@ atb_error *atb_nll_loss(atb_tensor *result, atb_tensor self, atb_tensor target, 
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0xdb40f651d5d83189, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb40f651d5d83189, arguments, result);
 }
 
 atb_error *atb_nll_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss_out_options *options) {
@@ -2810,7 +2810,7 @@ atb_error *atb_nll_loss2d(atb_tensor *result, atb_tensor self, atb_tensor target
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0xb06adeb107847b73, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb06adeb107847b73, arguments, result);
 }
 
 atb_error *atb_nll_loss2d_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss2d_out_options *options) {
@@ -2837,7 +2837,7 @@ atb_error *atb_nll_loss2d_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_INT, ignore_index),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0xf2bea3ea70f91b8e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf2bea3ea70f91b8e, arguments, result);
 }
 
 atb_error *atb_nll_loss2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input) {
@@ -2888,7 +2888,7 @@ atb_error *atb_nll_loss_backward(atb_tensor *result, atb_tensor grad_output, atb
       INTEGER(ATB_INT, ignore_index),
       INTEGER(ATB_HANDLE, total_weight),
   };
-  return atb_invoke(0x1479b156144f98dc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1479b156144f98dc, arguments, result);
 }
 
 atb_error *atb_nll_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input) {
@@ -2939,14 +2939,14 @@ atb_error *atb_nll_loss_nd(atb_tensor *result, atb_tensor self, atb_tensor targe
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       INTEGER(IF_GIVEN(options->ignore_index, ATB_INT), options->ignore_index.value),
   };
-  return atb_invoke(0x6d9ad0eeaf410f30, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6d9ad0eeaf410f30, arguments, result);
 }
 
 atb_error *atb_nonzero(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xeade061e9ca9ac1c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeade061e9ca9ac1c, arguments, result);
 }
 
 atb_error *atb_nonzero_out(atb_tensor self, atb_tensor out) {
@@ -2972,7 +2972,7 @@ atb_error *atb_nonzero_static(atb_tensor *result, atb_tensor self, int64_t size,
       INTEGER(ATB_INT, size),
       INTEGER(IF_GIVEN(options->fill_value, ATB_INT), options->fill_value.value),
   };
-  return atb_invoke(0x1220b2662c766999, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1220b2662c766999, arguments, result);
 }
 
 atb_error *atb_nonzero_static_out(atb_tensor self, int64_t size, atb_tensor out, const atb_nonzero_static_out_options *options) {
@@ -2994,7 +2994,7 @@ atb_error *atb_norm(atb_tensor *result, atb_tensor self, const atb_norm_options 
       INTEGER(ATB_HANDLE, self),
       options->p,
   };
-  return atb_invoke(0x678d26bd048cb7cb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x678d26bd048cb7cb, arguments, result);
 }
 
 atb_error *atb_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, const atb_norm_dim_options *options) {
@@ -3006,7 +3006,7 @@ atb_error *atb_norm_dim(atb_tensor *result, atb_tensor self, atb_scalar p, atb_i
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x3d03cc557618a037, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d03cc557618a037, arguments, result);
 }
 
 atb_error *atb_norm_dim_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb_int_list dim, bool keepdim, atb_scalar_type dtype) {
@@ -3017,7 +3017,7 @@ atb_error *atb_norm_dim_dtype(atb_tensor *result, atb_tensor self, atb_scalar p,
       INTEGER(ATB_BOOL, keepdim),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x8149d1b7f7f12063, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8149d1b7f7f12063, arguments, result);
 }
 
 atb_error *atb_norm_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb_scalar_type dtype) {
@@ -3026,7 +3026,7 @@ atb_error *atb_norm_dtype(atb_tensor *result, atb_tensor self, atb_scalar p, atb
       p,
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x976facb5d2af9da9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x976facb5d2af9da9, arguments, result);
 }
 
 atb_error *atb_norm_dtype_out(atb_tensor self, atb_scalar p, atb_scalar_type dtype, atb_tensor out) {
@@ -3083,7 +3083,7 @@ atb_error *atb_norm_except_dim(atb_tensor *result, atb_tensor v, const atb_norm_
       INTEGER(IF_GIVEN(options->pow, ATB_INT), options->pow.value),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xf0da649e51c8f556, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf0da649e51c8f556, arguments, result);
 }
 
 atb_error *atb_normal(atb_tensor *result, atb_tensor mean, atb_tensor std, const atb_normal_options *options) {
@@ -3094,7 +3094,7 @@ atb_error *atb_normal(atb_tensor *result, atb_tensor mean, atb_tensor std, const
       INTEGER(ATB_HANDLE, std),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x6d2ad1706b3c30ef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6d2ad1706b3c30ef, arguments, result);
 }
 
 atb_error *atb_normal_out(atb_tensor mean, atb_tensor std, atb_tensor out, const atb_normal_out_options *options) {
@@ -3117,7 +3117,7 @@ atb_error *atb_normal_tensor_float(atb_tensor *result, atb_tensor mean, const at
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x1369e05ad1333e87, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1369e05ad1333e87, arguments, result);
 }
 
 atb_error *atb_normal_tensor_float_out(atb_tensor mean, atb_tensor out, const atb_normal_tensor_float_out_options *options) {
@@ -3140,7 +3140,7 @@ atb_error *atb_normal_float_tensor(atb_tensor *result, double mean, atb_tensor s
       INTEGER(ATB_HANDLE, std),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xc7168bb1fd15c943, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7168bb1fd15c943, arguments, result);
 }
 
 atb_error *atb_normal_float_tensor_out(double mean, atb_tensor std, atb_tensor out, const atb_normal_float_tensor_out_options *options) {
@@ -3168,7 +3168,7 @@ atb_error *atb_normal_float_float(atb_tensor *result, double mean, double std, a
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd1d3317d979e0760, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd1d3317d979e0760, arguments, result);
 }
 
 atb_error *atb_normal_float_float_out(double mean, double std, atb_int_list size, atb_tensor out, const atb_normal_float_float_out_options *options) {
@@ -3218,7 +3218,7 @@ atb_error *atb_normal_functional(atb_tensor *result, atb_tensor self, const atb_
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x9570d6b4a1f9ab03, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9570d6b4a1f9ab03, arguments, result);
 }
 
 atb_error *atb_not_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -3226,7 +3226,7 @@ atb_error *atb_not_equal_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xb2b6fabff5484133, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2b6fabff5484133, arguments, result);
 }
 
 atb_error *atb_not_equal_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -3243,7 +3243,7 @@ atb_error *atb_not_equal(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xe2d4060bad0b16d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe2d4060bad0b16d5, arguments, result);
 }
 
 atb_error *atb_not_equal_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3278,7 +3278,7 @@ atb_error *atb_nuclear_norm(atb_tensor *result, atb_tensor self, const atb_nucle
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd96675e5b5065499, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd96675e5b5065499, arguments, result);
 }
 
 atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_nuclear_norm_dim_options *options) {
@@ -3289,7 +3289,7 @@ atb_error *atb_nuclear_norm_dim(atb_tensor *result, atb_tensor self, atb_int_lis
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x6e801c4a6893ce89, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e801c4a6893ce89, arguments, result);
 }
 
 atb_error *atb_nuclear_norm_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_nuclear_norm_dim_out_options *options) {
@@ -3326,7 +3326,7 @@ atb_error *atb_numpy_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9c026642ee60f889, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9c026642ee60f889, arguments, result);
 }
 
 const atb_function atb_table_operators_m_to_n[] = {

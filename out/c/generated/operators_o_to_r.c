@@ -8,7 +8,7 @@ atb_error *atb_op_and_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x3a1e6a9d5358dc6c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a1e6a9d5358dc6c, arguments, result);
 }
 
 atb_error *atb_op_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -16,7 +16,7 @@ atb_error *atb_op_and(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x558eed07285a8b3e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x558eed07285a8b3e, arguments, result);
 }
 
 atb_error *atb_op_and_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -104,7 +104,7 @@ atb_error *atb_op_lshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xeeff67d45893b04b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeeff67d45893b04b, arguments, result);
 }
 
 atb_error *atb_op_lshift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -121,7 +121,7 @@ atb_error *atb_op_lshift(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x125c7ec52537aacd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x125c7ec52537aacd, arguments, result);
 }
 
 atb_error *atb_op_lshift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -138,7 +138,7 @@ atb_error *atb_op_or_scalar(atb_tensor *result, atb_tensor self, atb_scalar othe
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xffcf35cb8c8c650a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xffcf35cb8c8c650a, arguments, result);
 }
 
 atb_error *atb_op_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -146,7 +146,7 @@ atb_error *atb_op_or(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x238c30e1bcdba94c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x238c30e1bcdba94c, arguments, result);
 }
 
 atb_error *atb_op_rshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
@@ -154,7 +154,7 @@ atb_error *atb_op_rshift_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x3f23deea1c86c07d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3f23deea1c86c07d, arguments, result);
 }
 
 atb_error *atb_op_rshift_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
@@ -171,7 +171,7 @@ atb_error *atb_op_rshift(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x987f898e205882cf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x987f898e205882cf, arguments, result);
 }
 
 atb_error *atb_op_rshift_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -188,7 +188,7 @@ atb_error *atb_op_xor_scalar(atb_tensor *result, atb_tensor self, atb_scalar oth
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x6219a3f01f5c1fe0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6219a3f01f5c1fe0, arguments, result);
 }
 
 atb_error *atb_op_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -196,7 +196,7 @@ atb_error *atb_op_xor(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x8b9773664bba1132, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8b9773664bba1132, arguments, result);
 }
 
 atb_error *atb_one_hot(atb_tensor *result, atb_tensor self, const atb_one_hot_options *options) {
@@ -206,7 +206,7 @@ atb_error *atb_one_hot(atb_tensor *result, atb_tensor self, const atb_one_hot_op
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->num_classes, ATB_INT), options->num_classes.value),
   };
-  return atb_invoke(0xc6d70fca98d51a39, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc6d70fca98d51a39, arguments, result);
 }
 
 atb_error *atb_ones(atb_tensor *result, atb_int_list size, const atb_ones_options *options) {
@@ -219,7 +219,7 @@ atb_error *atb_ones(atb_tensor *result, atb_int_list size, const atb_ones_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x850ed0fd2c1a63e6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x850ed0fd2c1a63e6, arguments, result);
 }
 
 atb_error *atb_ones_out(atb_int_list size, atb_tensor out) {
@@ -241,7 +241,7 @@ atb_error *atb_ones_like(atb_tensor *result, atb_tensor self, const atb_ones_lik
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x2265c48d641a62b3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2265c48d641a62b3, arguments, result);
 }
 
 atb_error *atb_ones_like_out(atb_tensor self, atb_tensor out, const atb_ones_like_out_options *options) {
@@ -260,7 +260,7 @@ atb_error *atb_orgqr(atb_tensor *result, atb_tensor self, atb_tensor input2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, input2),
   };
-  return atb_invoke(0x89fd35121642b9cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x89fd35121642b9cd, arguments, result);
 }
 
 atb_error *atb_orgqr_out(atb_tensor self, atb_tensor input2, atb_tensor out) {
@@ -282,7 +282,7 @@ atb_error *atb_ormqr(atb_tensor *result, atb_tensor self, atb_tensor input2, atb
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
   };
-  return atb_invoke(0x90220fe15f9b4907, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x90220fe15f9b4907, arguments, result);
 }
 
 atb_error *atb_ormqr_out(atb_tensor self, atb_tensor input2, atb_tensor input3, atb_tensor out, const atb_ormqr_out_options *options) {
@@ -304,7 +304,7 @@ atb_error *atb_outer(atb_tensor *result, atb_tensor self, atb_tensor vec2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, vec2),
   };
-  return atb_invoke(0xb2ae4aa0e91df589, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb2ae4aa0e91df589, arguments, result);
 }
 
 atb_error *atb_outer_out(atb_tensor self, atb_tensor vec2, atb_tensor out) {
@@ -332,7 +332,7 @@ atb_error *atb_pad(atb_tensor *result, atb_tensor self, atb_int_list pad, const 
       STRING(IF_GIVEN(options->mode, ATB_STRING), options->mode.value),
       REAL(IF_GIVEN(options->value, ATB_FLOAT), options->value.value),
   };
-  return atb_invoke(0x47921a3667452613, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47921a3667452613, arguments, result);
 }
 
 atb_error *atb_pad_sequence(atb_tensor *result, atb_tensor_list sequences, const atb_pad_sequence_options *options) {
@@ -344,7 +344,7 @@ atb_error *atb_pad_sequence(atb_tensor *result, atb_tensor_list sequences, const
       REAL(IF_GIVEN(options->padding_value, ATB_FLOAT), options->padding_value.value),
       STRING(IF_GIVEN(options->padding_side, ATB_STRING), options->padding_side.value),
   };
-  return atb_invoke(0xb833c851b7ece4e5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb833c851b7ece4e5, arguments, result);
 }
 
 atb_error *atb_pairwise_distance(atb_tensor *result, atb_tensor x1, atb_tensor x2, const atb_pairwise_distance_options *options) {
@@ -357,7 +357,7 @@ atb_error *atb_pairwise_distance(atb_tensor *result, atb_tensor x1, atb_tensor x
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xae7ec496526b7862, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xae7ec496526b7862, arguments, result);
 }
 
 atb_error *atb_pdist(atb_tensor *result, atb_tensor self, const atb_pdist_options *options) {
@@ -367,7 +367,7 @@ atb_error *atb_pdist(atb_tensor *result, atb_tensor self, const atb_pdist_option
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
   };
-  return atb_invoke(0x1666c3519bbaa71d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1666c3519bbaa71d, arguments, result);
 }
 
 atb_error *atb_permute(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -375,7 +375,7 @@ atb_error *atb_permute(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0xf7ca9b3226f0ca4e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf7ca9b3226f0ca4e, arguments, result);
 }
 
 atb_error *atb_permute_copy(atb_tensor *result, atb_tensor self, atb_int_list dims) {
@@ -383,7 +383,7 @@ atb_error *atb_permute_copy(atb_tensor *result, atb_tensor self, atb_int_list di
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0xd9ffe5f81242c178, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd9ffe5f81242c178, arguments, result);
 }
 
 atb_error *atb_permute_copy_out(atb_tensor self, atb_int_list dims, atb_tensor out) {
@@ -402,7 +402,7 @@ atb_error *atb_pin_memory(atb_tensor *result, atb_tensor self, const atb_pin_mem
       INTEGER(ATB_HANDLE, self),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x10b6a6b7e73d0af5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x10b6a6b7e73d0af5, arguments, result);
 }
 
 atb_error *atb_pinverse(atb_tensor *result, atb_tensor self, const atb_pinverse_options *options) {
@@ -412,7 +412,7 @@ atb_error *atb_pinverse(atb_tensor *result, atb_tensor self, const atb_pinverse_
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->rcond, ATB_FLOAT), options->rcond.value),
   };
-  return atb_invoke(0x22e7372120a359e5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x22e7372120a359e5, arguments, result);
 }
 
 atb_error *atb_pixel_shuffle(atb_tensor *result, atb_tensor self, int64_t upscale_factor) {
@@ -420,7 +420,7 @@ atb_error *atb_pixel_shuffle(atb_tensor *result, atb_tensor self, int64_t upscal
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, upscale_factor),
   };
-  return atb_invoke(0x1c4740f9dc674d99, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1c4740f9dc674d99, arguments, result);
 }
 
 atb_error *atb_pixel_shuffle_out(atb_tensor self, int64_t upscale_factor, atb_tensor out) {
@@ -437,7 +437,7 @@ atb_error *atb_pixel_unshuffle(atb_tensor *result, atb_tensor self, int64_t down
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, downscale_factor),
   };
-  return atb_invoke(0x59333de7fb4c442b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x59333de7fb4c442b, arguments, result);
 }
 
 atb_error *atb_pixel_unshuffle_out(atb_tensor self, int64_t downscale_factor, atb_tensor out) {
@@ -456,7 +456,7 @@ atb_error *atb_poisson(atb_tensor *result, atb_tensor self, const atb_poisson_op
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x5559acbd3d334cdf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5559acbd3d334cdf, arguments, result);
 }
 
 atb_error *atb_poisson_out(atb_tensor self, atb_tensor out, const atb_poisson_out_options *options) {
@@ -479,7 +479,7 @@ atb_error *atb_poisson_nll_loss(atb_tensor *result, atb_tensor input, atb_tensor
       REAL(ATB_FLOAT, eps),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x71a1adf4751692e7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x71a1adf4751692e7, arguments, result);
 }
 
 atb_error *atb_polar(atb_tensor *result, atb_tensor abs, atb_tensor angle) {
@@ -487,7 +487,7 @@ atb_error *atb_polar(atb_tensor *result, atb_tensor abs, atb_tensor angle) {
       INTEGER(ATB_HANDLE, abs),
       INTEGER(ATB_HANDLE, angle),
   };
-  return atb_invoke(0x4874b49d7f52e837, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4874b49d7f52e837, arguments, result);
 }
 
 atb_error *atb_polar_out(atb_tensor abs, atb_tensor angle, atb_tensor out) {
@@ -504,7 +504,7 @@ atb_error *atb_polygamma(atb_tensor *result, int64_t n, atb_tensor self) {
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x383d0d463f6c5d13, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x383d0d463f6c5d13, arguments, result);
 }
 
 atb_error *atb_polygamma_out(int64_t n, atb_tensor self, atb_tensor out) {
@@ -528,7 +528,7 @@ atb_error *atb_positive(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd55c291aaec0be08, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd55c291aaec0be08, arguments, result);
 }
 
 atb_error *atb_pow_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor exponent) {
@@ -536,7 +536,7 @@ atb_error *atb_pow_scalar_base(atb_tensor *result, atb_scalar self, atb_tensor e
       self,
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x9f4ec13598ce9664, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9f4ec13598ce9664, arguments, result);
 }
 
 atb_error *atb_pow_scalar_base_out(atb_scalar self, atb_tensor exponent, atb_tensor out) {
@@ -553,7 +553,7 @@ atb_error *atb_pow_scalar(atb_tensor *result, atb_tensor self, atb_scalar expone
       INTEGER(ATB_HANDLE, self),
       exponent,
   };
-  return atb_invoke(0x70724c9b843a983c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x70724c9b843a983c, arguments, result);
 }
 
 atb_error *atb_pow_scalar_out(atb_tensor self, atb_scalar exponent, atb_tensor out) {
@@ -570,7 +570,7 @@ atb_error *atb_pow(atb_tensor *result, atb_tensor self, atb_tensor exponent) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, exponent),
   };
-  return atb_invoke(0x2cb41949c0823734, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2cb41949c0823734, arguments, result);
 }
 
 atb_error *atb_pow_out(atb_tensor self, atb_tensor exponent, atb_tensor out) {
@@ -603,7 +603,7 @@ atb_error *atb_prelu(atb_tensor *result, atb_tensor self, atb_tensor weight) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0xc7ce6d3b693b9cec, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7ce6d3b693b9cec, arguments, result);
 }
 
 atb_error *atb_prod(atb_tensor *result, atb_tensor self, const atb_prod_options *options) {
@@ -613,7 +613,7 @@ atb_error *atb_prod(atb_tensor *result, atb_tensor self, const atb_prod_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xe8fb2c01d21813e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe8fb2c01d21813e4, arguments, result);
 }
 
 atb_error *atb_prod_dim(atb_tensor *result, atb_tensor self, int64_t dim, const atb_prod_dim_options *options) {
@@ -625,7 +625,7 @@ atb_error *atb_prod_dim(atb_tensor *result, atb_tensor self, int64_t dim, const 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x1839fa5ed1a6fe6e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1839fa5ed1a6fe6e, arguments, result);
 }
 
 atb_error *atb_prod_dim_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_prod_dim_out_options *options) {
@@ -669,7 +669,7 @@ atb_error *atb_put(atb_tensor *result, atb_tensor self, atb_tensor index, atb_te
       INTEGER(ATB_HANDLE, source),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0xe6174c5ba540f079, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe6174c5ba540f079, arguments, result);
 }
 
 atb_error *atb_put_out(atb_tensor self, atb_tensor index, atb_tensor source, atb_tensor out, const atb_put_out_options *options) {
@@ -708,7 +708,7 @@ atb_error *atb_q_per_channel_scales(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x224a001fd9f9a720, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x224a001fd9f9a720, arguments, result);
 }
 
 atb_error *atb_q_per_channel_scales_out(atb_tensor self, atb_tensor out) {
@@ -723,7 +723,7 @@ atb_error *atb_q_per_channel_zero_points(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9d3b8ff98305d24d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9d3b8ff98305d24d, arguments, result);
 }
 
 atb_error *atb_q_per_channel_zero_points_out(atb_tensor self, atb_tensor out) {
@@ -765,7 +765,7 @@ atb_error *atb_quantile(atb_tensor *result, atb_tensor self, atb_tensor q, const
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0xef59728210cf79e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef59728210cf79e4, arguments, result);
 }
 
 atb_error *atb_quantile_out(atb_tensor self, atb_tensor q, atb_tensor out, const atb_quantile_out_options *options) {
@@ -792,7 +792,7 @@ atb_error *atb_quantile_scalar(atb_tensor *result, atb_tensor self, double q, co
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       STRING(IF_GIVEN(options->interpolation, ATB_STRING), options->interpolation.value),
   };
-  return atb_invoke(0x29c255f279c45a43, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x29c255f279c45a43, arguments, result);
 }
 
 atb_error *atb_quantile_scalar_out(atb_tensor self, double q, atb_tensor out, const atb_quantile_scalar_out_options *options) {
@@ -817,7 +817,7 @@ atb_error *atb_quantize_per_channel(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_INT, axis),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x0e593b591b0372b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0e593b591b0372b2, arguments, result);
 }
 
 atb_error *atb_quantize_per_channel_out(atb_tensor self, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_scalar_type dtype, atb_tensor out) {
@@ -839,7 +839,7 @@ atb_error *atb_quantize_per_tensor(atb_tensor *result, atb_tensor self, double s
       INTEGER(ATB_INT, zero_point),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x1fbefa7b145649c7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1fbefa7b145649c7, arguments, result);
 }
 
 atb_error *atb_quantize_per_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_scalar_type dtype, atb_tensor out) {
@@ -860,7 +860,7 @@ atb_error *atb_quantize_per_tensor_tensor_qparams(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, zero_point),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xeae8f88196011d7d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeae8f88196011d7d, arguments, result);
 }
 
 atb_error *atb_quantize_per_tensor_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_scalar_type dtype, atb_tensor out) {
@@ -901,7 +901,7 @@ atb_error *atb_quantize_per_tensor_dynamic(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_INT, dtype),
       INTEGER(ATB_BOOL, reduce_range),
   };
-  return atb_invoke(0xfa3a244178186d6b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfa3a244178186d6b, arguments, result);
 }
 
 atb_error *atb_quantize_per_tensor_dynamic_out(atb_tensor self, atb_scalar_type dtype, bool reduce_range, atb_tensor out) {
@@ -925,7 +925,7 @@ atb_error *atb_quantized_batch_norm(atb_tensor *result, atb_tensor input, atb_te
       REAL(ATB_FLOAT, output_scale),
       INTEGER(ATB_INT, output_zero_point),
   };
-  return atb_invoke(0xeea899d970666fc9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeea899d970666fc9, arguments, result);
 }
 
 atb_error *atb_quantized_batch_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_tensor mean, atb_tensor var, double eps, double output_scale, int64_t output_zero_point, atb_tensor out) {
@@ -960,7 +960,7 @@ atb_error *atb_quantized_gru_cell(atb_tensor *result, atb_tensor input, atb_tens
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0x263ae399bad37005, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x263ae399bad37005, arguments, result);
 }
 
 atb_error *atb_quantized_lstm_cell(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor_list hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -994,7 +994,7 @@ atb_error *atb_quantized_max_pool1d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x27985c7d4138b859, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x27985c7d4138b859, arguments, result);
 }
 
 atb_error *atb_quantized_max_pool1d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool1d_out_options *options) {
@@ -1023,7 +1023,7 @@ atb_error *atb_quantized_max_pool2d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0xf6d8d6f3c1f18cb8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf6d8d6f3c1f18cb8, arguments, result);
 }
 
 atb_error *atb_quantized_max_pool2d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool2d_out_options *options) {
@@ -1052,7 +1052,7 @@ atb_error *atb_quantized_max_pool3d(atb_tensor *result, atb_tensor self, atb_int
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
       INTEGER(IF_GIVEN(options->ceil_mode, ATB_BOOL), options->ceil_mode.value),
   };
-  return atb_invoke(0x18f24378167f1aaf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x18f24378167f1aaf, arguments, result);
 }
 
 atb_error *atb_quantized_max_pool3d_out(atb_tensor self, atb_int_list kernel_size, atb_tensor out, const atb_quantized_max_pool3d_out_options *options) {
@@ -1087,7 +1087,7 @@ atb_error *atb_quantized_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0xbb3faa71f8761752, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbb3faa71f8761752, arguments, result);
 }
 
 atb_error *atb_quantized_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx, atb_tensor w_ih, atb_tensor w_hh, atb_tensor b_ih, atb_tensor b_hh, atb_tensor packed_ih, atb_tensor packed_hh, atb_tensor col_offsets_ih, atb_tensor col_offsets_hh, atb_scalar scale_ih, atb_scalar scale_hh, atb_scalar zero_point_ih, atb_scalar zero_point_hh) {
@@ -1107,14 +1107,14 @@ atb_error *atb_quantized_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb
       zero_point_ih,
       zero_point_hh,
   };
-  return atb_invoke(0x50c1a61ba8795add, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x50c1a61ba8795add, arguments, result);
 }
 
 atb_error *atb_rad2deg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x47d5267796155f70, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47d5267796155f70, arguments, result);
 }
 
 atb_error *atb_rad2deg_out(atb_tensor self, atb_tensor out) {
@@ -1142,7 +1142,7 @@ atb_error *atb_rand(atb_tensor *result, atb_int_list size, const atb_rand_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x51f3f0d3cd16b778, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51f3f0d3cd16b778, arguments, result);
 }
 
 atb_error *atb_rand_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_rand_generator_options *options) {
@@ -1156,7 +1156,7 @@ atb_error *atb_rand_generator(atb_tensor *result, atb_int_list size, atb_generat
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1678c5f252dab484, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1678c5f252dab484, arguments, result);
 }
 
 atb_error *atb_rand_generator_out(atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1187,7 +1187,7 @@ atb_error *atb_rand_like(atb_tensor *result, atb_tensor self, const atb_rand_lik
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xf9ff5ccff009b9d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf9ff5ccff009b9d5, arguments, result);
 }
 
 atb_error *atb_rand_like_generator(atb_tensor *result, atb_tensor self, atb_generator generator, const atb_rand_like_generator_options *options) {
@@ -1202,7 +1202,7 @@ atb_error *atb_rand_like_generator(atb_tensor *result, atb_tensor self, atb_gene
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xf1243854146cf0e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf1243854146cf0e9, arguments, result);
 }
 
 atb_error *atb_rand_like_generator_out(atb_tensor self, atb_generator generator, atb_tensor out, const atb_rand_like_generator_out_options *options) {
@@ -1239,7 +1239,7 @@ atb_error *atb_randint(atb_tensor *result, int64_t high, atb_int_list size, cons
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x74f8c897d48c5b60, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x74f8c897d48c5b60, arguments, result);
 }
 
 atb_error *atb_randint_generator(atb_tensor *result, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_generator_options *options) {
@@ -1254,7 +1254,7 @@ atb_error *atb_randint_generator(atb_tensor *result, int64_t high, atb_int_list 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xef544224556051c2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef544224556051c2, arguments, result);
 }
 
 atb_error *atb_randint_generator_out(int64_t high, atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1279,7 +1279,7 @@ atb_error *atb_randint_low(atb_tensor *result, int64_t low, int64_t high, atb_in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1c8591dc295b72ef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1c8591dc295b72ef, arguments, result);
 }
 
 atb_error *atb_randint_low_generator(atb_tensor *result, int64_t low, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_low_generator_options *options) {
@@ -1295,7 +1295,7 @@ atb_error *atb_randint_low_generator(atb_tensor *result, int64_t low, int64_t hi
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9e0fb25ee116b446, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e0fb25ee116b446, arguments, result);
 }
 
 atb_error *atb_randint_low_generator_out(int64_t low, int64_t high, atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1340,7 +1340,7 @@ atb_error *atb_randint_like(atb_tensor *result, atb_tensor self, int64_t high, c
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xc7230c69ed4f5609, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7230c69ed4f5609, arguments, result);
 }
 
 atb_error *atb_randint_like_tensor(atb_tensor *result, atb_tensor self, atb_tensor high, const atb_randint_like_tensor_options *options) {
@@ -1355,7 +1355,7 @@ atb_error *atb_randint_like_tensor(atb_tensor *result, atb_tensor self, atb_tens
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x7ceb617eb7a785ee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7ceb617eb7a785ee, arguments, result);
 }
 
 atb_error *atb_randint_like_tensor_generator(atb_tensor *result, atb_tensor self, atb_tensor high, atb_generator generator, const atb_randint_like_tensor_generator_options *options) {
@@ -1371,7 +1371,7 @@ atb_error *atb_randint_like_tensor_generator(atb_tensor *result, atb_tensor self
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x55da73e13c0a9151, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x55da73e13c0a9151, arguments, result);
 }
 
 atb_error *atb_randint_like_tensor_generator_out(atb_tensor self, atb_tensor high, atb_generator generator, atb_tensor out, const atb_randint_like_tensor_generator_out_options *options) {
@@ -1412,7 +1412,7 @@ atb_error *atb_randint_like_generator(atb_tensor *result, atb_tensor self, int64
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x5a55f196fb88681f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5a55f196fb88681f, arguments, result);
 }
 
 atb_error *atb_randint_like_generator_out(atb_tensor self, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_generator_out_options *options) {
@@ -1441,7 +1441,7 @@ atb_error *atb_randint_like_low(atb_tensor *result, atb_tensor self, int64_t low
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x2d208f0577b238c7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2d208f0577b238c7, arguments, result);
 }
 
 atb_error *atb_randint_like_low_out(atb_tensor self, int64_t low, int64_t high, atb_tensor out, const atb_randint_like_low_out_options *options) {
@@ -1471,7 +1471,7 @@ atb_error *atb_randint_like_low_generator(atb_tensor *result, atb_tensor self, i
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x2eb80d52863ccd56, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2eb80d52863ccd56, arguments, result);
 }
 
 atb_error *atb_randint_like_low_generator_out(atb_tensor self, int64_t low, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_low_generator_out_options *options) {
@@ -1510,7 +1510,7 @@ atb_error *atb_randn(atb_tensor *result, atb_int_list size, const atb_randn_opti
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe5a8fe15a63275b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe5a8fe15a63275b2, arguments, result);
 }
 
 atb_error *atb_randn_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_randn_generator_options *options) {
@@ -1524,7 +1524,7 @@ atb_error *atb_randn_generator(atb_tensor *result, atb_int_list size, atb_genera
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x18880d26fde180a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x18880d26fde180a6, arguments, result);
 }
 
 atb_error *atb_randn_generator_out(atb_int_list size, atb_generator generator, atb_tensor out) {
@@ -1555,7 +1555,7 @@ atb_error *atb_randn_like(atb_tensor *result, atb_tensor self, const atb_randn_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x90eda1b077255b6f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x90eda1b077255b6f, arguments, result);
 }
 
 atb_error *atb_randn_like_generator(atb_tensor *result, atb_tensor self, atb_generator generator, const atb_randn_like_generator_options *options) {
@@ -1570,7 +1570,7 @@ atb_error *atb_randn_like_generator(atb_tensor *result, atb_tensor self, atb_gen
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x44cc4e8ff9ef407b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x44cc4e8ff9ef407b, arguments, result);
 }
 
 atb_error *atb_randn_like_generator_out(atb_tensor self, atb_generator generator, atb_tensor out, const atb_randn_like_generator_out_options *options) {
@@ -1603,7 +1603,7 @@ atb_error *atb_random(atb_tensor *result, atb_tensor self, const atb_random_opti
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x9cf0924dcf6e1a7d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9cf0924dcf6e1a7d, arguments, result);
 }
 
 atb_error *atb_random_from(atb_tensor *result, atb_tensor self, int64_t from, atb_optional_int to, const atb_random_from_options *options) {
@@ -1615,7 +1615,7 @@ atb_error *atb_random_from(atb_tensor *result, atb_tensor self, int64_t from, at
       INTEGER(IF_GIVEN(to, ATB_INT), to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x570605900d24aa61, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x570605900d24aa61, arguments, result);
 }
 
 atb_error *atb_random_from_out(atb_tensor self, int64_t from, atb_optional_int to, atb_tensor out, const atb_random_from_out_options *options) {
@@ -1650,7 +1650,7 @@ atb_error *atb_random_to(atb_tensor *result, atb_tensor self, int64_t to, const 
       INTEGER(ATB_INT, to),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xcedff109f0310316, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcedff109f0310316, arguments, result);
 }
 
 atb_error *atb_random_to_out(atb_tensor self, int64_t to, atb_tensor out, const atb_random_to_out_options *options) {
@@ -1708,7 +1708,7 @@ atb_error *atb_randperm(atb_tensor *result, int64_t n, const atb_randperm_option
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5bd8db0eb986fe04, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5bd8db0eb986fe04, arguments, result);
 }
 
 atb_error *atb_randperm_generator(atb_tensor *result, int64_t n, atb_generator generator, const atb_randperm_generator_options *options) {
@@ -1722,7 +1722,7 @@ atb_error *atb_randperm_generator(atb_tensor *result, int64_t n, atb_generator g
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1d6400f51718201c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1d6400f51718201c, arguments, result);
 }
 
 atb_error *atb_randperm_generator_out(int64_t n, atb_generator generator, atb_tensor out) {
@@ -1753,7 +1753,7 @@ atb_error *atb_range(atb_tensor *result, atb_scalar start, atb_scalar end, const
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x612080f27518cb90, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x612080f27518cb90, arguments, result);
 }
 
 atb_error *atb_range_step_out(atb_scalar start, atb_scalar end, atb_tensor out, const atb_range_step_out_options *options) {
@@ -1789,28 +1789,28 @@ atb_error *atb_range_step(atb_tensor *result, atb_scalar start, atb_scalar end, 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xf1058a1fbe18e074, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf1058a1fbe18e074, arguments, result);
 }
 
 atb_error *atb_ravel(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd82f45e891209c95, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd82f45e891209c95, arguments, result);
 }
 
 atb_error *atb_real(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xce58cdb74c4654bb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xce58cdb74c4654bb, arguments, result);
 }
 
 atb_error *atb_reciprocal(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb36830d04ecb7aa3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb36830d04ecb7aa3, arguments, result);
 }
 
 atb_error *atb_reciprocal_out(atb_tensor self, atb_tensor out) {
@@ -1841,7 +1841,7 @@ atb_error *atb_reflection_pad1d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xc7c61d1f2840267e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc7c61d1f2840267e, arguments, result);
 }
 
 atb_error *atb_reflection_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1859,7 +1859,7 @@ atb_error *atb_reflection_pad1d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x3bf0c0ab83208523, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3bf0c0ab83208523, arguments, result);
 }
 
 atb_error *atb_reflection_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1877,7 +1877,7 @@ atb_error *atb_reflection_pad2d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xae35712acb660843, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xae35712acb660843, arguments, result);
 }
 
 atb_error *atb_reflection_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1895,7 +1895,7 @@ atb_error *atb_reflection_pad2d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xe928936b4e64c68a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe928936b4e64c68a, arguments, result);
 }
 
 atb_error *atb_reflection_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1913,7 +1913,7 @@ atb_error *atb_reflection_pad3d(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x3b6f0e37671c6960, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3b6f0e37671c6960, arguments, result);
 }
 
 atb_error *atb_reflection_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -1931,7 +1931,7 @@ atb_error *atb_reflection_pad3d_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x0f950d09559ed471, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0f950d09559ed471, arguments, result);
 }
 
 atb_error *atb_reflection_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -1948,7 +1948,7 @@ atb_error *atb_relu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x685dd7e0ef195491, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x685dd7e0ef195491, arguments, result);
 }
 
 atb_error *atb_relu_out(atb_tensor self, atb_tensor out) {
@@ -1963,7 +1963,7 @@ atb_error *atb_relu6(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa432fc61d6b8dacd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa432fc61d6b8dacd, arguments, result);
 }
 
 atb_error *atb_relu6_in_place(atb_tensor self) {
@@ -1985,7 +1985,7 @@ atb_error *atb_remainder_scalar(atb_tensor *result, atb_tensor self, atb_scalar 
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x191a03516071a0fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x191a03516071a0fa, arguments, result);
 }
 
 atb_error *atb_remainder_scalar_tensor(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -1993,7 +1993,7 @@ atb_error *atb_remainder_scalar_tensor(atb_tensor *result, atb_scalar self, atb_
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x447b8cd238b68fa4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x447b8cd238b68fa4, arguments, result);
 }
 
 atb_error *atb_remainder_scalar_tensor_out(atb_scalar self, atb_tensor other, atb_tensor out) {
@@ -2019,7 +2019,7 @@ atb_error *atb_remainder(atb_tensor *result, atb_tensor self, atb_tensor other) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x08de516c0fc3ad3c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x08de516c0fc3ad3c, arguments, result);
 }
 
 atb_error *atb_remainder_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2054,7 +2054,7 @@ atb_error *atb_renorm(atb_tensor *result, atb_tensor self, atb_scalar p, int64_t
       INTEGER(ATB_INT, dim),
       maxnorm,
   };
-  return atb_invoke(0x7cedcb95ff69b863, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7cedcb95ff69b863, arguments, result);
 }
 
 atb_error *atb_renorm_out(atb_tensor self, atb_scalar p, int64_t dim, atb_scalar maxnorm, atb_tensor out) {
@@ -2083,7 +2083,7 @@ atb_error *atb_repeat(atb_tensor *result, atb_tensor self, atb_int_list repeats)
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, repeats.items, repeats.count),
   };
-  return atb_invoke(0x615ba6b6f5f34d22, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x615ba6b6f5f34d22, arguments, result);
 }
 
 atb_error *atb_repeat_out(atb_tensor self, atb_int_list repeats, atb_tensor out) {
@@ -2102,7 +2102,7 @@ atb_error *atb_repeat_interleave_indices(atb_tensor *result, atb_tensor repeats,
       INTEGER(ATB_HANDLE, repeats),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0x6113cad576c54ee6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6113cad576c54ee6, arguments, result);
 }
 
 atb_error *atb_repeat_interleave_indices_out(atb_tensor repeats, atb_tensor out, const atb_repeat_interleave_indices_out_options *options) {
@@ -2125,7 +2125,7 @@ atb_error *atb_repeat_interleave_tensor(atb_tensor *result, atb_tensor self, atb
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0x7726808fa5d7efca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7726808fa5d7efca, arguments, result);
 }
 
 atb_error *atb_repeat_interleave(atb_tensor *result, atb_tensor self, int64_t repeats, const atb_repeat_interleave_options *options) {
@@ -2137,7 +2137,7 @@ atb_error *atb_repeat_interleave(atb_tensor *result, atb_tensor self, int64_t re
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->output_size, ATB_INT), options->output_size.value),
   };
-  return atb_invoke(0x9b9347bb61f58c22, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9b9347bb61f58c22, arguments, result);
 }
 
 atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, atb_int_list padding) {
@@ -2145,7 +2145,7 @@ atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xa1f0dfc60ae94715, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa1f0dfc60ae94715, arguments, result);
 }
 
 atb_error *atb_replication_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2163,7 +2163,7 @@ atb_error *atb_replication_pad1d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x1825660419e478f0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1825660419e478f0, arguments, result);
 }
 
 atb_error *atb_replication_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2181,7 +2181,7 @@ atb_error *atb_replication_pad2d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x5a7219a70b9c5634, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5a7219a70b9c5634, arguments, result);
 }
 
 atb_error *atb_replication_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2199,7 +2199,7 @@ atb_error *atb_replication_pad2d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x3094afdf6b94f07d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3094afdf6b94f07d, arguments, result);
 }
 
 atb_error *atb_replication_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2217,7 +2217,7 @@ atb_error *atb_replication_pad3d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xda69b22b7cafe0b7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xda69b22b7cafe0b7, arguments, result);
 }
 
 atb_error *atb_replication_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out) {
@@ -2235,7 +2235,7 @@ atb_error *atb_replication_pad3d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xcdcc6d4f7bac88f6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcdcc6d4f7bac88f6, arguments, result);
 }
 
 atb_error *atb_replication_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input) {
@@ -2253,7 +2253,7 @@ atb_error *atb_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape) 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x1d401755157e1c44, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1d401755157e1c44, arguments, result);
 }
 
 atb_error *atb_reshape_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2261,7 +2261,7 @@ atb_error *atb_reshape_as(atb_tensor *result, atb_tensor self, atb_tensor other)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x0888eded09ae1fdf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0888eded09ae1fdf, arguments, result);
 }
 
 atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_resize_options *options) {
@@ -2272,7 +2272,7 @@ atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list size, co
       DATA(ATB_INTS, size.items, size.count),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x33c94170d6d2311d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x33c94170d6d2311d, arguments, result);
 }
 
 atb_error *atb_resize_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_resize_out_options *options) {
@@ -2306,7 +2306,7 @@ atb_error *atb_resize_as(atb_tensor *result, atb_tensor self, atb_tensor the_tem
       INTEGER(ATB_HANDLE, the_template),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x46bf6979cdc90666, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x46bf6979cdc90666, arguments, result);
 }
 
 atb_error *atb_resize_as_out(atb_tensor self, atb_tensor the_template, atb_tensor out, const atb_resize_as_out_options *options) {
@@ -2337,7 +2337,7 @@ atb_error *atb_resize_as_sparse(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, the_template),
   };
-  return atb_invoke(0xc65e67aa67525224, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc65e67aa67525224, arguments, result);
 }
 
 atb_error *atb_resize_as_sparse_out(atb_tensor self, atb_tensor the_template, atb_tensor out) {
@@ -2361,14 +2361,14 @@ atb_error *atb_resolve_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a12abd32cb549fc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a12abd32cb549fc, arguments, result);
 }
 
 atb_error *atb_resolve_neg(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfd7e4710634be640, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfd7e4710634be640, arguments, result);
 }
 
 atb_error *atb_result_type_scalar(atb_scalar_type *result, atb_tensor tensor, atb_scalar other) {
@@ -2426,7 +2426,7 @@ atb_error *atb_rms_norm(atb_tensor *result, atb_tensor input, atb_int_list norma
       INTEGER(IF_NONZERO(options->weight), options->weight),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0xb6f9893f0d2e8982, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb6f9893f0d2e8982, arguments, result);
 }
 
 atb_error *atb_rnn_relu_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2470,7 +2470,7 @@ atb_error *atb_rnn_relu_cell(atb_tensor *result, atb_tensor input, atb_tensor hx
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0x1d12b8b9147033ee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1d12b8b9147033ee, arguments, result);
 }
 
 atb_error *atb_rnn_tanh_packed(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, atb_tensor hx, atb_tensor_list params, bool has_biases, int64_t num_layers, double dropout, bool train, bool bidirectional) {
@@ -2514,7 +2514,7 @@ atb_error *atb_rnn_tanh_cell(atb_tensor *result, atb_tensor input, atb_tensor hx
       INTEGER(IF_NONZERO(options->b_ih), options->b_ih),
       INTEGER(IF_NONZERO(options->b_hh), options->b_hh),
   };
-  return atb_invoke(0xdf122f82ddacbae5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdf122f82ddacbae5, arguments, result);
 }
 
 atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list shifts, const atb_roll_options *options) {
@@ -2525,7 +2525,7 @@ atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list shifts, co
       DATA(ATB_INTS, shifts.items, shifts.count),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0x2b0895af54712c96, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2b0895af54712c96, arguments, result);
 }
 
 atb_error *atb_roll_out(atb_tensor self, atb_int_list shifts, atb_tensor out, const atb_roll_out_options *options) {
@@ -2548,7 +2548,7 @@ atb_error *atb_rot90(atb_tensor *result, atb_tensor self, const atb_rot90_option
       INTEGER(IF_GIVEN(options->k, ATB_INT), options->k.value),
       DATA(IF_GIVEN(options->dims, ATB_INTS), options->dims.value.items, options->dims.value.count),
   };
-  return atb_invoke(0x58ea09d86ae91dc2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x58ea09d86ae91dc2, arguments, result);
 }
 
 atb_error *atb_rot90_out(atb_tensor self, atb_tensor out, const atb_rot90_out_options *options) {
@@ -2567,7 +2567,7 @@ atb_error *atb_round(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6ba360a93247ed89, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6ba360a93247ed89, arguments, result);
 }
 
 atb_error *atb_round_decimals(atb_tensor *result, atb_tensor self, int64_t decimals) {
@@ -2575,7 +2575,7 @@ atb_error *atb_round_decimals(atb_tensor *result, atb_tensor self, int64_t decim
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, decimals),
   };
-  return atb_invoke(0x9fea20c690204d62, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9fea20c690204d62, arguments, result);
 }
 
 atb_error *atb_round_decimals_out(atb_tensor self, int64_t decimals, atb_tensor out) {
@@ -2614,14 +2614,14 @@ atb_error *atb_row_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xed3a3dfcc2aa0547, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xed3a3dfcc2aa0547, arguments, result);
 }
 
 atb_error *atb_row_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x693d371f75a559dd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x693d371f75a559dd, arguments, result);
 }
 
 atb_error *atb_row_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -2636,7 +2636,7 @@ atb_error *atb_row_stack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0xfe46c605ca18400d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfe46c605ca18400d, arguments, result);
 }
 
 atb_error *atb_row_stack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -2657,7 +2657,7 @@ atb_error *atb_rrelu(atb_tensor *result, atb_tensor self, const atb_rrelu_option
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xb0aacab3915e519d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb0aacab3915e519d, arguments, result);
 }
 
 atb_error *atb_rrelu_in_place(atb_tensor self, const atb_rrelu_in_place_options *options) {
@@ -2684,7 +2684,7 @@ atb_error *atb_rrelu_with_noise(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(IF_GIVEN(options->training, ATB_BOOL), options->training.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x4aa77601a8538dcc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4aa77601a8538dcc, arguments, result);
 }
 
 atb_error *atb_rrelu_with_noise_out(atb_tensor self, atb_tensor noise, atb_tensor out, const atb_rrelu_with_noise_out_options *options) {
@@ -2726,7 +2726,7 @@ atb_error *atb_rrelu_with_noise_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_BOOL, training),
       INTEGER(ATB_BOOL, self_is_result),
   };
-  return atb_invoke(0xe3b5f6985921f3ff, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe3b5f6985921f3ff, arguments, result);
 }
 
 atb_error *atb_rrelu_with_noise_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor noise, atb_scalar lower, atb_scalar upper, bool training, bool self_is_result, atb_tensor out) {
@@ -2761,7 +2761,7 @@ atb_error *atb_rsqrt(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4defc5bf0569f88d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4defc5bf0569f88d, arguments, result);
 }
 
 atb_error *atb_rsqrt_out(atb_tensor self, atb_tensor out) {
@@ -2787,7 +2787,7 @@ atb_error *atb_rsub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other
       other,
       options->alpha,
   };
-  return atb_invoke(0x38bce1f05b75e509, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x38bce1f05b75e509, arguments, result);
 }
 
 atb_error *atb_rsub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_rsub_scalar_out_options *options) {
@@ -2810,7 +2810,7 @@ atb_error *atb_rsub(atb_tensor *result, atb_tensor self, atb_tensor other, const
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x376b747ad82c2cef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x376b747ad82c2cef, arguments, result);
 }
 
 atb_error *atb_rsub_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_rsub_out_options *options) {

@@ -23,7 +23,7 @@ atb_error *atb_scalar_tensor(atb_tensor *result, atb_scalar s, const atb_scalar_
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x0283b0971ce4c5cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0283b0971ce4c5cd, arguments, result);
 }
 
 atb_error *atb_scalar_tensor_out(atb_scalar s, atb_tensor out) {
@@ -47,7 +47,7 @@ atb_error *atb_scaled_dot_product_attention(atb_tensor *result, atb_tensor query
       REAL(IF_GIVEN(options->scale, ATB_FLOAT), options->scale.value),
       INTEGER(IF_GIVEN(options->enable_gqa, ATB_BOOL), options->enable_gqa.value),
   };
-  return atb_invoke(0xe1c5fb03a25fd50a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe1c5fb03a25fd50a, arguments, result);
 }
 
 atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce) {
@@ -58,7 +58,7 @@ atb_error *atb_scatter_src_reduce(atb_tensor *result, atb_tensor self, int64_t d
       INTEGER(ATB_HANDLE, src),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0x6be39b05658a6f21, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6be39b05658a6f21, arguments, result);
 }
 
 atb_error *atb_scatter_src_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, atb_tensor out) {
@@ -80,7 +80,7 @@ atb_error *atb_scatter(atb_tensor *result, atb_tensor self, int64_t dim, atb_ten
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0xc8806b823d87d8da, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc8806b823d87d8da, arguments, result);
 }
 
 atb_error *atb_scatter_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, atb_tensor out) {
@@ -101,7 +101,7 @@ atb_error *atb_scatter_value(atb_tensor *result, atb_tensor self, int64_t dim, a
       INTEGER(ATB_HANDLE, index),
       value,
   };
-  return atb_invoke(0x5d22abec3e250f9d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5d22abec3e250f9d, arguments, result);
 }
 
 atb_error *atb_scatter_value_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, atb_tensor out) {
@@ -123,7 +123,7 @@ atb_error *atb_scatter_value_reduce(atb_tensor *result, atb_tensor self, int64_t
       value,
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0x0d32c6d57517f5c3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0d32c6d57517f5c3, arguments, result);
 }
 
 atb_error *atb_scatter_value_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_scalar value, const char *reduce, atb_tensor out) {
@@ -187,7 +187,7 @@ atb_error *atb_scatter_add(atb_tensor *result, atb_tensor self, int64_t dim, atb
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, src),
   };
-  return atb_invoke(0x2aa73b4d66ad602a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2aa73b4d66ad602a, arguments, result);
 }
 
 atb_error *atb_scatter_add_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, atb_tensor out) {
@@ -222,7 +222,7 @@ atb_error *atb_scatter_reduce(atb_tensor *result, atb_tensor self, int64_t dim, 
       STRING(ATB_STRING, reduce),
       INTEGER(IF_GIVEN(options->include_self, ATB_BOOL), options->include_self.value),
   };
-  return atb_invoke(0x8ed67cfa221aaf31, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8ed67cfa221aaf31, arguments, result);
 }
 
 atb_error *atb_scatter_reduce_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor src, const char *reduce, atb_tensor out, const atb_scatter_reduce_out_options *options) {
@@ -265,7 +265,7 @@ atb_error *atb_searchsorted_scalar(atb_tensor *result, atb_tensor sorted_sequenc
       STRING(IF_GIVEN(options->side, ATB_STRING), options->side.value),
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
   };
-  return atb_invoke(0xadbd3106deae0ce4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xadbd3106deae0ce4, arguments, result);
 }
 
 atb_error *atb_searchsorted_scalar_out(atb_tensor sorted_sequence, atb_scalar self, atb_tensor out, const atb_searchsorted_scalar_out_options *options) {
@@ -294,7 +294,7 @@ atb_error *atb_searchsorted(atb_tensor *result, atb_tensor sorted_sequence, atb_
       STRING(IF_GIVEN(options->side, ATB_STRING), options->side.value),
       INTEGER(IF_NONZERO(options->sorter), options->sorter),
   };
-  return atb_invoke(0x02dacbef31e8c65a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x02dacbef31e8c65a, arguments, result);
 }
 
 atb_error *atb_searchsorted_out(atb_tensor sorted_sequence, atb_tensor self, atb_tensor out, const atb_searchsorted_out_options *options) {
@@ -325,7 +325,7 @@ atb_error *atb_segment_reduce(atb_tensor *result, atb_tensor data, const char *r
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
       options->initial,
   };
-  return atb_invoke(0x285d16de71602a91, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x285d16de71602a91, arguments, result);
 }
 
 atb_error *atb_segment_reduce_out(atb_tensor data, const char *reduce, atb_tensor out, const atb_segment_reduce_out_options *options) {
@@ -351,7 +351,7 @@ atb_error *atb_select(atb_tensor *result, atb_tensor self, int64_t dim, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0xd271cfc8dfd450ee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd271cfc8dfd450ee, arguments, result);
 }
 
 atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index) {
@@ -361,7 +361,7 @@ atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_i
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0xb50774fce665056c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb50774fce665056c, arguments, result);
 }
 
 atb_error *atb_select_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index, atb_tensor out) {
@@ -381,7 +381,7 @@ atb_error *atb_select_copy(atb_tensor *result, atb_tensor self, int64_t dim, int
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x250fa19e19e250c0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x250fa19e19e250c0, arguments, result);
 }
 
 atb_error *atb_select_copy_out(atb_tensor self, int64_t dim, int64_t index, atb_tensor out) {
@@ -401,7 +401,7 @@ atb_error *atb_select_scatter(atb_tensor *result, atb_tensor self, atb_tensor sr
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x7dd64eecfa306a6f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7dd64eecfa306a6f, arguments, result);
 }
 
 atb_error *atb_select_scatter_out(atb_tensor self, atb_tensor src, int64_t dim, int64_t index, atb_tensor out) {
@@ -419,7 +419,7 @@ atb_error *atb_selu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x412f74f514a06448, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x412f74f514a06448, arguments, result);
 }
 
 atb_error *atb_selu_in_place(atb_tensor self) {
@@ -433,7 +433,7 @@ atb_error *atb_set(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1307541432415de1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1307541432415de1, arguments, result);
 }
 
 atb_error *atb_set_out(atb_tensor self, atb_tensor out) {
@@ -449,7 +449,7 @@ atb_error *atb_set_storage(atb_tensor *result, atb_tensor self, atb_storage sour
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0xb181649ec75fed76, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb181649ec75fed76, arguments, result);
 }
 
 atb_error *atb_set_storage_out(atb_tensor self, atb_storage source, atb_tensor out) {
@@ -471,7 +471,7 @@ atb_error *atb_set_storage_strided(atb_tensor *result, atb_tensor self, atb_stor
       DATA(ATB_INTS, size.items, size.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0x41e69abc8602c3fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x41e69abc8602c3fe, arguments, result);
 }
 
 atb_error *atb_set_storage_strided_out(atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, atb_tensor out, const atb_set_storage_strided_out_options *options) {
@@ -493,7 +493,7 @@ atb_error *atb_set_tensor(atb_tensor *result, atb_tensor self, atb_tensor source
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, source),
   };
-  return atb_invoke(0x1e6bcbe0d12ccedc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1e6bcbe0d12ccedc, arguments, result);
 }
 
 atb_error *atb_set_tensor_out(atb_tensor self, atb_tensor source, atb_tensor out) {
@@ -566,7 +566,7 @@ atb_error *atb_sgn(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5c3109e64a3a6361, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5c3109e64a3a6361, arguments, result);
 }
 
 atb_error *atb_sgn_out(atb_tensor self, atb_tensor out) {
@@ -588,7 +588,7 @@ atb_error *atb_sigmoid(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc5d433fe91a92479, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc5d433fe91a92479, arguments, result);
 }
 
 atb_error *atb_sigmoid_out(atb_tensor self, atb_tensor out) {
@@ -611,7 +611,7 @@ atb_error *atb_sigmoid_backward(atb_tensor *result, atb_tensor grad_output, atb_
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0xf09e39c117cc0cbf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf09e39c117cc0cbf, arguments, result);
 }
 
 atb_error *atb_sigmoid_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input) {
@@ -627,7 +627,7 @@ atb_error *atb_sign(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd3577b85dbf13e3a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd3577b85dbf13e3a, arguments, result);
 }
 
 atb_error *atb_sign_out(atb_tensor self, atb_tensor out) {
@@ -649,7 +649,7 @@ atb_error *atb_signbit(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfcac8140c266b11d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfcac8140c266b11d, arguments, result);
 }
 
 atb_error *atb_signbit_out(atb_tensor self, atb_tensor out) {
@@ -664,7 +664,7 @@ atb_error *atb_silu(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3c6584b99bfbb184, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c6584b99bfbb184, arguments, result);
 }
 
 atb_error *atb_silu_out(atb_tensor self, atb_tensor out) {
@@ -687,7 +687,7 @@ atb_error *atb_silu_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x9ef22a086255952f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9ef22a086255952f, arguments, result);
 }
 
 atb_error *atb_silu_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor grad_input) {
@@ -703,7 +703,7 @@ atb_error *atb_sin(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5723ad990f14886b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5723ad990f14886b, arguments, result);
 }
 
 atb_error *atb_sin_out(atb_tensor self, atb_tensor out) {
@@ -725,7 +725,7 @@ atb_error *atb_sinc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x69cf16f4bb09b8d8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x69cf16f4bb09b8d8, arguments, result);
 }
 
 atb_error *atb_sinc_out(atb_tensor self, atb_tensor out) {
@@ -747,7 +747,7 @@ atb_error *atb_sinh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3612c5cc08c01acd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3612c5cc08c01acd, arguments, result);
 }
 
 atb_error *atb_sinh_out(atb_tensor self, atb_tensor out) {
@@ -783,7 +783,7 @@ atb_error *atb_slice(atb_tensor *result, atb_tensor self, const atb_slice_option
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0x518c1047ef5609c7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x518c1047ef5609c7, arguments, result);
 }
 
 atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step) {
@@ -795,7 +795,7 @@ atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_in
       INTEGER(ATB_INT, end),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0x62265bd8a2061f69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x62265bd8a2061f69, arguments, result);
 }
 
 atb_error *atb_slice_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step, atb_tensor out) {
@@ -821,7 +821,7 @@ atb_error *atb_slice_copy(atb_tensor *result, atb_tensor self, const atb_slice_c
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0x917c7a1261427f09, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x917c7a1261427f09, arguments, result);
 }
 
 atb_error *atb_slice_copy_out(atb_tensor self, atb_tensor out, const atb_slice_copy_out_options *options) {
@@ -849,7 +849,7 @@ atb_error *atb_slice_inverse(atb_tensor *result, atb_tensor self, atb_tensor src
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0xde2298c0c92380f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xde2298c0c92380f8, arguments, result);
 }
 
 atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_scatter_options *options) {
@@ -863,7 +863,7 @@ atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_tensor src
       INTEGER(IF_GIVEN(options->end, ATB_INT), options->end.value),
       INTEGER(IF_GIVEN(options->step, ATB_INT), options->step.value),
   };
-  return atb_invoke(0xff11996efab47f9e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff11996efab47f9e, arguments, result);
 }
 
 atb_error *atb_slice_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_slice_scatter_out_options *options) {
@@ -908,7 +908,7 @@ atb_error *atb_slow_conv3d(atb_tensor *result, atb_tensor self, atb_tensor weigh
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
   };
-  return atb_invoke(0x62e80584ca5e179f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x62e80584ca5e179f, arguments, result);
 }
 
 atb_error *atb_slow_conv3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv3d_out_options *options) {
@@ -935,7 +935,7 @@ atb_error *atb_slow_conv3d_forward(atb_tensor *result, atb_tensor self, atb_tens
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0x8d77d974f4bcbba5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8d77d974f4bcbba5, arguments, result);
 }
 
 atb_error *atb_slow_conv3d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output) {
@@ -963,7 +963,7 @@ atb_error *atb_slow_conv_dilated2d(atb_tensor *result, atb_tensor self, atb_tens
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x6e42070ad9810bb4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e42070ad9810bb4, arguments, result);
 }
 
 atb_error *atb_slow_conv_dilated2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated2d_out_options *options) {
@@ -994,7 +994,7 @@ atb_error *atb_slow_conv_dilated3d(atb_tensor *result, atb_tensor self, atb_tens
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x56f7a98b18257a27, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x56f7a98b18257a27, arguments, result);
 }
 
 atb_error *atb_slow_conv_dilated3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated3d_out_options *options) {
@@ -1026,7 +1026,7 @@ atb_error *atb_slow_conv_transpose2d(atb_tensor *result, atb_tensor self, atb_te
       DATA(IF_GIVEN(options->output_padding, ATB_INTS), options->output_padding.value.items, options->output_padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x930ddf3349be251f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x930ddf3349be251f, arguments, result);
 }
 
 atb_error *atb_slow_conv_transpose2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose2d_out_options *options) {
@@ -1059,7 +1059,7 @@ atb_error *atb_slow_conv_transpose3d(atb_tensor *result, atb_tensor self, atb_te
       DATA(IF_GIVEN(options->output_padding, ATB_INTS), options->output_padding.value.items, options->output_padding.value.count),
       DATA(IF_GIVEN(options->dilation, ATB_INTS), options->dilation.value.items, options->dilation.value.count),
   };
-  return atb_invoke(0x363aa5d710c40878, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x363aa5d710c40878, arguments, result);
 }
 
 atb_error *atb_slow_conv_transpose3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose3d_out_options *options) {
@@ -1084,7 +1084,7 @@ atb_error *atb_smm(atb_tensor *result, atb_tensor self, atb_tensor mat2) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0xa52dd26f19799b5d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa52dd26f19799b5d, arguments, result);
 }
 
 atb_error *atb_smooth_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_smooth_l1_loss_options *options) {
@@ -1096,7 +1096,7 @@ atb_error *atb_smooth_l1_loss(atb_tensor *result, atb_tensor self, atb_tensor ta
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
       REAL(IF_GIVEN(options->beta, ATB_FLOAT), options->beta.value),
   };
-  return atb_invoke(0x5da5f24cca23902d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5da5f24cca23902d, arguments, result);
 }
 
 atb_error *atb_smooth_l1_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_smooth_l1_loss_out_options *options) {
@@ -1120,7 +1120,7 @@ atb_error *atb_smooth_l1_loss_backward(atb_tensor *result, atb_tensor grad_outpu
       INTEGER(ATB_INT, reduction),
       REAL(ATB_FLOAT, beta),
   };
-  return atb_invoke(0xf5a1744a5dc9b114, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf5a1744a5dc9b114, arguments, result);
 }
 
 atb_error *atb_smooth_l1_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, double beta, atb_tensor grad_input) {
@@ -1143,7 +1143,7 @@ atb_error *atb_soft_margin_loss(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, target),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0x80d23778da2888e6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x80d23778da2888e6, arguments, result);
 }
 
 atb_error *atb_soft_margin_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_soft_margin_loss_out_options *options) {
@@ -1165,7 +1165,7 @@ atb_error *atb_soft_margin_loss_backward(atb_tensor *result, atb_tensor grad_out
       INTEGER(ATB_HANDLE, target),
       INTEGER(ATB_INT, reduction),
   };
-  return atb_invoke(0x364fccee40a79e8d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x364fccee40a79e8d, arguments, result);
 }
 
 atb_error *atb_soft_margin_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_reduction reduction, atb_tensor grad_input) {
@@ -1187,7 +1187,7 @@ atb_error *atb_softmax(atb_tensor *result, atb_tensor self, int64_t dim, const a
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xade2c433117e5381, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xade2c433117e5381, arguments, result);
 }
 
 atb_error *atb_softmax_out(atb_tensor self, int64_t dim, atb_tensor out, const atb_softmax_out_options *options) {
@@ -1210,7 +1210,7 @@ atb_error *atb_softplus(atb_tensor *result, atb_tensor self, const atb_softplus_
       options->beta,
       options->threshold,
   };
-  return atb_invoke(0xdb2f3b024d90aca4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb2f3b024d90aca4, arguments, result);
 }
 
 atb_error *atb_softplus_out(atb_tensor self, atb_tensor out, const atb_softplus_out_options *options) {
@@ -1232,7 +1232,7 @@ atb_error *atb_softplus_backward(atb_tensor *result, atb_tensor grad_output, atb
       beta,
       threshold,
   };
-  return atb_invoke(0xd046a0ad53d3f275, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd046a0ad53d3f275, arguments, result);
 }
 
 atb_error *atb_softplus_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar beta, atb_scalar threshold, atb_tensor grad_input) {
@@ -1253,7 +1253,7 @@ atb_error *atb_softshrink(atb_tensor *result, atb_tensor self, const atb_softshr
       INTEGER(ATB_HANDLE, self),
       options->lambd,
   };
-  return atb_invoke(0xd2e1e7202515587a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd2e1e7202515587a, arguments, result);
 }
 
 atb_error *atb_softshrink_out(atb_tensor self, atb_tensor out, const atb_softshrink_out_options *options) {
@@ -1273,7 +1273,7 @@ atb_error *atb_softshrink_backward(atb_tensor *result, atb_tensor grad_output, a
       INTEGER(ATB_HANDLE, self),
       lambd,
   };
-  return atb_invoke(0x9e593b2a790ecc47, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e593b2a790ecc47, arguments, result);
 }
 
 atb_error *atb_softshrink_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar lambd, atb_tensor grad_input) {
@@ -1348,7 +1348,7 @@ atb_error *atb_sparse_bsc_tensor_unsized(atb_tensor *result, atb_tensor ccol_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x9227280fde8b0c93, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9227280fde8b0c93, arguments, result);
 }
 
 atb_error *atb_sparse_bsc_tensor(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_sparse_bsc_tensor_options *options) {
@@ -1364,7 +1364,7 @@ atb_error *atb_sparse_bsc_tensor(atb_tensor *result, atb_tensor ccol_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x63cde44450cf5028, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x63cde44450cf5028, arguments, result);
 }
 
 atb_error *atb_sparse_bsr_tensor_unsized(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, const atb_sparse_bsr_tensor_unsized_options *options) {
@@ -1379,7 +1379,7 @@ atb_error *atb_sparse_bsr_tensor_unsized(atb_tensor *result, atb_tensor crow_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x3a3c14410cdbc94a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a3c14410cdbc94a, arguments, result);
 }
 
 atb_error *atb_sparse_bsr_tensor(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_sparse_bsr_tensor_options *options) {
@@ -1395,7 +1395,7 @@ atb_error *atb_sparse_bsr_tensor(atb_tensor *result, atb_tensor crow_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x99db940f1f3551f7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x99db940f1f3551f7, arguments, result);
 }
 
 atb_error *atb_sparse_compressed_tensor_unsized(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, const atb_sparse_compressed_tensor_unsized_options *options) {
@@ -1410,7 +1410,7 @@ atb_error *atb_sparse_compressed_tensor_unsized(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xe366b65737486ee6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe366b65737486ee6, arguments, result);
 }
 
 atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_sparse_compressed_tensor_options *options) {
@@ -1426,7 +1426,7 @@ atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor compresse
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd757b96a6a89f8cb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd757b96a6a89f8cb, arguments, result);
 }
 
 atb_error *atb_sparse_coo_tensor_unsized(atb_tensor *result, atb_tensor indices, atb_tensor values, const atb_sparse_coo_tensor_unsized_options *options) {
@@ -1441,7 +1441,7 @@ atb_error *atb_sparse_coo_tensor_unsized(atb_tensor *result, atb_tensor indices,
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0x441e3eef9516b7af, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x441e3eef9516b7af, arguments, result);
 }
 
 atb_error *atb_sparse_coo_tensor(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_sparse_coo_tensor_options *options) {
@@ -1457,7 +1457,7 @@ atb_error *atb_sparse_coo_tensor(atb_tensor *result, atb_tensor indices, atb_ten
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0xa49b36585e187e7e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa49b36585e187e7e, arguments, result);
 }
 
 atb_error *atb_sparse_coo_tensor_empty(atb_tensor *result, atb_int_list size, const atb_sparse_coo_tensor_empty_options *options) {
@@ -1470,7 +1470,7 @@ atb_error *atb_sparse_coo_tensor_empty(atb_tensor *result, atb_int_list size, co
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1ddc27763f8408a4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1ddc27763f8408a4, arguments, result);
 }
 
 atb_error *atb_sparse_coo_tensor_empty_out(atb_int_list size, atb_tensor out) {
@@ -1493,7 +1493,7 @@ atb_error *atb_sparse_csc_tensor_unsized(atb_tensor *result, atb_tensor ccol_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x2fafee1881a40f22, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2fafee1881a40f22, arguments, result);
 }
 
 atb_error *atb_sparse_csc_tensor(atb_tensor *result, atb_tensor ccol_indices, atb_tensor row_indices, atb_tensor values, atb_int_list size, const atb_sparse_csc_tensor_options *options) {
@@ -1509,7 +1509,7 @@ atb_error *atb_sparse_csc_tensor(atb_tensor *result, atb_tensor ccol_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb36fdd2af387b21f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb36fdd2af387b21f, arguments, result);
 }
 
 atb_error *atb_sparse_csr_tensor_unsized(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, const atb_sparse_csr_tensor_unsized_options *options) {
@@ -1524,7 +1524,7 @@ atb_error *atb_sparse_csr_tensor_unsized(atb_tensor *result, atb_tensor crow_ind
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x530d05693c72f577, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x530d05693c72f577, arguments, result);
 }
 
 atb_error *atb_sparse_csr_tensor(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_sparse_csr_tensor_options *options) {
@@ -1540,7 +1540,7 @@ atb_error *atb_sparse_csr_tensor(atb_tensor *result, atb_tensor crow_indices, at
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd3aa299a75a4030c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd3aa299a75a4030c, arguments, result);
 }
 
 atb_error *atb_sparse_dim(int64_t *result, atb_tensor self) {
@@ -1555,7 +1555,7 @@ atb_error *atb_sparse_mask(atb_tensor *result, atb_tensor self, atb_tensor mask)
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mask),
   };
-  return atb_invoke(0x888abf4b7d2b353f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x888abf4b7d2b353f, arguments, result);
 }
 
 atb_error *atb_sparse_mask_out(atb_tensor self, atb_tensor mask, atb_tensor out) {
@@ -1574,7 +1574,7 @@ atb_error *atb_sparse_resize(atb_tensor *result, atb_tensor self, atb_int_list s
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0x568187275c381e7c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x568187275c381e7c, arguments, result);
 }
 
 atb_error *atb_sparse_resize_out(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim, atb_tensor out) {
@@ -1605,7 +1605,7 @@ atb_error *atb_sparse_resize_and_clear(atb_tensor *result, atb_tensor self, atb_
       INTEGER(ATB_INT, sparse_dim),
       INTEGER(ATB_INT, dense_dim),
   };
-  return atb_invoke(0x6bca8d12a18ef1a4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6bca8d12a18ef1a4, arguments, result);
 }
 
 atb_error *atb_sparse_resize_and_clear_out(atb_tensor self, atb_int_list size, int64_t sparse_dim, int64_t dense_dim, atb_tensor out) {
@@ -1639,7 +1639,7 @@ atb_error *atb_sparse_sampled_addmm(atb_tensor *result, atb_tensor self, atb_ten
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x154df30ba239d59d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x154df30ba239d59d, arguments, result);
 }
 
 atb_error *atb_sparse_sampled_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_sparse_sampled_addmm_out_options *options) {
@@ -1660,7 +1660,7 @@ atb_error *atb_special_airy_ai(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x1bdb63354493d973, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1bdb63354493d973, arguments, result);
 }
 
 atb_error *atb_special_airy_ai_out(atb_tensor x, atb_tensor out) {
@@ -1675,7 +1675,7 @@ atb_error *atb_special_bessel_j0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x19bab67f23e09388, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x19bab67f23e09388, arguments, result);
 }
 
 atb_error *atb_special_bessel_j0_out(atb_tensor self, atb_tensor out) {
@@ -1690,7 +1690,7 @@ atb_error *atb_special_bessel_j1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc4ba01b923fe18cb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc4ba01b923fe18cb, arguments, result);
 }
 
 atb_error *atb_special_bessel_j1_out(atb_tensor self, atb_tensor out) {
@@ -1705,7 +1705,7 @@ atb_error *atb_special_bessel_y0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf46358b340f139af, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf46358b340f139af, arguments, result);
 }
 
 atb_error *atb_special_bessel_y0_out(atb_tensor self, atb_tensor out) {
@@ -1720,7 +1720,7 @@ atb_error *atb_special_bessel_y1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0b7f138533ffac4c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0b7f138533ffac4c, arguments, result);
 }
 
 atb_error *atb_special_bessel_y1_out(atb_tensor self, atb_tensor out) {
@@ -1736,7 +1736,7 @@ atb_error *atb_special_chebyshev_polynomial_t(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xd25c2f065ae2e887, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd25c2f065ae2e887, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1744,7 +1744,7 @@ atb_error *atb_special_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x61123007de59557b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x61123007de59557b, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1770,7 +1770,7 @@ atb_error *atb_special_chebyshev_polynomial_t_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x86fd1ba3a2a7c5b3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x86fd1ba3a2a7c5b3, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_t_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1787,7 +1787,7 @@ atb_error *atb_special_chebyshev_polynomial_u(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x5e0cddd8e3ffc4a4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5e0cddd8e3ffc4a4, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1795,7 +1795,7 @@ atb_error *atb_special_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x035307d145036ce2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x035307d145036ce2, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1821,7 +1821,7 @@ atb_error *atb_special_chebyshev_polynomial_u_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x43582dc811726a42, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x43582dc811726a42, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_u_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1838,7 +1838,7 @@ atb_error *atb_special_chebyshev_polynomial_v(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xf794e3a6d39575bd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf794e3a6d39575bd, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1846,7 +1846,7 @@ atb_error *atb_special_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xe8703a0ffb3a1029, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe8703a0ffb3a1029, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1872,7 +1872,7 @@ atb_error *atb_special_chebyshev_polynomial_v_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x3a71b3d27bb33295, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a71b3d27bb33295, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_v_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1889,7 +1889,7 @@ atb_error *atb_special_chebyshev_polynomial_w(atb_tensor *result, atb_tensor x, 
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x67901aa0f0f6983a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x67901aa0f0f6983a, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -1897,7 +1897,7 @@ atb_error *atb_special_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_t
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xc0469f647770c3f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc0469f647770c3f8, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -1923,7 +1923,7 @@ atb_error *atb_special_chebyshev_polynomial_w_x_scalar(atb_tensor *result, atb_s
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x216256a46fbbea8c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x216256a46fbbea8c, arguments, result);
 }
 
 atb_error *atb_special_chebyshev_polynomial_w_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -1939,7 +1939,7 @@ atb_error *atb_special_digamma(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x79529dfcfdb8d49d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x79529dfcfdb8d49d, arguments, result);
 }
 
 atb_error *atb_special_digamma_out(atb_tensor self, atb_tensor out) {
@@ -1954,7 +1954,7 @@ atb_error *atb_special_entr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x16802ffba1ae7636, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x16802ffba1ae7636, arguments, result);
 }
 
 atb_error *atb_special_entr_out(atb_tensor self, atb_tensor out) {
@@ -1969,7 +1969,7 @@ atb_error *atb_special_erf(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4dc990a34ab98a1e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4dc990a34ab98a1e, arguments, result);
 }
 
 atb_error *atb_special_erf_out(atb_tensor self, atb_tensor out) {
@@ -1984,7 +1984,7 @@ atb_error *atb_special_erfc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe2822a8132ac102f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe2822a8132ac102f, arguments, result);
 }
 
 atb_error *atb_special_erfc_out(atb_tensor self, atb_tensor out) {
@@ -1999,7 +1999,7 @@ atb_error *atb_special_erfcx(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7cb0dce8b3698b69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7cb0dce8b3698b69, arguments, result);
 }
 
 atb_error *atb_special_erfcx_out(atb_tensor self, atb_tensor out) {
@@ -2014,7 +2014,7 @@ atb_error *atb_special_erfinv(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd350d568dc3014f1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd350d568dc3014f1, arguments, result);
 }
 
 atb_error *atb_special_erfinv_out(atb_tensor self, atb_tensor out) {
@@ -2029,7 +2029,7 @@ atb_error *atb_special_exp2(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x22da2748a6c86f64, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x22da2748a6c86f64, arguments, result);
 }
 
 atb_error *atb_special_exp2_out(atb_tensor self, atb_tensor out) {
@@ -2044,7 +2044,7 @@ atb_error *atb_special_expit(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6bbb5b01a61950cb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6bbb5b01a61950cb, arguments, result);
 }
 
 atb_error *atb_special_expit_out(atb_tensor self, atb_tensor out) {
@@ -2059,7 +2059,7 @@ atb_error *atb_special_expm1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x47bae431c66f9710, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x47bae431c66f9710, arguments, result);
 }
 
 atb_error *atb_special_expm1_out(atb_tensor self, atb_tensor out) {
@@ -2075,7 +2075,7 @@ atb_error *atb_special_gammainc(atb_tensor *result, atb_tensor self, atb_tensor 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5644ceff2c9f820f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5644ceff2c9f820f, arguments, result);
 }
 
 atb_error *atb_special_gammainc_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2092,7 +2092,7 @@ atb_error *atb_special_gammaincc(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x46b4081075a3383c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x46b4081075a3383c, arguments, result);
 }
 
 atb_error *atb_special_gammaincc_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2108,7 +2108,7 @@ atb_error *atb_special_gammaln(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x707f48d1e628e462, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x707f48d1e628e462, arguments, result);
 }
 
 atb_error *atb_special_gammaln_out(atb_tensor self, atb_tensor out) {
@@ -2124,7 +2124,7 @@ atb_error *atb_special_hermite_polynomial_h(atb_tensor *result, atb_tensor x, at
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xbab1e66c4a6bf448, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbab1e66c4a6bf448, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_h_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2132,7 +2132,7 @@ atb_error *atb_special_hermite_polynomial_h_n_scalar(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xf0d17500ca34f4b6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf0d17500ca34f4b6, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_h_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2158,7 +2158,7 @@ atb_error *atb_special_hermite_polynomial_h_x_scalar(atb_tensor *result, atb_sca
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x747ec4d16f94126e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x747ec4d16f94126e, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_h_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2175,7 +2175,7 @@ atb_error *atb_special_hermite_polynomial_he(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xcac467d896b8887d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcac467d896b8887d, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_he_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2183,7 +2183,7 @@ atb_error *atb_special_hermite_polynomial_he_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x17785ce3b8035869, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x17785ce3b8035869, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_he_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2209,7 +2209,7 @@ atb_error *atb_special_hermite_polynomial_he_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xb8fb12894fcf73d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb8fb12894fcf73d5, arguments, result);
 }
 
 atb_error *atb_special_hermite_polynomial_he_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2225,7 +2225,7 @@ atb_error *atb_special_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb18e7938211dd0ba, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb18e7938211dd0ba, arguments, result);
 }
 
 atb_error *atb_special_i0_out(atb_tensor self, atb_tensor out) {
@@ -2240,7 +2240,7 @@ atb_error *atb_special_i0e(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x80f9e8190cdf8ed1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x80f9e8190cdf8ed1, arguments, result);
 }
 
 atb_error *atb_special_i0e_out(atb_tensor self, atb_tensor out) {
@@ -2255,7 +2255,7 @@ atb_error *atb_special_i1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x32fe3f827d2c1e35, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x32fe3f827d2c1e35, arguments, result);
 }
 
 atb_error *atb_special_i1_out(atb_tensor self, atb_tensor out) {
@@ -2270,7 +2270,7 @@ atb_error *atb_special_i1e(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xdb296837e775d3c4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb296837e775d3c4, arguments, result);
 }
 
 atb_error *atb_special_i1e_out(atb_tensor self, atb_tensor out) {
@@ -2286,7 +2286,7 @@ atb_error *atb_special_laguerre_polynomial_l(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xf2cbf43fe4eaa4db, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf2cbf43fe4eaa4db, arguments, result);
 }
 
 atb_error *atb_special_laguerre_polynomial_l_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2294,7 +2294,7 @@ atb_error *atb_special_laguerre_polynomial_l_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x853dd09059a12b6f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x853dd09059a12b6f, arguments, result);
 }
 
 atb_error *atb_special_laguerre_polynomial_l_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2320,7 +2320,7 @@ atb_error *atb_special_laguerre_polynomial_l_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x0f6165707cf22b1f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0f6165707cf22b1f, arguments, result);
 }
 
 atb_error *atb_special_laguerre_polynomial_l_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2337,7 +2337,7 @@ atb_error *atb_special_legendre_polynomial_p(atb_tensor *result, atb_tensor x, a
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x7b47e02409303a9c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7b47e02409303a9c, arguments, result);
 }
 
 atb_error *atb_special_legendre_polynomial_p_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2345,7 +2345,7 @@ atb_error *atb_special_legendre_polynomial_p_n_scalar(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x7a959961ee86a6fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a959961ee86a6fa, arguments, result);
 }
 
 atb_error *atb_special_legendre_polynomial_p_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2371,7 +2371,7 @@ atb_error *atb_special_legendre_polynomial_p_x_scalar(atb_tensor *result, atb_sc
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x79b90fa42689d75a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x79b90fa42689d75a, arguments, result);
 }
 
 atb_error *atb_special_legendre_polynomial_p_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2387,7 +2387,7 @@ atb_error *atb_special_log1p(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2dc4c8eba9a5d7fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2dc4c8eba9a5d7fe, arguments, result);
 }
 
 atb_error *atb_special_log1p_out(atb_tensor self, atb_tensor out) {
@@ -2402,7 +2402,7 @@ atb_error *atb_special_log_ndtr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcae47ce40eb8fea8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcae47ce40eb8fea8, arguments, result);
 }
 
 atb_error *atb_special_log_ndtr_out(atb_tensor self, atb_tensor out) {
@@ -2421,7 +2421,7 @@ atb_error *atb_special_log_softmax(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x100683567206cab3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x100683567206cab3, arguments, result);
 }
 
 atb_error *atb_special_logit(atb_tensor *result, atb_tensor self, const atb_special_logit_options *options) {
@@ -2431,7 +2431,7 @@ atb_error *atb_special_logit(atb_tensor *result, atb_tensor self, const atb_spec
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->eps, ATB_FLOAT), options->eps.value),
   };
-  return atb_invoke(0x0d73bc82dfea8db5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0d73bc82dfea8db5, arguments, result);
 }
 
 atb_error *atb_special_logit_out(atb_tensor self, atb_tensor out, const atb_special_logit_out_options *options) {
@@ -2453,7 +2453,7 @@ atb_error *atb_special_logsumexp(atb_tensor *result, atb_tensor self, atb_int_li
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x3b9acd7fad5bc6fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3b9acd7fad5bc6fa, arguments, result);
 }
 
 atb_error *atb_special_logsumexp_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_special_logsumexp_out_options *options) {
@@ -2472,7 +2472,7 @@ atb_error *atb_special_modified_bessel_i0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0bde2c6a4b3c8085, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0bde2c6a4b3c8085, arguments, result);
 }
 
 atb_error *atb_special_modified_bessel_i0_out(atb_tensor self, atb_tensor out) {
@@ -2487,7 +2487,7 @@ atb_error *atb_special_modified_bessel_i1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x903f6fe75a86438a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x903f6fe75a86438a, arguments, result);
 }
 
 atb_error *atb_special_modified_bessel_i1_out(atb_tensor self, atb_tensor out) {
@@ -2502,7 +2502,7 @@ atb_error *atb_special_modified_bessel_k0(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6674636fbf40cce3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6674636fbf40cce3, arguments, result);
 }
 
 atb_error *atb_special_modified_bessel_k0_out(atb_tensor self, atb_tensor out) {
@@ -2517,7 +2517,7 @@ atb_error *atb_special_modified_bessel_k1(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd34862c2f728b1a0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd34862c2f728b1a0, arguments, result);
 }
 
 atb_error *atb_special_modified_bessel_k1_out(atb_tensor self, atb_tensor out) {
@@ -2533,7 +2533,7 @@ atb_error *atb_special_multigammaln(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, p),
   };
-  return atb_invoke(0xaa25ce8224422e3c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaa25ce8224422e3c, arguments, result);
 }
 
 atb_error *atb_special_multigammaln_out(atb_tensor self, int64_t p, atb_tensor out) {
@@ -2549,7 +2549,7 @@ atb_error *atb_special_ndtr(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xc0935a64a8c5d67f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc0935a64a8c5d67f, arguments, result);
 }
 
 atb_error *atb_special_ndtr_out(atb_tensor self, atb_tensor out) {
@@ -2564,7 +2564,7 @@ atb_error *atb_special_ndtri(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x336f437da2ec9eee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x336f437da2ec9eee, arguments, result);
 }
 
 atb_error *atb_special_ndtri_out(atb_tensor self, atb_tensor out) {
@@ -2580,7 +2580,7 @@ atb_error *atb_special_polygamma(atb_tensor *result, int64_t n, atb_tensor self)
       INTEGER(ATB_INT, n),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd15510d1c5e7cefb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd15510d1c5e7cefb, arguments, result);
 }
 
 atb_error *atb_special_polygamma_out(int64_t n, atb_tensor self, atb_tensor out) {
@@ -2596,7 +2596,7 @@ atb_error *atb_special_psi(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8a4489dd7edbe4cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8a4489dd7edbe4cd, arguments, result);
 }
 
 atb_error *atb_special_psi_out(atb_tensor self, atb_tensor out) {
@@ -2614,7 +2614,7 @@ atb_error *atb_special_round(atb_tensor *result, atb_tensor self, const atb_spec
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->decimals, ATB_INT), options->decimals.value),
   };
-  return atb_invoke(0x97a6a2bcd3ec2e76, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x97a6a2bcd3ec2e76, arguments, result);
 }
 
 atb_error *atb_special_round_out(atb_tensor self, atb_tensor out, const atb_special_round_out_options *options) {
@@ -2632,7 +2632,7 @@ atb_error *atb_special_scaled_modified_bessel_k0(atb_tensor *result, atb_tensor 
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x9006db00dd7b4638, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9006db00dd7b4638, arguments, result);
 }
 
 atb_error *atb_special_scaled_modified_bessel_k0_out(atb_tensor x, atb_tensor out) {
@@ -2647,7 +2647,7 @@ atb_error *atb_special_scaled_modified_bessel_k1(atb_tensor *result, atb_tensor 
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x480d1fa3da828af1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x480d1fa3da828af1, arguments, result);
 }
 
 atb_error *atb_special_scaled_modified_bessel_k1_out(atb_tensor x, atb_tensor out) {
@@ -2663,7 +2663,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0xef1b6005a6fe1451, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef1b6005a6fe1451, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2671,7 +2671,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xc5e4a1c2ae8056bd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc5e4a1c2ae8056bd, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2697,7 +2697,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x0999040375f10191, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0999040375f10191, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_t_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2714,7 +2714,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x6808a3e5175818fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6808a3e5175818fe, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2722,7 +2722,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x64d7f8df177efacc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x64d7f8df177efacc, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2748,7 +2748,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x0b1cb38383140ac8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0b1cb38383140ac8, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_u_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2765,7 +2765,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x5b592b0d4717464b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5b592b0d4717464b, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2773,7 +2773,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0x00d4f4817eb7d83f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x00d4f4817eb7d83f, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2799,7 +2799,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x941ee073613e234f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x941ee073613e234f, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_v_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2816,7 +2816,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w(atb_tensor *result, atb_te
       INTEGER(ATB_HANDLE, x),
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x3ad6afdc008256d8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3ad6afdc008256d8, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar(atb_tensor *result, atb_tensor x, atb_scalar n) {
@@ -2824,7 +2824,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar(atb_tensor *resul
       INTEGER(ATB_HANDLE, x),
       n,
   };
-  return atb_invoke(0xbcd45430483e65a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbcd45430483e65a6, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_n_scalar_out(atb_tensor x, atb_scalar n, atb_tensor out) {
@@ -2850,7 +2850,7 @@ atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar(atb_tensor *resul
       x,
       INTEGER(ATB_HANDLE, n),
   };
-  return atb_invoke(0x5fc2394ba7053fbe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5fc2394ba7053fbe, arguments, result);
 }
 
 atb_error *atb_special_shifted_chebyshev_polynomial_w_x_scalar_out(atb_scalar x, atb_tensor n, atb_tensor out) {
@@ -2866,7 +2866,7 @@ atb_error *atb_special_sinc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xba4510779b0f84e0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xba4510779b0f84e0, arguments, result);
 }
 
 atb_error *atb_special_sinc_out(atb_tensor self, atb_tensor out) {
@@ -2885,14 +2885,14 @@ atb_error *atb_special_softmax(atb_tensor *result, atb_tensor self, int64_t dim,
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xfeb7126d509c4988, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfeb7126d509c4988, arguments, result);
 }
 
 atb_error *atb_special_spherical_bessel_j0(atb_tensor *result, atb_tensor x) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, x),
   };
-  return atb_invoke(0x6e7e0f9b153b9f9e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e7e0f9b153b9f9e, arguments, result);
 }
 
 atb_error *atb_special_spherical_bessel_j0_out(atb_tensor x, atb_tensor out) {
@@ -2908,18 +2908,18 @@ atb_error *atb_special_xlog1py(atb_tensor *result, atb_tensor self, atb_tensor o
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x9c0a2abcba0970fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9c0a2abcba0970fe, arguments, result);
 }
 
-atb_error *atb_special_xlog1py_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
+atb_error *atb_special_xlog1py_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x4636fbd4137e59b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4636fbd4137e59b2, arguments, result);
 }
 
-atb_error *atb_special_xlog1py_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
+atb_error *atb_special_xlog1py_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
@@ -2937,15 +2937,15 @@ atb_error *atb_special_xlog1py_out(atb_tensor self, atb_tensor other, atb_tensor
   return atb_invoke(0x9a70060d5efa4860, arguments, "", NULL);
 }
 
-atb_error *atb_special_xlog1py_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
+atb_error *atb_special_xlog1py_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x04b0db7c5c3ae712, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x04b0db7c5c3ae712, arguments, result);
 }
 
-atb_error *atb_special_xlog1py_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
+atb_error *atb_special_xlog1py_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
@@ -2959,18 +2959,18 @@ atb_error *atb_special_xlogy(atb_tensor *result, atb_tensor self, atb_tensor oth
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x2ccdd1d6e6c31587, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2ccdd1d6e6c31587, arguments, result);
 }
 
-atb_error *atb_special_xlogy_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
+atb_error *atb_special_xlogy_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x8d7727add44b9525, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8d7727add44b9525, arguments, result);
 }
 
-atb_error *atb_special_xlogy_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
+atb_error *atb_special_xlogy_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
@@ -2988,15 +2988,15 @@ atb_error *atb_special_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor o
   return atb_invoke(0x38fd3ebce88633eb, arguments, "", NULL);
 }
 
-atb_error *atb_special_xlogy_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
+atb_error *atb_special_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x770a808d8faef663, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x770a808d8faef663, arguments, result);
 }
 
-atb_error *atb_special_xlogy_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
+atb_error *atb_special_xlogy_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
@@ -3010,18 +3010,18 @@ atb_error *atb_special_zeta(atb_tensor *result, atb_tensor self, atb_tensor othe
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xfa3a4600738764e8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfa3a4600738764e8, arguments, result);
 }
 
-atb_error *atb_special_zeta_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
+atb_error *atb_special_zeta_scalar(atb_tensor *result, atb_tensor self, atb_scalar other) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x610e483dff3f5898, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x610e483dff3f5898, arguments, result);
 }
 
-atb_error *atb_special_zeta_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
+atb_error *atb_special_zeta_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
       other,
@@ -3039,15 +3039,15 @@ atb_error *atb_special_zeta_out(atb_tensor self, atb_tensor other, atb_tensor ou
   return atb_invoke(0xe1578df9549c5226, arguments, "", NULL);
 }
 
-atb_error *atb_special_zeta_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other) {
+atb_error *atb_special_zeta_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x7030340903f49fac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7030340903f49fac, arguments, result);
 }
 
-atb_error *atb_special_zeta_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out) {
+atb_error *atb_special_zeta_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out) {
   const atb_value arguments[] = {
       self,
       INTEGER(ATB_HANDLE, other),
@@ -3139,7 +3139,7 @@ atb_error *atb_sqrt(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf3b18d63a2b73f7d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf3b18d63a2b73f7d, arguments, result);
 }
 
 atb_error *atb_sqrt_out(atb_tensor self, atb_tensor out) {
@@ -3161,7 +3161,7 @@ atb_error *atb_square(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb24b70be8d6489f4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb24b70be8d6489f4, arguments, result);
 }
 
 atb_error *atb_square_out(atb_tensor self, atb_tensor out) {
@@ -3183,7 +3183,7 @@ atb_error *atb_squeeze(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x435e18abe90a1e25, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x435e18abe90a1e25, arguments, result);
 }
 
 atb_error *atb_squeeze_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -3191,7 +3191,7 @@ atb_error *atb_squeeze_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x5f738f66317ccab8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5f738f66317ccab8, arguments, result);
 }
 
 atb_error *atb_squeeze_dims(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -3199,7 +3199,7 @@ atb_error *atb_squeeze_dims(atb_tensor *result, atb_tensor self, atb_int_list di
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x400276c45e112982, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x400276c45e112982, arguments, result);
 }
 
 atb_error *atb_squeeze_in_place(atb_tensor self) {
@@ -3229,7 +3229,7 @@ atb_error *atb_squeeze_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6769326863ab19b3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6769326863ab19b3, arguments, result);
 }
 
 atb_error *atb_squeeze_copy_dim(atb_tensor *result, atb_tensor self, int64_t dim) {
@@ -3237,7 +3237,7 @@ atb_error *atb_squeeze_copy_dim(atb_tensor *result, atb_tensor self, int64_t dim
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xa015657d81d0783a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa015657d81d0783a, arguments, result);
 }
 
 atb_error *atb_squeeze_copy_dim_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -3254,7 +3254,7 @@ atb_error *atb_squeeze_copy_dims(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0xabdb047cc1f63848, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xabdb047cc1f63848, arguments, result);
 }
 
 atb_error *atb_squeeze_copy_dims_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -3284,7 +3284,7 @@ atb_error *atb_sspaddmm(atb_tensor *result, atb_tensor self, atb_tensor mat1, at
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0x72837fc520c04e09, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x72837fc520c04e09, arguments, result);
 }
 
 atb_error *atb_sspaddmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_sspaddmm_out_options *options) {
@@ -3308,7 +3308,7 @@ atb_error *atb_stack(atb_tensor *result, atb_tensor_list tensors, const atb_stac
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xc66e0cca3da7deab, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc66e0cca3da7deab, arguments, result);
 }
 
 atb_error *atb_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_stack_out_options *options) {
@@ -3329,7 +3329,7 @@ atb_error *atb_std_unbiased(atb_tensor *result, atb_tensor self, const atb_std_u
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0x3d76ed862f788e1f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d76ed862f788e1f, arguments, result);
 }
 
 atb_error *atb_std(atb_tensor *result, atb_tensor self, const atb_std_options *options) {
@@ -3341,7 +3341,7 @@ atb_error *atb_std(atb_tensor *result, atb_tensor self, const atb_std_options *o
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x05f6a1149a960501, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x05f6a1149a960501, arguments, result);
 }
 
 atb_error *atb_std_out(atb_tensor self, atb_tensor out, const atb_std_out_options *options) {
@@ -3366,7 +3366,7 @@ atb_error *atb_std_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xd9813011935c4e67, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd9813011935c4e67, arguments, result);
 }
 
 atb_error *atb_std_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_std_dim_out_options *options) {
@@ -3444,7 +3444,7 @@ atb_error *atb_stft_uncentered(atb_tensor *result, atb_tensor self, int64_t n_ff
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
       INTEGER(IF_GIVEN(options->align_to_window, ATB_BOOL), options->align_to_window.value),
   };
-  return atb_invoke(0x96fa1c99238d186d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x96fa1c99238d186d, arguments, result);
 }
 
 atb_error *atb_stft(atb_tensor *result, atb_tensor self, int64_t n_fft, const atb_stft_options *options) {
@@ -3463,7 +3463,7 @@ atb_error *atb_stft(atb_tensor *result, atb_tensor self, int64_t n_fft, const at
       INTEGER(IF_GIVEN(options->return_complex, ATB_BOOL), options->return_complex.value),
       INTEGER(IF_GIVEN(options->align_to_window, ATB_BOOL), options->align_to_window.value),
   };
-  return atb_invoke(0xaae7b540a95e6fa1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaae7b540a95e6fa1, arguments, result);
 }
 
 atb_error *atb_storage_offset(int64_t *result, atb_tensor self) {
@@ -3489,7 +3489,7 @@ atb_error *atb_sub_scalar(atb_tensor *result, atb_tensor self, atb_scalar other,
       other,
       options->alpha,
   };
-  return atb_invoke(0x1cea785223a48f59, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1cea785223a48f59, arguments, result);
 }
 
 atb_error *atb_sub_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_sub_scalar_out_options *options) {
@@ -3512,7 +3512,7 @@ atb_error *atb_sub(atb_tensor *result, atb_tensor self, atb_tensor other, const 
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xb866f8cb5ef457ff, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb866f8cb5ef457ff, arguments, result);
 }
 
 atb_error *atb_sub_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_sub_out_options *options) {
@@ -3557,7 +3557,7 @@ atb_error *atb_subtract_scalar(atb_tensor *result, atb_tensor self, atb_scalar o
       other,
       options->alpha,
   };
-  return atb_invoke(0x3438033105bfb6ad, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3438033105bfb6ad, arguments, result);
 }
 
 atb_error *atb_subtract(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_subtract_options *options) {
@@ -3568,7 +3568,7 @@ atb_error *atb_subtract(atb_tensor *result, atb_tensor self, atb_tensor other, c
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xd6ea213c64dc35e3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd6ea213c64dc35e3, arguments, result);
 }
 
 atb_error *atb_subtract_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_subtract_out_options *options) {
@@ -3612,7 +3612,7 @@ atb_error *atb_sum(atb_tensor *result, atb_tensor self, const atb_sum_options *o
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xca322612ebe927f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xca322612ebe927f8, arguments, result);
 }
 
 atb_error *atb_sum_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_sum_dim_out_options *options) {
@@ -3637,7 +3637,7 @@ atb_error *atb_sum_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x90d77db4f872fe28, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x90d77db4f872fe28, arguments, result);
 }
 
 atb_error *atb_sum_out(atb_tensor self, atb_tensor out, const atb_sum_out_options *options) {
@@ -3656,7 +3656,7 @@ atb_error *atb_sum_to_size(atb_tensor *result, atb_tensor self, atb_int_list siz
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xe2fe4fe620dcdc4d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe2fe4fe620dcdc4d, arguments, result);
 }
 
 atb_error *atb_svd(atb_tensor *u, atb_tensor *s, atb_tensor *v, atb_tensor self, const atb_svd_options *options) {
@@ -3690,7 +3690,7 @@ atb_error *atb_swapaxes(atb_tensor *result, atb_tensor self, int64_t axis0, int6
       INTEGER(ATB_INT, axis0),
       INTEGER(ATB_INT, axis1),
   };
-  return atb_invoke(0xb30c48aa60e18cde, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb30c48aa60e18cde, arguments, result);
 }
 
 atb_error *atb_swapaxes_in_place(atb_tensor self, int64_t axis0, int64_t axis1) {
@@ -3708,7 +3708,7 @@ atb_error *atb_swapdims(atb_tensor *result, atb_tensor self, int64_t dim0, int64
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x6b045b9bbb28706e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6b045b9bbb28706e, arguments, result);
 }
 
 atb_error *atb_swapdims_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {

@@ -7,7 +7,7 @@ atb_error *atb_t(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xa241a8314773fa61, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa241a8314773fa61, arguments, result);
 }
 
 atb_error *atb_t_in_place(atb_tensor self) {
@@ -21,7 +21,7 @@ atb_error *atb_t_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaf2a624ce64c8917, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaf2a624ce64c8917, arguments, result);
 }
 
 atb_error *atb_t_copy_out(atb_tensor self, atb_tensor out) {
@@ -37,7 +37,7 @@ atb_error *atb_take(atb_tensor *result, atb_tensor self, atb_tensor index) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, index),
   };
-  return atb_invoke(0xb9a09414f34e478d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb9a09414f34e478d, arguments, result);
 }
 
 atb_error *atb_take_out(atb_tensor self, atb_tensor index, atb_tensor out) {
@@ -57,7 +57,7 @@ atb_error *atb_take_along_dim(atb_tensor *result, atb_tensor self, atb_tensor in
       INTEGER(ATB_HANDLE, indices),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x91b1cf2e12a04ec5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x91b1cf2e12a04ec5, arguments, result);
 }
 
 atb_error *atb_take_along_dim_out(atb_tensor self, atb_tensor indices, atb_tensor out, const atb_take_along_dim_out_options *options) {
@@ -76,7 +76,7 @@ atb_error *atb_tan(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1b45e25de3d268fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1b45e25de3d268fe, arguments, result);
 }
 
 atb_error *atb_tan_out(atb_tensor self, atb_tensor out) {
@@ -98,7 +98,7 @@ atb_error *atb_tanh(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x6f4458279b3f2e46, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6f4458279b3f2e46, arguments, result);
 }
 
 atb_error *atb_tanh_out(atb_tensor self, atb_tensor out) {
@@ -121,7 +121,7 @@ atb_error *atb_tanh_backward(atb_tensor *result, atb_tensor grad_output, atb_ten
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x560402eb1e60f524, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x560402eb1e60f524, arguments, result);
 }
 
 atb_error *atb_tanh_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor grad_input) {
@@ -173,7 +173,7 @@ atb_error *atb_tensordot(atb_tensor *result, atb_tensor self, atb_tensor other, 
       DATA(ATB_INTS, dims_self.items, dims_self.count),
       DATA(ATB_INTS, dims_other.items, dims_other.count),
   };
-  return atb_invoke(0xa0c74058bb4388be, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa0c74058bb4388be, arguments, result);
 }
 
 atb_error *atb_tensordot_out(atb_tensor self, atb_tensor other, atb_int_list dims_self, atb_int_list dims_other, atb_tensor out) {
@@ -198,7 +198,7 @@ atb_error *atb_thnn_conv2d(atb_tensor *result, atb_tensor self, atb_tensor weigh
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
       DATA(IF_GIVEN(options->padding, ATB_INTS), options->padding.value.items, options->padding.value.count),
   };
-  return atb_invoke(0x5875c0823a465ce1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5875c0823a465ce1, arguments, result);
 }
 
 atb_error *atb_thnn_conv2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_thnn_conv2d_out_options *options) {
@@ -222,7 +222,7 @@ atb_error *atb_threshold(atb_tensor *result, atb_tensor self, atb_scalar thresho
       threshold,
       value,
   };
-  return atb_invoke(0x51d9ffe6df4690ee, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x51d9ffe6df4690ee, arguments, result);
 }
 
 atb_error *atb_threshold_out(atb_tensor self, atb_scalar threshold, atb_scalar value, atb_tensor out) {
@@ -250,7 +250,7 @@ atb_error *atb_threshold_backward(atb_tensor *result, atb_tensor grad_output, at
       INTEGER(ATB_HANDLE, self),
       threshold,
   };
-  return atb_invoke(0x218671f1fa1687b2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x218671f1fa1687b2, arguments, result);
 }
 
 atb_error *atb_threshold_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar threshold, atb_tensor grad_input) {
@@ -268,7 +268,7 @@ atb_error *atb_tile(atb_tensor *result, atb_tensor self, atb_int_list dims) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dims.items, dims.count),
   };
-  return atb_invoke(0x7c1657312bcfed82, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7c1657312bcfed82, arguments, result);
 }
 
 atb_error *atb_to_device_dtype(atb_tensor *result, atb_tensor self, atb_device device, atb_scalar_type dtype, const atb_to_device_dtype_options *options) {
@@ -282,7 +282,7 @@ atb_error *atb_to_device_dtype(atb_tensor *result, atb_tensor self, atb_device d
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xf757efa51e1bd3ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf757efa51e1bd3ca, arguments, result);
 }
 
 atb_error *atb_to_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype, const atb_to_dtype_options *options) {
@@ -295,7 +295,7 @@ atb_error *atb_to_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dty
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x113100416e211fa6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x113100416e211fa6, arguments, result);
 }
 
 atb_error *atb_to(atb_tensor *result, atb_tensor self, const atb_to_options *options) {
@@ -311,7 +311,7 @@ atb_error *atb_to(atb_tensor *result, atb_tensor self, const atb_to_options *opt
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x0042fbf2f708d834, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0042fbf2f708d834, arguments, result);
 }
 
 atb_error *atb_to_other(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_to_other_options *options) {
@@ -324,7 +324,7 @@ atb_error *atb_to_other(atb_tensor *result, atb_tensor self, atb_tensor other, c
       INTEGER(IF_GIVEN(options->copy, ATB_BOOL), options->copy.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xb5f3de5a5a39c958, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb5f3de5a5a39c958, arguments, result);
 }
 
 atb_error *atb_to_dense(atb_tensor *result, atb_tensor self, const atb_to_dense_options *options) {
@@ -335,7 +335,7 @@ atb_error *atb_to_dense(atb_tensor *result, atb_tensor self, const atb_to_dense_
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x1ebfc200d56d20c5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1ebfc200d56d20c5, arguments, result);
 }
 
 atb_error *atb_to_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor input, const atb_to_dense_backward_options *options) {
@@ -346,7 +346,7 @@ atb_error *atb_to_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor
       INTEGER(ATB_HANDLE, input),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x6dfc6f58b717af20, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6dfc6f58b717af20, arguments, result);
 }
 
 atb_error *atb_to_mkldnn(atb_tensor *result, atb_tensor self, const atb_to_mkldnn_options *options) {
@@ -356,7 +356,7 @@ atb_error *atb_to_mkldnn(atb_tensor *result, atb_tensor self, const atb_to_mkldn
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x363b401ea4c165e7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x363b401ea4c165e7, arguments, result);
 }
 
 atb_error *atb_to_mkldnn_out(atb_tensor self, atb_tensor out, const atb_to_mkldnn_out_options *options) {
@@ -375,7 +375,7 @@ atb_error *atb_to_mkldnn_backward(atb_tensor *result, atb_tensor grad, atb_tenso
       INTEGER(ATB_HANDLE, grad),
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0xa3ae713524a187f0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa3ae713524a187f0, arguments, result);
 }
 
 atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, double padding, const atb_to_padded_tensor_options *options) {
@@ -386,7 +386,7 @@ atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, double padd
       REAL(ATB_FLOAT, padding),
       DATA(IF_GIVEN(options->output_size, ATB_INTS), options->output_size.value.items, options->output_size.value.count),
   };
-  return atb_invoke(0x39f79ce14626a508, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x39f79ce14626a508, arguments, result);
 }
 
 atb_error *atb_to_padded_tensor_out(atb_tensor self, double padding, atb_tensor out, const atb_to_padded_tensor_out_options *options) {
@@ -410,7 +410,7 @@ atb_error *atb_to_sparse(atb_tensor *result, atb_tensor self, const atb_to_spars
       DATA(IF_GIVEN(options->blocksize, ATB_INTS), options->blocksize.value.items, options->blocksize.value.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xef97d91a1418d7c3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef97d91a1418d7c3, arguments, result);
 }
 
 atb_error *atb_to_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse_dim) {
@@ -418,7 +418,7 @@ atb_error *atb_to_sparse_dim(atb_tensor *result, atb_tensor self, int64_t sparse
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sparse_dim),
   };
-  return atb_invoke(0x34e3af207c909372, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x34e3af207c909372, arguments, result);
 }
 
 atb_error *atb_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_to_sparse_bsc_options *options) {
@@ -429,7 +429,7 @@ atb_error *atb_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_int_list b
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x2d6b01cc351ae9a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2d6b01cc351ae9a6, arguments, result);
 }
 
 atb_error *atb_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list blocksize, const atb_to_sparse_bsr_options *options) {
@@ -440,7 +440,7 @@ atb_error *atb_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_int_list b
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x707854316c0b1f9d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x707854316c0b1f9d, arguments, result);
 }
 
 atb_error *atb_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_to_sparse_csc_options *options) {
@@ -450,7 +450,7 @@ atb_error *atb_to_sparse_csc(atb_tensor *result, atb_tensor self, const atb_to_s
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x28333c4614f40785, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x28333c4614f40785, arguments, result);
 }
 
 atb_error *atb_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_to_sparse_csr_options *options) {
@@ -460,7 +460,7 @@ atb_error *atb_to_sparse_csr(atb_tensor *result, atb_tensor self, const atb_to_s
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xaee555d101b27794, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaee555d101b27794, arguments, result);
 }
 
 atb_error *atb_topk(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t k, const atb_topk_options *options) {
@@ -495,7 +495,7 @@ atb_error *atb_trace(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x450a158a1ebfe28c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x450a158a1ebfe28c, arguments, result);
 }
 
 atb_error *atb_trace_out(atb_tensor self, atb_tensor out) {
@@ -511,7 +511,7 @@ atb_error *atb_trace_backward(atb_tensor *result, atb_tensor grad, atb_int_list 
       INTEGER(ATB_HANDLE, grad),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0x4c1607c7e3ab85e2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4c1607c7e3ab85e2, arguments, result);
 }
 
 atb_error *atb_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -520,7 +520,7 @@ atb_error *atb_transpose(atb_tensor *result, atb_tensor self, int64_t dim0, int6
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x38934a90ed4b1ad8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x38934a90ed4b1ad8, arguments, result);
 }
 
 atb_error *atb_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1) {
@@ -538,7 +538,7 @@ atb_error *atb_transpose_copy(atb_tensor *result, atb_tensor self, int64_t dim0,
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x3a0308265fc2ddcc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3a0308265fc2ddcc, arguments, result);
 }
 
 atb_error *atb_transpose_copy_out(atb_tensor self, int64_t dim0, int64_t dim1, atb_tensor out) {
@@ -559,7 +559,7 @@ atb_error *atb_trapezoid(atb_tensor *result, atb_tensor y, const atb_trapezoid_o
       options->dx,
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x8e9d81767fa0a50f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8e9d81767fa0a50f, arguments, result);
 }
 
 atb_error *atb_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_trapezoid_x_options *options) {
@@ -570,7 +570,7 @@ atb_error *atb_trapezoid_x(atb_tensor *result, atb_tensor y, atb_tensor x, const
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xbf6817b798d74382, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbf6817b798d74382, arguments, result);
 }
 
 atb_error *atb_trapz(atb_tensor *result, atb_tensor y, const atb_trapz_options *options) {
@@ -581,7 +581,7 @@ atb_error *atb_trapz(atb_tensor *result, atb_tensor y, const atb_trapz_options *
       REAL(IF_GIVEN(options->dx, ATB_FLOAT), options->dx.value),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x1bd54c04c9df76ea, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1bd54c04c9df76ea, arguments, result);
 }
 
 atb_error *atb_trapz_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb_trapz_x_options *options) {
@@ -592,7 +592,7 @@ atb_error *atb_trapz_x(atb_tensor *result, atb_tensor y, atb_tensor x, const atb
       INTEGER(ATB_HANDLE, x),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x11fbf11648ce7a49, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x11fbf11648ce7a49, arguments, result);
 }
 
 atb_error *atb_triangular_solve(atb_tensor *solution, atb_tensor *cloned_coefficient, atb_tensor self, atb_tensor a, const atb_triangular_solve_options *options) {
@@ -630,7 +630,7 @@ atb_error *atb_tril(atb_tensor *result, atb_tensor self, const atb_tril_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0x5b80bb6ed0af4be2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5b80bb6ed0af4be2, arguments, result);
 }
 
 atb_error *atb_tril_out(atb_tensor self, atb_tensor out, const atb_tril_out_options *options) {
@@ -666,7 +666,7 @@ atb_error *atb_tril_indices(atb_tensor *result, int64_t row, int64_t col, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5af5572b3384e12f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5af5572b3384e12f, arguments, result);
 }
 
 atb_error *atb_tril_indices_out(int64_t row, int64_t col, atb_tensor out, const atb_tril_indices_out_options *options) {
@@ -694,7 +694,7 @@ atb_error *atb_triplet_margin_loss(atb_tensor *result, atb_tensor anchor, atb_te
       INTEGER(IF_GIVEN(options->swap, ATB_BOOL), options->swap.value),
       INTEGER(IF_GIVEN(options->reduction, ATB_INT), options->reduction.value),
   };
-  return atb_invoke(0xa43ec4608248fb26, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa43ec4608248fb26, arguments, result);
 }
 
 atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_options *options) {
@@ -704,7 +704,7 @@ atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_options 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->diagonal, ATB_INT), options->diagonal.value),
   };
-  return atb_invoke(0xced1f7fdf19a5e0f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xced1f7fdf19a5e0f, arguments, result);
 }
 
 atb_error *atb_triu_out(atb_tensor self, atb_tensor out, const atb_triu_out_options *options) {
@@ -740,7 +740,7 @@ atb_error *atb_triu_indices(atb_tensor *result, int64_t row, int64_t col, const 
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x641530caa5fad246, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x641530caa5fad246, arguments, result);
 }
 
 atb_error *atb_triu_indices_out(int64_t row, int64_t col, atb_tensor out, const atb_triu_indices_out_options *options) {
@@ -760,7 +760,7 @@ atb_error *atb_true_divide_scalar(atb_tensor *result, atb_tensor self, atb_scala
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xce35472f5a4db6a9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xce35472f5a4db6a9, arguments, result);
 }
 
 atb_error *atb_true_divide(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -768,7 +768,7 @@ atb_error *atb_true_divide(atb_tensor *result, atb_tensor self, atb_tensor other
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x95d5cd967063ffbb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x95d5cd967063ffbb, arguments, result);
 }
 
 atb_error *atb_true_divide_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -800,7 +800,7 @@ atb_error *atb_trunc(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x49b7470c4add6573, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x49b7470c4add6573, arguments, result);
 }
 
 atb_error *atb_trunc_out(atb_tensor self, atb_tensor out) {
@@ -823,7 +823,7 @@ atb_error *atb_type_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x96c269693867f657, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x96c269693867f657, arguments, result);
 }
 
 atb_error *atb_unbind(atb_tensor_list *result, atb_tensor self, const atb_unbind_options *options) {
@@ -863,7 +863,7 @@ atb_error *atb_unflatten(atb_tensor *result, atb_tensor self, int64_t dim, atb_i
       INTEGER(ATB_INT, dim),
       DATA(ATB_INTS, sizes.items, sizes.count),
   };
-  return atb_invoke(0x68c4a7ec5615f070, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x68c4a7ec5615f070, arguments, result);
 }
 
 atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tensor flat, atb_tensor_list tensors) {
@@ -881,7 +881,7 @@ atb_error *atb_unfold(atb_tensor *result, atb_tensor self, int64_t dimension, in
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0x21a35bc90a2ceff7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x21a35bc90a2ceff7, arguments, result);
 }
 
 atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step) {
@@ -892,7 +892,7 @@ atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_l
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0x8612b98df6ab75ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8612b98df6ab75ca, arguments, result);
 }
 
 atb_error *atb_unfold_backward_out(atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step, atb_tensor out) {
@@ -914,7 +914,7 @@ atb_error *atb_unfold_copy(atb_tensor *result, atb_tensor self, int64_t dimensio
       INTEGER(ATB_INT, size),
       INTEGER(ATB_INT, step),
   };
-  return atb_invoke(0xb20b91cfe7047ef9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb20b91cfe7047ef9, arguments, result);
 }
 
 atb_error *atb_unfold_copy_out(atb_tensor self, int64_t dimension, int64_t size, int64_t step, atb_tensor out) {
@@ -937,7 +937,7 @@ atb_error *atb_uniform(atb_tensor *result, atb_tensor self, const atb_uniform_op
       REAL(IF_GIVEN(options->to, ATB_FLOAT), options->to.value),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0xc9768c9dc7373bad, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc9768c9dc7373bad, arguments, result);
 }
 
 atb_error *atb_uniform_out(atb_tensor self, atb_tensor out, const atb_uniform_out_options *options) {
@@ -1110,7 +1110,7 @@ atb_error *atb_unsqueeze(atb_tensor *result, atb_tensor self, int64_t dim) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x391fa15795541f69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x391fa15795541f69, arguments, result);
 }
 
 atb_error *atb_unsqueeze_in_place(atb_tensor self, int64_t dim) {
@@ -1126,7 +1126,7 @@ atb_error *atb_unsqueeze_copy(atb_tensor *result, atb_tensor self, int64_t dim) 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xa29194cf04a21f7d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa29194cf04a21f7d, arguments, result);
 }
 
 atb_error *atb_unsqueeze_copy_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -1148,7 +1148,7 @@ atb_error *atb_upsample_bicubic2d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x825742d08c785a52, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x825742d08c785a52, arguments, result);
 }
 
 atb_error *atb_upsample_bicubic2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bicubic2d_out_options *options) {
@@ -1172,7 +1172,7 @@ atb_error *atb_upsample_bicubic2d_vec(atb_tensor *result, atb_tensor input, atb_
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x241f09cbac6b6805, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x241f09cbac6b6805, arguments, result);
 }
 
 atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bicubic2d_backward_options *options) {
@@ -1186,7 +1186,7 @@ atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x4fe38e8564d5f33c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4fe38e8564d5f33c, arguments, result);
 }
 
 atb_error *atb_upsample_bicubic2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bicubic2d_backward_out_options *options) {
@@ -1214,7 +1214,7 @@ atb_error *atb_upsample_bilinear2d(atb_tensor *result, atb_tensor self, atb_int_
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x9f06c4d0ebdd85cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9f06c4d0ebdd85cd, arguments, result);
 }
 
 atb_error *atb_upsample_bilinear2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bilinear2d_out_options *options) {
@@ -1238,7 +1238,7 @@ atb_error *atb_upsample_bilinear2d_vec(atb_tensor *result, atb_tensor input, atb
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xe1aa46b8fa38a006, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe1aa46b8fa38a006, arguments, result);
 }
 
 atb_error *atb_upsample_bilinear2d_vec_out(atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors, atb_tensor out) {
@@ -1263,7 +1263,7 @@ atb_error *atb_upsample_bilinear2d_backward(atb_tensor *result, atb_tensor grad_
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x8c37a3683d16a6bb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8c37a3683d16a6bb, arguments, result);
 }
 
 atb_error *atb_upsample_bilinear2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bilinear2d_backward_out_options *options) {
@@ -1290,7 +1290,7 @@ atb_error *atb_upsample_linear1d(atb_tensor *result, atb_tensor self, atb_int_li
       INTEGER(ATB_BOOL, align_corners),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x084927cc83b154c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x084927cc83b154c6, arguments, result);
 }
 
 atb_error *atb_upsample_linear1d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_linear1d_out_options *options) {
@@ -1313,7 +1313,7 @@ atb_error *atb_upsample_linear1d_vec(atb_tensor *result, atb_tensor input, atb_o
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xcdd0f3cdced43290, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcdd0f3cdced43290, arguments, result);
 }
 
 atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_linear1d_backward_options *options) {
@@ -1326,7 +1326,7 @@ atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_ou
       INTEGER(ATB_BOOL, align_corners),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0xd851d9589d190230, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd851d9589d190230, arguments, result);
 }
 
 atb_error *atb_upsample_linear1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_linear1d_backward_out_options *options) {
@@ -1351,7 +1351,7 @@ atb_error *atb_upsample_nearest1d(atb_tensor *result, atb_tensor self, atb_int_l
       DATA(ATB_INTS, output_size.items, output_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x9e16475052217b69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9e16475052217b69, arguments, result);
 }
 
 atb_error *atb_upsample_nearest1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest1d_out_options *options) {
@@ -1372,7 +1372,7 @@ atb_error *atb_upsample_nearest1d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x0487299dad9e5225, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0487299dad9e5225, arguments, result);
 }
 
 atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest1d_backward_options *options) {
@@ -1384,7 +1384,7 @@ atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_o
       DATA(ATB_INTS, input_size.items, input_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x6c82f453d2d6a6cf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6c82f453d2d6a6cf, arguments, result);
 }
 
 atb_error *atb_upsample_nearest1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest1d_backward_out_options *options) {
@@ -1409,7 +1409,7 @@ atb_error *atb_upsample_nearest2d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xff3bc5fb7a6db045, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff3bc5fb7a6db045, arguments, result);
 }
 
 atb_error *atb_upsample_nearest2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest2d_out_options *options) {
@@ -1431,7 +1431,7 @@ atb_error *atb_upsample_nearest2d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x9dfd2e2f3d21ab60, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9dfd2e2f3d21ab60, arguments, result);
 }
 
 atb_error *atb_upsample_nearest2d_vec_out(atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors, atb_tensor out) {
@@ -1454,7 +1454,7 @@ atb_error *atb_upsample_nearest2d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x5caad9cc83fae423, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5caad9cc83fae423, arguments, result);
 }
 
 atb_error *atb_upsample_nearest2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest2d_backward_out_options *options) {
@@ -1481,7 +1481,7 @@ atb_error *atb_upsample_nearest3d(atb_tensor *result, atb_tensor self, atb_int_l
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xab9814a4cee80921, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xab9814a4cee80921, arguments, result);
 }
 
 atb_error *atb_upsample_nearest3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest3d_out_options *options) {
@@ -1504,7 +1504,7 @@ atb_error *atb_upsample_nearest3d_vec(atb_tensor *result, atb_tensor input, atb_
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xd4bfe98cef2d9c43, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd4bfe98cef2d9c43, arguments, result);
 }
 
 atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest3d_backward_options *options) {
@@ -1518,7 +1518,7 @@ atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_o
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x1b3c114236a5f7d7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1b3c114236a5f7d7, arguments, result);
 }
 
 atb_error *atb_upsample_nearest3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest3d_backward_out_options *options) {
@@ -1547,7 +1547,7 @@ atb_error *atb_upsample_trilinear3d(atb_tensor *result, atb_tensor self, atb_int
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xfaa5a3303f99bf29, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfaa5a3303f99bf29, arguments, result);
 }
 
 atb_error *atb_upsample_trilinear3d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_trilinear3d_out_options *options) {
@@ -1572,7 +1572,7 @@ atb_error *atb_upsample_trilinear3d_vec(atb_tensor *result, atb_tensor input, at
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xaf01c572b9017f8d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaf01c572b9017f8d, arguments, result);
 }
 
 atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_trilinear3d_backward_options *options) {
@@ -1587,7 +1587,7 @@ atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x7c758cb7be18d4f7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7c758cb7be18d4f7, arguments, result);
 }
 
 atb_error *atb_upsample_trilinear3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_trilinear3d_backward_out_options *options) {
@@ -1614,21 +1614,21 @@ atb_error *atb_value_selecting_reduction_backward(atb_tensor *result, atb_tensor
       DATA(ATB_INTS, sizes.items, sizes.count),
       INTEGER(ATB_BOOL, keepdim),
   };
-  return atb_invoke(0xef9e4a76949c7785, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef9e4a76949c7785, arguments, result);
 }
 
 atb_error *atb_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x377aa570010fb469, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x377aa570010fb469, arguments, result);
 }
 
 atb_error *atb_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xbdf08da4395d79bf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbdf08da4395d79bf, arguments, result);
 }
 
 atb_error *atb_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -1647,7 +1647,7 @@ atb_error *atb_vander(atb_tensor *result, atb_tensor x, const atb_vander_options
       INTEGER(IF_GIVEN(options->n, ATB_INT), options->n.value),
       INTEGER(IF_GIVEN(options->increasing, ATB_BOOL), options->increasing.value),
   };
-  return atb_invoke(0x33b5fb8f15849efa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x33b5fb8f15849efa, arguments, result);
 }
 
 atb_error *atb_var_unbiased(atb_tensor *result, atb_tensor self, const atb_var_unbiased_options *options) {
@@ -1657,7 +1657,7 @@ atb_error *atb_var_unbiased(atb_tensor *result, atb_tensor self, const atb_var_u
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
   };
-  return atb_invoke(0xc695cdff3f69f203, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc695cdff3f69f203, arguments, result);
 }
 
 atb_error *atb_var(atb_tensor *result, atb_tensor self, const atb_var_options *options) {
@@ -1669,7 +1669,7 @@ atb_error *atb_var(atb_tensor *result, atb_tensor self, const atb_var_options *o
       options->correction,
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x7dceaa9c342edb05, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7dceaa9c342edb05, arguments, result);
 }
 
 atb_error *atb_var_out(atb_tensor self, atb_tensor out, const atb_var_out_options *options) {
@@ -1694,7 +1694,7 @@ atb_error *atb_var_dim(atb_tensor *result, atb_tensor self, atb_optional_int_lis
       INTEGER(IF_GIVEN(options->unbiased, ATB_BOOL), options->unbiased.value),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0xc564e03bb73e8e3b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc564e03bb73e8e3b, arguments, result);
 }
 
 atb_error *atb_var_dim_out(atb_tensor self, atb_optional_int_list dim, atb_tensor out, const atb_var_dim_out_options *options) {
@@ -1763,7 +1763,7 @@ atb_error *atb_vdot(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x92a52431d29f23e9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x92a52431d29f23e9, arguments, result);
 }
 
 atb_error *atb_vdot_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1780,7 +1780,7 @@ atb_error *atb_view(atb_tensor *result, atb_tensor self, atb_int_list size) {
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0xda9d1841418a41b5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xda9d1841418a41b5, arguments, result);
 }
 
 atb_error *atb_view_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
@@ -1788,7 +1788,7 @@ atb_error *atb_view_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type d
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x6897293ce34d7eab, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6897293ce34d7eab, arguments, result);
 }
 
 atb_error *atb_view_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -1796,21 +1796,21 @@ atb_error *atb_view_as(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xdc905ba3b5448d56, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdc905ba3b5448d56, arguments, result);
 }
 
 atb_error *atb_view_as_complex(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x0ceba7e37878e0c4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0ceba7e37878e0c4, arguments, result);
 }
 
 atb_error *atb_view_as_complex_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1a152a6a8d6c9970, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a152a6a8d6c9970, arguments, result);
 }
 
 atb_error *atb_view_as_complex_copy_out(atb_tensor self, atb_tensor out) {
@@ -1825,14 +1825,14 @@ atb_error *atb_view_as_real(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd0cd5541394cf744, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd0cd5541394cf744, arguments, result);
 }
 
 atb_error *atb_view_as_real_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x90f948f362424cf0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x90f948f362424cf0, arguments, result);
 }
 
 atb_error *atb_view_as_real_copy_out(atb_tensor self, atb_tensor out) {
@@ -1848,7 +1848,7 @@ atb_error *atb_view_copy(atb_tensor *result, atb_tensor self, atb_int_list size)
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x12cf93091127a531, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x12cf93091127a531, arguments, result);
 }
 
 atb_error *atb_view_copy_dtype(atb_tensor *result, atb_tensor self, atb_scalar_type dtype) {
@@ -1856,7 +1856,7 @@ atb_error *atb_view_copy_dtype(atb_tensor *result, atb_tensor self, atb_scalar_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x0040d3b038ee3c5f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0040d3b038ee3c5f, arguments, result);
 }
 
 atb_error *atb_view_copy_dtype_out(atb_tensor self, atb_scalar_type dtype, atb_tensor out) {
@@ -1897,7 +1897,7 @@ atb_error *atb_vstack(atb_tensor *result, atb_tensor_list tensors) {
   const atb_value arguments[] = {
       DATA(ATB_HANDLES, tensors.items, tensors.count),
   };
-  return atb_invoke(0x5a04fe80b44efc26, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5a04fe80b44efc26, arguments, result);
 }
 
 atb_error *atb_vstack_out(atb_tensor_list tensors, atb_tensor out) {
@@ -1921,7 +1921,7 @@ atb_error *atb_where_scalar(atb_tensor *result, atb_tensor condition, atb_scalar
       self,
       other,
   };
-  return atb_invoke(0xdbdb63b4cbca42ad, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdbdb63b4cbca42ad, arguments, result);
 }
 
 atb_error *atb_where_scalar_other(atb_tensor *result, atb_tensor condition, atb_tensor self, atb_scalar other) {
@@ -1930,7 +1930,7 @@ atb_error *atb_where_scalar_other(atb_tensor *result, atb_tensor condition, atb_
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0x2b2c7d7a1e740d00, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2b2c7d7a1e740d00, arguments, result);
 }
 
 atb_error *atb_where_scalar_self(atb_tensor *result, atb_tensor condition, atb_scalar self, atb_tensor other) {
@@ -1939,7 +1939,7 @@ atb_error *atb_where_scalar_self(atb_tensor *result, atb_tensor condition, atb_s
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x7bdc1d5d5727663a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7bdc1d5d5727663a, arguments, result);
 }
 
 atb_error *atb_where(atb_tensor *result, atb_tensor condition, atb_tensor self, atb_tensor other) {
@@ -1948,7 +1948,7 @@ atb_error *atb_where(atb_tensor *result, atb_tensor condition, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x5d91dc557a671dad, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5d91dc557a671dad, arguments, result);
 }
 
 atb_error *atb_where_out(atb_tensor condition, atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -1993,7 +1993,7 @@ atb_error *atb_xlogy_scalar(atb_tensor *result, atb_tensor self, atb_scalar othe
       INTEGER(ATB_HANDLE, self),
       other,
   };
-  return atb_invoke(0xbb7e6a816de2d517, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbb7e6a816de2d517, arguments, result);
 }
 
 atb_error *atb_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other) {
@@ -2001,7 +2001,7 @@ atb_error *atb_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor
       self,
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x2256ca00ef93949b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2256ca00ef93949b, arguments, result);
 }
 
 atb_error *atb_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -2009,7 +2009,7 @@ atb_error *atb_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other) {
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x0a18f1315fd138ae, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0a18f1315fd138ae, arguments, result);
 }
 
 atb_error *atb_xlogy_scalar_in_place(atb_tensor self, atb_scalar other) {
@@ -2032,7 +2032,7 @@ atb_error *atb_zero(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3c3b5bfdc2999bc1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c3b5bfdc2999bc1, arguments, result);
 }
 
 atb_error *atb_zero_out(atb_tensor self, atb_tensor out) {
@@ -2060,7 +2060,7 @@ atb_error *atb_zeros(atb_tensor *result, atb_int_list size, const atb_zeros_opti
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x39f17af94a4a800a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x39f17af94a4a800a, arguments, result);
 }
 
 atb_error *atb_zeros_out(atb_int_list size, atb_tensor out) {
@@ -2082,7 +2082,7 @@ atb_error *atb_zeros_like(atb_tensor *result, atb_tensor self, const atb_zeros_l
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xa460260839c11cb7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa460260839c11cb7, arguments, result);
 }
 
 atb_error *atb_zeros_like_out(atb_tensor self, atb_tensor out, const atb_zeros_like_out_options *options) {

@@ -8,7 +8,7 @@ atb_error *atb_private_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0xbbb42caaef652b31, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbbb42caaef652b31, arguments, result);
 }
 
 atb_error *atb_private_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -25,7 +25,7 @@ atb_error *atb_private_adaptive_avg_pool2d_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x5b0f1a6e5d2eb579, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5b0f1a6e5d2eb579, arguments, result);
 }
 
 atb_error *atb_private_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -42,7 +42,7 @@ atb_error *atb_private_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, output_size.items, output_size.count),
   };
-  return atb_invoke(0x4ce473417db9baae, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4ce473417db9baae, arguments, result);
 }
 
 atb_error *atb_private_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out) {
@@ -59,7 +59,7 @@ atb_error *atb_private_adaptive_avg_pool3d_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, grad_output),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xd9cdd2d3d033f0ac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd9cdd2d3d033f0ac, arguments, result);
 }
 
 atb_error *atb_private_adaptive_avg_pool3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out) {
@@ -77,7 +77,7 @@ atb_error *atb_private_add_batch_dim(atb_tensor *result, atb_tensor self, int64_
       INTEGER(ATB_INT, batch_dim),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0xce7560036b54b646, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xce7560036b54b646, arguments, result);
 }
 
 atb_error *atb_private_add_relu_scalar(atb_tensor *result, atb_tensor self, atb_scalar other, const atb_private_add_relu_scalar_options *options) {
@@ -88,7 +88,7 @@ atb_error *atb_private_add_relu_scalar(atb_tensor *result, atb_tensor self, atb_
       other,
       options->alpha,
   };
-  return atb_invoke(0x8b19352f9134afa6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8b19352f9134afa6, arguments, result);
 }
 
 atb_error *atb_private_add_relu_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out, const atb_private_add_relu_scalar_out_options *options) {
@@ -111,7 +111,7 @@ atb_error *atb_private_add_relu_tensor(atb_tensor *result, atb_tensor self, atb_
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0xa0890f1e763f69c4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa0890f1e763f69c4, arguments, result);
 }
 
 atb_error *atb_private_add_relu_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_add_relu_out_options *options) {
@@ -159,7 +159,7 @@ atb_error *atb_private_addmm_activation(atb_tensor *result, atb_tensor self, atb
       options->alpha,
       INTEGER(IF_GIVEN(options->use_gelu, ATB_BOOL), options->use_gelu.value),
   };
-  return atb_invoke(0x38c8ebbde2f60618, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x38c8ebbde2f60618, arguments, result);
 }
 
 atb_error *atb_private_addmm_activation_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_addmm_activation_out_options *options) {
@@ -325,7 +325,7 @@ atb_error *atb_private_autocast_to_full_precision(atb_tensor *result, atb_tensor
       INTEGER(ATB_BOOL, cuda_enabled),
       INTEGER(ATB_BOOL, cpu_enabled),
   };
-  return atb_invoke(0x9db38afd683095d6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9db38afd683095d6, arguments, result);
 }
 
 atb_error *atb_private_autocast_to_reduced_precision(atb_tensor *result, atb_tensor self, bool cuda_enabled, bool cpu_enabled, atb_scalar_type cuda_dtype, atb_scalar_type cpu_dtype) {
@@ -336,7 +336,7 @@ atb_error *atb_private_autocast_to_reduced_precision(atb_tensor *result, atb_ten
       INTEGER(ATB_INT, cuda_dtype),
       INTEGER(ATB_INT, cpu_dtype),
   };
-  return atb_invoke(0x5b6b444ac9a889a0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5b6b444ac9a889a0, arguments, result);
 }
 
 atb_error *atb_private_backward(atb_tensor self, atb_tensor_list inputs, const atb_private_backward_options *options) {
@@ -465,7 +465,7 @@ atb_error *atb_private_cast_byte(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x39e7b0865207fb75, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x39e7b0865207fb75, arguments, result);
 }
 
 atb_error *atb_private_cast_char(atb_tensor *result, atb_tensor self, const atb_private_cast_char_options *options) {
@@ -475,7 +475,7 @@ atb_error *atb_private_cast_char(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x9106b2540527ecfb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9106b2540527ecfb, arguments, result);
 }
 
 atb_error *atb_private_cast_double(atb_tensor *result, atb_tensor self, const atb_private_cast_double_options *options) {
@@ -485,7 +485,7 @@ atb_error *atb_private_cast_double(atb_tensor *result, atb_tensor self, const at
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xbd6d8bf226bd6ec6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbd6d8bf226bd6ec6, arguments, result);
 }
 
 atb_error *atb_private_cast_float(atb_tensor *result, atb_tensor self, const atb_private_cast_float_options *options) {
@@ -495,7 +495,7 @@ atb_error *atb_private_cast_float(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xfe770d2d2f2d6b95, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfe770d2d2f2d6b95, arguments, result);
 }
 
 atb_error *atb_private_cast_half(atb_tensor *result, atb_tensor self, const atb_private_cast_half_options *options) {
@@ -505,7 +505,7 @@ atb_error *atb_private_cast_half(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xf3806060e43ac66e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf3806060e43ac66e, arguments, result);
 }
 
 atb_error *atb_private_cast_int(atb_tensor *result, atb_tensor self, const atb_private_cast_int_options *options) {
@@ -515,7 +515,7 @@ atb_error *atb_private_cast_int(atb_tensor *result, atb_tensor self, const atb_p
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x12c20ec4fb15dd8a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x12c20ec4fb15dd8a, arguments, result);
 }
 
 atb_error *atb_private_cast_long(atb_tensor *result, atb_tensor self, const atb_private_cast_long_options *options) {
@@ -525,7 +525,7 @@ atb_error *atb_private_cast_long(atb_tensor *result, atb_tensor self, const atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xbd158c99c6962ca1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbd158c99c6962ca1, arguments, result);
 }
 
 atb_error *atb_private_cast_short(atb_tensor *result, atb_tensor self, const atb_private_cast_short_options *options) {
@@ -535,7 +535,7 @@ atb_error *atb_private_cast_short(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x5c06744dd18244a1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5c06744dd18244a1, arguments, result);
 }
 
 atb_error *atb_private_cdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist) {
@@ -546,7 +546,7 @@ atb_error *atb_private_cdist_backward(atb_tensor *result, atb_tensor grad_output
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_HANDLE, cdist),
   };
-  return atb_invoke(0x24c0d7fb981cb2ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x24c0d7fb981cb2ca, arguments, result);
 }
 
 atb_error *atb_private_cdist_backward_out(atb_tensor grad_output, atb_tensor x1, atb_tensor x2, double p, atb_tensor cdist, atb_tensor out) {
@@ -568,7 +568,7 @@ atb_error *atb_private_cdist_forward(atb_tensor *result, atb_tensor x1, atb_tens
       REAL(ATB_FLOAT, p),
       INTEGER(IF_GIVEN(compute_mode, ATB_INT), compute_mode.value),
   };
-  return atb_invoke(0xc67b6b6886780dae, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc67b6b6886780dae, arguments, result);
 }
 
 atb_error *atb_private_cdist_forward_out(atb_tensor x1, atb_tensor x2, double p, atb_optional_int compute_mode, atb_tensor out) {
@@ -588,7 +588,7 @@ atb_error *atb_private_cholesky_solve_helper(atb_tensor *result, atb_tensor self
       INTEGER(ATB_HANDLE, a),
       INTEGER(ATB_BOOL, upper),
   };
-  return atb_invoke(0x1a44fcd7c98542a9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a44fcd7c98542a9, arguments, result);
 }
 
 atb_error *atb_private_cholesky_solve_helper_out(atb_tensor self, atb_tensor a, bool upper, atb_tensor out) {
@@ -617,7 +617,7 @@ atb_error *atb_private_chunk_cat(atb_tensor *result, atb_tensor_list tensors, in
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, num_chunks),
   };
-  return atb_invoke(0x0d289cbeb9d498ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0d289cbeb9d498ca, arguments, result);
 }
 
 atb_error *atb_private_chunk_cat_out(atb_tensor_list tensors, int64_t dim, int64_t num_chunks, atb_tensor out) {
@@ -634,7 +634,7 @@ atb_error *atb_private_coalesce(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x521957137c93e5ef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x521957137c93e5ef, arguments, result);
 }
 
 atb_error *atb_private_coalesce_out(atb_tensor self, atb_tensor out) {
@@ -650,7 +650,7 @@ atb_error *atb_private_coalesced(atb_tensor *result, atb_tensor self, bool coale
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, coalesced),
   };
-  return atb_invoke(0xde135d47ffe67678, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xde135d47ffe67678, arguments, result);
 }
 
 atb_error *atb_private_coalesced_out(atb_tensor self, bool coalesced, atb_tensor out) {
@@ -675,7 +675,7 @@ atb_error *atb_private_compute_linear_combination(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, coefficients),
   };
-  return atb_invoke(0x0cc4574b94a4066a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0cc4574b94a4066a, arguments, result);
 }
 
 atb_error *atb_private_compute_linear_combination_out(atb_tensor input, atb_tensor coefficients, atb_tensor out) {
@@ -691,14 +691,14 @@ atb_error *atb_private_conj(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x3227c6480989de6e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3227c6480989de6e, arguments, result);
 }
 
 atb_error *atb_private_conj_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x48b073607362d2aa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x48b073607362d2aa, arguments, result);
 }
 
 atb_error *atb_private_conj_copy_out(atb_tensor self, atb_tensor out) {
@@ -713,7 +713,7 @@ atb_error *atb_private_conj_physical(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x405381f4e65791e6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x405381f4e65791e6, arguments, result);
 }
 
 atb_error *atb_private_conj_physical_out(atb_tensor self, atb_tensor out) {
@@ -734,7 +734,7 @@ atb_error *atb_private_conv_depthwise2d(atb_tensor *result, atb_tensor self, atb
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(ATB_INTS, dilation.items, dilation.count),
   };
-  return atb_invoke(0x3785b74f3a348cf9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3785b74f3a348cf9, arguments, result);
 }
 
 atb_error *atb_private_conv_depthwise2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out) {
@@ -759,7 +759,7 @@ atb_error *atb_private_convert_indices_from_coo_to_csr(atb_tensor *result, atb_t
       INTEGER(ATB_INT, size),
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
   };
-  return atb_invoke(0xc1925807eb24e7a0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc1925807eb24e7a0, arguments, result);
 }
 
 atb_error *atb_private_convert_indices_from_coo_to_csr_out(atb_tensor self, int64_t size, atb_tensor out, const atb_private_convert_indices_from_coo_to_csr_out_options *options) {
@@ -783,7 +783,7 @@ atb_error *atb_private_convert_indices_from_csr_to_coo(atb_tensor *result, atb_t
       INTEGER(IF_GIVEN(options->out_int32, ATB_BOOL), options->out_int32.value),
       INTEGER(IF_GIVEN(options->transpose, ATB_BOOL), options->transpose.value),
   };
-  return atb_invoke(0xff42fb965b39a325, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xff42fb965b39a325, arguments, result);
 }
 
 atb_error *atb_private_convert_indices_from_csr_to_coo_out(atb_tensor crow_indices, atb_tensor col_indices, atb_tensor out, const atb_private_convert_indices_from_csr_to_coo_out_options *options) {
@@ -804,7 +804,7 @@ atb_error *atb_private_convert_weight_to_int4pack(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, inner_k_tiles),
   };
-  return atb_invoke(0x49d64e56d731cdd2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x49d64e56d731cdd2, arguments, result);
 }
 
 atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles) {
@@ -812,7 +812,7 @@ atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, at
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, inner_k_tiles),
   };
-  return atb_invoke(0x6b744ed73cd9a4a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6b744ed73cd9a4a7, arguments, result);
 }
 
 atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) {
@@ -831,7 +831,7 @@ atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_ten
       INTEGER(ATB_BOOL, cudnn_enabled),
       INTEGER(ATB_BOOL, allow_tf32),
   };
-  return atb_invoke(0xf2787e00e32527c9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf2787e00e32527c9, arguments, result);
 }
 
 atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled) {
@@ -849,7 +849,7 @@ atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor inp
       INTEGER(ATB_BOOL, deterministic),
       INTEGER(ATB_BOOL, cudnn_enabled),
   };
-  return atb_invoke(0x06eba18c3809d1a1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x06eba18c3809d1a1, arguments, result);
 }
 
 atb_error *atb_private_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, atb_tensor out) {
@@ -901,7 +901,7 @@ atb_error *atb_private_convolution_mode(atb_tensor *result, atb_tensor input, at
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x32d944837ddcae50, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x32d944837ddcae50, arguments, result);
 }
 
 atb_error *atb_private_copy_from(atb_tensor *result, atb_tensor self, atb_tensor dst, const atb_private_copy_from_options *options) {
@@ -912,7 +912,7 @@ atb_error *atb_private_copy_from(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(ATB_HANDLE, dst),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0xed8066e0023e6ac5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xed8066e0023e6ac5, arguments, result);
 }
 
 atb_error *atb_private_copy_from_out(atb_tensor self, atb_tensor dst, atb_tensor out, const atb_private_copy_from_out_options *options) {
@@ -932,7 +932,7 @@ atb_error *atb_private_copy_from_and_resize(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, dst),
   };
-  return atb_invoke(0x2ca3d38b7b5c7367, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2ca3d38b7b5c7367, arguments, result);
 }
 
 atb_error *atb_private_copy_from_and_resize_out(atb_tensor self, atb_tensor dst, atb_tensor out) {
@@ -948,7 +948,7 @@ atb_error *atb_private_cslt_compress(atb_tensor *result, atb_tensor input) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, input),
   };
-  return atb_invoke(0xcec255f5864bfbcb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcec255f5864bfbcb, arguments, result);
 }
 
 atb_error *atb_private_cslt_sparse_mm(atb_tensor *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_options *options) {
@@ -965,7 +965,7 @@ atb_error *atb_private_cslt_sparse_mm(atb_tensor *result, atb_tensor compressed_
       INTEGER(IF_GIVEN(options->split_k, ATB_INT), options->split_k.value),
       INTEGER(IF_GIVEN(options->split_k_mode, ATB_INT), options->split_k_mode.value),
   };
-  return atb_invoke(0xf187e08cfdd994c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf187e08cfdd994c6, arguments, result);
 }
 
 atb_error *atb_private_cslt_sparse_mm_search(int64_t *result, atb_tensor compressed_a, atb_tensor dense_b, const atb_private_cslt_sparse_mm_search_options *options) {
@@ -1056,7 +1056,7 @@ atb_error *atb_private_ctc_loss_backward(atb_tensor *result, atb_tensor grad, at
       INTEGER(ATB_INT, blank),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x35dd8c2ea20d76e3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x35dd8c2ea20d76e3, arguments, result);
 }
 
 atb_error *atb_private_ctc_loss_backward_tensor(atb_tensor *result, atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_tensor input_lengths, atb_tensor target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, const atb_private_ctc_loss_backward_tensor_options *options) {
@@ -1073,7 +1073,7 @@ atb_error *atb_private_ctc_loss_backward_tensor(atb_tensor *result, atb_tensor g
       INTEGER(ATB_INT, blank),
       INTEGER(IF_GIVEN(options->zero_infinity, ATB_BOOL), options->zero_infinity.value),
   };
-  return atb_invoke(0x1a4bf1d4f97564fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a4bf1d4f97564fa, arguments, result);
 }
 
 atb_error *atb_private_ctc_loss_backward_out(atb_tensor grad, atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, atb_tensor neg_log_likelihood, atb_tensor log_alpha, int64_t blank, atb_tensor out, const atb_private_ctc_loss_backward_out_options *options) {
@@ -1194,7 +1194,7 @@ atb_error *atb_private_cudnn_init_dropout_state(atb_tensor *result, double dropo
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb3708e63f4aec883, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb3708e63f4aec883, arguments, result);
 }
 
 atb_error *atb_private_cudnn_init_dropout_state_out(double dropout, bool train, int64_t dropout_seed, atb_tensor out) {
@@ -1328,7 +1328,7 @@ atb_error *atb_private_cudnn_rnn_flatten_weight(atb_tensor *result, atb_tensor_l
       INTEGER(ATB_BOOL, batch_first),
       INTEGER(ATB_BOOL, bidirectional),
   };
-  return atb_invoke(0x95f85b26968d33f3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x95f85b26968d33f3, arguments, result);
 }
 
 atb_error *atb_private_cudnn_rnn_flatten_weight_out(atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional, atb_tensor out) {
@@ -1422,7 +1422,7 @@ atb_error *atb_private_dim_arange(atb_tensor *result, atb_tensor like, int64_t d
       INTEGER(ATB_HANDLE, like),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0xf419f6146bb055c9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf419f6146bb055c9, arguments, result);
 }
 
 atb_error *atb_private_dirichlet_grad(atb_tensor *result, atb_tensor x, atb_tensor alpha, atb_tensor total) {
@@ -1431,7 +1431,7 @@ atb_error *atb_private_dirichlet_grad(atb_tensor *result, atb_tensor x, atb_tens
       INTEGER(ATB_HANDLE, alpha),
       INTEGER(ATB_HANDLE, total),
   };
-  return atb_invoke(0x145da74eccd26d93, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x145da74eccd26d93, arguments, result);
 }
 
 atb_error *atb_private_dirichlet_grad_out(atb_tensor x, atb_tensor alpha, atb_tensor total, atb_tensor out) {
@@ -1452,7 +1452,7 @@ atb_error *atb_private_dyn_quant_matmul_4bit(atb_tensor *result, atb_tensor inp,
       INTEGER(ATB_INT, in_features),
       INTEGER(ATB_INT, out_features),
   };
-  return atb_invoke(0x2f44bd88e8f3f083, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2f44bd88e8f3f083, arguments, result);
 }
 
 atb_error *atb_private_dyn_quant_pack_4bit_weight(atb_tensor *result, atb_tensor weights, atb_tensor scales_zeros, atb_tensor bias, int64_t block_size, int64_t in_features, int64_t out_features) {
@@ -1464,7 +1464,7 @@ atb_error *atb_private_dyn_quant_pack_4bit_weight(atb_tensor *result, atb_tensor
       INTEGER(ATB_INT, in_features),
       INTEGER(ATB_INT, out_features),
   };
-  return atb_invoke(0xeb1114d526bdca0f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xeb1114d526bdca0f, arguments, result);
 }
 
 atb_error *atb_private_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor out, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, int64_t max_seqlen_q, int64_t max_seqlen_k, atb_tensor logsumexp, double dropout_p, atb_tensor philox_seed, atb_tensor philox_offset, int64_t custom_mask_type, bool bias_requires_grad, const atb_private_efficient_attention_backward_options *options) {
@@ -1527,7 +1527,7 @@ atb_error *atb_private_efficientzerotensor(atb_tensor *result, atb_int_list size
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x60488d2f15303ef4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x60488d2f15303ef4, arguments, result);
 }
 
 atb_error *atb_private_efficientzerotensor_out(atb_int_list size, atb_tensor out) {
@@ -1593,7 +1593,7 @@ atb_error *atb_private_embedding_bag_backward(atb_tensor *result, atb_tensor gra
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0xf0205f63dd095c76, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf0205f63dd095c76, arguments, result);
 }
 
 atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_dense_backward_options *options) {
@@ -1611,7 +1611,7 @@ atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0xdc1e57fec8ce7b7b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdc1e57fec8ce7b7b, arguments, result);
 }
 
 atb_error *atb_private_embedding_bag_dense_backward_out(atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, atb_tensor out, const atb_private_embedding_bag_dense_backward_out_options *options) {
@@ -1683,7 +1683,7 @@ atb_error *atb_private_embedding_bag_per_sample_weights_backward(atb_tensor *res
       INTEGER(ATB_INT, mode),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0x05d406eb6e67c6d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x05d406eb6e67c6d5, arguments, result);
 }
 
 atb_error *atb_private_embedding_bag_per_sample_weights_backward_out(atb_tensor grad, atb_tensor weight, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, int64_t mode, atb_tensor out, const atb_private_embedding_bag_per_sample_weights_backward_out_options *options) {
@@ -1717,7 +1717,7 @@ atb_error *atb_private_embedding_bag_sparse_backward(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, per_sample_weights),
       INTEGER(IF_GIVEN(options->padding_idx, ATB_INT), options->padding_idx.value),
   };
-  return atb_invoke(0xf406ed68454766fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf406ed68454766fe, arguments, result);
 }
 
 atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list size, const atb_private_empty_affine_quantized_options *options) {
@@ -1733,7 +1733,7 @@ atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list s
       INTEGER(IF_GIVEN(options->zero_point, ATB_INT), options->zero_point.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x7a37b327228f22f6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a37b327228f22f6, arguments, result);
 }
 
 atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor out, const atb_private_empty_affine_quantized_out_options *options) {
@@ -1763,7 +1763,7 @@ atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, at
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xd7a056a43a7ad41f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd7a056a43a7ad41f, arguments, result);
 }
 
 atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_tensor out, const atb_private_empty_per_channel_affine_quantized_out_options *options) {
@@ -1785,7 +1785,7 @@ atb_error *atb_private_euclidean_dist(atb_tensor *result, atb_tensor x1, atb_ten
       INTEGER(ATB_HANDLE, x1),
       INTEGER(ATB_HANDLE, x2),
   };
-  return atb_invoke(0xb0176d50cf8f4763, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb0176d50cf8f4763, arguments, result);
 }
 
 atb_error *atb_private_euclidean_dist_out(atb_tensor x1, atb_tensor x2, atb_tensor out) {

@@ -15,7 +15,7 @@ atb_error *atb_private_fake_quantize_learnable_per_channel_affine(atb_tensor *re
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0x6e904294f74c093d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e904294f74c093d, arguments, result);
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_channel_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_channel_affine_out_options *options) {
@@ -61,7 +61,7 @@ atb_error *atb_private_fake_quantize_learnable_per_tensor_affine(atb_tensor *res
       INTEGER(ATB_INT, quant_max),
       REAL(IF_GIVEN(options->grad_factor, ATB_FLOAT), options->grad_factor.value),
   };
-  return atb_invoke(0x1218c9c9e316c393, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1218c9c9e316c393, arguments, result);
 }
 
 atb_error *atb_private_fake_quantize_learnable_per_tensor_affine_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t quant_min, int64_t quant_max, atb_tensor out, const atb_private_fake_quantize_learnable_per_tensor_affine_out_options *options) {
@@ -127,7 +127,7 @@ atb_error *atb_private_fft_c2c(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_BOOL, forward),
   };
-  return atb_invoke(0x764273663601f0e0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x764273663601f0e0, arguments, result);
 }
 
 atb_error *atb_private_fft_c2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool forward, atb_tensor out) {
@@ -148,7 +148,7 @@ atb_error *atb_private_fft_c2r(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_INT, last_dim_size),
   };
-  return atb_invoke(0x81df510b4695e758, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x81df510b4695e758, arguments, result);
 }
 
 atb_error *atb_private_fft_c2r_out(atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size, atb_tensor out) {
@@ -169,7 +169,7 @@ atb_error *atb_private_fft_r2c(atb_tensor *result, atb_tensor self, atb_int_list
       INTEGER(ATB_INT, normalization),
       INTEGER(ATB_BOOL, onesided),
   };
-  return atb_invoke(0xba8b57eaf97244d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xba8b57eaf97244d5, arguments, result);
 }
 
 atb_error *atb_private_fft_r2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool onesided, atb_tensor out) {
@@ -292,7 +292,7 @@ atb_error *atb_private_flash_attention_forward_no_dropout_inplace(atb_tensor *so
       INTEGER(IF_NONZERO(options->block_table), options->block_table),
       INTEGER(IF_GIVEN(options->num_splits, ATB_INT), options->num_splits.value),
   };
-  return atb_invoke(0x1b54db6e929c8b94, arguments, "h", (void *[]){softmax_logsumexp});
+  return atb_invoke_for_handle(0x1b54db6e929c8b94, arguments, softmax_logsumexp);
 }
 
 atb_error *atb_private_foobar(atb_tensor *result, atb_tensor self, const atb_private_foobar_options *options) {
@@ -304,7 +304,7 @@ atb_error *atb_private_foobar(atb_tensor *result, atb_tensor self, const atb_pri
       INTEGER(IF_GIVEN(options->arg2, ATB_BOOL), options->arg2.value),
       INTEGER(IF_GIVEN(options->arg3, ATB_BOOL), options->arg3.value),
   };
-  return atb_invoke(0xae090215129cf96f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xae090215129cf96f, arguments, result);
 }
 
 atb_error *atb_private_foobar_out(atb_tensor self, atb_tensor out, const atb_private_foobar_out_options *options) {
@@ -2199,7 +2199,7 @@ atb_error *atb_private_functional_assert_async_msg(atb_tensor *result, atb_tenso
       STRING(ATB_STRING, assert_msg),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0xfacd5725c0b30aed, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfacd5725c0b30aed, arguments, result);
 }
 
 atb_error *atb_private_functional_assert_scalar(atb_tensor *result, atb_scalar self, const char *assert_msg, atb_tensor dep_token) {
@@ -2208,7 +2208,7 @@ atb_error *atb_private_functional_assert_scalar(atb_tensor *result, atb_scalar s
       STRING(ATB_STRING, assert_msg),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0xb1bc814b98c9a5a5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb1bc814b98c9a5a5, arguments, result);
 }
 
 atb_error *atb_private_functional_sym_constrain_range(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token) {
@@ -2218,7 +2218,7 @@ atb_error *atb_private_functional_sym_constrain_range(atb_tensor *result, atb_sc
       INTEGER(IF_GIVEN(max, ATB_INT), max.value),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x13b0af9f77eb04d9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x13b0af9f77eb04d9, arguments, result);
 }
 
 atb_error *atb_private_functional_sym_constrain_range_for_size(atb_tensor *result, atb_scalar size, atb_optional_int min, atb_optional_int max, atb_tensor dep_token) {
@@ -2228,7 +2228,7 @@ atb_error *atb_private_functional_sym_constrain_range_for_size(atb_tensor *resul
       INTEGER(IF_GIVEN(max, ATB_INT), max.value),
       INTEGER(ATB_HANDLE, dep_token),
   };
-  return atb_invoke(0x87012df375fd6a33, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x87012df375fd6a33, arguments, result);
 }
 
 atb_error *atb_private_fused_adagrad(atb_tensor_list *self_out, atb_tensor_list *grads_out, atb_tensor_list *state_sums_out, atb_tensor_list *state_steps_out, atb_tensor_list self, atb_tensor_list grads, atb_tensor_list state_sums, atb_tensor_list state_steps, double lr, double lr_decay, double weight_decay, double eps, bool maximize, const atb_private_fused_adagrad_options *options) {
@@ -2881,7 +2881,7 @@ atb_error *atb_private_fw_primal(atb_tensor *result, atb_tensor self, int64_t le
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0xe20fe7e379a255f8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe20fe7e379a255f8, arguments, result);
 }
 
 atb_error *atb_private_fw_primal_copy(atb_tensor *result, atb_tensor self, int64_t level) {
@@ -2889,7 +2889,7 @@ atb_error *atb_private_fw_primal_copy(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x5c27add7a913532a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5c27add7a913532a, arguments, result);
 }
 
 atb_error *atb_private_fw_primal_copy_out(atb_tensor self, int64_t level, atb_tensor out) {

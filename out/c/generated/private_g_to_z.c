@@ -10,7 +10,7 @@ atb_error *atb_private_gather_sparse_backward(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_HANDLE, index),
       INTEGER(ATB_HANDLE, grad),
   };
-  return atb_invoke(0x87d76ccd69343dfd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x87d76ccd69343dfd, arguments, result);
 }
 
 atb_error *atb_private_grid_sampler_2d_cpu_fallback(atb_tensor *result, atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners) {
@@ -21,7 +21,7 @@ atb_error *atb_private_grid_sampler_2d_cpu_fallback(atb_tensor *result, atb_tens
       INTEGER(ATB_INT, padding_mode),
       INTEGER(ATB_BOOL, align_corners),
   };
-  return atb_invoke(0x1a8183ac5e38e968, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a8183ac5e38e968, arguments, result);
 }
 
 atb_error *atb_private_grid_sampler_2d_cpu_fallback_out(atb_tensor input, atb_tensor grid, int64_t interpolation_mode, int64_t padding_mode, bool align_corners, atb_tensor out) {
@@ -58,7 +58,7 @@ atb_error *atb_private_grouped_mm(atb_tensor *result, atb_tensor self, atb_tenso
       INTEGER(IF_NONZERO(options->bias), options->bias),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0xd450d95a4f58e2e4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd450d95a4f58e2e4, arguments, result);
 }
 
 atb_error *atb_private_has_compatible_shallow_copy_type(bool *result, atb_tensor self, atb_tensor from) {
@@ -114,7 +114,7 @@ atb_error *atb_private_histogramdd_from_bin_cts(atb_tensor *result, atb_tensor s
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0x5580380ebe27717d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5580380ebe27717d, arguments, result);
 }
 
 atb_error *atb_private_histogramdd_from_bin_cts_out(atb_tensor self, atb_int_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_cts_out_options *options) {
@@ -140,7 +140,7 @@ atb_error *atb_private_histogramdd_from_bin_tensors(atb_tensor *result, atb_tens
       INTEGER(IF_NONZERO(options->weight), options->weight),
       INTEGER(IF_GIVEN(options->density, ATB_BOOL), options->density.value),
   };
-  return atb_invoke(0xfd39483fcccb18c0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfd39483fcccb18c0, arguments, result);
 }
 
 atb_error *atb_private_histogramdd_from_bin_tensors_out(atb_tensor self, atb_tensor_list bins, atb_tensor out, const atb_private_histogramdd_from_bin_tensors_out_options *options) {
@@ -166,7 +166,7 @@ atb_error *atb_private_index_put_impl(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
       INTEGER(IF_GIVEN(options->unsafe, ATB_BOOL), options->unsafe.value),
   };
-  return atb_invoke(0xa00b6ff054dad500, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa00b6ff054dad500, arguments, result);
 }
 
 atb_error *atb_private_index_put_impl_out(atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, atb_tensor out, const atb_private_index_put_impl_out_options *options) {
@@ -200,14 +200,14 @@ atb_error *atb_private_indices(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x594d8b1f399e38b1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x594d8b1f399e38b1, arguments, result);
 }
 
 atb_error *atb_private_indices_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x93ae065becc746a7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x93ae065becc746a7, arguments, result);
 }
 
 atb_error *atb_private_indices_copy_out(atb_tensor self, atb_tensor out) {
@@ -223,7 +223,7 @@ atb_error *atb_private_int_mm(atb_tensor *result, atb_tensor self, atb_tensor ma
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, mat2),
   };
-  return atb_invoke(0xde90287ef5a4fb6b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xde90287ef5a4fb6b, arguments, result);
 }
 
 atb_error *atb_private_int_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor out) {
@@ -239,14 +239,14 @@ atb_error *atb_private_is_all_true(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xad13b8daeea06e69, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xad13b8daeea06e69, arguments, result);
 }
 
 atb_error *atb_private_is_any_true(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x7a4242718b3b91a6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a4242718b3b91a6, arguments, result);
 }
 
 atb_error *atb_private_is_zerotensor(bool *result, atb_tensor self) {
@@ -265,14 +265,14 @@ atb_error *atb_private_jagged_to_padded_dense_forward(atb_tensor *result, atb_te
       DATA(ATB_INTS, max_lengths.items, max_lengths.count),
       REAL(IF_GIVEN(options->padding_value, ATB_FLOAT), options->padding_value.value),
   };
-  return atb_invoke(0xcd8d19207997edd0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcd8d19207997edd0, arguments, result);
 }
 
 atb_error *atb_private_lazy_clone(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xb13509e26c81ebcc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb13509e26c81ebcc, arguments, result);
 }
 
 atb_error *atb_private_linalg_check_errors(atb_tensor info, const char *api_name, bool is_matrix) {
@@ -329,7 +329,7 @@ atb_error *atb_private_linalg_eigvals(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x505a7e8b8379ac67, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x505a7e8b8379ac67, arguments, result);
 }
 
 atb_error *atb_private_linalg_slogdet(atb_tensor *sign, atb_tensor *logabsdet, atb_tensor *lu, atb_tensor *pivots, atb_tensor a) {
@@ -418,7 +418,7 @@ atb_error *atb_private_log_softmax(atb_tensor *result, atb_tensor self, int64_t 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0xa6195c07e4aa4b48, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa6195c07e4aa4b48, arguments, result);
 }
 
 atb_error *atb_private_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -438,7 +438,7 @@ atb_error *atb_private_log_softmax_backward_data(atb_tensor *result, atb_tensor 
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, input_dtype),
   };
-  return atb_invoke(0xdedde8216a8e4375, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdedde8216a8e4375, arguments, result);
 }
 
 atb_error *atb_private_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor out) {
@@ -457,7 +457,7 @@ atb_error *atb_private_logcumsumexp(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dim),
   };
-  return atb_invoke(0x6139d99fff989d32, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6139d99fff989d32, arguments, result);
 }
 
 atb_error *atb_private_logcumsumexp_out(atb_tensor self, int64_t dim, atb_tensor out) {
@@ -526,7 +526,7 @@ atb_error *atb_private_make_dep_token(atb_tensor *result, const atb_private_make
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0x7940dd85f15ca2aa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7940dd85f15ca2aa, arguments, result);
 }
 
 atb_error *atb_private_make_dual(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level) {
@@ -535,7 +535,7 @@ atb_error *atb_private_make_dual(atb_tensor *result, atb_tensor primal, atb_tens
       INTEGER(ATB_HANDLE, tangent),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0xc35ac2be9924c763, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc35ac2be9924c763, arguments, result);
 }
 
 atb_error *atb_private_make_dual_copy(atb_tensor *result, atb_tensor primal, atb_tensor tangent, int64_t level) {
@@ -544,7 +544,7 @@ atb_error *atb_private_make_dual_copy(atb_tensor *result, atb_tensor primal, atb
       INTEGER(ATB_HANDLE, tangent),
       INTEGER(ATB_INT, level),
   };
-  return atb_invoke(0x8242e8f13f91dd5d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8242e8f13f91dd5d, arguments, result);
 }
 
 atb_error *atb_private_make_dual_copy_out(atb_tensor primal, atb_tensor tangent, int64_t level, atb_tensor out) {
@@ -564,7 +564,7 @@ atb_error *atb_private_make_per_channel_quantized_tensor(atb_tensor *result, atb
       INTEGER(ATB_HANDLE, zero_point),
       INTEGER(ATB_INT, axis),
   };
-  return atb_invoke(0xadb27a2810742737, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xadb27a2810742737, arguments, result);
 }
 
 atb_error *atb_private_make_per_channel_quantized_tensor_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, int64_t axis, atb_tensor out) {
@@ -584,7 +584,7 @@ atb_error *atb_private_make_per_tensor_quantized_tensor(atb_tensor *result, atb_
       REAL(ATB_FLOAT, scale),
       INTEGER(ATB_INT, zero_point),
   };
-  return atb_invoke(0xe378fcbc2b978074, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe378fcbc2b978074, arguments, result);
 }
 
 atb_error *atb_private_make_per_tensor_quantized_tensor_out(atb_tensor self, double scale, int64_t zero_point, atb_tensor out) {
@@ -603,7 +603,7 @@ atb_error *atb_private_masked_scale(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_HANDLE, mask),
       REAL(ATB_FLOAT, scale),
   };
-  return atb_invoke(0xc58b603985cafa39, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc58b603985cafa39, arguments, result);
 }
 
 atb_error *atb_private_masked_scale_out(atb_tensor self, atb_tensor mask, double scale, atb_tensor out) {
@@ -625,7 +625,7 @@ atb_error *atb_private_masked_softmax(atb_tensor *result, atb_tensor self, atb_t
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
   };
-  return atb_invoke(0x64361941d358ec2a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x64361941d358ec2a, arguments, result);
 }
 
 atb_error *atb_private_masked_softmax_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_out_options *options) {
@@ -650,7 +650,7 @@ atb_error *atb_private_masked_softmax_backward(atb_tensor *result, atb_tensor gr
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x8e9ea31dfde3df7f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8e9ea31dfde3df7f, arguments, result);
 }
 
 atb_error *atb_private_masked_softmax_backward_out(atb_tensor grad_output, atb_tensor output, atb_tensor mask, atb_tensor out, const atb_private_masked_softmax_backward_out_options *options) {
@@ -676,7 +676,7 @@ atb_error *atb_private_mixed_dtypes_linear(atb_tensor *result, atb_tensor input,
       INTEGER(IF_NONZERO(options->bias), options->bias),
       STRING(IF_GIVEN(options->activation, ATB_STRING), options->activation.value),
   };
-  return atb_invoke(0xaac03572ca23ff7c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaac03572ca23ff7c, arguments, result);
 }
 
 atb_error *atb_private_mkldnn_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape) {
@@ -684,7 +684,7 @@ atb_error *atb_private_mkldnn_reshape(atb_tensor *result, atb_tensor self, atb_i
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x90379f5b972b6172, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x90379f5b972b6172, arguments, result);
 }
 
 atb_error *atb_private_mkldnn_reshape_out(atb_tensor self, atb_int_list shape, atb_tensor out) {
@@ -702,7 +702,7 @@ atb_error *atb_private_mkldnn_transpose(atb_tensor *result, atb_tensor self, int
       INTEGER(ATB_INT, dim0),
       INTEGER(ATB_INT, dim1),
   };
-  return atb_invoke(0x3df671de494c4009, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3df671de494c4009, arguments, result);
 }
 
 atb_error *atb_private_mkldnn_transpose_out(atb_tensor self, int64_t dim0, int64_t dim1, atb_tensor out) {
@@ -734,7 +734,7 @@ atb_error *atb_private_mps_convolution(atb_tensor *result, atb_tensor self, atb_
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0xe9ba81392b38260c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe9ba81392b38260c, arguments, result);
 }
 
 atb_error *atb_private_mps_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -761,7 +761,7 @@ atb_error *atb_private_mps_convolution_transpose(atb_tensor *result, atb_tensor 
       DATA(ATB_INTS, dilation.items, dilation.count),
       INTEGER(ATB_INT, groups),
   };
-  return atb_invoke(0x9d9f995396c8081a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9d9f995396c8081a, arguments, result);
 }
 
 atb_error *atb_private_mps_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out) {
@@ -927,14 +927,14 @@ atb_error *atb_private_neg_view(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xef0a3e714745420e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef0a3e714745420e, arguments, result);
 }
 
 atb_error *atb_private_neg_view_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf8bc80119df9e58a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf8bc80119df9e58a, arguments, result);
 }
 
 atb_error *atb_private_neg_view_copy_out(atb_tensor self, atb_tensor out) {
@@ -960,7 +960,7 @@ atb_error *atb_private_nested_from_padded(atb_tensor *result, atb_tensor padded,
       INTEGER(ATB_HANDLE, cpu_nested_shape_example),
       INTEGER(IF_GIVEN(options->fuse_transform_0213, ATB_BOOL), options->fuse_transform_0213.value),
   };
-  return atb_invoke(0x0851ae7d23124a44, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0851ae7d23124a44, arguments, result);
 }
 
 atb_error *atb_private_nested_from_padded_out(atb_tensor padded, atb_tensor cpu_nested_shape_example, atb_tensor out, const atb_private_nested_from_padded_out_options *options) {
@@ -980,7 +980,7 @@ atb_error *atb_private_nested_from_padded_and_nested_example(atb_tensor *result,
       INTEGER(ATB_HANDLE, padded),
       INTEGER(ATB_HANDLE, nt_example),
   };
-  return atb_invoke(0x3f30c4addc8fc916, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3f30c4addc8fc916, arguments, result);
 }
 
 atb_error *atb_private_nested_from_padded_and_nested_example_out(atb_tensor padded, atb_tensor nt_example, atb_tensor out) {
@@ -1004,42 +1004,42 @@ atb_error *atb_private_nested_from_padded_tensor(atb_tensor *result, atb_tensor 
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
       INTEGER(IF_GIVEN(options->sum_s, ATB_INT), options->sum_s.value),
   };
-  return atb_invoke(0x9c4aa55c501b43df, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9c4aa55c501b43df, arguments, result);
 }
 
 atb_error *atb_private_nested_get_jagged_dummy(atb_tensor *result, atb_tensor any) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, any),
   };
-  return atb_invoke(0x46f7d7e39a000b7c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x46f7d7e39a000b7c, arguments, result);
 }
 
 atb_error *atb_private_nested_get_lengths(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x44aaf87957c66c96, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x44aaf87957c66c96, arguments, result);
 }
 
 atb_error *atb_private_nested_get_max_seqlen(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xee2811372d102160, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xee2811372d102160, arguments, result);
 }
 
 atb_error *atb_private_nested_get_min_seqlen(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xf6b8127d0e848d5a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf6b8127d0e848d5a, arguments, result);
 }
 
 atb_error *atb_private_nested_get_offsets(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x59671d540818237f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x59671d540818237f, arguments, result);
 }
 
 atb_error *atb_private_nested_get_ragged_idx(int64_t *result, atb_tensor self) {
@@ -1053,14 +1053,14 @@ atb_error *atb_private_nested_get_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x003e96355f610d9f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x003e96355f610d9f, arguments, result);
 }
 
 atb_error *atb_private_nested_get_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x46b81b499450f895, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x46b81b499450f895, arguments, result);
 }
 
 atb_error *atb_private_nested_get_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -1078,7 +1078,7 @@ atb_error *atb_private_nested_select_backward(atb_tensor *result, atb_tensor gra
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, index),
   };
-  return atb_invoke(0x192bc9319ac41ab5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x192bc9319ac41ab5, arguments, result);
 }
 
 atb_error *atb_private_nested_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_optional_int_list dim, const atb_private_nested_sum_backward_options *options) {
@@ -1090,7 +1090,7 @@ atb_error *atb_private_nested_sum_backward(atb_tensor *result, atb_tensor grad, 
       DATA(IF_GIVEN(dim, ATB_INTS), dim.value.items, dim.value.count),
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
   };
-  return atb_invoke(0x267881575996c4a4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x267881575996c4a4, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_from_mask(atb_tensor *result, atb_tensor t, atb_tensor mask, const atb_private_nested_tensor_from_mask_options *options) {
@@ -1101,7 +1101,7 @@ atb_error *atb_private_nested_tensor_from_mask(atb_tensor *result, atb_tensor t,
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->mask_check, ATB_BOOL), options->mask_check.value),
   };
-  return atb_invoke(0x1f855fd3cfd71e83, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1f855fd3cfd71e83, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_from_mask_out(atb_tensor t, atb_tensor mask, atb_tensor out, const atb_private_nested_tensor_from_mask_out_options *options) {
@@ -1134,7 +1134,7 @@ atb_error *atb_private_nested_tensor_from_tensor_list(atb_tensor *result, atb_te
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x5cf1982df6848012, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5cf1982df6848012, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_from_tensor_list_out(atb_tensor_list list, atb_tensor out, const atb_private_nested_tensor_from_tensor_list_out_options *options) {
@@ -1155,7 +1155,7 @@ atb_error *atb_private_nested_tensor_size(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x1a23fdeaf769118b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1a23fdeaf769118b, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_size_out(atb_tensor self, atb_tensor out) {
@@ -1171,14 +1171,14 @@ atb_error *atb_private_nested_tensor_softmax_with_shape(atb_tensor *result, atb_
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, query),
   };
-  return atb_invoke(0x58c48e924e660cf4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x58c48e924e660cf4, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_storage_offsets(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x4b38d9df91cf5314, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4b38d9df91cf5314, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_storage_offsets_out(atb_tensor self, atb_tensor out) {
@@ -1193,7 +1193,7 @@ atb_error *atb_private_nested_tensor_strides(atb_tensor *result, atb_tensor self
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x79068a0ec92bce34, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x79068a0ec92bce34, arguments, result);
 }
 
 atb_error *atb_private_nested_tensor_strides_out(atb_tensor self, atb_tensor out) {
@@ -1211,7 +1211,7 @@ atb_error *atb_private_nested_view_from_buffer(atb_tensor *result, atb_tensor se
       INTEGER(ATB_HANDLE, nested_strides),
       INTEGER(ATB_HANDLE, offsets),
   };
-  return atb_invoke(0xdb63b6db027530f9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb63b6db027530f9, arguments, result);
 }
 
 atb_error *atb_private_nested_view_from_buffer_copy(atb_tensor *result, atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets) {
@@ -1221,7 +1221,7 @@ atb_error *atb_private_nested_view_from_buffer_copy(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, nested_strides),
       INTEGER(ATB_HANDLE, offsets),
   };
-  return atb_invoke(0xe522d91083a1194b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe522d91083a1194b, arguments, result);
 }
 
 atb_error *atb_private_nested_view_from_buffer_copy_out(atb_tensor self, atb_tensor nested_size, atb_tensor nested_strides, atb_tensor offsets, atb_tensor out) {
@@ -1247,7 +1247,7 @@ atb_error *atb_private_nested_view_from_jagged(atb_tensor *result, atb_tensor se
       INTEGER(IF_NONZERO(options->min_seqlen), options->min_seqlen),
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
   };
-  return atb_invoke(0x77ee80e190856c8f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x77ee80e190856c8f, arguments, result);
 }
 
 atb_error *atb_private_nested_view_from_jagged_copy(atb_tensor *result, atb_tensor self, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_view_from_jagged_copy_options *options) {
@@ -1262,7 +1262,7 @@ atb_error *atb_private_nested_view_from_jagged_copy(atb_tensor *result, atb_tens
       INTEGER(IF_NONZERO(options->min_seqlen), options->min_seqlen),
       INTEGER(IF_NONZERO(options->max_seqlen), options->max_seqlen),
   };
-  return atb_invoke(0x69d17ec20e6cbfe9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x69d17ec20e6cbfe9, arguments, result);
 }
 
 atb_error *atb_private_nested_view_from_jagged_copy_out(atb_tensor self, atb_tensor offsets, atb_tensor dummy, atb_tensor out, const atb_private_nested_view_from_jagged_copy_out_options *options) {
@@ -1289,7 +1289,7 @@ atb_error *atb_private_new_zeros_with_same_feature_meta(atb_tensor *result, atb_
       INTEGER(ATB_HANDLE, other),
       INTEGER(IF_GIVEN(options->self_num_batch_dims, ATB_INT), options->self_num_batch_dims.value),
   };
-  return atb_invoke(0x541a1c274a8fab67, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x541a1c274a8fab67, arguments, result);
 }
 
 atb_error *atb_private_new_zeros_with_same_feature_meta_out(atb_tensor self, atb_tensor other, atb_tensor out, const atb_private_new_zeros_with_same_feature_meta_out_options *options) {
@@ -1318,7 +1318,7 @@ atb_error *atb_private_nnpack_spatial_convolution(atb_tensor *result, atb_tensor
       DATA(ATB_INTS, padding.items, padding.count),
       DATA(IF_GIVEN(options->stride, ATB_INTS), options->stride.value.items, options->stride.value.count),
   };
-  return atb_invoke(0xddab0d765e26113d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xddab0d765e26113d, arguments, result);
 }
 
 atb_error *atb_private_nnpack_spatial_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_tensor out, const atb_private_nnpack_spatial_convolution_out_options *options) {
@@ -1369,7 +1369,7 @@ atb_error *atb_private_pack_padded_sequence_backward(atb_tensor *result, atb_ten
       INTEGER(ATB_HANDLE, batch_sizes),
       INTEGER(ATB_BOOL, batch_first),
   };
-  return atb_invoke(0xd12495be7781e9fb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd12495be7781e9fb, arguments, result);
 }
 
 atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int_list pad) {
@@ -1377,7 +1377,7 @@ atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, pad.items, pad.count),
   };
-  return atb_invoke(0x41afaaaf54ed0cd4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x41afaaaf54ed0cd4, arguments, result);
 }
 
 atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_list pad, int64_t mode, const atb_private_pad_enum_options *options) {
@@ -1389,7 +1389,7 @@ atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_lis
       INTEGER(ATB_INT, mode),
       REAL(IF_GIVEN(options->value, ATB_FLOAT), options->value.value),
   };
-  return atb_invoke(0xc13f4e569e1bacb4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc13f4e569e1bacb4, arguments, result);
 }
 
 atb_error *atb_private_pad_packed_sequence(atb_tensor *result0, atb_tensor *result1, atb_tensor data, atb_tensor batch_sizes, bool batch_first, atb_scalar padding_value, int64_t total_length) {
@@ -1411,7 +1411,7 @@ atb_error *atb_private_padded_dense_to_jagged_forward(atb_tensor *result, atb_te
       DATA(ATB_HANDLES, offsets.items, offsets.count),
       INTEGER(IF_GIVEN(options->total_l, ATB_INT), options->total_l.value),
   };
-  return atb_invoke(0x14bb14a41e3a4e7b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x14bb14a41e3a4e7b, arguments, result);
 }
 
 atb_error *atb_private_pdist_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist) {
@@ -1421,7 +1421,7 @@ atb_error *atb_private_pdist_backward(atb_tensor *result, atb_tensor grad_output
       REAL(ATB_FLOAT, p),
       INTEGER(ATB_HANDLE, pdist),
   };
-  return atb_invoke(0x4e9f8d89b1bec680, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4e9f8d89b1bec680, arguments, result);
 }
 
 atb_error *atb_private_pdist_backward_out(atb_tensor grad_output, atb_tensor self, double p, atb_tensor pdist, atb_tensor out) {
@@ -1442,7 +1442,7 @@ atb_error *atb_private_pdist_forward(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       REAL(IF_GIVEN(options->p, ATB_FLOAT), options->p.value),
   };
-  return atb_invoke(0x0e087440f768dbae, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0e087440f768dbae, arguments, result);
 }
 
 atb_error *atb_private_pdist_forward_out(atb_tensor self, atb_tensor out, const atb_private_pdist_forward_out_options *options) {
@@ -1461,7 +1461,7 @@ atb_error *atb_private_philox_key_fold_in(atb_tensor *result, atb_tensor key, in
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_INT, data),
   };
-  return atb_invoke(0x11476209a9d0c9fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x11476209a9d0c9fa, arguments, result);
 }
 
 atb_error *atb_private_philox_key_fold_in_tensor(atb_tensor *result, atb_tensor key, atb_tensor data) {
@@ -1469,7 +1469,7 @@ atb_error *atb_private_philox_key_fold_in_tensor(atb_tensor *result, atb_tensor 
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_HANDLE, data),
   };
-  return atb_invoke(0x374fd484dabe9b63, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x374fd484dabe9b63, arguments, result);
 }
 
 atb_error *atb_private_philox_key_split(atb_tensor *result, atb_tensor key, int64_t num_splits) {
@@ -1477,7 +1477,7 @@ atb_error *atb_private_philox_key_split(atb_tensor *result, atb_tensor key, int6
       INTEGER(ATB_HANDLE, key),
       INTEGER(ATB_INT, num_splits),
   };
-  return atb_invoke(0x9a40948c78a86565, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9a40948c78a86565, arguments, result);
 }
 
 atb_error *atb_private_philox_normal(atb_tensor *result, atb_tensor self, atb_tensor key, const atb_private_philox_normal_options *options) {
@@ -1489,7 +1489,7 @@ atb_error *atb_private_philox_normal(atb_tensor *result, atb_tensor self, atb_te
       REAL(IF_GIVEN(options->mean, ATB_FLOAT), options->mean.value),
       REAL(IF_GIVEN(options->std, ATB_FLOAT), options->std.value),
   };
-  return atb_invoke(0x25a1b7e02979bebe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x25a1b7e02979bebe, arguments, result);
 }
 
 atb_error *atb_private_philox_normal_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_normal_out_options *options) {
@@ -1526,7 +1526,7 @@ atb_error *atb_private_philox_uniform(atb_tensor *result, atb_tensor self, atb_t
       REAL(IF_GIVEN(options->low, ATB_FLOAT), options->low.value),
       REAL(IF_GIVEN(options->high, ATB_FLOAT), options->high.value),
   };
-  return atb_invoke(0x121800b618fe5ec5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x121800b618fe5ec5, arguments, result);
 }
 
 atb_error *atb_private_philox_uniform_out(atb_tensor self, atb_tensor key, atb_tensor out, const atb_private_philox_uniform_out_options *options) {
@@ -1561,7 +1561,7 @@ atb_error *atb_private_pin_memory(atb_tensor *result, atb_tensor self, const atb
       INTEGER(ATB_HANDLE, self),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0xf3d3b7521e2b49bc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf3d3b7521e2b49bc, arguments, result);
 }
 
 atb_error *atb_private_pin_memory_out(atb_tensor self, atb_tensor out, const atb_private_pin_memory_out_options *options) {
@@ -1580,7 +1580,7 @@ atb_error *atb_private_prelu_kernel(atb_tensor *result, atb_tensor self, atb_ten
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x84f64c245dc98ff1, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x84f64c245dc98ff1, arguments, result);
 }
 
 atb_error *atb_private_prelu_kernel_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_output, atb_tensor self, atb_tensor weight) {
@@ -1614,7 +1614,7 @@ atb_error *atb_private_remove_batch_dim(atb_tensor *result, atb_tensor self, int
       INTEGER(ATB_INT, batch_size),
       INTEGER(ATB_INT, out_dim),
   };
-  return atb_invoke(0x93c4a7c14ca8eca6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x93c4a7c14ca8eca6, arguments, result);
 }
 
 atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride) {
@@ -1623,7 +1623,7 @@ atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, size.items, size.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0x3c7573a2711c4be9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3c7573a2711c4be9, arguments, result);
 }
 
 atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride) {
@@ -1632,7 +1632,7 @@ atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, a
       DATA(ATB_INTS, size.items, size.count),
       DATA(ATB_INTS, stride.items, stride.count),
   };
-  return atb_invoke(0xcf8b5c3e2118ff37, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcf8b5c3e2118ff37, arguments, result);
 }
 
 atb_error *atb_private_reshape_alias_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out) {
@@ -1650,7 +1650,7 @@ atb_error *atb_private_reshape_copy(atb_tensor *result, atb_tensor self, atb_int
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x3154147df07cbe3d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3154147df07cbe3d, arguments, result);
 }
 
 atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, atb_tensor shape) {
@@ -1658,7 +1658,7 @@ atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, shape),
   };
-  return atb_invoke(0xd2acf15948ee5541, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd2acf15948ee5541, arguments, result);
 }
 
 atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_int_list size, atb_device device) {
@@ -1667,7 +1667,7 @@ atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, size.items, size.count),
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x55849aebff42069d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x55849aebff42069d, arguments, result);
 }
 
 atb_error *atb_private_resize_output_out(atb_tensor self, atb_int_list size, atb_device device, atb_tensor out) {
@@ -1706,7 +1706,7 @@ atb_error *atb_private_safe_softmax(atb_tensor *result, atb_tensor self, int64_t
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x409220752caba14d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x409220752caba14d, arguments, result);
 }
 
 atb_error *atb_private_sample_dirichlet(atb_tensor *result, atb_tensor self, const atb_private_sample_dirichlet_options *options) {
@@ -1716,7 +1716,7 @@ atb_error *atb_private_sample_dirichlet(atb_tensor *result, atb_tensor self, con
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x2e8298608354edc0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2e8298608354edc0, arguments, result);
 }
 
 atb_error *atb_private_sample_dirichlet_out(atb_tensor self, atb_tensor out, const atb_private_sample_dirichlet_out_options *options) {
@@ -1734,7 +1734,7 @@ atb_error *atb_private_saturate_weight_to_fp16(atb_tensor *result, atb_tensor we
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, weight),
   };
-  return atb_invoke(0x6458bd99cd1f70cc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6458bd99cd1f70cc, arguments, result);
 }
 
 atb_error *atb_private_scaled_dot_product_attention_math(atb_tensor *result0, atb_tensor *result1, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_attention_math_options *options) {
@@ -1993,7 +1993,7 @@ atb_error *atb_private_scaled_grouped_mm(atb_tensor *result, atb_tensor self, at
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0x5a029d7226508b96, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5a029d7226508b96, arguments, result);
 }
 
 atb_error *atb_private_scaled_grouped_mm_v2(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, const atb_private_scaled_grouped_mm_v2_options *options) {
@@ -2014,7 +2014,7 @@ atb_error *atb_private_scaled_grouped_mm_v2(atb_tensor *result, atb_tensor self,
       DATA(IF_GIVEN(options->contraction_dim, ATB_INTS), options->contraction_dim.value.items, options->contraction_dim.value.count),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0xbf2e3f9d2fea7002, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbf2e3f9d2fea7002, arguments, result);
 }
 
 atb_error *atb_private_scaled_grouped_mm_v2_out(atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, atb_tensor out, const atb_private_scaled_grouped_mm_v2_out_options *options) {
@@ -2052,7 +2052,7 @@ atb_error *atb_private_scaled_mm(atb_tensor *result, atb_tensor self, atb_tensor
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0xdabeb1849a542615, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdabeb1849a542615, arguments, result);
 }
 
 atb_error *atb_private_scaled_mm_out(atb_tensor self, atb_tensor mat2, atb_tensor scale_a, atb_tensor scale_b, atb_tensor out, const atb_private_scaled_mm_out_options *options) {
@@ -2089,7 +2089,7 @@ atb_error *atb_private_scaled_mm_v2(atb_tensor *result, atb_tensor self, atb_ten
       DATA(IF_GIVEN(options->contraction_dim, ATB_INTS), options->contraction_dim.value.items, options->contraction_dim.value.count),
       INTEGER(IF_GIVEN(options->use_fast_accum, ATB_BOOL), options->use_fast_accum.value),
   };
-  return atb_invoke(0xd5416248e1211039, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd5416248e1211039, arguments, result);
 }
 
 atb_error *atb_private_scaled_mm_v2_out(atb_tensor self, atb_tensor mat2, atb_tensor_list scale_a, atb_int_list recipe_a, atb_int_list swizzle_a, atb_tensor_list scale_b, atb_int_list recipe_b, atb_int_list swizzle_b, atb_tensor bias, atb_optional_scalar_type out_dtype, atb_tensor out, const atb_private_scaled_mm_v2_out_options *options) {
@@ -2126,7 +2126,7 @@ atb_error *atb_private_segment_reduce_backward(atb_tensor *result, atb_tensor gr
       INTEGER(IF_GIVEN(options->axis, ATB_INT), options->axis.value),
       options->initial,
   };
-  return atb_invoke(0x0816c8d6efaf5868, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0816c8d6efaf5868, arguments, result);
 }
 
 atb_error *atb_private_segment_reduce_backward_out(atb_tensor grad, atb_tensor output, atb_tensor data, const char *reduce, atb_tensor out, const atb_private_segment_reduce_backward_out_options *options) {
@@ -2150,7 +2150,7 @@ atb_error *atb_private_shape_as_tensor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x02cbcb9322b2662e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x02cbcb9322b2662e, arguments, result);
 }
 
 atb_error *atb_private_slow_conv2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_tensor grad_input, atb_tensor grad_weight, atb_tensor grad_bias) {
@@ -2206,7 +2206,7 @@ atb_error *atb_private_slow_conv2d_forward(atb_tensor *result, atb_tensor self, 
       DATA(ATB_INTS, stride.items, stride.count),
       DATA(ATB_INTS, padding.items, padding.count),
   };
-  return atb_invoke(0xb23e412dfba6302d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb23e412dfba6302d, arguments, result);
 }
 
 atb_error *atb_private_slow_conv2d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output) {
@@ -2268,7 +2268,7 @@ atb_error *atb_private_softmax(atb_tensor *result, atb_tensor self, int64_t dim,
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0x0079e73f71d48303, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0079e73f71d48303, arguments, result);
 }
 
 atb_error *atb_private_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2288,7 +2288,7 @@ atb_error *atb_private_softmax_backward_data(atb_tensor *result, atb_tensor grad
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_INT, input_dtype),
   };
-  return atb_invoke(0x23db6d7d90dd3c2e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x23db6d7d90dd3c2e, arguments, result);
 }
 
 atb_error *atb_private_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_scalar_type input_dtype, atb_tensor grad_input) {
@@ -2312,7 +2312,7 @@ atb_error *atb_private_sparse_addmm(atb_tensor *result, atb_tensor self, atb_ten
       options->beta,
       options->alpha,
   };
-  return atb_invoke(0xa2fb20dc4b75c147, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa2fb20dc4b75c147, arguments, result);
 }
 
 atb_error *atb_private_sparse_addmm_out(atb_tensor self, atb_tensor mat1, atb_tensor mat2, atb_tensor out, const atb_private_sparse_addmm_out_options *options) {
@@ -2334,7 +2334,7 @@ atb_error *atb_private_sparse_broadcast_to(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x4c217afc2f29da4b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4c217afc2f29da4b, arguments, result);
 }
 
 atb_error *atb_private_sparse_broadcast_to_copy(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -2342,7 +2342,7 @@ atb_error *atb_private_sparse_broadcast_to_copy(atb_tensor *result, atb_tensor s
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x360c4727fb954007, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x360c4727fb954007, arguments, result);
 }
 
 atb_error *atb_private_sparse_broadcast_to_copy_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -2367,7 +2367,7 @@ atb_error *atb_private_sparse_bsc_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xd7f79b66e442a2c6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd7f79b66e442a2c6, arguments, result);
 }
 
 atb_error *atb_private_sparse_bsr_tensor_unsafe(atb_tensor *result, atb_tensor crow_indices, atb_tensor col_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_bsr_tensor_unsafe_options *options) {
@@ -2383,7 +2383,7 @@ atb_error *atb_private_sparse_bsr_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x7f1d5b79c5d818f7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7f1d5b79c5d818f7, arguments, result);
 }
 
 atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_compressed_tensor_unsafe_options *options) {
@@ -2399,7 +2399,7 @@ atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_t
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x1c9816020aad786f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1c9816020aad786f, arguments, result);
 }
 
 atb_error *atb_private_sparse_compressed_tensor_with_dims(atb_tensor *result, int64_t nnz, int64_t dense_dim, atb_int_list size, atb_int_list blocksize, atb_scalar_type index_dtype, const atb_private_sparse_compressed_tensor_with_dims_options *options) {
@@ -2416,7 +2416,7 @@ atb_error *atb_private_sparse_compressed_tensor_with_dims(atb_tensor *result, in
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xf14eb96cdc1a9241, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf14eb96cdc1a9241, arguments, result);
 }
 
 atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_sparse_coo_tensor_unsafe_options *options) {
@@ -2432,7 +2432,7 @@ atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor i
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0xa174023f74a8a7b7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa174023f74a8a7b7, arguments, result);
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, const atb_private_sparse_coo_tensor_with_dims_options *options) {
@@ -2447,7 +2447,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims(atb_tensor *result, int64_t s
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0xb4a9220d0347b7e0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb4a9220d0347b7e0, arguments, result);
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor out) {
@@ -2475,7 +2475,7 @@ atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors(atb_tensor *resul
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
       INTEGER(IF_GIVEN(options->is_coalesced, ATB_BOOL), options->is_coalesced.value),
   };
-  return atb_invoke(0x62f9bcd11b3538c7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x62f9bcd11b3538c7, arguments, result);
 }
 
 atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, atb_tensor out, const atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options *options) {
@@ -2506,7 +2506,7 @@ atb_error *atb_private_sparse_csc_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x644e2a30446c9617, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x644e2a30446c9617, arguments, result);
 }
 
 atb_error *atb_private_sparse_csr_prod_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, const atb_private_sparse_csr_prod_dim_dtype_options *options) {
@@ -2518,7 +2518,7 @@ atb_error *atb_private_sparse_csr_prod_dim_dtype(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x7a8a53454a2b5d99, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7a8a53454a2b5d99, arguments, result);
 }
 
 atb_error *atb_private_sparse_csr_prod_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_prod_dim_dtype_out_options *options) {
@@ -2543,7 +2543,7 @@ atb_error *atb_private_sparse_csr_sum_dim_dtype(atb_tensor *result, atb_tensor s
       INTEGER(IF_GIVEN(options->keepdim, ATB_BOOL), options->keepdim.value),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x71328d1902a0a553, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x71328d1902a0a553, arguments, result);
 }
 
 atb_error *atb_private_sparse_csr_sum_dim_dtype_out(atb_tensor self, atb_int_list dim, atb_tensor out, const atb_private_sparse_csr_sum_dim_dtype_out_options *options) {
@@ -2572,7 +2572,7 @@ atb_error *atb_private_sparse_csr_tensor_unsafe(atb_tensor *result, atb_tensor c
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
       INTEGER(IF_GIVEN(options->pin_memory, ATB_BOOL), options->pin_memory.value),
   };
-  return atb_invoke(0x4a426f84fc57366a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4a426f84fc57366a, arguments, result);
 }
 
 atb_error *atb_private_sparse_log_softmax(atb_tensor *result, atb_tensor self, int64_t dim, bool half_to_float) {
@@ -2581,7 +2581,7 @@ atb_error *atb_private_sparse_log_softmax(atb_tensor *result, atb_tensor self, i
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0x95d52ca90ecb0c31, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x95d52ca90ecb0c31, arguments, result);
 }
 
 atb_error *atb_private_sparse_log_softmax_int(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_sparse_log_softmax_int_options *options) {
@@ -2592,7 +2592,7 @@ atb_error *atb_private_sparse_log_softmax_int(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0xccc544a8f9746160, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xccc544a8f9746160, arguments, result);
 }
 
 atb_error *atb_private_sparse_log_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2612,7 +2612,7 @@ atb_error *atb_private_sparse_log_softmax_backward_data(atb_tensor *result, atb_
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x2e87bfc00583c695, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2e87bfc00583c695, arguments, result);
 }
 
 atb_error *atb_private_sparse_log_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out) {
@@ -2634,7 +2634,7 @@ atb_error *atb_private_sparse_mask_projection(atb_tensor *result, atb_tensor sel
       INTEGER(ATB_HANDLE, mask),
       INTEGER(IF_GIVEN(options->accumulate_matches, ATB_BOOL), options->accumulate_matches.value),
   };
-  return atb_invoke(0x1084586f5e7a1372, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1084586f5e7a1372, arguments, result);
 }
 
 atb_error *atb_private_sparse_mask_projection_out(atb_tensor self, atb_tensor mask, atb_tensor out, const atb_private_sparse_mask_projection_out_options *options) {
@@ -2654,7 +2654,7 @@ atb_error *atb_private_sparse_mm(atb_tensor *result, atb_tensor sparse, atb_tens
       INTEGER(ATB_HANDLE, sparse),
       INTEGER(ATB_HANDLE, dense),
   };
-  return atb_invoke(0xec62bb4bd096e59b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xec62bb4bd096e59b, arguments, result);
 }
 
 atb_error *atb_private_sparse_mm_reduce(atb_tensor *result, atb_tensor sparse, atb_tensor dense, const char *reduce) {
@@ -2663,7 +2663,7 @@ atb_error *atb_private_sparse_mm_reduce(atb_tensor *result, atb_tensor sparse, a
       INTEGER(ATB_HANDLE, dense),
       STRING(ATB_STRING, reduce),
   };
-  return atb_invoke(0xd7c0304b804e2b68, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd7c0304b804e2b68, arguments, result);
 }
 
 atb_error *atb_private_sparse_mm_reduce_impl(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor other, const char *reduce) {
@@ -2699,7 +2699,7 @@ atb_error *atb_private_sparse_semi_structured_addmm(atb_tensor *result, atb_tens
       options->beta,
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0xaa9f7e2772a743ab, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaa9f7e2772a743ab, arguments, result);
 }
 
 atb_error *atb_private_sparse_semi_structured_apply(atb_tensor *result0, atb_tensor *result1, atb_tensor input, atb_tensor thread_masks) {
@@ -2715,7 +2715,7 @@ atb_error *atb_private_sparse_semi_structured_apply_dense(atb_tensor *result, at
       INTEGER(ATB_HANDLE, input),
       INTEGER(ATB_HANDLE, thread_masks),
   };
-  return atb_invoke(0x9c2712b2b07e8c9f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9c2712b2b07e8c9f, arguments, result);
 }
 
 atb_error *atb_private_sparse_semi_structured_linear(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor meta, const atb_private_sparse_semi_structured_linear_options *options) {
@@ -2729,7 +2729,7 @@ atb_error *atb_private_sparse_semi_structured_linear(atb_tensor *result, atb_ten
       STRING(IF_GIVEN(options->activation, ATB_STRING), options->activation.value),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0xd1d214b7cc555be8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd1d214b7cc555be8, arguments, result);
 }
 
 atb_error *atb_private_sparse_semi_structured_mm(atb_tensor *result, atb_tensor mat1, atb_tensor mat1_meta, atb_tensor mat2, const atb_private_sparse_semi_structured_mm_options *options) {
@@ -2741,7 +2741,7 @@ atb_error *atb_private_sparse_semi_structured_mm(atb_tensor *result, atb_tensor 
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(IF_GIVEN(options->out_dtype, ATB_INT), options->out_dtype.value),
   };
-  return atb_invoke(0x3d47f30e34673465, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x3d47f30e34673465, arguments, result);
 }
 
 atb_error *atb_private_sparse_semi_structured_tile(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, const atb_private_sparse_semi_structured_tile_options *options) {
@@ -2761,7 +2761,7 @@ atb_error *atb_private_sparse_softmax(atb_tensor *result, atb_tensor self, int64
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_BOOL, half_to_float),
   };
-  return atb_invoke(0x19c5d3e61722ab32, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x19c5d3e61722ab32, arguments, result);
 }
 
 atb_error *atb_private_sparse_softmax_int(atb_tensor *result, atb_tensor self, int64_t dim, const atb_private_sparse_softmax_int_options *options) {
@@ -2772,7 +2772,7 @@ atb_error *atb_private_sparse_softmax_int(atb_tensor *result, atb_tensor self, i
       INTEGER(ATB_INT, dim),
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
   };
-  return atb_invoke(0x280fc4bbb9c7adfb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x280fc4bbb9c7adfb, arguments, result);
 }
 
 atb_error *atb_private_sparse_softmax_out(atb_tensor self, int64_t dim, bool half_to_float, atb_tensor out) {
@@ -2792,7 +2792,7 @@ atb_error *atb_private_sparse_softmax_backward_data(atb_tensor *result, atb_tens
       INTEGER(ATB_INT, dim),
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xe8c39b1e769d6986, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe8c39b1e769d6986, arguments, result);
 }
 
 atb_error *atb_private_sparse_softmax_backward_data_out(atb_tensor grad_output, atb_tensor output, int64_t dim, atb_tensor self, atb_tensor out) {
@@ -2811,7 +2811,7 @@ atb_error *atb_private_sparse_sparse_matmul(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0x6d70b6be42eb0d6d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6d70b6be42eb0d6d, arguments, result);
 }
 
 atb_error *atb_private_sparse_sparse_matmul_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -2827,7 +2827,7 @@ atb_error *atb_private_sparse_sum(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x8ed4e2f1dfbf5ab8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8ed4e2f1dfbf5ab8, arguments, result);
 }
 
 atb_error *atb_private_sparse_sum_dim(atb_tensor *result, atb_tensor self, atb_int_list dim) {
@@ -2835,7 +2835,7 @@ atb_error *atb_private_sparse_sum_dim(atb_tensor *result, atb_tensor self, atb_i
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0xc4eecbf919e98b78, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc4eecbf919e98b78, arguments, result);
 }
 
 atb_error *atb_private_sparse_sum_dim_dtype(atb_tensor *result, atb_tensor self, atb_int_list dim, atb_scalar_type dtype) {
@@ -2844,7 +2844,7 @@ atb_error *atb_private_sparse_sum_dim_dtype(atb_tensor *result, atb_tensor self,
       DATA(ATB_INTS, dim.items, dim.count),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0xe78430337d44defe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe78430337d44defe, arguments, result);
 }
 
 atb_error *atb_private_sparse_sum_dim_out(atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -2861,7 +2861,7 @@ atb_error *atb_private_sparse_sum_dtype(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, dtype),
   };
-  return atb_invoke(0x6baebf94ab6ab125, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6baebf94ab6ab125, arguments, result);
 }
 
 atb_error *atb_private_sparse_sum_backward(atb_tensor *result, atb_tensor grad, atb_tensor self, atb_int_list dim) {
@@ -2870,7 +2870,7 @@ atb_error *atb_private_sparse_sum_backward(atb_tensor *result, atb_tensor grad, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, dim.items, dim.count),
   };
-  return atb_invoke(0x9d6c6948f8a76749, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9d6c6948f8a76749, arguments, result);
 }
 
 atb_error *atb_private_sparse_sum_backward_out(atb_tensor grad, atb_tensor self, atb_int_list dim, atb_tensor out) {
@@ -2892,7 +2892,7 @@ atb_error *atb_private_spdiags(atb_tensor *result, atb_tensor diagonals, atb_ten
       DATA(ATB_INTS, shape.items, shape.count),
       INTEGER(IF_GIVEN(options->layout, ATB_INT), options->layout.value),
   };
-  return atb_invoke(0x5ab04c7ac366ca38, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5ab04c7ac366ca38, arguments, result);
 }
 
 atb_error *atb_private_spdiags_out(atb_tensor diagonals, atb_tensor offsets, atb_int_list shape, atb_tensor out, const atb_private_spdiags_out_options *options) {
@@ -2916,7 +2916,7 @@ atb_error *atb_private_spsolve(atb_tensor *result, atb_tensor a, atb_tensor b, c
       INTEGER(ATB_HANDLE, b),
       INTEGER(IF_GIVEN(options->left, ATB_BOOL), options->left.value),
   };
-  return atb_invoke(0xdb7db9264a479795, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdb7db9264a479795, arguments, result);
 }
 
 atb_error *atb_private_stack(atb_tensor *result, atb_tensor_list tensors, const atb_private_stack_options *options) {
@@ -2926,7 +2926,7 @@ atb_error *atb_private_stack(atb_tensor *result, atb_tensor_list tensors, const 
       DATA(ATB_HANDLES, tensors.items, tensors.count),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0xd3052e8a30a30fc2, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd3052e8a30a30fc2, arguments, result);
 }
 
 atb_error *atb_private_stack_out(atb_tensor_list tensors, atb_tensor out, const atb_private_stack_out_options *options) {
@@ -2947,7 +2947,7 @@ atb_error *atb_private_standard_gamma(atb_tensor *result, atb_tensor self, const
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_NONZERO(options->generator), options->generator),
   };
-  return atb_invoke(0x8f3ff67ddf20acac, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8f3ff67ddf20acac, arguments, result);
 }
 
 atb_error *atb_private_standard_gamma_out(atb_tensor self, atb_tensor out, const atb_private_standard_gamma_out_options *options) {
@@ -2966,7 +2966,7 @@ atb_error *atb_private_standard_gamma_grad(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, output),
   };
-  return atb_invoke(0x5ea1056581c707bc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x5ea1056581c707bc, arguments, result);
 }
 
 atb_error *atb_private_standard_gamma_grad_out(atb_tensor self, atb_tensor output, atb_tensor out) {
@@ -2986,7 +2986,7 @@ atb_error *atb_private_test_ambiguous_defaults_a(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->a, ATB_INT), options->a.value),
       INTEGER(IF_GIVEN(options->b, ATB_INT), options->b.value),
   };
-  return atb_invoke(0x24d1dfccf94310fe, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x24d1dfccf94310fe, arguments, result);
 }
 
 atb_error *atb_private_test_ambiguous_defaults_b(atb_tensor *result, atb_tensor dummy, const atb_private_test_ambiguous_defaults_b_options *options) {
@@ -2997,14 +2997,14 @@ atb_error *atb_private_test_ambiguous_defaults_b(atb_tensor *result, atb_tensor 
       INTEGER(IF_GIVEN(options->a, ATB_INT), options->a.value),
       STRING(IF_GIVEN(options->b, ATB_STRING), options->b.value),
   };
-  return atb_invoke(0x6e6f1ab1899cffff, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6e6f1ab1899cffff, arguments, result);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xfc07f6eedd2d129f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfc07f6eedd2d129f, arguments, result);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_fullcoverage_out(atb_tensor self, atb_tensor out) {
@@ -3020,21 +3020,21 @@ atb_error *atb_private_test_autograd_multiple_dispatch_ntonly(atb_tensor *result
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_BOOL, b),
   };
-  return atb_invoke(0xfbc978b59ac59d8e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfbc978b59ac59d8e, arguments, result);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xaae7e25e3e249c22, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xaae7e25e3e249c22, arguments, result);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x98182e87e7bd8f16, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x98182e87e7bd8f16, arguments, result);
 }
 
 atb_error *atb_private_test_autograd_multiple_dispatch_view_copy_out(atb_tensor self, atb_tensor out) {
@@ -3049,7 +3049,7 @@ atb_error *atb_private_test_check_tensor(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x893ed65e158dc12d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x893ed65e158dc12d, arguments, result);
 }
 
 atb_error *atb_private_test_functorch_fallback(atb_tensor *result, atb_tensor self, atb_tensor other) {
@@ -3057,7 +3057,7 @@ atb_error *atb_private_test_functorch_fallback(atb_tensor *result, atb_tensor se
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_HANDLE, other),
   };
-  return atb_invoke(0xa03086c2e455e5c9, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa03086c2e455e5c9, arguments, result);
 }
 
 atb_error *atb_private_test_functorch_fallback_out(atb_tensor self, atb_tensor other, atb_tensor out) {
@@ -3074,7 +3074,7 @@ atb_error *atb_private_test_optional_filled_intlist(atb_tensor *result, atb_tens
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0x78e2aec2dd56cc1c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x78e2aec2dd56cc1c, arguments, result);
 }
 
 atb_error *atb_private_test_optional_filled_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out) {
@@ -3091,7 +3091,7 @@ atb_error *atb_private_test_optional_floatlist(atb_tensor *result, atb_tensor va
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_FLOATS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0xa498a1ac52924845, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa498a1ac52924845, arguments, result);
 }
 
 atb_error *atb_private_test_optional_floatlist_out(atb_tensor values, atb_optional_float_list addends, atb_tensor out) {
@@ -3108,7 +3108,7 @@ atb_error *atb_private_test_optional_intlist(atb_tensor *result, atb_tensor valu
       INTEGER(ATB_HANDLE, values),
       DATA(IF_GIVEN(addends, ATB_INTS), addends.value.items, addends.value.count),
   };
-  return atb_invoke(0x56a20a88d8ac40f3, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x56a20a88d8ac40f3, arguments, result);
 }
 
 atb_error *atb_private_test_optional_intlist_out(atb_tensor values, atb_optional_int_list addends, atb_tensor out) {
@@ -3128,7 +3128,7 @@ atb_error *atb_private_test_parallel_materialize(atb_tensor *result, atb_tensor 
       INTEGER(ATB_INT, num_parallel),
       INTEGER(IF_GIVEN(options->skip_first, ATB_BOOL), options->skip_first.value),
   };
-  return atb_invoke(0x2b5ec689e2257897, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2b5ec689e2257897, arguments, result);
 }
 
 atb_error *atb_private_test_serialization_subcmul(atb_tensor *result, atb_tensor self, atb_tensor other, const atb_private_test_serialization_subcmul_options *options) {
@@ -3139,7 +3139,7 @@ atb_error *atb_private_test_serialization_subcmul(atb_tensor *result, atb_tensor
       INTEGER(ATB_HANDLE, other),
       options->alpha,
   };
-  return atb_invoke(0x778a7026373f6616, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x778a7026373f6616, arguments, result);
 }
 
 atb_error *atb_private_test_string_default(atb_tensor *result, atb_tensor dummy, const atb_private_test_string_default_options *options) {
@@ -3150,14 +3150,14 @@ atb_error *atb_private_test_string_default(atb_tensor *result, atb_tensor dummy,
       STRING(IF_GIVEN(options->a, ATB_STRING), options->a.value),
       STRING(IF_GIVEN(options->b, ATB_STRING), options->b.value),
   };
-  return atb_invoke(0x558455fa82d0994f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x558455fa82d0994f, arguments, result);
 }
 
 atb_error *atb_private_test_warn_in_autograd(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x324b8b5b197582cd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x324b8b5b197582cd, arguments, result);
 }
 
 atb_error *atb_private_test_warn_in_autograd_out(atb_tensor self, atb_tensor out) {
@@ -3325,7 +3325,7 @@ atb_error *atb_private_to_copy(atb_tensor *result, atb_tensor self, const atb_pr
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
       INTEGER(IF_GIVEN(options->memory_format, ATB_INT), options->memory_format.value),
   };
-  return atb_invoke(0xa743116a6d25170b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa743116a6d25170b, arguments, result);
 }
 
 atb_error *atb_private_to_copy_out(atb_tensor self, atb_tensor out, const atb_private_to_copy_out_options *options) {
@@ -3355,7 +3355,7 @@ atb_error *atb_private_to_dense(atb_tensor *result, atb_tensor self, const atb_p
       INTEGER(IF_GIVEN(options->dtype, ATB_INT), options->dtype.value),
       INTEGER(IF_GIVEN(options->masked_grad, ATB_BOOL), options->masked_grad.value),
   };
-  return atb_invoke(0x861779f0e554ed88, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x861779f0e554ed88, arguments, result);
 }
 
 atb_error *atb_private_to_dense_out(atb_tensor self, atb_tensor out, const atb_private_to_dense_out_options *options) {
@@ -3379,7 +3379,7 @@ atb_error *atb_private_to_sparse(atb_tensor *result, atb_tensor self, const atb_
       DATA(IF_GIVEN(options->blocksize, ATB_INTS), options->blocksize.value.items, options->blocksize.value.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x87229145ad643296, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x87229145ad643296, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_out_options *options) {
@@ -3400,7 +3400,7 @@ atb_error *atb_private_to_sparse_sparse_dim(atb_tensor *result, atb_tensor self,
       INTEGER(ATB_HANDLE, self),
       INTEGER(ATB_INT, sparse_dim),
   };
-  return atb_invoke(0x76d2fac5b5fd04e7, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x76d2fac5b5fd04e7, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_sparse_dim_out(atb_tensor self, int64_t sparse_dim, atb_tensor out) {
@@ -3420,7 +3420,7 @@ atb_error *atb_private_to_sparse_bsc(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x4eb1613255de8337, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4eb1613255de8337, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_bsc_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsc_out_options *options) {
@@ -3443,7 +3443,7 @@ atb_error *atb_private_to_sparse_bsr(atb_tensor *result, atb_tensor self, atb_in
       DATA(ATB_INTS, blocksize.items, blocksize.count),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x80161c956929a9f0, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x80161c956929a9f0, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_bsr_out(atb_tensor self, atb_int_list blocksize, atb_tensor out, const atb_private_to_sparse_bsr_out_options *options) {
@@ -3465,7 +3465,7 @@ atb_error *atb_private_to_sparse_csc(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0x08678aba185a22ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x08678aba185a22ca, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_csc_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csc_out_options *options) {
@@ -3486,7 +3486,7 @@ atb_error *atb_private_to_sparse_csr(atb_tensor *result, atb_tensor self, const 
       INTEGER(ATB_HANDLE, self),
       INTEGER(IF_GIVEN(options->dense_dim, ATB_INT), options->dense_dim.value),
   };
-  return atb_invoke(0xd66ce59535b0036b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xd66ce59535b0036b, arguments, result);
 }
 
 atb_error *atb_private_to_sparse_csr_out(atb_tensor self, atb_tensor out, const atb_private_to_sparse_csr_out_options *options) {
@@ -3553,7 +3553,7 @@ atb_error *atb_private_transformer_encoder_layer_fwd(atb_tensor *result, atb_ten
       INTEGER(IF_NONZERO(options->mask), options->mask),
       INTEGER(IF_GIVEN(options->mask_type, ATB_INT), options->mask_type.value),
   };
-  return atb_invoke(0x679e22117bdd4f5b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x679e22117bdd4f5b, arguments, result);
 }
 
 atb_error *atb_private_transformer_encoder_layer_fwd_out(atb_tensor src, int64_t embed_dim, int64_t num_heads, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, bool use_gelu, bool norm_first, double eps, atb_tensor norm_weight_1, atb_tensor norm_bias_1, atb_tensor norm_weight_2, atb_tensor norm_bias_2, atb_tensor ffn_weight_1, atb_tensor ffn_bias_1, atb_tensor ffn_weight_2, atb_tensor ffn_bias_2, atb_tensor out, const atb_private_transformer_encoder_layer_fwd_out_options *options) {
@@ -3598,7 +3598,7 @@ atb_error *atb_private_trilinear(atb_tensor *result, atb_tensor i1, atb_tensor i
       DATA(ATB_INTS, sumdim.items, sumdim.count),
       INTEGER(IF_GIVEN(options->unroll_dim, ATB_INT), options->unroll_dim.value),
   };
-  return atb_invoke(0x8bf0ebd04594250c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8bf0ebd04594250c, arguments, result);
 }
 
 atb_error *atb_private_trilinear_out(atb_tensor i1, atb_tensor i2, atb_tensor i3, atb_int_list expand1, atb_int_list expand2, atb_int_list expand3, atb_int_list sumdim, atb_tensor out, const atb_private_trilinear_out_options *options) {
@@ -3633,7 +3633,7 @@ atb_error *atb_private_triton_multi_head_attention(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, proj_bias),
       INTEGER(IF_NONZERO(options->mask), options->mask),
   };
-  return atb_invoke(0x045b9b454889f0d5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x045b9b454889f0d5, arguments, result);
 }
 
 atb_error *atb_private_triton_multi_head_attention_out(atb_tensor query, atb_tensor key, atb_tensor value, int64_t embed_dim, int64_t num_head, atb_tensor qkv_weight, atb_tensor qkv_bias, atb_tensor proj_weight, atb_tensor proj_bias, atb_tensor out, const atb_private_triton_multi_head_attention_out_options *options) {
@@ -3664,7 +3664,7 @@ atb_error *atb_private_triton_scaled_dot_attention(atb_tensor *result, atb_tenso
       INTEGER(ATB_HANDLE, v),
       REAL(IF_GIVEN(options->dropout_p, ATB_FLOAT), options->dropout_p.value),
   };
-  return atb_invoke(0xe570e9fd0c113e4a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe570e9fd0c113e4a, arguments, result);
 }
 
 atb_error *atb_private_triton_scaled_dot_attention_out(atb_tensor q, atb_tensor k, atb_tensor v, atb_tensor out, const atb_private_triton_scaled_dot_attention_out_options *options) {
@@ -3744,7 +3744,7 @@ atb_error *atb_private_unsafe_index_tensor(atb_tensor *result, atb_tensor self, 
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_HANDLES, indices.items, indices.count),
   };
-  return atb_invoke(0xceec4d62f05b1b44, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xceec4d62f05b1b44, arguments, result);
 }
 
 atb_error *atb_private_unsafe_index_put(atb_tensor *result, atb_tensor self, atb_tensor_or_none_list indices, atb_tensor values, const atb_private_unsafe_index_put_options *options) {
@@ -3756,7 +3756,7 @@ atb_error *atb_private_unsafe_index_put(atb_tensor *result, atb_tensor self, atb
       INTEGER(ATB_HANDLE, values),
       INTEGER(IF_GIVEN(options->accumulate, ATB_BOOL), options->accumulate.value),
   };
-  return atb_invoke(0x872e8b13bf7a3bce, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x872e8b13bf7a3bce, arguments, result);
 }
 
 atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_scalar fill) {
@@ -3766,7 +3766,7 @@ atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tensor self, 
       DATA(ATB_HANDLES, indices.items, indices.count),
       fill,
   };
-  return atb_invoke(0x750177e98afe7377, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x750177e98afe7377, arguments, result);
 }
 
 atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_tensor values) {
@@ -3776,7 +3776,7 @@ atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, at
       DATA(ATB_HANDLES, indices.items, indices.count),
       INTEGER(ATB_HANDLE, values),
   };
-  return atb_invoke(0xa043903b03db54cc, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xa043903b03db54cc, arguments, result);
 }
 
 atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_list size) {
@@ -3784,7 +3784,7 @@ atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_INTS, size.items, size.count),
   };
-  return atb_invoke(0x39c30d43e362d20d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x39c30d43e362d20d, arguments, result);
 }
 
 atb_error *atb_private_unsafe_view_out(atb_tensor self, atb_int_list size, atb_tensor out) {
@@ -3806,7 +3806,7 @@ atb_error *atb_private_upsample_bicubic2d_aa(atb_tensor *result, atb_tensor self
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xfb0c16f654024898, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xfb0c16f654024898, arguments, result);
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bicubic2d_aa_out_options *options) {
@@ -3830,7 +3830,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_vec(atb_tensor *result, atb_tensor 
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x09f0a4fb5335388b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x09f0a4fb5335388b, arguments, result);
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_backward_options *options) {
@@ -3844,7 +3844,7 @@ atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_te
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xdededcda0fe91712, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdededcda0fe91712, arguments, result);
 }
 
 atb_error *atb_private_upsample_bicubic2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bicubic2d_aa_backward_out_options *options) {
@@ -3872,7 +3872,7 @@ atb_error *atb_private_upsample_bilinear2d_aa(atb_tensor *result, atb_tensor sel
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x96a5ffb5f7faae47, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x96a5ffb5f7faae47, arguments, result);
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bilinear2d_aa_out_options *options) {
@@ -3896,7 +3896,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_vec(atb_tensor *result, atb_tensor
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xb3c8be3aacf0c038, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb3c8be3aacf0c038, arguments, result);
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_backward_options *options) {
@@ -3910,7 +3910,7 @@ atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_t
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x84d4a9a935a776a5, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x84d4a9a935a776a5, arguments, result);
 }
 
 atb_error *atb_private_upsample_bilinear2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bilinear2d_aa_backward_out_options *options) {
@@ -3938,7 +3938,7 @@ atb_error *atb_private_upsample_lanczos2d_aa(atb_tensor *result, atb_tensor self
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x84f4d01ec38ec8cb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x84f4d01ec38ec8cb, arguments, result);
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_lanczos2d_aa_out_options *options) {
@@ -3962,7 +3962,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_vec(atb_tensor *result, atb_tensor 
       INTEGER(ATB_BOOL, align_corners),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xb719e3339e752a94, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb719e3339e752a94, arguments, result);
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_backward_options *options) {
@@ -3976,7 +3976,7 @@ atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_te
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xb0e830cf73933479, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xb0e830cf73933479, arguments, result);
 }
 
 atb_error *atb_private_upsample_lanczos2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_lanczos2d_aa_backward_out_options *options) {
@@ -4002,7 +4002,7 @@ atb_error *atb_private_upsample_nearest_exact1d(atb_tensor *result, atb_tensor s
       DATA(ATB_INTS, output_size.items, output_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0x536842ed89219130, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x536842ed89219130, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact1d_out_options *options) {
@@ -4023,7 +4023,7 @@ atb_error *atb_private_upsample_nearest_exact1d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x4818816b34cd84d8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x4818816b34cd84d8, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact1d_backward_options *options) {
@@ -4035,7 +4035,7 @@ atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb
       DATA(ATB_INTS, input_size.items, input_size.count),
       REAL(IF_GIVEN(options->scales, ATB_FLOAT), options->scales.value),
   };
-  return atb_invoke(0xc6d606423af8e3ca, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc6d606423af8e3ca, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact1d_backward_out_options *options) {
@@ -4060,7 +4060,7 @@ atb_error *atb_private_upsample_nearest_exact2d(atb_tensor *result, atb_tensor s
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xf7b209c5c6214b9c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xf7b209c5c6214b9c, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact2d_out_options *options) {
@@ -4082,7 +4082,7 @@ atb_error *atb_private_upsample_nearest_exact2d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0xe8780f9dd08d72dd, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe8780f9dd08d72dd, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact2d_backward_options *options) {
@@ -4095,7 +4095,7 @@ atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x7f997e825ea63fd6, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x7f997e825ea63fd6, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact2d_backward_out_options *options) {
@@ -4122,7 +4122,7 @@ atb_error *atb_private_upsample_nearest_exact3d(atb_tensor *result, atb_tensor s
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0xbfa2ddc19374301c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xbfa2ddc19374301c, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact3d_out_options *options) {
@@ -4145,7 +4145,7 @@ atb_error *atb_private_upsample_nearest_exact3d_vec(atb_tensor *result, atb_tens
       DATA(IF_GIVEN(output_size, ATB_INTS), output_size.value.items, output_size.value.count),
       DATA(IF_GIVEN(scale_factors, ATB_FLOATS), scale_factors.value.items, scale_factors.value.count),
   };
-  return atb_invoke(0x431d8c330a986512, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x431d8c330a986512, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact3d_backward_options *options) {
@@ -4159,7 +4159,7 @@ atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb
       REAL(IF_GIVEN(options->scales_h, ATB_FLOAT), options->scales_h.value),
       REAL(IF_GIVEN(options->scales_w, ATB_FLOAT), options->scales_w.value),
   };
-  return atb_invoke(0x09cb0a89ef06fd3e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x09cb0a89ef06fd3e, arguments, result);
 }
 
 atb_error *atb_private_upsample_nearest_exact3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact3d_backward_out_options *options) {
@@ -4320,14 +4320,14 @@ atb_error *atb_private_values(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x972573975f8bfd2a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x972573975f8bfd2a, arguments, result);
 }
 
 atb_error *atb_private_values_copy(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x839540d34485207e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x839540d34485207e, arguments, result);
 }
 
 atb_error *atb_private_values_copy_out(atb_tensor self, atb_tensor out) {
@@ -4352,7 +4352,7 @@ atb_error *atb_private_weight_int4pack_mm(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_INT, q_group_size),
       INTEGER(ATB_HANDLE, q_scale_and_zeros),
   };
-  return atb_invoke(0x1f06045f4476dc7b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x1f06045f4476dc7b, arguments, result);
 }
 
 atb_error *atb_private_weight_int4pack_mm_for_cpu(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale_and_zeros) {
@@ -4362,7 +4362,7 @@ atb_error *atb_private_weight_int4pack_mm_for_cpu(atb_tensor *result, atb_tensor
       INTEGER(ATB_INT, q_group_size),
       INTEGER(ATB_HANDLE, q_scale_and_zeros),
   };
-  return atb_invoke(0x9eb5d7b2ab02d8a8, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x9eb5d7b2ab02d8a8, arguments, result);
 }
 
 atb_error *atb_private_weight_int4pack_mm_with_scales_and_zeros(atb_tensor *result, atb_tensor self, atb_tensor mat2, int64_t q_group_size, atb_tensor q_scale, atb_tensor q_zeros) {
@@ -4373,7 +4373,7 @@ atb_error *atb_private_weight_int4pack_mm_with_scales_and_zeros(atb_tensor *resu
       INTEGER(ATB_HANDLE, q_scale),
       INTEGER(ATB_HANDLE, q_zeros),
   };
-  return atb_invoke(0xef546760d75f71ef, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xef546760d75f71ef, arguments, result);
 }
 
 atb_error *atb_private_weight_int8pack_mm(atb_tensor *result, atb_tensor self, atb_tensor mat2, atb_tensor scales) {
@@ -4382,7 +4382,7 @@ atb_error *atb_private_weight_int8pack_mm(atb_tensor *result, atb_tensor self, a
       INTEGER(ATB_HANDLE, mat2),
       INTEGER(ATB_HANDLE, scales),
   };
-  return atb_invoke(0x54fb223475d4f49f, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x54fb223475d4f49f, arguments, result);
 }
 
 atb_error *atb_private_weight_norm(atb_tensor *result, atb_tensor v, atb_tensor g, const atb_private_weight_norm_options *options) {
@@ -4393,7 +4393,7 @@ atb_error *atb_private_weight_norm(atb_tensor *result, atb_tensor v, atb_tensor 
       INTEGER(ATB_HANDLE, g),
       INTEGER(IF_GIVEN(options->dim, ATB_INT), options->dim.value),
   };
-  return atb_invoke(0x63bf115189e8efb4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x63bf115189e8efb4, arguments, result);
 }
 
 atb_error *atb_private_weight_norm_differentiable_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor grad_w, atb_tensor saved_v, atb_tensor saved_g, atb_tensor saved_norms, int64_t dim) {
@@ -4462,7 +4462,7 @@ atb_error *atb_private_wrapped_linear_prepack(atb_tensor *result, atb_tensor wei
       INTEGER(ATB_HANDLE, weight_zero_point),
       INTEGER(ATB_HANDLE, bias),
   };
-  return atb_invoke(0xdfca92561f738d9d, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xdfca92561f738d9d, arguments, result);
 }
 
 atb_error *atb_private_wrapped_quantized_linear_prepacked(atb_tensor *result, atb_tensor input, atb_tensor input_scale, atb_tensor input_zero_point, atb_tensor packed_weight, atb_tensor output_scale, atb_tensor output_zero_point, int64_t out_channel) {
@@ -4475,7 +4475,7 @@ atb_error *atb_private_wrapped_quantized_linear_prepacked(atb_tensor *result, at
       INTEGER(ATB_HANDLE, output_zero_point),
       INTEGER(ATB_INT, out_channel),
   };
-  return atb_invoke(0x897754d3676cb57c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x897754d3676cb57c, arguments, result);
 }
 
 const atb_function atb_table_private_g_to_z[] = {

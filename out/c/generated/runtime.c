@@ -42,7 +42,7 @@ atb_error *atb_storage_of(atb_storage *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0xcf4fa9b27208c22e, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xcf4fa9b27208c22e, arguments, result);
 }
 
 atb_error *atb_element_size(int64_t *result, atb_tensor self) {
@@ -60,7 +60,7 @@ atb_error *atb_to_device(atb_tensor *result, atb_tensor self, atb_device device,
       DEVICE(ATB_DEVICE, device),
       INTEGER(IF_GIVEN(options->non_blocking, ATB_BOOL), options->non_blocking.value),
   };
-  return atb_invoke(0x0cadd0cd602391b4, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x0cadd0cd602391b4, arguments, result);
 }
 
 atb_error *atb_to_text(const char **result, atb_tensor self, const atb_to_text_options *options) {
@@ -87,7 +87,7 @@ atb_error *atb_from_host(atb_tensor *result, atb_bytes data, atb_scalar_type dty
       INTEGER(ATB_INT, dtype),
       DATA(ATB_INTS, shape.items, shape.count),
   };
-  return atb_invoke(0x6b7b9017e293e082, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x6b7b9017e293e082, arguments, result);
 }
 
 atb_error *atb_host_length(int64_t *result, atb_tensor self, atb_scalar_type dtype) {
@@ -112,7 +112,7 @@ atb_error *atb_index_get(atb_tensor *result, atb_tensor self, atb_any_list indic
       INTEGER(ATB_HANDLE, self),
       DATA(ATB_LIST, indices.items, indices.count),
   };
-  return atb_invoke(0x8302da87c725e366, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8302da87c725e366, arguments, result);
 }
 
 atb_error *atb_index_set(atb_tensor self, atb_any_list indices, atb_value value) {
@@ -130,14 +130,14 @@ atb_error *atb_arithmetic(atb_tensor *result, const char *symbol, atb_value left
       left,
       right,
   };
-  return atb_invoke(0xc489f0ece62edd8a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xc489f0ece62edd8a, arguments, result);
 }
 
 atb_error *atb_arithmetic_negate(atb_tensor *result, atb_tensor operand) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, operand),
   };
-  return atb_invoke(0x33bc14eec9fbd69b, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x33bc14eec9fbd69b, arguments, result);
 }
 
 atb_error *atb_requires_grad(bool *result, atb_tensor self) {
@@ -163,7 +163,7 @@ atb_error *atb_grad(atb_tensor *result, atb_tensor self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x871207dc3199692a, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x871207dc3199692a, arguments, result);
 }
 
 atb_error *atb_clear_grad(atb_tensor self) {
@@ -216,7 +216,7 @@ atb_error *atb_new_generator(atb_generator *result, int64_t seed, const atb_new_
       INTEGER(ATB_INT, seed),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0x8937d7abd0e5f095, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x8937d7abd0e5f095, arguments, result);
 }
 
 atb_error *atb_generator_seed(int64_t *result, atb_generator self) {
@@ -238,7 +238,7 @@ atb_error *atb_generator_state(atb_tensor *result, atb_generator self) {
   const atb_value arguments[] = {
       INTEGER(ATB_HANDLE, self),
   };
-  return atb_invoke(0x422e4ebd4bbbf7fa, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x422e4ebd4bbbf7fa, arguments, result);
 }
 
 atb_error *atb_generator_set_state(atb_generator self, atb_tensor state) {
@@ -340,7 +340,7 @@ atb_error *atb_current_stream(atb_stream *result, atb_device device) {
   const atb_value arguments[] = {
       DEVICE(ATB_DEVICE, device),
   };
-  return atb_invoke(0x2ed3a23eaafac5cf, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0x2ed3a23eaafac5cf, arguments, result);
 }
 
 atb_error *atb_stream_device(atb_device *result, atb_stream self) {
@@ -382,7 +382,7 @@ atb_error *atb_load_script_module(atb_script_module *result, const char *path, c
       STRING(ATB_STRING, path),
       DEVICE(IF_GIVEN(options->device, ATB_DEVICE), options->device.value),
   };
-  return atb_invoke(0xabdc556a023ae1fb, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xabdc556a023ae1fb, arguments, result);
 }
 
 atb_error *atb_script_module_run(atb_value *result, atb_script_module self, atb_any_list inputs, const atb_script_module_run_options *options) {
@@ -419,7 +419,7 @@ atb_error *atb_load_exported_model(atb_exported_model *result, const char *path,
       STRING(IF_GIVEN(options->name, ATB_STRING), options->name.value),
       INTEGER(IF_GIVEN(options->runners, ATB_INT), options->runners.value),
   };
-  return atb_invoke(0xe325bd3dbf5ef51c, arguments, "h", (void *[]){result});
+  return atb_invoke_for_handle(0xe325bd3dbf5ef51c, arguments, result);
 }
 
 atb_error *atb_exported_model_run(atb_tensor_list *result, atb_exported_model self, atb_tensor_list inputs) {

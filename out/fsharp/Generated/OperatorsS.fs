@@ -2157,11 +2157,11 @@ module OperatorsS =
             Call.Start(0x9c0a2abcba0970feUL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-        member self.special_xlog1py_other_scalar(other: Scalar) : Tensor =
+        member self.special_xlog1py_scalar(other: Scalar) : Tensor =
             Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-        member self.special_xlog1py_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
+        member self.special_xlog1py_scalar_out(other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x2fa7dfd11b0224e5UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -2175,11 +2175,11 @@ module OperatorsS =
             Call.Start(0x2ccdd1d6e6c31587UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-        member self.special_xlogy_other_scalar(other: Scalar) : Tensor =
+        member self.special_xlogy_scalar(other: Scalar) : Tensor =
             Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-        member self.special_xlogy_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
+        member self.special_xlogy_scalar_out(other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x99cfc3e79f957234UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -2193,11 +2193,11 @@ module OperatorsS =
             Call.Start(0xfa3a4600738764e8UL).Tensor(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-        member self.special_zeta_other_scalar(other: Scalar) : Tensor =
+        member self.special_zeta_scalar(other: Scalar) : Tensor =
             Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-        member self.special_zeta_other_scalar_out(other: Scalar, out: Tensor) : Tensor =
+        member self.special_zeta_scalar_out(other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb6a877832dd81effUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -5418,12 +5418,12 @@ module OperatorsS =
 
         /// special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_xlog1py_other_scalar(self: Tensor, other: Scalar) : Tensor =
+        static member special_xlog1py_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x4636fbd4137e59b2UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_xlog1py_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
+        static member special_xlog1py_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x2fa7dfd11b0224e5UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -5435,12 +5435,12 @@ module OperatorsS =
 
         /// special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_xlog1py_self_scalar(self: Scalar, other: Tensor) : Tensor =
+        static member special_xlog1py_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x04b0db7c5c3ae712UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_xlog1py_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
+        static member special_xlog1py_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x40526cdf76657235UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
@@ -5451,12 +5451,12 @@ module OperatorsS =
 
         /// special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special.
-        static member special_xlogy_other_scalar(self: Tensor, other: Scalar) : Tensor =
+        static member special_xlogy_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x8d7727add44b9525UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
-        static member special_xlogy_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
+        static member special_xlogy_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0x99cfc3e79f957234UL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -5468,12 +5468,12 @@ module OperatorsS =
 
         /// special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special.
-        static member special_xlogy_self_scalar(self: Scalar, other: Tensor) : Tensor =
+        static member special_xlogy_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x770a808d8faef663UL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special.
-        static member special_xlogy_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
+        static member special_xlogy_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0xb7cd368d15ffc636UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 
@@ -5484,12 +5484,12 @@ module OperatorsS =
 
         /// special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_zeta_other_scalar(self: Tensor, other: Scalar) : Tensor =
+        static member special_zeta_scalar(self: Tensor, other: Scalar) : Tensor =
             Call.Start(0x610e483dff3f5898UL).Tensor(self).Scalar(other).Run(1).TakeTensor()
 
         /// special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_zeta_other_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
+        static member special_zeta_scalar_out(self: Tensor, other: Scalar, out: Tensor) : Tensor =
             Call.Start(0xb6a877832dd81effUL).Tensor(self).Scalar(other).Tensor(out).Run()
             out
 
@@ -5501,12 +5501,12 @@ module OperatorsS =
 
         /// special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_zeta_self_scalar(self: Scalar, other: Tensor) : Tensor =
+        static member special_zeta_scalar_self(self: Scalar, other: Tensor) : Tensor =
             Call.Start(0x7030340903f49facUL).Scalar(self).Tensor(other).Run(1).TakeTensor()
 
         /// special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
         /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-        static member special_zeta_self_scalar_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
+        static member special_zeta_scalar_self_out(self: Scalar, other: Tensor, out: Tensor) : Tensor =
             Call.Start(0x41cb899ca832ded3UL).Scalar(self).Tensor(other).Tensor(out).Run()
             out
 

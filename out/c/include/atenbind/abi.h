@@ -40,6 +40,7 @@ typedef struct atb_error {
   int64_t kind;         // an atb_error_kind
   const char *function; // the operator's name, such as "add.Tensor"; never NULL
   const char *message;
+  int64_t has_backtrace; // if not, a binding can free the error as soon as it has read it
   void *internal;
 } atb_error;
 

@@ -1321,55 +1321,55 @@ ATB_API atb_error *atb_special_spherical_bessel_j0_out(atb_tensor x, atb_tensor 
 ATB_API atb_error *atb_special_xlog1py(atb_tensor *result, atb_tensor self, atb_tensor other);
 
 // special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-ATB_API atb_error *atb_special_xlog1py_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
+ATB_API atb_error *atb_special_xlog1py_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
 
 // special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_xlog1py_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
+ATB_API atb_error *atb_special_xlog1py_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
 
 // special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_special_xlog1py_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
 // special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
-ATB_API atb_error *atb_special_xlog1py_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other);
+ATB_API atb_error *atb_special_xlog1py_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other);
 
 // special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_xlog1py_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out);
+ATB_API atb_error *atb_special_xlog1py_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out);
 
 // special_xlogy(Tensor self, Tensor other) -> Tensor
 ATB_API atb_error *atb_special_xlogy(atb_tensor *result, atb_tensor self, atb_tensor other);
 
 // special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-ATB_API atb_error *atb_special_xlogy_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
+ATB_API atb_error *atb_special_xlogy_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
 
 // special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_xlogy_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
+ATB_API atb_error *atb_special_xlogy_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
 
 // special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_special_xlogy_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
 // special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
-ATB_API atb_error *atb_special_xlogy_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other);
+ATB_API atb_error *atb_special_xlogy_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other);
 
 // special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_xlogy_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out);
+ATB_API atb_error *atb_special_xlogy_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out);
 
 // special_zeta(Tensor self, Tensor other) -> Tensor
 ATB_API atb_error *atb_special_zeta(atb_tensor *result, atb_tensor self, atb_tensor other);
 
 // special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-ATB_API atb_error *atb_special_zeta_other_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
+ATB_API atb_error *atb_special_zeta_scalar(atb_tensor *result, atb_tensor self, atb_scalar other);
 
 // special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_zeta_other_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
+ATB_API atb_error *atb_special_zeta_scalar_out(atb_tensor self, atb_scalar other, atb_tensor out);
 
 // special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_special_zeta_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
 // special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
-ATB_API atb_error *atb_special_zeta_self_scalar(atb_tensor *result, atb_scalar self, atb_tensor other);
+ATB_API atb_error *atb_special_zeta_scalar_self(atb_tensor *result, atb_scalar self, atb_tensor other);
 
 // special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-ATB_API atb_error *atb_special_zeta_self_scalar_out(atb_scalar self, atb_tensor other, atb_tensor out);
+ATB_API atb_error *atb_special_zeta_scalar_self_out(atb_scalar self, atb_tensor other, atb_tensor out);
 
 typedef struct {
   atb_optional_int dim;

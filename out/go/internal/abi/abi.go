@@ -4,13 +4,18 @@ package abi
 
 /*
 #cgo pkg-config: atenbind
-#cgo nocallback call_frame
-#cgo nocallback atb_free
 #include <atenbind/abi.h>
 #include <stdlib.h>
 
-// Taking an integer spares each call cgo's check of its pointers. The frame is C memory.
-static atb_error *call_frame(uintptr_t frame) { return atb_call((atb_frame *)frame); }
+// cgo is quickest for a function that takes no pointer and returns nothing. The frame is C
+// memory, and the error goes just after it.
+static void call_frame(uintptr_t address) {
+	atb_frame *frame = (atb_frame *)address;
+	frame->flags = ATB_USE_THREAD;
+	*(atb_error **)(frame + 1) = atb_call(frame);
+}
+
+static void free_handle(atb_handle handle) { atb_free(handle); }
 */
 import "C"
 
@@ -38,10 +43,9 @@ const (
 )
 
 const (
-	flagUseThread = C.ATB_USE_THREAD
-	flagScoped    = C.ATB_SCOPED
-	flagCollect   = C.ATB_COLLECT
-	flagRetry     = C.ATB_RETRY
+	flagScoped  = C.ATB_SCOPED
+	flagCollect = C.ATB_COLLECT
+	flagRetry   = C.ATB_RETRY
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
@@ -55,7 +59,9 @@ var Hooks struct {
 }
 
 // A NativeError is kept so that its backtrace, which is slow to make, is made only on request.
-type NativeError struct{ pointer *C.atb_error }
+type NativeError struct{ pointer *failure }
+
+type failure = C.atb_error
 
 // Backtrace returns the C++ backtrace, or "".
 func (e *NativeError) Backtrace() string {
@@ -63,14 +69,18 @@ func (e *NativeError) Backtrace() string {
 	return C.GoString(C.atb_error_backtrace(e.pointer))
 }
 
-func takeError(failure *C.atb_error) error {
-	if failure == nil {
+func takeError(e *failure) error {
+	if e == nil {
 		return nil
 	}
-	native := &NativeError{failure}
-	defer runtime.KeepAlive(native)
-	runtime.AddCleanup(native, func(pointer *C.atb_error) { C.atb_error_free(pointer) }, failure)
-	return Hooks.NewError(int(failure.kind), C.GoString(failure.function), C.GoString(failure.message), native)
+	kind, function, message := int(e.kind), C.GoString(e.function), C.GoString(e.message)
+	if e.has_backtrace == 0 {
+		freeError(e)
+		return Hooks.NewError(kind, function, message, nil)
+	}
+	native := &NativeError{e}
+	runtime.AddCleanup(native, freeError, e)
+	return Hooks.NewError(kind, function, message, native)
 }
 
 func handshake() error {
@@ -79,22 +89,23 @@ func handshake() error {
 	return takeError(C.atb_init(1, version))
 }
 
-func invoke(memory *frameMemory) error {
-	for retried := false; ; retried = true {
-		memory.flags = flagUseThread
-		failure := C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))))
-		if failure == nil || retried || memory.flags&flagRetry == 0 {
-			return takeError(failure)
-		}
-		C.atb_error_free(failure)
+func invoke(memory *frameMemory) { C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory)))) }
+
+// afterFailure repeats a call once if a collection may help it, and returns its error.
+func afterFailure(memory *frameMemory) error {
+	if memory.flags&flagRetry != 0 {
+		freeError(memory.failure)
 		Collect()
+		invoke(memory)
 	}
+	return takeError(memory.failure)
 }
 
 func allocate(size int) unsafe.Pointer { return C.malloc(C.size_t(size)) }
 func deallocate(memory unsafe.Pointer) { C.free(memory) }
 func freeResult(value *Value)          { C.atb_value_free((*C.atb_value)(unsafe.Pointer(value))) }
-func freeHandle(handle uint64)         { C.atb_free(C.atb_handle(handle)) }
+func freeHandle(handle uint64)         { C.free_handle(C.atb_handle(handle)) }
+func freeError(e *failure)             { C.atb_error_free(e) }
 func unscopeHandle(handle uint64) bool { return bool(C.atb_unscope(C.atb_handle(handle))) }
 func noteCollection()                  { C.atb_collected() }
 

@@ -37,6 +37,7 @@ type frameMemory struct {
 	function, scope, modes uint64
 	argumentsAt, resultsAt *Value
 	flags                  uint64
+	failure                *failure
 	arguments              [64]Value // the generator's limits
 	results                [32]Value
 	room                   [4096]byte // for lists and strings
@@ -46,18 +47,18 @@ type frameMemory struct {
 type Frame struct {
 	memory             *frameMemory
 	given, taken, used int
+	untidy, succeeded  bool      // whether End has more to do than most calls leave it
 	held               []*Object // so that none is collected during the call
+	err, loadErr       error
 	spilled            []unsafe.Pointer
 	pinner             runtime.Pinner
-	pinned, succeeded  bool
-	err                error
 	Depth              int // of the dynamic value that is being written
 }
 
 var frames = sync.Pool{New: func() any {
 	memory := allocate(int(unsafe.Sizeof(frameMemory{})))
 	clear(unsafe.Slice((*byte)(memory), unsafe.Sizeof(frameMemory{})))
-	f := &Frame{memory: (*frameMemory)(memory)}
+	f := &Frame{memory: (*frameMemory)(memory), err: loadError(), loadErr: loadError()}
 	f.memory.argumentsAt, f.memory.resultsAt = &f.memory.arguments[0], &f.memory.results[0]
 	runtime.AddCleanup(f, deallocate, memory)
 	return f
@@ -69,7 +70,6 @@ var loadError = sync.OnceValue(handshake)
 func Begin(function uint64) *Frame {
 	f := frames.Get().(*Frame)
 	f.memory.function, f.memory.flags = function, 0
-	f.err = loadError()
 	return f
 }
 
@@ -94,7 +94,7 @@ func (f *Frame) Reserve(slot *Value, tag int64, count, size int) unsafe.Pointer 
 		f.used += bytes
 	} else {
 		memory = allocate(bytes)
-		f.spilled = append(f.spilled, memory)
+		f.spilled, f.untidy = append(f.spilled, memory), true
 	}
 	*slot = Value{tag, int64(uintptr(memory)), int64(count)}
 	return memory
@@ -120,7 +120,7 @@ func (f *Frame) PutBytes(slot *Value, bytes []byte) {
 	*slot = Value{TagBytes, 0, 0}
 	if len(bytes) > 0 {
 		f.pinner.Pin(&bytes[0])
-		f.pinned = true
+		f.untidy = true
 		*slot = Value{TagBytes, int64(uintptr(unsafe.Pointer(&bytes[0]))), int64(len(bytes))}
 	}
 }
@@ -130,7 +130,9 @@ func (f *Frame) PutObject(slot *Value, object *Object) {
 	*slot = Value{TagHandle, 0, 0}
 	if object != nil {
 		slot.First = int64(object.handle)
-		f.held = append(f.held, object)
+		if object.isGuarded() {
+			f.held = append(f.held, object)
+		}
 	}
 }
 
@@ -139,7 +141,9 @@ func (f *Frame) PutObject(slot *Value, object *Object) {
 //go:noinline
 func (f *Frame) Run() {
 	if f.err == nil {
-		f.err = invoke(f.memory)
+		if invoke(f.memory); f.memory.failure != nil {
+			f.err = afterFailure(f.memory)
+		}
 	}
 	f.succeeded = f.err == nil
 }
@@ -150,6 +154,8 @@ func (f *Frame) Take() *Value {
 	slot := &f.memory.results[f.taken-1]
 	if !f.succeeded {
 		*slot = Value{}
+	} else if slot.Tag >= TagString {
+		f.untidy = true
 	}
 	return slot
 }
@@ -161,13 +167,29 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 	}
 	object := &Object{handle: uint64(slot.First)}
 	if f.memory.flags&flagScoped == 0 {
-		object.leaveToCollector()
+		object.guard = newGuard(object.handle)
 	}
 	return object
 }
 
 // End finishes the call, once its results have been taken.
 func (f *Frame) End() error {
+	err, collect := f.err, f.memory.flags&flagCollect != 0
+	if f.untidy || err != nil {
+		f.tidy()
+	}
+	for i := len(f.held); i > 0; i-- { // quicker than clear, for so few
+		f.held[i-1] = nil
+	}
+	f.given, f.taken, f.used, f.held = 0, 0, 0, f.held[:0]
+	frames.Put(f)
+	if collect {
+		Collect()
+	}
+	return err
+}
+
+func (f *Frame) tidy() {
 	for i := range f.taken {
 		if result := &f.memory.results[i]; result.Tag >= TagString {
 			freeResult(result)
@@ -176,16 +198,6 @@ func (f *Frame) End() error {
 	for _, memory := range f.spilled {
 		deallocate(memory)
 	}
-	if f.pinned {
-		f.pinner.Unpin()
-	}
-	clear(f.held)
-	err, collect := f.err, f.memory.flags&flagCollect != 0
-	f.given, f.taken, f.used, f.pinned, f.err = 0, 0, 0, false, nil
-	f.held, f.spilled = f.held[:0], f.spilled[:0]
-	frames.Put(f)
-	if collect {
-		Collect()
-	}
-	return err
+	f.pinner.Unpin()
+	f.spilled, f.untidy, f.err = f.spilled[:0], false, f.loadErr
 }

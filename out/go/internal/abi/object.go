@@ -6,35 +6,40 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 // An Object is a handle of the shim. Its methods take a nil receiver.
 type Object struct {
 	handle uint64
-	guard  atomic.Pointer[guard] // nil while a scope owns the handle, and once it is freed
+	// A *guard, or nil while a scope owns the handle and once it is freed. It is accessed
+	// atomically, except while the object is being made.
+	guard unsafe.Pointer
 }
 
 // A guard frees the handle in its cell when it is collected. Registering a cleanup costs as much
 // as a small operator, so a guard whose object is freed by hand goes on to serve another.
-type guard struct{ cell *atomic.Uint64 }
+type guard struct{ cell *uint64 }
 
 var guards = sync.Pool{New: func() any {
-	g := &guard{new(atomic.Uint64)}
+	g := &guard{new(uint64)}
 	runtime.AddCleanup(g, freeCell, g.cell)
 	return g
 }}
 
-func freeCell(cell *atomic.Uint64) {
-	if handle := cell.Load(); handle != 0 {
-		freeHandle(handle)
-	}
+// The collection came after the last write to the cell, which the race detector cannot know.
+//
+//go:norace
+func freeCell(cell *uint64) { freeHandle(*cell) }
+
+func newGuard(handle uint64) unsafe.Pointer {
+	g := guards.Get().(*guard)
+	*g.cell = handle
+	return unsafe.Pointer(g)
 }
 
-func (o *Object) leaveToCollector() {
-	g := guards.Get().(*guard)
-	g.cell.Store(o.handle)
-	o.guard.Store(g)
-}
+func (o *Object) isGuarded() bool   { return atomic.LoadPointer(&o.guard) != nil }
+func (o *Object) leaveToCollector() { atomic.StorePointer(&o.guard, newGuard(o.handle)) }
 
 // Free releases the handle. Doing that again does nothing.
 func (o *Object) Free() {
@@ -42,8 +47,8 @@ func (o *Object) Free() {
 		return
 	}
 	freeHandle(o.handle)
-	if g := o.guard.Swap(nil); g != nil && g.cell.CompareAndSwap(o.handle, 0) {
-		guards.Put(g)
+	if g := atomic.SwapPointer(&o.guard, nil); g != nil {
+		guards.Put((*guard)(g))
 	}
 }
 

@@ -5716,10 +5716,7 @@ public func specialXlog1py(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-public func specialXlog1pyOtherScalar(
-  _ input: Tensor,
-  _ other: any ScalarConvertible
-) throws -> Tensor {
+public func specialXlog1pyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x4636fbd4137e59b2, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
@@ -5732,7 +5729,7 @@ public func specialXlog1pyOtherScalar(
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1py(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Torch.specialXlog1pyOtherScalar(input, other)
+  try Torch.specialXlog1pyScalar(input, other)
 }
 
 /// The operator `special_xlog1py.other_scalar_out`.
@@ -5741,7 +5738,7 @@ public func specialXlog1py(_ input: Tensor, _ other: any ScalarConvertible) thro
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
-public func specialXlog1pyOtherScalarOut(
+public func specialXlog1pyScalarOut(
   _ input: Tensor,
   _ other: any ScalarConvertible,
   out: Tensor
@@ -5774,7 +5771,7 @@ public func specialXlog1pyOut(_ input: Tensor, _ other: Tensor, out: Tensor) thr
 ///     special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-public func specialXlog1pySelfScalar(
+public func specialXlog1pyScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
@@ -5790,7 +5787,7 @@ public func specialXlog1pySelfScalar(
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1py(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
-  try Torch.specialXlog1pySelfScalar(input, other)
+  try Torch.specialXlog1pyScalarSelf(input, other)
 }
 
 /// The operator `special_xlog1py.self_scalar_out`.
@@ -5799,7 +5796,7 @@ public func specialXlog1py(_ input: any ScalarConvertible, _ other: Tensor) thro
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
-public func specialXlog1pySelfScalarOut(
+public func specialXlog1pyScalarSelfOut(
   _ input: any ScalarConvertible,
   _ other: Tensor,
   out: Tensor
@@ -5829,10 +5826,7 @@ public func specialXlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
 ///
 /// Module: special.
-public func specialXlogyOtherScalar(
-  _ input: Tensor,
-  _ other: any ScalarConvertible
-) throws -> Tensor {
+public func specialXlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x8d7727add44b9525, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
@@ -5845,7 +5839,7 @@ public func specialXlogyOtherScalar(
 ///
 /// Module: special.
 public func specialXlogy(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Torch.specialXlogyOtherScalar(input, other)
+  try Torch.specialXlogyScalar(input, other)
 }
 
 /// The operator `special_xlogy.other_scalar_out`.
@@ -5854,7 +5848,7 @@ public func specialXlogy(_ input: Tensor, _ other: any ScalarConvertible) throws
 ///
 /// Module: special.
 @discardableResult
-public func specialXlogyOtherScalarOut(
+public func specialXlogyScalarOut(
   _ input: Tensor,
   _ other: any ScalarConvertible,
   out: Tensor
@@ -5887,7 +5881,7 @@ public func specialXlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throw
 ///     special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
 ///
 /// Module: special.
-public func specialXlogySelfScalar(
+public func specialXlogyScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
@@ -5903,7 +5897,7 @@ public func specialXlogySelfScalar(
 ///
 /// Module: special.
 public func specialXlogy(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
-  try Torch.specialXlogySelfScalar(input, other)
+  try Torch.specialXlogyScalarSelf(input, other)
 }
 
 /// The operator `special_xlogy.self_scalar_out`.
@@ -5912,7 +5906,7 @@ public func specialXlogy(_ input: any ScalarConvertible, _ other: Tensor) throws
 ///
 /// Module: special.
 @discardableResult
-public func specialXlogySelfScalarOut(
+public func specialXlogyScalarSelfOut(
   _ input: any ScalarConvertible,
   _ other: Tensor,
   out: Tensor
@@ -5942,10 +5936,7 @@ public func specialZeta(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 ///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-public func specialZetaOtherScalar(
-  _ input: Tensor,
-  _ other: any ScalarConvertible
-) throws -> Tensor {
+public func specialZetaScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x610e483dff3f5898, arguments: 2, results: 1)
     .putTensor(input)
     .putScalar(other)
@@ -5958,7 +5949,7 @@ public func specialZetaOtherScalar(
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZeta(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
-  try Torch.specialZetaOtherScalar(input, other)
+  try Torch.specialZetaScalar(input, other)
 }
 
 /// The operator `special_zeta.other_scalar_out`.
@@ -5967,7 +5958,7 @@ public func specialZeta(_ input: Tensor, _ other: any ScalarConvertible) throws 
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
-public func specialZetaOtherScalarOut(
+public func specialZetaScalarOut(
   _ input: Tensor,
   _ other: any ScalarConvertible,
   out: Tensor
@@ -6000,7 +5991,7 @@ public func specialZetaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws
 ///     special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-public func specialZetaSelfScalar(
+public func specialZetaScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
 ) throws -> Tensor {
@@ -6016,7 +6007,7 @@ public func specialZetaSelfScalar(
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZeta(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
-  try Torch.specialZetaSelfScalar(input, other)
+  try Torch.specialZetaScalarSelf(input, other)
 }
 
 /// The operator `special_zeta.self_scalar_out`.
@@ -6025,7 +6016,7 @@ public func specialZeta(_ input: any ScalarConvertible, _ other: Tensor) throws 
 ///
 /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
-public func specialZetaSelfScalarOut(
+public func specialZetaScalarSelfOut(
   _ input: any ScalarConvertible,
   _ other: Tensor,
   out: Tensor
@@ -11214,8 +11205,8 @@ extension Tensor {
   ///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-  public func specialXlog1pyOtherScalar(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialXlog1pyOtherScalar(self, other)
+  public func specialXlog1pyScalar(_ other: any ScalarConvertible) throws -> Tensor {
+    try Torch.specialXlog1pyScalar(self, other)
   }
 
   /// The operator `special_xlog1py.other_scalar`.
@@ -11224,7 +11215,7 @@ extension Tensor {
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialXlog1py(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialXlog1pyOtherScalar(self, other)
+    try Torch.specialXlog1pyScalar(self, other)
   }
 
   /// The operator `special_xlog1py.other_scalar_out`.
@@ -11233,11 +11224,11 @@ extension Tensor {
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
-  public func specialXlog1pyOtherScalarOut(
+  public func specialXlog1pyScalarOut(
     _ other: any ScalarConvertible,
     out: Tensor
   ) throws -> Tensor {
-    try Torch.specialXlog1pyOtherScalarOut(self, other, out: out)
+    try Torch.specialXlog1pyScalarOut(self, other, out: out)
   }
 
   /// The operator `special_xlog1py.out`.
@@ -11264,8 +11255,8 @@ extension Tensor {
   ///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
   ///
   /// Module: special.
-  public func specialXlogyOtherScalar(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialXlogyOtherScalar(self, other)
+  public func specialXlogyScalar(_ other: any ScalarConvertible) throws -> Tensor {
+    try Torch.specialXlogyScalar(self, other)
   }
 
   /// The operator `special_xlogy.other_scalar`.
@@ -11274,7 +11265,7 @@ extension Tensor {
   ///
   /// Module: special.
   public func specialXlogy(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialXlogyOtherScalar(self, other)
+    try Torch.specialXlogyScalar(self, other)
   }
 
   /// The operator `special_xlogy.other_scalar_out`.
@@ -11283,11 +11274,8 @@ extension Tensor {
   ///
   /// Module: special.
   @discardableResult
-  public func specialXlogyOtherScalarOut(
-    _ other: any ScalarConvertible,
-    out: Tensor
-  ) throws -> Tensor {
-    try Torch.specialXlogyOtherScalarOut(self, other, out: out)
+  public func specialXlogyScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
+    try Torch.specialXlogyScalarOut(self, other, out: out)
   }
 
   /// The operator `special_xlogy.out`.
@@ -11314,8 +11302,8 @@ extension Tensor {
   ///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-  public func specialZetaOtherScalar(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialZetaOtherScalar(self, other)
+  public func specialZetaScalar(_ other: any ScalarConvertible) throws -> Tensor {
+    try Torch.specialZetaScalar(self, other)
   }
 
   /// The operator `special_zeta.other_scalar`.
@@ -11324,7 +11312,7 @@ extension Tensor {
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialZeta(_ other: any ScalarConvertible) throws -> Tensor {
-    try Torch.specialZetaOtherScalar(self, other)
+    try Torch.specialZetaScalar(self, other)
   }
 
   /// The operator `special_zeta.other_scalar_out`.
@@ -11333,11 +11321,8 @@ extension Tensor {
   ///
   /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
-  public func specialZetaOtherScalarOut(
-    _ other: any ScalarConvertible,
-    out: Tensor
-  ) throws -> Tensor {
-    try Torch.specialZetaOtherScalarOut(self, other, out: out)
+  public func specialZetaScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
+    try Torch.specialZetaScalarOut(self, other, out: out)
   }
 
   /// The operator `special_zeta.out`.

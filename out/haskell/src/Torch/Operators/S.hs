@@ -514,23 +514,23 @@ module Torch.Operators.S
     specialSphericalBesselJ0,
     specialSphericalBesselJ0Out,
     specialXlog1py,
-    specialXlog1pyOtherScalar,
-    specialXlog1pyOtherScalarOut,
+    specialXlog1pyScalar,
+    specialXlog1pyScalarOut,
     specialXlog1pyOut,
-    specialXlog1pySelfScalar,
-    specialXlog1pySelfScalarOut,
+    specialXlog1pyScalarSelf,
+    specialXlog1pyScalarSelfOut,
     specialXlogy,
-    specialXlogyOtherScalar,
-    specialXlogyOtherScalarOut,
+    specialXlogyScalar,
+    specialXlogyScalarOut,
     specialXlogyOut,
-    specialXlogySelfScalar,
-    specialXlogySelfScalarOut,
+    specialXlogyScalarSelf,
+    specialXlogyScalarSelfOut,
     specialZeta,
-    specialZetaOtherScalar,
-    specialZetaOtherScalarOut,
+    specialZetaScalar,
+    specialZetaScalarOut,
     specialZetaOut,
-    specialZetaSelfScalar,
-    specialZetaSelfScalarOut,
+    specialZetaScalarSelf,
+    specialZetaScalarSelfOut,
     split,
     splitWith,
     splitOptions,
@@ -5320,16 +5320,16 @@ specialXlog1py self other =
 -- > special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialXlog1pyOtherScalar :: Tensor -> Scalar -> IO Tensor
-specialXlog1pyOtherScalar self other =
+specialXlog1pyScalar :: Tensor -> Scalar -> IO Tensor
+specialXlog1pyScalar self other =
   Shim.call 0x4636fbd4137e59b2 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialXlog1pyOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-specialXlog1pyOtherScalarOut self other out =
+specialXlog1pyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+specialXlog1pyScalarOut self other out =
   Shim.call
     0x2fa7dfd11b0224e5
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
@@ -5350,16 +5350,16 @@ specialXlog1pyOut self other out =
 -- > special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialXlog1pySelfScalar :: Scalar -> Tensor -> IO Tensor
-specialXlog1pySelfScalar self other =
+specialXlog1pyScalarSelf :: Scalar -> Tensor -> IO Tensor
+specialXlog1pyScalarSelf self other =
   Shim.call 0x04b0db7c5c3ae712 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialXlog1pySelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
-specialXlog1pySelfScalarOut self other out =
+specialXlog1pyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
+specialXlog1pyScalarSelfOut self other out =
   Shim.call
     0x40526cdf76657235
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
@@ -5377,16 +5377,16 @@ specialXlogy self other =
 -- > special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
 --
 -- Module: special.
-specialXlogyOtherScalar :: Tensor -> Scalar -> IO Tensor
-specialXlogyOtherScalar self other =
+specialXlogyScalar :: Tensor -> Scalar -> IO Tensor
+specialXlogyScalar self other =
   Shim.call 0x8d7727add44b9525 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special.
-specialXlogyOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-specialXlogyOtherScalarOut self other out =
+specialXlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+specialXlogyScalarOut self other out =
   Shim.call
     0x99cfc3e79f957234
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
@@ -5407,16 +5407,16 @@ specialXlogyOut self other out =
 -- > special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
 --
 -- Module: special.
-specialXlogySelfScalar :: Scalar -> Tensor -> IO Tensor
-specialXlogySelfScalar self other =
+specialXlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
+specialXlogyScalarSelf self other =
   Shim.call 0x770a808d8faef663 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special.
-specialXlogySelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
-specialXlogySelfScalarOut self other out =
+specialXlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
+specialXlogyScalarSelfOut self other out =
   Shim.call
     0xb7cd368d15ffc636
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
@@ -5434,16 +5434,16 @@ specialZeta self other =
 -- > special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialZetaOtherScalar :: Tensor -> Scalar -> IO Tensor
-specialZetaOtherScalar self other =
+specialZetaScalar :: Tensor -> Scalar -> IO Tensor
+specialZetaScalar self other =
   Shim.call 0x610e483dff3f5898 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialZetaOtherScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-specialZetaOtherScalarOut self other out =
+specialZetaScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+specialZetaScalarOut self other out =
   Shim.call
     0xb6a877832dd81eff
     [Arg.Tensor self, Arg.Scalar other, Arg.Tensor out]
@@ -5464,16 +5464,16 @@ specialZetaOut self other out =
 -- > special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialZetaSelfScalar :: Scalar -> Tensor -> IO Tensor
-specialZetaSelfScalar self other =
+specialZetaScalarSelf :: Scalar -> Tensor -> IO Tensor
+specialZetaScalarSelf self other =
   Shim.call 0x7030340903f49fac [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 --
 -- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
-specialZetaSelfScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
-specialZetaSelfScalarOut self other out =
+specialZetaScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
+specialZetaScalarSelfOut self other out =
   Shim.call
     0x41cb899ca832ded3
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
