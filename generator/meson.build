@@ -64,6 +64,7 @@ generator_sources = files(
   'cli/targets.c',
   'emit/host.c',
   'emit/host_errors.c',
+  'emit/lua_heap.c',
   'emit/lua_ir.c',
   'emit/output.c',
   'emit/target.c',

@@ -1,12 +1,16 @@
 #include "emit/target.h"
 
 #include "emit/host.h"
+#include "emit/lua_heap.h"
 #include "emit/lua_ir.h"
 
 #include <lauxlib.h>
 
+enum { USUAL_BYTES_PER_OPERATOR = 32 * 1024 };
+
 struct Target {
   lua_State *lua;
+  LuaHeap heap;
   Host host;
   const Api *api;
   Callers callers;
@@ -102,13 +106,21 @@ static void apply_settings(lua_State *lua, Target *target, int table) {
     give_up(lua);
 }
 
+// Most of what a target makes stays alive, so collecting only costs time until it has made far more
+// than is usual. Lua starts a cycle at a multiple of what the last one left, which a ballast sets.
+static void delay_collection(lua_State *lua, size_t bytes) {
+  lua_newuserdatauv(lua, bytes / 8, 0);
+  lua_gc(lua, LUA_GCINC, 800, 0, 0);
+  lua_gc(lua, LUA_GCCOLLECT);
+  lua_gc(lua, LUA_GCINC, 200, 0, 0);
+  lua_pop(lua, 1);
+}
+
 static int load(lua_State *lua) {
   Target *target = lua_touserdata(lua, 1);
   Arena *arena = target->host.context->arena;
-  // Nearly all that the export makes stays alive, so collecting during it only costs time.
-  lua_gc(lua, LUA_GCSTOP);
+  delay_collection(lua, (target->api->operators.count + 1) * USUAL_BYTES_PER_OPERATOR);
   push_api(lua, arena, target->api);
-  lua_gc(lua, LUA_GCRESTART);
   lua_setglobal(lua, "api");
   lua_newtable(lua);
   lua_setglobal(lua, "settings");
@@ -142,12 +154,12 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
     return NULL;
   Target *target = NEW(context->arena, Target);
   *target =
-      (Target){.lua = luaL_newstate(),
-               .host = {.context = context,
+      (Target){.host = {.context = context,
                         .spec = spec,
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
+  target->lua = lua_newstate(lua_heap_resize, &target->heap);
   if (call_protected(target->lua, &target->host, load, target))
     return target;
   close_target(target);
@@ -194,6 +206,8 @@ Callers target_callers(const Target *target) {
 }
 
 void close_target(Target *target) {
-  if (target)
-    lua_close(target->lua);
+  if (!target)
+    return;
+  lua_close(target->lua);
+  arena_free(&target->heap.small);
 }
