@@ -33,9 +33,10 @@ def compare(label, command, baseline_label, baseline, before=lambda: None, with_
 def tenfold(snapshot, folder):
     """The same snapshot, with nine renamed copies of each operator."""
     head, mark, body = snapshot.read_text().removesuffix("end\n").partition("operator ")
+    # The copies are not in the table of short names, which tells `range.out_` from `range.out`.
+    model = mark + re.sub(r"(?m)^(operator \w+\.\w+_)\(", r"\1too(", body)
     copies = [
-        re.sub(r"(?m)^(operator _*[A-Za-z])", rf"\g<1>{letter}q0", mark + body)
-        for letter in "abcdefghi"
+        re.sub(r"(?m)^(operator _*[A-Za-z])", rf"\g<1>{letter}q0", model) for letter in "abcdefghi"
     ]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "snapshot.txt").write_text(head + mark + body + "".join(copies) + "end\n")
