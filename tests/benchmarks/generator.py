@@ -33,8 +33,10 @@ def compare(label, command, baseline_label, baseline, before=lambda: None, with_
 def tenfold(snapshot, folder):
     """The same snapshot, with nine renamed copies of each operator."""
     head, mark, body = snapshot.read_text().removesuffix("end\n").partition("operator ")
-    # The copies are not in the table of short names, which tells `range.out_` from `range.out`.
+    # No table settles the copies' collisions: `range.out_` with `range.out`, or in Haskell the
+    # option `max` of `clamp` with `clamp_max`.
     model = mark + re.sub(r"(?m)^(operator \w+\.\w+_)\(", r"\1too(", body)
+    model = re.sub(r" (max|min|padding|ord|dim|device|dtype)=", r" \1q=", model)
     copies = [
         re.sub(r"(?m)^(operator _*[A-Za-z])", rf"\g<1>{letter}q0", model) for letter in "abcdefghi"
     ]
