@@ -6,22 +6,24 @@ Every program stays running, and they take turns. A ratio is the median of those
 each against the baseline's turn just before it, so a slow spell of the machine cancels out.
 """
 
+import os
 import statistics
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from chart import draw
 
 # The label, the work, the baseline's work, the rounds in a turn, and the turns.
 ROWS = [
-    ("add, in a scope", "add_scope", "add", 20_000, 41),
-    ("add, freed", "add_free", "add", 20_000, 41),
-    ("add, collected", "add_gc", "add", 500_000, 5),
-    ("conv2d", "conv2d", "conv2d", 3000, 21),
-    ("cat", "cat", "cat", 20_000, 21),
-    ("sum over dims", "sum", "sum", 10_000, 21),
-    ("training step", "train", "train", 100, 21),
+    ("add, in a scope", "add_scope", "add", 10_000, 81),
+    ("add, freed", "add_free", "add", 10_000, 81),
+    ("add, collected", "add_gc", "add", 500_000, 9),
+    ("conv2d", "conv2d", "conv2d", 2000, 61),
+    ("cat", "cat", "cat", 10_000, 61),
+    ("sum over dims", "sum", "sum", 5000, 61),
+    ("training step", "train", "train", 50, 41),
     ("100 MB in", "copy_in", "copy", 1, 15),
     ("100 MB out", "copy_out", "copy", 1, 15),
 ]
@@ -38,6 +40,23 @@ class Program:
         """Nanoseconds a round, which is negative if the language has no such work."""
         print(work, rounds, file=self.process.stdin, flush=True)
         return int(self.process.stdout.readline()) / rounds
+
+
+@contextmanager
+def on_one_core(programs):
+    """Holds each program's main thread there, because a shared machine's cores differ in speed."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    for program in programs:
+        program.time("cat", 100)  # its runtime has now counted the cores
+        os.sched_setaffinity(program.process.pid, {min(cores)})
+    yield
+    for program in programs:
+        for thread in Path(f"/proc/{program.process.pid}/task").iterdir():
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
 
 
 def measure(baseline, base_work, works, rounds, turns):
@@ -81,7 +100,8 @@ def main(baseline_path, chart_path, *paths):
         works = dict.fromkeys(bindings.values(), work)
         if base_work != "copy":
             works[python] = base_work
-        time, ratios = measure(baseline, base_work, works, rounds, turns)
+        with on_one_core([baseline, *works]):
+            time, ratios = measure(baseline, base_work, works, rounds, turns)
         cells = [
             f"{ratios[each]:.2f}x" if ratios.get(each, 0) > 0 else "" for each in programs.values()
         ]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from usage import run
 
-TURNS = 5
+TURNS = 9
 TARGETS = [word for name in ("c", "go", "haskell", "fsharp") for word in ("--target", name)]
 
 
