@@ -1,6 +1,7 @@
-// Memory for one Lua state. The IR alone is a hundred thousand small tables, which this hands out
-// faster than malloc does, and frees all at once.
-#pragma once
+// Memory for one Lua state. Nearly all of it is small tables and strings, which this hands out
+// faster than malloc does.
+#ifndef ATENBIND_EMIT_LUA_HEAP_H
+#define ATENBIND_EMIT_LUA_HEAP_H
 
 #include "base/arena.h"
 
@@ -14,3 +15,5 @@ typedef struct {
 
 // A lua_Alloc, whose user data is a LuaHeap.
 void *lua_heap_resize(void *heap, void *block, size_t old_size, size_t size);
+
+#endif

@@ -115,8 +115,11 @@ void failures(void) {
   OK(atb_to_dtype(&flags, ONES(2, 2), ATB_DTYPE_BOOL, NULL));
   atb_error *error = atb_mm(&t, flags, flags);
   REQUIRE(error && !t && !strcmp(error->function, "mm") && !strstr(error->message, "frame #"));
-  REQUIRE(strstr(atb_error_backtrace(error), "frame #"));
+  REQUIRE(error && error->has_backtrace && strstr(atb_error_backtrace(error), "frame #"));
   FAILS(error, NOT_IMPLEMENTED, "Bool");
+  error = atb_neg(&t, 0); // the shim's own checks record no frames
+  REQUIRE(error && !error->has_backtrace && !*atb_error_backtrace(error));
+  FAILS(error, HANDLE, "self");
   OK(atb_zeros(&t, ATB_INT_LIST(2, 2), NULL));
   FAILS(atb_linalg_inv(&t, t), LINEAR_ALGEBRA, "singular");
   FAILS(atb_select(&t, ONES(2), 0, 9), INDEX, "index 9");
