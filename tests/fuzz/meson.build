@@ -22,7 +22,7 @@ endforeach
 executable(
   'fuzz_safetensors',
   'safetensors.cpp',
-  '../../targets/c/runtime/backend/safetensors_header.cpp',
+  '../../targets/c/runtime/backend/parts/safetensors/header.cpp',
   cpp_args: fuzzing,
   link_args: fuzzing,
   dependencies: dependency('nlohmann_json', include_type: 'system'),

@@ -1,5 +1,5 @@
 // A file is refused, or its tensors fill its data exactly and its header round-trips.
-#include "../../targets/c/runtime/backend/safetensors_header.h"
+#include "../../targets/c/runtime/backend/parts/safetensors/header.h"
 
 #include <cstdlib>
 #include <stdexcept>

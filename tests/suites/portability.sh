@@ -27,7 +27,7 @@ shim_compiles() {
     zig cc -target "$1" -std=c11 -O0 -g0 -Wall -Wextra -Werror -D_GNU_SOURCE '-DATB_BUILT_FOR=""' '-DATB_LIBTORCH_ROOT=""' \
       -I out/c/include -c "$file" -o "$PORTABILITY/$1.o"
   done
-  for file in out/c/{backend/units,generated}/*.cpp out/c/backend/{left_out,models,safetensors*}.cpp; do compile_cpp "$1" "$file"; done
+  for file in out/c/{backend/units,generated}/*.cpp out/c/backend/parts/{,*/}*.cpp; do compile_cpp "$1" "$file"; done
 }
 
 long_is_not_int64() {

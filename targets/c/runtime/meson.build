@@ -32,30 +32,15 @@ endforeach
 include = include_directories('include')
 system = [dependency('threads'), cpp.find_library('dl', required: false)]
 
-backend_sources = files('backend/units/core.cpp', 'backend/units/runtime.cpp')
-left_out = []
-json = dependency('nlohmann_json', required: get_option('safetensors'), include_type: 'system')
-if json.found()
-  backend_sources += files('backend/safetensors.cpp', 'backend/safetensors_header.cpp')
-else
-  left_out += '-DATB_WITHOUT_SAFETENSORS'
-endif
-if get_option('models').allowed()
-  backend_sources += files('backend/models.cpp')
-else
-  left_out += '-DATB_WITHOUT_MODELS'
-endif
-if left_out != []
-  backend_sources += files('backend/left_out.cpp')
-endif
+subdir('backend')
 
 backend = shared_library(
   'atenbind_backend',
   backend_sources + generated_backend,
-  cpp_args: left_out,
+  cpp_args: backend_arguments,
   cpp_pch: 'backend/pch/common.h',
   include_directories: include,
-  dependencies: [libtorch, json, system],
+  dependencies: [libtorch, backend_dependencies, system],
   override_options: libtorch_options,
   gnu_symbol_visibility: 'inlineshidden',
   install: true,
@@ -111,6 +96,4 @@ configure_file(
 summary({
   'libtorch': libtorch_version + ' in ' + libtorch_root,
   'C++ standard': libtorch_standard,
-  'safetensors': json.found(),
-  'models': get_option('models').allowed(),
 })

@@ -14,6 +14,11 @@ bool atb_free(atb_handle handle) {
   return backend && backend->free_handle(handle);
 }
 
+bool atb_free_if_quick(atb_handle handle) {
+  const atb_backend *backend = atb_get_backend();
+  return !backend || backend->free_if_quick(handle);
+}
+
 const char *atb_error_backtrace(const atb_error *error) {
   return error && error->internal ? atb_get_backend()->error_backtrace(error) : "";
 }
@@ -94,4 +99,10 @@ void atb_collected(void) {
   const atb_backend *backend = atb_get_backend();
   if (backend)
     backend->collected();
+}
+
+void atb_prepare_exit(void) {
+  const atb_backend *backend = atomic_load_explicit(&atb_loaded_backend, memory_order_acquire);
+  if (backend)
+    backend->prepare_exit();
 }

@@ -18,10 +18,9 @@
 extern "C" {
 #endif
 
-enum {
-  ATB_IS_RUNTIME = 1,   // not an operator of libtorch
-  ATB_IS_REPEATABLE = 2 // of the runtime's functions; the dispatcher knows about operators
-};
+// Operators have only the first to go by, since the dispatcher knows about them. The rest are the
+// tags of runtime.yaml.
+enum { ATB_IS_RUNTIME = 1, ATB_IS_REPEATABLE = 2, ATB_IS_HEAVY = 4, ATB_IS_LIGHT = 8 };
 
 typedef struct {
   uint64_t id; // zero ends a table
@@ -36,6 +35,7 @@ typedef struct {
   const char *built_for, *loaded; // releases of libtorch
   atb_error *(*call)(atb_frame *frame);
   bool (*free_handle)(atb_handle handle);
+  bool (*free_if_quick)(atb_handle handle);
   atb_scope (*scope_open)(atb_scope parent);
   atb_scope (*scope_close)(atb_scope scope);
   bool (*scope_keep)(atb_scope scope, atb_handle handle);
@@ -44,6 +44,7 @@ typedef struct {
   const char *(*error_backtrace)(const atb_error *error);
   void (*error_free)(atb_error *error);
   void (*collected)(void);
+  void (*prepare_exit)(void);
 } atb_backend;
 
 enum { ATB_MODE_NO_GRAD = 1, ATB_MODE_INFERENCE = 2 }; // the bits above these are autocast's

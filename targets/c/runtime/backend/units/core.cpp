@@ -1,11 +1,12 @@
 // The path of every call, as one unit so that its small steps are inlined into each other.
 // NOLINTBEGIN(bugprone-suspicious-include)
-#include "../call.cpp"
-#include "../convert.cpp"
-#include "../entry.cpp"
-#include "../errors.cpp"
-#include "../handles.cpp"
-#include "../modes.cpp"
-#include "../pressure.cpp"
-#include "../scopes.cpp"
+#include "../core/call.cpp"
+#include "../core/convert.cpp"
+#include "../core/entry.cpp"
+#include "../core/errors.cpp"
+#include "../core/handles.cpp"
+#include "../core/modes.cpp"
+#include "../core/routes.cpp"
+#include "../core/scopes.cpp"
+#include "../memory/pressure.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -33,6 +33,10 @@ typedef uint64_t atb_handle;
 // nothing, if it was not live.
 ATB_API bool atb_free(atb_handle handle);
 
+// For a host that has a cheap way to call C for a moment. Returns false, and does nothing, if
+// releasing the handle could take long: the caller then uses atb_free.
+ATB_API bool atb_free_if_quick(atb_handle handle);
+
 // Errors -----------------------------------------------------------------------------------------
 
 // A function that can fail returns NULL or an error, which the caller frees.
@@ -69,8 +73,13 @@ enum {
   ATB_INTS,    // int64_t
   ATB_FLOATS,  // double
   ATB_HANDLES, // atb_handle
-  ATB_STRINGS  // const char *, each ending with a NUL
+  ATB_STRINGS, // const char *, each ending with a NUL
+  // A result has one of these only if the frame has ATB_ALL_TAGS.
+  ATB_UNSIGNED, // integer holds the bits of a uint64_t; a result is so only above INT64_MAX
+  ATB_OBJECT    // handle, in an untyped result where it is no tensor; count is one of the below
 };
+
+enum { ATB_OBJECT_SCRIPT, ATB_OBJECT_GENERATOR, ATB_OBJECT_STORAGE, ATB_OBJECT_STREAM };
 
 // Three 64-bit words on every platform.
 typedef struct atb_value {
@@ -139,7 +148,11 @@ enum {
   ATB_USE_THREAD = 1, // set by the caller: use the thread's scope and modes, not the frame's
   ATB_SCOPED = 2,     // a scope owns the results
   ATB_COLLECT = 4,    // much memory waits on the host's garbage collector: run it
-  ATB_RETRY = 8       // memory ran out, and the call is safe to repeat after collecting
+  ATB_RETRY = 8,      // memory ran out, and the call is safe to repeat after collecting
+  ATB_ALL_TAGS = 16,  // set by the caller: it can read ATB_UNSIGNED and ATB_OBJECT
+  ATB_WAIT = 32, // over the budget, and another caller got ATB_COLLECT: wait for its collection
+  ATB_MAY_DECLINE = 64, // set by the caller: it wants to know before a heavy call is run
+  ATB_DECLINED = 128    // nothing was run, and there is no error: repeat it without ATB_MAY_DECLINE
 };
 
 typedef struct atb_frame {
@@ -157,6 +170,10 @@ ATB_API atb_error *atb_call(atb_frame *frame);
 
 // Tells the shim that the collector has run and its finalizers have finished.
 ATB_API void atb_collected(void);
+
+// For a host to call just before exit(), if its main thread may never have called the shim. It
+// lets the shim stop the other threads' calls before libtorch is torn down.
+ATB_API void atb_prepare_exit(void);
 
 #ifdef __cplusplus
 }

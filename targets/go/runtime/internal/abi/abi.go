@@ -3,7 +3,6 @@
 package abi
 
 /*
-#cgo pkg-config: atenbind
 #include <atenbind/abi.h>
 #include <stdlib.h>
 

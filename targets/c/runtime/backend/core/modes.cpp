@@ -1,8 +1,8 @@
 #include "modes.h"
 
-#include "../front/bridge.h"
+#include "../../front/bridge.h"
+#include "../functions/functions.h"
 #include "errors.h"
-#include "runtime.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/autocast_mode.h>

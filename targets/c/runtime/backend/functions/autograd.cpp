@@ -1,4 +1,4 @@
-#include "runtime.h"
+#include "functions.h"
 
 #include <torch/csrc/autograd/autograd.h>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "call.h"
-#include "release.h"
+#include "versions.h"
 
 #include <ATen/core/Generator.h>
 #include <ATen/core/IListRef.h>
@@ -103,10 +103,10 @@ template <> inline constexpr const char *kObjectName<c10::Stream> = "a stream";
 
 template <class T, std::enable_if_t<kObjectName<T> != nullptr, int> = 0>
 const T &read(Call &call, const atb_value &value, As<T>) {
-  auto *boxed = dynamic_cast<Boxed<T> *>(call.borrow(value, kObjectName<T>).object.get());
-  if (!boxed)
+  auto *object = dynamic_cast<ObjectOf<T> *>(call.borrow(value, kObjectName<T>).object.get());
+  if (!object)
     call.refuse_handle(value, kObjectName<T>);
-  return boxed->value;
+  return object->value;
 }
 
 template <size_t N>
@@ -147,7 +147,7 @@ void write(Call &call, atb_value &out, E member) {
 
 template <class T, std::enable_if_t<kObjectName<T> != nullptr, int> = 0>
 void write(Call &call, atb_value &out, T &&object) {
-  out = call.lend(std::make_unique<Boxed<T>>(std::forward<T>(object)));
+  out = call.hand_out(std::make_unique<ObjectOf<T>>(std::forward<T>(object)));
 }
 
 // The commonest steps of a kernel, each as one function with all of its parts inlined.

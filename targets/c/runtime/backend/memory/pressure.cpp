@@ -1,6 +1,6 @@
 #include "pressure.h"
 
-#include "../front/bridge.h"
+#include "../../front/bridge.h"
 
 #include <algorithm>
 #include <atomic>

@@ -72,11 +72,11 @@ c10::IValue convert_dict(Any any, const c10::TypePtr &type, int depth) {
 
 c10::IValue convert_handle(const Any &any) {
   const Slot &slot = any.call->borrow(any.value, "a tensor");
-  if (dynamic_cast<Boxed<at::Generator> *>(slot.object.get()))
+  if (dynamic_cast<ObjectOf<at::Generator> *>(slot.object.get()))
     return as<at::Generator>(any);
-  if (dynamic_cast<Boxed<at::Storage> *>(slot.object.get()))
+  if (dynamic_cast<ObjectOf<at::Storage> *>(slot.object.get()))
     return as<at::Storage>(any);
-  if (dynamic_cast<Boxed<c10::Stream> *>(slot.object.get()))
+  if (dynamic_cast<ObjectOf<c10::Stream> *>(slot.object.get()))
     return as<c10::Stream>(any);
   return as<at::Tensor>(any);
 }

@@ -1,6 +1,6 @@
 // Tensors to and from safetensors files. The format is little-endian, as every supported host is.
-#include "runtime.h"
-#include "safetensors_header.h"
+#include "../../functions/functions.h"
+#include "header.h"
 
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>

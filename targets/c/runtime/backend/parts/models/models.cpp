@@ -1,6 +1,6 @@
 // TorchScript modules and AOTInductor packages.
-#include "boxed.h"
-#include "runtime.h"
+#include "../../core/boxed.h"
+#include "../../functions/functions.h"
 
 #include <torch/csrc/jit/api/module.h>
 #include <torch/csrc/jit/serialization/import.h>

@@ -1,7 +1,7 @@
 // One call in progress: it lends its arguments, and collects its results.
 #pragma once
 
-#include "../front/bridge.h"
+#include "../../front/bridge.h"
 #include "errors.h"
 #include "handles.h"
 
@@ -51,8 +51,8 @@ public:
     return reinterpret_cast<T *>(room_ + std::exchange(used_, used_ + size));
   }
 
-  atb_value lend(at::Tensor &&tensor);
-  atb_value lend(std::unique_ptr<Object> object);
+  atb_value hand_out(at::Tensor &&tensor);
+  atb_value hand_out(std::unique_ptr<Object> object);
 
   // The next result, which starts as None.
   atb_value &add_result() { return frame_.results[result_count_++] = atb_value{ATB_NONE, {}, {}}; }

@@ -1,5 +1,5 @@
 // Stands in for the parts of the shim that its build was told to leave out.
-#include "runtime.h"
+#include "../functions/functions.h"
 
 #include <ATen/core/ivalue.h>
 

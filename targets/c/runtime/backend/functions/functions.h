@@ -2,7 +2,7 @@
 // kernel.h converts their arguments and results, as it does for libtorch's operators.
 #pragma once
 
-#include "convert.h"
+#include "../core/convert.h"
 
 #include <tuple>
 
@@ -115,7 +115,7 @@ ExportedModel load_exported_model(const std::string &path, const std::string &na
                                   int64_t runners);
 std::vector<Tensor> exported_model_run(const ExportedModel &self, at::TensorList inputs);
 
-// boxed.cpp
+// by_name.cpp
 void load_library(const std::string &path);
 std::vector<c10::IValue> call_operator(const std::string &name, List arguments,
                                        StringList keywords);

@@ -102,14 +102,14 @@ Slot &Call::borrow(const atb_value &value, const char *expected) {
   return *slot;
 }
 
-atb_value Call::lend(at::Tensor &&tensor) {
+atb_value Call::hand_out(at::Tensor &&tensor) {
   if (!tensor.defined())
     return atb_none_value();
   atb_handle &handle = made_.emplace_back(0);
   return atb_handle_value(handle = make_handle(std::move(tensor), pins_, frame_.scope));
 }
 
-atb_value Call::lend(std::unique_ptr<Object> object) {
+atb_value Call::hand_out(std::unique_ptr<Object> object) {
   atb_handle &handle = made_.emplace_back(0);
   return atb_handle_value(handle = make_handle(std::move(object), frame_.scope));
 }

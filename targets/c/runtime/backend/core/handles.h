@@ -16,8 +16,8 @@ struct Object {
   virtual ~Object() = default;
 };
 
-template <class T> struct Boxed : Object {
-  explicit Boxed(T boxed) : value(std::move(boxed)) {}
+template <class T> struct ObjectOf : Object {
+  explicit ObjectOf(T held) : value(std::move(held)) {}
   T value;
 };
 
@@ -48,6 +48,7 @@ void unpin(Slot *slot) noexcept;
 void measure_again(Slot &slot) noexcept;
 
 bool release(atb_handle handle) noexcept;
+bool release_if_quick(atb_handle handle) noexcept;
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
 
 int64_t count_live_handles() noexcept;

@@ -1,5 +1,5 @@
 // Prints a tensor much as Python does. libtorch's own printer shows every element of any tensor.
-#include "runtime.h"
+#include "functions.h"
 
 #include <ATen/ops/view_as_real_ops.h>
 #include <c10/core/GradMode.h>

@@ -1,6 +1,6 @@
 // The libtorch in use, its devices, and their random generators. Accelerators are reached through
 // libtorch's hooks, so the shim needs no CUDA or other toolkit to build.
-#include "runtime.h"
+#include "functions.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>

@@ -1,5 +1,5 @@
 // What Python spells with syntax: brackets and arithmetic.
-#include "runtime.h"
+#include "functions.h"
 
 #include <ATen/ScalarOps.h>
 #include <ATen/TensorIndexing.h>

@@ -1,5 +1,5 @@
 // What a tensor is, and its data to and from the host.
-#include "runtime.h"
+#include "functions.h"
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>

@@ -1,7 +1,7 @@
 #include "errors.h"
 
-#include "pressure.h"
-#include "release.h"
+#include "../memory/pressure.h"
+#include "versions.h"
 
 #include <c10/util/Exception.h>
 

@@ -246,7 +246,7 @@ void write(Call &, atb_value &out, c10::Device device) {
 }
 
 void write(Call &call, atb_value &out, at::Tensor &&tensor) {
-  out = call.lend(std::move(tensor));
+  out = call.hand_out(std::move(tensor));
 }
 
 [[gnu::hot, gnu::flatten]] const at::Tensor &read_tensor_argument(Call &call, int index) {

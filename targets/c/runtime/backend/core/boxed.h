@@ -5,7 +5,17 @@
 
 #include <ATen/core/function_schema.h>
 
+namespace c10 {
+class OperatorHandle;
+}
+
 namespace atb {
+
+// By a name such as add.Tensor or myops::scale. It fails if none is registered.
+c10::OperatorHandle find_operator(std::string name);
+
+// The value as an argument for that parameter.
+c10::IValue convert_argument(const Any &any, const c10::Argument &parameter);
 
 // The value as `type`, which may be null to go by what the value is.
 c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type);
@@ -14,9 +24,6 @@ c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type);
 // The keywords name the last of the `given`.
 std::vector<c10::IValue> bind_arguments(const c10::FunctionSchema &schema, size_t first,
                                         const List &given, at::ArrayRef<std::string> keywords);
-
-// Runs a function that the shim has a schema for, but no C++ declaration.
-void call_declared(Call &call);
 
 // Does this operator neither write to an argument nor draw random numbers?
 bool is_repeatable(const char *name) noexcept;

@@ -1,8 +1,8 @@
 #include "handles.h"
 
-#include "../front/bridge.h"
+#include "../../front/bridge.h"
+#include "../memory/pressure.h"
 #include "pool.h"
-#include "pressure.h"
 
 #include <ATen/SparseCsrTensorImpl.h>
 #include <ATen/SparseTensorImpl.h>
@@ -16,6 +16,8 @@ constexpr uint64_t kLive = uint64_t{1} << 31, kPins = kLive - 1;
 
 // What a small tensor costs beyond its elements, so that many of those also bring a collection.
 constexpr int64_t kHandleBytes = 512;
+
+constexpr int64_t kQuickBytes = int64_t{1} << 20;
 
 Pool<Slot> slots;
 
@@ -208,6 +210,19 @@ void unpin(Slot *slot) noexcept {
       return true;
     }
   return false;
+}
+
+// A graph, a gradient or a base may hold any amount of memory that the slot does not know of.
+bool release_if_quick(atb_handle handle) noexcept {
+  Slot *slot = pin(handle);
+  if (!slot)
+    return true;
+  bool quick = !slot->object && !slot->tensor.requires_grad() && slot->tensor.is_cpu() &&
+               slot->bytes.load(std::memory_order_relaxed) <= kQuickBytes;
+  if (quick)
+    release(handle);
+  unpin(slot);
+  return quick;
 }
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {

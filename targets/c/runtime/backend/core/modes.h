@@ -2,7 +2,7 @@
 // travel with each call, and hold for that call alone.
 #pragma once
 
-#include "release.h"
+#include "versions.h"
 
 #include <atenbind/abi.h>
 

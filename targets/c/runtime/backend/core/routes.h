@@ -1,0 +1,20 @@
+// From a function's id to the code that runs it.
+#pragma once
+
+#include "kernel.h"
+
+namespace atb {
+
+struct Route {
+  uint64_t id = 0;
+  const atb_function *function = nullptr; // null if the shim has no such id
+  void (*invoke)(Call &, Erased) = nullptr;
+  Erased target = nullptr;
+};
+
+// Joins the front's functions to the backend's kernels. It runs once, before any call.
+void join_tables(const atb_function *const *tables);
+
+Route &find_route(uint64_t id);
+
+} // namespace atb

@@ -1,0 +1,4 @@
+package abi
+
+// #cgo pkg-config: atenbind
+import "C"
