@@ -6,7 +6,7 @@ local helpers = {
   "camel", "claim", "comment", "concat", "copy", "filter", "group", "join", "letter_range", "lookup",
   "map", "notes", "pad", "pascal", "quote", "set", "widest", "wrap",
 }
-read_globals = { "api", "emit", "files", "read", "render", "settings" }
+read_globals = { "api", "emit", "files", "project", "read", "render", "settings" }
 local replaced = { "pairs", "next", "math" }
 for _, name in ipairs(helpers) do
   table.insert(read_globals, name)

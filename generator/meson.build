@@ -41,6 +41,11 @@ if host_machine.system() == 'darwin'
   generator_arguments += ['-D_DARWIN_C_SOURCE', '-DATENBIND_SYSROOT="@0@"'.format(sdk)]
 endif
 
+# Generated packages hold copies of the runtime, so they carry its licence.
+license = configuration_data()
+license.set_quoted('ATENBIND_LICENSE', fs.read('../LICENSE').replace('\r', '').replace('\n', '\\n'))
+configure_file(output: 'license.h', configuration: license)
+
 generator_sources = files(
   'base/arena.c',
   'base/context.c',
@@ -51,6 +56,7 @@ generator_sources = files(
   'base/text.c',
   'cli/commands.c',
   'cli/config.c',
+  'cli/config_package.c',
   'cli/diff.c',
   'cli/doctor.c',
   'cli/generate.c',
@@ -67,6 +73,7 @@ generator_sources = files(
   'emit/lua_heap.c',
   'emit/lua_ir.c',
   'emit/output.c',
+  'emit/project.c',
   'emit/target.c',
   'emit/template.c',
   'emit/unified_diff.c',
@@ -76,6 +83,7 @@ generator_sources = files(
   'ir/defaults.c',
   'ir/export.c',
   'ir/export_json.c',
+  'ir/features.c',
   'ir/links.c',
   'ir/names.c',
   'ir/tables.c',

@@ -5,7 +5,7 @@
 
 #define SOURCE_FLAGS "--decls --libtorch --yaml --keep-going "
 #define CONFIG_FLAGS " --config --no-config"
-#define GENERATE_FLAGS SOURCE_FLAGS "--target --only --templates -o" CONFIG_FLAGS
+#define GENERATE_FLAGS SOURCE_FLAGS "--target --only --templates --portable -o" CONFIG_FLAGS
 
 const Command COMMANDS[] = {
     {"import", run_import, "[--libtorch DIR] [--yaml FILE] -o DIR",

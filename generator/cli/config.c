@@ -90,9 +90,12 @@ bool apply_config(Context *context, Options *options) {
     return false;
   refuse_unknown_keys(context, config.root,
                       "format decls libtorch yaml extensions targets only output templates "
-                      "keep_going names settings");
+                      "keep_going names settings portable package");
   apply_source(&config, options);
   apply_choices(&config, options);
+  if (node_flag(context, node_get(config.root, "portable"), "'portable'"))
+    options->project.portable = true;
+  read_package(context, get_map(&config, "package"), config.folder, &options->project);
   options->config_folder = config.folder;
   options->names = get_map(&config, "names");
   options->settings = get_map(&config, "settings");

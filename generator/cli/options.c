@@ -7,6 +7,7 @@ const Flag FLAGS[] = {
     {"--target", "NAME|DIR", "a bundled target, or a folder with a target.lua; repeatable"},
     {"--only", "GLOB", "keep only the operators that match; repeatable"},
     {"--templates", "DIR", "let DIR/TARGET/*.tmpl replace those templates of a target"},
+    {"--portable", NULL, "write packages that build without the shim, and find it when they run"},
     {"--keep-going", NULL, "skip and list the operators that have an unknown type"},
     {"--format", "FORMAT", "text, markdown or json"},
     {"-o", "DIR", "the folder of the output (also --output)"},
@@ -40,6 +41,8 @@ static void store(Context *context, Options *options, const char *flag, const ch
     set_once(context, flag, &options->output, value);
   else if (same(flag, "--config"))
     set_once(context, flag, &options->config, value);
+  else if (same(flag, "--portable"))
+    options->project.portable = true;
   else if (same(flag, "--keep-going"))
     options->keep_going = true;
   else

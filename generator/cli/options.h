@@ -2,6 +2,7 @@
 #ifndef ATENBIND_CLI_OPTIONS_H
 #define ATENBIND_CLI_OPTIONS_H
 
+#include "emit/project.h"
 #include "read/yaml.h"
 
 enum { EXIT_OK = 0, EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2 };
@@ -24,6 +25,7 @@ typedef struct {
   bool output_from_flag;
   const char *config_folder; // that the file's paths are relative to
   const Node *names, *settings;
+  Project project;
 } Options;
 
 typedef struct {
@@ -47,5 +49,8 @@ extern const Flag FLAGS[];
 bool parse_options(Context *context, const Command *command, int count, char **words,
                    Options *options);
 bool apply_config(Context *context, Options *options);
+
+// Reads the configuration's `package`, whose paths are relative to `folder`.
+void read_package(Context *context, const Node *package, const char *folder, Project *project);
 
 #endif

@@ -39,6 +39,13 @@ static void add_signature(Text *text, const char *target, const char *signature)
     text_printf(text, "  %-9s %s\n", line == lines.items ? target : "", *line);
 }
 
+static bool sees(const Api *view, const Function *function) {
+  EACH (seen, view->runtime)
+    if (*seen == function)
+      return true;
+  return false;
+}
+
 int run_show(Context *context, const Options *options) {
   Options whole = *options;
   whole.only = (Strings){0};
@@ -56,6 +63,8 @@ int run_show(Context *context, const Options *options) {
   EACH (choice, chosen) {
     Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
     for (size_t i = 0; target && i < found.count; i++) {
+      if (found.items[i]->feature && !sees(target_view(target), found.items[i]))
+        continue;
       const char *signature = spell_function(target, "signature", found.items[i]);
       add_signature(&texts[i], choice->spec.name, signature ? signature : "");
     }

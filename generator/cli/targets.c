@@ -50,6 +50,7 @@ static bool find_target(Context *context, const char *word, TargetSpec *spec) {
 static void configure(Context *context, const Options *options, ChosenTarget *target) {
   Arena *arena = context->arena;
   TargetSpec *spec = &target->spec;
+  spec->project = options->project;
   target->output = path_join(arena, options->output ? options->output : "out", spec->name);
   if (options->templates && is_folder(path_join(arena, options->templates, spec->name)))
     spec->overrides = path_join(arena, options->templates, spec->name);

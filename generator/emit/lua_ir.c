@@ -117,6 +117,37 @@ void push_api(lua_State *lua, Arena *arena, const Api *api) {
   export_api(arena, api, &sink.sink);
 }
 
+static void append(lua_State *lua) {
+  lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+}
+
+void push_strings(lua_State *lua, Strings strings) {
+  lua_newtable(lua);
+  EACH (string, strings) {
+    lua_pushstring(lua, *string);
+    append(lua);
+  }
+}
+
+void narrow_api(lua_State *lua, const Api *view) {
+  lua_getglobal(lua, "api");
+  push_strings(lua, view->objects);
+  lua_setfield(lua, -2, "objects");
+  lua_newtable(lua);
+  EACH (type, view->types) {
+    push_record(lua, *type);
+    append(lua);
+  }
+  lua_setfield(lua, -2, "types");
+  lua_newtable(lua);
+  EACH (function, view->runtime) {
+    push_record(lua, *function);
+    append(lua);
+  }
+  lua_setfield(lua, -2, "runtime");
+  lua_pop(lua, 1);
+}
+
 void push_record(lua_State *lua, const void *record) {
   lua_rawgetp(lua, LUA_REGISTRYINDEX, record);
 }

@@ -8,6 +8,11 @@
 
 void push_api(lua_State *lua, Arena *arena, const Api *api);
 
+// Makes the global `api` list only the runtime functions, types and objects of `view`.
+void narrow_api(lua_State *lua, const Api *view);
+
+void push_strings(lua_State *lua, Strings strings);
+
 // Pushes the table that push_api made for a record.
 void push_record(lua_State *lua, const void *record);
 

@@ -3,6 +3,7 @@
 #include "emit/host.h"
 #include "emit/lua_heap.h"
 #include "emit/lua_ir.h"
+#include "ir/features.h"
 
 #include <lauxlib.h>
 
@@ -13,6 +14,7 @@ struct Target {
   LuaHeap heap;
   Host host;
   const Api *api;
+  Api view;
   Callers callers;
   // The question and the answer of spell_function.
   const char *aspect, *spelling;
@@ -35,7 +37,7 @@ static void check_interface(lua_State *lua, Arena *arena, int table) {
   if (lua_tointeger(lua, -1) != TARGET_INTERFACE)
     luaL_error(lua, "the target says 'interface = %s', and this atenbind has interface %d",
                luaL_tolstring(lua, -1, NULL), TARGET_INTERFACE);
-  check_keys(lua, arena, table, "interface settings callers name signature generate");
+  check_keys(lua, arena, table, "interface features settings callers name signature generate");
   static const char *const needed[] = {"name", "signature", "generate"};
   for (size_t i = 0; i < COUNT(needed); i++)
     if (lua_getfield(lua, table, needed[i]) != LUA_TFUNCTION)
@@ -106,14 +108,51 @@ static void apply_settings(lua_State *lua, Target *target, int table) {
     give_up(lua);
 }
 
+static void set_pause(lua_State *lua, int percent) {
+#if LUA_VERSION_NUM >= 505
+  lua_gc(lua, LUA_GCPARAM, LUA_GCPPAUSE, percent);
+#else
+  lua_gc(lua, LUA_GCINC, percent, 0, 0);
+#endif
+}
+
 // Most of what a target makes stays alive, so collecting only costs time until it has made far more
 // than is usual. Lua starts a cycle at a multiple of what the last one left, which a ballast sets.
 static void delay_collection(lua_State *lua, size_t bytes) {
   lua_newuserdatauv(lua, bytes / 8, 0);
-  lua_gc(lua, LUA_GCINC, 800, 0, 0);
+  set_pause(lua, 800);
   lua_gc(lua, LUA_GCCOLLECT);
-  lua_gc(lua, LUA_GCINC, 200, 0, 0);
+  set_pause(lua, 200);
   lua_pop(lua, 1);
+}
+
+// A feature that this atenbind lacks is no error: the target may be meant for a later one too.
+static Strings read_features(lua_State *lua, const Target *target, int table) {
+  Arena *arena = target->host.context->arena;
+  Strings features = {0};
+  int type = lua_getfield(lua, table, "features");
+  if (type == LUA_TSTRING && same(lua_tostring(lua, -1), "all"))
+    features = features_of(arena, target->api);
+  else if (type == LUA_TTABLE)
+    for (lua_pushnil(lua); lua_next(lua, table + 1); lua_pop(lua, 1)) {
+      if (lua_type(lua, -1) != LUA_TSTRING)
+        luaL_error(lua, "each of the target's 'features' must be text");
+      PUSH(arena, features, format(arena, "%s", lua_tostring(lua, -1)));
+    }
+  else if (type != LUA_TNIL)
+    luaL_error(lua, "the target's 'features' must be a list of names, or \"all\"");
+  lua_settop(lua, table);
+  return features;
+}
+
+// Pushes the target's table, and returns its index.
+static int run_with(lua_State *lua, Target *target, Strings features) {
+  Arena *arena = target->host.context->arena;
+  target->view = with_features(arena, target->api, features);
+  narrow_api(lua, &target->view);
+  run_lua_file(lua, &target->host, path_join(arena, target->host.spec->folder, "target.lua"));
+  check_interface(lua, arena, lua_gettop(lua));
+  return lua_gettop(lua);
 }
 
 static int load(lua_State *lua) {
@@ -124,10 +163,14 @@ static int load(lua_State *lua) {
   lua_setglobal(lua, "api");
   lua_newtable(lua);
   lua_setglobal(lua, "settings");
+  push_project(lua, arena, &target->host.spec->project);
+  lua_setglobal(lua, "project");
   open_host(lua, &target->host);
-  run_lua_file(lua, &target->host, path_join(arena, target->host.spec->folder, "target.lua"));
-  int table = lua_gettop(lua);
-  check_interface(lua, arena, table);
+  // Only running the file tells its features, and its top level may already read `api`.
+  int table = run_with(lua, target, (Strings){0});
+  Strings features = read_features(lua, target, table);
+  if (features.count)
+    table = run_with(lua, target, features);
   read_callers(lua, target, table);
   apply_settings(lua, target, table);
   lua_pushvalue(lua, table);
@@ -159,7 +202,11 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
+#if LUA_VERSION_NUM >= 505
+  target->lua = lua_newstate(lua_heap_resize, &target->heap, luaL_makeseed(NULL));
+#else
   target->lua = lua_newstate(lua_heap_resize, &target->heap);
+#endif
   if (call_protected(target->lua, &target->host, load, target))
     return target;
   close_target(target);
@@ -199,6 +246,10 @@ const char *spell_function(Target *target, const char *aspect, const Function *f
   target->aspect = aspect;
   target->function = function;
   return call_protected(target->lua, &target->host, spell, target) ? target->spelling : NULL;
+}
+
+const Api *target_view(const Target *target) {
+  return &target->view;
 }
 
 Callers target_callers(const Target *target) {

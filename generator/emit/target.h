@@ -4,6 +4,7 @@
 #define ATENBIND_EMIT_TARGET_H
 
 #include "emit/output.h"
+#include "emit/project.h"
 #include "ir/compare.h"
 #include "read/yaml.h"
 
@@ -14,6 +15,7 @@ typedef struct {
   const char *templates;
   const char *overrides; // a folder of templates that replace the target's own, or NULL
   Pairs settings;
+  Project project;
 } TargetSpec;
 
 typedef struct Target Target;
@@ -24,6 +26,9 @@ bool run_target(Target *target, Output *output);
 
 // `aspect` is "name" or "signature". The function belongs to the target's API.
 const char *spell_function(Target *target, const char *aspect, const Function *function);
+
+// What the target sees of the API that it was opened with.
+const Api *target_view(const Target *target);
 
 Callers target_callers(const Target *target);
 void close_target(Target *target);

@@ -164,6 +164,7 @@ static void build_runtime(Builder *builder, Api *api) {
     const char *name = entry->declaration.schema->name;
     if (map_put(builder->arena, &taken, name, entry) && entry->fallback)
       continue;
+    builder->types.feature = entry->feature;
     Function *function = build_function(builder, &entry->declaration, entry->origin);
     if (!function)
       continue;
@@ -171,6 +172,7 @@ static void build_runtime(Builder *builder, Api *api) {
     function->short_name = name;
     function->method_name = entry->method ? entry->method : name;
     function->doc = entry->doc;
+    function->feature = entry->feature;
     function->property = entry->property;
     function->kernel = entry->kernel;
     define_abi(builder->arena, function);
@@ -200,8 +202,11 @@ static void check_own_names(Builder *builder, const Decls *decls) {
                    row->key->text);
 }
 
-static int compare_types(const void *a, const void *b) {
-  return strcmp((*(Type *const *)a)->key, (*(Type *const *)b)->key);
+// A type comes after those that it refers to.
+static int compare_types(const void *left, const void *right) {
+  const Type *a = *(Type *const *)left, *b = *(Type *const *)right;
+  int depth = (2 * a->list + a->optional) - (2 * b->list + b->optional);
+  return depth ? depth : strcmp(a->key, b->key);
 }
 
 Api *build_api(Context *context, const Decls *decls, BuildOptions options) {

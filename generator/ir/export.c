@@ -49,13 +49,10 @@ static void export_type(Sink *sink, const Type *type) {
   sink->close_record(sink, type);
 }
 
-// A type comes after those that it refers to.
 static void export_types(Sink *sink, const Api *api) {
   sink->open_array(sink, "types");
-  for (int depth = 0; depth < 4; depth++)
-    EACH (type, api->types)
-      if (2 * (*type)->list + (*type)->optional == depth)
-        export_type(sink, *type);
+  EACH (type, api->types)
+    export_type(sink, *type);
   sink->close_array(sink);
 }
 
@@ -120,6 +117,7 @@ static void export_function(Arena *arena, Sink *sink, const Function *function) 
   sink->text(sink, "name", function->schema->name);
   sink->text(sink, "schema", function->schema->text);
   sink->text(sink, "doc", function->doc);
+  sink->text(sink, "feature", function->feature);
   sink->text(sink, "origin", ORIGIN_NAMES[function->origin]);
   sink->text(sink, "visibility", VISIBILITY_NAMES[function->visibility]);
   sink->text(sink, "short_name", function->short_name);

@@ -48,6 +48,7 @@ typedef struct Type {
   const Enum *enumeration;
   const char *c_type;
   const char *c_optional_type; // the C type that can also be None or left out
+  Strings features;            // of the functions that use it; "" for those that have none
 } Type;
 
 typedef enum {
@@ -101,6 +102,7 @@ typedef struct Function {
   Visibility visibility;
   Variant variant;
   const char *doc;
+  const char *feature; // that a target must list to see it, or NULL
   const char *short_name, *method_name;
   const char *family;
   bool overloadable, property;

@@ -41,7 +41,7 @@ static void load_names(Context *context, Tables *tables, const Node *root) {
 }
 
 static void load_function(Context *context, Tables *tables, const Node *node) {
-  refuse_unknown_keys(context, node, "func doc method property internal fallback tags");
+  refuse_unknown_keys(context, node, "func doc method property internal fallback tags feature");
   const char *source = node_text(context, node_get(node, "func"), "'func'");
   const Schema *schema = parse_schema(context, source ? source : "",
                                       source ? node_get(node, "func")->where : node->where);
@@ -53,6 +53,7 @@ static void load_function(Context *context, Tables *tables, const Node *node) {
       .kernel = schema->base,
       .doc = node_text(context, node_get(node, "doc"), "'doc'"),
       .method = node_text(context, node_get(node, "method"), "'method'"),
+      .feature = node_text(context, node_get(node, "feature"), "'feature'"),
       .property = node_flag(context, node_get(node, "property"), "'property'"),
       .internal = node_flag(context, node_get(node, "internal"), "'internal'"),
       .fallback = node_flag(context, node_get(node, "fallback"), "'fallback'"),

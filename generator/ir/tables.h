@@ -8,7 +8,7 @@
 typedef struct {
   Operator declaration;
   Origin origin;
-  const char *doc, *method, *kernel;
+  const char *doc, *method, *kernel, *feature;
   bool property, internal, fallback;
 } RuntimeEntry;
 

@@ -50,14 +50,18 @@ TypeSet open_types(Arena *arena, const Tables *tables, const Decls *decls, Api *
 
 static const Type *intern(TypeSet *types, Type type) {
   Type *known = map_get(&types->by_key, type.key);
-  if (known)
-    return known;
-  known = NEW(types->arena, Type);
-  *known = type;
-  known->plain = type.optional ? type.plain : known;
-  name_c_types(types->arena, known);
-  map_put(types->arena, &types->by_key, known->key, known);
-  PUSH(types->arena, types->api->types, known);
+  if (!known) {
+    known = NEW(types->arena, Type);
+    *known = type;
+    known->plain = type.optional ? type.plain : known;
+    known->features = (Strings){0};
+    name_c_types(types->arena, known);
+    map_put(types->arena, &types->by_key, known->key, known);
+    PUSH(types->arena, types->api->types, known);
+  }
+  const char *feature = types->feature ? types->feature : "";
+  if (!contains(known->features, feature))
+    PUSH(types->arena, known->features, feature);
   return known;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   const Tables *tables;
   Api *api;
   Map by_key, enums;
+  const char *feature; // of the function whose types are being resolved, or NULL
 } TypeSet;
 
 // Adds the enums and objects to `api`. Its types are added as they are first resolved.

@@ -1,25 +1,14 @@
 -- An F# project: static members of `torch` and methods of Tensor, over a hand-written runtime.
 local fs = require("spelling")
+local packaging = require("package")
+local runtime = require("runtime")
 
 -- The members are extensions spread over files, because the compiler is slow on one huge type.
 local PUBLIC_RANGES = "a-b c d-f g-k l m n-r s t-z"
 local PRIVATE_RANGES = "a-e f g-z"
 
--- F# compiles files in order. Generated/Objects and Generated/Slices build on the runtime's types.
-local BASE_FILES = [[
-  Generated/Enums Generated/Shim Runtime/Native Runtime/TorchException Runtime/Loader Runtime/Arguments
-  Runtime/Handle Runtime/Blocks Runtime/Call Runtime/Slots Runtime/Tensor Runtime/Value Generated/Objects
-  Runtime/HostData Runtime/Indexing Generated/Slices Runtime/Safetensors
-]]
-
-local RUNTIME_NAMES = {
-  torch = "scope unscope no_grad enable_grad inference_mode autocast no_autocast tensor "
-    .. "load_safetensors load_safetensors_metadata save_safetensors",
-  Tensor = "is_absent copy_to to_array to_item",
-}
-
 local function claim_names()
-  for owner, names in pairs(RUNTIME_NAMES) do
+  for owner, names in pairs(runtime.names) do
     for name in names:gmatch("%S+") do
       claim(owner, name, "the F# runtime")
     end
@@ -72,9 +61,9 @@ end
 local function generate()
   claim_names()
   local sources = {}
-  for name in BASE_FILES:gmatch("%S+") do
+  for name in runtime.files:gmatch("%S+") do
     sources[#sources + 1] = name
-    if name:find("^Generated/") then
+    if name:find("^Generated/") and name ~= "Generated/Shim" then
       emit(name .. ".fs", render(name:match("%w+$") .. ".fs", { fs = fs }))
     end
   end
@@ -105,19 +94,13 @@ local function generate()
     return fn.visibility ~= "internal"
   end))
 
-  copy("runtime", "", function(path, text)
-    return path, (text:gsub("%f[%w]Atenbind%f[%W]", settings.namespace))
-  end)
-  emit(".gitignore", "bin/\nobj/\n")
-  emit(settings.package .. ".fsproj", render("project.fsproj", { sources = sources }))
+  packaging.generate(sources)
 end
 
 return {
   interface = 1,
-  settings = {
-    namespace = { default = "Atenbind", pattern = "^%u[%w.]*%w$" },
-    package = { default = "Atenbind", pattern = "^%a[%w.]*%w$" },
-  },
+  features = "all",
+  settings = packaging.settings,
   callers = { names_arguments = true, orders_defaults = true },
   name = function(fn)
     return "torch." .. fs.name(fn)

@@ -1,8 +1,6 @@
 -- A Go module: one package for the public operators, and one for the private ones.
 local go = require("spelling")
-
--- The module and package of the hand-written runtime, which the settings may replace.
-local MODULE, PACKAGE = "atenbind/torch", "torch"
+local packaging = require("package")
 
 local function claim_runtime_names()
   for _, path in ipairs(files("runtime")) do
@@ -61,12 +59,7 @@ end
 
 local function generate()
   claim_runtime_names()
-  copy("runtime", "", function(path, text)
-    text = text:gsub('"' .. MODULE .. "/", '"' .. settings.module .. "/")
-    return path, (text:gsub("([Pp]ackage )" .. PACKAGE .. "%f[%W]", "%1" .. settings.package))
-  end)
-  emit("go.mod", render("go.mod"))
-  emit("internal/abi/version.go", render("version.go"))
+  packaging.generate()
   emit("types.go", render("types.go"))
   emit("call.go", render("call.go", { go = go, prefix = "" }))
   emit("private/call.go", render("call.go", { go = go, prefix = settings.package .. "." }))
@@ -78,10 +71,8 @@ end
 
 return {
   interface = 1,
-  settings = {
-    module = { default = MODULE, pattern = "^%w[%w._~/-]*$" },
-    package = { default = PACKAGE, pattern = "^%l[%l%d]*$" },
-  },
+  features = "all",
+  settings = packaging.settings,
   name = function(fn)
     return (fn.visibility == "private" and "private." or "") .. go.name(fn)
   end,

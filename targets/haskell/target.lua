@@ -1,5 +1,6 @@
 -- A cabal package. Every function lists its arguments for one entry point in the runtime.
 local hs = require("spelling")
+local packaging = require("package")
 
 -- GHC's time and memory grow faster than a module does.
 local PUBLIC_RANGES = "a b c d-e f g-k l m n-q r s t-z"
@@ -71,10 +72,7 @@ local function generate()
     hidden[#hidden + 1] = name:find("^Internal") and root .. "." .. name or nil
   end
 
-  for _, path in ipairs(files("runtime")) do
-    emit_module(path:match("^runtime/(.*)%.hs$"):gsub("/", "."), (read(path):gsub("%f[%w]Torch%f[%W]", root)))
-  end
-  for _, name in ipairs({ "Element", "Enums", "Release" }) do
+  for _, name in ipairs({ "Element", "Enums" }) do
     emit_module("Internal." .. name, render(name .. ".hs", { hs = hs }))
   end
   emit_module("Private", render("Private.hs", { modules = modules_in("Private") }))
@@ -87,16 +85,13 @@ local function generate()
     local text = render("Functions.hs", { hs = hs, part = part, defined = claim_functions(part) })
     emit(path_of(root .. "." .. part.key), text)
   end
-  table.sort(hidden)
-  emit(settings.package .. ".cabal", render("package.cabal", { hidden = hidden }))
+  packaging.generate(hidden)
 end
 
 return {
   interface = 1,
-  settings = {
-    package = { default = "torch", pattern = "^%a[%w-]*$" },
-    module = { default = "Torch", pattern = "^%u[%w.]*$" },
-  },
+  features = "all",
+  settings = packaging.settings,
   name = function(fn)
     return settings.module .. (fn.visibility == "private" and ".Private." or ".") .. hs.name(fn)
   end,

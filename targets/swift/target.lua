@@ -1,8 +1,6 @@
 -- A SwiftPM package: one module for the public operators, and one for the private ones.
 local swift = require("spelling")
-
--- The module of the hand-written runtime, which the settings may replace.
-local MODULE = "Torch"
+local packaging = require("package")
 
 -- The hand-written functions and properties, by the type that has them.
 local function runtime_names()
@@ -65,10 +63,7 @@ local function generate()
   for _, enum in ipairs(api.enums) do
     claim("the types", enum.name, "an enum")
   end
-  copy("runtime", "", function(path, text)
-    return path:gsub("(/C?)" .. MODULE .. "/", "%1" .. module .. "/"), (text:gsub("C" .. MODULE, "C" .. module))
-  end)
-  emit("Package.swift", render("Package.swift"))
+  packaging.generate()
   emit("Sources/" .. module .. "/Types.swift", render("Types.swift", { swift = swift }))
   emit("Sources/" .. module .. "/CallTypes.swift", render("CallTypes.swift", { swift = swift }))
   emit("Sources/" .. module .. "Private/Private.swift", render("Private.swift"))
@@ -80,7 +75,8 @@ end
 
 return {
   interface = 1,
-  settings = { module = { default = MODULE, pattern = "^%u%w*$" } },
+  features = "all",
+  settings = packaging.settings,
   callers = { names_arguments = true },
   name = function(fn)
     return (fn.visibility == "private" and "Private." or "") .. swift.word(fn.short_name)

@@ -1,0 +1,17 @@
+// What a project says about the packages that it generates. Targets see it as `project`.
+#ifndef ATENBIND_EMIT_PROJECT_H
+#define ATENBIND_EMIT_PROJECT_H
+
+#include "base/text.h"
+
+#include <lua.h>
+
+typedef struct {
+  bool portable;
+  const char *version, *license, *license_text, *repository, *description; // NULL if not given
+  Strings authors;
+} Project;
+
+void push_project(lua_State *lua, Arena *arena, const Project *project);
+
+#endif
