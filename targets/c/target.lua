@@ -34,11 +34,6 @@ local function claim_names(parts)
   end
 end
 
-local function kernel_of(fn)
-  local owner = { operator = "at::_ops::%s::call", runtime = "runtime::%s" }
-  return (owner[fn.origin] or "ask_%s"):format(fn.kernel)
-end
-
 local function generate()
   local parts = concat({ { key = "runtime", items = api.runtime } }, group(api.operators, part_of))
   claim_names(parts)
@@ -62,12 +57,13 @@ local function generate()
     emit("generated/" .. part.key .. ".c", render("functions.c", { c = c, part = part }))
   end
   for _, part in ipairs(kernels) do
-    emit("generated/" .. part.key .. "_kernels.cpp", render("kernels.cpp", { part = part, kernel_of = kernel_of }))
+    emit("generated/" .. part.key .. "_kernels.cpp", render("kernels.cpp", { part = part }))
   end
 end
 
 return {
   interface = 1,
+  features = "all",
   callers = { always_takes_options = true },
   name = function(fn)
     return fn.symbol

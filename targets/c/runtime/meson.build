@@ -8,19 +8,8 @@ project(
 subdir('libtorch')
 subdir('generated')
 
-# A patch release adds no operator, so only the first two numbers must agree.
-if generated_for != 'unknown'
-  wanted = generated_for.split('.')
-  if not libtorch_version.startswith('@0@.@1@.'.format(wanted[0], wanted[1]))
-    error(
-      'This shim was generated for libtorch @0@, but @1@ is libtorch @2@.'.format(
-        generated_for,
-        libtorch_root,
-        libtorch_version,
-      ),
-      'Run: atenbind generate --libtorch', libtorch_root,
-    )
-  endif
+if libtorch_version.version_compare('<2.1')
+  error('The shim needs libtorch 2.1 or later, but', libtorch_root, 'is libtorch', libtorch_version)
 endif
 
 # Each of these takes a few nanoseconds off every call.
@@ -95,5 +84,6 @@ configure_file(
 
 summary({
   'libtorch': libtorch_version + ' in ' + libtorch_root,
+  'generated for': generated_for,
   'C++ standard': libtorch_standard,
 })

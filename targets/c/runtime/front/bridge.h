@@ -27,7 +27,7 @@ typedef struct {
   const char *name;
   const char *parameters;    // their names, separated by spaces
   const atb_value *defaults; // one for each parameter, or NULL if none has one
-  const char *schema;        // set if the function is found through the dispatcher
+  const char *schema;        // an operator's, as the binding has it; NULL for the runtime's
   uint8_t parameter_count, result_count, mutates, flags;
 } atb_function;
 

@@ -9,8 +9,8 @@ if not fs.is_absolute(given)
 endif
 roots = [given, given / 'libtorch', given / 'torch']
 foreach minor : range(8, 30)
-  foreach packages : ['site-packages', 'dist-packages']
-    roots += given / 'lib/python3.@0@'.format(minor) / packages / 'torch'
+  foreach packages : ['/site-packages', 't/site-packages', '/dist-packages'] # t is free-threaded
+    roots += given / 'lib/python3.@0@@1@/torch'.format(minor, packages)
   endforeach
 endforeach
 if fs.is_file(given / '__init__.py') # conda keeps the rest in the prefix

@@ -1,6 +1,8 @@
 #include "declared.h"
 
 #include "boxed.h"
+#include "matching.cpp" // NOLINT(bugprone-suspicious-include): part of this file's unit
+#include "routes.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/jit/frontend/function_schema_parser.h>
@@ -10,53 +12,129 @@
 namespace atb {
 namespace {
 
-bool same_types(const std::vector<c10::Argument> &a, const std::vector<c10::Argument> &b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const auto &x, const auto &y) {
-    return *x.type() == *y.type() && (x.alias_info() && x.alias_info()->isWrite()) ==
-                                         (y.alias_info() && y.alias_info()->isWrite());
-  });
+#define ATB_HERE "libtorch " TORCH_VERSION ", which the shim was built for"
+#define ATB_THERE "the binding was generated for libtorch " ATB_LIBTORCH_VERSION
+
+struct Adapter {
+  c10::OperatorHandle op;
+  c10::FunctionSchema ours;
+  Sources sources;
+};
+
+// Takes aten::add.Tensor and relu.default to the names that the tables have.
+std::string table_name(std::string name) {
+  if (name.rfind("aten::", 0) == 0)
+    name.erase(0, strlen("aten::"));
+  size_t dot = name.find('.');
+  return dot != std::string::npos && name.substr(dot) == ".default" ? name.substr(0, dot) : name;
 }
 
-// An operator is looked up once, but only after its library has been loaded.
-c10::OperatorHandle find_declared(const atb_function &function) {
+bool is_extension(const std::string &name) {
+  return name.find("::") != std::string::npos;
+}
+
+bool is_registered(const std::string &name) {
+  size_t dot = std::min(name.find('.'), name.size());
+  return c10::Dispatcher::singleton()
+      .findSchema({(is_extension(name) ? "" : "aten::") + name.substr(0, dot),
+                   name.substr(std::min(dot + 1, name.size()))})
+      .has_value();
+}
+
+Adapter adapt_extension(const atb_function &function) {
+  c10::OperatorHandle op = find_operator(function.name);
+  c10::FunctionSchema ours = torch::jit::parseSchema(function.schema);
+  if (auto sources = match_by_position(ours, op.schema()))
+    return {op, std::move(ours), *sources};
+  fail(ATB_KIND_LOAD, c10::str("the binding was generated from ", function.schema,
+                               ", but the library registers ", op.schema()));
+}
+
+Adapter adapt_operator(const atb_function &function) {
+  if (!function.schema || !is_registered(function.name))
+    fail(ATB_KIND_NOT_IMPLEMENTED,
+         c10::str("there is no ", function.name, " in " ATB_HERE "; " ATB_THERE));
+  c10::OperatorHandle op = find_operator(function.name);
+  try {
+    c10::FunctionSchema ours = torch::jit::parseSchema(function.schema);
+    if (auto sources = match_by_name(ours, op.schema()))
+      return {op, std::move(ours), *sources};
+  } catch (const std::bad_alloc &) {
+    throw;
+  } catch (const std::exception &) { // NOLINT(bugprone-empty-catch)
+    // Our schema has a type that this release cannot parse, so the two differ.
+  }
+  fail(ATB_KIND_NOT_IMPLEMENTED,
+       c10::str(function.name, " is another function in " ATB_HERE ": ", op.schema(),
+                "; " ATB_THERE ", which has ", function.schema));
+}
+
+// Only a success is remembered, since an extension's library may be loaded later.
+const Adapter &find_adapter(const atb_function &function) {
   static auto &lock = *new std::shared_mutex;
-  static auto &checked = *new std::unordered_map<uint64_t, c10::OperatorHandle>;
+  static auto &adapters = *new std::unordered_map<uint64_t, Adapter>;
   {
     std::shared_lock<std::shared_mutex> reading(lock);
-    if (auto known = checked.find(function.id); known != checked.end())
+    if (auto known = adapters.find(function.id); known != adapters.end())
       return known->second;
   }
-  c10::OperatorHandle op = find_operator(function.name);
-  c10::FunctionSchema declared = torch::jit::parseSchema(function.schema);
-  if (!same_types(declared.arguments(), op.schema().arguments()) ||
-      !same_types(declared.returns(), op.schema().returns()))
-    fail(ATB_KIND_LOAD, c10::str("the binding was generated from ", function.schema,
-                                 ", but the library registers ", op.schema()));
+  Adapter made = is_extension(function.name) ? adapt_extension(function) : adapt_operator(function);
   std::unique_lock<std::shared_mutex> writing(lock);
-  return checked.emplace(function.id, op).first->second;
+  return adapters.emplace(function.id, std::move(made)).first->second;
 }
 
-// As the IR's `is_argument`.
-bool hands_back_argument(const c10::FunctionSchema &schema, const c10::Argument &result) {
-  const c10::AliasInfo *alias = result.alias_info();
-  return alias && alias->isWrite() &&
-         std::any_of(schema.arguments().begin(), schema.arguments().end(),
-                     [&](const auto &argument) {
-                       return argument.alias_info() && *argument.alias_info() == *alias &&
-                              *argument.type() == *result.type() && !argument.default_value();
-                     });
+// Some languages spell a default out, so this compares values.
+bool is_at_default(Call &call, int index, const c10::Argument &parameter) {
+  const atb_value &given = call.argument(index), &usual = call.function().defaults[index];
+  if (is_none(given) || is_none(usual))
+    return is_none(given) && is_none(usual);
+  return convert_argument({&call, given}, parameter) == convert_argument({&call, usual}, parameter);
+}
+
+void refuse_what_cannot_be_passed(Call &call, const Adapter &adapter) {
+  const Sources &sources = adapter.sources;
+  for (int index = 0; index < call.function().parameter_count; index++) {
+    const c10::Argument &ours = adapter.ours.arguments()[index];
+    size_t place = std::find(sources.begin(), sources.end(), index) - sources.begin();
+    const char *problem = nullptr;
+    if (place == sources.size() && !is_at_default(call, index, ours))
+      problem = "must be left at its default: it is not part of ";
+    else if (place < sources.size() && is_none(call.argument(index)) &&
+             ours.type()->kind() == c10::TypeKind::OptionalType &&
+             adapter.op.schema().arguments()[place].type()->kind() != c10::TypeKind::OptionalType)
+      problem = "cannot be None for ";
+    if (problem)
+      call.refuse(ATB_KIND_NOT_IMPLEMENTED,
+                  c10::str(problem, call.function().name, " in " ATB_HERE "; " ATB_THERE));
+  }
+}
+
+bool is_available(const Route &route) {
+  try {
+    if (!route.target)
+      find_adapter(*route.function);
+    return true;
+  } catch (const std::bad_alloc &) {
+    throw;
+  } catch (const std::exception &) {
+    return false;
+  }
 }
 
 } // namespace
 
 void call_declared(Call &call) {
-  c10::OperatorHandle op = find_declared(call.function());
-  const c10::FunctionSchema &schema = op.schema();
+  const Adapter &adapter = find_adapter(call.function());
+  refuse_what_cannot_be_passed(call, adapter);
+  const c10::FunctionSchema &schema = adapter.op.schema();
   std::vector<c10::IValue> stack;
-  for (const c10::Argument &parameter : schema.arguments())
-    stack.push_back(
-        convert_argument({&call, call.argument(static_cast<int>(stack.size()))}, parameter));
-  op.callBoxed(stack);
+  for (const c10::Argument &parameter : schema.arguments()) {
+    int source = adapter.sources[stack.size()];
+    stack.push_back(source == kItsDefault
+                        ? parameter.default_value()->deepcopy()
+                        : convert_argument({&call, call.argument(source)}, parameter));
+  }
+  adapter.op.callBoxed(stack);
   int written = 0;
   for (size_t i = 0; i < stack.size() && i < schema.returns().size(); i++)
     if (!hands_back_argument(schema, schema.returns()[i]) &&
@@ -66,4 +144,21 @@ void call_declared(Call &call) {
     fail(ATB_KIND_LOAD, "the operator returned other results than the binding was generated for");
 }
 
+namespace runtime {
+
+// A bare name that is no function of the shim stands for its overloads. One that the shim was not
+// generated for can still be reached with call_operator.
+bool is_operator_available(const std::string &name) {
+  const std::string wanted = table_name(name), family = wanted + ".";
+  for (const Route &route : all_routes())
+    if (route.function && route.function->name == wanted)
+      return is_available(route);
+  for (const Route &route : all_routes())
+    if (route.function && std::string_view(route.function->name).rfind(family, 0) == 0 &&
+        is_available(route))
+      return true;
+  return is_registered(wanted);
+}
+
+} // namespace runtime
 } // namespace atb

@@ -1,4 +1,5 @@
-// Functions that the shim has a schema for, but no C++ declaration.
+// Functions that have no kernel: an extension's operators, and those that this libtorch declares
+// otherwise than the binding does, or not at all. They go through the dispatcher, or are errors.
 #pragma once
 
 #include "call.h"

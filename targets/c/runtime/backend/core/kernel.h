@@ -11,10 +11,11 @@ namespace atb {
 using Erased = void (*)();
 
 struct Kernel {
-  const char *name; // null ends a table
-  void (*invoke)(Call &, Erased);
+  const char *name;               // null ends a table
+  void (*invoke)(Call &, Erased); // null if this libtorch has no such function that we can call
   Erased function;
   int parameter_count, result_count;
+  const char *schema; // an operator's, as this libtorch declares it
 };
 
 // The tables of all kernels, ending with null.
@@ -85,5 +86,6 @@ template <class R, class... A, size_t... I> struct Invoker<R(A...), std::index_s
 #define ATB_KERNEL(name, function)                                                                 \
   {                                                                                                \
     name, atb::Invoker<decltype(function)>::invoke, reinterpret_cast<atb::Erased>(&(function)),    \
-        atb::Invoker<decltype(function)>::kParameters, atb::Invoker<decltype(function)>::kResults  \
+        atb::Invoker<decltype(function)>::kParameters, atb::Invoker<decltype(function)>::kResults, \
+        nullptr                                                                                    \
   }

@@ -13,13 +13,33 @@ namespace {
 Route *routes = nullptr;
 uint64_t route_mask = 0;
 
-void invoke_mismatched(Call &, Erased) {
-  fail(ATB_KIND_LOAD, "libtorch " TORCH_VERSION " declares this with another signature than the "
-                      "shim was generated from; generate the shim from this libtorch");
-}
+// The functions that runtime.yaml marks as `fallback`: they are operators only in some releases.
+const Kernel kFallbacks[] = {
+    ATB_KERNEL("dim", runtime::dim),
+    ATB_KERNEL("is_contiguous", runtime::is_contiguous),
+    ATB_KERNEL("numel", runtime::numel),
+    ATB_KERNEL("storage_offset", runtime::storage_offset),
+};
 
 void invoke_boxed(Call &call, Erased) {
   call_declared(call);
+}
+
+// Releases keep turning `int` into `SymInt`, and a kernel reads both from the same values.
+bool same_schema(std::string_view ours, std::string_view theirs) {
+  auto plain = [](std::string_view schema) {
+    std::string text(schema);
+    for (size_t at; (at = text.find("SymInt")) != std::string::npos;)
+      text.replace(at, strlen("SymInt"), "int");
+    return text;
+  };
+  return ours == theirs || plain(ours) == plain(theirs);
+}
+
+bool serves(const Kernel &kernel, const atb_function &function) {
+  return kernel.parameter_count == function.parameter_count &&
+         kernel.result_count == function.result_count &&
+         (!kernel.schema || (function.schema && same_schema(function.schema, kernel.schema)));
 }
 
 } // namespace
@@ -31,11 +51,18 @@ Route &find_route(uint64_t id) {
   return routes[index & route_mask];
 }
 
+at::ArrayRef<Route> all_routes() {
+  return {routes, route_mask + 1};
+}
+
 void join_tables(const atb_function *const *tables) {
   std::unordered_map<std::string_view, const Kernel *> kernels;
   for (const Kernel *const *table = kKernelTables; *table; table++)
     for (const Kernel *kernel = *table; kernel->name; kernel++)
-      kernels.emplace(kernel->name, kernel);
+      if (kernel->invoke)
+        kernels.emplace(kernel->name, kernel);
+  for (const Kernel &fallback : kFallbacks)
+    kernels.emplace(fallback.name, &fallback);
   std::vector<const atb_function *> functions;
   for (; *tables; tables++)
     for (const atb_function *function = *tables; function->id; function++)
@@ -45,10 +72,9 @@ void join_tables(const atb_function *const *tables) {
     route_mask = 2 * route_mask + 1;
   routes = new Route[route_mask + 1];
   for (const atb_function *function : functions) {
-    Route route{function->id, function, function->schema ? invoke_boxed : invoke_mismatched};
+    Route route{function->id, function, invoke_boxed};
     const Kernel *kernel = kernels[function->name];
-    if (kernel && kernel->parameter_count == function->parameter_count &&
-        kernel->result_count == function->result_count)
+    if (kernel && serves(*kernel, *function))
       route = {function->id, function, kernel->invoke, kernel->function};
     find_route(function->id) = route;
   }

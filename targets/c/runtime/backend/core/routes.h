@@ -9,12 +9,15 @@ struct Route {
   uint64_t id = 0;
   const atb_function *function = nullptr; // null if the shim has no such id
   void (*invoke)(Call &, Erased) = nullptr;
-  Erased target = nullptr;
+  Erased target = nullptr; // null if there is no kernel, and declared.h has the last word
 };
 
 // Joins the front's functions to the backend's kernels. It runs once, before any call.
 void join_tables(const atb_function *const *tables);
 
 Route &find_route(uint64_t id);
+
+// The whole table, with its empty places.
+at::ArrayRef<Route> all_routes();
 
 } // namespace atb
