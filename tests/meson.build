@@ -20,20 +20,30 @@ if cmocka.found()
     )
     test(name, program, suite: 'unit', timeout: 300)
   endforeach
+else
+  test('unit', find_program('sh'), args: ['-c', 'echo "skipped: this build has no cmocka"; exit 77'], suite: 'unit', verbose: true)
 endif
 
 test('golden', find_program('golden/run'), args: atenbind, suite: 'golden', timeout: 300)
 
-if get_option('libtorch') != ''
-  foreach suite : ['import', 'bindings', 'conformance']
+# `given` takes any libtorch. The others need the bundled release with its Python, and are skipped,
+# never run against another, if the option names anything else.
+libtorch_folder = import('fs').expanduser(get_option('libtorch'))
+if libtorch_folder != ''
+  foreach suite : ['given', 'import', 'bindings', 'conformance']
     test(
       suite,
       find_program('../scripts/test'),
       args: suite,
-      env: {'LIBTORCH': get_option('libtorch'), 'ATENBIND_BUILD': meson.project_build_root()},
+      env: {
+        'LIBTORCH': meson.project_source_root() / libtorch_folder,
+        'ONLY_LIBTORCH': '1',
+        'ATENBIND_BUILD': meson.project_build_root(),
+      },
       suite: 'libtorch',
       is_parallel: false,
       timeout: 0,
+      verbose: true,
     )
   endforeach
 endif

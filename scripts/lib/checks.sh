@@ -1,12 +1,17 @@
 # shellcheck shell=bash
 # Running checks, counting them, and doing that for each target. Needs common.sh.
 
+for name in ${TARGETS:-}; do
+  [ -f "$ROOT/targets/$name/target.lua" ] || die "TARGETS names '$name', which is not in targets/"
+done
+
 WORK=$BUILD/test
 mkdir -p "$WORK"
 TALLY=$(mktemp "$WORK/tally.XXXXXX")
 
 # check NAME COMMAND...: runs the command in a subshell under `set -e`, and prints the verdict.
-# Status 77 means skipped. Lines of its output that start with "# " are shown even if it passes.
+# Status 77 means skipped, for the reason on its last line.
+# Lines of its output that start with "# " are shown even if it passes.
 # CHECK_STATUS is left as its status, so that a caller can drop what depends on it.
 check() {
   local name=$1 log start=$SECONDS errexit=+e
@@ -27,6 +32,10 @@ check() {
   ) >"$log" 2>&1 </dev/null
   CHECK_STATUS=$?
   set "$errexit"
+  if [ $CHECK_STATUS -eq 77 ] && [ -z "$(tail -n 1 "$log")" ]; then
+    echo "a skip must say why" >>"$log"
+    CHECK_STATUS=1
+  fi
   case $CHECK_STATUS in
     0) echo passed >>"$TALLY" && printf 'ok       %s (%ss)\n%s' "$name" $((SECONDS - start)) "$(sed -n 's/^\(# \|==> \)/         /p' "$log")" | awk 1 ;;
     77) echo skipped >>"$TALLY" && printf 'skipped  %s: %s\n' "$name" "$(tail -n 1 "$log")" ;;
@@ -37,13 +46,19 @@ check() {
 
 passed() { [ "$CHECK_STATUS" -eq 0 ]; }
 
-# Prints the closing line, and fails if any check did or none ran.
+# check_in FOLDER NAME COMMAND...: a check that is skipped where the target has no such folder.
+check_in() {
+  if [ -d "$1" ]; then check "${@:2}"; else check "$2" skip "there is no ${1#"$ROOT"/}"; fi
+}
+
+# Prints the closing line. Fails if any check did or none ran, and gives 77 if all were skipped.
 summarise() {
   local passes failures skips
   passes=$(grep -c passed "$TALLY") failures=$(grep -c failed "$TALLY") skips=$(grep -c skipped "$TALLY")
   rm -f "$TALLY"
   echo "$passes passed, $failures failed, $skips skipped"
-  [ "$failures" -eq 0 ] && [ $((passes + skips)) -gt 0 ]
+  [ "$failures" -eq 0 ] && [ $((passes + skips)) -gt 0 ] || return 1
+  [ "$passes" -gt 0 ] || return 77
 }
 
 # The targets that exist, or those that TARGETS names.

@@ -120,13 +120,15 @@ quietly() {
 
 # is_fresh FILE INPUT...: is FILE newer than everything in the INPUT files and folders?
 is_fresh() {
-  local file=$1
+  local file=$1 newer
   shift
-  [ -e "$file" ] && [ -z "$(find "$@" -newer "$file" -print -quit)" ]
+  [ -e "$file" ] && newer=$(find "$@" -newer "$file" -print -quit) && [ -z "$newer" ]
 }
 
-
 GENERATOR_PACKAGES=(gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev)
+# What a whole shim needs besides a libtorch.
+# shellcheck disable=SC2034 # the scripts that source this read it
+SHIM_PACKAGES=(gcc g++ meson ninja-build pkg-config nlohmann-json3-dev)
 
 build_generator() {
   apt_install "${GENERATOR_PACKAGES[@]}"

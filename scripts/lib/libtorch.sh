@@ -8,13 +8,17 @@ python_fits() {
 }
 
 # Sets LIBTORCH and PYTHON to a prefix with the bundled release of PyTorch: the user's, if it fits.
+# With ONLY_LIBTORCH set, no other may stand in for LIBTORCH, and the run ends as skipped.
 use_libtorch() {
-  local prefix variant=cpu_mkl
+  local prefix variant=cpu_mkl need="a Python with PyTorch $RELEASE and safetensors"
   [ "$(uname -m)" = x86_64 ] || variant=cpu_generic
+  [ -z "${ONLY_LIBTORCH:-}" ] || [ -d "${LIBTORCH:-}" ] || die "there is no folder '${LIBTORCH:-}'"
   for prefix in "${LIBTORCH:-}" "${CONDA_PREFIX:-}" "${VIRTUAL_ENV:-}" ""; do
     [ -n "$prefix" ] || continue
+    prefix=${prefix%/lib/python3*/site-packages/torch*}
     python_fits "$prefix/bin/python" && break
-    say "not using $prefix: the tests need a Python with PyTorch $RELEASE and safetensors"
+    [ -z "${ONLY_LIBTORCH:-}" ] || skip "skipped: nothing was tested against $LIBTORCH, since this suite needs $need"
+    say "not using $prefix: the tests need $need"
   done
   if [ -z "$prefix" ]; then
     conda_install "libtorch-$RELEASE" "pytorch=$RELEASE=$variant*" safetensors pyyaml
@@ -32,7 +36,7 @@ use_libtorch() {
 install_shim() {
   local package=$1 prefix=$2
   shift 2
-  apt_install nlohmann-json3-dev
+  apt_install "${SHIM_PACKAGES[@]}"
   quietly sh "$package/install.sh" "$LIBTORCH" "$prefix" -Dwerror=true "$@"
 }
 
@@ -46,6 +50,15 @@ build_native() {
     printf '%s\n' "$LIBTORCH" >"$folder/.libtorch"
   fi
   quietly ninja -C "$folder" "$@"
+}
+
+# unless_done STAMP INPUTS COMMAND...: runs it unless it has succeeded with this libtorch, since
+# anything in the folder INPUTS changed.
+unless_done() {
+  if is_fresh "$1" "$2" && [ "$(cat "$1")" = "$LIBTORCH" ]; then return; fi
+  rm -f "$1"
+  "${@:3}"
+  printf '%s\n' "$LIBTORCH" >"$1"
 }
 
 # list_operators FILE: libtorch's own list of its schemas, which atenbind never reads.

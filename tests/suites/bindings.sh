@@ -4,9 +4,8 @@
 export FIXTURES=$WORK/fixtures
 
 make_fixtures() {
-  if ! is_fresh "$FIXTURES/truncated.pt2" tests/reference/make_fixtures.py "$LIBTORCH/include/ATen/Operators.h"; then
-    TORCHINDUCTOR_CACHE_DIR=$WORK/inductor "$PYTHON" tests/reference/make_fixtures.py "$FIXTURES"
-  fi
+  TORCHINDUCTOR_CACHE_DIR=$WORK/inductor unless_done "$FIXTURES/done" tests/reference \
+    "$PYTHON" tests/reference/make_fixtures.py "$FIXTURES"
 }
 
 make_extension() {
@@ -37,6 +36,7 @@ documented_programs_run() {
     /^<!-- tested: / { place = folder "/" ++count; system("mkdir -p \"" place "\""); queue[1] = place "/" $3; queue[2] = place ".txt"; at = 1 }
     /^```/ { inside = !inside; if (!inside && at) at = (at + 1) % 3; next }
     inside && at { print > queue[at] }' "docs/$TARGET.md"
+  [ -d "$folder" ] || die "docs/$TARGET.md marks no program as tested"
   for program in "$folder"/*/; do
     program=${program%/}
     run_program "$program" "documented${program##*/}" | diff - "$program.txt"
@@ -49,18 +49,22 @@ test_binding() {
   check "$TARGET: the cases" cases_pass
   check "$TARGET: the smoke program" smoke_passes
   check "$TARGET: the programs of docs/$TARGET.md" documented_programs_run
-  [ ! -d "examples/$TARGET/lstm" ] || check "$TARGET: the LSTM example learns" example_passes lstm "$ROOT/examples/text.txt" 150
-  [ ! -d "examples/$TARGET/attention" ] ||
-    check "$TARGET: the attention example equals PyTorch" example_passes attention "$FIXTURES/attention.safetensors"
-  [ ! -d "examples/$TARGET/serve" ] || check "$TARGET: the serving example" example_passes serve "$FIXTURES/model.pt2"
+  check_in "examples/$TARGET/lstm" "$TARGET: the LSTM example learns" example_passes lstm "$ROOT/examples/text.txt" 150
+  check_in "examples/$TARGET/attention" "$TARGET: the attention example equals PyTorch" \
+    example_passes attention "$FIXTURES/attention.safetensors"
+  check_in "examples/$TARGET/serve" "$TARGET: the serving example" example_passes serve "$FIXTURES/model.pt2"
   extra_checks "$PACKAGE" "$PACKAGE_WORK"
+}
+
+use_fixtures() {
+  check "PyTorch writes the fixtures" make_fixtures &
+  check "the extension library builds" make_extension
+  wait
 }
 
 run_suite() {
   use_shim
   passed || return 0
-  check "PyTorch writes the fixtures" make_fixtures &
-  check "the extension library builds" make_extension
-  wait
+  use_fixtures
   each_target test_binding
 }

@@ -6,9 +6,8 @@ LEAST_REPLAYED=1400
 
 record() {
   list_operators "$CONFORMANCE/operators.txt"
-  if ! is_fresh "$CONFORMANCE/unrun.txt" tests/conformance/*.py tests/conformance/exceptions.txt "$LIBTORCH/include/ATen/Operators.h"; then
+  unless_done "$CONFORMANCE/recorded" tests/conformance \
     "$PYTHON" tests/conformance/record.py "$CONFORMANCE"/{operators.txt,recording.bin,unrun.txt}
-  fi
   echo "# $(wc -l <"$CONFORMANCE/unrun.txt") operators had no real run: ${CONFORMANCE#"$ROOT"/}/unrun.txt lists them"
 }
 

@@ -7,6 +7,7 @@ build_fuzzers() {
   apt_install clang libclang-rt-dev nlohmann-json3-dev
   [ -f "$FUZZ/build.ninja" ] || CC=clang CXX=clang++ meson setup "$FUZZ" -Dfuzz=true -Dtests=disabled -Doptimization=1 -Db_lundef=false
   meson compile -C "$FUZZ"
+  plant_seeds
 }
 
 plant_seeds() {
@@ -27,7 +28,6 @@ run_suite() {
   local name
   check "the fuzzers build" build_fuzzers
   passed || return 0
-  plant_seeds
   for name in schema snapshot template safetensors; do check "fuzzing: $name" fuzz $name & done
   wait
 }

@@ -1,0 +1,2 @@
+- func: acme::twist(Tensor x, float k=2.0) -> Tensor
+- func: acme::novel(Widget w) -> Tensor

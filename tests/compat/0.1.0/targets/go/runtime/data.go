@@ -1,0 +1,126 @@
+package torch
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Float16Bits is the bit pattern of a [Float16] element.
+type Float16Bits uint16
+
+// Bfloat16Bits is the bit pattern of a [Bfloat16] element.
+type Bfloat16Bits uint16
+
+// An Element is a Go type that has a dtype. That of int is [Int64].
+type Element interface {
+	bool | int | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 |
+		Float16Bits | Bfloat16Bits | float32 | float64 | complex64 | complex128
+}
+
+func dtypeFor[T Element]() ScalarType {
+	switch any(*new(T)).(type) {
+	case int:
+		return Int64
+	case Float16Bits:
+		return Float16
+	case Bfloat16Bits:
+		return Bfloat16
+	}
+	// The rest have Go's own names. One that this libtorch lacks is -1, which the shim refuses.
+	return ScalarType(slices.Index(scalarTypeNames, reflect.TypeFor[T]().Name()))
+}
+
+func bytesOf[T Element](data []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(*new(T))))
+}
+
+// FromSlice copies row-major data into a new CPU tensor. With no shape, it has one dimension.
+func FromSlice[T Element](data []T, shape ...int) (*Tensor, error) {
+	if shape == nil {
+		shape = []int{len(data)}
+	}
+	return fromHost(bytesOf(data), dtypeFor[T](), shape)
+}
+
+// FromValue makes a CPU tensor that has no dimensions.
+func FromValue[T Element](value T) (*Tensor, error) {
+	return fromHost(bytesOf([]T{value}), dtypeFor[T](), nil)
+}
+
+// ToSlice copies out the values of a tensor in row-major order. T must be its element type.
+func ToSlice[T Element](t *Tensor) ([]T, error) {
+	length, err := hostLength(t, dtypeFor[T]())
+	if err != nil {
+		return nil, err
+	}
+	data := make([]T, length)
+	if err := CopyToSlice(t, data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// CopyToSlice is [ToSlice] into the start of a buffer.
+func CopyToSlice[T Element](t *Tensor, buffer []T) error {
+	return copyToHost(t, dtypeFor[T](), bytesOf(buffer))
+}
+
+// ToValue returns the only element of a tensor. T must be its element type.
+func ToValue[T Element](t *Tensor) (T, error) {
+	value := make([]T, 1)
+	length, err := hostLength(t, dtypeFor[T]())
+	if err == nil && length != 1 {
+		err = errorf(KindValue, "the tensor has %d elements, not one", length)
+	}
+	if err == nil {
+		err = CopyToSlice(t, value)
+	}
+	return value[0], err
+}
+
+// String prints a tensor much as Python does.
+func (t *Tensor) String() string {
+	text, err := ToText(t)
+	if err != nil {
+		return "tensor(invalid: " + err.Error() + ")"
+	}
+	return text
+}
+
+func zip[V any](keys []string, values []V, err error) (map[string]V, error) {
+	if err != nil {
+		return nil, err
+	}
+	zipped := make(map[string]V, len(keys))
+	for i, key := range keys {
+		zipped[key] = values[i]
+	}
+	return zipped, nil
+}
+
+func unzip[V any](zipped map[string]V) ([]string, []V) {
+	keys := slices.Sorted(maps.Keys(zipped))
+	values := make([]V, len(keys))
+	for i, key := range keys {
+		values[i] = zipped[key]
+	}
+	return keys, values
+}
+
+// LoadSafetensors reads the tensors of a safetensors file onto the CPU.
+func LoadSafetensors(path string) (map[string]*Tensor, error) { return zip(readSafetensors(path)) }
+
+// LoadSafetensorsMetadata reads the metadata of a safetensors file.
+func LoadSafetensorsMetadata(path string) (map[string]string, error) {
+	return zip(readSafetensorsMetadata(path))
+}
+
+// SaveSafetensors writes a safetensors file, which replaces an old one only once it is whole.
+// The metadata may be nil.
+func SaveSafetensors(path string, tensors map[string]*Tensor, metadata map[string]string) error {
+	names, ordered := unzip(tensors)
+	keys, values := unzip(metadata)
+	return writeSafetensors(path, names, ordered, keys, values)
+}

@@ -1,0 +1,1 @@
+go version: install Go 1.25 or later

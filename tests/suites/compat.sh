@@ -1,0 +1,179 @@
+# shellcheck shell=bash
+# what was written against atenbind 0.1.0 still works: targets, projects, programs, names and the ABI
+
+# shellcheck source=tests/suites/bindings.sh
+source tests/suites/bindings.sh
+
+COMPAT=$WORK/compat
+FROZEN=$ROOT/tests/compat/0.1.0
+FROZEN_SUM='4245339501 3080'
+LISTERS=$ROOT/tests/compat/listers
+
+frozen_data_is_unchanged() {
+  local sum
+  sum=$(cd "$FROZEN" && find . -type f -exec cksum {} + | LC_ALL=C sort | cksum)
+  [ "$sum" = "$FROZEN_SUM" ] || die "tests/compat/0.1.0 has been edited: restore it, and mend what broke it"
+}
+
+# is_kept LISTING COMMAND...: the command must print each line of the frozen listing, and may add more.
+is_kept() {
+  local name=$1 today=$COMPAT/$1.today
+  shift
+  "$@" | LC_ALL=C sort -u >"$today"
+  gzip -dc "$FROZEN/listings/$name.gz" | awk -F '\t' '
+    NR == FNR { kept[$0]; now[$1] = now[$1] "\n  today: " $2; next }
+    { total++ }
+    !($0 in kept) && lost++ < 15 { print "lost: " $1 " " $2 ($1 == "instance" ? "" : now[$1]) }
+    END { print (lost ? lost " of " : "# all ") total + 0 " entries are " (lost ? "lost" : "kept"); exit lost || !total }' "$today" -
+}
+
+list_generator() { "$PYTHON" "$LISTERS/generator.py" "$1" "$ATENBIND" "$FROZEN/project/decls"; }
+
+list_c() {
+  has clang || apt_install clang
+  "$PYTHON" "$LISTERS/c.py" "$PACKAGE/include"
+}
+
+list_go() {
+  use_cache "$PACKAGE_WORK"
+  go list -C "$PACKAGE" -export -deps -f '{{.ImportPath}} {{.Export}}' ./... |
+    run_program "$LISTERS/go" lister atenbind/torch atenbind/torch/private
+}
+
+list_haskell() { "$PYTHON" "$LISTERS/haskell.py" "$(package_db "$PACKAGE_WORK")"; }
+
+list_fsharp() { run_program "$LISTERS/fsharp" lister; }
+
+list_swift() {
+  local graphs=$COMPAT/graphs module platform
+  platform=$(swiftc -print-target-info | sed -n 's/.*"triple": "\(.*\)".*/\1/p')
+  rm -rf "$graphs"
+  mkdir -p "$graphs"
+  for module in Torch TorchPrivate; do
+    swift symbolgraph-extract -module-name $module -target "$platform" -output-dir "$graphs" -skip-synthesized-members \
+      -module-cache-path "$PACKAGE_WORK/modules" -I "$PACKAGE_WORK/build/release/Modules" -I "$PACKAGE"/Sources/C*/ \
+      -I "$(pkg-config --variable=includedir atenbind)" >&2
+  done
+  "$PYTHON" "$LISTERS/swift.py" "$graphs"/*.json
+}
+
+a_rename_is_caught() {
+  local folder=$COMPAT/renamed
+  mkdir -p "$folder"
+  echo 'names: {add.Tensor: plus}' >"$folder/atenbind.yaml"
+  "$ATENBIND" generate --config "$folder/atenbind.yaml" --decls "$RELEASE" --target c
+  PACKAGE=$folder/out/c
+  if is_kept c list_c >"$folder/report"; then return 1; fi
+  grep '^lost: atb_add ' "$folder/report"
+}
+
+# exits STATUS ARGUMENT...
+exits() {
+  local status=0
+  "$ATENBIND" "${@:2}" || status=$?
+  [ $status -eq "$1" ] || die "atenbind ${*:2} exits with $status, not $1"
+}
+
+the_project_generates() {
+  rm -rf "$COMPAT/copy"
+  cp -R "$FROZEN" "$COMPAT/copy"
+  cd "$COMPAT/copy/project" || return
+  exits 1 check
+  exits 0 generate
+  exits 0 check
+  grep '^module example.org/app/tensors // overridden' places/go/go.mod
+  grep '^package tensors' places/go/operators_a.go
+  grep '^func AcmeTwist(' places/go/operators_a.go
+  grep -r 'atb_vnorm(' places/c/include
+  grep -r 'atb_private_foreach_add(' places/c/include
+  if grep -r 'atb_relu(' places/c/include; then return 1; fi
+  grep '^module Mine // overridden' generated/starter/enums.starter
+  grep -rl '^namespace Acme$' generated/fsharp
+  ls generated/{haskell/{tensors.cabal,src/Tensors.hs},fsharp/Acme.Tensors.fsproj,swift/Sources/Tensors}
+  ln -s "$LIBTORCH" libtorch
+  ln -s "$(find "${PYTHON%/bin/*}" -path '*/torchgen/packaged/ATen/native/native_functions.yaml' -print -quit)" .
+  exits 0 generate --config libtorch.yaml
+  grep '^func Relu(' from-libtorch/go/operators_r.go
+  exits 0 check --no-config --decls "$RELEASE" --only relu --target=go --output from-libtorch
+  exits 0 show add.Tensor
+  exits 0 diff decls 2.10.0 --format markdown
+  exits 2 generate --no-such-flag
+  exits 2 ir --decls no-such-folder
+}
+
+# Each function that the starter writes, with its id and its body.
+list_starter() {
+  "$ATENBIND" generate --no-config --decls "$RELEASE" --target "$FROZEN/targets/starter" -o "$COMPAT" >&2
+  awk '/^function / { name = $2; sub(/\(.*/, "", name); text = "" } { text = text $0 }
+    /^}/ { if (name) print (FILENAME ~ /runtime\.starter$/ ? "runtime." : "") name "\t" text; name = "" }' "$COMPAT"/starter/*.starter
+}
+
+# It lists no feature, so it must see no function that it did not see then.
+the_starter_generates() {
+  is_kept starter list_starter
+  gzip -dc "$FROZEN/listings/starter.gz" | diff - "$COMPAT/starter.today"
+}
+
+# program_runs FOLDER: one of the frozen programs. The examples are judged as today's are.
+program_runs() {
+  local name=${1##*/}
+  local run=(run_program "$1" "frozen-$PACKAGE_NAME$name") judge=("$PYTHON" tests/reference/judge.py "$name" "$FIXTURES")
+  case $name in
+    lstm) "${run[@]}" "$ROOT/examples/text.txt" 150 | "${judge[@]}" ;;
+    attention) "${run[@]}" "$FIXTURES/attention.safetensors" | "${judge[@]}" ;;
+    serve) "${run[@]}" "$FIXTURES/model.pt2" | "${judge[@]}" ;;
+    cases) "${run[@]}" "$FIXTURES" "$COMPAT" | grep -v '^ok' ;;
+    *) "${run[@]}" | diff - "$1.txt" ;;
+  esac
+}
+
+test_programs() {
+  local program
+  for program in "$FROZEN/programs/$TARGET"/*/; do
+    program=${program%/}
+    check "$1: the program ${program##*/} of 0.1.0" program_runs "$program"
+  done
+}
+
+outside_go_builds() {
+  "$ATENBIND" generate --no-config --decls "$RELEASE" --target "$FROZEN/targets/go" -o "$COMPAT"
+  build_package "$PACKAGE" "$PACKAGE_WORK"
+}
+
+test_outside_go() {
+  PACKAGE=$COMPAT/go PACKAGE_NAME=outside-
+  check "the Go target of 0.1.0 generates and builds, as an outside target" outside_go_builds
+  passed || return 0
+  test_programs "on that target"
+}
+
+test_language() {
+  PACKAGE_NAME=
+  if [ ! -d "$FROZEN/programs/$TARGET" ]; then
+    check "$TARGET: what 0.1.0 promised" skip "0.1.0 had no such target"
+    return
+  fi
+  use_package
+  passed || return 0
+  check "$TARGET: every public name keeps its signature" is_kept "$TARGET" "list_$TARGET"
+  test_programs "$TARGET"
+  case $TARGET in
+    c) check "a seeded rename is caught, and named" a_rename_is_caught ;;
+    go) test_outside_go ;;
+  esac
+}
+
+run_suite() {
+  use_libtorch
+  mkdir -p "$COMPAT"
+  check "the frozen data is unchanged" frozen_data_is_unchanged
+  check "the commands and flags" is_kept commands list_generator commands
+  check "the JSON keys of ir and diff" is_kept json list_generator json
+  check "the functions' ids and the enums' values" is_kept ids list_generator ids
+  check "the starter of 0.1.0, as an outside target" the_starter_generates
+  check "a snapshot and a configuration of 0.1.0, and the exit statuses" the_project_generates
+  use_shim
+  passed || return 0
+  use_fixtures
+  each_target test_language
+}
