@@ -18,6 +18,8 @@ static const Field LICENSE = {"license", "^[A-Za-z0-9(][A-Za-z0-9 .+()-]*$",
 static const Field REPOSITORY = {"repository", "^(https?|ssh|git|file)://[^[:cntrl:] \"<>\\]+$",
                                  "a URL, such as https://example.org/torch.git"};
 static const Field DESCRIPTION = {"description", ONE_LINE, "some text"};
+static const Field WHEEL = {"wheel", "^[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?$",
+                            "a Python package's name, such as my-torch-shim"};
 static const Field AUTHORS = {"authors", ONE_LINE, "a list of names, each on one line"};
 
 static const char *checked(Context *context, const Node *node, const char *text, Field field) {
@@ -63,11 +65,12 @@ void read_package(Context *context, const Node *package, const char *folder, Pro
   if (!package)
     return;
   refuse_unknown_keys(context, package,
-                      "version license license_file authors repository description");
+                      "version license license_file authors repository description wheel");
   project->version = get(context, package, VERSION);
   project->license = get(context, package, LICENSE);
   project->repository = get(context, package, REPOSITORY);
   project->description = get(context, package, DESCRIPTION);
+  project->wheel = get(context, package, WHEEL);
   project->license_text = read_license(context, node_get(package, "license_file"), folder);
   Nodes authors = node_texts(context, node_get(package, "authors"), "'authors'");
   EACH (author, authors)

@@ -20,6 +20,7 @@ void push_project(lua_State *lua, Arena *arena, const Project *project) {
   set_text(lua, "license_text", project->license_text);
   set_text(lua, "repository", project->repository);
   set_text(lua, "description", project->description);
+  set_text(lua, "wheel", project->wheel);
   if (project->authors.count)
     push_strings(lua, project->authors);
   else

@@ -8,7 +8,8 @@
 
 typedef struct {
   bool portable;
-  const char *version, *license, *license_text, *repository, *description; // NULL if not given
+  const char *version, *license, *license_text, *repository, *description,
+      *wheel; // NULL if not given
   Strings authors;
 } Project;
 

@@ -37,7 +37,8 @@ static void check_interface(lua_State *lua, Arena *arena, int table) {
   if (lua_tointeger(lua, -1) != TARGET_INTERFACE)
     luaL_error(lua, "the target says 'interface = %s', and this atenbind has interface %d",
                luaL_tolstring(lua, -1, NULL), TARGET_INTERFACE);
-  check_keys(lua, arena, table, "interface features settings callers name signature generate");
+  check_keys(lua, arena, table,
+             "interface features settings callers usage name signature generate");
   static const char *const needed[] = {"name", "signature", "generate"};
   for (size_t i = 0; i < COUNT(needed); i++)
     if (lua_getfield(lua, table, needed[i]) != LUA_TFUNCTION)

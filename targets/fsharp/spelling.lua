@@ -89,6 +89,8 @@ local function argument_type(parameter, twin)
   return needs_none(parameter) and "Optional<" .. type .. ">" or type
 end
 
+fs.argument_type = argument_type
+
 local function declare(parameter, twin)
   local name = (parameter.default and "?" or "") .. identifier(parameter.short_name)
   return name .. ": " .. argument_type(parameter, twin)
@@ -107,6 +109,8 @@ local function result_type(result)
   local _, _, type = describe(result.type)
   return type .. (result.type.optional and " option" or "")
 end
+
+fs.result_type = result_type
 
 -- No schema can have a name with a prime in it, so `call'` hides no parameter.
 local function take(result)
@@ -171,11 +175,9 @@ function fs.method_header(fn, name, twin)
 end
 
 -- The compiler escapes a comment for XML unless it starts with `<`, which none of these can.
-function fs.doc(fn, brief)
+function fs.doc(fn)
   local lines = fn.doc and wrap(comment(fn.doc:gsub("^%l", string.upper)), WIDTH - #INDENT - 4) or {}
   lines[#lines + 1] = comment(fn.schema)
-  local facts = not brief and not fn.doc and notes(fn)
-  lines[#lines + 1] = facts and comment(facts) or nil
   return "/// " .. join(lines, "\n" .. INDENT .. "/// ")
 end
 

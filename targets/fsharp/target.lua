@@ -101,12 +101,12 @@ return {
   interface = 1,
   features = "all",
   settings = packaging.settings,
-  callers = { names_arguments = true, orders_defaults = true },
   name = function(fn)
     return "torch." .. fs.name(fn)
   end,
   signature = function(fn)
     return (fs.static_header(fn, fs.name(fn)):gsub("%s*\n%s*([()])%s*", "%1"):gsub("\n%s*", " "):gsub("%):", ") :"))
   end,
+  usage = require("usage"),
   generate = generate,
 }

@@ -79,5 +79,6 @@ return {
   signature = function(fn)
     return go.signature(fn, "") .. (go.has_method(fn) and "\n" .. go.method_signature(fn) or "")
   end,
+  usage = require("usage"),
   generate = generate,
 }

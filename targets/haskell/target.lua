@@ -72,7 +72,7 @@ local function generate()
     hidden[#hidden + 1] = name:find("^Internal") and root .. "." .. name or nil
   end
 
-  for _, name in ipairs({ "Element", "Enums" }) do
+  for _, name in ipairs({ "Element", "Enums", "Ids", "ObjectTypes" }) do
     emit_module("Internal." .. name, render(name .. ".hs", { hs = hs }))
   end
   emit_module("Private", render("Private.hs", { modules = modules_in("Private") }))
@@ -98,5 +98,6 @@ return {
   signature = function(fn)
     return hs.name(fn) .. " :: " .. hs.function_type(fn)
   end,
+  usage = require("usage"),
   generate = generate,
 }

@@ -90,6 +90,8 @@ local function label(fn, parameter)
   return (parameter.default or parameter.keyword_only or not bare) and parameter_name(fn, parameter)
 end
 
+swift.label = label
+
 local function family_name(fn)
   return fn.family .. (fn.variant == "in_place" and "_in_place" or "")
 end
@@ -160,9 +162,13 @@ function swift.selector(form)
   end) .. ")"
 end
 
+function swift.result_label(fn, result)
+  return #fn.results > 1 and result.name and swift.escaped(label_word(result.short_name))
+end
+
 local function results(fn)
   local list = join(fn.results, ", ", function(result)
-    local name = #fn.results > 1 and result.name and swift.escaped(label_word(result.short_name))
+    local name = swift.result_label(fn, result)
     return (name and name .. ": " or "") .. swift.type(result.type)
   end)
   return #fn.results > 1 and "(" .. list .. ")" or list

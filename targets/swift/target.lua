@@ -77,7 +77,6 @@ return {
   interface = 1,
   features = "all",
   settings = packaging.settings,
-  callers = { names_arguments = true },
   name = function(fn)
     return (fn.visibility == "private" and "Private." or "") .. swift.word(fn.short_name)
   end,
@@ -87,5 +86,6 @@ return {
       return form.owner and ("extension %s { %s }"):format(form.owner, text) or text
     end)
   end,
+  usage = require("usage"),
   generate = generate,
 }

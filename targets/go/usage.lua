@@ -1,0 +1,44 @@
+-- How Go programs call the binding, for `atenbind diff`.
+local go = require("spelling")
+
+local function argument(parameter)
+  local type = go.parameter_type(parameter, "")
+  local is_any = type == "Scalar" or type == "any"
+  return {
+    parameter = parameter,
+    type = type,
+    label = parameter.default and pascal(parameter.short_name),
+    positional = not parameter.default,
+    accepts = is_any and { "bool", "int", "float64", "Scalar" },
+    coerces = is_any and { "*" },
+  }
+end
+
+local function call(fn, name, receiver)
+  local others = filter(fn.parameters, function(parameter)
+    return parameter ~= receiver
+  end)
+  return {
+    name = name,
+    also = { go.name(fn) .. "Options" },
+    is_method = receiver ~= nil,
+    arguments = map(concat({ receiver }, others), argument),
+    results = map(fn.results, function(result)
+      return { result = result, type = go.type(result.type, "") }
+    end),
+  }
+end
+
+return {
+  sources = ".go",
+  calls = function(fn)
+    local calls = { call(fn, (fn.visibility == "private" and "private." or "") .. go.name(fn)) }
+    if go.has_method(fn) then
+      calls[2] = call(fn, fn.receiver.type.name .. "." .. pascal(fn.method_name), fn.receiver)
+    end
+    return calls
+  end,
+  member = function(_, member)
+    return pascal(member.qualified_name)
+  end,
+}
