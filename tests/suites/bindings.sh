@@ -26,6 +26,15 @@ example_passes() {
   run_program "$ROOT/examples/$TARGET/$1" "$@" | "$PYTHON" tests/reference/judge.py "$1" "$FIXTURES"
 }
 
+record_conversions() {
+  unless_done "$WORK/conversions/done" tests/conversions "$PYTHON" tests/conversions/record.py "$WORK/conversions"
+}
+
+conversions_agree() {
+  run_program "$HERE/conversions" conversions "$WORK/conversions/tensors.pt" |
+    "$PYTHON" tests/conversions/judge.py "$TARGET" "$WORK/conversions"
+}
+
 smoke_passes() { run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt; }
 
 # A line `<!-- tested: FILE -->` marks a program, and the fenced block after it is its output.
@@ -48,6 +57,7 @@ test_binding() {
   passed || return 0
   check "$TARGET: the cases" cases_pass
   check "$TARGET: the smoke program" smoke_passes
+  check_in "$HERE/conversions" "$TARGET: host conversions equal Python's" conversions_agree
   check "$TARGET: the programs of docs/$TARGET.md" documented_programs_run
   check_in "examples/$TARGET/lstm" "$TARGET: the LSTM example learns" example_passes lstm "$ROOT/examples/text.txt" 150
   check_in "examples/$TARGET/attention" "$TARGET: the attention example equals PyTorch" \
@@ -66,5 +76,6 @@ run_suite() {
   use_shim
   passed || return 0
   use_fixtures
+  check "Python converts the awkward tensors" record_conversions
   each_target test_binding
 }

@@ -96,7 +96,7 @@ the_project_generates() {
   grep '^func Relu(' from-libtorch/go/operators_r.go
   exits 0 check --no-config --decls "$RELEASE" --only relu --target=go --output from-libtorch
   exits 0 show add.Tensor
-  exits 0 diff decls 2.10.0 --format markdown
+  exits 0 diff decls 2.10.0 --no-config --format markdown
   exits 2 generate --no-such-flag
   exits 2 ir --decls no-such-folder
 }
