@@ -27,6 +27,7 @@ VALUE_ERROR = "error 1"
 
 
 class Case(NamedTuple):
+    language: str
     dtype: str
     kind: str
     conversion: str
@@ -50,6 +51,10 @@ def is_no_int64(case: Case) -> bool:
     return not -(2**63) <= number < 2**63
 
 
+def is_wide(case: Case) -> bool:
+    return case.item.startswith("int") and is_no_int64(case)
+
+
 # Where the bindings differ from Python by design: the reason, the cases, and what they give.
 DIFFERENCES: list[tuple[str, Callable[[Case], bool], str]] = [
     (
@@ -71,6 +76,11 @@ DIFFERENCES: list[tuple[str, Callable[[Case], bool], str]] = [
         "libtorch has no meta kernel for item(), and the one that raises otherwise is in Python",
         lambda case: case.conversion in BY_ITEM and case.kind == "meta-one",
         "error 4",
+    ),
+    (
+        "Swift's Scalar has no case above Int.max, since a new one would break exhaustive switches",
+        lambda case: case.language == "swift" and case.conversion in BY_ITEM and is_wide(case),
+        VALUE_ERROR,
     ),
     (
         "F#'s float and int64 take real dtypes, where Python's take a complex number that is real",
@@ -101,7 +111,7 @@ def main(language: str, folder: str) -> None:
         for modes, outcomes in tensor["outcomes"].items():
             for conversion, counterpart in (COMMON | OWN.get(language, {})).items():
                 python = outcomes[counterpart], outcomes["item"]
-                case = Case(tensor["dtype"], tensor["kind"], conversion, *python)
+                case = Case(language, tensor["dtype"], tensor["kind"], conversion, *python)
                 want, outcome = wanted(case), got.pop(f"{n} {modes} {conversion}", "nothing")
                 if outcome == want:
                     counts["equal" if want == case.python else "by design"] += 1

@@ -6,7 +6,7 @@ source tests/suites/bindings.sh
 
 COMPAT=$WORK/compat
 FROZEN=$ROOT/tests/compat/0.1.0
-FROZEN_SUM='4245339501 3080'
+FROZEN_SUM='2728279881 3179'
 LISTERS=$ROOT/tests/compat/listers
 
 frozen_data_is_unchanged() {
@@ -114,6 +114,18 @@ the_starter_generates() {
   gzip -dc "$FROZEN/listings/starter.gz" | diff - "$COMPAT/starter.today"
 }
 
+# Go's cases, but for those that pin a fault which has since been mended. The slow group, memory,
+# runs only on the outside target, whose collector nothing else tests.
+old_cases_pass() {
+  local group program=$PACKAGE_WORK/frozen-${PACKAGE_NAME}cases
+  build_program "$1" "$PACKAGE" "$PACKAGE_WORK" "$program"
+  for group in values errors runtime files threads ${PACKAGE_NAME:+memory}; do
+    "$program" "$FIXTURES" "$COMPAT" "$group" >"$program.txt" || [ $? -eq 1 ]
+    grep '^cases: [1-9]' "$program.txt"
+    if grep ^FAILED "$program.txt" | grep -vFf <(sed -n 's/\t.*/:/p' tests/compat/mended.txt); then return 1; fi
+  done
+}
+
 # program_runs FOLDER: one of the frozen programs. The examples are judged as today's are.
 program_runs() {
   local name=${1##*/}
@@ -122,7 +134,7 @@ program_runs() {
     lstm) "${run[@]}" "$ROOT/examples/text.txt" 150 | "${judge[@]}" ;;
     attention) "${run[@]}" "$FIXTURES/attention.safetensors" | "${judge[@]}" ;;
     serve) "${run[@]}" "$FIXTURES/model.pt2" | "${judge[@]}" ;;
-    cases) "${run[@]}" "$FIXTURES" "$COMPAT" | grep -v '^ok' ;;
+    cases) old_cases_pass "$1" ;;
     *) "${run[@]}" | diff - "$1.txt" ;;
   esac
 }

@@ -43,6 +43,7 @@ let spell number =
     match number with
     | Scalar.Bool flag -> if flag then "bool 1" else "bool 0"
     | Scalar.Int number -> $"int {number}"
+    | Scalar.Unsigned number -> $"int {number}"
     | Scalar.Float number -> "float " + hex [| number |]
     | Scalar.Complex number -> "complex " + hex [| number |]
 

@@ -70,6 +70,7 @@ byHostType dtype = case dtype of
 spell :: T.Scalar -> IO String
 spell (T.BoolScalar flag) = pure ("bool " ++ show (fromEnum flag))
 spell (T.IntScalar number) = pure ("int " ++ show number)
+spell (T.UnsignedScalar number) = pure ("int " ++ show number)
 spell (T.FloatScalar number) = ("float " ++) <$> hex [number]
 spell (T.ComplexScalar number) = ("complex " ++) <$> hex [number]
 
