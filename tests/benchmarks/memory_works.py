@@ -52,7 +52,9 @@ def generate(tokens: int) -> float:
     for _ in range(tokens):
         keys = torch.cat([keys, functional.linear(x, to_key)])
         values = torch.cat([values, functional.linear(x, to_value)])
-        x = (functional.scaled_dot_product_attention(x, keys, values) + torch.randn(1, WIDTH)).tanh()
+        x = (
+            functional.scaled_dot_product_attention(x, keys, values) + torch.randn(1, WIDTH)
+        ).tanh()
     return x.square().mean().item()
 
 

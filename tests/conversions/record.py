@@ -112,7 +112,8 @@ def main(folder: Path) -> None:
             for mode, enter in MODES.items():
                 with enter():
                     outcomes[f"{made} {mode}"] = {
-                        conversion: outcome(convert, x) for conversion, convert in CONVERSIONS.items()
+                        conversion: outcome(convert, x)
+                        for conversion, convert in CONVERSIONS.items()
                     }
         expected.append({"dtype": name, "kind": kind, "outcomes": outcomes})
     folder.mkdir(parents=True, exist_ok=True)

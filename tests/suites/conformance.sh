@@ -2,7 +2,9 @@
 # every operator's arguments and results, and PyTorch's own samples, in each language
 
 CONFORMANCE=$WORK/conformance
-LEAST_REPLAYED=1400
+# 1,677 are replayed on x86-64. Two of them, mkldnn_rnn_layer_backward and its out variant, are
+# reached only where PyTorch picks oneDNN.
+LEAST_REPLAYED=1675
 
 record() {
   list_operators "$CONFORMANCE/operators.txt"
@@ -34,8 +36,12 @@ arguments_conform() {
 }
 
 replay_conforms() {
+  local exact by_shape recorded
   drive replay "$CONFORMANCE/recording.bin"
-  [ "$(cut -d ' ' -f 1 "$PACKAGE_WORK/replay.txt")" -ge $LEAST_REPLAYED ]
+  read -r exact _ _ _ _ _ by_shape _ <"$PACKAGE_WORK/replay.txt"
+  recorded=$(($(wc -l <"$CONFORMANCE/operators.txt") - $(wc -l <"$CONFORMANCE/unrun.txt")))
+  [ $((exact + by_shape)) -eq $recorded ] || die "$recorded operators were recorded, and not all were replayed"
+  [ "$exact" -ge $LEAST_REPLAYED ] || die "at least $LEAST_REPLAYED operators must be replayed bit for bit"
 }
 
 test_conformance() {
