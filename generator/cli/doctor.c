@@ -1,5 +1,8 @@
 // atenbind doctor. Something that is missing is only mentioned; something that is there and cannot
 // work is a problem, and comes with its fix.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for dladdr
+
+#include "../../targets/common/search.h"
 #include "base/process.h"
 #include "cli/commands.h"
 #include "cli/source.h"
@@ -66,14 +69,15 @@ static void examine_loading(Doctor *doctor, const char *probe) {
                 answer + strlen("error ")));
 }
 
-static void examine_shim(Doctor *doctor, const char *release) {
+// Returns false if pkg-config knows none.
+static bool examine_linked_shim(Doctor *doctor, const char *release) {
   fputs("\nshim\n", doctor->context->out);
   const char *version = shim_variable(doctor, "--modversion");
   if (!*version) {
     fact(doctor, "not found",
-         "pkg-config knows no atenbind. Run 'atenbind generate --libtorch DIR' and "
-         "'sh out/c/install.sh DIR', and set PKG_CONFIG_PATH as that says.");
-    return;
+         "pkg-config knows no atenbind. Run 'atenbind generate' and 'sh out/c/install.sh DIR', and "
+         "set PKG_CONFIG_PATH as that says.");
+    return false;
   }
   const char *folder = shim_variable(doctor, "--variable=libdir");
   const char *libtorch = shim_variable(doctor, "--variable=libtorch");
@@ -82,9 +86,41 @@ static void examine_shim(Doctor *doctor, const char *release) {
   if (release && !same(release, version))
     problem(doctor, format(doctor->arena,
                            "The shim is for libtorch %s, and the libtorch above is %s. To move to "
-                           "that, generate from it and build the shim again.",
+                           "that, build the shim again for it.",
                            version, release));
   examine_loading(doctor, path_join(doctor->arena, folder, "atenbind/probe"));
+  return true;
+}
+
+static const char *wheel_requirement(const Doctor *doctor, const Project *project) {
+  if (project->wheel && project->version)
+    return format(doctor->arena, "%s==%s.*", project->wheel, project->version);
+  return project->wheel ? project->wheel : "";
+}
+
+// The front of the shim needs no libtorch, so it is safe to load here.
+static void examine_portable_shim(Doctor *doctor, const Project *project, bool is_wanted) {
+  Search *search = NEW(doctor->arena, Search);
+  search_for_shim(search, wheel_requirement(doctor, project));
+  if (!search->library && !is_wanted)
+    return;
+  fputs("\nshim, as a portable package finds it\n", doctor->context->out);
+  Dl_info shim;
+  if (!search->library) {
+    Strings lines = split(doctor->arena, search->report, "\n");
+    EACH (line, lines)
+      fact(doctor, line == lines.items ? "not found" : "", *line);
+  } else if (!dladdr(dlsym(search->library, "atb_call"), &shim)) {
+    problem(doctor, format(doctor->arena, "The library from %s is no shim.", search->place));
+  } else {
+    fact(doctor, "file", format(doctor->arena, "%s (%s)", shim.dli_fname, search->place));
+    const char *folder = path_parent(doctor->arena, shim.dli_fname);
+    const char *probe = path_join(doctor->arena, folder, "atenbind/probe");
+    if (is_file(probe))
+      examine_loading(doctor, probe);
+    else
+      fact(doctor, "loading", format(doctor->arena, "not tried, since there is no %s", probe));
+  }
 }
 
 // Each bundled target's tools.yaml maps a command that prints a version to how to get it.
@@ -110,7 +146,9 @@ int run_doctor(Context *context, const Options *options) {
   fact(&doctor, "data", context->data);
   fact(&doctor, "snapshots", join(context->arena, bundled_releases(context), ", "));
   fflush(context->out);
-  examine_shim(&doctor, examine_libtorch(&doctor, options->source.libtorch));
+  bool is_linked =
+      examine_linked_shim(&doctor, examine_libtorch(&doctor, options->source.libtorch));
+  examine_portable_shim(&doctor, &options->project, options->project.portable || !is_linked);
   fputs("\ntoolchains\n", context->out);
   Strings targets = bundled_targets(context);
   EACH (target, targets)

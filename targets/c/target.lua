@@ -1,5 +1,6 @@
 -- The C shim: a public header, a front library in C, and a backend in C++ that calls libtorch.
 local c = require("spelling")
+local publishing = require("../common/publishing")
 
 -- Operators are split by their first letter, so a new one disturbs only its own files. Each C++
 -- file pays for libtorch's headers, so those are few.
@@ -34,6 +35,21 @@ local function claim_names(parts)
   end
 end
 
+local function toml(text)
+  return quote(text, function(codepoint, character)
+    return character:find("^[#-[%]-~]") and character or ("\\U%08X"):format(codepoint)
+  end)
+end
+
+local function emit_package()
+  local name = project.wheel or "atenbind-shim"
+  local summary = "The C shim through which atenbind's bindings reach libtorch."
+  emit("pyproject.toml", render("pyproject.toml", {
+    publishing = publishing, toml = toml, name = name, summary = summary,
+  }))
+  publishing.emit_documents(name, summary)
+end
+
 local function generate()
   local parts = concat({ { key = "runtime", items = api.runtime } }, group(api.operators, part_of))
   claim_names(parts)
@@ -46,6 +62,7 @@ local function generate()
   local whole = { c = c, parts = parts, kernels = kernels, version = api.libtorch_version or "unknown" }
 
   copy("runtime", "")
+  emit_package()
   emit("include/atenbind.h", render("atenbind.h", whole))
   emit("include/atenbind/enums.h", render("enums.h", whole))
   emit("include/atenbind/types.h", render("types.h", whole))
@@ -64,7 +81,7 @@ end
 return {
   interface = 1,
   features = "all",
-  callers = { always_takes_options = true },
+  usage = require("usage"),
   name = function(fn)
     return fn.symbol
   end,

@@ -1,13 +1,26 @@
 -- The project's own files, and the hand-written runtime.
+local publishing = require("../common/publishing")
+
+local SUMMARY = "Tensors, autograd and every operator of libtorch, for F#."
+
+-- MSBuild's own escapes cover XML's special characters too.
+local function property(text)
+  return (text:gsub("[%%$@;'\"?*<>&]", function(character)
+    return ("%%%02X"):format(character:byte())
+  end))
+end
 
 -- `sources` lists the files to compile, in order and without their suffix.
 local function generate(sources)
   copy("runtime", "", function(path, text)
     return path, (text:gsub("%f[%w]Atenbind%f[%W]", settings.namespace))
   end)
-  emit("Generated/Shim.fs", render("Shim.fs", { fs = require("spelling") }))
+  emit("Generated/Shim.fs", render("Shim.fs", { fs = require("spelling"), wheel = publishing.wheel() }))
   emit(".gitignore", "bin/\nobj/\n")
-  emit(settings.package .. ".fsproj", render("project.fsproj", { sources = sources }))
+  emit(settings.package .. ".fsproj", render("project.fsproj", {
+    sources = sources, publishing = publishing, property = property, summary = SUMMARY,
+  }))
+  publishing.emit_documents(settings.package, SUMMARY, { version = publishing.version() })
 end
 
 return {

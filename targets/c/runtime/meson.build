@@ -18,6 +18,17 @@ foreach language : ['c', 'cpp']
   add_project_arguments(meson.get_compiler(language).get_supported_arguments(faster), language: language)
 endforeach
 
+# A wheel keeps everything in one folder beside torch, and holds no path of the build.
+is_wheel = get_option('wheel')
+if is_wheel
+  package_folder = import('python').find_installation(pure: false).get_install_dir() / 'atenbind'
+  library_folder = package_folder / 'lib'
+  include_folder = package_folder / 'include'
+else
+  library_folder = get_option('libdir')
+  include_folder = get_option('includedir')
+endif
+
 include = include_directories('include')
 system = [dependency('threads'), cpp.find_library('dl', required: false)]
 
@@ -29,58 +40,68 @@ backend = shared_library(
   cpp_args: backend_arguments,
   cpp_pch: 'backend/pch/common.h',
   include_directories: include,
-  dependencies: [libtorch, backend_dependencies, system],
+  dependencies: [is_wheel ? libtorch_beside_wheel : libtorch, backend_dependencies, system],
   override_options: libtorch_options,
   gnu_symbol_visibility: 'inlineshidden',
   install: true,
+  install_dir: library_folder,
 )
 
 front = shared_library(
   'atenbind',
-  ['front/abi.c', 'front/load.c', 'front/typed.c', generated_front],
+  ['front/abi.c', 'front/libtorch.c', 'front/load.c', 'front/places.c', 'front/typed.c', generated_front],
   c_args: [
     '-D_GNU_SOURCE',
     '-DATB_BUILDING',
     '-DATB_BUILT_FOR="@0@"'.format(libtorch_version),
-    '-DATB_LIBTORCH_ROOT="@0@"'.format(libtorch_root),
+    '-DATB_LIBTORCH_ROOT="@0@"'.format(is_wheel ? '' : libtorch_root),
   ],
   include_directories: include,
   dependencies: system,
   gnu_symbol_visibility: 'hidden',
   install: true,
+  install_dir: library_folder,
 )
 
 executable(
   'probe',
   'front/probe.c',
+  c_args: '-D_GNU_SOURCE',
   include_directories: include,
-  link_with: front,
   dependencies: system,
   install: true,
-  install_dir: get_option('libdir') / 'atenbind',
-  install_rpath: is_apple ? '@loader_path/..' : '$ORIGIN/..',
+  install_dir: library_folder / 'atenbind',
 )
 
-install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+install_data('bundle.sh', rename: 'atenbind-bundle', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+install_subdir('include', install_dir: include_folder, strip_directory: true)
 
-import('pkgconfig').generate(
-  name: 'atenbind',
-  description: 'Every operator of libtorch, for C',
-  version: libtorch_version,
-  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-latenbind'],
-  variables: {'libtorch': libtorch_root},
-)
-
-configure_file(
-  input: 'cmake/atenbind-config.cmake.in',
-  output: 'atenbind-config.cmake',
-  configuration: {
-    'LIBRARY': get_option('prefix') / get_option('libdir') / fs.name(front.full_path()),
-    'INCLUDE': get_option('prefix') / get_option('includedir'),
-    'VERSION': libtorch_version,
-  },
-  install_dir: get_option('libdir') / 'cmake/atenbind',
-)
+if is_wheel
+  configure_file(
+    input: 'wheel/atenbind.pc.in',
+    output: 'atenbind.pc',
+    configuration: {'VERSION': libtorch_version},
+    install_dir: library_folder / 'pkgconfig',
+  )
+else
+  import('pkgconfig').generate(
+    name: 'atenbind',
+    description: 'Every operator of libtorch, for C',
+    version: libtorch_version,
+    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-latenbind'],
+    variables: {'libtorch': libtorch_root},
+  )
+  configure_file(
+    input: 'cmake/atenbind-config.cmake.in',
+    output: 'atenbind-config.cmake',
+    configuration: {
+      'LIBRARY': get_option('prefix') / library_folder / fs.name(front.full_path()),
+      'INCLUDE': get_option('prefix') / include_folder,
+      'VERSION': libtorch_version,
+    },
+    install_dir: library_folder / 'cmake/atenbind',
+  )
+endif
 
 summary({
   'libtorch': libtorch_version + ' in ' + libtorch_root,

@@ -20,7 +20,7 @@ extern "C" {
 
 // Operators have only the first to go by, since the dispatcher knows about them. The rest are the
 // tags of runtime.yaml.
-enum { ATB_IS_RUNTIME = 1, ATB_IS_REPEATABLE = 2, ATB_IS_HEAVY = 4, ATB_IS_LIGHT = 8 };
+enum { ATB_IS_RUNTIME = 1, ATB_IS_REPEATABLE = 2, ATB_IS_HEAVY = 4, ATB_IS_SIZED = 8 };
 
 typedef struct {
   uint64_t id; // zero ends a table
@@ -29,6 +29,7 @@ typedef struct {
   const atb_value *defaults; // one for each parameter, or NULL if none has one
   const char *schema;        // an operator's, as the binding has it; NULL for the runtime's
   uint8_t parameter_count, result_count, mutates, flags;
+  const uint8_t *enum_sizes; // NULL, or for each parameter 0 or the members of an `int`'s enum
 } atb_function;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "load.h"
 
+#include "libtorch.h"
+
 #include <atenbind/types.h>
 
 #include <dlfcn.h>
@@ -9,23 +11,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#ifdef __APPLE__
-#define LIBRARY_SUFFIX ".dylib"
-#define LIBRARY_PATH "DYLD_LIBRARY_PATH"
-#else
-#define LIBRARY_SUFFIX ".so"
-#define LIBRARY_PATH "LD_LIBRARY_PATH"
-#endif
-
-#define LIBTORCH_FOLDER ATB_LIBTORCH_ROOT "/lib"
-#define LIBTORCH_FILE "libtorch_cpu" LIBRARY_SUFFIX
-
-enum { LONGEST_PATH = 4096, LONGEST_VERSION = 32 };
+#define INSTALL_AGAIN "Build the shim again for it, install its wheel of the shim, or take it off the library path"
 
 _Atomic(const atb_backend *) atb_loaded_backend;
 
 // These errors have no `internal`, which tells atb_error_free to leave them.
-static char load_message[3 * LONGEST_PATH];
+static char load_message[4 * LONGEST_PATH];
 static atb_error load_error = {ATB_KIND_LOAD, "", load_message, false, NULL};
 static char caller_message[512];
 static atb_error caller_error = {ATB_KIND_LOAD, "", caller_message, false, NULL};
@@ -37,80 +28,65 @@ __attribute__((format(printf, 1, 2))) static void fail(const char *pattern, ...)
   va_end(arguments);
 }
 
-static void beside(char *path, const char *file, const char *name) {
-  const char *slash = strrchr(file, '/');
-  snprintf(path, LONGEST_PATH, "%.*s/%s", slash ? (int)(slash - file) : 1, slash ? file : ".",
-           name);
-}
-
-// libtorch has no C function that gives its release, but its headers lie beside it.
-static void read_release(const char *library, char release[LONGEST_VERSION]) {
-  static const char *const headers[] = {"../include/torch/headeronly/version.h",
-                                        "../include/torch/csrc/api/include/torch/version.h"};
-  snprintf(release, LONGEST_VERSION, "of another release");
-  for (size_t i = 0; i < sizeof headers / sizeof *headers; i++) {
-    char path[LONGEST_PATH], line[256];
-    beside(path, library, headers[i]);
-    FILE *file = fopen(path, "r");
-    if (!file)
-      continue;
-    while (fgets(line, sizeof line, file))
-      if (strstr(line, "\"") && sscanf(strstr(line, "\""), "\"%31[0-9.]", release) == 1)
-        break;
-    fclose(file);
-    return;
-  }
-}
-
-// The libtorch that the backend gets: one that the library path offers, else the one of the build.
-static void find_libtorch(char *path) {
-  const char *folders = getenv(LIBRARY_PATH);
-  while (folders && *folders) {
-    size_t length = strcspn(folders, ":");
-    snprintf(path, LONGEST_PATH, "%.*s/" LIBTORCH_FILE, (int)length, folders);
-    if (access(path, F_OK) == 0)
-      return;
-    folders += length + (folders[length] == ':');
-  }
-  snprintf(path, LONGEST_PATH, "%s", LIBTORCH_FOLDER "/" LIBTORCH_FILE);
-}
-
-static void explain(const char *backend, const char *cause) {
-  char libtorch[LONGEST_PATH], release[LONGEST_VERSION];
-  find_libtorch(libtorch);
-  read_release(libtorch, release);
+static void explain(const char *backend, const atb_libtorch *found) {
+  const char *cause = found->cause, *folder = found->folder;
   bool lacks_symbol = strstr(cause, "undefined symbol") || strstr(cause, "Symbol not found");
   if (access(backend, F_OK) != 0)
     fail("the shim is incomplete: %s is missing. It belongs beside libatenbind" LIBRARY_SUFFIX,
          backend);
-  else if (access(libtorch, F_OK) != 0)
+  else if (!*folder && *ATB_LIBTORCH_ROOT)
     fail("libtorch " ATB_BUILT_FOR " is no longer in %s, where the shim was built to find it. If "
          "it has moved, build the shim again with its new folder. (%s)",
-         LIBTORCH_FOLDER, cause);
+         ATB_LIBTORCH_ROOT "/lib", cause);
+  else if (!*folder)
+    fail("the shim cannot find libtorch " ATB_BUILT_FOR ". It looked in:%s\nActivate a virtualenv, "
+         "and run: pip install torch==" ATB_BUILT_FOR,
+         found->tried);
+  else if (*found->release && strcmp(found->release, ATB_BUILT_FOR) != 0)
+    fail("the shim was built for libtorch " ATB_BUILT_FOR
+         ", but the one in %s is libtorch %s. " INSTALL_AGAIN ". (%s)",
+         folder, found->release, cause);
   else if (strstr(cause, "GLIBCXX_") || strstr(cause, "CXXABI_"))
     fail("libtorch needs a newer libstdc++ than the one that this program has loaded. Start the "
          "program with LD_PRELOAD=%s/libstdc++.so.6, or use a libtorch that was built for this "
          "system. (%s)",
-         LIBTORCH_FOLDER, cause);
-  else if (lacks_symbol || (release[0] != 'o' && strcmp(release, ATB_BUILT_FOR) != 0))
-    fail("the shim was built for libtorch " ATB_BUILT_FOR ", but %s is libtorch %s. Generate and "
-         "build the shim again for it, or take it off the library path. (%s)",
-         libtorch, release, cause);
+         folder, cause);
+  else if (lacks_symbol)
+    fail("the shim was built for libtorch " ATB_BUILT_FOR ", but the one in %s is another release "
+         "or another build. " INSTALL_AGAIN ". (%s)",
+         folder, cause);
+  else if (strstr(cause, "libcu") || strstr(cause, "libnv") || strstr(cause, "libnccl"))
+    fail("libtorch " ATB_BUILT_FOR " in %s lacks one of CUDA's libraries. For pip's torch, this "
+         "installs them: pip install torch==" ATB_BUILT_FOR ". (%s)",
+         folder, cause);
   else
-    fail("cannot load libtorch " ATB_BUILT_FOR " from %s: %s", LIBTORCH_FOLDER, cause);
+    fail("cannot load libtorch " ATB_BUILT_FOR " from %s: %s", folder, cause);
+}
+
+static void find_own_folder(char folder[LONGEST_PATH]) {
+  Dl_info self;
+  char given[LONGEST_PATH];
+  const char *file = dladdr(&load_error, &self) ? self.dli_fname : "", *slash = strrchr(file, '/');
+  snprintf(given, sizeof given, "%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
+  if (!realpath(given, folder))
+    memcpy(folder, given, sizeof given);
 }
 
 static void load(void) {
-  Dl_info self;
-  char path[LONGEST_PATH], cause[LONGEST_PATH];
-  beside(path, dladdr(&load_error, &self) ? self.dli_fname : "",
-         "libatenbind_backend" LIBRARY_SUFFIX);
+  static atb_libtorch found; // too large for a small thread's stack
+  static char folder[LONGEST_PATH], path[2 * LONGEST_PATH];
+  find_own_folder(folder);
+  snprintf(path, sizeof path, "%s/libatenbind_backend" LIBRARY_SUFFIX, folder);
+  if (!atb_load_libtorch(folder, &found)) {
+    explain(path, &found);
+    return;
+  }
   // MKL loads parts of itself later, and they expect its symbols to be global.
   void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
   void *symbol = library ? dlsym(library, "atb_open_backend") : NULL;
   if (!symbol) {
-    snprintf(cause, sizeof cause, "%s", dlerror());
-    explain(path, cause);
+    snprintf(found.cause, sizeof found.cause, "%s", dlerror());
+    explain(path, &found);
     return;
   }
   const atb_backend *(*open_backend)(const atb_function *const *);
@@ -123,8 +99,7 @@ static void load(void) {
          "shim again",
          backend->built_for);
   else if (strcmp(backend->built_for, backend->loaded) != 0)
-    fail("the shim was built for libtorch %s, but libtorch %s is loaded. Generate and build the "
-         "shim again for it, or take it off the library path",
+    fail("the shim was built for libtorch %s, but libtorch %s is loaded. " INSTALL_AGAIN,
          backend->built_for, backend->loaded);
   else
     atomic_store_explicit(&atb_loaded_backend, backend, memory_order_release);

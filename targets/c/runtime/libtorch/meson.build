@@ -1,5 +1,5 @@
 # Finds the libtorch that the option names, and how code must be compiled for it.
-# Sets libtorch (a dependency), libtorch_root, libtorch_version and libtorch_options.
+# Sets libtorch and libtorch_beside_wheel (dependencies), libtorch_root, libtorch_version and libtorch_options.
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
 
@@ -72,4 +72,16 @@ endif
 libtorch = declare_dependency(
   compile_args: libtorch_flags,
   link_args: libtorch_links + ['-Wl,-rpath,' + libtorch_root / 'lib'],
+)
+
+# The front loads the accelerators' libraries, so one wheel serves every build of a release. Meson
+# would add the folder of a library that is named by its path to the run path.
+libtorch_beside_wheel = declare_dependency(
+  compile_args: libtorch_flags,
+  link_args: [
+    '-L' + libtorch_root / 'lib',
+    '-lc10',
+    '-ltorch_cpu',
+    '-Wl,-rpath,@0@/../../torch/lib'.format(is_apple ? '@loader_path' : '$ORIGIN'),
+  ],
 )

@@ -35,18 +35,87 @@ let private askPkgConfig () =
     with :? ComponentModel.Win32Exception ->
         Error "it is not installed"
 
-let private places () =
-    let inFolder folder = loadFile (Path.Combine(folder, fileName ()))
+let private variable name =
+    match Environment.GetEnvironmentVariable name with
+    | null -> ""
+    | value -> value
 
-    match Environment.GetEnvironmentVariable "ATENBIND_LIBRARY" with
-    | null
+let private inFolder (place: string) folder =
+    place, fun () -> loadFile (Path.Combine(folder, fileName ()))
+
+let private ruledOut (place: string) (reason: string) : string * (unit -> Result<nativeint, string>) =
+    place, fun () -> Error reason
+
+// NuGet puts a package's native files in a folder below, unless the program is for one runtime.
+let private besideExecutable () =
+    let system = if OperatingSystem.IsMacOS() then "osx" else "linux"
+    let processor = (string RuntimeInformation.ProcessArchitecture).ToLowerInvariant()
+    let carried = Path.Combine(AppContext.BaseDirectory, "runtimes", system + "-" + processor, "native")
+
+    [ inFolder "beside the executable" AppContext.BaseDirectory
+      if File.Exists(Path.Combine(carried, fileName ())) then
+          inFolder "beside the executable" carried ]
+
+// The wheel's place in a prefix, and then install.sh's.
+let private inPrefix name =
+    match variable name with
+    | "" -> [ ruledOut name "it is not set" ]
+    | prefix when not (Path.IsPathRooted prefix) -> [ ruledOut name "it is not an absolute path" ]
+    | prefix ->
+        let lib = prefix + "/lib"
+
+        let pythons =
+            try
+                Directory.GetDirectories(lib, "python3*") |> Array.sort
+            with :? IOException | :? UnauthorizedAccessException ->
+                [||]
+
+        [ for python in pythons do
+              if isNull (DirectoryInfo python).LinkTarget then
+                  inFolder name (python + "/site-packages/atenbind/lib")
+          inFolder name lib ]
+
+// macOS always looks in the current folder. Linux does if the library path has a relative entry,
+// which an empty one is.
+let private systemWouldUseCurrentFolder () =
+    match variable "LD_LIBRARY_PATH" with
+    | _ when OperatingSystem.IsMacOS() -> File.Exists(fileName ())
+    | "" -> false
+    | path ->
+        path.Split(':', ';')
+        |> Array.exists (fun entry -> not (Path.IsPathRooted entry) && File.Exists(Path.Combine(entry, fileName ())))
+
+// A portable package looks where the other languages' search.h does, and says the same.
+let private places () =
+    match variable "ATENBIND_LIBRARY" with
     | "" ->
-        [ "ATENBIND_LIBRARY", fun () -> Error "it is not set"
-          "the application's folder", fun () -> inFolder AppContext.BaseDirectory
-          "pkg-config", fun () -> askPkgConfig () |> Result.bind inFolder
-          "the system's search path", fun () -> loadFile (fileName ()) ]
+        [ ruledOut "ATENBIND_LIBRARY" "it is not set"
+          yield! besideExecutable ()
+          if Shim.IsPortable then
+              yield! inPrefix "VIRTUAL_ENV"
+              yield! inPrefix "CONDA_PREFIX"
+          else
+              "pkg-config", fun () -> askPkgConfig () |> Result.bind (fun folder -> snd (inFolder "" folder) ())
+          if Shim.IsPortable && systemWouldUseCurrentFolder () then
+              ruledOut "the system's loader" "not asked, since it would use the current folder"
+          else
+              "the system's loader", fun () -> loadFile (fileName ()) ]
     // Whoever names a file does not want another one in its place.
     | file -> [ "ATENBIND_LIBRARY", fun () -> loadFile file ]
+
+let private remedy () =
+    let command =
+        if Shim.Wheel = "" then
+            "pip install meson-python ninja && pip install --no-build-isolation out/c"
+        else
+            "pip install '" + Shim.Wheel + "' \"$(pip list --format=freeze | grep ^torch==)\""
+
+    if Shim.IsPortable then
+        "Activate the virtualenv or conda environment that has PyTorch, and run:\n  " + command
+        + "\nOr set ATENBIND_LIBRARY to the shim's file."
+    else
+        "Build and install the generated C package. Then add its lib/pkgconfig folder to "
+        + "PKG_CONFIG_PATH, or set ATENBIND_LIBRARY to the library's file."
 
 let rec private search tried places =
     match places with
@@ -54,12 +123,7 @@ let rec private search tried places =
         match attempt () with
         | Ok library -> Ok library
         | Error reason -> search (tried + "\n  " + place + ": " + reason) rest
-    | [] ->
-        Error(
-            "cannot load the shim, " + fileName () + ". Tried:" + tried
-            + "\nBuild and install the generated C package. Then add its lib/pkgconfig folder to "
-            + "PKG_CONFIG_PATH, or set ATENBIND_LIBRARY to the library's file."
-        )
+    | [] -> Error("cannot load the shim, " + fileName () + ". Tried:" + tried + "\n" + remedy ())
 
 // The shim's advice is about LD_PRELOAD, but a .NET program often has a simpler way out.
 let private withAdvice (reason: string) =
